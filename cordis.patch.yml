@@ -1,0 +1,3 @@
+- insert:
+    - id: toolroom
+      name: dsh-toolroom

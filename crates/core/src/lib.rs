@@ -1,0 +1,44 @@
+//! Every rule of Toolroom. Each entrance calls [`Toolroom::call`], which runs one entry of the operation table.
+//!
+//! The core knows the host's file formats but never its services: when an operation needs the live host, it
+//! yields a task to the shim through [`Host`] and goes on with the answer.
+
+#[macro_use]
+mod error;
+
+pub mod context;
+mod fault;
+pub mod history;
+pub mod home;
+pub mod host;
+pub mod mcp;
+pub mod memory;
+pub mod model_tool;
+pub mod ops;
+pub mod prompt;
+mod room;
+pub mod scene;
+pub mod scope;
+pub mod settings;
+pub mod skill;
+pub mod store;
+pub mod subagent;
+#[cfg(test)]
+mod testing;
+pub mod text;
+
+pub use error::{Error, Result};
+pub use ops::{Actor, Caller, Host};
+pub use room::Toolroom;
+
+/// What nearly every domain file needs.
+mod prelude {
+    pub(crate) use serde::{Deserialize, Serialize};
+    pub(crate) use ts_rs::TS;
+
+    pub(crate) use crate::error::{AtPath, Result};
+    pub(crate) use crate::ops::{Call, NoArgs, Op, Page, Paging, Receipt};
+    pub(crate) use crate::scope::{Decision, Kind, LayerId, LayerRef, Resolver, State};
+    pub(crate) use crate::store::{Record, Tx, View};
+    pub(crate) use crate::text::Text;
+}

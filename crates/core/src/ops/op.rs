@@ -1,0 +1,111 @@
+//! One entry of the table.
+
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use super::describe::{Signature, Types};
+use crate::prelude::*;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Undo {
+    /// The journal keeps what it replaced, and `history.undo` puts that back.
+    Journal,
+    Never,
+}
+
+type Handler = Box<dyn Fn(&Call, Value) -> Result<Value> + Send + Sync>;
+
+pub struct Op {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub writes: bool,
+    pub needs_host: bool,
+    /// A model must get the user's consent first.
+    pub confirms: bool,
+    /// Only the shim may call it.
+    pub internal: bool,
+    pub undo: Undo,
+    pub(super) signature: fn(&mut Types) -> Signature,
+    pub(super) handler: Handler,
+}
+
+/// What arguments and values must be: convertible from or to JSON, with a TypeScript type.
+pub trait Args: DeserializeOwned + TS + 'static {}
+impl<T: DeserializeOwned + TS + 'static> Args for T {}
+pub trait Output: Serialize + TS + 'static {}
+impl<T: Serialize + TS + 'static> Output for T {}
+
+impl Op {
+    /// Looks at one snapshot.
+    pub fn read<A: Args, R: Output>(name: &'static str, doc: &'static str, run: fn(&View, A) -> Result<R>) -> Self {
+        Self::new(name, doc, move |call, args| call.read(|view| run(view, args)))
+    }
+
+    /// Makes one change under the write lock, so it must be quick.
+    pub fn write<A: Args, R: Output>(name: &'static str, doc: &'static str, run: fn(&mut Tx, A) -> Result<R>) -> Self {
+        Self::new(name, doc, move |call, args| call.commit(|tx| run(tx, args))).writes()
+    }
+
+    /// Does slow work or talks to the host, and reads and commits as it needs. Mark it if it [`Op::writes`].
+    pub fn task<A: Args, R: Output>(name: &'static str, doc: &'static str, run: fn(&Call, A) -> Result<R>) -> Self {
+        Self::new(name, doc, run)
+    }
+
+    fn new<A: Args, R: Output>(
+        name: &'static str,
+        doc: &'static str,
+        run: impl Fn(&Call, A) -> Result<R> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            name,
+            doc,
+            writes: false,
+            needs_host: false,
+            confirms: false,
+            internal: false,
+            undo: Undo::Never,
+            signature: Types::signature::<A, R>,
+            handler: Box::new(move |call, args| Ok(serde_json::to_value(run(call, parse_args(args)?)?)?)),
+        }
+    }
+
+    pub fn writes(self) -> Self {
+        Self { writes: true, undo: Undo::Journal, ..self }
+    }
+
+    pub fn irreversible(self) -> Self {
+        Self { undo: Undo::Never, ..self }
+    }
+
+    pub fn needs_host(self) -> Self {
+        Self { needs_host: true, ..self }
+    }
+
+    pub fn confirms(self) -> Self {
+        Self { confirms: true, ..self }
+    }
+
+    pub fn internal(self) -> Self {
+        Self { internal: true, ..self }
+    }
+}
+
+/// Reads arguments, and on failure names the one that is wrong.
+pub fn parse_args<A: DeserializeOwned>(args: Value) -> Result<A> {
+    let args = if args.is_null() { Value::Object(Default::default()) } else { args };
+    serde_path_to_error::deserialize(args)
+        .map_err(|cause| error!("args.invalid", "Invalid arguments: {cause}", "参数有误：{cause}"))
+}
+
+/// `record` with the given fields replaced: the rule that an omitted field keeps its value.
+pub fn with_fields<R: Serialize + DeserializeOwned>(record: &R, fields: Map<String, Value>) -> Result<R> {
+    let mut merged = serde_json::to_value(record)?;
+    for (name, value) in fields {
+        let Some(slot) = merged.get_mut(&name) else {
+            fail!("args.invalid", "Invalid arguments: unknown field `{name}`", "参数有误：未知字段 `{name}`");
+        };
+        *slot = value;
+    }
+    parse_args(merged)
+}

@@ -1,0 +1,62 @@
+//! A preset in one conversation: it is sent in a message of ours, and the host's copy of the global file is held back.
+
+use super::preset;
+use crate::context::Audience;
+use crate::prelude::*;
+use crate::store::{FileCache, disk};
+
+/// How the host names `$DSH_HOME/AGENTS.md` to the model.
+const GLOBAL_FILE: [&str; 2] = ["~/.dsh/AGENTS.md", "$DSH_HOME/AGENTS.md"];
+const HEADINGS: [&str; 4] =
+    ["Instructions from: ", "Additional instructions from: ", "Updated instructions from: ", "Instructions removed: "];
+
+/// One text of a message from the host's instruction loader.
+#[derive(Deserialize, TS)]
+pub(crate) struct HostInstructions {
+    text: String,
+    /// The files that the message covers.
+    paths: Vec<String>,
+}
+
+struct PresetText(String);
+
+/// A preset that has gone missing is as good as none: the global file holds again.
+pub(crate) fn context(audience: &Audience) -> Result<Option<String>> {
+    let room = audience.view.room;
+    let Some(path) = audience.resolver.preset().and_then(|(name, _)| preset::path(&room.home, name).ok()) else {
+        return Ok(None);
+    };
+    let text = room.shared::<FileCache<PresetText>>().get(&path, |text| PresetText(text.trim().to_owned()))?;
+    Ok(text.map(|text| {
+        format!("Follow these in place of the user's global AGENTS.md. Project instructions still apply.\n\n{}", text.0)
+    }))
+}
+
+/// The conversation may never have seen the global file, so it comes along.
+pub(crate) fn withdrawal(audience: &Audience) -> Result<String> {
+    let notice = "The instructions given earlier with this tag no longer apply.";
+    let global = disk::read_text(&audience.view.room.home.dsh.join("AGENTS.md"))?.unwrap_or_default();
+    Ok(match global.trim() {
+        "" => notice.to_owned(),
+        global => format!("{notice} The user's global AGENTS.md holds again:\n\n{global}"),
+    })
+}
+
+/// The host's instruction texts, without the global file's part where a preset takes its place.
+pub(crate) fn admit(audience: &Audience, texts: Vec<HostInstructions>) -> Vec<String> {
+    let is_replaced = !texts.is_empty() && matches!(context(audience), Ok(Some(_)));
+    texts.into_iter().map(|host| if is_replaced { without_global(&host) } else { host.text }).collect()
+}
+
+fn without_global(HostInstructions { text, paths }: &HostInstructions) -> String {
+    let heading_at = |path: &str, from: usize| {
+        HEADINGS
+            .iter()
+            .filter_map(|heading| text[from..].find(&format!("\n{heading}{path}\n")).map(|at| from + at))
+            .min()
+    };
+    let Some(start) = GLOBAL_FILE.iter().find_map(|path| heading_at(path, 0)) else { return text.clone() };
+    let next_file = paths.iter().filter_map(|path| heading_at(path, start + 1)).min();
+    let end = next_file.or_else(|| text.rfind("\n</system-reminder>").filter(|end| *end > start)).unwrap_or(text.len());
+    format!("{}{}", &text[..start], &text[end..])
+}

@@ -1,0 +1,79 @@
+//! What Toolroom remembers of a conversation: where it works, and whose subagent it is.
+
+use std::path::PathBuf;
+
+use super::layer::real_folder;
+use super::{Depth, Layer, inventory};
+use crate::prelude::*;
+
+/// Far beyond any real chain of delegation; it stops a loop in damaged records.
+const MAX_ANCESTORS: usize = 64;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Conversation {
+    pub folder: Option<PathBuf>,
+    /// Set on a subagent, which has no layer of its own.
+    pub parent: Option<String>,
+    /// Set on a subagent that Toolroom started.
+    pub role: Option<crate::subagent::Role>,
+}
+
+impl Record for Conversation {
+    const KIND: &str = "conversation";
+}
+
+/// A conversation and its ancestors, nearest first. The last is a top-level conversation, known or not.
+pub fn lineage(view: &View, id: &str) -> Result<Vec<(String, Option<Conversation>)>> {
+    let mut line = Vec::new();
+    let mut next = Some(id.to_owned());
+    while let Some(id) = next.filter(|_| line.len() < MAX_ANCESTORS) {
+        let record = view.get::<Conversation>(&id)?;
+        next = record.as_ref().and_then(|record| record.parent.clone());
+        line.push((id, record));
+    }
+    Ok(line)
+}
+
+pub(super) fn root(view: &View, id: &str) -> Result<(String, Option<Conversation>)> {
+    Ok(lineage(view, id)?.pop().expect("a lineage holds the conversation itself"))
+}
+
+/// What the host says about an agent that it has just created or resumed.
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub(super) struct Opened {
+    session: String,
+    cwd: Option<String>,
+    /// The conversation that it was delegated by or forked from.
+    parent: Option<String>,
+    is_subagent: bool,
+    /// Nothing has been said in it yet.
+    is_blank: bool,
+    role: Option<crate::subagent::Role>,
+}
+
+pub(super) fn open(call: &Call, opened: Opened) -> Result<()> {
+    if call.read(|view| view.get::<Conversation>(&opened.session))?.is_some() {
+        return Ok(());
+    }
+    call.commit(|tx| {
+        let Opened { session, cwd, parent, is_subagent, is_blank, role } = opened;
+        let folder = cwd.map(|cwd| real_folder(cwd.as_ref()));
+        tx.put(&session, &Conversation { folder, parent: parent.clone().filter(|_| is_subagent), role })?;
+        let (id, settings) = (LayerId::Session(session), tx.settings()?);
+        match parent {
+            _ if is_subagent => {}
+            Some(source) if tx.get::<Layer>(&id.key())?.is_none() => {
+                let copy = Layer::load(tx, &LayerId::Session(source))?;
+                Layer::update(tx, &id, |layer| *layer = copy)?;
+            }
+            None if is_blank && settings.pin_new_conversations && settings.scope == Depth::Conversation => {
+                inventory::pin(tx, &(&id).into())?;
+            }
+            _ => {}
+        }
+        Ok(())
+    })
+}

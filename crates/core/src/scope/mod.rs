@@ -1,0 +1,18 @@
+//! What is on where. Layers nest (conversation, workspace, global) and the nearest opinion wins.
+
+pub mod conversation;
+pub mod inventory;
+mod layer;
+pub mod lock;
+mod opinions;
+mod ops;
+mod references;
+mod resolver;
+#[cfg(test)]
+mod tests;
+
+pub use layer::{Depth, Entered, Layer, LayerId, LayerRef, Snapshot, workspace_key};
+pub use opinions::{EVERYTHING, Kind, Opinion, Opinions, PresetChoice, State};
+pub(crate) use ops::ops;
+pub use references::{forget, rename, rename_preset, rename_scene};
+pub use resolver::{Decision, Reason, Resolver, Tier};

@@ -1,0 +1,176 @@
+//! Operations on a layer: switches, blocks and pins.
+
+use super::{Depth, EVERYTHING, Layer, Opinion, conversation, inventory};
+use crate::prelude::*;
+
+pub(crate) fn ops() -> Vec<Op> {
+    vec![
+        Op::write("switch.set", "Switches items on, off or on demand in a layer, or lets them inherit.", set_switch),
+        Op::write("switch.block", "Turns items off everywhere, whatever any layer says, or lifts that.", set_block),
+        Op::read("switch.list", "Lists a kind's items with their states in a layer.", list_switches),
+        Op::write("layer.pin", "Freezes what a layer inherits, or lets it follow again.", set_pin),
+        Op::read("layer.get", "Tells a layer's scene, preset, pin and lock.", get_layer),
+        Op::task("conversation.open", "Records a conversation that the host opened.", conversation::open)
+            .writes()
+            .internal(),
+    ]
+}
+
+#[derive(Clone, Copy, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+enum SwitchTo {
+    On,
+    Off,
+    OnDemand,
+    Inherit,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+struct SwitchSet {
+    layer: Option<LayerRef>,
+    kind: Kind,
+    ids: Vec<String>,
+    state: SwitchTo,
+}
+
+fn set_switch(tx: &mut Tx, SwitchSet { layer, kind, ids, state }: SwitchSet) -> Result<Receipt> {
+    let names = check_ids(kind, &ids)?;
+    let (state, verb) = match state {
+        SwitchTo::On => (Some(State::On), text!("on", "开启")),
+        SwitchTo::Off => (Some(State::Off), text!("off", "关闭")),
+        SwitchTo::OnDemand if kind.can_be_on_demand() => (Some(State::OnDemand), text!("on demand", "按需")),
+        SwitchTo::OnDemand => fail!(
+            "args.invalid",
+            "Only servers, their tools, skills and memories can be on demand.",
+            "只有服务器、其工具、技能和记忆可以设为按需。"
+        ),
+        SwitchTo::Inherit => (None, text!("inherited", "继承")),
+    };
+    let id = layer.unwrap_or_default().id(tx)?;
+    Layer::update(tx, &id, |layer| {
+        ids.iter().for_each(|item| layer.writable().set(kind, item, state.map(Opinion::Is)))
+    })?;
+    let (Text { en: verb_en, zh: verb_zh }, Text { en, zh }) = (verb, id.phrase());
+    Ok(tx.receipt_in(&id, text!("{names}: {verb_en} {en}", "{names}：{verb_zh}（{zh}）")))
+}
+
+#[derive(Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+struct SwitchBlock {
+    kind: Kind,
+    ids: Vec<String>,
+    blocked: bool,
+}
+
+fn set_block(tx: &mut Tx, SwitchBlock { kind, ids, blocked }: SwitchBlock) -> Result<Receipt> {
+    let names = check_ids(kind, &ids)?;
+    Layer::update(tx, &LayerId::Global, |global| {
+        let blocks = global.blocks.entry(kind).or_default();
+        blocks.retain(|id| !ids.contains(id));
+        blocks.extend(ids.iter().filter(|_| blocked).cloned());
+        global.blocks.retain(|_, blocks| !blocks.is_empty());
+    })?;
+    let summary = match blocked {
+        true => text!("{names}: off everywhere", "{names}：处处关闭"),
+        false => text!("{names}: no longer off everywhere", "{names}：不再处处关闭"),
+    };
+    Ok(tx.receipt_in(&LayerId::Global, summary))
+}
+
+/// Refuses ids that cannot name an item, and returns a short list of them for the receipt.
+fn check_ids(kind: Kind, ids: &[String]) -> Result<String> {
+    const SHOWN: usize = 3;
+    let needs_slash = matches!(kind, Kind::McpTool | Kind::Memory);
+    let is_malformed = |id: &&String| id.is_empty() || *id == EVERYTHING || (needs_slash && !id.contains('/'));
+    if let Some(id) = ids.iter().find(is_malformed).or(ids.is_empty().then_some(&String::new())) {
+        fail!(
+            "args.invalid",
+            "\"{id}\" is not an id. Give names; a tool is server/tool and a memory is scene/name.",
+            "“{id}”不是有效的 id。请填写名称；工具写作 服务器/工具，记忆写作 场景/名称。"
+        );
+    }
+    let more = if ids.len() > SHOWN { format!(" +{}", ids.len() - SHOWN) } else { String::new() };
+    Ok(ids[..ids.len().min(SHOWN)].join(", ") + &more)
+}
+
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+struct SwitchList {
+    layer: Option<LayerRef>,
+    kind: Kind,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Serialize, TS)]
+struct SwitchRow {
+    id: String,
+    #[serde(flatten)]
+    decision: Decision,
+}
+
+fn list_switches(view: &View, args: SwitchList) -> Result<Page<SwitchRow>> {
+    let items = inventory::items(view, &Resolver::load(view, &args.layer.unwrap_or_default())?, args.kind)?;
+    args.paging.cut(items.into_iter().map(|item| SwitchRow { id: item.id, decision: item.decision }).collect())
+}
+
+#[derive(Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+struct LayerPin {
+    layer: Option<LayerRef>,
+    pinned: bool,
+}
+
+fn set_pin(tx: &mut Tx, LayerPin { layer, pinned }: LayerPin) -> Result<Receipt> {
+    let layer = layer.unwrap_or_default();
+    let id = layer.id(tx)?;
+    let Text { en, zh } = id.phrase();
+    if pinned {
+        inventory::pin(tx, &layer)?;
+        return Ok(tx.receipt_in(&id, text!("Pinned the set-up {en}", "已固定配置（{zh}）")));
+    }
+    Layer::update(tx, &id, |layer| layer.snapshot = None)?;
+    Ok(tx.receipt_in(&id, text!("Unpinned the set-up {en}", "已取消固定配置（{zh}）")))
+}
+
+#[derive(Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+struct LayerGet {
+    layer: Option<LayerRef>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct LayerInfo {
+    layer: LayerId,
+    scene: Option<String>,
+    /// The layer that entered the scene.
+    scene_in: Option<LayerId>,
+    preset: Option<String>,
+    detached: bool,
+    pinned: bool,
+    locked: bool,
+    /// It is deeper than the Scope setting, so what it holds has no effect for now.
+    dormant: bool,
+    scope: Depth,
+}
+
+fn get_layer(view: &View, args: LayerGet) -> Result<LayerInfo> {
+    let resolver = Resolver::load(view, &args.layer.unwrap_or_default())?;
+    let (record, scope) = (Layer::load(view, &resolver.layer)?, view.settings()?.scope);
+    Ok(LayerInfo {
+        scene: resolver.scene().map(|(name, _)| name.to_owned()),
+        scene_in: resolver.scene().map(|(_, layer)| layer.clone()),
+        preset: resolver.preset().map(|(name, _)| name.to_owned()),
+        detached: record.detached,
+        pinned: record.snapshot.is_some(),
+        locked: record.locked,
+        dormant: resolver.layer.depth() > scope,
+        scope,
+        layer: resolver.layer,
+    })
+}

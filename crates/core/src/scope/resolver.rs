@@ -1,0 +1,174 @@
+//! The resolver: a pure function from stored layers to each item's state and the reason for it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use super::{Layer, Opinion, Opinions, PresetChoice};
+use crate::prelude::*;
+use crate::scene::Scene;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    /// A switch changed since the scene was entered.
+    Edit,
+    Scene,
+    Switch,
+    Pin,
+    Block,
+    /// Nobody has an opinion.
+    Default,
+}
+
+/// A state, and who decided it.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Decision {
+    pub state: State,
+    pub reason: Reason,
+    pub decided_in: Option<LayerId>,
+    pub by_scene: Option<String>,
+    /// The item follows its server or its skill source.
+    pub via_parent: bool,
+}
+
+/// One rung of the ladder that a question climbs.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Tier {
+    pub layer: LayerId,
+    pub reason: Reason,
+    /// Set on a scene's tier and on the edits made inside it.
+    pub scene: Option<String>,
+    pub opinions: Opinions,
+}
+
+#[derive(Debug)]
+pub struct Resolver {
+    /// The layer that is being looked from.
+    pub layer: LayerId,
+    /// Its workspace folder, if it has one.
+    pub folder: Option<PathBuf>,
+    tiers: Vec<Tier>,
+    pin: Option<Pin>,
+    blocks: BTreeMap<Kind, BTreeSet<String>>,
+}
+
+#[derive(Debug)]
+struct Pin {
+    layer: LayerId,
+    known: BTreeMap<Kind, BTreeMap<String, State>>,
+}
+
+/// A decision with the height of its tier. Lower is nearer.
+type Ranked = (usize, Decision);
+
+impl Resolver {
+    pub fn load(view: &View, layer: &LayerRef) -> Result<Self> {
+        let (chain, folder) = layer.chain(view)?;
+        let layers = chain.into_iter().map(|id| Ok((Layer::load(view, &id)?, id))).collect::<Result<_>>()?;
+        Self::new(view, layers, folder)
+    }
+
+    /// From layers given nearest first and ending with the global one. They need not be the stored ones.
+    pub fn new(view: &View, layers: Vec<(Layer, LayerId)>, folder: Option<PathBuf>) -> Result<Self> {
+        let blocks = layers.last().map(|(global, _)| global.blocks.clone()).unwrap_or_default();
+        let nearest = layers.first().map_or(LayerId::Global, |(_, id)| id.clone());
+        let mut resolver = Self { layer: nearest, folder, tiers: Vec::new(), pin: None, blocks };
+        let mut skip_scenes = false;
+        for (layer, id) in layers {
+            let tier = |reason, scene, opinions| Tier { layer: id.clone(), reason, scene, opinions };
+            if let Some(entered) = layer.entered.filter(|_| !skip_scenes) {
+                let profile = view.get::<Scene>(&entered.scene)?.map(|scene| scene.opinions()).unwrap_or_default();
+                resolver.tiers.push(tier(Reason::Edit, Some(entered.scene.clone()), entered.edits));
+                resolver.tiers.push(tier(Reason::Scene, Some(entered.scene), profile));
+            }
+            resolver.tiers.push(tier(Reason::Switch, None, layer.switches));
+            skip_scenes |= layer.detached;
+            if let Some(snapshot) = layer.snapshot {
+                let frozen = snapshot.tiers.into_iter().filter(|frozen| !(skip_scenes && frozen.scene.is_some()));
+                resolver.tiers.extend(frozen.map(|frozen| tier(Reason::Pin, frozen.scene, frozen.opinions)));
+                resolver.pin = Some(Pin { layer: id, known: snapshot.known });
+                break;
+            }
+        }
+        Ok(resolver)
+    }
+
+    pub fn tiers(&self) -> &[Tier] {
+        &self.tiers
+    }
+
+    /// The nearest entered scene, and the layer that entered it.
+    pub fn scene(&self) -> Option<(&str, &LayerId)> {
+        self.tiers.iter().find_map(|tier| Some((tier.scene.as_deref()?, &tier.layer)))
+    }
+
+    /// The preset that replaces the global `AGENTS.md` here, and the tier that chose it.
+    pub fn preset(&self) -> Option<(&str, &Tier)> {
+        match self.tiers.iter().find_map(|tier| Some((tier.opinions.preset.as_ref()?, tier)))? {
+            (PresetChoice::Named(name), tier) => Some((name, tier)),
+            (PresetChoice::Global, _) => None,
+        }
+    }
+
+    /// A scene's replacement for a server's own note.
+    pub fn note(&self, server: &str) -> Option<&str> {
+        self.tiers.iter().find_map(|tier| tier.opinions.notes.get(server).map(String::as_str))
+    }
+
+    /// The state of an item that has no parent. `default` holds where nobody has an opinion.
+    pub fn decide(&self, kind: Kind, id: &str, default: State) -> Decision {
+        self.rank(kind, id, default).1
+    }
+
+    /// A tool is off with its server, and otherwise follows it unless it has a switch of its own.
+    pub fn decide_tool(&self, server: &Decision, id: &str) -> Decision {
+        let own = self.decide(Kind::McpTool, id, server.state);
+        if own.reason == Reason::Default || (server.state == State::Off && own.state != State::Off) {
+            return Decision { via_parent: true, ..server.clone() };
+        }
+        own
+    }
+
+    /// A skill is off with its source, unless it was switched on at a nearer tier and the source is not blocked.
+    pub fn decide_skill(&self, name: &str, source: &str, source_default: State) -> Decision {
+        let (own_height, own) = self.rank(Kind::Skill, name, State::On);
+        let (source_height, source) = self.rank(Kind::SkillSource, source, source_default);
+        let source_wins = source.state == State::Off && own.state != State::Off && source_height <= own_height;
+        if source_wins { Decision { via_parent: true, ..source } } else { own }
+    }
+
+    fn rank(&self, kind: Kind, id: &str, default: State) -> Ranked {
+        let plain =
+            |state, reason, decided_in| Decision { state, reason, decided_in, by_scene: None, via_parent: false };
+        if self.blocks.get(&kind).is_some_and(|blocked| blocked.contains(id)) {
+            return (0, plain(State::Off, Reason::Block, Some(LayerId::Global)));
+        }
+        // A pin cannot know the tools of a server that has not run yet, so tools keep following their server.
+        let pin = self.pin.as_ref().filter(|_| kind != Kind::McpTool);
+        let pinned = pin.map(|pin| pin.known.get(&kind).and_then(|known| known.get(id)));
+        let is_new = pinned == Some(None);
+        let last_word = match pin {
+            Some(pin) => plain(pinned.flatten().copied().unwrap_or(State::Off), Reason::Pin, Some(pin.layer.clone())),
+            None => plain(default, Reason::Default, None),
+        };
+
+        let tiers = self.tiers.iter().enumerate().filter(|(_, tier)| !(is_new && tier.reason == Reason::Pin));
+        let mut opinions = tiers.filter_map(|(height, tier)| Some((height + 1, tier, tier.opinions.on(kind, id)?)));
+        let Some((height, tier, opinion)) = opinions.next() else { return (usize::MAX, last_word) };
+        let state = match opinion {
+            Opinion::Is(state) => state,
+            Opinion::Ticked => {
+                let stated = |(_, _, outer)| if let Opinion::Is(state) = outer { Some(state) } else { None };
+                let inherited = opinions.find_map(stated).unwrap_or(last_word.state);
+                if inherited == State::OnDemand { State::OnDemand } else { State::On }
+            }
+        };
+        (height, Decision { by_scene: tier.scene.clone(), ..plain(state, tier.reason, Some(tier.layer.clone())) })
+    }
+
+    /// The defaults that the nearest pin froze for a kind.
+    pub(super) fn pinned_items(&self, kind: Kind) -> Option<BTreeMap<String, State>> {
+        Some(self.pin.as_ref()?.known.get(&kind).cloned().unwrap_or_default())
+    }
+}

@@ -1,0 +1,46 @@
+//! The user's preferences: one record, changed field by field.
+
+use serde_json::{Map, Value};
+
+use crate::prelude::*;
+use crate::scope::Depth;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Settings {
+    /// The deepest layer in use.
+    pub scope: Depth,
+    pub pin_new_conversations: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { scope: Depth::Conversation, pin_new_conversations: false }
+    }
+}
+
+impl Record for Settings {
+    const KIND: &str = "settings";
+}
+
+impl View<'_> {
+    pub fn settings(&self) -> Result<Settings> {
+        Ok(self.get("")?.unwrap_or_default())
+    }
+}
+
+pub(crate) fn ops() -> Vec<Op> {
+    vec![
+        Op::read("settings.get", "Returns every setting.", |view, _: NoArgs| view.settings()),
+        Op::write("settings.set", "Changes the given settings and keeps the others.", set),
+    ]
+}
+
+#[derive(Deserialize, TS)]
+struct SettingsChange(#[ts(type = "Partial<Settings>")] Map<String, Value>);
+
+fn set(tx: &mut Tx, SettingsChange(change): SettingsChange) -> Result<Receipt> {
+    let names = change.keys().cloned().collect::<Vec<_>>().join(", ");
+    tx.put("", &crate::ops::with_fields(&tx.settings()?, change)?)?;
+    Ok(tx.receipt(text!("Changed settings: {names}", "已更改设置：{names}")))
+}

@@ -1,0 +1,53 @@
+//! `cache.db`: what can be rebuilt or done without. Each domain brings its own tables.
+
+use std::collections::HashSet;
+
+use parking_lot::Mutex;
+use rusqlite::Connection;
+
+use super::{database, disk};
+use crate::Toolroom;
+use crate::prelude::*;
+
+/// Idle connections, each with the schemas that it has already ensured.
+#[derive(Default)]
+struct Pool(Mutex<Vec<(Connection, HashSet<&'static str>)>>);
+
+impl Toolroom {
+    /// Runs `work` on the cache, after `schema` (`CREATE … IF NOT EXISTS` statements).
+    /// A damaged cache is deleted, and `work` runs again on a fresh one.
+    pub fn cache<T>(&self, schema: &'static str, mut work: impl FnMut(&mut Connection) -> Result<T>) -> Result<T> {
+        let pool = self.shared::<Pool>();
+        let mut attempt = || {
+            let idle = pool.0.lock().pop();
+            let (mut connection, mut ensured) = match idle {
+                Some(idle) => idle,
+                None => (self.connect_cache()?, HashSet::new()),
+            };
+            if ensured.insert(schema) {
+                connection.execute_batch(schema)?;
+            }
+            let value = work(&mut connection)?;
+            pool.0.lock().push((connection, ensured));
+            Ok(value)
+        };
+        match attempt() {
+            Err(crate::Error { code, .. }) if code == "store.corrupt" => {
+                pool.0.lock().clear();
+                for ending in database::ENDINGS {
+                    disk::remove(&self.home.data.join(format!("cache.db{ending}")))?;
+                }
+                attempt()
+            }
+            done => done,
+        }
+    }
+
+    fn connect_cache(&self) -> Result<Connection> {
+        let _opening = database::lock_for_opening(&self.home)?;
+        let connection = database::connect(&self.home.data.join("cache.db"))?;
+        connection.pragma_update(None, "journal_mode", "WAL")?;
+        connection.pragma_update(None, "synchronous", "NORMAL")?;
+        Ok(connection)
+    }
+}

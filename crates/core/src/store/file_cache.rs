@@ -1,0 +1,45 @@
+//! Parsed files, read again only when they change. This is how a hand edit shows without a watcher.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use parking_lot::Mutex;
+
+use super::disk;
+use crate::prelude::*;
+
+/// File times are coarse: a file this fresh could change again without its time moving.
+const SETTLE: Duration = Duration::from_secs(2);
+
+type Stamp = (SystemTime, u64);
+
+/// Reach it with `room.shared::<FileCache<T>>()`.
+pub struct FileCache<T>(Mutex<HashMap<PathBuf, (Stamp, Arc<T>)>>);
+
+impl<T> Default for FileCache<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T> FileCache<T> {
+    /// The file's decoded text as parsed by `parse`, or `None` if there is no such file.
+    pub fn get(&self, path: &Path, parse: impl FnOnce(&str) -> T) -> Result<Option<Arc<T>>> {
+        let Some(metadata) = disk::optional(std::fs::metadata(path), path)? else {
+            self.0.lock().remove(path);
+            return Ok(None);
+        };
+        let stamp = (metadata.modified().at(path)?, metadata.len());
+        if let Some((_, parsed)) = self.0.lock().get(path).filter(|(seen, _)| *seen == stamp) {
+            return Ok(Some(parsed.clone()));
+        }
+        let Some(text) = disk::read_text(path)? else { return Ok(None) };
+        let parsed = Arc::new(parse(&text));
+        if stamp.0.elapsed().is_ok_and(|age| age > SETTLE) {
+            self.0.lock().insert(path.to_owned(), (stamp, parsed.clone()));
+        }
+        Ok(Some(parsed))
+    }
+}

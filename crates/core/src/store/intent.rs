@@ -1,0 +1,77 @@
+//! Files and SQLite share no transaction, so a change to files is announced before it is made.
+//!
+//! The intent lists each file's hash before and after. Its token enters the database in the same transaction as the
+//! records. Whoever next holds the write lock and finds an intent without its token puts the files back.
+
+use std::path::{Path, PathBuf};
+
+use rusqlite::Connection;
+
+use super::{FileChange, FileState, blobs, disk};
+use crate::home::Home;
+use crate::prelude::*;
+use crate::text::digest;
+
+pub(super) struct Intent {
+    path: PathBuf,
+    pub changes: Vec<FileChange>,
+}
+
+fn dir(home: &Home) -> PathBuf {
+    home.data.join("pending")
+}
+
+impl Intent {
+    pub fn record(home: &Home, sql: &Connection, mut changes: Vec<FileChange>) -> Result<Self> {
+        // Removals go first, so that a rename that changes only case works where case is ignored.
+        changes.sort_by_key(|change| change.after.is_some());
+        let token = uuid::Uuid::new_v4().to_string();
+        sql.execute("INSERT INTO finished_intents VALUES (?1)", [&token])?;
+        let path = dir(home).join(token);
+        disk::replace(&path, &serde_json::to_vec(&changes)?, false)?;
+        Ok(Self { path, changes })
+    }
+
+    pub fn roll_back(&self, home: &Home) -> Result<()> {
+        for change in self.changes.iter().rev() {
+            let path = home.locate(&change.path);
+            // A file in any other state was not reached, or has been edited by hand since.
+            if holds(&path, change.after.as_ref())? {
+                set_file(home, &path, change.before.as_ref())?;
+            }
+        }
+        self.discard()
+    }
+
+    pub fn discard(&self) -> Result<()> {
+        disk::remove(&self.path)
+    }
+}
+
+/// Settles what a killed writer left. The caller holds the write lock.
+pub(super) fn recover(home: &Home, sql: &Connection) -> Result<()> {
+    for (token, path) in disk::entries(&dir(home))? {
+        let finished = sql.prepare_cached("SELECT 1 FROM finished_intents WHERE token = ?1")?.exists([&token])?;
+        let Some(bytes) = disk::read(&path)? else { continue };
+        // An intent is written in one step before any file is touched, so junk in its place describes no change.
+        let intent = Intent { path, changes: serde_json::from_slice(&bytes).unwrap_or_default() };
+        if finished { intent.discard() } else { intent.roll_back(home) }?;
+    }
+    sql.execute("DELETE FROM finished_intents WHERE true", [])?;
+    Ok(())
+}
+
+pub(super) fn holds(path: &Path, state: Option<&FileState>) -> Result<bool> {
+    Ok(disk::read(path)?.map(digest).as_ref() == state.map(|state| &state.hash))
+}
+
+pub(super) fn set_file(home: &Home, path: &Path, state: Option<&FileState>) -> Result<()> {
+    let Some(state) = state else {
+        disk::remove(path)?;
+        // Folders that the removal emptied go too, short of those directly in the DSH home.
+        let is_nested = |dir: &&Path| dir.strip_prefix(&home.dsh).is_ok_and(|inner| inner.iter().count() > 1);
+        let _ = path.ancestors().skip(1).take_while(is_nested).try_for_each(std::fs::remove_dir);
+        return Ok(());
+    };
+    disk::replace(path, &blobs::get(home, &state.hash)?, state.executable)
+}

@@ -1,0 +1,20 @@
+//! Durable state: typed records in `state.db`, the user's files beside it, and one way to change both.
+
+pub mod blobs;
+mod cache;
+mod commit;
+mod database;
+pub mod disk;
+mod file_cache;
+mod intent;
+pub mod journal;
+mod spare;
+#[cfg(test)]
+mod tests;
+mod tx;
+mod view;
+
+pub use database::{Store, set_aside_files};
+pub use file_cache::FileCache;
+pub use tx::{FileChange, FileState, RecordChange, Tx};
+pub use view::{Record, View};

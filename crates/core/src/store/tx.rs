@@ -1,0 +1,177 @@
+//! A change being gathered. Nothing of it is visible to others until the commit function accepts it whole.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Deref;
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::{blobs, disk};
+use crate::prelude::*;
+use crate::text::digest;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct RecordChange {
+    pub kind: String,
+    pub key: String,
+    pub before: Option<Value>,
+    pub after: Option<Value>,
+}
+
+/// A file's content, by the name of its blob.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FileState {
+    pub hash: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub executable: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct FileChange {
+    /// In the form of [`crate::home::Home::portable`].
+    pub path: String,
+    pub before: Option<FileState>,
+    pub after: Option<FileState>,
+}
+
+/// Reads as a [`View`] that already shows its own record changes. Staged files show only through `read_file`.
+pub struct Tx<'a> {
+    view: View<'a>,
+    records: BTreeMap<(String, String), RecordChange>,
+    files: BTreeMap<String, FileChange>,
+    /// The bytes of every staged or replaced file, by hash.
+    pub(super) contents: HashMap<String, Vec<u8>>,
+    pub(super) summary: Option<Text>,
+    pub(super) layer: Option<LayerId>,
+    /// The journal entry that this change takes back.
+    pub(crate) undoes: Option<i64>,
+}
+
+impl<'a> Deref for Tx<'a> {
+    type Target = View<'a>;
+
+    fn deref(&self) -> &View<'a> {
+        &self.view
+    }
+}
+
+impl<'a> Tx<'a> {
+    pub(super) fn new(view: View<'a>) -> Self {
+        let (records, files, contents) = Default::default();
+        Self { view, records, files, contents, summary: None, layer: None, undoes: None }
+    }
+
+    pub fn put<R: Record>(&mut self, key: &str, record: &R) -> Result<()> {
+        self.put_raw(R::KIND, key, Some(serde_json::to_value(record)?))
+    }
+
+    pub fn delete<R: Record>(&mut self, key: &str) -> Result<()> {
+        self.put_raw(R::KIND, key, None)
+    }
+
+    pub fn put_raw(&mut self, kind: &str, key: &str, after: Option<Value>) -> Result<()> {
+        let before = self.get_raw(kind, key)?;
+        if before == after {
+            return Ok(());
+        }
+        match &after {
+            Some(value) => {
+                self.sql.execute("REPLACE INTO records VALUES (?1, ?2, ?3)", [kind, key, &value.to_string()])
+            }
+            None => self.sql.execute("DELETE FROM records WHERE kind = ?1 AND key = ?2", [kind, key]),
+        }?;
+        let first = RecordChange { kind: kind.to_owned(), key: key.to_owned(), before, after: None };
+        self.records.entry((kind.to_owned(), key.to_owned())).or_insert(first).after = after;
+        Ok(())
+    }
+
+    /// A file's bytes as they will be after this change.
+    pub fn read_file(&self, path: &Path) -> Result<Option<Vec<u8>>> {
+        match self.files.get(&self.room.home.portable(path)) {
+            Some(change) => Ok(change.after.as_ref().map(|state| self.contents[&state.hash].clone())),
+            None => disk::read(path),
+        }
+    }
+
+    pub fn read_text(&self, path: &Path) -> Result<Option<String>> {
+        Ok(self.read_file(path)?.map(|bytes| crate::text::decode(&bytes)))
+    }
+
+    /// A file's state as it will be after this change.
+    pub fn file_state(&mut self, path: &Path) -> Result<Option<FileState>> {
+        Ok(self.track(path)?.after.clone())
+    }
+
+    pub fn write_file(&mut self, path: &Path, bytes: impl Into<Vec<u8>>) -> Result<()> {
+        let executable = self.file_state(path)?.is_some_and(|state| state.executable);
+        self.write_file_with_mode(path, bytes.into(), executable)
+    }
+
+    pub fn write_file_with_mode(&mut self, path: &Path, bytes: Vec<u8>, executable: bool) -> Result<()> {
+        let hash = self.hold(bytes);
+        self.track(path)?.after = Some(FileState { hash, executable });
+        Ok(())
+    }
+
+    pub fn remove_file(&mut self, path: &Path) -> Result<()> {
+        self.track(path)?.after = None;
+        Ok(())
+    }
+
+    pub fn move_file(&mut self, from: &Path, to: &Path) -> Result<()> {
+        let state = self.track(from)?.after.take();
+        // Where case is ignored, `to` may be `from` under another spelling. It must not count as a file of its own.
+        let same_file =
+            crate::text::name::fold(&from.to_string_lossy()) == crate::text::name::fold(&to.to_string_lossy());
+        let target = self.track(to)?;
+        if same_file && from != to && target.before == state {
+            target.before = None;
+        }
+        target.after = state;
+        Ok(())
+    }
+
+    /// Puts a file back to a state that the journal or the bin remembers.
+    pub fn restore_file(&mut self, path: &Path, state: Option<&FileState>) -> Result<()> {
+        match state {
+            Some(state) => self.write_file_with_mode(path, blobs::get(&self.room.home, &state.hash)?, state.executable),
+            None => self.remove_file(path),
+        }
+    }
+
+    /// Says what this change did, for the journal and the reply. Bookkeeping that never calls it is not journalled.
+    pub fn receipt(&mut self, summary: Text) -> Receipt {
+        self.summary = Some(summary.clone());
+        Receipt { summary, layer: self.layer.clone() }
+    }
+
+    /// As [`Tx::receipt`], for a change to one layer.
+    pub fn receipt_in(&mut self, layer: &LayerId, summary: Text) -> Receipt {
+        self.layer = Some(layer.clone());
+        self.receipt(summary)
+    }
+
+    pub fn changed_records(&self) -> impl Iterator<Item = &RecordChange> {
+        self.records.values().filter(|change| change.before != change.after)
+    }
+
+    pub fn changed_files(&self) -> impl Iterator<Item = &FileChange> {
+        self.files.values().filter(|change| change.before != change.after)
+    }
+
+    fn hold(&mut self, bytes: Vec<u8>) -> String {
+        let hash = digest(&bytes);
+        self.contents.entry(hash.clone()).or_insert(bytes);
+        hash
+    }
+
+    fn track(&mut self, path: &Path) -> Result<&mut FileChange> {
+        let key = self.room.home.portable(path);
+        if !self.files.contains_key(&key) {
+            let executable = std::fs::metadata(path).is_ok_and(|metadata| disk::is_executable(&metadata));
+            let before = disk::read(path)?.map(|bytes| FileState { hash: self.hold(bytes), executable });
+            self.files.insert(key.clone(), FileChange { path: key.clone(), after: before.clone(), before });
+        }
+        Ok(self.files.get_mut(&key).expect("inserted above"))
+    }
+}

@@ -1,0 +1,79 @@
+//! A toolroom in a throwaway home, for unit tests.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::home::Home;
+use crate::{Actor, Caller, Error, Toolroom};
+
+pub struct TestRoom {
+    pub room: Arc<Toolroom>,
+    root: tempfile::TempDir,
+}
+
+impl TestRoom {
+    pub fn new() -> Self {
+        let root = tempfile::tempdir().unwrap();
+        Self { room: open(root.path()), root }
+    }
+
+    /// Closes the toolroom, lets `meanwhile` change the home, and opens it again.
+    pub fn reopen(&mut self, meanwhile: impl FnOnce(&Home)) {
+        self.room = open(self.root.path());
+        meanwhile(&self.room.home);
+    }
+
+    /// A path under the root, which holds the user's home `home/` and the DSH home `dsh/`.
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.root.path().join(relative)
+    }
+
+    pub fn write(&self, relative: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(relative);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, content).unwrap();
+        path
+    }
+
+    pub fn read(&self, relative: &str) -> String {
+        std::fs::read_to_string(self.path(relative)).unwrap()
+    }
+
+    /// Calls an operation as a script, and returns its value.
+    #[track_caller]
+    pub fn ok(&self, op: &str, args: Value) -> Value {
+        self.call_as(Actor::Script, op, args)
+    }
+
+    /// Calls an operation as the shim, and returns its value.
+    #[track_caller]
+    pub fn shim(&self, op: &str, args: Value) -> Value {
+        self.call_as(Actor::Shim, op, args)
+    }
+
+    /// Calls an operation that must fail.
+    #[track_caller]
+    pub fn err(&self, op: &str, args: Value) -> Error {
+        self.room.call(op, args, &Caller::new(Actor::Script), None).expect_err(op)
+    }
+
+    #[track_caller]
+    fn call_as(&self, actor: Actor, op: &str, args: Value) -> Value {
+        self.room.call(op, args, &Caller::new(actor), None).expect(op)
+    }
+}
+
+fn open(root: &std::path::Path) -> Arc<Toolroom> {
+    let under = |name: &str| root.join(name).to_string_lossy().into_owned();
+    let path = std::env::var("PATH").unwrap_or_default();
+    let env = [("HOME", under("home")), ("USERPROFILE", under("home")), ("DSH_HOME", under("dsh")), ("PATH", path)];
+    Toolroom::new(Home::new(env.map(|(name, value)| (name.to_owned(), value)).into()).unwrap())
+}
+
+/// Property tests run the same cases every time.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(7);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}

@@ -1,0 +1,139 @@
+//! Markdown with an optional YAML header, read as people write it and edited without touching other keys.
+
+use serde_json::{Map, Value};
+
+#[derive(Debug, Clone, Default)]
+pub struct Document {
+    pub fields: Map<String, Value>,
+    pub body: String,
+    pub has_header: bool,
+    /// Why the header is not valid YAML. Its known keys were then read one by one.
+    pub yaml_error: Option<String>,
+}
+
+impl Document {
+    /// `known` names the keys at which a header that is not valid YAML is cut into pieces.
+    pub fn parse(text: &str, known: &[&str]) -> Self {
+        let (header, body) = split(text);
+        let mut document = Self { body: body.to_owned(), has_header: header.is_some(), ..Self::default() };
+        let header = header.unwrap_or_default();
+        match mapping(header) {
+            Ok(fields) => document.fields = fields,
+            Err(cause) => {
+                document.yaml_error = Some(cause);
+                for (key, piece) in pieces(header, |key| known.contains(&key)) {
+                    let Some(key) = key else { continue };
+                    let raw = || Value::from(piece[key.len() + 1..].trim());
+                    let value = mapping(piece).ok().and_then(|mut fields| fields.remove(key));
+                    document.fields.insert(key.to_owned(), value.unwrap_or_else(raw));
+                }
+            }
+        }
+        document
+    }
+
+    /// A scalar field as trimmed text, unless it is missing or blank.
+    pub fn text(&self, key: &str) -> Option<String> {
+        let text = match self.fields.get(key)? {
+            Value::String(text) => text.trim().to_owned(),
+            scalar @ (Value::Number(_) | Value::Bool(_)) => scalar.to_string(),
+            _ => return None,
+        };
+        (!text.is_empty()).then_some(text)
+    }
+
+    /// The `description` field, else the body's first line without its heading marks.
+    pub fn description(&self) -> String {
+        let mut lines = self.body.lines().map(|line| line.trim().trim_start_matches('#').trim());
+        self.text("description").unwrap_or_else(|| lines.find(|line| !line.is_empty()).unwrap_or_default().to_owned())
+    }
+}
+
+/// The header's text, if there is a header, and the body.
+pub fn split(text: &str) -> (Option<&str>, &str) {
+    let mut lines = text.split_inclusive('\n');
+    let Some(opening) = lines.next().filter(|line| line.trim_end() == "---") else { return (None, text) };
+    let mut end = opening.len();
+    for line in lines {
+        if line.trim_end() == "---" {
+            let header = &text[opening.len()..end];
+            // Prose between two horizontal rules is part of the body.
+            let is_header = header.trim().is_empty() || header.lines().any(|line| key_of(line).is_some());
+            return if is_header { (Some(header), &text[end + line.len()..]) } else { (None, text) };
+        }
+        end += line.len();
+    }
+    (None, text)
+}
+
+/// `text` with the given fields set (`None` removes one) and, if given, a new body. Other lines stay as they are.
+pub fn edit(text: &str, changes: &[(&str, Option<Value>)], body: Option<&str>) -> String {
+    let (header, old_body) = split(text);
+    let mut kept: Vec<_> =
+        pieces(header.unwrap_or_default(), |_| true).into_iter().map(|(key, piece)| (key, piece.to_owned())).collect();
+    for (key, value) in changes {
+        // JSON is YAML, and keeps any value on one line.
+        let line = value.as_ref().map(|value| format!("{key}: {value}\n")).unwrap_or_default();
+        let first = kept.iter().position(|(other, _)| other == &Some(*key));
+        kept.retain(|(other, _)| other != &Some(*key));
+        kept.insert(first.unwrap_or(kept.len()), (Some(key), line));
+    }
+    let header: String = kept.into_iter().map(|(_, piece)| piece).collect();
+    let body = body.unwrap_or(old_body);
+    // A body that itself looks like a header needs an empty one in front, to be read back as body.
+    if header.is_empty() && split(body).0.is_none() { body.to_owned() } else { format!("---\n{header}---\n{body}") }
+}
+
+fn mapping(yaml: &str) -> Result<Map<String, Value>, String> {
+    serde_yaml::from_str::<Option<Map<String, Value>>>(yaml).map(Option::unwrap_or_default).map_err(|e| e.to_string())
+}
+
+fn key_of(line: &str) -> Option<&str> {
+    let (key, _) = line.split_once(':')?;
+    (key.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && key.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c)))
+    .then_some(key)
+}
+
+/// Cuts a header before each comment and each accepted key that stands in column 0.
+fn pieces(header: &str, accept: impl Fn(&str) -> bool) -> Vec<(Option<&str>, &str)> {
+    let mut starts = vec![(None, 0)];
+    let mut offset = 0;
+    for line in header.split_inclusive('\n') {
+        let key = key_of(line).filter(|key| accept(key));
+        if key.is_some() || line.starts_with('#') {
+            starts.push((key, offset));
+        }
+        offset += line.len();
+    }
+    let ends = starts.iter().skip(1).map(|(_, start)| *start).chain([header.len()]);
+    starts.iter().zip(ends).map(|(&(key, start), end)| (key, &header[start..end])).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_broken_description_loses_no_other_key() {
+        let text = "---\ndescription: Use when: asked\ntools: [a, b]\n---\nBody";
+        let document = Document::parse(text, &["description", "tools"]);
+        assert_eq!(document.description(), "Use when: asked");
+        assert_eq!(document.fields["tools"], serde_json::json!(["a", "b"]));
+        assert!(document.yaml_error.is_some());
+    }
+
+    #[test]
+    fn an_edit_keeps_comments_and_unknown_keys() {
+        let text = "---\ndescription: >\n  old\n# why\nowner:\n  team: ops\n---\nBody";
+        let edited = edit(text, &[("description", Some("a: b".into()))], None);
+        assert_eq!(edited, "---\ndescription: \"a: b\"\n# why\nowner:\n  team: ops\n---\nBody");
+    }
+
+    #[test]
+    fn a_body_is_never_taken_for_a_header() {
+        for body in ["---\nkey: value\n---\nrest", "---\nJust prose\n---\nrest", "plain"] {
+            assert_eq!(Document::parse(&edit("", &[], Some(body)), &[]).body, body);
+        }
+    }
+}

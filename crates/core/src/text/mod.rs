@@ -1,0 +1,43 @@
+//! Text in all its forms: bytes, languages, names and frontmatter.
+
+pub mod frontmatter;
+mod language;
+pub mod name;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+pub use language::{Language, Text};
+use sha2::{Digest, Sha256};
+
+/// The encoding that `bytes` are most likely in. A byte order mark overrules it when decoding.
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow)
+}
+
+/// A file's bytes as text with `\n` line ends, whatever it was saved as.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_of(bytes).decode(bytes).0.replace("\r\n", "\n")
+}
+
+/// SHA-256 in hexadecimal.
+pub fn digest(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::decode;
+
+    #[test]
+    fn a_note_reads_the_same_however_it_was_saved() {
+        let clean = "# 术语表\n会话是一次完整的对话。\n";
+        let crlf = clean.replace('\n', "\r\n");
+        let utf16: Vec<u8> = format!("\u{feff}{crlf}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let gbk = encoding_rs::GBK.encode(&crlf).0.into_owned();
+        for bytes in [format!("\u{feff}{crlf}").into_bytes(), utf16, gbk] {
+            assert_eq!(decode(&bytes), clean);
+        }
+    }
+}

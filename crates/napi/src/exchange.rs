@@ -1,0 +1,85 @@
+//! One operation's back and forth with the shim. Each message to JavaScript settles the promise that it holds.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::sync::{Arc, mpsc};
+
+use napi::{Env, JsDeferred};
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use toolroom_core::text::Text;
+use toolroom_core::{Error, Host, Result, Toolroom, error, ops};
+
+type Deferred = JsDeferred<String, Box<dyn FnOnce(Env) -> napi::Result<String> + Send>>;
+type Answer = (String, Deferred);
+
+/// The operations that wait for an answer, by ticket.
+#[derive(Default)]
+pub struct Waiting(Mutex<Tickets>);
+
+#[derive(Default)]
+struct Tickets {
+    last: u32,
+    open: HashMap<u32, mpsc::Sender<Answer>>,
+    is_closed: bool,
+}
+
+impl Waiting {
+    fn add(&self, sender: mpsc::Sender<Answer>) -> Option<u32> {
+        let mut tickets = self.0.lock();
+        if tickets.is_closed {
+            return None;
+        }
+        tickets.last = tickets.last.wrapping_add(1);
+        let ticket = tickets.last;
+        tickets.open.insert(ticket, sender);
+        Some(ticket)
+    }
+
+    pub fn take(&self, ticket: u32) -> Option<mpsc::Sender<Answer>> {
+        self.0.lock().open.remove(&ticket)
+    }
+
+    pub fn close(&self) {
+        *self.0.lock() = Tickets { is_closed: true, ..Tickets::default() };
+    }
+}
+
+pub struct Exchange {
+    deferred: RefCell<Option<Deferred>>,
+    waiting: Arc<Waiting>,
+}
+
+impl Exchange {
+    pub fn new(deferred: Deferred, waiting: Arc<Waiting>) -> Self {
+        Self { deferred: RefCell::new(Some(deferred)), waiting }
+    }
+
+    pub fn run(self, room: &Arc<Toolroom>, op: &str, args: &str, caller: &str) {
+        let attempt = || room.call(op, serde_json::from_str(args)?, &serde_json::from_str(caller)?, Some(&self));
+        self.send(ops::reply(attempt()));
+    }
+
+    fn send(&self, message: Value) {
+        if let Some(deferred) = self.deferred.take() {
+            let json = message.to_string();
+            deferred.resolve(Box::new(move |_| Ok(json)));
+        }
+    }
+}
+
+impl Host for Exchange {
+    fn ask(&self, task: &str, args: Value) -> Result<Value> {
+        let unloaded = || error!("host.gone", "Toolroom was unloaded meanwhile.", "Toolroom 已被卸载。");
+        let (sender, receiver) = mpsc::channel();
+        let ticket = self.waiting.add(sender).ok_or_else(unloaded)?;
+        self.send(json!({ "ticket": ticket, "task": task, "args": args }));
+        let (outcome, deferred) = receiver.recv().map_err(|_| unloaded())?;
+        self.deferred.replace(Some(deferred));
+        let mut outcome: Value = serde_json::from_str(&outcome)?;
+        match outcome["error"].as_str() {
+            Some(cause) => Err(Error { code: "host.failed".into(), message: Text::verbatim(cause) }),
+            None => Ok(outcome["value"].take()),
+        }
+    }
+}

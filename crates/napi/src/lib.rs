@@ -1,0 +1,74 @@
+//! The Node addon. It converts JSON, keeps work off the JavaScript thread and catches panics. It holds no rules.
+
+// The napi macros expand to unsafe code.
+#![allow(unsafe_code)]
+
+mod exchange;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use exchange::{Exchange, Waiting};
+use napi::Env;
+use napi::bindgen_prelude::Object;
+use napi_derive::napi;
+use toolroom_core::Toolroom;
+use toolroom_core::home::Home;
+
+#[napi]
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+#[napi]
+pub struct Core {
+    room: Option<Arc<Toolroom>>,
+    waiting: Arc<Waiting>,
+}
+
+#[napi]
+impl Core {
+    #[napi(constructor, catch_unwind)]
+    pub fn new(env: HashMap<String, String>) -> napi::Result<Self> {
+        let home = Home::new(env.into_iter().collect()).map_err(|error| napi::Error::from_reason(error.to_string()))?;
+        Ok(Self { room: Some(Toolroom::new(home)), waiting: Arc::default() })
+    }
+
+    #[napi(getter, catch_unwind)]
+    pub fn data_dir(&self) -> napi::Result<String> {
+        Ok(self.room()?.home.data.to_string_lossy().into_owned())
+    }
+
+    /// Starts an operation. The promise gives its reply, or a task for the host with a ticket for `answer`.
+    #[napi(catch_unwind)]
+    pub fn call<'env>(&self, env: &'env Env, op: String, args: String, caller: String) -> napi::Result<Object<'env>> {
+        let (deferred, promise) = env.create_deferred()?;
+        let (room, exchange) = (self.room()?.clone(), Exchange::new(deferred, self.waiting.clone()));
+        // A thread of its own, as an operation may wait for minutes and Node's pool is the host's to use.
+        std::thread::Builder::new().name("toolroom".into()).spawn(move || exchange.run(&room, &op, &args, &caller))?;
+        Ok(promise)
+    }
+
+    /// Hands an operation the outcome of its task. The promise is like that of `call`.
+    #[napi(catch_unwind)]
+    pub fn answer<'env>(&self, env: &'env Env, ticket: u32, outcome: String) -> napi::Result<Object<'env>> {
+        let sender = self.waiting.take(ticket).ok_or_else(|| napi::Error::from_reason("Toolroom was unloaded"))?;
+        let (deferred, promise) = env.create_deferred()?;
+        let _ = sender.send((outcome, deferred));
+        Ok(promise)
+    }
+
+    /// Fails the operations that wait for the host, and closes the store once the others have ended.
+    #[napi(catch_unwind)]
+    pub fn close(&mut self) {
+        self.waiting.close();
+        self.room = None;
+    }
+
+    fn room(&self) -> napi::Result<&Arc<Toolroom>> {
+        self.room.as_ref().ok_or_else(|| napi::Error::from_reason("Toolroom was unloaded"))
+    }
+}
+
+#[napi(catch_unwind)]
+pub fn run_cli(args: Vec<String>, env: HashMap<String, String>) -> i32 {
+    toolroom_cli::run(args, env.into_iter().collect(), &mut std::io::stdout())
+}

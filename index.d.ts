@@ -1,0 +1,526 @@
+// Generated from the operation table by `npm run build`. Do not edit.
+
+export interface Operations {
+  /** Brings an entry back from the recycle bin. It never overwrites. */
+  'bin.restore': { args: BinRestore; value: Receipt }
+  /** Returns the messages that an agent lacks. */
+  'conversation.context': { args: ContextRequest; value: ContextDue }
+  /** Records a conversation that the host opened. */
+  'conversation.open': { args: Opened; value: null }
+  /** Tells the shim what an agent's next request may hold. */
+  'conversation.plan': { args: PlanRequest; value: Plan }
+  /** Forgets the failures reported since the host started. */
+  'health.dismiss': { args: NoArgs; value: null }
+  /** Lists what is wrong with Toolroom itself. */
+  'health.get': { args: NoArgs; value: Health }
+  /** Records a failure that the shim caught. */
+  'health.report': { args: ShimFailure; value: null }
+  /** Takes back a change, by default the latest. Repeating it walks backwards. */
+  'history.undo': { args: UndoArgs; value: Receipt }
+  /** Tells a layer's scene, preset, pin and lock. */
+  'layer.get': { args: LayerGet; value: LayerInfo }
+  /** Freezes what a layer inherits, or lets it follow again. */
+  'layer.pin': { args: LayerPin; value: Receipt }
+  /** Returns what the host's client needs to start a server. */
+  'mcp.config': { args: ServerName; value: JsonValue }
+  /** Lists the servers with their states in a layer and their live status. */
+  'mcp.list': { args: ServerList; value: Page<ServerRow> }
+  /** Records a mounted server's status and tools. */
+  'mcp.report': { args: MountReport; value: null }
+  /** Creates or updates a server. */
+  'mcp.save': { args: ServerSave; value: Receipt }
+  /** Lists the memories of every scene. */
+  'memory.list': { args: MemoryList; value: Page<MemoryRow> }
+  /** Moves a memory to the recycle bin. */
+  'memory.remove': { args: MemoryId; value: Receipt }
+  /** Creates or updates a memory. */
+  'memory.save': { args: MemorySave; value: Receipt }
+  /** Runs a model tool for the calling conversation. */
+  'modelTool.call': { args: ToolCall; value: string }
+  /** Lists every operation with its TypeScript types. */
+  'ops.describe': { args: NoArgs; value: TableDescription }
+  /** Lists the personas with their states in a layer. */
+  'persona.list': { args: PersonaList; value: Page<PersonaRow> }
+  /** Has a persona do a task for the calling conversation. */
+  'persona.run': { args: PersonaRun; value: string }
+  /** Creates or updates a persona. A new one starts off. */
+  'persona.save': { args: PersonaSave; value: Receipt }
+  /** Lists the prompt presets. */
+  'preset.list': { args: Paging; value: Page<PresetRow> }
+  /** Creates or updates a prompt preset. */
+  'preset.save': { args: PresetSave; value: Receipt }
+  /** Puts a layer in a scene. */
+  'scene.enter': { args: SceneEnter; value: Receipt }
+  /** Lets a layer inherit the scene of outer layers again. */
+  'scene.follow': { args: SceneLeave; value: Receipt }
+  /** Takes a layer out of its scene, entered or inherited. */
+  'scene.leave': { args: SceneLeave; value: Receipt }
+  /** Lists the scenes with their profiles. */
+  'scene.list': { args: Paging; value: Page<SceneRow> }
+  /** Moves a scene and its memories to the recycle bin. */
+  'scene.remove': { args: SceneName; value: Receipt }
+  /** Creates or updates a scene. `null` leaves a domain alone. */
+  'scene.save': { args: SceneSave; value: Receipt }
+  /** Returns every setting. */
+  'settings.get': { args: NoArgs; value: Settings }
+  /** Changes the given settings and keeps the others. */
+  'settings.set': { args: SettingsChange; value: Receipt }
+  /** Lists the skills with their states in a layer. */
+  'skill.list': { args: SkillList; value: Page<SkillRow> }
+  /** Turns items off everywhere, whatever any layer says, or lifts that. */
+  'switch.block': { args: SwitchBlock; value: Receipt }
+  /** Lists a kind's items with their states in a layer. */
+  'switch.list': { args: SwitchList; value: Page<SwitchRow> }
+  /** Switches items on, off or on demand in a layer, or lets them inherit. */
+  'switch.set': { args: SwitchSet; value: Receipt }
+}
+
+export type OpName = keyof Operations
+export type Args<Op extends OpName> = Operations[Op]['args']
+export type Value<Op extends OpName> = Operations[Op]['value']
+export type Reply<T> = { ok: true; value: T } | { ok: false; error: Failure }
+
+export type Actor = 'panel' | 'menu' | 'model' | 'script' | 'cli' | 'shim'
+
+export type BinRestore = { id: string }
+
+export type Caller = {
+  actor: Actor
+  /**
+   * The conversation that the call comes from.
+   */
+  session?: string
+  language?: Language
+}
+
+export type ContextDue = {
+  messages: Array<string>
+  /**
+   * The host's instruction texts as they should enter, in the order given.
+   */
+  instructions: Array<string>
+}
+
+export type ContextRequest = {
+  session: string
+  /**
+   * Oldest first.
+   */
+  sent: Array<SentMessage>
+  /**
+   * The host's own instruction texts that are about to enter the conversation.
+   */
+  instructions: Array<HostInstructions>
+}
+
+/**
+ * A state, and who decided it.
+ */
+export type Decision = {
+  state: State
+  reason: Reason
+  decidedIn: LayerId | null
+  byScene: string | null
+  /**
+   * The item follows its server or its skill source.
+   */
+  viaParent: boolean
+}
+
+export type Depth = 'global' | 'workspace' | 'conversation'
+
+export type Failure = { code: string; message: Sentence }
+
+export type Health = { version: string; problems: Array<Failure> }
+
+/**
+ * One text of a message from the host's instruction loader.
+ */
+export type HostInstructions = {
+  text: string
+  /**
+   * The files that the message covers.
+   */
+  paths: Array<string>
+}
+
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null
+
+export type Kind =
+  'mcp' | 'mcp-tool' | 'skill' | 'skill-source' | 'memory' | 'persona' | 'quick-prompt' | 'cli' | 'model-tool'
+
+export type Language = 'en' | 'zh'
+
+export type LayerGet = { layer?: LayerRef }
+
+export type LayerId = 'global' | { workspace: string } | { session: string }
+
+export type LayerInfo = {
+  layer: LayerId
+  scene: string | null
+  /**
+   * The layer that entered the scene.
+   */
+  sceneIn: LayerId | null
+  preset: string | null
+  detached: boolean
+  pinned: boolean
+  locked: boolean
+  /**
+   * It is deeper than the Scope setting, so what it holds has no effect for now.
+   */
+  dormant: boolean
+  scope: Depth
+}
+
+export type LayerPin = { layer?: LayerRef; pinned: boolean }
+
+/**
+ * A layer as a caller names it. Beside an id, `workspace` places a conversation that Toolroom has not seen yet.
+ */
+export type LayerRef =
+  'global' | { workspace: string } | { session: string; workspace?: string } | { chat: string; workspace?: string }
+
+export type MemoryId = { id: string }
+
+export type MemoryList = {
+  layer?: LayerRef
+  offset?: number
+  /**
+   * At most 10,000, which is also the default.
+   */
+  limit?: number
+}
+
+export type MemoryRow = {
+  id: string
+  description: string
+  state: State
+  reason: Reason
+  decidedIn: LayerId | null
+  byScene: string | null
+  /**
+   * The item follows its server or its skill source.
+   */
+  viaParent: boolean
+}
+
+export type MemorySave = { scene: string; name: string; body?: string }
+
+export type MountReport = {
+  name: string
+  status: ServerStatus
+  /**
+   * As the host names them: `mcp__<server>__<tool>`.
+   */
+  tools: Array<string>
+}
+
+export type NoArgs = Record<string, never>
+
+export type OpDescription = {
+  name: string
+  doc: string
+  writes: boolean
+  needsHost: boolean
+  confirms: boolean
+  internal: boolean
+  undo: Undo
+  args: string
+  value: string
+}
+
+/**
+ * What the host says about an agent that it has just created or resumed.
+ */
+export type Opened = {
+  session: string
+  cwd?: string
+  /**
+   * The conversation that it was delegated by or forked from.
+   */
+  parent?: string
+  isSubagent: boolean
+  /**
+   * Nothing has been said in it yet.
+   */
+  isBlank: boolean
+  role?: Role
+}
+
+export type Page<T> = { total: number; items: Array<T> }
+
+/**
+ * Flatten this into the arguments of every list.
+ */
+export type Paging = {
+  offset?: number
+  /**
+   * At most 10,000, which is also the default.
+   */
+  limit?: number
+}
+
+export type PersonaList = {
+  layer?: LayerRef
+  offset?: number
+  /**
+   * At most 10,000, which is also the default.
+   */
+  limit?: number
+}
+
+export type PersonaRow = {
+  name: string
+  description: string
+  state: State
+  reason: Reason
+  decidedIn: LayerId | null
+  byScene: string | null
+  /**
+   * The item follows its server or its skill source.
+   */
+  viaParent: boolean
+}
+
+export type PersonaRun = { agent: string; task: string; inherit?: boolean }
+
+export type PersonaSave = { name: string; description?: string; body?: string; tools?: Array<string> }
+
+export type Plan = {
+  /**
+   * The servers that Toolroom runs for it.
+   */
+  servers: Array<WantedServer>
+  modelTools: Array<ToolSchema>
+  /**
+   * The host's tools to hide and refuse.
+   */
+  deniedTools: Array<string>
+  hiddenSkills: Array<string>
+  /**
+   * Text that takes the place of the host's persona section.
+   */
+  persona: string | null
+}
+
+export type PlanRequest = {
+  session: string
+  /**
+   * The tools that the agent would have without Toolroom.
+   */
+  hostTools: Array<string>
+}
+
+export type PresetRow = { name: string }
+
+export type PresetSave = { name: string; body: string }
+
+export type Reason = 'edit' | 'scene' | 'switch' | 'pin' | 'block' | 'default'
+
+/**
+ * What a change did and, for a switch or a scene entered, in which layer.
+ */
+export type Receipt = { summary: Sentence; layer: LayerId | null }
+
+/**
+ * What a child was started as. It is stored with the child, so that it holds after a resume too.
+ */
+export type Role = { persona: string; prompt: string; allow: Array<string> | null }
+
+export type SceneEnter = { name: string; layer?: LayerRef }
+
+export type SceneLeave = { layer?: LayerRef }
+
+export type SceneName = { name: string }
+
+/**
+ * A ticked item. Callers may write just its name.
+ */
+export type ScenePick = {
+  name: string
+  state?: State
+  /**
+   * For a server: these tools on and its others off.
+   */
+  tools?: Array<ScenePick>
+}
+
+export type SceneRow = {
+  name: string
+  description: string
+  mcp: Array<ScenePick> | null
+  skills: Array<ScenePick> | null
+  personas: Array<ScenePick> | null
+  clis: Array<ScenePick> | null
+  quickPrompts: Array<ScenePick> | null
+  modelTools: Array<ScenePick> | null
+  preset: string | null
+  /**
+   * Replacements for servers' notes, by server name.
+   */
+  notes: { [key in string]: string }
+}
+
+export type SceneSave = { name: string } & {
+  [K in keyof Scene]?: Scene[K] | (ScenePick[] extends Scene[K] ? (string | ScenePick)[] : never)
+}
+
+/**
+ * A message of ours that is still part of what the model reads.
+ */
+export type SentMessage = {
+  /**
+   * Its first 100 characters.
+   */
+  head: string
+  /**
+   * SHA-256 of its whole text.
+   */
+  digest: string
+}
+
+/**
+ * Made with `text!`. It prints and serialises as one string, in the language of the current caller.
+ */
+export type Sentence = string
+
+export type ServerList = {
+  layer?: LayerRef
+  offset?: number
+  /**
+   * At most 10,000, which is also the default.
+   */
+  limit?: number
+}
+
+export type ServerName = { name: string }
+
+export type ServerRow = {
+  name: string
+  status: ServerStatus
+  state: State
+  reason: Reason
+  decidedIn: LayerId | null
+  byScene: string | null
+  /**
+   * The item follows its server or its skill source.
+   */
+  viaParent: boolean
+}
+
+export type ServerSave = {
+  name: string
+  transport?: Transport
+  command?: string
+  args?: Array<string>
+  env?: { [key in string]: string }
+  cwd?: string
+  url?: string
+  headers?: { [key in string]: string }
+  note?: string
+}
+
+export type ServerStatus = 'running' | 'connecting' | 'failed' | 'stopped'
+
+export type Settings = {
+  /**
+   * The deepest layer in use.
+   */
+  scope: Depth
+  pinNewConversations: boolean
+}
+
+export type SettingsChange = Partial<Settings>
+
+export type ShimFailure = {
+  /**
+   * What the shim was doing.
+   */
+  during: string
+  cause: string
+}
+
+export type SkillList = {
+  layer?: LayerRef
+  query?: string
+  offset?: number
+  /**
+   * At most 10,000, which is also the default.
+   */
+  limit?: number
+}
+
+export type SkillRow = {
+  name: string
+  description: string
+  source: string
+  state: State
+  reason: Reason
+  decidedIn: LayerId | null
+  byScene: string | null
+  /**
+   * The item follows its server or its skill source.
+   */
+  viaParent: boolean
+}
+
+export type State = 'on' | 'off' | 'on-demand'
+
+export type SwitchBlock = { kind: Kind; ids: Array<string>; blocked: boolean }
+
+export type SwitchList = {
+  layer?: LayerRef
+  kind: Kind
+  offset?: number
+  /**
+   * At most 10,000, which is also the default.
+   */
+  limit?: number
+}
+
+export type SwitchRow = {
+  id: string
+  state: State
+  reason: Reason
+  decidedIn: LayerId | null
+  byScene: string | null
+  /**
+   * The item follows its server or its skill source.
+   */
+  viaParent: boolean
+}
+
+export type SwitchSet = { layer?: LayerRef; kind: Kind; ids: Array<string>; state: SwitchTo }
+
+export type SwitchTo = 'on' | 'off' | 'on-demand' | 'inherit'
+
+export type TableDescription = {
+  ops: Array<OpDescription>
+  /**
+   * Declarations by type name.
+   */
+  types: { [key in string]: string }
+}
+
+export type ToolCall = { session: string; name: string; args: JsonValue }
+
+export type ToolSchema = { name: string; description: string; parameters: JsonValue }
+
+export type Transport = 'stdio' | 'streamable-http'
+
+export type Undo = 'journal' | 'never'
+
+export type UndoArgs = { id?: number }
+
+export type WantedServer = {
+  name: string
+  /**
+   * Changes with the definition, and the process with it.
+   */
+  version: string
+  /**
+   * The tools to show, as the host names them.
+   */
+  tools: Array<string>
+}

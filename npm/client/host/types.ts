@@ -1,0 +1,45 @@
+// The parts of the host's page that we use. Optional members differ by version.
+import type { ComponentType } from 'react'
+
+export type Dispose = () => unknown
+
+export interface SessionRow {
+  id: string
+  cwd?: string
+  title?: string
+  retainedBy?: { mainView?: number }
+}
+
+export interface Sessions {
+  current?: string
+  byId: Record<string, SessionRow | undefined>
+}
+
+export interface Workspaces {
+  items: { workspaceId: string; path: string; title: string; sessionIds: string[] }[]
+}
+
+/** What the host passes to a component in any slot. */
+export interface SlotProps {
+  /** Only in a conversation's slots. */
+  sessionId?: string
+  /** Only in Settings. */
+  close?(): void
+  useSessions<T>(select: (sessions: Sessions) => T): T
+  useWorkspaces<T>(select: (workspaces: Workspaces) => T): T
+}
+
+export interface ClientContext {
+  effect(setUp: () => Dispose): Dispose
+  inject(names: string[], use: (ctx: ClientContext) => void): unknown
+  get<Service>(name: string): Service | undefined
+  slots: {
+    inject(slot: string, register: () => Dispose): unknown
+    register(options: object, component: ComponentType<SlotProps>): Dispose
+  }
+  locale: {
+    register(namespace: string, dictionaries: Record<string, Record<string, string>>): Dispose
+    bind(namespace: string): (key: string) => string
+  }
+  remote: { $on(event: string, listener: (...args: unknown[]) => unknown): Dispose }
+}

@@ -1,0 +1,16 @@
+import { defineStrings } from '../host/language.ts'
+
+export const strings = defineStrings({
+  title: ['Tools', '工具'],
+  dismiss: ['Dismiss', '忽略'],
+  scenes: ['Scenes', '场景'],
+  mcp: ['MCP', 'MCP'],
+  skills: ['Skills', '技能'],
+  subagents: ['Subagents', '子代理'],
+  prompts: ['Prompts', '提示词'],
+  memories: ['Memories', '记忆'],
+  sessions: ['Sessions', '会话'],
+  cli: ['CLI', '命令行'],
+  plugins: ['Plugins', '插件'],
+  host: ['Host', '宿主'],
+})

@@ -1,0 +1,18 @@
+import type { LayerRef } from '../../../index.d.ts'
+import { createStore, useStore } from '../data/store.ts'
+import { useCurrentConversation } from '../host/slots.tsx'
+
+/** The layer that the user picked in the panel. Until then, it follows the open conversation. */
+export const pickedLayer = createStore<LayerRef | undefined>(undefined)
+
+/** Where a change made from the open conversation goes. */
+export function useChatLayer(): LayerRef {
+  const conversation = useCurrentConversation()
+  return conversation ? { chat: conversation.id, workspace: conversation.workspace } : 'global'
+}
+
+/** The layer that the panel shows and edits. */
+export function useLayer(): LayerRef {
+  const chat = useChatLayer()
+  return useStore(pickedLayer) ?? chat
+}

@@ -1,0 +1,74 @@
+import { type FormEvent, type ReactNode, useId, useLayoutEffect, useRef } from 'react'
+import { useAction } from '../data/useAction.ts'
+import { useStrings } from '../host/language.ts'
+import { Button } from './controls.tsx'
+import { Notice } from './layout.tsx'
+import './overlays.css'
+import { common } from './strings.ts'
+import { useEscape } from './useEscape.ts'
+
+interface DialogProps {
+  title: string
+  onClose(): void
+  /** Makes it a form. The dialog closes when the work succeeds, and shows the error if it fails. */
+  submit?: { label: string; run(): Promise<unknown>; isDanger?: boolean; disabled?: boolean }
+  /** Called on Cancel but not on Escape, which keeps a draft. */
+  onCancel?(): void
+  /** More buttons, at the start of the footer. */
+  actions?: ReactNode
+  isWide?: boolean
+  children: ReactNode
+}
+
+/** Open for as long as it is rendered. */
+export function Dialog({ title, onClose, submit, onCancel, actions, isWide, children }: DialogProps): ReactNode {
+  const t = useStrings(common)
+  const titleId = useId()
+  const element = useRef<HTMLDialogElement>(null)
+  const action = useAction()
+  useEscape(onClose)
+  useLayoutEffect(() => {
+    const dialog = element.current
+    dialog?.showModal()
+    dialog?.querySelector<HTMLElement>('.tr-dialog-body .tr-input:enabled')?.focus()
+    return () => dialog?.close()
+  }, [])
+
+  function onSubmit(event: FormEvent): void {
+    event.preventDefault()
+    event.stopPropagation()
+    if (submit) void action.run(() => submit.run().then(onClose))
+  }
+
+  function cancel(): void {
+    onCancel?.()
+    onClose()
+  }
+
+  return (
+    <dialog ref={element} className="tr-root tr-dialog" data-wide={isWide || undefined} aria-labelledby={titleId}>
+      <form onSubmit={onSubmit}>
+        <div className="tr-toolbar">
+          <h2 id={titleId} className="tr-grow">
+            {title}
+          </h2>
+          <Button variant="ghost" icon="close" aria-label={t('close')} onClick={onClose} />
+        </div>
+        <div className="tr-dialog-body tr-stack">{children}</div>
+        {action.error && <Notice tone="error">{action.error.message}</Notice>}
+        {(submit || actions) && (
+          <div className="tr-toolbar">
+            {actions}
+            <span className="tr-grow" />
+            {submit && <Button onClick={cancel}>{t('cancel')}</Button>}
+            {submit && (
+              <Button type="submit" variant={submit.isDanger ? 'danger' : 'primary'} disabled={action.isBusy || submit.disabled}>
+                {submit.label}
+              </Button>
+            )}
+          </div>
+        )}
+      </form>
+    </dialog>
+  )
+}

@@ -1,0 +1,88 @@
+// The few shapes that every tab is made of.
+import type { ReactNode } from 'react'
+import type { Query } from '../data/useQuery.ts'
+import { useStrings } from '../host/language.ts'
+import './layout.css'
+import { common } from './strings.ts'
+
+type Tone = 'neutral' | 'accent' | 'success' | 'warn' | 'error'
+
+export function Badge({ tone = 'neutral', title, children }: { tone?: Tone; title?: string; children: ReactNode }): ReactNode {
+  return (
+    <span className="tr-badge" data-tone={tone} title={title}>
+      {children}
+    </span>
+  )
+}
+
+export function Notice({ tone = 'neutral', children }: { tone?: Tone; children: ReactNode }): ReactNode {
+  return (
+    <div className="tr-notice" data-tone={tone} role={tone === 'error' ? 'alert' : 'note'}>
+      {children}
+    </div>
+  )
+}
+
+/** A line of controls. A text field or a `tr-grow` element takes the room that is left. */
+export function Toolbar({ children }: { children: ReactNode }): ReactNode {
+  return <div className="tr-toolbar">{children}</div>
+}
+
+export function Section({ title, actions, children }: { title: string; actions?: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <section className="tr-stack">
+      <Toolbar>
+        <h3 className="tr-grow">{title}</h3>
+        {actions}
+      </Toolbar>
+      {children}
+    </section>
+  )
+}
+
+export function List({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <ul className="tr-list" aria-label={label}>
+      {children}
+    </ul>
+  )
+}
+
+interface RowProps {
+  title: ReactNode
+  badges?: ReactNode
+  detail?: ReactNode
+  actions?: ReactNode
+  /** Drawn below, across the whole row. */
+  children?: ReactNode
+}
+
+export function Row({ title, badges, detail, actions, children }: RowProps): ReactNode {
+  return (
+    <li className="tr-row">
+      <div className="tr-row-line">
+        <div className="tr-grow">
+          <div className="tr-row-title">
+            <strong>{title}</strong>
+            {badges}
+          </div>
+          {detail && <div className="tr-muted tr-row-detail">{detail}</div>}
+        </div>
+        <div className="tr-row-actions">{actions}</div>
+      </div>
+      {children}
+    </li>
+  )
+}
+
+/** Says what to do next where a list has nothing in it. */
+export function Empty({ children }: { children: ReactNode }): ReactNode {
+  return <div className="tr-empty tr-muted">{children}</div>
+}
+
+/** Draws a query's data, or why there is none. */
+export function Loaded<T>({ query, children }: { query: Query<T>; children(data: T): ReactNode }): ReactNode {
+  const t = useStrings(common)
+  if (query.error) return <Notice tone="error">{query.error.message}</Notice>
+  return query.data === undefined ? <p className="tr-muted tr-loading">{t('loading')}</p> : children(query.data)
+}

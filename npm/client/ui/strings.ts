@@ -1,0 +1,19 @@
+import { defineStrings } from '../host/language.ts'
+
+/** Words that every tab needs. */
+export const common = defineStrings({
+  save: ['Save', '保存'],
+  cancel: ['Cancel', '取消'],
+  close: ['Close', '关闭'],
+  edit: ['Edit', '编辑'],
+  delete: ['Delete', '删除'],
+  rename: ['Rename', '重命名'],
+  import: ['Import', '导入'],
+  export: ['Export', '导出'],
+  name: ['Name', '名称'],
+  description: ['Description', '描述'],
+  loading: ['Loading…', '加载中…'],
+  retry: ['Try again', '重试'],
+  moreFor: ['More for {name}', '{name} 的更多操作'],
+  crashed: ['This part could not be drawn: {cause}', '此部分无法显示：{cause}'],
+})

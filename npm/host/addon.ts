@@ -1,0 +1,33 @@
+import { createRequire } from 'node:module'
+
+export interface NativeCore {
+  readonly dataDir: string
+  call(op: string, args: string, caller: string): Promise<string>
+  answer(ticket: number, outcome: string): Promise<string>
+  close(): void
+}
+
+interface Addon {
+  VERSION: string
+  Core: new (env: Record<string, string | undefined>) => NativeCore
+  runCli(args: string[], env: Record<string, string | undefined>): number
+}
+
+export const TARGET = `${process.platform}-${process.arch}`
+
+/** Throws if there is no addon for this platform and this version of the package. */
+export function loadAddon(): Addon {
+  const require = createRequire(import.meta.url)
+  const { version } = require('../package.json') as { version: string }
+  const addon = require(`./toolroom.${TARGET}.node`) as Addon
+  if (addon.VERSION !== version) throw new Error(`it is version ${addon.VERSION}, but the plugin is ${version}`)
+  return addon
+}
+
+/** The only message that the shim words itself, since the core is not there to do it. */
+export function explainMissingAddon(cause: unknown, language?: string): string {
+  const [reason] = String(cause instanceof Error ? cause.message : cause).split('\n')
+  return language === 'zh'
+    ? `无法加载 Toolroom 的 ${TARGET} 原生模块（${reason}）。请重新安装插件并重启 DSH。DSH 的其他功能不受影响。`
+    : `Toolroom's native module for ${TARGET} did not load (${reason}). Add the plugin again and restart DSH. The rest of DSH is not affected.`
+}

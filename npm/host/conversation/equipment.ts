@@ -1,0 +1,142 @@
+// What is registered in one agent's scope: the tools that it gains, the host's tools that it loses, and its persona.
+import type { Plan, ToolSchema, WantedServer } from '../../../index.d.ts'
+import type { Offer } from '../compat/mcp-client.ts'
+import { replacePersona } from '../compat/subagents.ts'
+import type { Agent, Assembly, Context, Dispose, ToolDefinition } from '../compat/types.ts'
+import type { Core } from '../core.ts'
+
+/** A registration is kept for as long as the plan asks for the same `identity` under its key. */
+interface Wish {
+  identity: unknown
+  register(): Dispose | Dispose[]
+}
+
+let changing = false
+
+/** The host announces our own changes to us too, synchronously. Reacting to them would never end. */
+export function isOurToolChange(): boolean {
+  return changing
+}
+
+function asOurChange<T>(change: () => T): T {
+  const before = changing
+  changing = true
+  try {
+    return change()
+  } finally {
+    changing = before
+  }
+}
+
+export class Equipment {
+  /** Grows whenever something was registered or withdrawn. */
+  revision = 0
+  readonly #agent: Agent
+  readonly #ctx: Context
+  readonly #core: Core
+  readonly #held = new Map<string, { identity: unknown; undo: Dispose[] }>()
+  #hostTools: string[] | undefined
+  #denied = new Set<string>()
+  #restrictions: Dispose[] = []
+
+  constructor(agent: Agent, ctx: Context, core: Core) {
+    this.#agent = agent
+    this.#ctx = ctx
+    this.#core = core
+    ctx.tools.guard(({ name }) => (this.#denied.has(name) ? `${name} is off in this conversation.` : undefined))
+  }
+
+  /** The tools that the agent would have without us. Seeing them takes lifting our restrictions for an instant. */
+  hostTools(): string[] {
+    return (this.#hostTools ??= asOurChange(() => {
+      this.#restrict([])
+      const names = this.#ctx.tools.schemas(this.#agent).map(({ name }) => name)
+      this.#restrict(names.filter((name) => this.#denied.has(name)))
+      return names.filter((name) => !this.#held.has(`tool:${name}`))
+    }))
+  }
+
+  forgetHostTools(): void {
+    this.#hostTools = undefined
+  }
+
+  apply(plan: Plan, offerOf: (server: WantedServer) => Offer): void {
+    const wishes = new Map<string, Wish>()
+    const wish = (key: string, identity: unknown, register: Wish['register']): void => {
+      if (identity) wishes.set(key, { identity, register })
+    }
+    const ctx = this.#ctx
+    for (const server of plan.servers) {
+      const { tools, instructions, resources } = offerOf(server)
+      for (const name of server.tools) wish(`tool:${name}`, tools.get(name), () => ctx.tools.register(tools.get(name)!))
+      wish(`instructions:${server.name}`, instructions, () => ctx.systemPrompt.section(instructions!))
+      wish(`resources:${server.name}`, resources, () => ctx.get('mcpResources')?.register(server.name, resources!) ?? [])
+    }
+    for (const tool of plan.modelTools) wish(`tool:${tool.name}`, true, () => ctx.tools.register(this.#modelTool(tool)))
+    wish('persona', plan.persona, () => replacePersona(ctx, plan.persona!))
+    asOurChange(() => {
+      this.#deny(plan.deniedTools)
+      this.#reconcile(wishes)
+    })
+  }
+
+  denyEverything(): void {
+    asOurChange(() => {
+      this.#reconcile(new Map())
+      this.#deny(this.hostTools())
+    })
+  }
+
+  /** Tools in the agent's own scope escape a restriction, so they are taken out of the request here. */
+  withoutDenied(assembly: Assembly): Assembly {
+    if (!assembly.tools || this.#denied.size === 0) return assembly
+    return { ...assembly, tools: assembly.tools.filter(({ name }) => !this.#denied.has(name)) }
+  }
+
+  #reconcile(wishes: Map<string, Wish>): void {
+    for (const [key, { identity, undo }] of this.#held) {
+      if (wishes.get(key)?.identity === identity) continue
+      for (const dispose of undo) dispose()
+      this.#held.delete(key)
+      this.revision++
+    }
+    for (const [key, { identity, register }] of wishes) {
+      if (this.#held.has(key)) continue
+      // One registration that the host refuses costs only itself, and is not tried again at every step.
+      const held = { identity, undo: [] as Dispose[] }
+      this.#held.set(key, held)
+      void this.#core.contain(`the registration of ${key}`, () => void (held.undo = [register()].flat()))
+      this.revision++
+    }
+  }
+
+  #deny(names: string[]): void {
+    if (names.length === this.#denied.size && names.every((name) => this.#denied.has(name))) return
+    this.#denied = new Set(names)
+    this.#restrict(names)
+    this.revision++
+  }
+
+  #restrict(names: string[]): void {
+    for (const lift of this.#restrictions) lift()
+    const attempt = (deny: string[]): Dispose[] => {
+      try {
+        return deny.length > 0 ? [this.#ctx.tools.restrict({ deny })] : []
+      } catch {
+        // The host refuses the whole list for one name that it cannot restrict. The guard covers that name.
+        return deny.length > 1 ? deny.flatMap((name) => attempt([name])) : []
+      }
+    }
+    this.#restrictions = attempt(names)
+  }
+
+  #modelTool(schema: ToolSchema): ToolDefinition {
+    const session = this.#agent.id
+    return {
+      ...schema,
+      output: { schema: { type: 'string' }, render: (_, text: string) => [{ type: 'text', text }] },
+      execute: (args, exec) =>
+        this.#core.call('modelTool.call', { session, name: schema.name, args: args as never }, { exec }),
+    }
+  }
+}

@@ -1,0 +1,111 @@
+// The shim's handle on the Rust core: it sends operations in, and carries out the tasks that come back.
+import type { Args, Caller, Failure, OpName, Reply, Value } from '../../index.d.ts'
+import { explainMissingAddon, loadAddon, type NativeCore } from './addon.ts'
+import type { ToolExecution } from './compat/types.ts'
+
+/** What an operation was called for. Its tasks get this along with their arguments. */
+export interface Origin {
+  exec?: ToolExecution
+  signal?: AbortSignal
+}
+
+type Task = (args: never, origin: Origin) => unknown
+type Message = Reply<unknown> | { ticket: number; task: string; args: never }
+
+export class OperationError extends Error {
+  readonly code: string
+
+  constructor({ code, message }: Failure) {
+    super(message)
+    this.code = code
+  }
+}
+
+export class Core {
+  #native: NativeCore | undefined
+  #loadFailure: unknown
+  readonly #tasks = new Map<string, Task>()
+
+  constructor() {
+    try {
+      this.#native = new (loadAddon().Core)({ ...process.env })
+    } catch (cause) {
+      this.#loadFailure = cause
+    }
+  }
+
+  get isLoaded(): boolean {
+    return this.#native !== undefined
+  }
+
+  get dataDir(): string {
+    return this.#native?.dataDir ?? ''
+  }
+
+  /** Names something that the core may ask of the live host. */
+  addTask<A>(name: string, task: (args: A, origin: Origin) => unknown): void {
+    this.#tasks.set(name, task)
+  }
+
+  /** Runs any operation for any caller. It never rejects. */
+  async reply(op: string, args: unknown, caller: Caller, origin: Origin = {}): Promise<Reply<unknown>> {
+    const native = this.#native
+    if (!native) {
+      const message = explainMissingAddon(this.#loadFailure, caller.language)
+      return { ok: false, error: { code: 'addon.missing', message } }
+    }
+    try {
+      let message = JSON.parse(await native.call(op, encode(args ?? {}), encode(caller))) as Message
+      while ('ticket' in message) {
+        const outcome = await this.#carryOut(message.task, message.args, origin)
+        message = JSON.parse(await native.answer(message.ticket, encode(outcome))) as Message
+      }
+      return message
+    } catch (cause) {
+      return { ok: false, error: { code: 'shim.failed', message: describe(cause) } }
+    }
+  }
+
+  /** Runs an operation as the shim itself. */
+  async call<Op extends OpName>(op: Op, args: Args<Op>, origin?: Origin): Promise<Value<Op>> {
+    const reply = await this.reply(op, args, { actor: 'shim' }, origin)
+    if (!reply.ok) throw new OperationError(reply.error)
+    return reply.value as Value<Op>
+  }
+
+  /** Runs `work` so that a failure reaches the panel and never the host, which a stray rejection would end. */
+  async contain<T>(during: string, work: () => T | Promise<T>): Promise<T | undefined> {
+    try {
+      return await work()
+    } catch (cause) {
+      const isKnown = cause instanceof OperationError && /^(internal\.panic|store\.lost)$/.test(cause.code)
+      if (!isKnown) await this.reply('health.report', { during, cause: describe(cause) }, { actor: 'shim' })
+      return undefined
+    }
+  }
+
+  close(): void {
+    this.#native?.close()
+  }
+
+  async #carryOut(name: string, args: never, origin: Origin): Promise<{ value: unknown } | { error: string }> {
+    const task = this.#tasks.get(name)
+    if (!task) return { error: `This host cannot do "${name}".` }
+    try {
+      return { value: await task(args, origin) }
+    } catch (cause) {
+      return { error: describe(cause) }
+    }
+  }
+}
+
+/** Rust strings cannot hold half a surrogate pair, which `JSON.stringify` writes as an escape. */
+function encode(value: unknown): string {
+  const json = JSON.stringify(value)
+  if (!/\\ud[89a-f]/.test(json)) return json
+  return JSON.stringify(value, (_, item: unknown) => (typeof item === 'string' ? item.toWellFormed() : item))
+}
+
+export function describe(cause: unknown): string {
+  return cause instanceof Error ? cause.message : String(cause)
+}

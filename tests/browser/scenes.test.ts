@@ -1,0 +1,44 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { useApp } from '../support/browser.ts'
+import { OLD_HOST, realServer } from '../support/site.ts'
+import { onHosts, serversOf } from '../support/world.ts'
+
+onHosts('scenes in the browser', { hosts: [OLD_HOST] }, (world) => {
+  const app = useApp(world)
+
+  test('make a scene in the panel, enter it from the chip, send a message', async () => {
+    await world.call('mcp.save', { name: 'files', ...realServer('filesystem', world.site.workspace) })
+    await world.call('mcp.save', { name: 'notes', ...realServer('memory') })
+    const panel = await app.openPanel('Scenes')
+    await panel.getByRole('button', { name: 'New scene' }).click()
+    await app.dialog.getByLabel('Name').fill('coding')
+    await app.dialog.getByRole('switch', { name: 'Choose MCP servers' }).click()
+    await app.dialog.getByLabel('files', { exact: true }).check()
+    await app.shoot('scene-editor')
+    await app.dialog.getByRole('button', { name: 'Save' }).click()
+    await panel.getByRole('listitem').filter({ hasText: 'coding' }).waitFor()
+    await app.shoot('scenes')
+    await app.closePanel()
+
+    await app.page.getByRole('button', { name: 'Scene: No scene' }).click()
+    await app.shoot('chip')
+    await app.page.getByRole('menuitemradio', { name: 'coding' }).click()
+    await app.page.getByRole('button', { name: 'Scene: coding' }).waitFor()
+    await app.send('SAY all set')
+    await app.page.getByText('all set', { exact: true }).waitFor()
+    assert.deepEqual(serversOf(world.model.requests.find(({ purpose }) => purpose === 'turn')), ['files'])
+    assert.deepEqual(app.errors, [])
+  })
+
+  test('the panel speaks Chinese, errors included', async () => {
+    await app.open({ language: 'zh', theme: 'dark' })
+    const panel = await app.openPanel('场景')
+    await panel.getByRole('button', { name: '新建场景' }).click()
+    await app.dialog.getByLabel('名称').fill('a/b')
+    await app.dialog.getByRole('button', { name: '保存' }).click()
+    await app.dialog.getByRole('alert').getByText('不能用作名称').waitFor()
+    await app.shoot('scenes-zh-dark')
+    assert.deepEqual(app.errors, [])
+  })
+})

@@ -1,0 +1,94 @@
+// The host's page in a real browser.
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import { after, before } from 'node:test'
+import type * as Playwright from '../../.hosts/tools/node_modules/playwright-core'
+import { findBrowser } from '../../scripts/lib/browser.mjs'
+import { toolsDir } from '../../scripts/lib/hosts.mjs'
+import type { World } from './world.ts'
+
+const { chromium } = createRequire(join(toolsDir, 'package.json'))('playwright-core') as typeof Playwright
+
+export interface PageOptions {
+  language?: 'en' | 'zh'
+  theme?: 'light' | 'dark'
+}
+
+export class App {
+  browser!: Playwright.Browser
+  page!: Playwright.Page
+  /** Console errors and uncaught exceptions of every page so far. */
+  readonly errors: string[] = []
+  readonly #world: World
+
+  constructor(world: World) {
+    this.#world = world
+  }
+
+  /** Opens the host's page on a blank conversation in the workspace. It becomes `page`. */
+  async open({ language = 'en', theme = 'light' }: PageOptions = {}): Promise<Playwright.Page> {
+    const args = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update']
+    this.browser ??= await chromium.launch({ executablePath: findBrowser(), args })
+    const locale = language === 'zh' ? 'zh-CN' : 'en-US'
+    const context = await this.browser.newContext({ locale, colorScheme: theme, viewport: { width: 1280, height: 800 } })
+    context.setDefaultTimeout(60_000)
+    // Where there is only loopback, the browser calls itself offline and the page would never connect.
+    await context.addInitScript(() => Object.defineProperty(navigator, 'onLine', { get: () => true }))
+    const page = (this.page = await context.newPage())
+    page.on('pageerror', (error) => this.errors.push(String(error)))
+    page.on('console', (message) => message.type() === 'error' && this.errors.push(message.text()))
+    const notice = page.getByRole('dialog').getByRole('button', { name: /^(Continue|继续)$/ })
+    await page.addLocatorHandler(notice, (button) => button.click())
+    await this.#world.host.rpc('workspace.create', { path: this.#world.site.workspace })
+    await page.goto(this.#world.process.url)
+    await this.composer.waitFor()
+    return page
+  }
+
+  get composer(): Playwright.Locator {
+    return this.page.locator('[data-composer-card] [data-phase="plain"]')
+  }
+
+  get panel(): Playwright.Locator {
+    return this.page.locator('.tr-panel')
+  }
+
+  /** The top dialog of ours. */
+  get dialog(): Playwright.Locator {
+    return this.page.locator('dialog.tr-dialog').last()
+  }
+
+  /** Opens Settings → Tools and, if named, a tab. */
+  async openPanel(tab?: string): Promise<Playwright.Locator> {
+    if (!(await this.panel.isVisible())) {
+      await this.page.locator('button:has([data-slot="settings.trigger"])').click()
+      await this.page.getByRole('dialog').getByRole('button', { name: /^(Tools|工具)$/ }).click()
+    }
+    if (tab) await this.panel.getByRole('tab', { name: tab, exact: true }).click()
+    return this.panel
+  }
+
+  async closePanel(): Promise<void> {
+    await this.page.keyboard.press('Escape')
+    await this.panel.waitFor({ state: 'detached' })
+  }
+
+  async send(text: string): Promise<void> {
+    await this.composer.click()
+    await this.page.keyboard.type(text)
+    await this.page.keyboard.press('Enter')
+  }
+
+  /** Saves a picture under `.work/shots/` for a person to look at. */
+  async shoot(name: string): Promise<void> {
+    await this.page.screenshot({ path: join(import.meta.dirname, '../../.work/shots', `${name}.png`) })
+  }
+}
+
+/** Inside `onHosts`: a browser on that suite's world, open before its first test. */
+export function useApp(world: World, options?: PageOptions): App {
+  const app = new App(world)
+  before(() => app.open(options))
+  after(() => app.browser?.close())
+  return app
+}

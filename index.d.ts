@@ -429,6 +429,21 @@ export type Settings = {
    */
   scope: Depth
   pinNewConversations: boolean
+  /**
+   * Show what would turn on and off before a scene is entered.
+   */
+  previewScenes: boolean
+  memoryBudgetBytes: number
+  /**
+   * `None` keeps the recycle bin for ever.
+   */
+  binRetentionDays: number | null
+  /**
+   * `None` keeps archived conversations for ever.
+   */
+  sessionRetentionDays: number | null
+  confirmMemorySaves: boolean
+  confirmPersonaRuns: boolean
 }
 
 export type SettingsChange = Partial<Settings>

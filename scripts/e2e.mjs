@@ -31,4 +31,10 @@ if (args.includes('--quick') && installed.every((dir) => existsSync(dir))) {
 const flags = args.filter((arg) => arg.startsWith('--') && arg !== '--quick')
 const files = args.filter((arg) => !arg.startsWith('--'))
 const concurrency = `--test-concurrency=${files.length > 0 ? 1 : 2}`
-run(node, ['--test', '--test-reporter=spec', concurrency, ...flags, ...(files.length > 0 ? files : ['tests/**/*.test.ts'])])
+run(node, [
+  '--test',
+  '--test-reporter=spec',
+  concurrency,
+  ...flags,
+  ...(files.length > 0 ? files : ['tests/**/*.test.ts']),
+])

@@ -6,12 +6,20 @@ import { followConversations } from './conversation/follow.ts'
 import { Core } from './core.ts'
 import { serveApi } from './http/route.ts'
 import { Pool } from './mcp/pool.ts'
-import { addConsentTask } from './tasks/consent.ts'
-import { addSubagentTask } from './tasks/subagent.ts'
+import { wireBudget } from './budget/wire.ts'
+import { wireMcp } from './mcp/wire.ts'
+import { wireMoving } from './moving/wire.ts'
+import { wirePersonas } from './personas/wire.ts'
+import { wirePlugins } from './plugins/wire.ts'
+import { wireScope } from './scope/wire.ts'
+import { wireSessions } from './sessions/wire.ts'
+import { wireSkills } from './skills/wire.ts'
 
 export { Config }
 export const name = 'dsh-toolroom'
 export const inject = []
+
+const DOMAINS = [wireMcp, wireSkills, wireScope, wirePersonas, wirePlugins, wireSessions, wireBudget, wireMoving]
 
 export function apply(ctx: Context, config: PluginConfig): void {
   const core = new Core()
@@ -24,8 +32,8 @@ export function apply(ctx: Context, config: PluginConfig): void {
     core.contain('start-up', async () => {
       const pool = new Pool(host, core, changes)
       const conversations = await followConversations(host, core, pool)
-      addConsentTask(host, core)
-      addSubagentTask(host, core, conversations)
+      const wiring = { ctx: host, core, changes, pool, conversations }
+      await Promise.all(DOMAINS.map((wire) => core.contain('start-up', () => wire(wiring))))
     }),
   )
 }

@@ -27,7 +27,8 @@ ${Object.values(types).join('\n\n')}
 /** @param {Table} table */
 function reference({ ops, types }) {
   /** @param {string} type */
-  const spelledOut = (type) => (types[type]?.replace(/^[^]*?export type \w+ = |;$/g, '') ?? type).replace(/\/\*\*[^]*?\*\//g, '')
+  const spelledOut = (type) =>
+    (types[type]?.replace(/^[^]*?export type \w+ = |;$/g, '') ?? type).replace(/\/\*\*[^]*?\*\//g, '')
   /** @param {string} type */
   const cell = (type) => `\`${spelledOut(type).replace(/\s+/g, ' ').replace(/, }/g, ' }').replaceAll('|', '\\|')}\``
   const rows = ops

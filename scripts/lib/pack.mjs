@@ -11,6 +11,8 @@ import { run } from './run.mjs'
 export function pack(dir, profile) {
   rmSync(dir, { recursive: true, force: true })
   mkdirSync(dir, { recursive: true })
-  run('npm', ['pack', '--loglevel=warn', '--pack-destination', dir], { env: { ...process.env, TOOLROOM_PROFILE: profile } })
+  run('npm', ['pack', '--loglevel=warn', '--pack-destination', dir], {
+    env: { ...process.env, TOOLROOM_PROFILE: profile },
+  })
   return join(dir, readdirSync(dir)[0] ?? '')
 }

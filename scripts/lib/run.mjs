@@ -19,7 +19,12 @@ export function run(command, args, options = {}) {
   // npm is a batch file on Windows, so its script is run directly.
   const npm = command === 'npm' && process.env.npm_execpath?.endsWith('npm-cli.js') && process.env.npm_execpath
   const [file, all] = npm ? [process.execPath, [npm, ...args]] : [command, args]
-  const { status, error, stdout } = spawnSync(file, all, { cwd: root, stdio: 'inherit', maxBuffer: 2 ** 28, ...options })
+  const { status, error, stdout } = spawnSync(file, all, {
+    cwd: root,
+    stdio: 'inherit',
+    maxBuffer: 2 ** 28,
+    ...options,
+  })
   if (status === 0) return String(stdout ?? '')
   console.error(`Failed: ${command} ${args.join(' ')}${error ? ` (${error.message})` : ''}`)
   process.exit(status ?? 1)
@@ -47,7 +52,9 @@ export function installOnce(dir, recipe, install) {
 /** Installs the bundler, the type checker and the linters. */
 export function installDevDependencies() {
   installOnce(join(root, 'node_modules'), readFileSync(join(root, 'package-lock.json')), () =>
-    run('npm', ['ci', '--ignore-scripts', '--include=dev', '--dry-run=false', '--json=false'], { stdio: ['ignore', 2, 2] }),
+    run('npm', ['ci', '--ignore-scripts', '--include=dev', '--dry-run=false', '--json=false'], {
+      stdio: ['ignore', 2, 2],
+    }),
   )
 }
 

@@ -10,7 +10,9 @@ onHosts('the HTTP route', {}, (world) => {
     const all = { ...world.host.headers, 'x-dsh-plugin': 'dsh-toolroom', ...overrides }
     const headers = Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined))
     return new Promise((done, failed) => {
-      request(`${world.host.origin}/dsh-toolroom/api`, { method: 'POST', headers }, (res) => done(res.resume().statusCode))
+      request(`${world.host.origin}/dsh-toolroom/api`, { method: 'POST', headers }, (res) =>
+        done(res.resume().statusCode),
+      )
         .on('error', failed)
         .end(body)
     })

@@ -26,13 +26,19 @@ function assertOnly(request, own, foreign) {
 onHosts('two conversations, two scenes', { prepare }, (world) => {
   let a, b
   const readNote = () => toolCall('mcp__files__read_text_file', { path: join(world.site.workspace, 'note.txt') })
-  const childRequests = (since) => world.model.requests.slice(since).filter((r) => r.purpose === 'turn' && ![a, b].includes(r.sessionId))
+  const childRequests = (since) =>
+    world.model.requests.slice(since).filter((r) => r.purpose === 'turn' && ![a, b].includes(r.sessionId))
 
   before(async () => {
     const env = { MEMORY_FILE_PATH: join(world.site.root, 'graph.jsonl') }
     await world.call('mcp.save', { name: 'files', ...realServer('filesystem', world.site.workspace) })
     await world.call('mcp.save', { name: 'notes', ...realServer('memory'), env })
-    await world.call('persona.save', { name: 'reviewer', description: 'Finds bugs', body: 'FIND-BUGS', tools: ['read'] })
+    await world.call('persona.save', {
+      name: 'reviewer',
+      description: 'Finds bugs',
+      body: 'FIND-BUGS',
+      tools: ['read'],
+    })
     await world.call('persona.save', { name: 'proofreader', description: 'Finds typos', body: 'FIND-TYPOS {{x}}' })
     for (const [name, server, skill, persona] of [
       ['coding', 'files', 'review-code', 'reviewer'],
@@ -135,7 +141,11 @@ onHosts('two conversations, two scenes', { prepare }, (world) => {
   })
 
   test('a change made with the CLI holds for the next request', async () => {
-    const { code, stdout } = await world.site.toolroom('call', 'scene.enter', JSON.stringify({ name: 'coding', layer: { session: b } }))
+    const { code, stdout } = await world.site.toolroom(
+      'call',
+      'scene.enter',
+      JSON.stringify({ name: 'coding', layer: { session: b } }),
+    )
     assert.deepEqual([code, JSON.parse(stdout).ok], [0, true])
     assert.deepEqual(serversOf(await world.say(b)), ['files'])
     const failed = await world.site.toolroom('call', 'scene.enter', '{"name":"nope"}')

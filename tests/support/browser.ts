@@ -30,7 +30,11 @@ export class App {
     const args = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update']
     this.browser ??= await chromium.launch({ executablePath: findBrowser(), args })
     const locale = language === 'zh' ? 'zh-CN' : 'en-US'
-    const context = await this.browser.newContext({ locale, colorScheme: theme, viewport: { width: 1280, height: 800 } })
+    const context = await this.browser.newContext({
+      locale,
+      colorScheme: theme,
+      viewport: { width: 1280, height: 800 },
+    })
     context.setDefaultTimeout(60_000)
     // Where there is only loopback, the browser calls itself offline and the page would never connect.
     await context.addInitScript(() => Object.defineProperty(navigator, 'onLine', { get: () => true }))
@@ -62,7 +66,10 @@ export class App {
   async openPanel(tab?: string): Promise<Playwright.Locator> {
     if (!(await this.panel.isVisible())) {
       await this.page.locator('button:has([data-slot="settings.trigger"])').click()
-      await this.page.getByRole('dialog').getByRole('button', { name: /^(Tools|工具)$/ }).click()
+      await this.page
+        .getByRole('dialog')
+        .getByRole('button', { name: /^(Tools|工具)$/ })
+        .click()
     }
     if (tab) await this.panel.getByRole('tab', { name: tab, exact: true }).click()
     return this.panel

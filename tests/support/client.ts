@@ -34,7 +34,12 @@ export async function connect(printedUrl: string): Promise<Client> {
     headers,
     post: (path, body) => fetch(origin + path, { method: 'POST', headers, body: JSON.stringify(body) }),
     async rpc(method, payload = {}) {
-      const response = await link.post(`/api/${method}`, { type: 'client-request', rpcId: crypto.randomUUID(), method, payload })
+      const response = await link.post(`/api/${method}`, {
+        type: 'client-request',
+        rpcId: crypto.randomUUID(),
+        method,
+        payload,
+      })
       if (!response.ok) throw new Error(`${method}: HTTP ${response.status} ${await response.text()}`)
       const { result } = await response.json()
       if (!result.ok) throw new Error(`${method}: ${JSON.stringify(result.error)}`)

@@ -12,10 +12,14 @@ export function streamAnswer(req: IncomingMessage, res: ServerResponse, model: s
 }
 
 function asChatCompletions(model: string, { call, text }: Answer): string {
-  const toolCalls = call && [{ index: 0, id: call.id, type: 'function', function: { name: call.name, arguments: call.json } }]
+  const toolCalls = call && [
+    { index: 0, id: call.id, type: 'function', function: { name: call.name, arguments: call.json } },
+  ]
   const usage = { prompt_tokens: 10, completion_tokens: 2, total_tokens: 12 }
   const chunks = [
-    { choices: [{ index: 0, delta: { role: 'assistant', ...(call ? { tool_calls: toolCalls } : { content: text }) } }] },
+    {
+      choices: [{ index: 0, delta: { role: 'assistant', ...(call ? { tool_calls: toolCalls } : { content: text }) } }],
+    },
     { choices: [{ index: 0, delta: {}, finish_reason: call ? 'tool_calls' : 'stop' }], usage },
   ].map((fields) => JSON.stringify({ id: 'scripted', object: 'chat.completion.chunk', model, ...fields }))
   return [...chunks, '[DONE]'].map((data) => `data: ${data}\n\n`).join('')

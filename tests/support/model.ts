@@ -66,7 +66,9 @@ export async function startModel(unscripted: (request: ModelRequest) => string =
 
   const server = createServer((req, res) => {
     // 400 rather than 500, so that the host fails the turn instead of retrying it.
-    handle(req, res).catch((error: Error) => res.writeHead(400).end(JSON.stringify({ error: { message: error.message } })))
+    handle(req, res).catch((error: Error) =>
+      res.writeHead(400).end(JSON.stringify({ error: { message: error.message } })),
+    )
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   return {
@@ -81,7 +83,9 @@ export async function startModel(unscripted: (request: ModelRequest) => string =
 }
 
 function textsOf(content: Content): string[] {
-  return typeof content === 'string' ? [content] : (content ?? []).flatMap((block) => textsOf(block.text ?? block.content))
+  return typeof content === 'string'
+    ? [content]
+    : (content ?? []).flatMap((block) => textsOf(block.text ?? block.content))
 }
 
 function summarise({ headers }: IncomingMessage, body: Body): Omit<ModelRequest, 'at'> {

@@ -86,7 +86,11 @@ export class Site {
   /** Runs `dsh` to its end. It rejects unless it exits 0. */
   dsh(args: string[], timeout = 120_000): Promise<{ stdout: string; stderr: string }> {
     const [command, ...leading] = HOSTS[this.version]
-    const running = promisify(execFile)(command!, [...leading, ...args], { env: this.env, cwd: this.workspace, timeout })
+    const running = promisify(execFile)(command!, [...leading, ...args], {
+      env: this.env,
+      cwd: this.workspace,
+      timeout,
+    })
     running.child.stdin?.end()
     return running
   }

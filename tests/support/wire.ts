@@ -85,7 +85,12 @@ export async function speakNew(link: Link): Promise<Wire> {
     if (type === 'error') streams.get(streamId)?.onError(new Error(JSON.stringify(error)))
   })
 
-  function openStream(endpoint: string, args: object, onItem: (item: StreamItem) => void, onError: Watcher['fail']): () => void {
+  function openStream(
+    endpoint: string,
+    args: object,
+    onItem: (item: StreamItem) => void,
+    onError: Watcher['fail'],
+  ): () => void {
     const streamId = crypto.randomUUID()
     streams.set(streamId, { onItem, onError })
     socket.send(JSON.stringify({ type: 'open', streamId, endpoint, payload: { args } }))
@@ -122,7 +127,12 @@ export async function speakNew(link: Link): Promise<Wire> {
           })
         }
         watchers.set(sessionId, watcher)
-        const cancel = openStream('session/follow', { request: { address: { kind: 'session', sessionId } } }, onItem, watcher.fail)
+        const cancel = openStream(
+          'session/follow',
+          { request: { address: { kind: 'session', sessionId } } },
+          onItem,
+          watcher.fail,
+        )
       }),
     close: () => socket.close(),
   }
@@ -134,6 +144,8 @@ async function openSocket({ origin, headers }: Link, path: string, watchers: Map
   const options = { headers: headers.cookie ? { cookie: headers.cookie } : {} } as never
   const socket = new WebSocket(origin.replace(/^http/, 'ws') + path, options)
   await once(socket, 'open')
-  socket.addEventListener('close', () => watchers.forEach((watcher) => watcher.fail(new Error('the host closed the socket'))))
+  socket.addEventListener('close', () =>
+    watchers.forEach((watcher) => watcher.fail(new Error('the host closed the socket'))),
+  )
   return socket
 }

@@ -6,19 +6,32 @@
 #[macro_use]
 mod error;
 
+pub mod access;
+pub mod archive;
+pub mod budget;
+pub mod cli_tool;
 pub mod context;
+pub mod eject;
 mod fault;
 pub mod history;
 pub mod home;
 pub mod host;
+pub mod import;
 pub mod mcp;
 pub mod memory;
+pub mod migrate;
 pub mod model_tool;
+pub mod on_demand;
 pub mod ops;
+pub mod pack;
+pub mod patch;
+pub mod plugin;
 pub mod prompt;
 mod room;
 pub mod scene;
 pub mod scope;
+pub mod search;
+pub mod session;
 pub mod settings;
 pub mod skill;
 pub mod store;

@@ -11,11 +11,29 @@ pub struct Settings {
     /// The deepest layer in use.
     pub scope: Depth,
     pub pin_new_conversations: bool,
+    /// Show what would turn on and off before a scene is entered.
+    pub preview_scenes: bool,
+    pub memory_budget_bytes: u32,
+    /// `None` keeps the recycle bin for ever.
+    pub bin_retention_days: Option<u32>,
+    /// `None` keeps archived conversations for ever.
+    pub session_retention_days: Option<u32>,
+    pub confirm_memory_saves: bool,
+    pub confirm_persona_runs: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { scope: Depth::Conversation, pin_new_conversations: false }
+        Self {
+            scope: Depth::Conversation,
+            pin_new_conversations: false,
+            preview_scenes: true,
+            memory_budget_bytes: 128 * 1024,
+            bin_retention_days: None,
+            session_retention_days: None,
+            confirm_memory_saves: true,
+            confirm_persona_runs: true,
+        }
     }
 }
 

@@ -50,7 +50,14 @@ export function SceneChip(): ReactNode {
         <span>{name}</span>
         <Icon name="down" size={12} />
       </button>
-      {anchor && <Menu label={t('label', { name })} anchor={anchor} items={[...choices, noScene]} onClose={() => setAnchor(undefined)} />}
+      {anchor && (
+        <Menu
+          label={t('label', { name })}
+          anchor={anchor}
+          items={[...choices, noScene]}
+          onClose={() => setAnchor(undefined)}
+        />
+      )}
     </>
   )
 }

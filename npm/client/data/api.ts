@@ -28,7 +28,12 @@ export async function call<Op extends OpName>(op: Op, args: Args<Op>, options: C
     'x-toolroom-language': currentLanguage(),
   }
   // Relative, because the desktop app serves its page from a scheme of its own.
-  const reply = await fetch('dsh-toolroom/api', { method: 'POST', headers, body: JSON.stringify({ op, args }), signal: options.signal })
+  const reply = await fetch('dsh-toolroom/api', {
+    method: 'POST',
+    headers,
+    body: JSON.stringify({ op, args }),
+    signal: options.signal,
+  })
     .then((response) => response.json() as Promise<Reply<Value<Op>>>)
     .catch(() => {
       throw new ApiError('http.unreachable', strings.now('unreachable'))

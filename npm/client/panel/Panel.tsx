@@ -1,8 +1,11 @@
 import { type KeyboardEvent, type ReactNode, useId } from 'react'
+import { ContextButton } from '../context/ContextButton.tsx'
 import { useStore } from '../data/store.ts'
 import { act } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
+import { HistoryButton } from '../history/HistoryButton.tsx'
 import { useStrings } from '../host/language.ts'
+import { MovingOffers } from '../moving/MovingOffers.tsx'
 import { LayerPicker } from '../scope/LayerPicker.tsx'
 import { Boundary } from '../ui/Boundary.tsx'
 import { Button } from '../ui/controls.tsx'
@@ -19,6 +22,8 @@ export function Panel(): ReactNode {
     <div className="tr-root tr-stack tr-panel">
       <Toolbar>
         <h2 className="tr-grow">{t('title')}</h2>
+        <ContextButton />
+        <HistoryButton />
       </Toolbar>
       {problems.length > 0 && (
         <Notice tone="error">
@@ -31,6 +36,7 @@ export function Panel(): ReactNode {
       {health.error?.code !== 'addon.missing' && (
         <>
           <LayerPicker />
+          <MovingOffers />
           <Tabs />
         </>
       )}

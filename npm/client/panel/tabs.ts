@@ -1,5 +1,12 @@
 import type { ComponentType } from 'react'
 import { createStore } from '../data/store.ts'
+import { McpTab } from '../mcp/McpTab.tsx'
+import { SkillsTab } from '../skills/SkillsTab.tsx'
+import { SubagentsTab } from '../subagents/SubagentsTab.tsx'
+import { PromptsTab } from '../prompts/PromptsTab.tsx'
+import { MemoriesTab } from '../memories/MemoriesTab.tsx'
+import { SessionsTab } from '../sessions/SessionsTab.tsx'
+import { CliTab } from '../cli/CliTab.tsx'
 import { ScenesTab } from '../scenes/ScenesTab.tsx'
 
 export const TAB_ORDER = [
@@ -19,6 +26,13 @@ export type TabId = (typeof TAB_ORDER)[number]
 
 export const TABS: Partial<Record<TabId, ComponentType>> = {
   scenes: ScenesTab,
+  mcp: McpTab,
+  skills: SkillsTab,
+  subagents: SubagentsTab,
+  prompts: PromptsTab,
+  memories: MemoriesTab,
+  sessions: SessionsTab,
+  cli: CliTab,
 }
 
 /** The tab that is shown. It outlives the panel, which opens where it was left. */

@@ -19,7 +19,10 @@ export const SECTIONS = [
 
 export function SceneEditor({ scene, onClose }: { scene?: SceneRow; onClose(): void }): ReactNode {
   const [t, c] = [useStrings(strings), useStrings(common)]
-  const { value, update, discard } = useDraft<Partial<SceneRow> & { name: string }>(`scene:${scene?.name ?? ''}`, scene ?? { name: '' })
+  const { value, update, discard } = useDraft<Partial<SceneRow> & { name: string }>(
+    `scene:${scene?.name ?? ''}`,
+    scene ?? { name: '' },
+  )
   const presets = useQuery('preset.list', {}).data?.items.map(({ name }) => name) ?? []
   return (
     <Dialog
@@ -38,13 +41,22 @@ export function SceneEditor({ scene, onClose }: { scene?: SceneRow; onClose(): v
       />
       <List label={t('list')}>
         {SECTIONS.map(({ field, kind }) => (
-          <Picker key={field} title={t(field)} kind={kind} picks={value[field] ?? null} onChange={(picks) => update({ [field]: picks })} />
+          <Picker
+            key={field}
+            title={t(field)}
+            kind={kind}
+            picks={value[field] ?? null}
+            onChange={(picks) => update({ [field]: picks })}
+          />
         ))}
       </List>
       <Select
         label={t('preset')}
         value={value.preset ?? ''}
-        options={[...new Set(['', ...presets, value.preset ?? ''])].map((name) => ({ value: name, label: name || t('leftAlone') }))}
+        options={[...new Set(['', ...presets, value.preset ?? ''])].map((name) => ({
+          value: name,
+          label: name || t('leftAlone'),
+        }))}
         onChange={(preset) => update({ preset })}
       />
     </Dialog>
@@ -67,7 +79,13 @@ function Picker({ title, kind, picks, onChange }: PickerProps): ReactNode {
     <Row
       title={title}
       detail={t(picks ? 'onlyTicked' : 'leftAlone')}
-      actions={<Switch label={t('choose', { what: title })} checked={picks !== null} onChange={(on) => onChange(on ? [] : null)} />}
+      actions={
+        <Switch
+          label={t('choose', { what: title })}
+          checked={picks !== null}
+          onChange={(on) => onChange(on ? [] : null)}
+        />
+      }
     >
       {picks && (
         <Toolbar>

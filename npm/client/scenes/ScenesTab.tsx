@@ -31,7 +31,12 @@ export function ScenesTab(): ReactNode {
           ) : (
             <List label={t('list')}>
               {items.map((scene) => (
-                <SceneItem key={scene.name} scene={scene} isCurrent={scene.name === current} onEdit={() => setEditing({ scene })} />
+                <SceneItem
+                  key={scene.name}
+                  scene={scene}
+                  isCurrent={scene.name === current}
+                  onEdit={() => setEditing({ scene })}
+                />
               ))}
             </List>
           )

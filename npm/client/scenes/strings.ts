@@ -1,8 +1,14 @@
 import { defineStrings } from '../host/language.ts'
 
 export const strings = defineStrings({
-  intro: ['A scene is a set of tools that a conversation can enter on its own.', '场景是一组工具，每个对话都可以单独进入。'],
-  empty: ['No scenes yet. Make one for each kind of work, such as coding or writing.', '还没有场景。可以为每类工作各建一个，比如编程或写作。'],
+  intro: [
+    'A scene is a set of tools that a conversation can enter on its own.',
+    '场景是一组工具，每个对话都可以单独进入。',
+  ],
+  empty: [
+    'No scenes yet. Make one for each kind of work, such as coding or writing.',
+    '还没有场景。可以为每类工作各建一个，比如编程或写作。',
+  ],
   list: ['Scenes', '场景'],
   create: ['New scene', '新建场景'],
   editTitle: ['Edit {name}', '编辑 {name}'],

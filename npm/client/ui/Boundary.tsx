@@ -17,7 +17,8 @@ export class Boundary extends Component<{ children: ReactNode }, { cause?: strin
     return (
       <div className="tr-root">
         <Notice tone="error">
-          {common.now('crashed', { cause })} <Button onClick={() => this.setState({ cause: undefined })}>{common.now('retry')}</Button>
+          {common.now('crashed', { cause })}{' '}
+          <Button onClick={() => this.setState({ cause: undefined })}>{common.now('retry')}</Button>
         </Notice>
       </div>
     )

@@ -62,7 +62,11 @@ export function Dialog({ title, onClose, submit, onCancel, actions, isWide, chil
             <span className="tr-grow" />
             {submit && <Button onClick={cancel}>{t('cancel')}</Button>}
             {submit && (
-              <Button type="submit" variant={submit.isDanger ? 'danger' : 'primary'} disabled={action.isBusy || submit.disabled}>
+              <Button
+                type="submit"
+                variant={submit.isDanger ? 'danger' : 'primary'}
+                disabled={action.isBusy || submit.disabled}
+              >
                 {submit.label}
               </Button>
             )}

@@ -10,7 +10,13 @@ interface ButtonProps extends ButtonHTMLAttributes<HTMLButtonElement> {
 
 export function Button({ variant = 'outline', icon, children, ...rest }: ButtonProps): ReactNode {
   return (
-    <button type="button" className="tr-button" data-variant={variant} data-icon-only={!children || undefined} {...rest}>
+    <button
+      type="button"
+      className="tr-button"
+      data-variant={variant}
+      data-icon-only={!children || undefined}
+      {...rest}
+    >
       {icon && <Icon name={icon} size={14} />}
       {children}
     </button>
@@ -58,7 +64,9 @@ interface FieldProps<T> {
   onChange(value: T): void
 }
 
-function Field(props: Omit<FieldProps<unknown>, 'value' | 'onChange'> & { children(id: string): ReactNode }): ReactNode {
+function Field(
+  props: Omit<FieldProps<unknown>, 'value' | 'onChange'> & { children(id: string): ReactNode },
+): ReactNode {
   const id = useId()
   return (
     <div className="tr-field">
@@ -103,7 +111,13 @@ export function Select<T extends string>({ options, value, disabled, onChange, .
   return (
     <Field {...field}>
       {(id) => (
-        <select id={id} className="tr-input" value={value} disabled={disabled} onChange={(e) => onChange(e.target.value as T)}>
+        <select
+          id={id}
+          className="tr-input"
+          value={value}
+          disabled={disabled}
+          onChange={(e) => onChange(e.target.value as T)}
+        >
           {options.map((option) => (
             <option key={option.value} value={option.value}>
               {option.label}

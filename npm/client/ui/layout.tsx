@@ -7,7 +7,15 @@ import { common } from './strings.ts'
 
 type Tone = 'neutral' | 'accent' | 'success' | 'warn' | 'error'
 
-export function Badge({ tone = 'neutral', title, children }: { tone?: Tone; title?: string; children: ReactNode }): ReactNode {
+export function Badge({
+  tone = 'neutral',
+  title,
+  children,
+}: {
+  tone?: Tone
+  title?: string
+  children: ReactNode
+}): ReactNode {
   return (
     <span className="tr-badge" data-tone={tone} title={title}>
       {children}
@@ -28,7 +36,15 @@ export function Toolbar({ children }: { children: ReactNode }): ReactNode {
   return <div className="tr-toolbar">{children}</div>
 }
 
-export function Section({ title, actions, children }: { title: string; actions?: ReactNode; children: ReactNode }): ReactNode {
+export function Section({
+  title,
+  actions,
+  children,
+}: {
+  title: string
+  actions?: ReactNode
+  children: ReactNode
+}): ReactNode {
   return (
     <section className="tr-stack">
       <Toolbar>

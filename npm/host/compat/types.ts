@@ -65,7 +65,13 @@ export interface Fiber extends PromiseLike<unknown> {
 /** Services that may be absent, reached with `ctx.get`. A file that uses another adds it by declaration merging. */
 export interface Services {
   approval: {
-    request(request: { agent: Agent; toolName: string; callId: string; reason: string; signal: AbortSignal }): Promise<string>
+    request(request: {
+      agent: Agent
+      toolName: string
+      callId: string
+      reason: string
+      signal: AbortSignal
+    }): Promise<string>
   }
 }
 
@@ -73,7 +79,11 @@ export interface Events {
   'agent/created'(event: { agent: Agent }): unknown
   'agent/disposed'(event: { agent: Agent }): unknown
   'agent/pre-step'(event: { agent: Agent; step: number }, next: () => Promise<StepDecision>): Promise<StepDecision>
-  'system-prompt/assemble'(assembly: Assembly, context: AssemblyContext, next: () => Promise<Assembly>): Promise<Assembly>
+  'system-prompt/assemble'(
+    assembly: Assembly,
+    context: AssemblyContext,
+    next: () => Promise<Assembly>,
+  ): Promise<Assembly>
   'tools/change'(): void
 }
 
@@ -101,7 +111,11 @@ export interface Context {
     getSectionOrder?(name: string): number
   }
   webServer: {
-    register(route: { kind: 'exact'; path: string; handler(req: IncomingMessage, res: ServerResponse): unknown }): Dispose
+    register(route: {
+      kind: 'exact'
+      path: string
+      handler(req: IncomingMessage, res: ServerResponse): unknown
+    }): Dispose
   }
   connection: {
     admit?(req: IncomingMessage): { rejection?: number; peer?: { principal?: { kind: string } } }

@@ -10,7 +10,9 @@ const summaries = new WeakMap<Message, SentMessage>()
 export async function addContext(core: Core, agent: Agent, entering: Message[]): Promise<Message[]> {
   const fromHost = entering
     .filter(({ source }) => source?.kind === 'agent-instructions')
-    .flatMap(({ content, source }) => content.map((block) => ({ block, paths: source?.changes?.map((c) => c.path) ?? [] })))
+    .flatMap(({ content, source }) =>
+      content.map((block) => ({ block, paths: source?.changes?.map((c) => c.path) ?? [] })),
+    )
   const due = await core.call('conversation.context', {
     session: agent.id,
     sent: agent.session.deriveMessages().filter(isOurs).map(summarise),

@@ -70,7 +70,11 @@ export class Equipment {
       const { tools, instructions, resources } = offerOf(server)
       for (const name of server.tools) wish(`tool:${name}`, tools.get(name), () => ctx.tools.register(tools.get(name)!))
       wish(`instructions:${server.name}`, instructions, () => ctx.systemPrompt.section(instructions!))
-      wish(`resources:${server.name}`, resources, () => ctx.get('mcpResources')?.register(server.name, resources!) ?? [])
+      wish(
+        `resources:${server.name}`,
+        resources,
+        () => ctx.get('mcpResources')?.register(server.name, resources!) ?? [],
+      )
     }
     for (const tool of plan.modelTools) wish(`tool:${tool.name}`, true, () => ctx.tools.register(this.#modelTool(tool)))
     wish('persona', plan.persona, () => replacePersona(ctx, plan.persona!))

@@ -26,6 +26,12 @@ pub(super) const DOMAINS: &[Domain] = &[
         render: crate::subagent::context,
         withdraw: |_| Ok("The personas listed earlier are no longer available.".into()),
     },
+    Domain { name: "mcp", render: crate::mcp::context, withdraw: |_| Ok("Those server notes no longer apply.".into()) },
+    Domain {
+        name: "cli",
+        render: crate::cli_tool::context,
+        withdraw: |_| Ok("The command-line tools listed earlier are no longer announced.".into()),
+    },
 ];
 
 const REPLACES: &str = " This replaces any earlier message with this tag.";

@@ -26,3 +26,7 @@ pub(crate) fn tool_inventory(view: &View, resolver: &Resolver) -> Result<Vec<Ite
     }
     Ok(items)
 }
+
+pub(crate) fn context(_: &crate::context::Audience) -> Result<Option<String>> {
+    Ok(None)
+}

@@ -23,6 +23,10 @@ pub struct Op {
     pub needs_host: bool,
     /// A model must get the user's consent first.
     pub confirms: bool,
+    /// It runs a command or reaches the network, so it needs the access token as a write does.
+    pub guarded: bool,
+    /// It reveals a secret or lifts a protection: never for a model, and from the CLI only with a person there.
+    pub sensitive: bool,
     /// Only the shim may call it.
     pub internal: bool,
     pub undo: Undo,
@@ -63,6 +67,8 @@ impl Op {
             writes: false,
             needs_host: false,
             confirms: false,
+            guarded: false,
+            sensitive: false,
             internal: false,
             undo: Undo::Never,
             signature: Types::signature::<A, R>,
@@ -84,6 +90,14 @@ impl Op {
 
     pub fn confirms(self) -> Self {
         Self { confirms: true, ..self }
+    }
+
+    pub fn guarded(self) -> Self {
+        Self { guarded: true, ..self }
+    }
+
+    pub fn sensitive(self) -> Self {
+        Self { guarded: true, sensitive: true, ..self }
     }
 
     pub fn internal(self) -> Self {

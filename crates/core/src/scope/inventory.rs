@@ -29,7 +29,8 @@ pub fn items(view: &View, resolver: &Resolver, kind: Kind) -> Result<Vec<Item>> 
         Kind::Memory => crate::memory::inventory(view, resolver),
         Kind::Persona => crate::subagent::inventory(view, resolver),
         Kind::ModelTool => crate::model_tool::inventory(view, resolver),
-        Kind::QuickPrompt | Kind::Cli => Ok(Vec::new()),
+        Kind::QuickPrompt => crate::prompt::quick_inventory(view, resolver),
+        Kind::Cli => crate::cli_tool::inventory(view, resolver),
     }
 }
 

@@ -1,0 +1,1 @@
+//! ZIP files, folders and git repositories as untrusted sets of files.

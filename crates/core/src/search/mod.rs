@@ -1,0 +1,7 @@
+//! Full-text search.
+
+use crate::prelude::*;
+
+pub(crate) fn ops() -> Vec<Op> {
+    Vec::new()
+}

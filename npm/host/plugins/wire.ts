@@ -1,0 +1,3 @@
+import type { Wiring } from '../wiring.ts'
+
+export function wirePlugins(_: Wiring): void {}

@@ -1,0 +1,3 @@
+import type { Wiring } from '../wiring.ts'
+
+export function wireSkills(_: Wiring): void {}

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { before, test } from 'node:test'
 import { realServer } from '../support/site.ts'
+import { eventually } from '../support/wait.ts'
 import { onHosts, ourMessages, serversOf, toolCall } from '../support/world.ts'
 
 const CODING = ['CODING-MEMORY', 'CODING-PRESET', 'review-code', 'reviewer', 'mcp__files__']
@@ -75,7 +76,8 @@ onHosts('two conversations, two scenes', { prepare }, (world) => {
     const [first, second] = childRequests(since)
     assert.match(first.system, /# Persona: proofreader[^]*FIND-TYPOS \{\{x\}\}/)
     assert.deepEqual(serversOf(first), ['notes'])
-    assertOnly(first, [], [...CODING, 'WRITING-MEMORY'])
+    // The task itself names the other scene's tool.
+    assertOnly(first, [], [...CODING.filter((mark) => !mark.startsWith('mcp__')), 'WRITING-MEMORY'])
     assert.match(second.texts.at(-1), /^Error.*mcp__files__read_text_file/)
   })
 
@@ -83,6 +85,8 @@ onHosts('two conversations, two scenes', { prepare }, (world) => {
     const since = world.model.requests.length
     const args = { description: 'look', prompt: `${readNote()}\nSAY done`, run_in_background: false }
     await world.say(b, toolCall('subagent', args))
+    // The newer host runs every subagent in the background, and reports its end in a turn of its own.
+    await eventually(() => assert.equal(childRequests(since).length, 2))
     const [first, second] = childRequests(since)
     assert.deepEqual(serversOf(first), ['notes'])
     assert.match(second.texts.at(-1), /^Error.*mcp__files__read_text_file/)

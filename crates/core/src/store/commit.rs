@@ -25,6 +25,7 @@ impl Toolroom {
         let changed = tx.changed_records().next().is_some() || tx.changed_files().next().is_some();
         if changed {
             journal::append(&tx, op)?;
+            sql.execute("UPDATE revision SET number = number + 1", [])?;
         }
         fault::point("commit.gathered");
 

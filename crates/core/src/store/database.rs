@@ -23,6 +23,7 @@ const MIGRATIONS: &[&str] = &["
         changes TEXT, undoes INTEGER, undone_by INTEGER
     );
     CREATE TABLE finished_intents (token TEXT PRIMARY KEY) WITHOUT ROWID;
+    CREATE TABLE revision AS SELECT 0 AS number;
 "];
 
 /// A database in WAL mode is three files.
@@ -51,6 +52,9 @@ impl Store {
         let is_newer = version > MIGRATIONS.len();
         if !is_newer {
             connection.pragma_update(None, "journal_mode", "WAL")?;
+        }
+        // Opening takes the write lock only if there is work for it, so that a busy writer holds up no reader.
+        if !is_newer && (version < MIGRATIONS.len() || intent::is_any_pending(home)?) {
             let sql = connection.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
             for (done, migration) in MIGRATIONS.iter().enumerate().skip(version) {
                 sql.execute_batch(migration)?;
@@ -83,6 +87,9 @@ pub fn set_aside_files(home: &Home) -> Result<Vec<PathBuf>> {
 pub(super) fn lock_for_opening(home: &Home) -> Result<File> {
     disk::create_private_dir(&home.data)?;
     let path = home.data.join("open.lock");
+    if !path.exists() {
+        super::owner_only::restrict(&home.data).at(&home.data)?;
+    }
     let file = File::options().create(true).write(true).truncate(false).open(&path).at(&path)?;
     file.lock().at(&path)?;
     Ok(file)

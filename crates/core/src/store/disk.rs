@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use crate::error::{AtPath, Result};
 
+const DRAFT: &str = ".toolroom-draft-";
+
 pub fn optional<T>(result: io::Result<T>, path: &Path) -> Result<Option<T>> {
     match result {
         Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
@@ -59,7 +61,7 @@ pub fn replace(path: &Path, bytes: &[u8], executable: bool) -> Result<()> {
     let path = &dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let dir = path.parent().unwrap_or(path);
     create_private_dir(dir)?;
-    let mut draft = tempfile::Builder::new().prefix(".toolroom-").tempfile_in(dir).at(dir)?;
+    let mut draft = tempfile::Builder::new().prefix(DRAFT).tempfile_in(dir).at(dir)?;
     draft.write_all(bytes).at(path)?;
     if let Some(old) = optional(fs::metadata(path), path)? {
         draft.as_file().set_permissions(old.permissions()).at(path)?;
@@ -68,6 +70,15 @@ pub fn replace(path: &Path, bytes: &[u8], executable: bool) -> Result<()> {
     draft.as_file().sync_data().at(path)?;
     let draft = draft.into_temp_path().keep().map_err(|failed| failed.error).at(path)?;
     rename(&draft, path).inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+/// Removes what interrupted calls of [`replace`] left in a folder.
+pub(super) fn remove_drafts(dir: &Path) {
+    for entry in fs::read_dir(dir).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(DRAFT) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 pub fn rename(from: &Path, to: &Path) -> Result<()> {

@@ -3,6 +3,7 @@
 //! The intent lists each file's hash before and after. Its token enters the database in the same transaction as the
 //! records. Whoever next holds the write lock and finds an intent without its token puts the files back.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rusqlite::Connection;
@@ -43,9 +44,21 @@ impl Intent {
         self.discard()
     }
 
+    /// The half-written files of a killed writer may hold secrets.
+    fn remove_drafts(&self, home: &Home) {
+        let targets = self.changes.iter().filter_map(|change| Some(home.locate(&change.path).parent()?.to_owned()));
+        for folder in targets.chain([dir(home), blobs::dir(home)]).collect::<BTreeSet<_>>() {
+            disk::remove_drafts(&folder);
+        }
+    }
+
     pub fn discard(&self) -> Result<()> {
         disk::remove(&self.path)
     }
+}
+
+pub(super) fn is_any_pending(home: &Home) -> Result<bool> {
+    Ok(!disk::entries(&dir(home))?.is_empty())
 }
 
 /// Settles what a killed writer left. The caller holds the write lock.
@@ -55,6 +68,7 @@ pub(super) fn recover(home: &Home, sql: &Connection) -> Result<()> {
         let Some(bytes) = disk::read(&path)? else { continue };
         // An intent is written in one step before any file is touched, so junk in its place describes no change.
         let intent = Intent { path, changes: serde_json::from_slice(&bytes).unwrap_or_default() };
+        intent.remove_drafts(home);
         if finished { intent.discard() } else { intent.roll_back(home) }?;
     }
     sql.execute("DELETE FROM finished_intents WHERE true", [])?;

@@ -3,11 +3,14 @@
 pub mod blobs;
 mod cache;
 mod commit;
+#[cfg(test)]
+mod crash_tests;
 mod database;
 pub mod disk;
 mod file_cache;
 mod intent;
 pub mod journal;
+mod owner_only;
 mod spare;
 #[cfg(test)]
 mod tests;

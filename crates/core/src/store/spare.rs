@@ -22,7 +22,7 @@ impl Spare {
     pub fn new(home: &Home, database: &Path) -> Self {
         let (home, database) = (home.clone(), database.to_owned());
         let (changes, changed) = mpsc::channel();
-        let worker = std::thread::spawn(move || {
+        let worker = std::thread::Builder::new().name("toolroom-spare".into()).spawn(move || {
             while changed.recv().is_ok() {
                 let due = Instant::now() + DELAY;
                 while changed.recv_timeout(due.saturating_duration_since(Instant::now())).is_ok() {}
@@ -30,7 +30,7 @@ impl Spare {
                 let _ = copy(&home, &database);
             }
         });
-        Self(Some((changes, worker)))
+        Self(worker.ok().map(|worker| (changes, worker)))
     }
 
     pub fn note_change(&self) {

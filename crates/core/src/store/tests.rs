@@ -55,3 +55,35 @@ fn a_change_that_fails_halfway_leaves_files_and_records_as_they_were() {
     assert_eq!((t.read("dsh/a.txt").as_str(), t.read("dsh/b.txt").as_str()), ("old", "typed by hand meanwhile"));
     assert_eq!(t.ok("scene.list", json!({}))["total"], 0);
 }
+
+#[test]
+fn a_database_that_another_program_has_locked_still_opens_and_reads_and_a_write_says_why_not() {
+    let mut t = room_with_scene();
+    t.reopen(|_| ());
+    let other = rusqlite::Connection::open(t.room.home.data.join("state.db")).unwrap();
+    other.execute_batch("BEGIN IMMEDIATE").unwrap();
+    assert_eq!(t.ok("scene.list", json!({}))["total"], 1);
+    t.room.store().unwrap().writer.lock().busy_timeout(std::time::Duration::from_millis(50)).unwrap();
+    assert_eq!(t.err("scene.save", json!({"name": "b"})).code, "store.busy");
+    drop(other);
+    t.ok("scene.save", json!({"name": "b"}));
+}
+
+/// Only Windows lets one program keep another from replacing a file.
+#[cfg(windows)]
+#[test]
+fn a_file_that_is_held_for_a_moment_is_waited_for_and_one_held_for_good_fails_whole() {
+    use std::os::windows::fs::OpenOptionsExt;
+    const SHARE_READ: u32 = 1;
+    let t = TestRoom::new();
+    let path = t.write("dsh/a.txt", "old");
+    let held = std::fs::File::options().read(true).share_mode(SHARE_READ).open(&path).unwrap();
+    assert_eq!(super::disk::replace(&path, b"new", false).unwrap_err().code, "io");
+    assert_eq!(t.read("dsh/a.txt"), "old");
+    std::thread::spawn(move || {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        drop(held);
+    });
+    super::disk::replace(&path, b"new", false).unwrap();
+    assert_eq!(t.read("dsh/a.txt"), "new");
+}

@@ -27,6 +27,11 @@ impl Toolroom {
 }
 
 impl View<'_> {
+    /// Grows with each committed change, whichever process made it. A change still being gathered does not show.
+    pub fn revision(&self) -> Result<i64> {
+        Ok(self.sql.prepare_cached("SELECT number FROM revision")?.query_row([], |row| row.get(0))?)
+    }
+
     pub fn get<R: Record>(&self, key: &str) -> Result<Option<R>> {
         self.get_as(R::KIND, key)
     }

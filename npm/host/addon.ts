@@ -13,13 +13,20 @@ interface Addon {
   runCli(args: string[], env: Record<string, string | undefined>): number
 }
 
+interface Manifest {
+  version: string
+  optionalDependencies?: Record<string, string>
+}
+
 export const TARGET = `${process.platform}-${process.arch}`
 
 /** Throws if there is no addon for this platform and this version of the package. */
 export function loadAddon(): Addon {
   const require = createRequire(import.meta.url)
-  const { version } = require('../package.json') as { version: string }
-  const addon = require(`./toolroom.${TARGET}.node`) as Addon
+  const { version, optionalDependencies = {} } = require('../package.json') as Manifest
+  // A release names one package per platform. A local pack or a git install carries the addon that it built.
+  const released = Object.keys(optionalDependencies).find((name) => name.startsWith(`dsh-toolroom-${TARGET}`))
+  const addon = require(released ?? `./toolroom.${TARGET}.node`) as Addon
   if (addon.VERSION !== version) throw new Error(`it is version ${addon.VERSION}, but the plugin is ${version}`)
   return addon
 }

@@ -132,8 +132,10 @@ fn two_writers_killed_at_a_thousand_random_moments_lose_and_tear_nothing() {
         acknowledged
     };
     let mut all: Vec<u64> = std::thread::scope(|threads| {
-        let halves: Vec<_> =
-            moments.chunks(500).map(|half| threads.spawn(|| half.iter().flat_map(kill_at).collect::<Vec<_>>())).collect();
+        let halves: Vec<_> = moments
+            .chunks(500)
+            .map(|half| threads.spawn(|| half.iter().flat_map(kill_at).collect::<Vec<_>>()))
+            .collect();
         halves.into_iter().flat_map(|half| half.join().unwrap()).collect()
     });
 

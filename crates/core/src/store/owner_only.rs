@@ -42,7 +42,8 @@ mod tests {
             let found = wrappers::GetNamedSecurityInfo(data, SeObjectType::SE_FILE_OBJECT, SecurityInformation::Dacl);
             let (found, user) = (found.unwrap(), utilities::current_process_sid().unwrap().to_string());
             let list = found.dacl().unwrap();
-            let admitted: Vec<_> = (0..list.len()).map(|at| list.get_ace(at).unwrap().sid().unwrap().to_string()).collect();
+            let admitted: Vec<_> =
+                (0..list.len()).map(|at| list.get_ace(at).unwrap().sid().unwrap().to_string()).collect();
             assert!(admitted.contains(&user) && admitted.iter().all(|sid| *sid == user || sid == "S-1-5-18"));
         }
     }

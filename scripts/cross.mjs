@@ -1,0 +1,76 @@
+// Checks the Windows and macOS builds from Linux x64. Toolchains go to `.hosts/cross/`.
+//
+//   npm run cross -- [windows] [macos] [wine]
+//
+// All need `micromamba`. `wine` also needs Debian's gcc-mingw-w64-x86-64-win32, wine64 and wine.
+import { mkdirSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { installOnce, root, run } from './lib/run.mjs'
+
+const dir = join(root, '.hosts', 'cross')
+const rust = join(dir, 'rust')
+/** The nearest version for which conda-forge has all three standard libraries. */
+const RUST = '1.96.0'
+const PACKAGES = ['rust', 'rust-src', 'rust-std-x86_64-pc-windows-msvc', 'rust-std-aarch64-apple-darwin']
+const env = {
+  ...process.env,
+  PATH: [process.env.PATH, join(rust, 'bin')].join(delimiter),
+  RUSTC: join(rust, 'bin', 'rustc'),
+  CARGO_TARGET_DIR: join(dir, 'target'),
+}
+
+/**
+ * @param {string[]} args
+ * @param {Record<string, string>} variables
+ */
+function cargo(args, variables) {
+  run(join(rust, 'bin', 'cargo'), args, { env: { ...env, ...variables } })
+}
+
+/**
+ * A type check links nothing, so the C parts of our dependencies are "compiled" by a program that does nothing.
+ * @param {string} target
+ */
+function typeCheck(target) {
+  const noop = join(root, 'scripts', 'cross', 'empty-compiler.sh')
+  const suffix = target.replaceAll('-', '_')
+  cargo(['check', '--workspace', '--all-targets', '--target', target], {
+    [`CC_${suffix}`]: noop,
+    [`AR_${suffix}`]: noop,
+    [`CARGO_TARGET_${suffix.toUpperCase()}_RUSTFLAGS`]: '-D warnings',
+    SDKROOT: '/',
+  })
+}
+
+function testInWine() {
+  const prefix = join(dir, 'wine')
+  const wine = { WINEPREFIX: prefix, WINEDEBUG: '-all', LANG: 'C.UTF-8' }
+  installOnce(prefix, 'win10', () => {
+    run('wineboot', ['-i'], { env: { ...env, ...wine } })
+    run('wine', ['winecfg', '-v', 'win10'], { env: { ...env, ...wine } })
+    const dll = join(prefix, 'drive_c', 'windows', 'system32', 'bcryptprimitives.dll')
+    run('x86_64-w64-mingw32-gcc', ['-shared', '-o', dll, 'scripts/cross/random.c', '-ladvapi32'])
+  })
+  // Nobody publishes this target's standard library for conda-forge, so it is built from source.
+  const filters = process.env.TEST_FILTER?.split(' ') ?? []
+  cargo(
+    ['test', '-Zbuild-std', '-p', 'toolroom-core', '--lib', '--target', 'x86_64-pc-windows-gnu', '--', ...filters],
+    {
+      ...wine,
+      RUSTC_BOOTSTRAP: '1',
+      CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER: 'wine',
+    },
+  )
+}
+
+const CHECKS = {
+  windows: () => typeCheck('x86_64-pc-windows-msvc'),
+  macos: () => typeCheck('aarch64-apple-darwin'),
+  wine: testInWine,
+}
+
+mkdirSync(dir, { recursive: true })
+const specs = PACKAGES.map((name) => `${name}=${RUST}`)
+installOnce(rust, specs.join(), () => run('micromamba', ['create', '-qy', '-p', rust, '-c', 'conda-forge', ...specs]))
+const wanted = process.argv.slice(2)
+for (const [name, check] of Object.entries(CHECKS)) if (wanted.length === 0 || wanted.includes(name)) check()

@@ -66,6 +66,12 @@ impl From<rusqlite::Error> for Error {
                 "Another process is still writing Toolroom's data. Try again.",
                 "另一个进程仍在写入 Toolroom 的数据，请重试。"
             ),
+            // SQLite reports a full disk as a plain I/O error when it cannot create its side files.
+            Some(DiskFull | SystemIoFailure | ReadOnly | CannotOpen) => error!(
+                "store.unwritable",
+                "The database cannot be written ({cause}). Check whether the disk is full or the DSH home is read-only.",
+                "无法写入数据库（{cause}）。请检查磁盘是否已满，或 DSH 主目录是否为只读。"
+            ),
             _ => error!("store.failed", "The database reported: {cause}", "数据库报告错误：{cause}"),
         }
     }

@@ -3,12 +3,14 @@
 export interface Operations {
   /** Brings an entry back from the recycle bin. It never overwrites. */
   'bin.restore': { args: BinRestore; value: Receipt }
+  /** Forgets what was worked out for an agent. */
+  'conversation.close': { args: ClosedAgent; value: null }
   /** Returns the messages that an agent lacks. */
   'conversation.context': { args: ContextRequest; value: ContextDue }
   /** Records a conversation that the host opened. */
   'conversation.open': { args: Opened; value: null }
   /** Tells the shim what an agent's next request may hold. */
-  'conversation.plan': { args: PlanRequest; value: Plan }
+  'conversation.plan': { args: PlanRequest; value: Step | null }
   /** Forgets the failures reported since the host started. */
   'health.dismiss': { args: NoArgs; value: null }
   /** Lists what is wrong with Toolroom itself. */
@@ -82,6 +84,17 @@ export type Reply<T> = { ok: true; value: T } | { ok: false; error: Failure }
 
 export type Actor = 'panel' | 'menu' | 'model' | 'script' | 'cli' | 'shim'
 
+/**
+ * What only the live host knows about an agent.
+ */
+export type AgentFacts = {
+  /**
+   * The tools that the agent would have without Toolroom.
+   */
+  hostTools: Array<string>
+  agentPreset?: string
+}
+
 export type BinRestore = { id: string }
 
 export type Caller = {
@@ -92,6 +105,8 @@ export type Caller = {
   session?: string
   language?: Language
 }
+
+export type ClosedAgent = { session: string }
 
 export type ContextDue = {
   messages: Array<string>
@@ -288,16 +303,12 @@ export type PersonaRun = { agent: string; task: string; inherit?: boolean }
 export type PersonaSave = { name: string; description?: string; body?: string; tools?: Array<string> }
 
 export type Plan = {
-  /**
-   * The servers that Toolroom runs for it.
-   */
   servers: Array<WantedServer>
   modelTools: Array<ToolSchema>
   /**
    * The host's tools to hide and refuse.
    */
   deniedTools: Array<string>
-  hiddenSkills: Array<string>
   /**
    * Text that takes the place of the host's persona section.
    */
@@ -307,9 +318,13 @@ export type Plan = {
 export type PlanRequest = {
   session: string
   /**
-   * The tools that the agent would have without Toolroom.
+   * Sent at first, and whenever they have changed.
    */
-  hostTools: Array<string>
+  facts?: AgentFacts
+  /**
+   * The version of the plan that the shim holds.
+   */
+  holds?: number
 }
 
 export type PresetRow = { name: string }
@@ -481,6 +496,18 @@ export type SkillRow = {
 }
 
 export type State = 'on' | 'off' | 'on-demand'
+
+export type Step = {
+  version: number
+  /**
+   * Absent if the shim already holds it.
+   */
+  plan: Plan | null
+  /**
+   * Skills live in files that may change at any time, so they are asked about at every step.
+   */
+  skills: Array<string>
+}
 
 export type SwitchBlock = { kind: Kind; ids: Array<string>; blocked: boolean }
 

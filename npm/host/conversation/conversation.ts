@@ -1,33 +1,47 @@
 // One live agent, kept in step with the core's plan for it.
-import type { Plan, Role } from '../../../index.d.ts'
+import type { AgentFacts, Plan, Role, Step } from '../../../index.d.ts'
 import type { Agent, Scope } from '../compat/types.ts'
 import type { Core } from '../core.ts'
+import { AgentServers } from '../mcp/equip.ts'
 import type { Pool } from '../mcp/pool.ts'
 import { Equipment } from './equipment.ts'
 import { HiddenSkills } from './skills.ts'
 
+declare module '../compat/types.ts' {
+  interface Services {
+    agentPresets: AgentPresets
+  }
+  interface AgentPresets {
+    composedPreset(agentCtx: Context): string | undefined
+  }
+}
+
 export class Conversation {
   readonly equipment: Equipment
+  readonly #servers: AgentServers
   readonly #skills: HiddenSkills
   readonly #agent: Agent
   readonly #scope: Scope
   readonly #core: Core
-  readonly #pool: Pool
   readonly #role: Role | undefined
   readonly #isBlank: boolean
   #isRecorded = false
   #isDisposed = false
   #queue: Promise<unknown> = Promise.resolve()
   #assembledAt = 0
+  /** What the core was last told, what it last planned, and what the host was last made to match. */
+  #told: AgentFacts | undefined
+  #held: { version: number; plan: Plan } | undefined
+  #applied: Plan | undefined
 
   constructor(agent: Agent, scope: Scope, core: Core, pool: Pool, role?: Role) {
     this.#agent = agent
     this.#scope = scope
     this.#core = core
-    this.#pool = pool
     this.#role = role
     this.#isBlank = agent.session.deriveMessages().length === 0
     this.equipment = new Equipment(agent, scope.ctx, core)
+    this.#servers = new AgentServers(agent, scope.ctx, core, pool)
     this.#skills = new HiddenSkills(scope.ctx)
   }
 
@@ -45,6 +59,7 @@ export class Conversation {
     } catch (cause) {
       // A persona's limits cannot be known without the core, so its agent gets nothing.
       if (this.#role) this.equipment.denyEverything()
+      this.#applied = undefined
       throw cause
     }
     const isStale = this.#assembledAt !== this.equipment.revision
@@ -52,26 +67,38 @@ export class Conversation {
     return isStale
   }
 
-  dispose(): Promise<void> {
+  async dispose(): Promise<void> {
     this.#isDisposed = true
-    return this.#scope.dispose()
+    this.#servers.dispose()
+    await this.#scope.dispose()
+    await this.#core.call('conversation.close', { session: this.#agent.id })
   }
 
   async #sync(): Promise<void> {
     if (!this.#isRecorded) await this.#record()
-    let plan = await this.#plan()
-    const starting = plan.servers.map((server) => this.#pool.want(server)).filter((mount) => !mount.isReady)
-    if (starting.length > 0) {
-      await Promise.all(starting.map((mount) => mount.ready))
-      plan = await this.#plan()
+    let step = await this.#step()
+    if (!this.#isDisposed && (await this.#servers.ready(step.plan.servers))) {
+      this.#told = undefined
+      step = await this.#step()
     }
     if (this.#isDisposed) return
-    this.equipment.apply(plan, (server) => this.#pool.want(server).offer)
-    await this.#skills.set(plan.hiddenSkills)
+    const { plan } = step
+    if (plan !== this.#applied) this.equipment.apply(plan, (kit) => this.#servers.equip(plan.servers, kit))
+    this.#applied = plan
+    await this.#skills.set(step.skills)
   }
 
-  #plan(): Promise<Plan> {
-    return this.#core.call('conversation.plan', { session: this.#agent.id, hostTools: this.equipment.hostTools() })
+  /** While nothing changes, neither the facts nor the plan cross over to the other side again. */
+  async #step(): Promise<Step & { plan: Plan }> {
+    const agentPreset = this.#scope.ctx.get('agentPresets')?.composedPreset(this.#agent.ctx)
+    const facts = { hostTools: this.equipment.hostTools(), agentPreset }
+    const isTold = this.#told?.hostTools === facts.hostTools && this.#told.agentPreset === agentPreset
+    const request = { session: this.#agent.id, holds: this.#held?.version }
+    const brief = isTold ? await this.#core.call('conversation.plan', request) : null
+    const step = brief ?? (await this.#core.call('conversation.plan', { ...request, facts }))!
+    this.#told = facts
+    if (step.plan) this.#held = { version: step.version, plan: step.plan }
+    return { ...step, plan: this.#held!.plan }
   }
 
   async #record(): Promise<void> {

@@ -1,6 +1,5 @@
 // What is registered in one agent's scope: the tools that it gains, the host's tools that it loses, and its persona.
-import type { Plan, ToolSchema, WantedServer } from '../../../index.d.ts'
-import type { Offer } from '../compat/mcp-client.ts'
+import type { Plan, ToolSchema } from '../../../index.d.ts'
 import { replacePersona } from '../compat/subagents.ts'
 import type { Agent, Assembly, Context, Dispose, ToolDefinition } from '../compat/types.ts'
 import type { Core } from '../core.ts'
@@ -9,6 +8,16 @@ import type { Core } from '../core.ts'
 interface Wish {
   identity: unknown
   register(): Dispose | Dispose[]
+}
+
+/** What a domain fills in to say how an agent should be equipped. Whatever it leaves out is withdrawn. */
+export interface Kit {
+  /** The tools that the agent would have without us. */
+  hostTools: string[]
+  /** A tool's key is `tool:<name>`. With no `identity` there is no wish. */
+  wish(key: string, identity: unknown, register: Wish['register']): void
+  /** Hides and refuses some of the host's tools. */
+  deny(names: Iterable<string>): void
 }
 
 let changing = false
@@ -60,26 +69,23 @@ export class Equipment {
     this.#hostTools = undefined
   }
 
-  apply(plan: Plan, offerOf: (server: WantedServer) => Offer): void {
+  apply(plan: Plan, addServers: (kit: Kit) => void): void {
     const wishes = new Map<string, Wish>()
-    const wish = (key: string, identity: unknown, register: Wish['register']): void => {
+    const denied = new Set(plan.deniedTools)
+    const wish: Kit['wish'] = (key, identity, register) => {
       if (identity) wishes.set(key, { identity, register })
     }
-    const ctx = this.#ctx
-    for (const server of plan.servers) {
-      const { tools, instructions, resources } = offerOf(server)
-      for (const name of server.tools) wish(`tool:${name}`, tools.get(name), () => ctx.tools.register(tools.get(name)!))
-      wish(`instructions:${server.name}`, instructions, () => ctx.systemPrompt.section(instructions!))
-      wish(
-        `resources:${server.name}`,
-        resources,
-        () => ctx.get('mcpResources')?.register(server.name, resources!) ?? [],
-      )
+    const deny: Kit['deny'] = (names) => {
+      for (const name of names) denied.add(name)
     }
-    for (const tool of plan.modelTools) wish(`tool:${tool.name}`, true, () => ctx.tools.register(this.#modelTool(tool)))
+    const ctx = this.#ctx
+    addServers({ hostTools: this.hostTools(), wish, deny })
+    for (const tool of plan.modelTools) {
+      wish(`tool:${tool.name}`, JSON.stringify(tool), () => ctx.tools.register(this.#modelTool(tool)))
+    }
     wish('persona', plan.persona, () => replacePersona(ctx, plan.persona!))
     asOurChange(() => {
-      this.#deny(plan.deniedTools)
+      this.#deny([...denied])
       this.#reconcile(wishes)
     })
   }

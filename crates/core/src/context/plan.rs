@@ -1,8 +1,7 @@
 //! The plan for an agent's next request. The shim makes the host match it, and decides nothing itself.
 
-use std::collections::BTreeSet;
-
 use super::Audience;
+use super::standing::{self, AgentFacts};
 use crate::mcp::WantedServer;
 use crate::model_tool::ToolSchema;
 use crate::prelude::*;
@@ -11,34 +10,58 @@ use crate::prelude::*;
 const RESOURCE_TOOLS: [&str; 3] = ["list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"];
 
 #[derive(Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub(super) struct PlanRequest {
     session: String,
-    /// The tools that the agent would have without Toolroom.
-    host_tools: Vec<String>,
+    /// Sent at first, and whenever they have changed.
+    facts: Option<AgentFacts>,
+    /// The version of the plan that the shim holds.
+    holds: Option<u32>,
+}
+
+#[derive(Serialize, TS)]
+pub(super) struct Step {
+    version: u32,
+    /// Absent if the shim already holds it.
+    plan: Option<Plan>,
+    /// Skills live in files that may change at any time, so they are asked about at every step.
+    skills: Vec<String>,
 }
 
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Plan {
-    /// The servers that Toolroom runs for it.
+struct Plan {
     servers: Vec<WantedServer>,
     model_tools: Vec<ToolSchema>,
     /// The host's tools to hide and refuse.
     denied_tools: Vec<String>,
-    hidden_skills: Vec<String>,
     /// Text that takes the place of the host's persona section.
     persona: Option<String>,
 }
 
-pub(super) fn plan(view: &View, request: PlanRequest) -> Result<Plan> {
-    let audience = Audience::load(view, &request.session)?;
-    let host_tools: BTreeSet<_> = request.host_tools.into_iter().chain(RESOURCE_TOOLS.map(String::from)).collect();
-    Ok(Plan {
-        servers: crate::mcp::wanted(&audience)?,
-        model_tools: crate::model_tool::offered(&audience)?,
-        denied_tools: host_tools.into_iter().filter(|tool| !audience.permits(tool)).collect(),
-        hidden_skills: crate::skill::hidden(&audience)?,
-        persona: audience.role().map(|role| role.prompt.clone()),
+/// `None` asks for the agent's facts.
+pub(super) fn plan(call: &Call, PlanRequest { session, facts, holds }: PlanRequest) -> Result<Option<Step>> {
+    match facts {
+        Some(facts) => standing::learn(call.room, &session, facts),
+        None if standing::facts(call.room, &session).is_none() => return Ok(None),
+        None => {}
+    }
+    call.read(|view| {
+        let audience = Audience::at_step(view, &session)?;
+        let version = audience.standing.version;
+        let plan = (holds != Some(version)).then(|| Plan::of(&audience)).transpose()?;
+        Ok(Some(Step { version, plan, skills: crate::skill::hidden(&audience)? }))
     })
+}
+
+impl Plan {
+    fn of(audience: &Audience) -> Result<Self> {
+        let host_tools = audience.host_tools().iter().map(String::as_str).chain(RESOURCE_TOOLS);
+        Ok(Self {
+            servers: crate::mcp::wanted(audience)?,
+            model_tools: crate::model_tool::offered(audience)?,
+            denied_tools: host_tools.filter(|tool| !audience.permits(tool)).map(String::from).collect(),
+            persona: audience.role().map(|role| role.prompt.clone()),
+        })
+    }
 }

@@ -1,0 +1,77 @@
+//! One agent, top-level or subagent, as the domains need to know it.
+
+use std::any::TypeId;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::standing::Standing;
+use crate::prelude::*;
+use crate::subagent::Role;
+
+pub struct Audience<'a> {
+    pub view: &'a View<'a>,
+    /// Empty for the conversation that would be started in a layer.
+    pub session: &'a str,
+    pub resolver: Arc<Resolver>,
+    pub(super) standing: Arc<Standing>,
+}
+
+impl<'a> Audience<'a> {
+    pub fn load(view: &'a View<'a>, session: &'a str) -> Result<Self> {
+        Self::under(view, session, Resolver::load(view, &LayerRef::chat(session))?)
+    }
+
+    /// The agent as it would be with other layers than its own.
+    pub fn under(view: &'a View<'a>, session: &'a str, resolver: Resolver) -> Result<Self> {
+        Ok(Self::new(view, session, Standing::new(view, session, resolver)?))
+    }
+
+    /// As [`Audience::load`], but with all that was worked out at the agent's last step if nothing has changed since.
+    pub(super) fn at_step(view: &'a View<'a>, session: &'a str) -> Result<Self> {
+        Ok(Self::new(view, session, Standing::current(view, session)?))
+    }
+
+    fn new(view: &'a View<'a>, session: &'a str, standing: Arc<Standing>) -> Self {
+        Self { view, session, resolver: standing.resolver.clone(), standing }
+    }
+
+    /// 0 for a top-level conversation.
+    pub fn depth(&self) -> usize {
+        self.standing.lineage.len() - 1
+    }
+
+    pub fn role(&self) -> Option<&Role> {
+        self.standing.lineage[0].role.as_ref()
+    }
+
+    /// Whether its persona, and that of every ancestor, lets it have a tool.
+    pub fn permits(&self, tool: &str) -> bool {
+        self.standing.lineage.iter().filter_map(|agent| agent.role.as_ref()).all(|role| role.permits(tool))
+    }
+
+    /// Whether a tool or a skill in that state belongs in its requests: on, or on demand and loaded by a search.
+    pub fn has(&self, kind: Kind, id: &str, state: State) -> bool {
+        state == State::On || (state == State::OnDemand && self.standing.loaded.contains(kind, id))
+    }
+
+    /// The host's agent preset, such as `minimal`. Only a live agent has one.
+    pub fn agent_preset(&self) -> Option<&str> {
+        self.standing.facts.agent_preset.as_deref()
+    }
+
+    /// The tools that a live agent would have without Toolroom.
+    pub fn host_tools(&self) -> &BTreeSet<String> {
+        &self.standing.facts.host_tools
+    }
+
+    /// One value of each type, kept from step to step until the store changes or [`super::touch`] is called.
+    pub fn cached<T: Send + Sync + 'static>(&self, work: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+        let kept = self.standing.memo.lock().get(&TypeId::of::<T>()).cloned();
+        if let Some(value) = kept.and_then(|value| value.downcast().ok()) {
+            return Ok(value);
+        }
+        let value = Arc::new(work()?);
+        self.standing.memo.lock().insert(TypeId::of::<T>(), value.clone());
+        Ok(value)
+    }
+}

@@ -1,0 +1,104 @@
+//! What has been worked out for each live agent. It is kept until the store or a fact about the host changes, which
+//! is what makes an unchanged step cheap.
+
+use std::any::{Any, TypeId};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use parking_lot::Mutex;
+
+use crate::Toolroom;
+use crate::on_demand::Loaded;
+use crate::prelude::*;
+use crate::scope::conversation::{self, Conversation};
+
+/// What only the live host knows about an agent.
+#[derive(Default, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub(super) struct AgentFacts {
+    /// The tools that the agent would have without Toolroom.
+    pub host_tools: BTreeSet<String>,
+    pub agent_preset: Option<String>,
+}
+
+pub(super) struct Standing {
+    /// No two in one process have the same.
+    pub version: u32,
+    pub resolver: Arc<Resolver>,
+    /// The agent first, then those who delegated to it.
+    pub lineage: Vec<Conversation>,
+    pub loaded: Loaded,
+    pub facts: Arc<AgentFacts>,
+    pub memo: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
+}
+
+/// The store's revision, and how often [`touch`] has been called.
+type Stamp = (Option<Vec<u8>>, u32);
+
+struct Agent {
+    facts: Arc<AgentFacts>,
+    kept: Option<(Stamp, Arc<Standing>)>,
+}
+
+#[derive(Default)]
+struct Agents {
+    live: Mutex<HashMap<String, Agent>>,
+    touches: AtomicU32,
+    versions: AtomicU32,
+}
+
+/// Says that something outside the store has changed what agents should be given, such as a server's tools.
+pub fn touch(room: &Toolroom) {
+    room.shared::<Agents>().touches.fetch_add(1, Ordering::SeqCst);
+}
+
+pub(super) fn learn(room: &Toolroom, session: &str, facts: AgentFacts) {
+    room.shared::<Agents>().live.lock().insert(session.to_owned(), Agent { facts: Arc::new(facts), kept: None });
+}
+
+pub(super) fn facts(room: &Toolroom, session: &str) -> Option<Arc<AgentFacts>> {
+    room.shared::<Agents>().live.lock().get(session).map(|agent| agent.facts.clone())
+}
+
+#[derive(Deserialize, TS)]
+pub(super) struct ClosedAgent {
+    session: String,
+}
+
+pub(super) fn close(call: &Call, ClosedAgent { session }: ClosedAgent) -> Result<()> {
+    call.room.shared::<Agents>().live.lock().remove(&session);
+    Ok(())
+}
+
+impl Standing {
+    pub fn new(view: &View, session: &str, resolver: Resolver) -> Result<Arc<Self>> {
+        let lineage = conversation::lineage(view, session)?;
+        Ok(Arc::new(Self {
+            version: view.room.shared::<Agents>().versions.fetch_add(1, Ordering::Relaxed),
+            resolver: Arc::new(resolver),
+            loaded: Loaded::by(view, lineage.iter().map(|(id, _)| id.as_str()))?,
+            lineage: lineage.into_iter().map(|(_, known)| known.unwrap_or_default()).collect(),
+            facts: facts(view.room, session).unwrap_or_default(),
+            memo: Mutex::default(),
+        }))
+    }
+
+    /// The kept one if it still holds. `view` must be a snapshot: a change being gathered has no revision yet.
+    pub fn current(view: &View, session: &str) -> Result<Arc<Self>> {
+        let agents = view.room.shared::<Agents>();
+        let revision = crate::store::disk::read(&view.room.home.data.join("changed"))?;
+        let stamp = (revision, agents.touches.load(Ordering::SeqCst));
+        let kept = agents.live.lock().get(session).and_then(|agent| agent.kept.clone());
+        if let Some((_, standing)) = kept.filter(|(then, _)| *then == stamp) {
+            return Ok(standing);
+        }
+        let standing = Self::new(view, session, Resolver::load(view, &LayerRef::chat(session))?)?;
+        let mut live = agents.live.lock();
+        if let Some(agent) = live.get_mut(session).filter(|agent| Arc::ptr_eq(&agent.facts, &standing.facts)) {
+            agent.kept = Some((stamp, standing.clone()));
+        }
+        Ok(standing)
+    }
+}

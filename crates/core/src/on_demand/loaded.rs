@@ -1,0 +1,34 @@
+//! What searches have loaded in a conversation. It lies outside the layers, so a lock or an undo leaves it alone.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::prelude::*;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Loaded(BTreeMap<Kind, BTreeSet<String>>);
+
+impl Record for Loaded {
+    const KIND: &str = "loaded";
+}
+
+impl Loaded {
+    /// All that any of these conversations has loaded.
+    pub fn by<'a>(view: &View, sessions: impl IntoIterator<Item = &'a str>) -> Result<Self> {
+        let mut all = Self::default();
+        for session in sessions {
+            for (kind, ids) in view.get::<Self>(session)?.unwrap_or_default().0 {
+                all.0.entry(kind).or_default().extend(ids);
+            }
+        }
+        Ok(all)
+    }
+
+    pub fn contains(&self, kind: Kind, id: &str) -> bool {
+        self.0.get(&kind).is_some_and(|ids| ids.contains(id))
+    }
+}
+
+/// A fork's history holds its source's searches, so it has what they loaded.
+pub fn copy_loaded(tx: &mut Tx, source: &str, fork: &str) -> Result<()> {
+    tx.get::<Loaded>(source)?.map_or(Ok(()), |loaded| tx.put(fork, &loaded))
+}

@@ -58,7 +58,7 @@ pub fn create_private_dir(dir: &Path) -> Result<()> {
 
 /// Replaces a file in one step. A new file is owner-only, an existing one keeps its mode, and a link stays a link.
 pub fn replace(path: &Path, bytes: &[u8], executable: bool) -> Result<()> {
-    let path = &dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let path = &real_path(path);
     let dir = path.parent().unwrap_or(path);
     create_private_dir(dir)?;
     let mut draft = tempfile::Builder::new().prefix(DRAFT).tempfile_in(dir).at(dir)?;
@@ -70,6 +70,17 @@ pub fn replace(path: &Path, bytes: &[u8], executable: bool) -> Result<()> {
     draft.as_file().sync_data().at(path)?;
     let draft = draft.into_temp_path().keep().map_err(|failed| failed.error).at(path)?;
     rename(&draft, path).inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+/// Where a path leads, or the path itself if nothing is there.
+pub(super) fn real_path(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// A temporary hard link to a file, in `dir`. There is none across volumes, or on one without hard links.
+pub(super) fn link(path: &Path, dir: &Path) -> Option<tempfile::TempPath> {
+    let made = tempfile::Builder::new().prefix(DRAFT).make_in(dir, |link| fs::hard_link(real_path(path), link));
+    Some(made.ok()?.into_temp_path())
 }
 
 /// Removes what interrupted calls of [`replace`] left in a folder.

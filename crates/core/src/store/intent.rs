@@ -3,10 +3,11 @@
 //! The intent lists each file's hash before and after. Its token enters the database in the same transaction as the
 //! records. Whoever next holds the write lock and finds an intent without its token puts the files back.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use rusqlite::Connection;
+use tempfile::TempPath;
 
 use super::{FileChange, FileState, blobs, disk};
 use crate::home::Home;
@@ -16,6 +17,8 @@ use crate::text::digest;
 pub(super) struct Intent {
     path: PathBuf,
     pub changes: Vec<FileChange>,
+    /// A second name for each file as it was, by its path. Putting one back needs no free space.
+    originals: HashMap<String, TempPath>,
 }
 
 fn dir(home: &Home) -> PathBuf {
@@ -30,14 +33,20 @@ impl Intent {
         sql.execute("INSERT INTO finished_intents VALUES (?1)", [&token])?;
         let path = dir(home).join(token);
         disk::replace(&path, &serde_json::to_vec(&changes)?, false)?;
-        Ok(Self { path, changes })
+        let keep =
+            |change: &FileChange| Some((change.path.clone(), disk::link(&home.locate(&change.path), &dir(home))?));
+        Ok(Self { path, originals: changes.iter().filter_map(keep).collect(), changes })
     }
 
-    pub fn roll_back(&self, home: &Home) -> Result<()> {
+    pub fn roll_back(self, home: &Home) -> Result<()> {
         for change in self.changes.iter().rev() {
             let path = home.locate(&change.path);
             // A file in any other state was not reached, or has been edited by hand since.
-            if holds(&path, change.after.as_ref())? {
+            if !holds(&path, change.after.as_ref())? {
+                continue;
+            }
+            let original = self.originals.get(&change.path);
+            if original.is_none_or(|original| disk::rename(original, &disk::real_path(&path)).is_err()) {
                 set_file(home, &path, change.before.as_ref())?;
             }
         }
@@ -46,13 +55,17 @@ impl Intent {
 
     /// The half-written files of a killed writer may hold secrets.
     fn remove_drafts(&self, home: &Home) {
-        let targets = self.changes.iter().filter_map(|change| Some(home.locate(&change.path).parent()?.to_owned()));
+        let targets = self
+            .changes
+            .iter()
+            .filter_map(|change| Some(disk::real_path(&home.locate(&change.path)).parent()?.to_owned()));
         for folder in targets.chain([dir(home), blobs::dir(home)]).collect::<BTreeSet<_>>() {
             disk::remove_drafts(&folder);
         }
     }
 
-    pub fn discard(&self) -> Result<()> {
+    pub fn discard(self) -> Result<()> {
+        drop(self.originals);
         disk::remove(&self.path)
     }
 }
@@ -67,7 +80,8 @@ pub(super) fn recover(home: &Home, sql: &Connection) -> Result<()> {
         let finished = sql.prepare_cached("SELECT 1 FROM finished_intents WHERE token = ?1")?.exists([&token])?;
         let Some(bytes) = disk::read(&path)? else { continue };
         // An intent is written in one step before any file is touched, so junk in its place describes no change.
-        let intent = Intent { path, changes: serde_json::from_slice(&bytes).unwrap_or_default() };
+        let changes = serde_json::from_slice(&bytes).unwrap_or_default();
+        let intent = Intent { path, changes, originals: HashMap::new() };
         intent.remove_drafts(home);
         if finished { intent.discard() } else { intent.roll_back(home) }?;
     }

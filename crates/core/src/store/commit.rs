@@ -19,7 +19,7 @@ impl Toolroom {
         let sql = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         intent::recover(home, &sql)?;
 
-        let mut tx = Tx::new(View { room: self, caller, sql: &sql });
+        let mut tx = Tx::new(View { room: self, caller, sql: &sql, is_rehearsal: false });
         let value = work(&mut tx)?;
         crate::scope::lock::check(&tx, op)?;
         let changed = tx.changed_records().next().is_some() || tx.changed_files().next().is_some();
@@ -52,7 +52,7 @@ impl Toolroom {
     pub fn rehearse<T>(&self, op: &Op, caller: &Caller, work: impl FnOnce(&mut Tx) -> Result<T>) -> Result<T> {
         let mut connection = self.store()?.writer.lock();
         let sql = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let mut tx = Tx::new(View { room: self, caller, sql: &sql });
+        let mut tx = Tx::new(View { room: self, caller, sql: &sql, is_rehearsal: true });
         let value = work(&mut tx)?;
         crate::scope::lock::check(&tx, op)?;
         Ok(value)

@@ -18,15 +18,21 @@ pub struct View<'a> {
     pub room: &'a Toolroom,
     pub caller: &'a Caller,
     pub(crate) sql: &'a Connection,
+    pub(super) is_rehearsal: bool,
 }
 
 impl Toolroom {
     pub fn read<T>(&self, caller: &Caller, work: impl FnOnce(&View) -> Result<T>) -> Result<T> {
-        self.store()?.snapshot(|sql| work(&View { room: self, caller, sql }))
+        self.store()?.snapshot(|sql| work(&View { room: self, caller, sql, is_rehearsal: false }))
     }
 }
 
 impl View<'_> {
+    /// Whether this shows a change that will be dropped, so that nothing may be written beside it.
+    pub fn is_rehearsal(&self) -> bool {
+        self.is_rehearsal
+    }
+
     /// Grows with each committed change, whichever process made it. A change still being gathered does not show.
     pub fn revision(&self) -> Result<i64> {
         Ok(self.sql.prepare_cached("SELECT number FROM revision")?.query_row([], |row| row.get(0))?)

@@ -23,7 +23,7 @@ export const HOSTS = {
  * @param {string} lockFile
  * @param {(dir: string) => void} install
  */
-function installPinned(name, lockFile, install) {
+export function installPinned(name, lockFile, install) {
   const [pins, dir] = [join(root, 'tests', 'hosts', name), join(hosts, name)]
   installOnce(dir, readFileSync(join(pins, lockFile)), () => {
     cpSync(pins, dir, { recursive: true })

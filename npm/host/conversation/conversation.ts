@@ -25,7 +25,7 @@ export class Conversation {
   readonly #core: Core
   readonly #role: Role | undefined
   readonly #isBlank: boolean
-  #isRecorded = false
+  #recording: Promise<void> | undefined
   #isDisposed = false
   #queue: Promise<unknown> = Promise.resolve()
   #assembledAt = 0
@@ -43,6 +43,14 @@ export class Conversation {
     this.equipment = new Equipment(agent, scope.ctx, core)
     this.#servers = new AgentServers(agent, scope.ctx, core, pool)
     this.#skills = new HiddenSkills(scope.ctx)
+  }
+
+  /** Settles once the core knows this agent, without waiting for any server. A failure is tried again. */
+  recorded(): Promise<void> {
+    return (this.#recording ??= this.#record().catch((cause: unknown) => {
+      this.#recording = undefined
+      throw cause
+    }))
   }
 
   /** Makes the host match the current plan. Calls run one after another. */
@@ -75,7 +83,7 @@ export class Conversation {
   }
 
   async #sync(): Promise<void> {
-    if (!this.#isRecorded) await this.#record()
+    await this.recorded()
     let step = await this.#step()
     if (!this.#isDisposed && (await this.#servers.ready(step.plan.servers))) {
       this.#told = undefined
@@ -105,6 +113,5 @@ export class Conversation {
     const { cwd, parentSession: parent, origin } = this.#agent.session.header
     const facts = { cwd, parent, isSubagent: origin === 'subagent', isBlank: this.#isBlank, role: this.#role }
     await this.#core.call('conversation.open', { session: this.#agent.id, ...facts })
-    this.#isRecorded = true
   }
 }

@@ -35,7 +35,7 @@ pub(super) struct Standing {
 }
 
 /// The store's revision, and how often [`touch`] has been called.
-type Stamp = (Option<Vec<u8>>, u32);
+type Stamp = (i64, u32);
 
 struct Agent {
     facts: Arc<AgentFacts>,
@@ -88,8 +88,7 @@ impl Standing {
     /// The kept one if it still holds. `view` must be a snapshot: a change being gathered has no revision yet.
     pub fn current(view: &View, session: &str) -> Result<Arc<Self>> {
         let agents = view.room.shared::<Agents>();
-        let revision = crate::store::disk::read(&view.room.home.data.join("changed"))?;
-        let stamp = (revision, agents.touches.load(Ordering::SeqCst));
+        let stamp = (view.revision()?, agents.touches.load(Ordering::SeqCst));
         let kept = agents.live.lock().get(session).and_then(|agent| agent.kept.clone());
         if let Some((_, standing)) = kept.filter(|(then, _)| *then == stamp) {
             return Ok(standing);

@@ -1,6 +1,16 @@
 // Generated from the operation table by `npm run build`. Do not edit.
 
 export interface Operations {
+  /** Tells whether an access token is set, and where it comes from. */
+  'access.get': { args: NoArgs; value: AccessInfo }
+  /** Deletes the stored token. */
+  'access.remove': { args: AccessRemove; value: Receipt }
+  /** Sets the access token or, given the current one, changes it. */
+  'access.set': { args: AccessSet; value: Receipt }
+  /** Trades the token for a pass that lasts until the host stops. */
+  'access.signIn': { args: SignIn; value: AccessPass }
+  /** Switches the stored token off or on again. */
+  'access.switch': { args: AccessSwitch; value: Receipt }
   /** Brings an entry back from the recycle bin. It never overwrites. */
   'bin.restore': { args: BinRestore; value: Receipt }
   /** Forgets what was worked out for an agent. */
@@ -11,6 +21,10 @@ export interface Operations {
   'conversation.open': { args: Opened; value: null }
   /** Tells the shim what an agent's next request may hold. */
   'conversation.plan': { args: PlanRequest; value: Step | null }
+  /** Checks Toolroom's data, the patch files and the servers. */
+  doctor: { args: DoctorArgs; value: Diagnosis }
+  /** Writes a diagnostics report that holds no secret. */
+  'doctor.report': { args: NoArgs; value: DiagnosticsReport }
   /** Forgets the failures reported since the host started. */
   'health.dismiss': { args: NoArgs; value: null }
   /** Lists what is wrong with Toolroom itself. */
@@ -19,10 +33,28 @@ export interface Operations {
   'health.report': { args: ShimFailure; value: null }
   /** Takes back a change, by default the latest. Repeating it walks backwards. */
   'history.undo': { args: UndoArgs; value: Receipt }
+  /** Takes the number of further copies that stand down. */
+  'host.copies': { args: HostCopies; value: null }
+  /** Takes the plugin's config. */
+  'host.start': { args: HostStart; value: null }
+  /** Tells which domains put text into conversations. */
+  'injection.get': { args: NoArgs; value: InjectionInfo }
+  /** Takes the definition of one of the host's agent presets. */
+  'injection.preset': { args: AgentPresetFile; value: null }
+  /** Switches the text of the given domains on or off. */
+  'injection.set': { args: InjectionChange; value: Receipt }
+  /** Asks that call to stop at its next safe point. */
+  'job.cancel': { args: JobId; value: JobState | null }
+  /** Tells how far the call sent with the header x-toolroom-job has come. */
+  'job.get': { args: JobId; value: JobState | null }
   /** Tells a layer's scene, preset, pin and lock. */
   'layer.get': { args: LayerGet; value: LayerInfo }
   /** Freezes what a layer inherits, or lets it follow again. */
   'layer.pin': { args: LayerPin; value: Receipt }
+  /** Deletes Toolroom's log. */
+  'log.clear': { args: NoArgs; value: Receipt }
+  /** Lists the lines of Toolroom's log, newest first. */
+  'log.list': { args: Paging; value: Page<string> }
   /** Returns what the host's client needs to start a server. */
   'mcp.config': { args: ServerName; value: JsonValue }
   /** Lists the servers with their states in a layer and their live status. */
@@ -82,6 +114,21 @@ export type Args<Op extends OpName> = Operations[Op]['args']
 export type Value<Op extends OpName> = Operations[Op]['value']
 export type Reply<T> = { ok: true; value: T } | { ok: false; error: Failure }
 
+export type AccessInfo = { state: TokenState; source: TokenSource | null }
+
+export type AccessPass = {
+  /**
+   * Sent as the header `x-toolroom-pass`. There is none while no token is in force.
+   */
+  pass: string | null
+}
+
+export type AccessRemove = { current?: string }
+
+export type AccessSet = { token: string; current?: string }
+
+export type AccessSwitch = { on: boolean; current?: string }
+
 export type Actor = 'panel' | 'menu' | 'model' | 'script' | 'cli' | 'shim'
 
 /**
@@ -95,6 +142,8 @@ export type AgentFacts = {
   agentPreset?: string
 }
 
+export type AgentPresetFile = { id: string; yaml: string }
+
 export type BinRestore = { id: string }
 
 export type Caller = {
@@ -104,7 +153,25 @@ export type Caller = {
    */
   session?: string
   language?: Language
+  /**
+   * The access token, as the caller gave it.
+   */
+  token?: string
+  /**
+   * What a browser got for the token from `access.signIn`.
+   */
+  pass?: string
+  /**
+   * A person typed a confirmation at the terminal.
+   */
+  confirmed?: boolean
+  /**
+   * A name of the caller's choice, under which it can follow and cancel the operation.
+   */
+  job?: string
 }
+
+export type CheckLevel = 'ok' | 'warn' | 'error' | 'unknown'
 
 export type ClosedAgent = { session: string }
 
@@ -144,9 +211,36 @@ export type Decision = {
 
 export type Depth = 'global' | 'workspace' | 'conversation'
 
+export type Diagnosis = {
+  /**
+   * No check found an error.
+   */
+  healthy: boolean
+  version: string
+  checks: Array<DoctorCheck>
+}
+
+export type DiagnosticsReport = {
+  /**
+   * Markdown.
+   */
+  text: string
+}
+
+export type DoctorArgs = {
+  /**
+   * Also connects to each server that is on.
+   */
+  probe?: boolean
+}
+
+export type DoctorCheck = { id: string; level: CheckLevel; title: Sentence; detail: Sentence }
+
 export type Failure = { code: string; message: Sentence }
 
 export type Health = { version: string; problems: Array<Failure> }
+
+export type HostCopies = { count: number }
 
 /**
  * One text of a message from the host's instruction loader.
@@ -157,6 +251,41 @@ export type HostInstructions = {
    * The files that the message covers.
    */
   paths: Array<string>
+}
+
+export type HostStart = {
+  token?: string
+  tokenSource?: TokenSource
+  /**
+   * Keys of the config that are unknown, or whose values cannot be used.
+   */
+  ignoredKeys?: Array<string>
+}
+
+export type InjectionChange = {
+  domains?: { [key in string]: boolean }
+  /**
+   * Inject even under an agent preset such as `minimal`.
+   */
+  forced?: boolean
+}
+
+export type InjectionInfo = { domains: { [key in string]: boolean }; forced: boolean }
+
+export type JobId = { id: string }
+
+export type JobState = {
+  done: number
+  /**
+   * 0 while it is not known.
+   */
+  total: number
+  step: Sentence
+  /**
+   * It changes something, so its caller should wait to hear how far it got.
+   */
+  writes: boolean
+  isCancelled: boolean
 }
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null
@@ -471,6 +600,8 @@ export type ShimFailure = {
   cause: string
 }
 
+export type SignIn = { token: string }
+
 export type SkillList = {
   layer?: LayerRef
   query?: string
@@ -544,6 +675,10 @@ export type TableDescription = {
    */
   types: { [key in string]: string }
 }
+
+export type TokenSource = 'stored' | 'config' | 'environment'
+
+export type TokenState = 'none' | 'on' | 'off'
 
 export type ToolCall = { session: string; name: string; args: JsonValue }
 

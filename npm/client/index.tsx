@@ -1,4 +1,5 @@
 // The browser half's entry. A throw here would replace the whole app with an error page, so each part is contained.
+import { TokenPrompt } from './access/TokenPrompt.tsx'
 import { SceneChip } from './chip/SceneChip.tsx'
 import { refresh } from './data/revision.ts'
 import { followHostLanguage } from './host/language.ts'
@@ -47,4 +48,5 @@ function addSurfaces(ctx: ClientContext): void {
   mountInSlot(ctx, 'settings.section', { id: 'toolroom', order: 16, label: () => strings.now('title') }, Panel)
   mountInSlot(ctx, 'conversation.input.left', { id: 'toolroom-scene', order: 50 }, SceneChip)
   mountInSlot(ctx, 'shell.overlay', { id: 'toolroom-toasts' }, Toasts)
+  mountInSlot(ctx, 'shell.overlay', { id: 'toolroom-token' }, TokenPrompt)
 }

@@ -2,8 +2,8 @@ import { createRequire } from 'node:module'
 
 export interface NativeCore {
   readonly dataDir: string
-  call(op: string, args: string, caller: string): Promise<string>
-  answer(ticket: number, outcome: string): Promise<string>
+  call(op: string, args: string, caller: string): Promise<Buffer>
+  answer(ticket: number, outcome: string): Promise<Buffer>
   close(): void
 }
 

@@ -2,6 +2,7 @@
 import type { Args, Caller, Failure, OpName, Reply, Value } from '../../index.d.ts'
 import { explainMissingAddon, loadAddon, type NativeCore } from './addon.ts'
 import type { ToolExecution } from './compat/types.ts'
+import type { PluginConfig } from './config.ts'
 
 /** What an operation was called for. Its tasks get this along with their arguments. */
 export interface Origin {
@@ -10,7 +11,8 @@ export interface Origin {
 }
 
 type Task = (args: never, origin: Origin) => unknown
-type Message = Reply<unknown> | { ticket: number; task: string; args: never }
+
+const TASK_START = '{"ticket"'
 
 export class OperationError extends Error {
   readonly code: string
@@ -26,9 +28,18 @@ export class Core {
   #loadFailure: unknown
   readonly #tasks = new Map<string, Task>()
 
-  constructor() {
+  /** No operation runs before the core knows the token. */
+  #started: Promise<unknown> | undefined
+
+  constructor({ token, ignoredKeys }: PluginConfig) {
+    // The token stays out of the environment that the core hands to the programs it starts.
+    const { DSH_TOOLROOM_TOKEN, ...env } = process.env
+    const start: Args<'host.start'> = token.trim()
+      ? { token, tokenSource: 'config', ignoredKeys }
+      : { token: DSH_TOOLROOM_TOKEN, tokenSource: 'environment', ignoredKeys }
     try {
-      this.#native = new (loadAddon().Core)({ ...process.env })
+      this.#native = new (loadAddon().Core)(env)
+      this.#started = this.reply('host.start', start, { actor: 'shim' })
     } catch (cause) {
       this.#loadFailure = cause
     }
@@ -48,21 +59,24 @@ export class Core {
   }
 
   /** Runs any operation for any caller. It never rejects. */
-  async reply(op: string, args: unknown, caller: Caller, origin: Origin = {}): Promise<Reply<unknown>> {
+  async reply(op: string, args: unknown, caller: Caller, origin?: Origin): Promise<Reply<unknown>> {
+    return JSON.parse(String(await this.replyJson(op, args, caller, origin))) as Reply<unknown>
+  }
+
+  /** As `reply`, but unparsed: reading a list of megabytes only to write it out again would stall the host. */
+  async replyJson(op: string, args: unknown, caller: Caller, origin: Origin = {}): Promise<Buffer | string> {
     const native = this.#native
-    if (!native) {
-      const message = explainMissingAddon(this.#loadFailure, caller.language)
-      return { ok: false, error: { code: 'addon.missing', message } }
-    }
+    if (!native) return failure('addon.missing', explainMissingAddon(this.#loadFailure, caller.language))
     try {
-      let message = JSON.parse(await native.call(op, encode(args ?? {}), encode(caller))) as Message
-      while ('ticket' in message) {
-        const outcome = await this.#carryOut(message.task, message.args, origin)
-        message = JSON.parse(await native.answer(message.ticket, encode(outcome))) as Message
+      await this.#started
+      let message = await native.call(op, encode(args ?? {}), encode(caller))
+      while (message.toString('latin1', 0, TASK_START.length) === TASK_START) {
+        const asked = JSON.parse(message.toString()) as { ticket: number; task: string; args: never }
+        message = await native.answer(asked.ticket, encode(await this.#carryOut(asked.task, asked.args, origin)))
       }
       return message
     } catch (cause) {
-      return { ok: false, error: { code: 'shim.failed', message: describe(cause) } }
+      return failure('shim.failed', describe(cause))
     }
   }
 
@@ -97,6 +111,11 @@ export class Core {
       return { error: describe(cause) }
     }
   }
+}
+
+/** The JSON of a failed reply. */
+export function failure(code: string, message: string): string {
+  return JSON.stringify({ ok: false, error: { code, message } } satisfies Reply<never>)
 }
 
 /** Rust strings cannot hold half a surrogate pair, which `JSON.stringify` writes as an escape. */

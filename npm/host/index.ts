@@ -4,7 +4,8 @@ import type { Context } from './compat/types.ts'
 import { Config, type PluginConfig } from './config.ts'
 import { followConversations } from './conversation/follow.ts'
 import { Core } from './core.ts'
-import { serveApi } from './http/route.ts'
+import { type OnCopies, runOneCopy } from './copies.ts'
+import { serveApi, serveSwitchedOff } from './http/route.ts'
 import { Pool } from './mcp/pool.ts'
 import { wireBudget } from './budget/wire.ts'
 import { wireMcp } from './mcp/wire.ts'
@@ -22,12 +23,20 @@ export const inject = []
 const DOMAINS = [wireMcp, wireSkills, wireScope, wirePersonas, wirePlugins, wireSessions, wireBudget, wireMoving]
 
 export function apply(ctx: Context, config: PluginConfig): void {
-  const core = new Core()
+  runOneCopy(ctx, (own, onCopies) => {
+    if (config.enabled) start(own, config, onCopies)
+    else own.inject(['webServer'], serveSwitchedOff)
+  })
+}
+
+function start(ctx: Context, config: PluginConfig, onCopies: OnCopies): void {
+  const core = new Core(config)
   ctx.effect(() => () => core.close())
   ctx.inject(['webServer', 'connection'], (web) => serveApi(web, core, config))
   if (!core.isLoaded) return
 
   const changes = watchChanges(ctx, core)
+  onCopies((count) => void core.reply('host.copies', { count }, { actor: 'shim' }).then(changes.announce))
   ctx.inject(['tools', 'systemPrompt', 'agents'], (host) =>
     core.contain('start-up', async () => {
       const pool = new Pool(host, core, changes)

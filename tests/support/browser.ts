@@ -1,13 +1,17 @@
 // The host's page in a real browser.
+import { cpSync, readFileSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { after, before } from 'node:test'
+import type { AxeResults } from '../../.hosts/tools/node_modules/axe-core'
 import type * as Playwright from '../../.hosts/tools/node_modules/playwright-core'
 import { findBrowser } from '../../scripts/lib/browser.mjs'
 import { toolsDir } from '../../scripts/lib/hosts.mjs'
+import { NEW_HOST, OLD_HOST } from './site.ts'
 import type { World } from './world.ts'
 
-const { chromium } = createRequire(join(toolsDir, 'package.json'))('playwright-core') as typeof Playwright
+const fromTools = createRequire(join(toolsDir, 'package.json'))
+const { chromium } = fromTools('playwright-core') as typeof Playwright
 
 export interface PageOptions {
   language?: 'en' | 'zh'
@@ -43,7 +47,8 @@ export class App {
     page.on('console', (message) => message.type() === 'error' && this.errors.push(message.text()))
     const notice = page.getByRole('dialog').getByRole('button', { name: /^(Continue|继续)$/ })
     await page.addLocatorHandler(notice, (button) => button.click())
-    await this.#world.host.rpc('workspace.create', { path: this.#world.site.workspace })
+    if (this.#world.version === OLD_HOST)
+      await this.#world.host.rpc('workspace.create', { path: this.#world.site.workspace })
     await page.goto(this.#world.process.url)
     await this.composer.waitFor()
     return page
@@ -86,10 +91,38 @@ export class App {
     await this.page.keyboard.press('Enter')
   }
 
+  /** What axe finds serious or critical inside `selector`, one line each. */
+  async accessibilityFaults(selector = '.tr-root'): Promise<string[]> {
+    await this.page.evaluate(
+      `globalThis.axe || (() => {${readFileSync(fromTools.resolve('axe-core/axe.min.js'), 'utf8')}})(); 0`,
+    )
+    const run = `axe.run(${JSON.stringify(selector)}, { resultTypes: ['violations'] })`
+    const { violations } = (await this.page.evaluate(run)) as AxeResults
+    return violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 160)}`))
+  }
+
   /** Saves a picture under `.work/shots/` for a person to look at. */
   async shoot(name: string): Promise<void> {
     await this.page.screenshot({ path: join(import.meta.dirname, '../../.work/shots', `${name}.png`) })
   }
+}
+
+/** A suite's `prepare` for a browser on 0.2, whose PyPI build has no working workspace list. 0.1 needs nothing. */
+export function withWorkspaceDouble(world: World): void {
+  if (world.version === NEW_HOST) addBundle(world, join(import.meta.dirname, 'workspace-double'))
+}
+
+/** Puts the bundle in a folder into the web profile, as `dsh plugin add` would but in no time. */
+export function addBundle({ site }: World, folder: string): void {
+  const profile = join(site.dshHome, 'profiles', 'web')
+  const read = (dir: string) => JSON.parse(readFileSync(join(dir, 'package.json'), 'utf8'))
+  const [{ name }, manifest] = [read(folder), read(profile)]
+  cpSync(folder, join(profile, 'node_modules', name), { recursive: true })
+  manifest.dependencies[name] = `file:${folder}`
+  manifest.dsh.profile.bundles.push(name)
+  writeFileSync(join(profile, 'package.json'), JSON.stringify(manifest, null, 2))
 }
 
 /** Inside `onHosts`: a browser on that suite's world, open before its first test. */

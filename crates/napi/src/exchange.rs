@@ -4,13 +4,14 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::{Arc, mpsc};
 
+use napi::bindgen_prelude::Buffer;
 use napi::{Env, JsDeferred};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use toolroom_core::text::Text;
 use toolroom_core::{Error, Host, Result, Toolroom, error, ops};
 
-type Deferred = JsDeferred<String, Box<dyn FnOnce(Env) -> napi::Result<String> + Send>>;
+type Deferred = JsDeferred<Buffer, Box<dyn FnOnce(Env) -> napi::Result<Buffer> + Send>>;
 type Answer = (String, Deferred);
 
 /// The operations that wait for an answer, by ticket.
@@ -57,13 +58,13 @@ impl Exchange {
 
     pub fn run(self, room: &Arc<Toolroom>, op: &str, args: &str, caller: &str) {
         let attempt = || room.call(op, serde_json::from_str(args)?, &serde_json::from_str(caller)?, Some(&self));
-        self.send(ops::reply(attempt()));
+        self.send(ops::reply(attempt()).to_string());
     }
 
-    fn send(&self, message: Value) {
+    /// As bytes, so that a long reply can go out over HTTP without JavaScript reading it.
+    fn send(&self, json: String) {
         if let Some(deferred) = self.deferred.take() {
-            let json = message.to_string();
-            deferred.resolve(Box::new(move |_| Ok(json)));
+            deferred.resolve(Box::new(move |_| Ok(json.into_bytes().into())));
         }
     }
 }
@@ -73,7 +74,8 @@ impl Host for Exchange {
         let unloaded = || error!("host.gone", "Toolroom was unloaded meanwhile.", "Toolroom 已被卸载。");
         let (sender, receiver) = mpsc::channel();
         let ticket = self.waiting.add(sender).ok_or_else(unloaded)?;
-        self.send(json!({ "ticket": ticket, "task": task, "args": args }));
+        // The shim tells a task from a reply by this first key.
+        self.send(format!(r#"{{"ticket":{ticket},"task":{},"args":{args}}}"#, json!(task)));
         let (outcome, deferred) = receiver.recv().map_err(|_| unloaded())?;
         self.deferred.replace(Some(deferred));
         let mut outcome: Value = serde_json::from_str(&outcome)?;

@@ -1,8 +1,11 @@
 import type { Args, OpName, Reply, Value } from '../../../index.d.ts'
+import { askForToken, currentPass } from '../access/pass.ts'
 import { currentLanguage, defineStrings } from '../host/language.ts'
 
 const strings = defineStrings({
   unreachable: ['DSH did not answer. Check that it is still running.', 'DSH 没有响应，请确认它仍在运行。'],
+  cancelled: ['Cancelled.', '已取消。'],
+  noToken: ['Nothing was done, as this needs the access token.', '此操作需要访问令牌，因此未执行。'],
 })
 
 export class ApiError extends Error {
@@ -17,27 +20,40 @@ export class ApiError extends Error {
 export interface CallOptions {
   from?: 'panel' | 'menu'
   signal?: AbortSignal
+  /** Given by `useJob`. */
+  job?: string
 }
 
-/** Runs an operation. It rejects with an `ApiError` whose message is in the page's language. */
+/**
+ * Runs an operation, after asking for the access token if it needs one.
+ * It rejects with an `ApiError` whose message is in the page's language.
+ */
 export async function call<Op extends OpName>(op: Op, args: Args<Op>, options: CallOptions = {}): Promise<Value<Op>> {
+  const body = JSON.stringify({ op, args })
+  let reply = await post<Value<Op>>(body, options)
+  if (!reply.ok && reply.error.code === 'access.needed') {
+    if (!(await askForToken())) throw new ApiError('access.needed', strings.now('noToken'))
+    reply = await post(body, options)
+  }
+  if (!reply.ok) throw new ApiError(reply.error.code, reply.error.message)
+  return reply.value
+}
+
+function post<T>(body: string, { from = 'panel', job = '', signal }: CallOptions): Promise<Reply<T>> {
   const headers = {
     'content-type': 'application/json',
     'x-dsh-plugin': 'dsh-toolroom',
-    'x-toolroom-from': options.from ?? 'panel',
+    'x-toolroom-from': from,
+    'x-toolroom-job': job,
     'x-toolroom-language': currentLanguage(),
+    'x-toolroom-pass': currentPass(),
   }
   // Relative, because the desktop app serves its page from a scheme of its own.
-  const reply = await fetch('dsh-toolroom/api', {
-    method: 'POST',
-    headers,
-    body: JSON.stringify({ op, args }),
-    signal: options.signal,
-  })
-    .then((response) => response.json() as Promise<Reply<Value<Op>>>)
+  return fetch('dsh-toolroom/api', { method: 'POST', headers, body, signal })
+    .then((response) => response.json() as Promise<Reply<T>>)
     .catch(() => {
-      throw new ApiError('http.unreachable', strings.now('unreachable'))
+      throw signal?.aborted
+        ? new ApiError('job.cancelled', strings.now('cancelled'))
+        : new ApiError('http.unreachable', strings.now('unreachable'))
     })
-  if (!reply.ok) throw new ApiError(reply.error.code, reply.error.message)
-  return reply.value
 }

@@ -11,6 +11,20 @@ export interface Query<T> {
   error?: ApiError
 }
 
+const underway = new Map<string, Promise<unknown>>()
+
+/** Components that ask the same at the same moment share one request: few connections are left with many tabs open. */
+function read<Op extends OpName>(op: Op, json: string, moment: string): Promise<Value<Op>> {
+  const key = `${op} ${moment} ${json}`
+  const request = underway.get(key) ?? call(op, JSON.parse(json) as Args<Op>).finally(() => underway.delete(key))
+  underway.set(key, request)
+  return request as Promise<Value<Op>>
+}
+
+function isSame(before: unknown, after: unknown): boolean {
+  return JSON.stringify(before) === JSON.stringify(after)
+}
+
 /** Reads an operation now and after every change. `null` arguments hold it back. */
 export function useQuery<Op extends OpName>(op: Op, args: Args<Op> | null): Query<Value<Op>> {
   const [query, setQuery] = useState<Query<Value<Op>>>({})
@@ -20,8 +34,8 @@ export function useQuery<Op extends OpName>(op: Op, args: Args<Op> | null): Quer
   useEffect(() => {
     if (json === 'null') return
     let isCurrent = true
-    call(op, JSON.parse(json) as Args<Op>).then(
-      (data) => isCurrent && setQuery({ data }),
+    read(op, json, `${seen} ${language}`).then(
+      (data) => isCurrent && setQuery((last) => (isSame(last.data, data) ? last : { data })),
       (error: ApiError) => isCurrent && setQuery({ error }),
     )
     return () => {

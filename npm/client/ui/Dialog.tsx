@@ -55,7 +55,7 @@ export function Dialog({ title, onClose, submit, onCancel, actions, isWide, chil
           <Button variant="ghost" icon="close" aria-label={t('close')} onClick={onClose} />
         </div>
         <div className="tr-dialog-body tr-stack">{children}</div>
-        {action.error && <Notice tone="error">{action.error.message}</Notice>}
+        {action.error && action.error.code !== 'job.cancelled' && <Notice tone="error">{action.error.message}</Notice>}
         {(submit || actions) && (
           <div className="tr-toolbar">
             {actions}

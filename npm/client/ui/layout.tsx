@@ -1,11 +1,12 @@
 // The few shapes that every tab is made of.
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { Query } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
+import { Icon } from './Icon.tsx'
 import './layout.css'
 import { common } from './strings.ts'
 
-type Tone = 'neutral' | 'accent' | 'success' | 'warn' | 'error'
+export type Tone = 'neutral' | 'accent' | 'success' | 'warn' | 'error'
 
 export function Badge({
   tone = 'neutral',
@@ -52,6 +53,30 @@ export function Section({
         {actions}
       </Toolbar>
       {children}
+    </section>
+  )
+}
+
+interface DisclosureProps {
+  title: ReactNode
+  badges?: ReactNode
+  /** Whether it starts open. */
+  isOpen?: boolean
+  children: ReactNode
+}
+
+/** A section that folds. Its content is drawn, and so fetched, only while it is open. */
+export function Disclosure({ title, badges, isOpen = false, children }: DisclosureProps): ReactNode {
+  const [chosen, choose] = useState<boolean>()
+  const open = chosen ?? isOpen
+  return (
+    <section className="tr-stack tr-disclosure">
+      <button type="button" aria-expanded={open} onClick={() => choose(!open)}>
+        <Icon name={open ? 'down' : 'right'} size={14} />
+        <span>{title}</span>
+        {badges}
+      </button>
+      {open && children}
     </section>
   )
 }

@@ -14,7 +14,10 @@ impl Toolroom {
     pub fn report(&self, problem: Error) {
         let reported = self.shared::<Reported>();
         let mut problems = reported.0.lock();
-        problems.retain(|earlier| earlier.message != problem.message);
+        match problems.iter().position(|earlier| earlier.message == problem.message) {
+            Some(repeated) => drop(problems.remove(repeated)),
+            None => super::log::problem(self, &problem),
+        }
         problems.insert(0, problem);
         problems.truncate(KEPT);
     }
@@ -35,12 +38,16 @@ struct Health {
 }
 
 fn get(call: &Call, _: NoArgs) -> Result<Health> {
+    Ok(Health { version: env!("CARGO_PKG_VERSION"), problems: problems(call.room) })
+}
+
+pub(super) fn problems(room: &Toolroom) -> Vec<Error> {
     let mut problems = Vec::new();
-    match call.room.store() {
+    match room.store() {
         Ok(store) => problems.extend(store.is_newer.then(newer_store)),
         Err(failure) => problems.push(failure),
     }
-    for path in crate::store::set_aside_files(&call.room.home).unwrap_or_default() {
+    for path in crate::store::set_aside_files(&room.home).unwrap_or_default() {
         let path = path.display();
         problems.push(error!(
             "store.restored",
@@ -49,8 +56,9 @@ fn get(call: &Call, _: NoArgs) -> Result<Health> {
             "state.db 曾损坏，已从最近的完好副本恢复。请检查最近的更改，然后删除 {path} 以清除此提示。"
         ));
     }
-    problems.extend(call.room.shared::<Reported>().0.lock().iter().cloned());
-    Ok(Health { version: env!("CARGO_PKG_VERSION"), problems })
+    problems.extend(super::start::mounted_twice(room));
+    problems.extend(room.shared::<Reported>().0.lock().iter().cloned());
+    problems
 }
 
 fn dismiss(call: &Call, _: NoArgs) -> Result<()> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::access::Clearance;
 use crate::prelude::*;
 use crate::text::Language;
 use crate::{Toolroom, fault};
@@ -23,18 +24,26 @@ pub enum Actor {
     Shim,
 }
 
-#[derive(Debug, Clone, Deserialize, TS)]
+#[derive(Clone, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Caller {
     pub actor: Actor,
     /// The conversation that the call comes from.
     pub session: Option<String>,
     pub language: Option<Language>,
+    /// The access token, as the caller gave it.
+    pub token: Option<String>,
+    /// What a browser got for the token from `access.signIn`.
+    pub pass: Option<String>,
+    /// A person typed a confirmation at the terminal.
+    pub confirmed: Option<bool>,
+    /// A name of the caller's choice, under which it can follow and cancel the operation.
+    pub job: Option<String>,
 }
 
 impl Caller {
     pub fn new(actor: Actor) -> Self {
-        Self { actor, session: None, language: None }
+        Self { actor, session: None, language: None, token: None, pass: None, confirmed: None, job: None }
     }
 }
 
@@ -55,6 +64,7 @@ impl Toolroom {
     /// Runs an operation. A panic in it becomes an error, and is kept for the panel to show.
     pub fn call(self: &Arc<Self>, op: &str, args: Value, caller: &Caller, host: Option<&dyn Host>) -> Result<Value> {
         caller.language.unwrap_or_default().adopt();
+        let _job = crate::host::job::start(self, caller, op);
         catch_unwind(AssertUnwindSafe(|| self.dispatch(op, args, caller, host))).unwrap_or_else(|panic| {
             let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
             let cause = cause.unwrap_or_default();
@@ -73,18 +83,26 @@ impl Toolroom {
             fail!("op.unknown", "There is no operation \"{name}\".", "没有名为“{name}”的操作。");
         };
         let call = Call { room: self, caller, op, host };
-        if op.needs_host {
-            call.host()?;
-        }
-        if op.confirms && caller.actor == Actor::Model {
-            crate::model_tool::consent::obtain(&call, op, &args)?;
-        }
-        fault::point(name);
-        (op.handler)(&call, args)
+        let outcome = call.run(args);
+        crate::host::log::operation(self, op, caller, &outcome);
+        outcome
     }
 }
 
 impl Call<'_> {
+    fn run(&self, args: Value) -> Result<Value> {
+        let op = self.op;
+        crate::access::check(self.room, self.caller, op.name, Clearance::of(op))?;
+        if op.needs_host {
+            self.host()?;
+        }
+        if op.confirms && self.caller.actor == Actor::Model {
+            crate::model_tool::consent::obtain(self, op, &args)?;
+        }
+        fault::point(op.name);
+        (op.handler)(self, args)
+    }
+
     pub fn read<T>(&self, work: impl FnOnce(&View) -> Result<T>) -> Result<T> {
         self.room.read(self.caller, work)
     }
@@ -100,6 +118,11 @@ impl Call<'_> {
     /// Runs another operation, with all its checks.
     pub fn run_as(&self, caller: &Caller, op: &str, args: Value) -> Result<Value> {
         self.room.dispatch(op, args, caller, self.host)
+    }
+
+    /// Checks the caller as [`Op::reveals`] would, for an operation that hands out secrets only when asked to.
+    pub fn require_reveal(&self) -> Result<()> {
+        crate::access::check(self.room, self.caller, self.op.name, Clearance::Reveal)
     }
 
     pub fn has_host(&self) -> bool {

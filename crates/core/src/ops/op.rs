@@ -27,6 +27,8 @@ pub struct Op {
     pub guarded: bool,
     /// It reveals a secret or lifts a protection: never for a model, and from the CLI only with a person there.
     pub sensitive: bool,
+    /// It hands out secrets, so over HTTP it is closed until an access token is on.
+    pub reveals: bool,
     /// Only the shim may call it.
     pub internal: bool,
     pub undo: Undo,
@@ -69,6 +71,7 @@ impl Op {
             confirms: false,
             guarded: false,
             sensitive: false,
+            reveals: false,
             internal: false,
             undo: Undo::Never,
             signature: Types::signature::<A, R>,
@@ -98,6 +101,10 @@ impl Op {
 
     pub fn sensitive(self) -> Self {
         Self { guarded: true, sensitive: true, ..self }
+    }
+
+    pub fn reveals(self) -> Self {
+        Self { reveals: true, ..self.sensitive() }
     }
 
     pub fn internal(self) -> Self {

@@ -1,0 +1,55 @@
+//! Checks of Toolroom's own files.
+
+use serde_json::json;
+
+use super::{Check, Level};
+use crate::prelude::*;
+
+pub(super) fn checks(call: &Call) -> Vec<Check> {
+    let failed = |failure: crate::Error| (Level::Error, failure.message);
+    let mut checks = vec![
+        Check::new("data", text!("Data folder", "数据文件夹"), folder(call).unwrap_or_else(failed)),
+        Check::new("database", text!("Database", "数据库"), call.read(database).unwrap_or_else(failed)),
+        Check::new("token", text!("Access token", "访问令牌"), token(call).unwrap_or_else(failed)),
+    ];
+    for problem in crate::host::health::problems(call.room) {
+        if checks.iter().all(|check| check.detail != problem.message) {
+            checks.push(Check::new(
+                problem.code,
+                text!("Reported problem", "已报告的问题"),
+                (Level::Warn, problem.message),
+            ));
+        }
+    }
+    checks
+}
+
+fn folder(call: &Call) -> Result<(Level, Text)> {
+    let dir = &call.room.home.data;
+    crate::store::disk::create_private_dir(dir)?;
+    tempfile::tempfile_in(dir).at(dir)?;
+    Ok((Level::Ok, Text::verbatim(dir.to_string_lossy())))
+}
+
+fn database(view: &View) -> Result<(Level, Text)> {
+    let verdict: String = view.sql.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+    Ok(match verdict.as_str() {
+        "ok" => (Level::Ok, text!("state.db is sound.", "state.db 完好。")),
+        _ => (
+            Level::Error,
+            text!(
+                "state.db is damaged ({verdict}). Restart DSH to restore it.",
+                "state.db 已损坏（{verdict}）。重启 DSH 即可恢复。"
+            ),
+        ),
+    })
+}
+
+fn token(call: &Call) -> Result<(Level, Text)> {
+    let detail = match call.run_as(call.caller, "access.get", json!({}))?["state"].as_str() {
+        Some("on") => text!("On.", "已启用。"),
+        Some("off") => text!("Set, but switched off.", "已设置，但已停用。"),
+        _ => text!("None is set. Whoever can open DSH can make changes.", "未设置。能打开 DSH 的人都可以进行更改。"),
+    };
+    Ok((Level::Ok, detail))
+}

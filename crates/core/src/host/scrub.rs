@@ -1,0 +1,44 @@
+//! Takes secrets out of text that was not written by us, before it is logged or shared.
+
+use once_cell::sync::Lazy;
+use regex::Regex;
+use serde_json::Value;
+
+use crate::Toolroom;
+use crate::store::disk;
+
+const MASK: &str = "***";
+/// Shorter values are flags such as `1` or `true`, and masking them would garble every line.
+const MIN_SECRET_CHARS: usize = 5;
+
+static URL: Lazy<Regex> = Lazy::new(|| {
+    Regex::new(r#"(?i)\b((?:https?|wss?|postgres\w*|mysql|redis|mongodb\S*?)://)(?:[^/\s]*@)?([^/?#\s"']+)[^\s"']*"#)
+        .expect("a fixed pattern")
+});
+static SECRET_NAME: Lazy<Regex> =
+    Lazy::new(|| Regex::new("(?i)key|token|secret|passw|credential|auth").expect("a fixed pattern"));
+
+pub(super) fn scrub(room: &Toolroom, text: &str) -> String {
+    let mut secrets = known_secrets(room);
+    secrets.retain(|secret| secret.chars().count() >= MIN_SECRET_CHARS);
+    secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+    let text = URL.replace_all(text, "$1$2").into_owned();
+    secrets.iter().fold(text, |text, secret| text.replace(secret, MASK))
+}
+
+fn known_secrets(room: &Toolroom) -> Vec<String> {
+    let from_env = room.home.env().iter().filter(|(name, _)| SECRET_NAME.is_match(name));
+    let mut secrets: Vec<_> = from_env.map(|(_, value)| value.clone()).collect();
+    let stored = disk::read_text(&room.home.data.join("secrets.json")).ok().flatten().unwrap_or_default();
+    strings_in(&serde_json::from_str(&stored).unwrap_or_default(), &mut secrets);
+    secrets
+}
+
+fn strings_in(value: &Value, found: &mut Vec<String>) {
+    match value {
+        Value::String(text) => found.push(text.clone()),
+        Value::Array(items) => items.iter().for_each(|item| strings_in(item, found)),
+        Value::Object(fields) => fields.values().for_each(|field| strings_in(field, found)),
+        _ => {}
+    }
+}

@@ -1,0 +1,5 @@
+- id: workspace-controller
+  disabled: true
+- insert:
+    - id: workspace-double
+      name: workspace-double

@@ -1,5 +1,7 @@
 //! Command-line tools that can be announced to the model.
 
+pub(crate) mod process;
+
 use crate::prelude::*;
 
 pub(crate) fn ops() -> Vec<Op> {

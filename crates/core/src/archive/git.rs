@@ -1,0 +1,153 @@
+//! Reading one commit of a git repository with the user's own `git`, so that their credentials and proxy apply.
+//!
+//! The clone is bare and is read through `git archive`: no file of it is checked out, and none of its hooks runs.
+
+use std::path::Path;
+use std::time::Duration;
+
+use url::Url;
+use walkdir::WalkDir;
+
+use super::{Contents, MAX_PACKED, check_packed, zipped};
+use crate::cli_tool::process::{Ending, Run};
+use crate::home::Home;
+use crate::prelude::*;
+
+const TIME_LIMIT: Duration = Duration::from_secs(120);
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[ts(rename = "GitRemote")]
+pub struct Remote {
+    pub url: String,
+    /// A branch or a tag. Without one, the default branch.
+    pub branch: Option<String>,
+    /// The part of the repository to read. Empty for all of it.
+    pub folder: String,
+}
+
+/// Whether something that a person typed names a repository rather than a local path.
+pub fn is_git_url(typed: &str) -> bool {
+    let typed = typed.trim();
+    let is_scp_like =
+        typed.split_once(':').is_some_and(|(login, _)| login.contains('@') && !login.contains(['/', '\\']));
+    is_scp_like || ["https://", "http://", "ssh://", "git://", "file://"].iter().any(|scheme| typed.starts_with(scheme))
+}
+
+impl Remote {
+    /// Takes a clone URL with an optional `#branch`, or the address of a folder or a file on a forge's web page.
+    pub fn parse(typed: &str) -> Result<Self> {
+        let typed = typed.trim();
+        if !is_git_url(typed) || typed.starts_with('-') || typed.contains(char::is_control) {
+            fail!(
+                "git.invalid",
+                "This is not a git URL. Give one such as https://github.com/owner/repo.",
+                "这不是 git 地址。请填写形如 https://github.com/owner/repo 的地址。"
+            );
+        }
+        let (address, branch) = typed.split_once('#').map_or((typed, None), |(address, name)| (address, Some(name)));
+        let branch = branch.filter(|name| !name.is_empty()).map(str::to_owned);
+        let mut remote = Self { url: address.trim_end_matches('/').to_owned(), branch, folder: String::new() };
+        let Ok(mut url) = Url::parse(address) else { return Ok(remote) };
+        let is_web = url.scheme().starts_with("http");
+        if url.password().is_some() || (is_web && !url.username().is_empty()) {
+            fail!(
+                "git.invalid",
+                "Leave the login out of the URL, which is stored. Sign in with git's credential helper or SSH.",
+                "地址会被保存，请不要在其中写入账号或口令。请改用 git 凭据助手或 SSH 登录。"
+            );
+        }
+        if is_web {
+            let path = url.path().trim_matches('/').to_owned();
+            let parts: Vec<_> = path.split('/').filter(|part| *part != "-").collect();
+            let marker = (2..parts.len().saturating_sub(1)).find(|at| matches!(parts[*at], "tree" | "blob"));
+            if let Some(at) = marker {
+                let end = (parts.len() - usize::from(parts[at] == "blob")).max(at + 2);
+                remote.branch = Some(unescape(parts[at + 1]));
+                remote.folder = unescape(&parts[at + 2..end].join("/"));
+            }
+            url.set_path(&parts[..marker.unwrap_or(parts.len())].join("/"));
+            url.set_query(None);
+            remote.url = url.into();
+        }
+        Ok(remote)
+    }
+
+    fn name(&self) -> &str {
+        let path = if self.folder.is_empty() { self.url.trim_end_matches(".git") } else { &self.folder };
+        path.trim_end_matches('/').rsplit(['/', ':']).next().unwrap_or_default()
+    }
+}
+
+fn unescape(part: &str) -> String {
+    let escaped = format!("={}", part.replace('+', "%2B").replace('&', "%26"));
+    url::form_urlencoded::parse(escaped.as_bytes()).map(|(_, value)| value).collect()
+}
+
+/// The newest commit of the remote's branch. Paths are relative to its `folder`.
+pub fn read_git(home: &Home, remote: &Remote) -> Result<Contents> {
+    remote.read(home, &|| false)
+}
+
+impl Remote {
+    /// As [`read_git`], and gives up as soon as `is_cancelled` says so.
+    pub fn read(&self, home: &Home, is_cancelled: &dyn Fn() -> bool) -> Result<Contents> {
+        let scratch = tempfile::Builder::new().prefix("toolroom-git-").tempdir().at(&std::env::temp_dir())?;
+        let git = Git { home, scratch: scratch.path(), url: &self.url, is_cancelled };
+        let branch = self.branch.as_ref().map(|name| format!("--branch={name}"));
+        let mut clone = vec!["clone", "--quiet", "--bare", "--depth=1", "--no-tags", "--template="];
+        clone.extend(branch.as_deref().into_iter().chain(["--", &self.url, "clone"]));
+        git.run(&clone)?;
+        let commit = crate::text::decode(&git.run(&["--git-dir=clone", "rev-parse", "HEAD"])?).trim().to_owned();
+        let tree = format!("HEAD:{}", self.folder);
+        let packed = git.run(&["--git-dir=clone", "-c", "core.autocrlf=false", "archive", "--format=zip", &tree])?;
+        check_packed(packed.len() as u64)?;
+        Ok(Contents { commit: Some(commit), ..zipped::read(self.name(), &packed)? })
+    }
+}
+
+struct Git<'a> {
+    home: &'a Home,
+    scratch: &'a Path,
+    url: &'a str,
+    is_cancelled: &'a dyn Fn() -> bool,
+}
+
+impl Git<'_> {
+    fn run(&self, args: &[&str]) -> Result<Vec<u8>> {
+        let Some(program) = crate::cli_tool::process::locate(self.home, "git") else {
+            fail!(
+                "git.missing",
+                "git is not installed. Install it, or download the repository as a ZIP and import that.",
+                "未安装 git。请先安装，或将仓库下载为 ZIP 后再导入。"
+            );
+        };
+        let env = &[("GIT_TERMINAL_PROMPT", "0"), ("GIT_ALLOW_PROTOCOL", "https:http:ssh:git:file")];
+        let max_output = MAX_PACKED + 1;
+        let run = Run { program: &program, args, folder: self.scratch, env, time_limit: TIME_LIMIT, max_output };
+        let output = run.finish(self.home, &|| (self.is_cancelled)() || self.downloaded() > MAX_PACKED)?;
+        check_packed(self.downloaded().max(output.stdout.len() as u64))?;
+        let url = self.url;
+        match output.ending {
+            Ending::Exited(true) => Ok(output.stdout),
+            Ending::Stopped => fail!("job.cancelled", "Cancelled.", "已取消。"),
+            Ending::TimedOut => fail!(
+                "git.failed",
+                "{url} did not finish within two minutes. Check the network, or import a ZIP of it.",
+                "{url} 在两分钟内未能完成。请检查网络，或改为导入它的 ZIP。"
+            ),
+            Ending::Exited(false) => {
+                let cause = crate::context::one_line(&crate::text::decode(&output.stderr), 400);
+                fail!("git.failed", "git could not read {url}: {cause}", "git 无法读取 {url}：{cause}")
+            }
+        }
+    }
+
+    fn downloaded(&self) -> u64 {
+        WalkDir::new(self.scratch)
+            .into_iter()
+            .flatten()
+            .filter_map(|entry| entry.metadata().ok())
+            .map(|m| m.len())
+            .sum()
+    }
+}

@@ -1,4 +1,14 @@
-//! Full-text search.
+//! Full-text search: one way to read a query and to show a match, for conversations, memories and skills.
+
+mod query;
+mod snippet;
+#[cfg(test)]
+mod tests;
+mod words;
+
+pub use query::Query;
+pub use snippet::Snippet;
+pub(crate) use words::spaced;
 
 use crate::prelude::*;
 

@@ -1,0 +1,147 @@
+//! A file of JSON lines, in which a bad line costs only itself.
+
+use std::borrow::Cow;
+use std::io::{self, BufRead, Read};
+
+use memchr::memmem::Finder;
+use once_cell::sync::Lazy;
+use serde_json::value::RawValue;
+
+use super::blocks;
+use super::source::Body;
+use crate::prelude::*;
+
+const MAX_LINE_BYTES: u64 = 64 * 1024 * 1024;
+
+/// How many lines could not be taken as they stand.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, TS)]
+#[ts(rename = "SkippedLines")]
+pub struct Skipped {
+    /// Torn, or not JSON.
+    pub unreadable: usize,
+    /// Of a type that Toolroom does not know.
+    pub unknown: usize,
+    /// Kept, with U+FFFD in the place of half a character.
+    pub repaired: usize,
+}
+
+impl Skipped {
+    pub fn problem(&self) -> Option<Text> {
+        let Self { unreadable, unknown, repaired } = *self;
+        let sentences = [
+            (unreadable, text!("Damaged lines skipped: {unreadable}.", "已跳过 {unreadable} 行损坏的内容。")),
+            (unknown, text!("Lines of an unknown kind skipped: {unknown}.", "已跳过 {unknown} 行未知类型的内容。")),
+            (
+                repaired,
+                text!("Lines with a broken character repaired: {repaired}.", "已修复 {repaired} 行中的残缺字符。"),
+            ),
+        ];
+        let said = sentences.into_iter().filter(|(count, _)| *count > 0).map(|(_, sentence)| sentence);
+        said.reduce(|all, next| Text { en: format!("{} {}", all.en, next.en), zh: all.zh + &next.zh })
+    }
+}
+
+/// Why the reader of a format passed over a line.
+pub(super) enum Skip {
+    Unreadable,
+    Unknown,
+}
+
+pub(super) struct Lines<'a> {
+    stream: Box<dyn BufRead + 'a>,
+    buffer: Vec<u8>,
+    offset: u64,
+    pub skipped: Skipped,
+}
+
+pub(super) struct Line<'a> {
+    text: Cow<'a, str>,
+    /// Where `text` lies in the source, if it lies there byte for byte.
+    offset: Option<u64>,
+    is_repaired: bool,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(stream: Box<dyn BufRead + 'a>) -> Self {
+        Self { stream, buffer: Vec::new(), offset: 0, skipped: Skipped::default() }
+    }
+
+    /// Hands every line to `take`, and counts those that it passes over.
+    pub fn each(&mut self, mut take: impl FnMut(&Line) -> Result<(), Skip>) -> io::Result<()> {
+        while let Some(line) = self.next()? {
+            match (take(&line), line.is_repaired) {
+                (Ok(()), is_repaired) => self.skipped.repaired += usize::from(is_repaired),
+                (Err(Skip::Unreadable), _) => self.skipped.unreadable += 1,
+                (Err(Skip::Unknown), _) => self.skipped.unknown += 1,
+            }
+        }
+        Ok(())
+    }
+
+    /// The next line that is not blank.
+    pub fn next(&mut self) -> io::Result<Option<Line<'_>>> {
+        let start = loop {
+            self.buffer.clear();
+            let start = self.offset;
+            self.offset += (&mut self.stream).take(MAX_LINE_BYTES).read_until(b'\n', &mut self.buffer)? as u64;
+            if self.buffer.len() as u64 == MAX_LINE_BYTES && !self.buffer.ends_with(b"\n") {
+                self.offset += self.stream.skip_until(b'\n')? as u64;
+            }
+            if self.buffer.is_empty() {
+                return Ok(None);
+            }
+            if !self.buffer.trim_ascii_start().is_empty() {
+                break start;
+            }
+        };
+        let bytes = self.buffer.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.buffer);
+        let utf8 = encoding_rs::UTF_8.decode_without_bom_handling_and_without_replacement(bytes);
+        let mut text = utf8.unwrap_or_else(|| crate::text::decode(bytes).into());
+        let is_repaired = mend_surrogates(&mut text);
+        let offset = matches!(text, Cow::Borrowed(_)).then_some(start + (self.buffer.len() - bytes.len()) as u64);
+        Ok(Some(Line { text, offset, is_repaired }))
+    }
+}
+
+impl Line<'_> {
+    pub fn parse<'a, T: Deserialize<'a>>(&'a self) -> Option<T> {
+        self.text.trim_start().starts_with('{').then(|| serde_json::from_str(&self.text).ok())?
+    }
+
+    /// The text of `value`, which was parsed from this line, to be fetched when it is needed.
+    pub fn body(&self, value: &RawValue) -> Body {
+        let within = value.get().as_ptr() as usize - self.text.as_ptr() as usize;
+        match self.offset {
+            Some(offset) => Body::At { offset: offset + within as u64, length: value.get().len() as u32 },
+            None => blocks::text_of(value).into(),
+        }
+    }
+}
+
+/// Replaces each escape for half a surrogate pair, which JavaScript writes and Rust refuses. Returns whether any was.
+pub fn mend_surrogates(json: &mut Cow<str>) -> bool {
+    static ESCAPE: Lazy<Finder> = Lazy::new(|| Finder::new(br"\u"));
+    let bytes = json.as_bytes();
+    let unit_at = |at: usize| match bytes.get(at..at + 6)? {
+        [b'\\', b'u', digits @ ..] if matches!(digits[0], b'd' | b'D') => {
+            u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+        }
+        _ => None,
+    };
+    let (mut lone, mut paired) = (Vec::new(), None);
+    for at in ESCAPE.find_iter(bytes) {
+        let Some(unit @ 0xD800..=0xDFFF) = unit_at(at) else { continue };
+        let is_escaped = bytes[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
+        if is_escaped || paired == Some(at) {
+            continue;
+        }
+        match unit_at(at + 6) {
+            Some(0xDC00..=0xDFFF) if unit < 0xDC00 => paired = Some(at + 6),
+            _ => lone.push(at),
+        }
+    }
+    for &at in &lone {
+        json.to_mut().replace_range(at..at + 6, r"\ufffd");
+    }
+    !lone.is_empty()
+}

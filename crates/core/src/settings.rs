@@ -5,6 +5,8 @@ use serde_json::{Map, Value};
 use crate::prelude::*;
 use crate::scope::Depth;
 
+const MAX_MEMORY_BUDGET: u32 = 4 << 20;
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Settings {
@@ -59,6 +61,16 @@ struct SettingsChange(#[ts(type = "Partial<Settings>")] Map<String, Value>);
 
 fn set(tx: &mut Tx, SettingsChange(change): SettingsChange) -> Result<Receipt> {
     let names = change.keys().cloned().collect::<Vec<_>>().join(", ");
-    tx.put("", &crate::ops::with_fields(&tx.settings()?, change)?)?;
+    let settings = crate::ops::with_fields(&tx.settings()?, change)?;
+    if [settings.bin_retention_days, settings.session_retention_days].contains(&Some(0)) {
+        fail!(
+            "args.invalid",
+            "Retention is at least 1 day. Use null to keep things for ever.", "保留期至少为 1 天。永久保留请使用 null。"
+        );
+    }
+    if settings.memory_budget_bytes > MAX_MEMORY_BUDGET {
+        fail!("limit.exceeded", "The memory budget can be at most 4 MiB.", "记忆预算最多 4 MiB。");
+    }
+    tx.put("", &settings)?;
     Ok(tx.receipt(text!("Changed settings: {names}", "已更改设置：{names}")))
 }

@@ -1,16 +1,20 @@
 //! One recycle bin for every domain. An entry is the records and files that made up the deleted thing.
 //!
-//! Switches and scenes that name it are left in place: they show it as missing, and hold again once it is back.
+//! Scenes that name it are left as they are: they show it as missing, and hold again once it is back.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use crate::prelude::*;
-use crate::store::FileState;
+use crate::scope::Subject;
+use crate::scope::switches::{self, SavedSwitch};
+use crate::store::{FileState, blobs};
 
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+const DAY_MS: i64 = 24 * 60 * 60 * 1000;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
 pub struct BinEntry {
     /// `scene`, `memory`, `skill`, `persona`, `preset`, `quick-prompt` or `mcp`.
     pub kind: String,
@@ -20,65 +24,125 @@ pub struct BinEntry {
     pub records: Vec<(String, String, Value)>,
     /// By portable path.
     pub files: Vec<(String, FileState)>,
+    /// The files and folders that were deleted whole, by portable path.
+    pub roots: Vec<String>,
+    /// Its switches when it was deleted, as another item may take the name and them meanwhile.
+    pub switches: Option<Vec<SavedSwitch>>,
 }
 
 impl Record for BinEntry {
     const KIND: &str = "bin";
 }
 
+impl BinEntry {
+    pub(crate) fn subject(&self) -> Option<Subject> {
+        match self.kind.as_str() {
+            "scene" => Some(Subject::Scene),
+            "preset" => Some(Subject::Preset),
+            kind => serde_json::from_value(kind.into()).ok().map(Subject::Item),
+        }
+    }
+
+    pub(super) fn expires_at(&self, retention_days: Option<u32>) -> Option<i64> {
+        retention_days.map(|days| self.deleted_at.saturating_add(i64::from(days) * DAY_MS))
+    }
+
+    fn file(self, tx: &mut Tx) -> Result<String> {
+        let id = uuid::Uuid::new_v4().to_string();
+        tx.put(&id, &self)?;
+        Ok(id)
+    }
+}
+
 /// Moves records (kind and key) and files or whole folders into one entry, and returns its id.
 pub fn discard(tx: &mut Tx, kind: &str, name: &str, records: &[(&str, &str)], paths: &[PathBuf]) -> Result<String> {
-    let deleted_at = jiff::Timestamp::now().as_millisecond();
-    let mut entry = BinEntry { kind: kind.into(), name: name.into(), deleted_at, records: vec![], files: vec![] };
+    // No two entries share a time, so "the newest of this name" is always one entry.
+    let newest = tx.all::<BinEntry>()?.into_iter().filter(|(_, other)| other.name == name).map(|(_, other)| other.deleted_at + 1);
+    let deleted_at = newest.fold(jiff::Timestamp::now().as_millisecond(), i64::max);
+    let mut entry = BinEntry { kind: kind.into(), name: name.into(), deleted_at, ..BinEntry::default() };
+    entry.switches = entry.subject().map(|subject| switches::save(tx, subject, name)).transpose()?;
     for &(kind, key) in records {
         entry.records.extend(tx.get_raw(kind, key)?.map(|value| (kind.to_owned(), key.to_owned(), value)));
         tx.put_raw(kind, key, None)?;
     }
-    for root in paths.iter().filter(|root| root.exists()) {
-        for found in walkdir::WalkDir::new(root).follow_root_links(false) {
-            let path = found.map_err(std::io::Error::from).at(root)?.into_path();
-            if path.is_file() {
-                entry.files.extend(tx.file_state(&path)?.map(|state| (tx.room.home.portable(&path), state)));
-                tx.remove_file(&path)?;
-            }
+    for root in paths {
+        entry.roots.push(tx.room.home.portable(root));
+        for path in files_under(root)? {
+            entry.files.extend(tx.file_state(&path)?.map(|state| (tx.room.home.portable(&path), state)));
+            tx.remove_file(&path)?;
         }
     }
-    let id = uuid::Uuid::new_v4().to_string();
-    tx.put(&id, &entry)?;
-    Ok(id)
+    entry.file(tx)
+}
+
+/// Files an entry for something that was deleted elsewhere. Each file has its target, bytes and executable bit.
+pub fn put(
+    tx: &mut Tx,
+    kind: &str,
+    name: &str,
+    deleted_at: i64,
+    records: Vec<(String, String, Value)>,
+    files: Vec<(PathBuf, Vec<u8>, bool)>,
+) -> Result<String> {
+    let home = &tx.room.home;
+    let kept = |(path, bytes, executable): (PathBuf, Vec<u8>, bool)| {
+        let hash = if tx.is_rehearsal() { crate::text::digest(&bytes) } else { blobs::put(home, &bytes)? };
+        Ok((home.portable(&path), FileState { hash, executable }))
+    };
+    let files = files.into_iter().map(kept).collect::<Result<_>>()?;
+    BinEntry { kind: kind.into(), name: name.into(), deleted_at, records, files, ..BinEntry::default() }.file(tx)
+}
+
+/// A file, or every file in a folder. What a link to a folder leads to is not ours to move or delete.
+pub fn files_under(root: &Path) -> Result<Vec<PathBuf>> {
+    if root.is_symlink() && root.is_dir() {
+        let root = root.display();
+        fail!(
+            "file.linked",
+            "{root} is a link to another folder, which Toolroom leaves alone. Move or delete the link yourself.",
+            "{root} 是指向其他文件夹的链接，Toolroom 不会改动它。请自行移动或删除该链接。"
+        );
+    }
+    let mut files = Vec::new();
+    for found in root.exists().then(|| walkdir::WalkDir::new(root).sort_by_file_name()).into_iter().flatten() {
+        let path = found.map_err(std::io::Error::from).at(root)?.into_path();
+        files.extend(path.is_file().then_some(path));
+    }
+    Ok(files)
 }
 
 #[derive(Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-pub(super) struct BinRestore {
-    id: String,
+#[ts(optional_fields)]
+pub(super) struct BinList {
+    kind: Option<String>,
+    #[serde(flatten)]
+    paging: Paging,
 }
 
-pub(super) fn restore(tx: &mut Tx, BinRestore { id }: BinRestore) -> Result<Receipt> {
-    let Some(entry) = tx.get::<BinEntry>(&id)? else {
-        fail!("bin.missing", "The recycle bin has no entry {id}.", "回收站中没有条目 {id}。");
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct BinRow {
+    id: String,
+    kind: String,
+    name: String,
+    /// Milliseconds since 1970.
+    deleted_at: i64,
+    expires_at: Option<i64>,
+    files: usize,
+}
+
+pub(super) fn list(call: &Call, args: BinList) -> Result<Page<BinRow>> {
+    super::expire(call).unwrap_or_else(|failure| call.room.report(failure));
+    let (mut entries, settings) = call.read(|view| Ok((view.all::<BinEntry>()?, view.settings()?)))?;
+    entries.retain(|(_, entry)| args.kind.as_ref().is_none_or(|kind| *kind == entry.kind));
+    entries.sort_by_key(|(_, entry)| std::cmp::Reverse(entry.deleted_at));
+    let row = |(id, entry): (String, BinEntry)| BinRow {
+        id,
+        expires_at: entry.expires_at(settings.bin_retention_days),
+        files: entry.files.len(),
+        deleted_at: entry.deleted_at,
+        kind: entry.kind,
+        name: entry.name,
     };
-    let name = entry.name;
-    let taken = || {
-        error!(
-            "bin.taken",
-            "Something else is now called \"{name}\". Rename or delete it, then restore.",
-            "已有另一项名为“{name}”。请先重命名或删除它，再恢复。"
-        )
-    };
-    for (kind, key, value) in entry.records {
-        if tx.get_raw(&kind, &key)?.is_some() {
-            return Err(taken());
-        }
-        tx.put_raw(&kind, &key, Some(value))?;
-    }
-    for (path, state) in entry.files {
-        let path = tx.room.home.locate(&path);
-        if tx.file_state(&path)?.is_some() {
-            return Err(taken());
-        }
-        tx.restore_file(&path, Some(&state))?;
-    }
-    tx.delete::<BinEntry>(&id)?;
-    Ok(tx.receipt(text!("Restored \"{name}\"", "已恢复“{name}”")))
+    args.paging.cut(entries.into_iter().map(row).collect())
 }

@@ -1,17 +1,40 @@
-//! Ways back: undo and the recycle bin.
+//! Ways back: the list of changes, undo and the recycle bin.
 
 pub mod bin;
+mod purge;
+mod restore;
+mod revert;
+#[cfg(test)]
+mod tests;
 mod undo;
 
+pub(crate) use purge::expire;
+
 use crate::prelude::*;
+use crate::store::journal::{self, Entry};
 
 pub(crate) fn ops() -> Vec<Op> {
     vec![
+        Op::read("history.list", "Lists the recent changes, newest first.", list),
         Op::write(
             "history.undo",
             "Takes back a change, by default the latest. Repeating it walks backwards.",
             undo::undo,
         ),
-        Op::write("bin.restore", "Brings an entry back from the recycle bin. It never overwrites.", bin::restore),
+        Op::task("bin.list", "Lists the recycle bin, newest first.", bin::list),
+        Op::write("bin.restore", "Brings an entry back from the recycle bin. It never overwrites.", restore::restore),
+        Op::task("bin.purge", "Deletes entries for good, with their copies in the history.", purge::purge)
+            .writes()
+            .irreversible(),
     ]
+}
+
+fn list(view: &View, paging: Paging) -> Result<Page<Entry>> {
+    paging.cut(journal::select(view, "ORDER BY id DESC LIMIT ?1", [journal::MAX_ENTRIES])?)
+}
+
+/// Whether a record, a recycle-bin entry or a change that can be undone still holds this text.
+pub fn mentions(view: &View, needle: &str) -> Result<bool> {
+    let sql = "SELECT 1 FROM records WHERE instr(value, ?1) UNION ALL SELECT 1 FROM journal WHERE instr(changes, ?1)";
+    Ok(view.sql.prepare_cached(sql)?.exists([needle])?)
 }

@@ -1,8 +1,16 @@
 //! Undo is a new change that puts back what an earlier one replaced.
 
-use crate::Actor;
+use serde_json::Value;
+
+use super::bin::BinEntry;
+use super::revert::revert;
 use crate::prelude::*;
-use crate::store::journal;
+use crate::scene::{self, Scene};
+use crate::scope::Layer;
+use crate::settings::Settings;
+use crate::store::RecordChange;
+use crate::store::journal::{self, Changes};
+use crate::Actor;
 
 #[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]
@@ -18,29 +26,119 @@ pub(super) fn undo(tx: &mut Tx, args: UndoArgs) -> Result<Receipt> {
     let Some(entry) = journal::select(tx, clause, (args.id, is_model, &tx.caller.session))?.pop() else {
         fail!("undo.nothing", "There is no such change to undo.", "没有可撤销的更改。");
     };
-    let summary = entry.summary;
-    let changed_since = || {
-        error!(
-            "undo.changed",
-            "\"{summary}\" cannot be undone: what it touched has changed since. Undo the later change first.",
-            "无法撤销“{summary}”：相关内容之后又被修改过。请先撤销后来的更改。"
-        )
-    };
+    let Text { en, zh } = entry.summary;
     let changes = journal::changes(tx, entry.id)?.unwrap_or_default();
-    for change in changes.records {
-        if tx.get_raw(&change.kind, &change.key)? != change.after {
-            return Err(changed_since());
-        }
-        tx.put_raw(&change.kind, &change.key, change.before)?;
+    if !take_back(tx, &changes)? {
+        fail!(
+            "undo.changed",
+            "\"{en}\" cannot be undone: what it touched has changed since. Undo the later change first.",
+            "无法撤销“{zh}”：相关内容之后又被修改过。请先撤销后来的更改。"
+        );
     }
-    for change in changes.files {
+    keep_scenes_whole(tx, &changes)?;
+    tx.renames = changes.renames.into_iter().map(|(rename, _)| rename.reversed()).collect();
+    tx.undoes = Some(entry.id);
+    let summary = text!("Undid: {en}", "已撤销：{zh}");
+    Ok(match entry.layer {
+        Some(layer) => tx.receipt_in(&layer, summary),
+        None => tx.receipt(summary),
+    })
+}
+
+/// `false` if something that the change touched has changed since.
+fn take_back(tx: &mut Tx, changes: &Changes) -> Result<bool> {
+    for (rename, references) in &changes.renames {
+        if rename.references(tx)? != *references {
+            return Ok(false);
+        }
+    }
+    for change in changes.records.iter().filter(|change| change.kind == BinEntry::KIND && change.before.is_none()) {
+        let is_deletion = |entry: &BinEntry| entry.switches.is_some();
+        if let Some(entry) = tx.get::<BinEntry>(&change.key)?.filter(is_deletion)
+            && changes.files.iter().all(|file| file.after.is_none())
+        {
+            super::restore::require_free(tx, &entry)?;
+        }
+    }
+    for change in &changes.records {
+        if !take_back_record(tx, change)? {
+            return Ok(false);
+        }
+    }
+    // All are compared before any is put back: where case is ignored, two of the paths may be one file.
+    for change in &changes.files {
+        let now = tx.file_state(&tx.room.home.locate(&change.path))?;
+        if now != change.after && !is_respelled(changes, &change.path) {
+            return Ok(false);
+        }
+    }
+    for change in changes.files.iter().filter(|change| change.before.is_some()) {
         let path = tx.room.home.locate(&change.path);
-        if tx.file_state(&path)? != change.after {
-            return Err(changed_since());
+        if let Some(twin) = respelling(changes, &change.path) {
+            tx.move_file(&tx.room.home.locate(twin), &path)?;
         }
         tx.restore_file(&path, change.before.as_ref())?;
     }
-    tx.undoes = Some(entry.id);
-    let Text { en, zh } = summary;
-    Ok(tx.receipt(text!("Undid: {en}", "已撤销：{zh}")))
+    for change in changes.files.iter().filter(|change| change.before.is_none()) {
+        tx.remove_file(&tx.room.home.locate(&change.path))?;
+    }
+    Ok(true)
+}
+
+/// The path that a file was moved to, if the two differ only by case or Unicode form.
+fn respelling<'a>(changes: &'a Changes, path: &str) -> Option<&'a str> {
+    let folded = crate::text::name::fold(path);
+    let created = changes.files.iter().filter(|other| other.before.is_none() && other.path != path);
+    let mut twins = created.map(|other| other.path.as_str()).filter(|other| crate::text::name::fold(other) == folded);
+    if changes.renames.is_empty() { None } else { twins.next() }
+}
+
+/// Where case is ignored, the old spelling still opens the moved file.
+fn is_respelled(changes: &Changes, path: &str) -> bool {
+    !cfg!(target_os = "linux") && respelling(changes, path).is_some()
+}
+
+fn take_back_record(tx: &mut Tx, change: &RecordChange) -> Result<bool> {
+    let RecordChange { kind, key, before, after } = change;
+    let now = tx.get_raw(kind, key)?;
+    if now == *after {
+        tx.put_raw(kind, key, before.clone())?;
+        return Ok(true);
+    }
+    match kind.as_str() {
+        Layer::KIND => {
+            // Edits belong to the scene that they were made in.
+            let entered = |value: &Option<Value>| value.as_ref().map_or(Value::Null, |layer| layer["entered"].clone());
+            let is_elsewhere = entered(before) != entered(after) && entered(&now)["scene"] != entered(after)["scene"];
+            let Some(reverted) = merged::<Layer>(change, &now)?.filter(|_| !is_elsewhere) else { return Ok(false) };
+            Layer::update(tx, &LayerId::from_key(key), |layer| *layer = reverted)?;
+        }
+        Settings::KIND => {
+            let Some(reverted) = merged::<Settings>(change, &now)? else { return Ok(false) };
+            tx.put(key, &reverted)?;
+        }
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
+
+fn merged<R: Record + Default>(change: &RecordChange, now: &Option<Value>) -> Result<Option<R>> {
+    let blank = serde_json::to_value(R::default())?;
+    let [before, after, now] = [&change.before, &change.after, now].map(|value| value.as_ref().unwrap_or(&blank));
+    Ok(revert(before, after, now).and_then(|value| serde_json::from_value(value).ok()))
+}
+
+/// An undo may neither take a scene from under a layer nor put a layer in one that is gone.
+fn keep_scenes_whole(tx: &Tx, changes: &Changes) -> Result<()> {
+    for change in changes.records.iter().filter(|_| changes.renames.is_empty()) {
+        let scene_in = |value: &Option<Value>| Some(value.as_ref()?["entered"]["scene"].as_str()?.to_owned());
+        if change.kind == Scene::KIND && change.before.is_none() {
+            scene::require_unused(tx, &change.key)?;
+        } else if change.kind == Layer::KIND
+            && let Some(name) = scene_in(&change.before).filter(|name| Some(name) != scene_in(&change.after).as_ref())
+        {
+            scene::require(tx, &name)?;
+        }
+    }
+    Ok(())
 }

@@ -1,64 +1,37 @@
 //! Memories: Markdown files under `memories/<scene>/`, sent to the conversations that are in that scene.
 
-mod ops;
+mod files;
+mod listing;
+mod ordering;
+mod saving;
+mod selection;
+#[cfg(test)]
+mod tests;
 
-use std::path::PathBuf;
-use std::sync::Arc;
+pub use files::{Memory, all, dir, in_scene, require, scene_of};
+pub(crate) use files::{count, folders, markdown_stem};
+pub(crate) use saving::{copy, is_taken, move_folder};
+pub use selection::{Selected, Selection, select};
+pub(crate) use selection::{context, scenes_in_effect};
 
-pub(crate) use ops::ops;
-
-use crate::context::Audience;
-use crate::home::Home;
 use crate::prelude::*;
-use crate::scene::EVERYWHERE;
 use crate::scope::inventory::Item;
-use crate::store::{FileCache, disk};
-use crate::text::frontmatter::Document;
 
-pub struct Memory {
-    /// `scene/name`
-    pub id: String,
-    pub path: PathBuf,
-    pub document: Arc<Document>,
-}
-
-pub fn dir(home: &Home) -> PathBuf {
-    home.data.join("memories")
-}
-
-fn in_scene(view: &View, scene: &str) -> Result<Vec<Memory>> {
-    let cache = view.room.shared::<FileCache<Document>>();
-    let mut memories = Vec::new();
-    for (name, path) in disk::markdown_files(&dir(&view.room.home).join(scene))? {
-        let document = cache.get(&path, |text| Document::parse(text, &["name", "description"]))?;
-        memories.extend(document.map(|document| Memory { id: format!("{scene}/{name}"), path, document }));
-    }
-    Ok(memories)
-}
-
-fn all(view: &View) -> Result<Vec<Memory>> {
-    let mut memories = Vec::new();
-    for (scene, _) in disk::entries(&dir(&view.room.home))? {
-        memories.extend(in_scene(view, &scene)?);
-    }
-    Ok(memories)
+pub(crate) fn ops() -> Vec<Op> {
+    vec![
+        Op::read("memory.list", "Lists or searches the memories, with their states and the budget.", listing::list),
+        Op::read("memory.get", "Returns one memory with its body.", listing::get),
+        Op::write("memory.save", "Creates, updates, renames or moves a memory.", saving::save).confirms(),
+        Op::write("memory.order", "Puts a memory before another of its scene, or last.", ordering::order),
+        Op::write("memory.remove", "Moves a memory to the recycle bin.", saving::remove).confirms(),
+    ]
 }
 
 pub(crate) fn inventory(view: &View, resolver: &Resolver) -> Result<Vec<Item>> {
-    Ok(all(view)?.into_iter().map(|memory| Item::plain(resolver, Kind::Memory, memory.id, State::On)).collect())
-}
-
-pub(crate) fn context(audience: &Audience) -> Result<Option<String>> {
-    if audience.depth() > 0 {
-        return Ok(None);
+    let mut items = Vec::new();
+    for scene in folders(view)? {
+        let ids = files::scan(view, &scene)?.found.into_iter().map(|place| place.id);
+        items.extend(ids.map(|id| Item::plain(resolver, Kind::Memory, id, State::On)));
     }
-    let mut blocks = Vec::new();
-    for scene in EVERYWHERE.into_iter().chain(audience.resolver.scene().map(|(name, _)| name)) {
-        for Memory { id, document, .. } in in_scene(audience.view, scene)? {
-            if audience.resolver.decide(Kind::Memory, &id, State::On).state == State::On {
-                blocks.push(format!("## {id}\n{}", document.body.trim()));
-            }
-        }
-    }
-    Ok((!blocks.is_empty()).then(|| format!("The user's saved memories:\n\n{}", blocks.join("\n\n"))))
+    Ok(items)
 }

@@ -1,24 +1,21 @@
 //! Entering and leaving: each writes one record and no file.
 
+use super::saving::SceneName;
 use crate::prelude::*;
-use crate::scope::{Entered, Layer};
+use crate::scope::{Layer, Opinions};
 
 #[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub(super) struct SceneEnter {
-    name: String,
-    layer: Option<LayerRef>,
+    pub name: String,
+    pub layer: Option<LayerRef>,
 }
 
 pub(super) fn enter(tx: &mut Tx, SceneEnter { name, layer }: SceneEnter) -> Result<Receipt> {
     super::require(tx, &name)?;
     let id = layer.unwrap_or_default().id(tx)?;
-    Layer::update(tx, &id, |layer| {
-        // Entering the scene that it is already in keeps the edits made there.
-        let current = layer.entered.take().filter(|entered| entered.scene == name);
-        layer.entered = current.or_else(|| Some(Entered { scene: name.clone(), edits: Default::default() }));
-    })?;
+    Layer::update(tx, &id, |layer| layer.enter(&name))?;
     let Text { en, zh } = id.phrase();
     Ok(tx.receipt_in(&id, text!("Entered \"{name}\" {en}", "已进入“{name}”（{zh}）")))
 }
@@ -27,7 +24,7 @@ pub(super) fn enter(tx: &mut Tx, SceneEnter { name, layer }: SceneEnter) -> Resu
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub(super) struct SceneLeave {
-    layer: Option<LayerRef>,
+    pub layer: Option<LayerRef>,
 }
 
 pub(super) fn leave(tx: &mut Tx, args: SceneLeave) -> Result<Receipt> {
@@ -36,8 +33,30 @@ pub(super) fn leave(tx: &mut Tx, args: SceneLeave) -> Result<Receipt> {
     let Some((name, _)) = resolver.scene() else {
         return Ok(tx.receipt_in(id, text!("No scene is entered {en}", "未进入任何场景（{zh}）")));
     };
-    Layer::update(tx, id, |layer| layer.detached |= layer.entered.take().is_none())?;
+    Layer::update(tx, id, step_out)?;
     Ok(tx.receipt_in(id, text!("Left \"{name}\" {en}", "已退出“{name}”（{zh}）")))
+}
+
+fn step_out(layer: &mut Layer) {
+    layer.detached |= layer.entered.take().is_none();
+}
+
+pub(super) fn vacate(tx: &mut Tx, SceneName { name }: SceneName) -> Result<Receipt> {
+    for (id, _) in super::users(tx)?.into_iter().filter(|(_, scene)| *scene == name) {
+        Layer::update(tx, &id, |layer| {
+            while layer.held_scene() == Some(&name) {
+                step_out(layer);
+            }
+        })?;
+    }
+    Ok(tx.receipt(text!("Left \"{name}\" everywhere", "已在所有位置退出“{name}”")))
+}
+
+pub(super) fn reset(tx: &mut Tx, args: SceneLeave) -> Result<Receipt> {
+    let id = args.layer.unwrap_or_default().id(tx)?;
+    Layer::update(tx, &id, |layer| layer.entered.iter_mut().for_each(|entered| entered.edits = Opinions::default()))?;
+    let Text { en, zh } = id.phrase();
+    Ok(tx.receipt_in(&id, text!("Dropped the edits made in the scene {en}", "已放弃场景内的改动（{zh}）")))
 }
 
 pub(super) fn follow(tx: &mut Tx, args: SceneLeave) -> Result<Receipt> {

@@ -58,6 +58,7 @@ pub(super) fn open(call: &Call, opened: Opened) -> Result<()> {
     if call.read(|view| view.get::<Conversation>(&opened.session))?.is_some() {
         return Ok(());
     }
+    crate::history::expire(call).unwrap_or_else(|failure| call.room.report(failure));
     call.commit(|tx| {
         let Opened { session, cwd, parent, is_subagent, is_blank, role } = opened;
         let folder = cwd.map(|cwd| real_folder(cwd.as_ref()));
@@ -69,11 +70,41 @@ pub(super) fn open(call: &Call, opened: Opened) -> Result<()> {
                 let copy = Layer::load(tx, &LayerId::Session(source))?;
                 Layer::update(tx, &id, |layer| *layer = copy)?;
             }
-            None if is_blank && settings.pin_new_conversations && settings.scope == Depth::Conversation => {
-                inventory::pin(tx, &(&id).into())?;
+            None if is_blank => {
+                enter_from_environment(tx, &id, settings.scope)?;
+                if settings.pin_new_conversations && settings.scope == Depth::Conversation {
+                    inventory::pin(tx, &(&id).into())?;
+                }
             }
             _ => {}
         }
         Ok(())
     })
+}
+
+/// `DSH_TOOLROOM_SCENE` puts each new conversation of this process in a scene, unless it was given one already.
+fn enter_from_environment(tx: &mut Tx, id: &LayerId, scope: Depth) -> Result<()> {
+    let Some(name) = tx.room.home.var("DSH_TOOLROOM_SCENE").map(|name| name.trim().to_owned()) else { return Ok(()) };
+    if scope != Depth::Conversation {
+        tx.room.report(error!(
+            "scene.out-of-scope",
+            "DSH_TOOLROOM_SCENE has no effect: the Scope setting does not let a conversation have its own scene.",
+            "DSH_TOOLROOM_SCENE 未生效：当前的作用范围设置不允许对话拥有自己的场景。"
+        ));
+    } else if let Err(failure) = crate::scene::require(tx, &name) {
+        tx.room.report(failure);
+    } else {
+        Layer::update(tx, id, |layer| {
+            if layer.entered.is_none() && !layer.locked {
+                layer.enter(&name);
+            }
+        })?;
+    }
+    Ok(())
+}
+
+/// Drops all that is stored for a conversation that has been deleted for good. Its lock goes with it.
+pub fn erase(tx: &mut Tx, id: &str) -> Result<()> {
+    tx.delete::<Conversation>(id)?;
+    tx.delete::<Layer>(&LayerId::Session(id.to_owned()).key())
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::conversation::{self, Conversation};
-use super::{Opinions, Tier};
+use super::{Opinion, Opinions, Tier};
 use crate::prelude::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize, TS)]
@@ -57,6 +57,15 @@ impl LayerId {
             Self::Session(_) => text!("for this conversation", "此对话"),
         }
     }
+
+    /// Names it to someone who is elsewhere. The panel puts a conversation's title in place of its id.
+    pub fn label(&self) -> Text {
+        match self {
+            Self::Global => text!("the global set-up", "全局配置"),
+            Self::Workspace(path) => text!("workspace {path}", "工作区 {path}"),
+            Self::Session(id) => text!("conversation {id}", "对话 {id}"),
+        }
+    }
 }
 
 /// A layer as a caller names it. Beside an id, `workspace` places a conversation that Toolroom has not seen yet.
@@ -100,6 +109,10 @@ impl LayerRef {
     /// What holds in a conversation, and where changes made from its chat go.
     pub fn chat(session: &str) -> Self {
         Self { workspace: None, session: Some(session.to_owned()), follows_scope: true }
+    }
+
+    pub fn session(&self) -> Option<&str> {
+        self.session.as_deref()
     }
 
     /// This layer and those around it, nearest first, and the folder that it belongs to.
@@ -157,6 +170,8 @@ pub struct Layer {
     /// Present while the layer is pinned.
     pub snapshot: Option<Snapshot>,
     pub locked: bool,
+    /// The lock made the snapshot, so unlocking drops it.
+    pub pinned_by_lock: bool,
     /// Off everywhere. Only the global layer has any.
     pub blocks: BTreeMap<Kind, BTreeSet<String>>,
 }
@@ -189,6 +204,7 @@ impl Layer {
     pub fn update<T>(tx: &mut Tx, id: &LayerId, change: impl FnOnce(&mut Self) -> T) -> Result<T> {
         let mut layer = Self::load(tx, id)?;
         let value = change(&mut layer);
+        layer.drop_empty_groups();
         if layer == Self::default() { tx.delete::<Self>(&id.key()) } else { tx.put(&id.key(), &layer) }?;
         Ok(value)
     }
@@ -196,5 +212,46 @@ impl Layer {
     /// Where a switch is written: among the scene's edits while one is entered.
     pub fn writable(&mut self) -> &mut Opinions {
         self.entered.as_mut().map_or(&mut self.switches, |entered| &mut entered.edits)
+    }
+
+    /// Sets an item's switch. `None` withdraws the nearest of this layer's own opinions on it.
+    pub fn switch(&mut self, kind: Kind, id: &str, state: Option<State>) {
+        let has = |opinions: &Opinions| opinions.states.get(&kind).is_some_and(|states| states.contains_key(id));
+        if let Some(Entered { edits, .. }) = &mut self.entered
+            && state.is_none()
+            && !has(edits)
+            && has(&self.switches)
+        {
+            edits.released.entry(kind).or_default().insert(id.to_owned());
+        }
+        self.writable().set(kind, id, state.map(Opinion::Is));
+    }
+
+    /// Entering the scene that it is already in keeps the edits made there.
+    pub fn enter(&mut self, scene: &str) {
+        if self.entered.as_ref().is_none_or(|entered| entered.scene != scene) {
+            self.entered = Some(Entered { scene: scene.to_owned(), edits: Opinions::default() });
+        }
+    }
+
+    /// The scene that it entered or, failing that, the one that its pin froze.
+    pub fn held_scene(&self) -> Option<&str> {
+        let mut frozen = self.snapshot.iter().filter(|_| !self.detached).flat_map(|pin| &pin.tiers);
+        let entered = self.entered.as_ref().map(|entered| entered.scene.as_str());
+        entered.or_else(|| frozen.find_map(|tier| tier.scene.as_deref()))
+    }
+
+    /// Its own switches, its edits and its frozen tiers.
+    pub(super) fn all_opinions(&mut self) -> impl Iterator<Item = &mut Opinions> {
+        let frozen = self.snapshot.iter_mut().flat_map(|pin| &mut pin.tiers).map(|tier| &mut tier.opinions);
+        frozen.chain(self.entered.as_mut().map(|entered| &mut entered.edits)).chain([&mut self.switches])
+    }
+
+    fn drop_empty_groups(&mut self) {
+        self.blocks.retain(|_, ids| !ids.is_empty());
+        for opinions in self.all_opinions() {
+            opinions.states.retain(|_, states| !states.is_empty());
+            opinions.released.retain(|_, ids| !ids.is_empty());
+        }
     }
 }

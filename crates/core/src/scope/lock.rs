@@ -1,20 +1,221 @@
-//! A locked layer refuses whatever would change it. The commit function asks here, so no entrance can go round it.
+//! A locked layer refuses whatever would change its set or the content in it.
+//!
+//! The commit function asks here, so no entrance can go round it. Locking also pins, so outer layers stay free.
 
-use super::Layer;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::conversation::Conversation;
+use super::{Layer, inventory};
+use crate::Actor;
+use crate::memory;
+use crate::ops::Undo;
 use crate::prelude::*;
+use crate::scene::Scene;
+use crate::settings::Settings;
+use crate::store::{RecordChange, disk};
+use crate::text::frontmatter::Document;
+
+pub fn engage(tx: &mut Tx, layer: &LayerRef) -> Result<LayerId> {
+    let was_pinned = Layer::load(tx, &layer.id(tx)?)?.snapshot.is_some();
+    let id = inventory::pin(tx, layer)?;
+    Layer::update(tx, &id, |layer| {
+        layer.locked = true;
+        layer.pinned_by_lock |= !was_pinned;
+    })?;
+    Ok(id)
+}
+
+pub(super) fn release(tx: &mut Tx, id: &LayerId) -> Result<()> {
+    if tx.caller.actor == Actor::Model {
+        fail!("layer.locked", "Only the user can unlock, in the Tools panel.", "只有用户才能在“工具”面板中解锁。");
+    }
+    Layer::update(tx, id, |layer| {
+        layer.locked = false;
+        if std::mem::take(&mut layer.pinned_by_lock) {
+            layer.snapshot = None;
+        }
+    })
+}
+
+pub fn require_unlocked(view: &View, id: &LayerId) -> Result<()> {
+    if Layer::load(view, id)?.locked { Err(refusal(id)) } else { Ok(()) }
+}
+
+/// For a change to an item that the commit function cannot see, such as one row of a patch file.
+pub fn guard(view: &View, kind: Kind, id: &str) -> Result<()> {
+    let touched = BTreeSet::from([Touched::Item(kind, id.to_owned())]);
+    locked_layers(view)?.iter().try_for_each(|held| spare_content(view, held, &touched))
+}
 
 pub(crate) fn check(tx: &Tx, op: &Op) -> Result<()> {
-    for change in tx.changed_records().filter(|change| change.kind == Layer::KIND && op.name != "layer.lock") {
-        let layer = |value: &Option<serde_json::Value>| -> Result<Layer> {
-            let stored = value.clone().map(serde_json::from_value::<Layer>).transpose()?;
-            // Blocks apply in spite of a lock.
-            Ok(Layer { blocks: Default::default(), ..stored.unwrap_or_default() })
+    let is_layer = |change: &&RecordChange| change.kind == Layer::KIND;
+    if op.name == "layer.unlock" {
+        return Ok(());
+    }
+    // A switch or a change of scene, which is most changes, concerns no layer but its own.
+    if tx.changed_files().next().is_none() && tx.changed_records().all(|change| is_layer(&change)) {
+        for change in tx.changed_records() {
+            let (id, before) = (LayerId::from_key(&change.key), without_blocks(&change.before)?);
+            if before.locked && before != without_blocks(&change.after)? && !is_erased(tx, op, &id)? {
+                return Err(refusal(&id));
+            }
+        }
+        return Ok(());
+    }
+    // The write lock is ours and no file has been replaced yet, so a fresh snapshot shows how things were.
+    tx.room.read(tx.caller, |before| {
+        let locked = locked_layers(before)?;
+        let touched = if locked.is_empty() { BTreeSet::new() } else { touched_by(tx)? };
+        for held in &locked {
+            if is_erased(tx, op, &held.layer)? {
+                continue;
+            }
+            spare_content(before, held, &touched)?;
+            spare_settings(before, tx, held)?;
+            // Renaming or creating something that is off there rewrites the record, yet changes nothing.
+            if tx.changed_records().filter(is_layer).any(|change| change.key == held.layer.key()) {
+                let after = resolve(tx, &held.layer)?;
+                if !Layer::load(tx, &held.layer)?.locked || Set::of(held) != Set::of(&after) {
+                    return Err(refusal(&held.layer));
+                }
+            }
+        }
+        Ok(())
+    })
+}
+
+fn refusal(id: &LayerId) -> crate::Error {
+    let Text { en, zh } = id.label();
+    error!(
+        "layer.locked",
+        "That would change {en}, which is locked. Unlock it in the Tools panel first.",
+        "此操作会改变已锁定的{zh}。请先在“工具”面板中解锁。"
+    )
+}
+
+/// Blocks apply in spite of a lock.
+fn without_blocks(value: &Option<Value>) -> Result<Layer> {
+    let stored = value.as_ref().map(Layer::deserialize).transpose()?;
+    Ok(Layer { blocks: BTreeMap::new(), ..stored.unwrap_or_default() })
+}
+
+/// Its conversation is being deleted for good.
+fn is_erased(tx: &Tx, op: &Op, id: &LayerId) -> Result<bool> {
+    let LayerId::Session(session) = id else { return Ok(false) };
+    Ok(op.undo == Undo::Never && tx.get::<Layer>(&id.key())?.is_none() && tx.get::<Conversation>(session)?.is_none())
+}
+
+fn locked_layers(view: &View) -> Result<Vec<Resolver>> {
+    let mut query = view.sql.prepare_cached(r#"SELECT key FROM records WHERE kind = ?1 AND instr(value, '"locked":true')"#)?;
+    let keys: Vec<String> = query.query_map([Layer::KIND], |row| row.get(0))?.collect::<Result<_, _>>()?;
+    keys.iter().map(|key| resolve(view, &LayerId::from_key(key))).collect()
+}
+
+/// A block can be lifted at any time, so what it hides stays protected.
+fn resolve(view: &View, id: &LayerId) -> Result<Resolver> {
+    Ok(Resolver::load(view, &id.into())?.without_blocks())
+}
+
+/// All that a pinned layer has on.
+#[derive(PartialEq)]
+struct Set<'a> {
+    scene: Option<&'a str>,
+    preset: Option<&'a str>,
+    items: Vec<(Kind, &'a str, State, Option<&'a str>)>,
+}
+
+impl<'a> Set<'a> {
+    fn of(resolver: &'a Resolver) -> Self {
+        let mut items = Vec::new();
+        for kind in Kind::ALL {
+            for id in resolver.named(kind).into_iter().filter(|id| is_on(resolver, kind, id)) {
+                let note = resolver.note(id).filter(|_| kind == Kind::Mcp);
+                items.push((kind, id, resolver.decide(kind, id, State::On).state, note));
+            }
+        }
+        Self { scene: resolver.scene().map(|(name, _)| name), preset: resolver.preset().map(|(name, _)| name), items }
+    }
+}
+
+/// A tool counts with its server, as muting one is part of the set too.
+fn is_on(resolver: &Resolver, kind: Kind, id: &str) -> bool {
+    match (kind, id.split_once('/')) {
+        (Kind::McpTool, Some((server, _))) => is_on(resolver, Kind::Mcp, server),
+        (Kind::Memory, Some((scene, _))) if !memory::scenes_in_effect(resolver).any(|held| held == scene) => false,
+        _ => resolver.decide(kind, id, State::On).state != State::Off,
+    }
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Touched {
+    Item(Kind, String),
+    Preset(String),
+    Scene(String),
+    /// The global `AGENTS.md`.
+    Instructions,
+}
+
+fn touched_by(tx: &Tx) -> Result<BTreeSet<Touched>> {
+    let mut touched = BTreeSet::new();
+    for change in tx.changed_records() {
+        match change.kind.as_str() {
+            Scene::KIND => touched.insert(Touched::Scene(change.key.clone())),
+            crate::mcp::Server::KIND => touched.insert(Touched::Item(Kind::Mcp, change.key.clone())),
+            _ => false,
         };
-        let before = layer(&change.before)?;
-        if before.locked && before != layer(&change.after)? {
-            let Text { en, zh } = LayerId::from_key(&change.key).phrase();
-            fail!("layer.locked", "The set-up is locked {en}. Unlock it first.", "{zh}的配置已锁定，请先解锁。");
+    }
+    let mut skills = BTreeSet::new();
+    for change in tx.changed_files() {
+        let stem = |name: &str| memory::markdown_stem(name).unwrap_or(name).to_owned();
+        match *change.path.split('/').collect::<Vec<_>>() {
+            ["AGENTS.md"] => touched.extend([Touched::Instructions]),
+            ["toolroom", "prompts", name, ..] => touched.extend([Touched::Preset(name.to_owned())]),
+            ["toolroom", "subagents", name] => touched.extend([Touched::Item(Kind::Persona, stem(name))]),
+            ["toolroom", "quick-prompts", name, ..] => touched.extend([Touched::Item(Kind::QuickPrompt, stem(name))]),
+            ["toolroom", "memories", scene, ref rest @ ..] => {
+                // The file is a memory, or part of a bundle that one of its folders is.
+                let ids = (1..=rest.len()).map(|depth| stem(&format!("{scene}/{}", rest[..depth].join("/"))));
+                touched.extend(ids.map(|id| Touched::Item(Kind::Memory, id)).chain([Touched::Scene(scene.to_owned())]));
+            }
+            ["toolroom", "skills", name, ..] => skills.extend([(tx.room.home.data.join("skills").join(name), stem(name))]),
+            ["skills", name, ..] => skills.extend([(tx.room.home.dsh.join("skills").join(name), stem(name))]),
+            _ => {}
         }
     }
-    Ok(())
+    for (entry, folder_name) in skills {
+        let main = if entry.is_file() { entry } else { entry.join("SKILL.md") };
+        let texts = [disk::read_text(&main)?, tx.read_text(&main)?].into_iter().flatten();
+        let declared = texts.filter_map(|text| Document::parse(&text, &["name", "description"]).text("name"));
+        touched.extend(declared.chain([folder_name]).map(|name| Touched::Item(Kind::Skill, name)));
+    }
+    Ok(touched)
+}
+
+fn spare_content(view: &View, held: &Resolver, touched: &BTreeSet<Touched>) -> Result<()> {
+    let has_skill = touched.iter().any(|touched| matches!(touched, Touched::Item(Kind::Skill, _)));
+    let skills = if has_skill { inventory::items(view, held, Kind::Skill)? } else { Vec::new() };
+    let is_off_with_source = |name: &str| skills.iter().any(|skill| skill.id == name && skill.decision.state == State::Off);
+    let used = touched.iter().find_map(|touched| match touched {
+        Touched::Item(Kind::Skill, name) if is_off_with_source(name) => None,
+        Touched::Item(kind, id) => is_on(held, *kind, id).then_some(id.as_str()),
+        Touched::Preset(name) => held.preset().map(|(held, _)| held).filter(|held| held == name),
+        Touched::Scene(name) => held.scene().map(|(held, _)| held).filter(|held| held == name),
+        Touched::Instructions => held.preset().is_none().then_some("AGENTS.md"),
+    });
+    let (Some(name), Text { en, zh }) = (used, held.layer.label()) else { return Ok(()) };
+    fail!(
+        "layer.locked",
+        "\"{name}\" is in use by {en}, which is locked. Unlock it in the Tools panel first.",
+        "已锁定的{zh} 正在使用“{name}”。请先在“工具”面板中解锁。"
+    )
+}
+
+fn spare_settings(before: &View, tx: &Tx, held: &Resolver) -> Result<()> {
+    if !tx.changed_records().any(|change| change.kind == Settings::KIND) {
+        return Ok(());
+    }
+    let changes_memories = memory::select(before, held)?.skipped() != memory::select(tx, held)?.skipped();
+    if before.settings()?.scope != tx.settings()?.scope || changes_memories { Err(refusal(&held.layer)) } else { Ok(()) }
 }

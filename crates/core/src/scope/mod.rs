@@ -8,11 +8,13 @@ mod opinions;
 mod ops;
 mod references;
 mod resolver;
+pub mod switches;
 #[cfg(test)]
 mod tests;
 
 pub use layer::{Depth, Entered, Layer, LayerId, LayerRef, Snapshot, workspace_key};
 pub use opinions::{EVERYTHING, Kind, Opinion, Opinions, PresetChoice, State};
 pub(crate) use ops::ops;
-pub use references::{forget, rename, rename_preset, rename_scene};
+pub use references::{Rename, Subject, preset_users, rename, rename_preset, rename_scene};
 pub use resolver::{Decision, Reason, Resolver, Tier};
+pub use switches::forget;

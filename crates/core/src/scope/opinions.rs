@@ -1,6 +1,6 @@
 //! The vocabulary of switches.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::prelude::*;
 
@@ -35,7 +35,7 @@ impl Kind {
 
     /// For a memory, on demand means "listed only".
     pub fn can_be_on_demand(self) -> bool {
-        matches!(self, Self::Mcp | Self::McpTool | Self::Skill | Self::Memory)
+        matches!(self, Self::Mcp | Self::McpTool | Self::Skill | Self::SkillSource | Self::Memory)
     }
 }
 
@@ -78,11 +78,21 @@ pub struct Opinions {
     /// Notes by server name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub notes: BTreeMap<String, String>,
+    /// Among a scene's edits: items that inherit in spite of the layer's own switch, which leaving must find intact.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub released: BTreeMap<Kind, BTreeSet<String>>,
 }
 
 impl Opinions {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
+    }
+
+    /// How many things it says.
+    pub fn len(&self) -> usize {
+        let states: usize = self.states.values().map(BTreeMap::len).sum();
+        let released: usize = self.released.values().map(BTreeSet::len).sum();
+        states + released + self.notes.len() + usize::from(self.preset.is_some())
     }
 
     /// `None` withdraws the opinion.

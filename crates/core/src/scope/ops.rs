@@ -1,6 +1,6 @@
-//! Operations on a layer: switches, blocks and pins.
+//! Operations on a layer: switches, blocks, pins and locks.
 
-use super::{Depth, EVERYTHING, Layer, Opinion, conversation, inventory};
+use super::{Depth, EVERYTHING, Layer, conversation, inventory, lock};
 use crate::prelude::*;
 
 pub(crate) fn ops() -> Vec<Op> {
@@ -9,6 +9,10 @@ pub(crate) fn ops() -> Vec<Op> {
         Op::write("switch.block", "Turns items off everywhere, whatever any layer says, or lifts that.", set_block),
         Op::read("switch.list", "Lists a kind's items with their states in a layer.", list_switches),
         Op::write("layer.pin", "Freezes what a layer inherits, or lets it follow again.", set_pin),
+        Op::write("layer.lock", "Pins a layer and refuses changes to its set and to what it uses.", set_lock)
+            .irreversible(),
+        Op::write("layer.unlock", "Lifts a lock. A model cannot.", unlock).irreversible().sensitive(),
+        Op::read("layer.list", "Lists the layers that have a scene, a switch, a pin or a lock.", list_layers),
         Op::read("layer.get", "Tells a layer's scene, preset, pin and lock.", get_layer),
         Op::task("conversation.open", "Records a conversation that the host opened.", conversation::open)
             .writes()
@@ -49,9 +53,8 @@ fn set_switch(tx: &mut Tx, SwitchSet { layer, kind, ids, state }: SwitchSet) -> 
         SwitchTo::Inherit => (None, text!("inherited", "继承")),
     };
     let id = layer.unwrap_or_default().id(tx)?;
-    Layer::update(tx, &id, |layer| {
-        ids.iter().for_each(|item| layer.writable().set(kind, item, state.map(Opinion::Is)))
-    })?;
+    lock::require_unlocked(tx, &id)?;
+    Layer::update(tx, &id, |layer| ids.iter().for_each(|item| layer.switch(kind, item, state)))?;
     let (Text { en: verb_en, zh: verb_zh }, Text { en, zh }) = (verb, id.phrase());
     Ok(tx.receipt_in(&id, text!("{names}: {verb_en} {en}", "{names}：{verb_zh}（{zh}）")))
 }
@@ -68,9 +71,9 @@ fn set_block(tx: &mut Tx, SwitchBlock { kind, ids, blocked }: SwitchBlock) -> Re
     let names = check_ids(kind, &ids)?;
     Layer::update(tx, &LayerId::Global, |global| {
         let blocks = global.blocks.entry(kind).or_default();
-        blocks.retain(|id| !ids.contains(id));
-        blocks.extend(ids.iter().filter(|_| blocked).cloned());
-        global.blocks.retain(|_, blocks| !blocks.is_empty());
+        for id in ids {
+            if blocked { blocks.insert(id) } else { blocks.remove(&id) };
+        }
     })?;
     let summary = match blocked {
         true => text!("{names}: off everywhere", "{names}：处处关闭"),
@@ -143,6 +146,37 @@ struct LayerGet {
     layer: Option<LayerRef>,
 }
 
+fn set_lock(tx: &mut Tx, args: LayerGet) -> Result<Receipt> {
+    let id = lock::engage(tx, &args.layer.unwrap_or_default())?;
+    let Text { en, zh } = id.phrase();
+    Ok(tx.receipt_in(&id, text!("Locked the set-up {en}", "已锁定配置（{zh}）")))
+}
+
+fn unlock(tx: &mut Tx, args: LayerGet) -> Result<Receipt> {
+    let id = args.layer.unwrap_or_default().id(tx)?;
+    lock::release(tx, &id)?;
+    let Text { en, zh } = id.phrase();
+    Ok(tx.receipt_in(&id, text!("Unlocked the set-up {en}", "已解锁配置（{zh}）")))
+}
+
+#[derive(Serialize, TS)]
+struct LayerRow {
+    layer: LayerId,
+    scene: Option<String>,
+    pinned: bool,
+    locked: bool,
+}
+
+fn list_layers(view: &View, paging: Paging) -> Result<Page<LayerRow>> {
+    let row = |(key, layer): (String, Layer)| LayerRow {
+        layer: LayerId::from_key(&key),
+        scene: layer.held_scene().map(str::to_owned),
+        pinned: layer.snapshot.is_some(),
+        locked: layer.locked,
+    };
+    paging.cut(view.all()?.into_iter().map(row).collect())
+}
+
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 struct LayerInfo {
@@ -150,6 +184,8 @@ struct LayerInfo {
     scene: Option<String>,
     /// The layer that entered the scene.
     scene_in: Option<LayerId>,
+    /// How many things were changed here since the scene was entered.
+    edits: usize,
     preset: Option<String>,
     detached: bool,
     pinned: bool,
@@ -166,6 +202,7 @@ fn get_layer(view: &View, args: LayerGet) -> Result<LayerInfo> {
         scene: resolver.scene().map(|(name, _)| name.to_owned()),
         scene_in: resolver.scene().map(|(_, layer)| layer.clone()),
         preset: resolver.preset().map(|(name, _)| name.to_owned()),
+        edits: record.entered.map_or(0, |entered| entered.edits.len()),
         detached: record.detached,
         pinned: record.snapshot.is_some(),
         locked: record.locked,

@@ -1,85 +1,186 @@
-//! Keeping switches, scenes and pins in step when an item is renamed or made anew.
+//! Renames. Every switch, block, pin, scene and recycle-bin entry that names the thing follows it.
 
-use std::collections::BTreeMap;
+use std::cell::Cell;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Layer, Opinions, PresetChoice};
+use super::{Layer, PresetChoice, switches};
+use crate::history::bin::BinEntry;
 use crate::prelude::*;
-use crate::scene::Scene;
+use crate::scene::{Pick, Scene};
 
-/// Carries every switch, block, pin and scene entry over to an item's new id. A server takes its tools and notes.
+/// What a name is the name of.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Subject {
+    Item(Kind),
+    Preset,
+    Scene,
+}
+
+impl Subject {
+    /// What follows `name` in a reference to it or to a part of it: a server has tools, and a scene has memories.
+    pub(super) fn rest<'a>(self, name: &str, of: Subject, reference: &'a str) -> Option<&'a str> {
+        let is_part = matches!(
+            (self, of),
+            (Self::Item(Kind::Mcp), Self::Item(Kind::McpTool)) | (Self::Scene, Self::Item(Kind::Memory))
+        );
+        reference.strip_prefix(name).filter(|rest| if is_part { rest.starts_with('/') } else { self == of && rest.is_empty() })
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Rename {
+    subject: Subject,
+    from: String,
+    to: String,
+}
+
+/// Gives a reference's new spelling, or `None` to leave it.
+pub(crate) type Respell<'a> = &'a dyn Fn(Subject, &str) -> Option<String>;
+
+/// Carries every reference over to an item's new id. A server takes its tools and notes.
 pub fn rename(tx: &mut Tx, kind: Kind, from: &str, to: &str) -> Result<()> {
-    let renamed = |of: Kind, id: &str| match id.split_once('/') {
-        Some((server, tool)) if (kind, of) == (Kind::Mcp, Kind::McpTool) && server == from => {
-            Some(format!("{to}/{tool}"))
-        }
-        _ => (of == kind && id == from).then(|| to.to_owned()),
-    };
-    each_layer(tx, |layer| {
-        for (of, ids) in &mut layer.blocks {
-            *ids = ids.iter().map(|id| renamed(*of, id).unwrap_or_else(|| id.clone())).collect();
-        }
-        for (of, known) in layer.snapshot.iter_mut().flat_map(|snapshot| &mut snapshot.known) {
-            rename_keys(known, |id| renamed(*of, id));
-        }
-        for opinions in all_opinions(layer) {
-            rename_keys(&mut opinions.notes, |id| renamed(Kind::Mcp, id));
-            for (of, states) in &mut opinions.states {
-                rename_keys(states, |id| renamed(*of, id));
-            }
-        }
-    })?;
-    each_scene(tx, |scene| {
-        rename_keys(&mut scene.notes, |id| renamed(Kind::Mcp, id));
-        let picks = scene.section_mut(kind).into_iter().flatten();
-        picks.filter(|pick| pick.name == from).for_each(|pick| pick.name = to.to_owned());
-    })
+    carry(tx, Subject::Item(kind), from, to)
 }
 
 pub fn rename_preset(tx: &mut Tx, from: &str, to: &str) -> Result<()> {
-    each_layer(tx, |layer| {
-        let choices = all_opinions(layer).filter_map(|opinions| opinions.preset.as_mut());
-        let old = PresetChoice::Named(from.to_owned());
-        choices.filter(|choice| **choice == old).for_each(|choice| *choice = PresetChoice::Named(to.to_owned()));
-    })?;
-    each_scene(tx, |scene| scene.preset.iter_mut().filter(|name| *name == from).for_each(|name| *name = to.into()))
+    carry(tx, Subject::Preset, from, to)
 }
 
+/// The ids of the scene's memories change with it.
 pub fn rename_scene(tx: &mut Tx, from: &str, to: &str) -> Result<()> {
-    each_layer(tx, |layer| {
-        let frozen = layer.snapshot.iter_mut().flat_map(|pin| &mut pin.tiers).filter_map(|tier| tier.scene.as_mut());
-        let names = frozen.chain(layer.entered.as_mut().map(|entered| &mut entered.scene));
-        names.filter(|name| *name == from).for_each(|name| *name = to.to_owned());
-    })
+    carry(tx, Subject::Scene, from, to)
 }
 
-/// Drops the switches that an earlier item of this id left behind, so that a new one starts at its default.
-pub fn forget(tx: &mut Tx, kind: Kind, id: &str) -> Result<()> {
-    each_layer(tx, |layer| {
-        all_opinions(layer).for_each(|opinions| opinions.set(kind, id, None));
-        layer.snapshot.as_mut().and_then(|pin| pin.known.get_mut(&kind)).map(|known| known.remove(id));
-    })
-}
-
-fn each_layer(tx: &mut Tx, change: impl Fn(&mut Layer)) -> Result<()> {
-    tx.keys::<Layer>()?.iter().try_for_each(|key| Layer::update(tx, &LayerId::from_key(key), &change))
-}
-
-fn each_scene(tx: &mut Tx, change: impl Fn(&mut Scene)) -> Result<()> {
+fn carry(tx: &mut Tx, subject: Subject, from: &str, to: &str) -> Result<()> {
+    if from == to {
+        return Ok(());
+    }
+    switches::clear(tx, |kind, id| subject.rest(to, Subject::Item(kind), id).is_some())?;
+    let respell: Respell = &|of, reference| Some(format!("{to}{}", subject.rest(from, of, reference)?));
+    for key in tx.keys::<Layer>()? {
+        Layer::update(tx, &LayerId::from_key(&key), |layer| respell_layer(layer, respell))?;
+    }
     for (name, mut scene) in tx.all::<Scene>()? {
-        change(&mut scene);
+        respell_scene(&mut scene, respell);
         tx.put(&name, &scene)?;
+    }
+    for (id, mut entry) in tx.all::<BinEntry>()? {
+        // What lies in the bin under the old name is an earlier thing, and keeps its own switches.
+        if entry.subject() != Some(subject) || entry.name != from {
+            respell_entry(tx, &mut entry, subject, respell)?;
+            tx.put(&id, &entry)?;
+        }
+    }
+    tx.renames.push(Rename { subject, from: from.to_owned(), to: to.to_owned() });
+    Ok(())
+}
+
+impl Rename {
+    pub(crate) fn reversed(self) -> Self {
+        Self { subject: self.subject, from: self.to, to: self.from }
+    }
+
+    /// How often the layers and scenes name the new name.
+    pub(crate) fn references(&self, view: &View) -> Result<usize> {
+        let count = Cell::new(0);
+        let tally: Respell = &|of, reference| {
+            count.set(count.get() + usize::from(self.subject.rest(&self.to, of, reference).is_some()));
+            None
+        };
+        view.all::<Layer>()?.iter_mut().for_each(|(_, layer)| respell_layer(layer, tally));
+        view.all::<Scene>()?.iter_mut().for_each(|(_, scene)| respell_scene(scene, tally));
+        Ok(count.get())
+    }
+}
+
+/// The scenes and layers that choose a preset.
+pub fn preset_users(view: &View, name: &str) -> Result<Vec<Text>> {
+    let scenes = view.all::<Scene>()?.into_iter().filter(|(_, scene)| scene.preset.as_deref() == Some(name));
+    let mut users: Vec<_> = scenes.map(|(scene, _)| text!("scene \"{scene}\"", "场景“{scene}”")).collect();
+    let choice = Some(PresetChoice::Named(name.to_owned()));
+    for (key, mut layer) in view.all::<Layer>()? {
+        if layer.all_opinions().any(|opinions| opinions.preset == choice) {
+            users.push(LayerId::from_key(&key).label());
+        }
+    }
+    Ok(users)
+}
+
+fn respell_layer(layer: &mut Layer, respell: Respell) {
+    respell_sets(&mut layer.blocks, respell);
+    if let Some(pin) = &mut layer.snapshot {
+        respell_groups(&mut pin.known, respell);
+        pin.tiers.iter_mut().flat_map(|tier| &mut tier.scene).for_each(|name| respell_name(name, Subject::Scene, respell));
+    }
+    if let Some(entered) = &mut layer.entered {
+        respell_name(&mut entered.scene, Subject::Scene, respell);
+    }
+    for opinions in layer.all_opinions() {
+        respell_groups(&mut opinions.states, respell);
+        respell_sets(&mut opinions.released, respell);
+        respell_keys(&mut opinions.notes, Kind::Mcp, respell);
+        if let Some(PresetChoice::Named(name)) = &mut opinions.preset {
+            respell_name(name, Subject::Preset, respell);
+        }
+    }
+}
+
+fn respell_scene(scene: &mut Scene, respell: Respell) {
+    respell_groups(&mut scene.overrides, respell);
+    respell_keys(&mut scene.notes, Kind::Mcp, respell);
+    scene.preset.iter_mut().for_each(|name| respell_name(name, Subject::Preset, respell));
+    for (kind, picks) in scene.sections_mut() {
+        let Some(picks) = picks else { continue };
+        let moved = |(at, pick): (usize, &Pick)| Some((at, respell(Subject::Item(kind), &pick.name)?));
+        if let Some((at, name)) = picks.iter().enumerate().filter_map(moved).last() {
+            let stale = picks.iter().position(|pick| pick.name == name);
+            picks[at].name = name;
+            stale.map(|stale| picks.remove(stale));
+        }
+    }
+}
+
+fn respell_entry(view: &View, entry: &mut BinEntry, subject: Subject, respell: Respell) -> Result<()> {
+    for (_, _, value) in entry.records.iter_mut().filter(|(kind, ..)| kind == Scene::KIND) {
+        let mut scene = serde_json::from_value(value.take())?;
+        respell_scene(&mut scene, respell);
+        *value = serde_json::to_value(scene)?;
+    }
+    let is_memory = entry.subject() == Some(Subject::Item(Kind::Memory));
+    entry.switches.iter_mut().flatten().for_each(|switch| switch.respell(respell));
+    // A deleted memory comes back to its scene, whatever that is called by then.
+    if let Some(id) = respell(Subject::Item(Kind::Memory), &entry.name).filter(|_| is_memory && subject == Subject::Scene) {
+        let home = &view.room.home;
+        let folder = |id: &str| home.portable(&crate::memory::dir(home).join(crate::memory::scene_of(id)));
+        let (old, new) = (folder(&entry.name), folder(&id));
+        for path in entry.files.iter_mut().map(|(path, _)| path).chain(&mut entry.roots) {
+            *path = path.replacen(&old, &new, 1);
+        }
+        entry.name = id;
     }
     Ok(())
 }
 
-fn all_opinions(layer: &mut Layer) -> impl Iterator<Item = &mut Opinions> {
-    let frozen = layer.snapshot.iter_mut().flat_map(|pin| &mut pin.tiers).map(|tier| &mut tier.opinions);
-    frozen.chain(layer.entered.as_mut().map(|entered| &mut entered.edits)).chain([&mut layer.switches])
+pub(super) fn respell_name(name: &mut String, subject: Subject, respell: Respell) {
+    if let Some(new) = respell(subject, name) {
+        *name = new;
+    }
 }
 
-fn rename_keys<V>(map: &mut BTreeMap<String, V>, renamed: impl Fn(&str) -> Option<String>) {
-    let moves: Vec<_> = map.keys().filter_map(|key| Some((key.clone(), renamed(key)?))).collect();
-    for (from, to) in moves {
+fn respell_sets(sets: &mut BTreeMap<Kind, BTreeSet<String>>, respell: Respell) {
+    for (kind, ids) in sets {
+        *ids = std::mem::take(ids).into_iter().map(|id| respell(Subject::Item(*kind), &id).unwrap_or(id)).collect();
+    }
+}
+
+fn respell_groups<V>(groups: &mut BTreeMap<Kind, BTreeMap<String, V>>, respell: Respell) {
+    groups.iter_mut().for_each(|(kind, group)| respell_keys(group, *kind, respell));
+}
+
+fn respell_keys<V>(map: &mut BTreeMap<String, V>, kind: Kind, respell: Respell) {
+    let moves: Vec<_> = map.keys().filter_map(|key| Some((respell(Subject::Item(kind), key)?, key.clone()))).collect();
+    for (to, from) in moves {
         map.remove(&from).map(|value| map.insert(to, value));
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::{Layer, Opinion, Opinions, PresetChoice};
+use super::{EVERYTHING, Layer, Opinion, Opinions, PresetChoice};
 use crate::prelude::*;
 use crate::scene::Scene;
 
@@ -42,7 +42,7 @@ pub struct Tier {
     pub opinions: Opinions,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Resolver {
     /// The layer that is being looked from.
     pub layer: LayerId,
@@ -53,19 +53,30 @@ pub struct Resolver {
     blocks: BTreeMap<Kind, BTreeSet<String>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 struct Pin {
     layer: LayerId,
     known: BTreeMap<Kind, BTreeMap<String, State>>,
 }
 
-/// A decision with the height of its tier. Lower is nearer.
-type Ranked = (usize, Decision);
+struct Ranked {
+    /// That of the deciding tier. Lower is nearer.
+    height: usize,
+    /// The tier gave a state, rather than a bare tick.
+    is_stated: bool,
+    decision: Decision,
+}
 
 impl Resolver {
     pub fn load(view: &View, layer: &LayerRef) -> Result<Self> {
+        Self::supposing(view, layer, |_| ())
+    }
+
+    /// What would hold if the layer were changed. Nothing is written.
+    pub fn supposing(view: &View, layer: &LayerRef, change: impl FnOnce(&mut Layer)) -> Result<Self> {
         let (chain, folder) = layer.chain(view)?;
-        let layers = chain.into_iter().map(|id| Ok((Layer::load(view, &id)?, id))).collect::<Result<_>>()?;
+        let mut layers: Vec<_> = chain.into_iter().map(|id| Ok((Layer::load(view, &id)?, id))).collect::<Result<_>>()?;
+        change(&mut layers[0].0);
         Self::new(view, layers, folder)
     }
 
@@ -75,9 +86,12 @@ impl Resolver {
         let nearest = layers.first().map_or(LayerId::Global, |(_, id)| id.clone());
         let mut resolver = Self { layer: nearest, folder, tiers: Vec::new(), pin: None, blocks };
         let mut skip_scenes = false;
-        for (layer, id) in layers {
+        for (mut layer, id) in layers {
             let tier = |reason, scene, opinions| Tier { layer: id.clone(), reason, scene, opinions };
             if let Some(entered) = layer.entered.filter(|_| !skip_scenes) {
+                for (kind, ids) in &entered.edits.released {
+                    ids.iter().for_each(|id| layer.switches.set(*kind, id, None));
+                }
                 let profile = view.get::<Scene>(&entered.scene)?.map(|scene| scene.opinions()).unwrap_or_default();
                 resolver.tiers.push(tier(Reason::Edit, Some(entered.scene.clone()), entered.edits));
                 resolver.tiers.push(tier(Reason::Scene, Some(entered.scene), profile));
@@ -118,7 +132,7 @@ impl Resolver {
 
     /// The state of an item that has no parent. `default` holds where nobody has an opinion.
     pub fn decide(&self, kind: Kind, id: &str, default: State) -> Decision {
-        self.rank(kind, id, default).1
+        self.rank(kind, id, default).decision
     }
 
     /// A tool is off with its server, and otherwise follows it unless it has a switch of its own.
@@ -131,18 +145,41 @@ impl Resolver {
     }
 
     /// A skill is off with its source, unless it was switched on at a nearer tier and the source is not blocked.
+    /// It is on demand with its source, unless it has a state of its own at least as near.
     pub fn decide_skill(&self, name: &str, source: &str, source_default: State) -> Decision {
-        let (own_height, own) = self.rank(Kind::Skill, name, State::On);
-        let (source_height, source) = self.rank(Kind::SkillSource, source, source_default);
-        let source_wins = source.state == State::Off && own.state != State::Off && source_height <= own_height;
-        if source_wins { Decision { via_parent: true, ..source } } else { own }
+        let own = self.rank(Kind::Skill, name, State::On);
+        let source = self.rank(Kind::SkillSource, source, source_default);
+        let follows = match (source.decision.state, own.decision.state) {
+            (State::Off, State::On | State::OnDemand) => source.height <= own.height,
+            (State::OnDemand, State::On) => !own.is_stated || source.height < own.height,
+            _ => false,
+        };
+        if follows { Decision { via_parent: true, ..source.decision } } else { own.decision }
+    }
+
+    /// Whether some item of a kind has been put on demand here. It reads no file.
+    pub fn any_on_demand(&self, kind: Kind) -> bool {
+        self.named(kind).into_iter().any(|id| self.decide(kind, id, State::On).state == State::OnDemand)
+    }
+
+    /// The ids of a kind that some tier or the pin names, whether or not such items exist.
+    pub fn named(&self, kind: Kind) -> BTreeSet<&str> {
+        let stated = self.tiers.iter().filter_map(|tier| tier.opinions.states.get(&kind)).flat_map(BTreeMap::keys);
+        let pinned = self.pin.iter().filter_map(|pin| pin.known.get(&kind)).flat_map(BTreeMap::keys);
+        stated.chain(pinned).map(String::as_str).filter(|id| *id != EVERYTHING).collect()
+    }
+
+    /// What would hold if nothing were off everywhere.
+    pub(super) fn without_blocks(self) -> Self {
+        Self { blocks: BTreeMap::new(), ..self }
     }
 
     fn rank(&self, kind: Kind, id: &str, default: State) -> Ranked {
         let plain =
             |state, reason, decided_in| Decision { state, reason, decided_in, by_scene: None, via_parent: false };
         if self.blocks.get(&kind).is_some_and(|blocked| blocked.contains(id)) {
-            return (0, plain(State::Off, Reason::Block, Some(LayerId::Global)));
+            let decision = plain(State::Off, Reason::Block, Some(LayerId::Global));
+            return Ranked { height: 0, is_stated: true, decision };
         }
         // A pin cannot know the tools of a server that has not run yet, so tools keep following their server.
         let pin = self.pin.as_ref().filter(|_| kind != Kind::McpTool);
@@ -155,7 +192,7 @@ impl Resolver {
 
         let tiers = self.tiers.iter().enumerate().filter(|(_, tier)| !(is_new && tier.reason == Reason::Pin));
         let mut opinions = tiers.filter_map(|(height, tier)| Some((height + 1, tier, tier.opinions.on(kind, id)?)));
-        let Some((height, tier, opinion)) = opinions.next() else { return (usize::MAX, last_word) };
+        let Some((height, tier, opinion)) = opinions.next() else { return Ranked { height: usize::MAX, is_stated: false, decision: last_word } };
         let state = match opinion {
             Opinion::Is(state) => state,
             Opinion::Ticked => {
@@ -164,7 +201,8 @@ impl Resolver {
                 if inherited == State::OnDemand { State::OnDemand } else { State::On }
             }
         };
-        (height, Decision { by_scene: tier.scene.clone(), ..plain(state, tier.reason, Some(tier.layer.clone())) })
+        let decision = Decision { by_scene: tier.scene.clone(), ..plain(state, tier.reason, Some(tier.layer.clone())) };
+        Ranked { height, is_stated: opinion != Opinion::Ticked, decision }
     }
 
     /// The defaults that the nearest pin froze for a kind.

@@ -1,11 +1,20 @@
 //! Copies of file contents, named by their hash. Recovery, undo and the recycle bin refer to them.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
-use super::disk;
+use parking_lot::Mutex;
+
+use super::{disk, journal};
 use crate::home::Home;
 use crate::prelude::*;
 use crate::text::digest;
+
+/// What the copies that only undo needs may take together. Older changes then cannot be undone.
+const MAX_UNDO_BYTES: u64 = if cfg!(test) { 1 << 20 } else { 256 << 20 };
+/// A change counts as at least a 64th of this, so many small ones lead to a sweep as well.
+const SWEEP_AFTER_BYTES: usize = MAX_UNDO_BYTES as usize / 8;
+const HASH_LENGTH: usize = 64;
 
 pub fn dir(home: &Home) -> PathBuf {
     home.data.join("blobs")
@@ -14,7 +23,7 @@ pub fn dir(home: &Home) -> PathBuf {
 pub fn put(home: &Home, bytes: &[u8]) -> Result<String> {
     let hash = digest(bytes);
     let path = dir(home).join(&hash);
-    if disk::read(&path)?.as_deref() != Some(bytes) {
+    if get(home, &hash).is_err() {
         disk::replace(&path, bytes, false)?;
     }
     Ok(hash)
@@ -27,4 +36,48 @@ pub fn get(home: &Home, hash: &str) -> Result<Vec<u8>> {
             fail!("store.copy-lost", "The saved copy {hash} is missing or damaged.", "保存的副本 {hash} 已丢失或损坏。")
         }
     }
+}
+
+/// Bytes that this process may still add before it sweeps. It starts at none, as a process may be short-lived.
+#[derive(Default)]
+struct Allowance(Mutex<usize>);
+
+pub(super) fn sweep_when_due(tx: &Tx) -> Result<()> {
+    if tx.changed_files().next().is_none() {
+        return Ok(());
+    }
+    let added = tx.contents.values().map(Vec::len).sum::<usize>().max(SWEEP_AFTER_BYTES / 64);
+    let allowance = tx.room.shared::<Allowance>();
+    let mut left = allowance.0.lock();
+    let remaining = left.checked_sub(added);
+    *left = remaining.unwrap_or(SWEEP_AFTER_BYTES);
+    if remaining.is_none() {
+        // A copy that cannot be removed now is no reason to refuse the change.
+        sweep(tx).unwrap_or_else(|failure| tx.room.report(failure));
+    }
+    Ok(())
+}
+
+/// Deletes every copy whose hash no record, no journal entry and no part of this change holds.
+pub fn sweep(tx: &Tx) -> Result<()> {
+    let mut unused: HashMap<_, _> = disk::entries(&dir(&tx.room.home))?.into_iter().collect();
+    let mut keep = |text: &str| -> u64 {
+        let hashes = text.split(|c: char| !c.is_ascii_hexdigit()).filter(|word| word.len() == HASH_LENGTH);
+        hashes.filter_map(|hash| unused.remove(hash)?.metadata().ok()).map(|metadata| metadata.len()).sum()
+    };
+    let mut records = tx.sql.prepare("SELECT value FROM records")?;
+    for value in records.query_map([], |row| row.get::<_, String>(0))? {
+        keep(&value?);
+    }
+    // This change may yet fail, and then the records that it replaces hold again.
+    keep(&serde_json::to_string(&(tx.changed_records().collect::<Vec<_>>(), tx.changed_files().collect::<Vec<_>>()))?);
+    let mut held = 0;
+    for (id, _, changes) in journal::with_copies(tx)? {
+        if held <= MAX_UNDO_BYTES {
+            held += keep(&changes);
+        } else if changes.contains(r#""hash":"#) {
+            journal::drop_copies(tx, id)?;
+        }
+    }
+    unused.values().try_for_each(|path| disk::remove(path))
 }

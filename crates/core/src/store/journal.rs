@@ -2,14 +2,23 @@
 
 use rusqlite::{Row, params};
 
-use super::{FileChange, RecordChange};
+use super::{FileChange, RecordChange, blobs};
 use crate::ops::Undo;
 use crate::prelude::*;
+use crate::scope::Rename;
+
+pub const MAX_ENTRIES: i64 = 1000;
+/// The records' copies that the entries may hold together. Older entries stay listed, but cannot be undone.
+const MAX_RECORD_BYTES: i64 = 32 << 20;
+const TRIM_EVERY: i64 = 16;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Changes {
     pub records: Vec<RecordChange>,
     pub files: Vec<FileChange>,
+    /// Each with the number of references to the new name, which an undo must find unchanged.
+    pub renames: Vec<(Rename, usize)>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -33,9 +42,18 @@ const COLUMNS: &str =
     "id, at, op, actor, session, layer, summary_en, summary_zh, changes IS NOT NULL, undoes, undone_by";
 
 pub(super) fn append(tx: &Tx, op: &Op) -> Result<()> {
-    let Some(summary) = &tx.summary else { return Ok(()) };
-    let changes =
-        Changes { records: tx.changed_records().cloned().collect(), files: tx.changed_files().cloned().collect() };
+    if let Some(summary) = &tx.summary {
+        insert(tx, op, summary)?;
+    }
+    blobs::sweep_when_due(tx)
+}
+
+fn insert(tx: &Tx, op: &Op, summary: &Text) -> Result<()> {
+    let changes = Changes {
+        records: tx.changed_records().cloned().collect(),
+        files: tx.changed_files().cloned().collect(),
+        renames: tx.renames.iter().map(|rename| Ok((rename.clone(), rename.references(tx)?))).collect::<Result<_>>()?,
+    };
     tx.sql.execute(
         "INSERT INTO journal (at, op, actor, session, layer, summary_en, summary_zh, changes, undoes)
          VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
@@ -51,8 +69,45 @@ pub(super) fn append(tx: &Tx, op: &Op) -> Result<()> {
             tx.undoes,
         ],
     )?;
-    tx.sql.execute("UPDATE journal SET undone_by = last_insert_rowid() WHERE id = ?1", [tx.undoes])?;
+    let id = tx.sql.last_insert_rowid();
+    if let Some(undone) = tx.undoes {
+        tx.sql.execute("UPDATE journal SET undone_by = ?1 WHERE id = ?2", [id, undone])?;
+        // Undoing an undo makes the first change stand again, and that entry is the one to undo next.
+        let revive = "UPDATE journal SET undone_by = NULL WHERE id = (SELECT undoes FROM journal WHERE id = ?1)";
+        if tx.sql.execute(revive, [undone])? > 0 {
+            drop_copies(tx, id)?;
+        }
+    }
+    if id % TRIM_EVERY == 0 { trim(tx, id) } else { Ok(()) }
+}
+
+fn trim(tx: &Tx, newest: i64) -> Result<()> {
+    tx.sql.execute("DELETE FROM journal WHERE id <= ?1", [newest - MAX_ENTRIES])?;
+    tx.sql.execute(
+        "UPDATE journal SET changes = NULL WHERE id < ?1 AND id IN (
+            SELECT id FROM (SELECT id, sum(octet_length(changes)) OVER (ORDER BY id DESC) AS held
+                            FROM journal WHERE changes IS NOT NULL)
+            WHERE held > ?2)",
+        [newest, MAX_RECORD_BYTES],
+    )?;
     Ok(())
+}
+
+/// The entry stays in the list, but can no longer be undone.
+pub fn drop_copies(tx: &Tx, id: i64) -> Result<()> {
+    tx.sql.execute("UPDATE journal SET changes = NULL WHERE id = ?1", [id])?;
+    Ok(())
+}
+
+/// The id, time and changes (as JSON) of each entry that has any, newest first.
+pub fn with_copies(view: &View) -> Result<Vec<(i64, i64, String)>> {
+    let mut query = view.sql.prepare("SELECT id, at, changes FROM journal WHERE changes IS NOT NULL ORDER BY id DESC")?;
+    Ok(query.query_map([], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?.collect::<Result<_, _>>()?)
+}
+
+/// Empties SQLite's own log, where pages live on after their rows have been deleted.
+pub fn flush(room: &crate::Toolroom) -> Result<()> {
+    Ok(room.store()?.writer.lock().query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))?)
 }
 
 /// The entries that match an SQL `clause` (conditions, order and limit).

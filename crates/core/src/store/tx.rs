@@ -45,6 +45,7 @@ pub struct Tx<'a> {
     pub(super) layer: Option<LayerId>,
     /// The journal entry that this change takes back.
     pub(crate) undoes: Option<i64>,
+    pub(crate) renames: Vec<crate::scope::Rename>,
 }
 
 impl<'a> Deref for Tx<'a> {
@@ -58,7 +59,7 @@ impl<'a> Deref for Tx<'a> {
 impl<'a> Tx<'a> {
     pub(super) fn new(view: View<'a>) -> Self {
         let (records, files, contents) = Default::default();
-        Self { view, records, files, contents, summary: None, layer: None, undoes: None }
+        Self { view, records, files, contents, summary: None, layer: None, undoes: None, renames: Vec::new() }
     }
 
     pub fn put<R: Record>(&mut self, key: &str, record: &R) -> Result<()> {

@@ -30,20 +30,21 @@ pub fn check_among(name: &str, others: impl IntoIterator<Item = impl AsRef<str>>
     let folded = fold(name);
     match others.into_iter().find(|other| other.as_ref() != name && fold(other.as_ref()) == folded) {
         None => Ok(()),
-        Some(other) => {
-            let other = other.as_ref();
-            fail!(
-                "name.clash",
-                "\"{name}\" differs from \"{other}\" only by case or Unicode form. Choose another name.",
-                "“{name}”与“{other}”仅大小写或 Unicode 形式不同，请换一个名称。"
-            )
-        }
+        Some(other) => Err(clash(name, other.as_ref())),
     }
+}
+
+pub fn clash(name: &str, other: &str) -> crate::Error {
+    error!(
+        "name.clash",
+        "\"{name}\" differs from \"{other}\" only by case or Unicode form. Choose another name.",
+        "“{name}”与“{other}”仅大小写或 Unicode 形式不同，请换一个名称。"
+    )
 }
 
 /// Equal for two names that a case-insensitive file system would confuse.
 pub fn fold(name: &str) -> String {
-    name.to_lowercase().nfc().collect()
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
 }
 
 fn is_windows_device(name: &str) -> bool {

@@ -1,0 +1,153 @@
+//! Listing, searching and opening memories.
+
+use std::collections::BTreeSet;
+
+use super::files::{self, Memory};
+use super::selection::{MAX_DESCRIPTION_CHARS, scenes_in_effect, select};
+use crate::context::one_line;
+use crate::prelude::*;
+use crate::store::disk;
+use crate::text::{decode, digest, name::fold};
+
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub(super) struct MemoryList {
+    layer: Option<LayerRef>,
+    scene: Option<String>,
+    /// Words that must all occur in the id, the description, the tags or the body.
+    query: Option<String>,
+    tag: Option<String>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct MemoryRow {
+    id: String,
+    scene: String,
+    name: String,
+    description: String,
+    tags: Vec<String>,
+    bytes: usize,
+    attachments: usize,
+    /// Its scene is in effect in the layer. If not, the switch holds for when it is.
+    in_scene: bool,
+    /// It is on, but does not fit the budget.
+    skipped: bool,
+    /// The first line of the body that matches the query.
+    snippet: Option<String>,
+    #[serde(flatten)]
+    decision: Decision,
+}
+
+#[derive(Serialize, TS)]
+pub(super) struct MemoryPage {
+    total: usize,
+    items: Vec<MemoryRow>,
+    budget: MemoryBudget,
+    /// Every tag in use.
+    tags: BTreeSet<String>,
+    /// Files that could not be used.
+    problems: Vec<crate::Error>,
+}
+
+#[derive(Serialize, TS)]
+struct MemoryBudget {
+    /// In bytes.
+    used: usize,
+    limit: usize,
+    skipped: Vec<String>,
+}
+
+pub(super) fn list(view: &View, args: MemoryList) -> Result<MemoryPage> {
+    let resolver = Resolver::load(view, &args.layer.unwrap_or_default())?;
+    let (selection, mut problems) = (select(view, &resolver)?, Vec::new());
+    let skipped = selection.skipped();
+    let mut memories = files::all_with_problems(view, &mut problems)?;
+    let tags = memories.iter().flat_map(Memory::tags).collect();
+    let query = fold(&args.query.unwrap_or_default());
+    let words: Vec<_> = query.split_whitespace().collect();
+    memories.retain(|memory| {
+        args.scene.as_ref().is_none_or(|scene| scene == memory.scene())
+            && args.tag.as_ref().is_none_or(|tag| memory.tags().contains(tag))
+            && matches(memory, &words)
+    });
+    let row = |memory: Memory| MemoryRow {
+        scene: memory.scene().to_owned(),
+        name: memory.name().to_owned(),
+        description: one_line(&memory.document.description(), MAX_DESCRIPTION_CHARS),
+        tags: memory.tags(),
+        bytes: memory.document.body.len(),
+        attachments: memory.attachments().len(),
+        in_scene: scenes_in_effect(&resolver).any(|scene| scene == memory.scene()),
+        skipped: skipped.contains(&memory.id.as_str()),
+        snippet: words.iter().find_map(|word| snippet(&memory.document.body, word)),
+        decision: resolver.decide(Kind::Memory, &memory.id, State::On),
+        id: memory.id,
+    };
+    let Page { total, items } = args.paging.cut(memories)?;
+    let items = items.into_iter().map(row).collect();
+    let skipped = skipped.into_iter().map(str::to_owned).collect();
+    let budget = MemoryBudget { used: selection.used, limit: selection.limit, skipped };
+    Ok(MemoryPage { total, items, budget, tags, problems })
+}
+
+/// Plain substrings need no word boundaries, so one or two Chinese characters are a query like any other.
+fn matches(memory: &Memory, words: &[&str]) -> bool {
+    if words.is_empty() {
+        return true;
+    }
+    let Memory { id, document, .. } = memory;
+    let text = fold(&format!("{id}\n{}\n{}\n{}", document.description(), memory.tags().join("\n"), document.body));
+    words.iter().all(|word| text.contains(word))
+}
+
+fn snippet(body: &str, word: &str) -> Option<String> {
+    const LEAD: usize = 30;
+    body.lines().find_map(|line| {
+        let folded = fold(line);
+        let skip = folded[..folded.find(word)?].chars().count().saturating_sub(LEAD);
+        let rest: String = line.chars().skip(skip).collect();
+        Some(format!("{}{}", if skip > 0 { "…" } else { "" }, one_line(&rest, 4 * LEAD)))
+    })
+}
+
+#[derive(Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub(super) struct MemoryId {
+    pub id: String,
+}
+
+#[derive(Serialize, TS)]
+pub(super) struct MemoryText {
+    id: String,
+    scene: String,
+    name: String,
+    /// As the header gives it, so empty if it gives none.
+    description: String,
+    tags: Vec<String>,
+    body: String,
+    path: String,
+    attachments: Vec<String>,
+    /// Give it to `memory.save`, which then refuses if the file has changed.
+    version: String,
+}
+
+pub(super) fn get(view: &View, MemoryId { id }: MemoryId) -> Result<MemoryText> {
+    let found = files::require(view, &id)?;
+    // The version and the text must come from one read.
+    let text = decode(&disk::read(&found.path)?.unwrap_or_default());
+    let memory = Memory { document: files::parse(&text).into(), ..found };
+    Ok(MemoryText {
+        scene: memory.scene().to_owned(),
+        name: memory.name().to_owned(),
+        description: memory.document.text("description").unwrap_or_default(),
+        tags: memory.tags(),
+        body: memory.document.body.clone(),
+        path: memory.path.display().to_string(),
+        attachments: memory.attachments().into_iter().map(|(name, _)| name).collect(),
+        version: digest(&text),
+        id,
+    })
+}

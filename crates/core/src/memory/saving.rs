@@ -1,0 +1,255 @@
+//! Writing memories: saving, moving, copying and deleting.
+
+use std::path::{Path, PathBuf};
+
+use base64::prelude::*;
+use serde_json::Value;
+
+use super::files::{self, Memory, scene_of};
+use super::listing::MemoryId;
+use super::selection::MAX_DESCRIPTION_CHARS;
+use crate::history::bin;
+use crate::prelude::*;
+use crate::scene::{self, EVERYWHERE, Scene};
+use crate::scope::switches;
+use crate::text::name::{self, fold};
+use crate::text::{digest, frontmatter};
+
+pub(super) const MAX_BODY_BYTES: usize = 256 * 1024;
+pub(super) const MAX_ATTACHMENT_BYTES: usize = 8 << 20;
+pub(super) const MAX_ATTACHMENTS: usize = 32;
+const MAX_TAGS: usize = 32;
+
+#[derive(Deserialize, TS)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub(super) struct MemorySave {
+    scene: String,
+    name: String,
+    body: Option<String>,
+    description: Option<String>,
+    tags: Option<Vec<String>>,
+    /// Its id so far, to rename or move it in the same change.
+    from: Option<String>,
+    /// Refuse a name that is taken.
+    is_new: Option<bool>,
+    /// From `memory.get`.
+    version: Option<String>,
+    attach: Option<Vec<MemoryAttachment>>,
+    /// The names of attachments to remove.
+    detach: Option<Vec<String>>,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+struct MemoryAttachment {
+    name: String,
+    base64: String,
+}
+
+pub(super) fn save(tx: &mut Tx, args: MemorySave) -> Result<Receipt> {
+    let fields = header_changes(&args)?;
+    let id = format!("{}/{}", args.scene, args.name);
+    if args.scene.contains('/') {
+        name::check(&args.scene)?;
+    }
+    let old = files::find(tx, args.from.as_ref().unwrap_or(&id))?.filter(|_| args.is_new != Some(true));
+    let old_text = old.as_ref().map(|old| tx.read_text(&old.path)).transpose()?.flatten();
+    if args.version.is_some() && args.version != old_text.as_ref().map(digest) {
+        fail!(
+            "memory.conflict",
+            "\"{id}\" was changed or deleted after you opened it. Nothing was saved.",
+            "“{id}”在你打开之后已被修改或删除。未保存任何内容。"
+        );
+    }
+    if let (Some(from), None) = (&args.from, &old) {
+        files::require(tx, from)?;
+    }
+
+    let attach = args.attach.unwrap_or_default();
+    let is_bundle = old.as_ref().is_some_and(|old| old.is_bundle) || !attach.is_empty();
+    let path = match &old {
+        Some(old) if old.id == id && old.is_bundle == is_bundle => old.path.clone(),
+        _ => {
+            if old.as_ref().is_none_or(|old| old.name() != args.name) {
+                name::check(&args.name)?;
+            }
+            ensure_scene(tx, &args.scene)?;
+            Occupied::of(tx, &args.scene, old.as_ref())?.claim(&id, is_bundle)?;
+            let path = main_file(tx, &id, is_bundle);
+            match &old {
+                Some(old) => relocate(tx, old, &id, &path)?,
+                None => switches::forget(tx, Kind::Memory, &id)?,
+            }
+            path
+        }
+    };
+
+    let body = args.body.map(|body| body.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
+    let text = frontmatter::edit(old_text.as_deref().unwrap_or_default(), &fields, body.as_deref());
+    if old_text.is_none() || ((body.is_some() || !fields.is_empty()) && old_text.as_ref() != Some(&text)) {
+        tx.write_file(&path, text)?;
+    }
+    let present = old.iter().flat_map(Memory::attachments).map(|(name, _)| name).collect();
+    change_attachments(tx, &path, present, attach, args.detach.unwrap_or_default())?;
+    Ok(tx.receipt(text!("Saved memory \"{id}\"", "已保存记忆“{id}”")))
+}
+
+/// An empty description or list of tags removes its key.
+fn header_changes(args: &MemorySave) -> Result<Vec<(&'static str, Option<Value>)>> {
+    if args.body.as_ref().is_some_and(|body| body.len() > MAX_BODY_BYTES) {
+        fail!("limit.exceeded", "A memory can be at most 256 KiB. Split it.", "一条记忆最多 256 KiB，请拆分。");
+    }
+    let mut fields = Vec::new();
+    if let Some(description) = args.description.as_deref().map(str::trim) {
+        if description.chars().count() > MAX_DESCRIPTION_CHARS {
+            fail!("limit.exceeded", "A description can be at most 500 characters.", "描述最多 500 个字符。");
+        }
+        fields.push(("description", (!description.is_empty()).then(|| description.into())));
+    }
+    if let Some(given) = &args.tags {
+        if given.len() > MAX_TAGS || given.iter().any(|tag| tag.chars().count() > 64) {
+            fail!("limit.exceeded", "A memory can have 32 tags of 64 characters each.", "最多 32 个标签，每个最多 64 个字符。");
+        }
+        let mut tags: Vec<&str> = Vec::new();
+        for tag in given.iter().map(|tag| tag.trim()) {
+            if !tag.is_empty() && !tags.contains(&tag) {
+                tags.push(tag);
+            }
+        }
+        fields.push(("tags", (!tags.is_empty()).then(|| tags.into())));
+    }
+    Ok(fields)
+}
+
+fn change_attachments(
+    tx: &mut Tx,
+    main: &Path,
+    mut present: Vec<String>,
+    attach: Vec<MemoryAttachment>,
+    detach: Vec<String>,
+) -> Result<()> {
+    for name in detach {
+        let Some(at) = present.iter().position(|other| *other == name) else {
+            fail!("memory.missing", "There is no attachment \"{name}\".", "没有名为“{name}”的附件。");
+        };
+        tx.remove_file(&main.with_file_name(present.remove(at)))?;
+    }
+    let folder = main.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
+    for MemoryAttachment { name, base64 } in attach {
+        name::check(&name)?;
+        if present.iter().chain(&files::main_file_names(&folder)).any(|other| fold(other) == fold(&name)) {
+            fail!(
+                "memory.exists",
+                "This memory already has a file \"{name}\". Remove it, or rename the new one.",
+                "这条记忆已有名为“{name}”的文件。请先移除它，或重命名新文件。"
+            );
+        }
+        let bytes = BASE64_STANDARD.decode(base64);
+        let bytes = bytes.map_err(|_| error!("args.invalid", "\"{name}\" is not valid base64.", "“{name}”不是有效的 base64。"))?;
+        if bytes.len() > MAX_ATTACHMENT_BYTES || present.len() >= MAX_ATTACHMENTS {
+            fail!("limit.exceeded", "A memory can have 32 attachments of 8 MiB each.", "最多 32 个附件，每个最多 8 MiB。");
+        }
+        tx.write_file(&main.with_file_name(&name), bytes)?;
+        present.push(name);
+    }
+    Ok(())
+}
+
+/// A scene that a memory is first saved to comes into being, and stays when its last memory goes.
+pub(super) fn ensure_scene(tx: &mut Tx, name: &str) -> Result<()> {
+    if EVERYWHERE.contains(&name) || scene::names(tx)?.contains(name) {
+        return Ok(());
+    }
+    scene::put(tx, name, Scene::default())
+}
+
+pub(super) fn main_file(view: &View, id: &str, is_bundle: bool) -> PathBuf {
+    let place = id.split('/').fold(files::dir(&view.room.home), |path, part| path.join(part));
+    let file = format!("{}.md", id.rsplit('/').next().unwrap_or(id));
+    if is_bundle { place.join(file) } else { place.with_file_name(file) }
+}
+
+/// The ids in a scene, each with whether it is a bundle.
+pub(super) struct Occupied(Vec<(String, bool)>);
+
+impl Occupied {
+    pub fn of(view: &View, scene: &str, except: Option<&Memory>) -> Result<Self> {
+        let others = files::scan(view, scene)?.found.into_iter().filter(|place| except.is_none_or(|own| own.id != place.id));
+        Ok(Self(others.map(|place| (place.id, place.is_bundle)).collect()))
+    }
+
+    /// Takes an id, unless that would overwrite another memory or make an attachment of one.
+    pub fn claim(&mut self, id: &str, is_bundle: bool) -> Result<()> {
+        let folded = fold(id);
+        let is_inside = |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/'));
+        for (other, other_is_bundle) in &self.0 {
+            let twin = fold(other);
+            if twin == folded && other != id {
+                return Err(name::clash(id, other));
+            }
+            if twin == folded || (*other_is_bundle && is_inside(&folded, &twin)) || (is_bundle && is_inside(&twin, &folded)) {
+                fail!(
+                    "memory.exists",
+                    "There is already a memory \"{other}\". Choose another name.", "已有名为“{other}”的记忆，请换一个名称。"
+                );
+            }
+        }
+        self.0.push((id.to_owned(), is_bundle));
+        Ok(())
+    }
+}
+
+/// Whether a deleted memory's id, or its scene's name in another spelling, has been given to something else.
+pub(crate) fn is_taken(view: &View, id: &str) -> Result<bool> {
+    let scene = scene_of(id);
+    let has_twin = !EVERYWHERE.contains(&scene) && scene::check_name(view, scene).is_err();
+    Ok(has_twin || Occupied::of(view, scene, None)?.claim(id, false).is_err())
+}
+
+fn relocate(tx: &mut Tx, old: &Memory, id: &str, path: &Path) -> Result<()> {
+    for file in bin::files_under(old.root())? {
+        let target = if file == old.path { path.to_owned() } else { path.with_file_name(files::relative(old.root(), &file)) };
+        if file != old.path && fold(&target.to_string_lossy()) == fold(&path.to_string_lossy()) {
+            return Err(in_the_way(&file));
+        }
+        move_file(tx, &file, &target)?;
+    }
+    crate::scope::rename(tx, Kind::Memory, &old.id, id)
+}
+
+pub(crate) fn move_folder(tx: &mut Tx, from: &Path, to: &Path) -> Result<()> {
+    bin::files_under(from)?.iter().try_for_each(|file| move_file(tx, file, &to.join(files::relative(from, file))))
+}
+
+fn move_file(tx: &mut Tx, from: &Path, to: &Path) -> Result<()> {
+    if to.exists() && fold(&from.to_string_lossy()) != fold(&to.to_string_lossy()) {
+        return Err(in_the_way(to));
+    }
+    tx.move_file(from, to)
+}
+
+pub(super) fn in_the_way(path: &Path) -> crate::Error {
+    let path = path.display();
+    error!("memory.exists", "{path} is in the way. Choose another name.", "{path} 已存在，请换一个名称。")
+}
+
+/// Copies memories into a scene that is new.
+pub(crate) fn copy<'a>(tx: &mut Tx, memories: impl Iterator<Item = &'a Memory>, scene: &str) -> Result<()> {
+    switches::clear(tx, |kind, id| kind == Kind::Memory && scene_of(id) == scene)?;
+    let root = files::dir(&tx.room.home);
+    for memory in memories {
+        for file in memory.attachments().into_iter().map(|(_, path)| path).chain([memory.path.clone()]) {
+            let target = root.join(scene).join(files::relative(&root.join(memory.scene()), &file));
+            let executable = tx.file_state(&file)?.is_some_and(|state| state.executable);
+            tx.write_file_with_mode(&target, tx.read_file(&file)?.unwrap_or_default(), executable)?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn remove(tx: &mut Tx, MemoryId { id }: MemoryId) -> Result<Receipt> {
+    let memory = files::require(tx, &id)?;
+    bin::discard(tx, "memory", &id, &[], &[memory.root().to_owned()])?;
+    Ok(tx.receipt(text!("Deleted memory \"{id}\"", "已删除记忆“{id}”")))
+}

@@ -11,6 +11,10 @@ export interface Operations {
   'access.signIn': { args: SignIn; value: AccessPass }
   /** Switches the stored token off or on again. */
   'access.switch': { args: AccessSwitch; value: Receipt }
+  /** Lists the recycle bin, newest first. */
+  'bin.list': { args: BinList; value: Page<BinRow> }
+  /** Deletes entries for good, with their copies in the history. */
+  'bin.purge': { args: BinPurge; value: Receipt }
   /** Brings an entry back from the recycle bin. It never overwrites. */
   'bin.restore': { args: BinRestore; value: Receipt }
   /** Forgets what was worked out for an agent. */
@@ -31,6 +35,8 @@ export interface Operations {
   'health.get': { args: NoArgs; value: Health }
   /** Records a failure that the shim caught. */
   'health.report': { args: ShimFailure; value: null }
+  /** Lists the recent changes, newest first. */
+  'history.list': { args: Paging; value: Page<JournalEntry> }
   /** Takes back a change, by default the latest. Repeating it walks backwards. */
   'history.undo': { args: UndoArgs; value: Receipt }
   /** Takes the number of further copies that stand down. */
@@ -49,8 +55,14 @@ export interface Operations {
   'job.get': { args: JobId; value: JobState | null }
   /** Tells a layer's scene, preset, pin and lock. */
   'layer.get': { args: LayerGet; value: LayerInfo }
+  /** Lists the layers that have a scene, a switch, a pin or a lock. */
+  'layer.list': { args: Paging; value: Page<LayerRow> }
+  /** Pins a layer and refuses changes to its set and to what it uses. */
+  'layer.lock': { args: LayerGet; value: Receipt }
   /** Freezes what a layer inherits, or lets it follow again. */
   'layer.pin': { args: LayerPin; value: Receipt }
+  /** Lifts a lock. A model cannot. */
+  'layer.unlock': { args: LayerGet; value: Receipt }
   /** Deletes Toolroom's log. */
   'log.clear': { args: NoArgs; value: Receipt }
   /** Lists the lines of Toolroom's log, newest first. */
@@ -63,11 +75,15 @@ export interface Operations {
   'mcp.report': { args: MountReport; value: null }
   /** Creates or updates a server. */
   'mcp.save': { args: ServerSave; value: Receipt }
-  /** Lists the memories of every scene. */
-  'memory.list': { args: MemoryList; value: Page<MemoryRow> }
+  /** Returns one memory with its body. */
+  'memory.get': { args: MemoryId; value: MemoryText }
+  /** Lists or searches the memories, with their states and the budget. */
+  'memory.list': { args: MemoryList; value: MemoryPage }
+  /** Puts a memory before another of its scene, or last. */
+  'memory.order': { args: MemoryOrder; value: Receipt }
   /** Moves a memory to the recycle bin. */
   'memory.remove': { args: MemoryId; value: Receipt }
-  /** Creates or updates a memory. */
+  /** Creates, updates, renames or moves a memory. */
   'memory.save': { args: MemorySave; value: Receipt }
   /** Runs a model tool for the calling conversation. */
   'modelTool.call': { args: ToolCall; value: string }
@@ -83,18 +99,34 @@ export interface Operations {
   'preset.list': { args: Paging; value: Page<PresetRow> }
   /** Creates or updates a prompt preset. */
   'preset.save': { args: PresetSave; value: Receipt }
+  /** Saves what is on in a layer as a new scene. */
+  'scene.capture': { args: SceneEnter; value: Receipt }
+  /** Copies a scene with its memories. */
+  'scene.duplicate': { args: SceneMove; value: Receipt }
   /** Puts a layer in a scene. */
   'scene.enter': { args: SceneEnter; value: Receipt }
   /** Lets a layer inherit the scene of outer layers again. */
   'scene.follow': { args: SceneLeave; value: Receipt }
+  /** Saves the edits made in a layer into the scene that it entered. */
+  'scene.keep': { args: SceneLeave; value: Receipt }
   /** Takes a layer out of its scene, entered or inherited. */
   'scene.leave': { args: SceneLeave; value: Receipt }
-  /** Lists the scenes with their profiles. */
+  /** Lists the scenes with their profiles and the layers that use them. */
   'scene.list': { args: Paging; value: Page<SceneRow> }
+  /** Lists what the scenes name that does not exist in a layer. */
+  'scene.missing': { args: SceneLeave; value: { [key in string]: Array<string> } }
+  /** Tells what entering a scene would turn on and off. */
+  'scene.preview': { args: SceneEnter; value: ScenePreview }
   /** Moves a scene and its memories to the recycle bin. */
   'scene.remove': { args: SceneName; value: Receipt }
+  /** Renames a scene. Its memories and its users follow. */
+  'scene.rename': { args: SceneMove; value: Receipt }
+  /** Drops the edits made in a layer since it entered its scene. */
+  'scene.reset': { args: SceneLeave; value: Receipt }
   /** Creates or updates a scene. `null` leaves a domain alone. */
   'scene.save': { args: SceneSave; value: Receipt }
+  /** Takes every layer out of a scene. */
+  'scene.vacate': { args: SceneName; value: Receipt }
   /** Returns every setting. */
   'settings.get': { args: NoArgs; value: Settings }
   /** Changes the given settings and keeps the others. */
@@ -144,7 +176,36 @@ export type AgentFacts = {
 
 export type AgentPresetFile = { id: string; yaml: string }
 
-export type BinRestore = { id: string }
+export type BinList = {
+  kind?: string
+  offset?: number
+  /**
+   * At most 10,000, which is also the default.
+   */
+  limit?: number
+}
+
+/**
+ * The entries' `ids`, or `all`.
+ */
+export type BinPurge = { ids?: Array<string>; all?: boolean }
+
+/**
+ * An entry's `id`, or a `kind` and a `name` for the newest such entry.
+ */
+export type BinRestore = { id?: string; kind?: string; name?: string }
+
+export type BinRow = {
+  id: string
+  kind: string
+  name: string
+  /**
+   * Milliseconds since 1970.
+   */
+  deletedAt: number
+  expiresAt: number | null
+  files: number
+}
 
 export type Caller = {
   actor: Actor
@@ -288,6 +349,22 @@ export type JobState = {
   isCancelled: boolean
 }
 
+export type JournalEntry = {
+  id: number
+  /**
+   * Milliseconds since 1970.
+   */
+  at: number
+  op: string
+  actor: string
+  session: string | null
+  layer: LayerId | null
+  summary: Sentence
+  canUndo: boolean
+  undoes: number | null
+  undoneBy: number | null
+}
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null
 
 export type Kind =
@@ -306,6 +383,10 @@ export type LayerInfo = {
    * The layer that entered the scene.
    */
   sceneIn: LayerId | null
+  /**
+   * How many things were changed here since the scene was entered.
+   */
+  edits: number
   preset: string | null
   detached: boolean
   pinned: boolean
@@ -325,10 +406,29 @@ export type LayerPin = { layer?: LayerRef; pinned: boolean }
 export type LayerRef =
   'global' | { workspace: string } | { session: string; workspace?: string } | { chat: string; workspace?: string }
 
+export type LayerRow = { layer: LayerId; scene: string | null; pinned: boolean; locked: boolean }
+
+export type MemoryAttachment = { name: string; base64: string }
+
+export type MemoryBudget = {
+  /**
+   * In bytes.
+   */
+  used: number
+  limit: number
+  skipped: Array<string>
+}
+
 export type MemoryId = { id: string }
 
 export type MemoryList = {
   layer?: LayerRef
+  scene?: string
+  /**
+   * Words that must all occur in the id, the description, the tags or the body.
+   */
+  query?: string
+  tag?: string
   offset?: number
   /**
    * At most 10,000, which is also the default.
@@ -336,9 +436,42 @@ export type MemoryList = {
   limit?: number
 }
 
+export type MemoryOrder = { id: string; before?: string }
+
+export type MemoryPage = {
+  total: number
+  items: Array<MemoryRow>
+  budget: MemoryBudget
+  /**
+   * Every tag in use.
+   */
+  tags: Array<string>
+  /**
+   * Files that could not be used.
+   */
+  problems: Array<Failure>
+}
+
 export type MemoryRow = {
   id: string
+  scene: string
+  name: string
   description: string
+  tags: Array<string>
+  bytes: number
+  attachments: number
+  /**
+   * Its scene is in effect in the layer. If not, the switch holds for when it is.
+   */
+  inScene: boolean
+  /**
+   * It is on, but does not fit the budget.
+   */
+  skipped: boolean
+  /**
+   * The first line of the body that matches the query.
+   */
+  snippet: string | null
   state: State
   reason: Reason
   decidedIn: LayerId | null
@@ -349,7 +482,48 @@ export type MemoryRow = {
   viaParent: boolean
 }
 
-export type MemorySave = { scene: string; name: string; body?: string }
+export type MemorySave = {
+  scene: string
+  name: string
+  body?: string
+  description?: string
+  tags?: Array<string>
+  /**
+   * Its id so far, to rename or move it in the same change.
+   */
+  from?: string
+  /**
+   * Refuse a name that is taken.
+   */
+  isNew?: boolean
+  /**
+   * From `memory.get`.
+   */
+  version?: string
+  attach?: Array<MemoryAttachment>
+  /**
+   * The names of attachments to remove.
+   */
+  detach?: Array<string>
+}
+
+export type MemoryText = {
+  id: string
+  scene: string
+  name: string
+  /**
+   * As the header gives it, so empty if it gives none.
+   */
+  description: string
+  tags: Array<string>
+  body: string
+  path: string
+  attachments: Array<string>
+  /**
+   * Give it to `memory.save`, which then refuses if the file has changed.
+   */
+  version: string
+}
 
 export type MountReport = {
   name: string
@@ -472,9 +646,13 @@ export type Receipt = { summary: Sentence; layer: LayerId | null }
  */
 export type Role = { persona: string; prompt: string; allow: Array<string> | null }
 
+export type SceneChange = { kind: Kind; id: string; from: State; to: State }
+
 export type SceneEnter = { name: string; layer?: LayerRef }
 
 export type SceneLeave = { layer?: LayerRef }
+
+export type SceneMove = { name: string; to: string }
 
 export type SceneName = { name: string }
 
@@ -490,8 +668,29 @@ export type ScenePick = {
   tools?: Array<ScenePick>
 }
 
+export type ScenePreview = {
+  layer: LayerId
+  changes: Array<SceneChange>
+  presetBefore: string | null
+  presetAfter: string | null
+  /**
+   * What the scene names that does not exist.
+   */
+  missing: Array<string>
+  /**
+   * Edits made in the layer's present scene, which entering another drops.
+   */
+  droppedEdits: number
+  locked: boolean
+}
+
 export type SceneRow = {
   name: string
+  /**
+   * How many memories it has.
+   */
+  memories: number
+  usedBy: Array<LayerId>
   description: string
   mcp: Array<ScenePick> | null
   skills: Array<ScenePick> | null
@@ -504,9 +703,13 @@ export type SceneRow = {
    * Replacements for servers' notes, by server name.
    */
   notes: { [key in string]: string }
+  /**
+   * Single switches that leave the rest of their domain alone, such as one muted tool.
+   */
+  overrides: { [key in Kind]?: { [key in string]: State } }
 }
 
-export type SceneSave = { name: string } & {
+export type SceneSave = { name: string; from?: string; isNew?: boolean } & {
   [K in keyof Scene]?: Scene[K] | (ScenePick[] extends Scene[K] ? (string | ScenePick)[] : never)
 }
 

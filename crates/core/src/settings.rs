@@ -65,7 +65,8 @@ fn set(tx: &mut Tx, SettingsChange(change): SettingsChange) -> Result<Receipt> {
     if [settings.bin_retention_days, settings.session_retention_days].contains(&Some(0)) {
         fail!(
             "args.invalid",
-            "Retention is at least 1 day. Use null to keep things for ever.", "保留期至少为 1 天。永久保留请使用 null。"
+            "Retention is at least 1 day. Use null to keep things for ever.",
+            "保留期至少为 1 天。永久保留请使用 null。"
         );
     }
     if settings.memory_budget_bytes > MAX_MEMORY_BUDGET {

@@ -1,7 +1,9 @@
 import { useState } from 'react'
 import type { Args, OpName, Value } from '../../../index.d.ts'
-import { toast } from '../ui/Toasts.tsx'
-import { type ApiError, call, type CallOptions } from './api.ts'
+import { strings } from '../history/strings.ts'
+import { withTitles } from '../scope/names.ts'
+import { amendToast, toast } from '../ui/Toasts.tsx'
+import { ApiError, call, type CallOptions } from './api.ts'
 import { refresh } from './revision.ts'
 
 /** Makes a change, shows its receipt and refreshes what is on screen. It rejects if the change failed. */
@@ -9,16 +11,33 @@ export async function change<Op extends OpName>(op: Op, args: Args<Op>, options?
   try {
     const value = await call(op, args, options)
     const { summary } = (value ?? {}) as { summary?: unknown }
-    if (typeof summary === 'string') toast({ text: summary })
+    if (typeof summary === 'string') void showReceipt(op, summary, options?.from)
     return value
+  } catch (error) {
+    throw error instanceof ApiError ? new ApiError(error.code, withTitles(error.message)) : error
   } finally {
     refresh()
   }
 }
 
+/** The receipt shows at once, and gains Undo when the history confirms that the change can be undone. */
+async function showReceipt(op: string, text: string, from: CallOptions['from'] = 'panel'): Promise<void> {
+  const shown = { text }
+  toast(shown)
+  if (op === 'history.undo') return
+  const recent = await call('history.list', { limit: 5 }).catch(() => undefined)
+  const entry = recent?.items.find((item) => item.op === op && item.actor === from && item.summary === text)
+  if (!entry?.canUndo) return
+  amendToast(shown, { label: strings.now('undo'), run: () => act('history.undo', { id: entry.id }, { from }) })
+}
+
 /** As `change`, for a control with no place of its own for an error. It resolves to `undefined` on failure. */
 export function act<Op extends OpName>(op: Op, args: Args<Op>, options?: CallOptions): Promise<Value<Op> | undefined> {
-  return change(op, args, options).catch((error: ApiError) => void toast({ text: error.message, isError: true }))
+  return change(op, args, options).catch(showError)
+}
+
+export function showError({ code, message }: ApiError): undefined {
+  if (code !== 'job.cancelled') toast({ text: message, isError: true })
 }
 
 export interface Action {
@@ -34,7 +53,7 @@ export function useAction(): Action {
     setState({ isBusy: true })
     await work().then(
       () => setState({ isBusy: false }),
-      (error: ApiError) => setState({ isBusy: false, error }),
+      (error: ApiError) => setState({ isBusy: false, error: error.code === 'job.cancelled' ? undefined : error }),
     )
   }
   return { ...state, run }

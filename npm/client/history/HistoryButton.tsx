@@ -1,5 +1,34 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
+import { useStrings } from '../host/language.ts'
+import { Button } from '../ui/controls.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { Toolbar } from '../ui/layout.tsx'
+import { Bin } from './Bin.tsx'
+import { Changes } from './Changes.tsx'
+import { strings } from './strings.ts'
+
+const VIEWS = ['changes', 'bin'] as const
 
 export function HistoryButton(): ReactNode {
-  return null
+  const t = useStrings(strings)
+  const [view, setView] = useState<(typeof VIEWS)[number]>()
+  return (
+    <>
+      <Button icon="clock" onClick={() => setView('changes')}>
+        {t('history')}
+      </Button>
+      {view && (
+        <Dialog title={t('history')} onClose={() => setView(undefined)}>
+          <Toolbar>
+            {VIEWS.map((name) => (
+              <Button key={name} aria-pressed={name === view} onClick={() => setView(name)}>
+                {t(name)}
+              </Button>
+            ))}
+          </Toolbar>
+          {view === 'changes' ? <Changes /> : <Bin />}
+        </Dialog>
+      )}
+    </>
+  )
 }

@@ -1,37 +1,61 @@
 import type { ReactNode } from 'react'
-import type { Kind, ScenePick, SceneRow } from '../../../index.d.ts'
+import type { Kind, Scene, ScenePick, SceneRow } from '../../../index.d.ts'
 import { change } from '../data/useAction.ts'
 import { useDraft } from '../data/useDraft.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
-import { useLayer } from '../scope/layer.ts'
-import { Checkbox, Select, Switch, TextField } from '../ui/controls.tsx'
+import { kinds, strings as scopeStrings } from '../scope/strings.ts'
+import { Button, Checkbox, Select, Switch, TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
-import { Badge, List, Row, Toolbar } from '../ui/layout.tsx'
+import { Badge, List, Row, Section } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
+import { Picker } from './Picker.tsx'
 import { strings } from './strings.ts'
 
 export const SECTIONS = [
   { field: 'mcp', kind: 'mcp' },
   { field: 'skills', kind: 'skill' },
   { field: 'personas', kind: 'persona' },
+  { field: 'clis', kind: 'cli' },
+  { field: 'quickPrompts', kind: 'quick-prompt' },
+  { field: 'modelTools', kind: 'model-tool' },
 ] as const
 
+type Fields = Partial<Scene> & { name?: string }
+
 export function SceneEditor({ scene, onClose }: { scene?: SceneRow; onClose(): void }): ReactNode {
-  const [t, c] = [useStrings(strings), useStrings(common)]
-  const { value, update, discard } = useDraft<Partial<SceneRow> & { name: string }>(
-    `scene:${scene?.name ?? ''}`,
-    scene ?? { name: '' },
-  )
-  const presets = useQuery('preset.list', {}).data?.items.map(({ name }) => name) ?? []
+  const [t, c, kindName] = [useStrings(strings), useStrings(common), useStrings(kinds)]
+  // Only what was changed is saved, so that a change made elsewhere meanwhile is kept.
+  const { value: changed, update, discard } = useDraft<Fields>(`scene:${scene?.name ?? ''}`, {})
+  const value = { name: '', ...scene, ...changed }
+  const presets = useQuery('preset.list', {}).data?.items.map(({ name }) => name)
+  const presetLabel = (name: string): string => (presets?.includes(name) === false ? `${name} (${t('missing')})` : name)
+  const save = (): Promise<void> =>
+    change('scene.save', { ...changed, name: value.name.trim(), from: scene?.name, isNew: !scene }).then(discard)
+
+  function serverDetails(pick: ScenePick, updatePick: (change: Partial<ScenePick>) => void): ReactNode {
+    const { [pick.name]: note = '', ...otherNotes } = Object.assign(Object.create(null), value.notes) as Scene['notes']
+    return (
+      <>
+        <ServerTools server={pick} onChange={(tools) => updatePick({ tools })} />
+        <TextField
+          label={t('note')}
+          hint={t('noteHint')}
+          value={note}
+          onChange={(text) => update({ notes: text ? { ...otherNotes, [pick.name]: text } : otherNotes })}
+        />
+      </>
+    )
+  }
+
   return (
     <Dialog
       title={scene ? t('editTitle', { name: scene.name }) : t('create')}
-      submit={{ label: c('save'), run: () => change('scene.save', value).then(discard) }}
+      submit={{ label: c('save'), run: save }}
       onCancel={discard}
       onClose={onClose}
     >
-      {!scene && <TextField label={c('name')} required value={value.name} onChange={(name) => update({ name })} />}
+      <TextField label={c('name')} required value={value.name} onChange={(name) => update({ name })} />
       <TextField
         label={c('description')}
         hint={t('descriptionHint')}
@@ -39,69 +63,96 @@ export function SceneEditor({ scene, onClose }: { scene?: SceneRow; onClose(): v
         value={value.description ?? ''}
         onChange={(description) => update({ description })}
       />
-      <List label={t('list')}>
-        {SECTIONS.map(({ field, kind }) => (
-          <Picker
-            key={field}
-            title={t(field)}
-            kind={kind}
-            picks={value[field] ?? null}
-            onChange={(picks) => update({ [field]: picks })}
-          />
-        ))}
+      <List label={t('contents')}>
+        {SECTIONS.map(({ field, kind }) => {
+          const [picks, what] = [value[field], kindName(kind)]
+          const set = (next: ScenePick[] | null): void => update({ [field]: next })
+          return (
+            <Row
+              key={field}
+              title={what}
+              detail={picks ? t('onlyTicked', { count: picks.length }) : t('leftAlone')}
+              actions={
+                <Switch label={t('choose', { what })} checked={!!picks} onChange={(on) => set(on ? [] : null)} />
+              }
+            >
+              {picks && (
+                <Picker
+                  what={what}
+                  kind={kind}
+                  picks={picks}
+                  onChange={set}
+                  details={kind === 'mcp' ? serverDetails : undefined}
+                />
+              )}
+            </Row>
+          )
+        })}
       </List>
       <Select
         label={t('preset')}
         value={value.preset ?? ''}
-        options={[...new Set(['', ...presets, value.preset ?? ''])].map((name) => ({
+        options={[...new Set(['', ...(presets ?? []), value.preset ?? ''])].map((name) => ({
           value: name,
-          label: name || t('leftAlone'),
+          label: name ? presetLabel(name) : t('leftAlone'),
         }))}
         onChange={(preset) => update({ preset })}
       />
+      <Overrides overrides={value.overrides ?? {}} onChange={(overrides) => update({ overrides })} />
     </Dialog>
   )
 }
 
-interface PickerProps {
-  title: string
-  kind: Kind
-  picks: ScenePick[] | null
-  onChange(picks: ScenePick[] | null): void
+function ServerTools({ server, onChange }: { server: ScenePick; onChange(tools?: ScenePick[]): void }): ReactNode {
+  const t = useStrings(strings)
+  const what = t('toolsOf', { name: server.name })
+  return (
+    <>
+      <Checkbox
+        label={t('choose', { what })}
+        checked={!!server.tools}
+        onChange={(on) => onChange(on ? [] : undefined)}
+      />
+      {server.tools && (
+        <Picker what={what} kind="mcp-tool" prefix={`${server.name}/`} picks={server.tools} onChange={onChange} />
+      )}
+    </>
+  )
 }
 
-function Picker({ title, kind, picks, onChange }: PickerProps): ReactNode {
-  const t = useStrings(strings)
-  const existing = useQuery('switch.list', { kind, layer: useLayer() }).data?.items.map(({ id }) => id)
-  const ticked = picks?.map(({ name }) => name) ?? []
-  const names = [...new Set([...(existing ?? []), ...ticked])]
-  return (
-    <Row
-      title={title}
-      detail={t(picks ? 'onlyTicked' : 'leftAlone')}
-      actions={
-        <Switch
-          label={t('choose', { what: title })}
-          checked={picks !== null}
-          onChange={(on) => onChange(on ? [] : null)}
+interface OverridesProps {
+  overrides: Scene['overrides']
+  onChange(overrides: Scene['overrides']): void
+}
+
+/** They come from "Save into scene", and can only be taken out here. */
+function Overrides({ overrides, onChange }: OverridesProps): ReactNode {
+  const [t, s, kindName] = [useStrings(strings), useStrings(scopeStrings), useStrings(kinds)]
+  const rows = (Object.keys(overrides) as Kind[]).flatMap((kind) =>
+    Object.entries(overrides[kind] ?? {}).map(([id, state]) => {
+      const { [id]: _, ...rest } = overrides[kind] ?? {}
+      return (
+        <Row
+          key={`${kind} ${id}`}
+          title={id}
+          badges={<Badge>{s(state === 'on-demand' ? 'onDemand' : state)}</Badge>}
+          detail={kindName(kind)}
+          actions={
+            <Button
+              variant="ghost"
+              icon="close"
+              aria-label={t('removeOverride', { name: id })}
+              onClick={() => onChange({ ...overrides, [kind]: rest })}
+            />
+          }
         />
-      }
-    >
-      {picks && (
-        <Toolbar>
-          {names.length === 0 && <span className="tr-muted">{t('nothingToTick')}</span>}
-          {names.map((name) => (
-            <Checkbox
-              key={name}
-              label={name}
-              checked={ticked.includes(name)}
-              onChange={(on) => onChange(on ? [...picks, { name }] : picks.filter((pick) => pick.name !== name))}
-            >
-              {existing?.includes(name) === false && <Badge tone="warn">{t('missing')}</Badge>}
-            </Checkbox>
-          ))}
-        </Toolbar>
-      )}
-    </Row>
+      )
+    }),
+  )
+  if (rows.length === 0) return null
+  return (
+    <Section title={t('overrides')}>
+      <List label={t('overrides')}>{rows}</List>
+    </Section>
   )
 }

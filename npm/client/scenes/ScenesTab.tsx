@@ -1,78 +1,138 @@
 import { type ReactNode, useState } from 'react'
 import type { SceneRow } from '../../../index.d.ts'
-import { act } from '../data/useAction.ts'
+import { useStore } from '../data/store.ts'
+import { act, change } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
-import { useLayer } from '../scope/layer.ts'
-import { Button } from '../ui/controls.tsx'
+import { useFilter } from '../panel/filter.ts'
+import { layerKey, shownLayer, useLayer } from '../scope/layer.ts'
+import { useLayerName } from '../scope/names.ts'
+import { kinds } from '../scope/strings.ts'
+import { Button, TextField } from '../ui/controls.tsx'
 import { Badge, Empty, List, Loaded, Row, Toolbar } from '../ui/layout.tsx'
 import { MoreMenu } from '../ui/Menu.tsx'
 import { common } from '../ui/strings.ts'
+import { InUseDialog, NameDialog, type NameQuestion } from './dialogs.tsx'
+import { enterScene } from './enter.tsx'
 import { SceneEditor, SECTIONS } from './SceneEditor.tsx'
 import { strings } from './strings.ts'
 
+const FILTER_FROM = 8
+
+type Open = { edit: SceneRow | undefined } | { ask: NameQuestion } | { inUse: SceneRow }
+
 export function ScenesTab(): ReactNode {
   const t = useStrings(strings)
+  const layer = useLayer()
   const scenes = useQuery('scene.list', {})
-  const current = useQuery('layer.get', { layer: useLayer() }).data?.scene
-  const [editing, setEditing] = useState<{ scene?: SceneRow }>()
+  const missing = new Map(Object.entries(useQuery('scene.missing', { layer }).data ?? {}))
+  const [query, setQuery] = useFilter('scenes')
+  const [open, setOpen] = useState<Open>()
+  const close = (): void => setOpen(undefined)
+  const capture = {
+    title: t('captureTitle'),
+    initial: '',
+    save: (name: string) => change('scene.capture', { name, layer }),
+  }
   return (
     <>
       <Toolbar>
-        <p className="tr-muted tr-grow">{t('intro')}</p>
-        <Button variant="primary" icon="plus" onClick={() => setEditing({})}>
+        {query || (scenes.data?.total ?? 0) >= FILTER_FROM ? (
+          <TextField label={t('filter')} hideLabel placeholder={t('filter')} value={query} onChange={setQuery} />
+        ) : (
+          <p className="tr-muted tr-grow">{t('intro')}</p>
+        )}
+        <Button title={t('captureTitle')} onClick={() => setOpen({ ask: capture })}>
+          {t('capture')}
+        </Button>
+        <Button variant="primary" icon="plus" onClick={() => setOpen({ edit: undefined })}>
           {t('create')}
         </Button>
       </Toolbar>
       <Loaded query={scenes}>
-        {({ items }) =>
-          items.length === 0 ? (
-            <Empty>{t('empty')}</Empty>
-          ) : (
+        {({ items }) => {
+          const found = items.filter(({ name }) => name.toLowerCase().includes(query.trim().toLowerCase()))
+          if (found.length === 0) return <Empty>{t(items.length > 0 ? 'noMatch' : 'empty')}</Empty>
+          return (
             <List label={t('list')}>
-              {items.map((scene) => (
-                <SceneItem
-                  key={scene.name}
-                  scene={scene}
-                  isCurrent={scene.name === current}
-                  onEdit={() => setEditing({ scene })}
-                />
+              {found.map((scene) => (
+                <SceneItem key={scene.name} scene={scene} missing={missing.get(scene.name) ?? []} onOpen={setOpen} />
               ))}
             </List>
           )
-        }
+        }}
       </Loaded>
-      {editing && <SceneEditor scene={editing.scene} onClose={() => setEditing(undefined)} />}
+      {open && 'edit' in open && <SceneEditor scene={open.edit} onClose={close} />}
+      {open && 'ask' in open && <NameDialog {...open.ask} onClose={close} />}
+      {open && 'inUse' in open && <InUseDialog scene={open.inUse} onClose={close} />}
     </>
   )
 }
 
-function SceneItem({ scene, isCurrent, onEdit }: { scene: SceneRow; isCurrent: boolean; onEdit(): void }): ReactNode {
-  const [t, c] = [useStrings(strings), useStrings(common)]
-  const layer = useLayer()
-  const { name } = scene
-  const counts = SECTIONS.map(({ field }) => scene[field] && `${t(field)} ${scene[field].length}`)
-  const summary = [...counts, scene.preset && `${t('preset')} ${scene.preset}`].filter(Boolean).join(' · ')
+interface SceneItemProps {
+  scene: SceneRow
+  missing: string[]
+  onOpen(open: Open): void
+}
+
+function SceneItem({ scene, missing, onOpen }: SceneItemProps): ReactNode {
+  const [t, c, kindName] = [useStrings(strings), useStrings(common), useStrings(kinds)]
+  const [layer, nameOf, shown] = [useLayer(), useLayerName(), useStore(shownLayer)]
+  const { name, usedBy } = scene
+  const isCurrent = shown?.scene === name
+  const isInherited = !!shown?.sceneIn && layerKey(shown.sceneIn) !== layerKey(shown.layer)
+  const singles = Object.values(scene.overrides).flatMap(Object.keys).length
+  const summary = [
+    ...SECTIONS.map(({ field, kind }) => scene[field] && `${kindName(kind)} ${scene[field].length}`),
+    singles > 0 && `${t('overrides')} ${singles}`,
+    scene.memories > 0 && `${kindName('memory')} ${scene.memories}`,
+    scene.preset && `${t('preset')} ${scene.preset}`,
+  ]
+  const ask = (op: 'scene.rename' | 'scene.duplicate', title: string, initial: string): void =>
+    onOpen({ ask: { title, initial, save: (to) => change(op, { name, to }) } })
   return (
     <Row
       title={name}
-      badges={isCurrent && <Badge tone="accent">{t('current')}</Badge>}
+      badges={
+        <>
+          {isCurrent && <Badge tone="accent">{t(isInherited ? 'inherited' : 'current')}</Badge>}
+          {usedBy.length > (isCurrent ? 1 : 0) && (
+            <Badge title={usedBy.map(nameOf).join('\n')}>{t('usedBy', { count: usedBy.length })}</Badge>
+          )}
+          {missing.length > 0 && (
+            <Badge tone="warn" title={missing.join(', ')}>
+              {t('missingCount', { count: missing.length })}
+            </Badge>
+          )}
+        </>
+      }
       detail={
         <>
           <p>{scene.description}</p>
-          <p>{summary || t('changesNothing')}</p>
+          <p>{summary.filter(Boolean).join(' · ') || t('changesNothing')}</p>
         </>
       }
       actions={
         <>
-          <Button onClick={() => (isCurrent ? act('scene.leave', { layer }) : act('scene.enter', { name, layer }))}>
+          <Button
+            disabled={shown?.locked}
+            onClick={() => (isCurrent ? act('scene.leave', { layer }) : enterScene(name, layer))}
+          >
             {t(isCurrent ? 'leave' : 'enter')}
           </Button>
           <MoreMenu
             name={name}
             items={[
-              { label: c('edit'), onSelect: onEdit },
-              { label: c('delete'), onSelect: () => act('scene.remove', { name }) },
+              { label: c('edit'), onSelect: () => onOpen({ edit: scene }) },
+              { label: c('rename'), onSelect: () => ask('scene.rename', t('renameTitle', { name }), name) },
+              {
+                label: t('duplicate'),
+                onSelect: () => ask('scene.duplicate', t('duplicateTitle', { name }), t('copyName', { name })),
+              },
+              {
+                label: c('delete'),
+                onSelect: () => (usedBy.length > 0 ? onOpen({ inUse: scene }) : act('scene.remove', { name })),
+              },
             ]}
           />
         </>

@@ -1,25 +1,103 @@
 import type { ReactNode } from 'react'
-import type { Decision, Kind } from '../../../index.d.ts'
+import type { Decision, Kind, State } from '../../../index.d.ts'
+import { Cost } from '../context/Cost.tsx'
+import { useStore } from '../data/store.ts'
 import { act } from '../data/useAction.ts'
-import { Switch } from '../ui/controls.tsx'
-import { useLayer } from './layer.ts'
+import { useStrings } from '../host/language.ts'
+import { Button, Switch } from '../ui/controls.tsx'
+import { Badge } from '../ui/layout.tsx'
+import { type MenuItem, MoreMenu } from '../ui/Menu.tsx'
+import { layerKey, shownLayer, useLayer } from './layer.ts'
+import './scope.css'
+import { strings } from './strings.ts'
+
+export const CAN_BE_ON_DEMAND: readonly Kind[] = ['mcp', 'mcp-tool', 'skill', 'skill-source', 'memory']
 
 interface ItemSwitchProps {
   kind: Kind
   id: string
   /** Any row of a list: each carries its decision. */
   decision: Decision
+  /** Names it to a screen reader, in place of the id. */
+  label?: string
+  disabled?: boolean
+  /** The row's own actions, which join the same menu. */
+  more?: (MenuItem | false | null | undefined)[]
 }
 
 /** The switch of every row in every tab. It writes to the layer that the panel is editing. */
-export function ItemSwitch({ kind, id, decision }: ItemSwitchProps): ReactNode {
+export function ItemSwitch({ kind, id, decision, label = id, disabled, more = [] }: ItemSwitchProps): ReactNode {
+  const t = useStrings(strings)
   const layer = useLayer()
+  const shown = useStore(shownLayer)
+  const { state, reason, decidedIn, viaParent } = decision
+  const isHere = !!shown && !!decidedIn && layerKey(decidedIn) === layerKey(shown.layer)
+  const isOwn = isHere && !viaParent && (reason === 'edit' || reason === 'switch')
+  // The global layer has nothing to inherit from but the defaults, so its own switches need no mark.
+  const isPlain = isHere && decidedIn === 'global' && reason === 'switch'
+  const isBlocked = reason === 'block' && !viaParent
+  const isFixed = disabled || reason === 'block' || shown?.locked
+  const onDemand = kind === 'memory' ? 'listedOnly' : 'onDemand'
+  const set = (to: State | 'inherit'): unknown => act('switch.set', { layer, kind, ids: [id], state: to })
   return (
-    <Switch
-      label={id}
-      checked={decision.state !== 'off'}
-      disabled={decision.reason === 'block'}
-      onChange={(on) => act('switch.set', { layer, kind, ids: [id], state: on ? 'on' : 'off' })}
-    />
+    <>
+      <Cost kind={kind} id={id} />
+      {state === 'on-demand' && <Badge tone="success">{t(onDemand)}</Badge>}
+      {!isPlain && <Provenance decision={decision} isHere={isHere} />}
+      {isOwn && !isPlain && (
+        <Button
+          variant="ghost"
+          icon="undo"
+          aria-label={t('inheritItem', { name: label })}
+          title={t('inherit')}
+          disabled={isFixed}
+          onClick={() => set('inherit')}
+        />
+      )}
+      <Switch label={label} checked={state !== 'off'} disabled={isFixed} onChange={(on) => set(on ? 'on' : 'off')} />
+      <MoreMenu
+        name={label}
+        items={[
+          ...more,
+          CAN_BE_ON_DEMAND.includes(kind) && {
+            label: t(onDemand),
+            detail: t(`${onDemand}Hint`),
+            checked: state === 'on-demand',
+            disabled: isFixed,
+            onSelect: () => set(state === 'on-demand' ? 'on' : 'on-demand'),
+          },
+          isOwn && isPlain && { label: t('toDefault'), disabled: isFixed, onSelect: () => set('inherit') },
+          {
+            label: t(isBlocked ? 'unblock' : 'block'),
+            detail: isBlocked ? undefined : t('blockHint'),
+            onSelect: () => act('switch.block', { kind, ids: [id], blocked: !isBlocked }),
+          },
+        ]}
+      />
+    </>
+  )
+}
+
+function Provenance({ decision, isHere }: { decision: Decision; isHere: boolean }): ReactNode {
+  const t = useStrings(strings)
+  const { reason, decidedIn, byScene, viaParent } = decision
+  if (reason === 'default') return null
+  const where = isHere ? t('setHere') : t(decidedIn === 'global' ? 'fromGlobal' : 'fromWorkspace')
+  const scene = byScene && t('byScene', { name: byScene })
+  const words = {
+    block: t('blocked'),
+    pin: t('pinned'),
+    scene,
+    edit: isHere ? t('edited') : where,
+    switch: where,
+  }[reason]
+  const who = [...new Set([words, scene, where])].filter(Boolean).join(' · ')
+  const tone = reason === 'block' ? 'warn' : reason === 'edit' && isHere ? 'accent' : 'neutral'
+  return (
+    <span className="tr-provenance">
+      <Badge tone={tone} title={`${t('decidedBy', { who })}${viaParent ? `\n${t('viaParent')}` : ''}`}>
+        {words}
+      </Badge>
+    </span>
   )
 }

@@ -1,4 +1,4 @@
-import type { LayerRef } from '../../../index.d.ts'
+import type { LayerId, LayerInfo, LayerRef } from '../../../index.d.ts'
 import { createStore, useStore } from '../data/store.ts'
 import { useCurrentConversation } from '../host/slots.tsx'
 
@@ -15,4 +15,11 @@ export function useChatLayer(): LayerRef {
 export function useLayer(): LayerRef {
   const chat = useChatLayer()
   return useStore(pickedLayer) ?? chat
+}
+
+/** What is known of that layer. The picker keeps it fresh, so that no row needs a request of its own. */
+export const shownLayer = createStore<LayerInfo | undefined>(undefined)
+
+export function layerKey(layer: LayerId): string {
+  return JSON.stringify(layer)
 }

@@ -1,5 +1,8 @@
-import { type ReactNode, useEffect, useRef } from 'react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { createStore, useStore } from '../data/store.ts'
+import { EnterPreview } from '../scenes/enter.tsx'
+import { useConversations } from '../scope/names.ts'
+import { Boundary } from './Boundary.tsx'
 import { Button } from './controls.tsx'
 import './overlays.css'
 
@@ -15,13 +18,30 @@ const current = createStore<Toast | undefined>(undefined)
 /** Shows a short message in place of the last one. */
 export function toast(next: Toast): void {
   current.set(next)
-  setTimeout(() => current.get() === next && current.set(undefined), next.isError ? 2 * SHOWN_MS : SHOWN_MS)
 }
 
-/** Drawn once, by the page's overlay slot. */
+/** Gives a toast a button, unless another has taken its place. */
+export function amendToast(shown: Toast, action: Toast['action']): void {
+  if (current.get() === shown) current.set({ ...shown, action })
+}
+
+/** What can appear over any page. Drawn once, by the page's overlay slot. */
 export function Toasts(): ReactNode {
+  return (
+    <>
+      <ToastBox />
+      <Boundary>
+        <EnterPreview />
+      </Boundary>
+    </>
+  )
+}
+
+function ToastBox(): ReactNode {
   const shown = useStore(current)
   const element = useRef<HTMLDivElement>(null)
+  const [held, hold] = useState<Toast>()
+  useConversations()
   useEffect(() => {
     const box = element.current!
     box.popover = 'manual'
@@ -29,10 +49,30 @@ export function Toasts(): ReactNode {
     box.togglePopover(false)
     box.togglePopover(shown !== undefined)
   }, [shown])
+  useEffect(() => {
+    // It stays for as long as the pointer or the focus is on it.
+    if (!shown || held === shown) return
+    const timer = setTimeout(() => current.set(undefined), shown.isError || shown.action ? 2 * SHOWN_MS : SHOWN_MS)
+    return () => clearTimeout(timer)
+  }, [shown, held])
+
+  function run(): void {
+    current.set(undefined)
+    shown?.action?.run()
+  }
+
   return (
-    <div ref={element} className="tr-root tr-toast" role={shown?.isError ? 'alert' : 'status'}>
+    <div
+      ref={element}
+      className="tr-root tr-toast"
+      role={shown?.isError ? 'alert' : 'status'}
+      onPointerEnter={() => hold(shown)}
+      onPointerLeave={() => hold(undefined)}
+      onFocus={() => hold(shown)}
+      onBlur={() => hold(undefined)}
+    >
       <span>{shown?.text}</span>
-      {shown?.action && <Button onClick={shown.action.run}>{shown.action.label}</Button>}
+      {shown?.action && <Button onClick={run}>{shown.action.label}</Button>}
     </div>
   )
 }

@@ -57,7 +57,11 @@ impl BinEntry {
 /// Moves records (kind and key) and files or whole folders into one entry, and returns its id.
 pub fn discard(tx: &mut Tx, kind: &str, name: &str, records: &[(&str, &str)], paths: &[PathBuf]) -> Result<String> {
     // No two entries share a time, so "the newest of this name" is always one entry.
-    let newest = tx.all::<BinEntry>()?.into_iter().filter(|(_, other)| other.name == name).map(|(_, other)| other.deleted_at + 1);
+    let newest = tx
+        .all::<BinEntry>()?
+        .into_iter()
+        .filter(|(_, other)| other.name == name)
+        .map(|(_, other)| other.deleted_at + 1);
     let deleted_at = newest.fold(jiff::Timestamp::now().as_millisecond(), i64::max);
     let mut entry = BinEntry { kind: kind.into(), name: name.into(), deleted_at, ..BinEntry::default() };
     entry.switches = entry.subject().map(|subject| switches::save(tx, subject, name)).transpose()?;

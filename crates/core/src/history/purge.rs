@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::bin::BinEntry;
 use crate::prelude::*;
-use crate::store::journal::{self, Changes};
 use crate::store::blobs;
+use crate::store::journal::{self, Changes};
 use crate::{Actor, Caller, Toolroom};
 
 /// The entries' `ids`, or `all`.
@@ -19,7 +19,11 @@ pub(super) struct BinPurge {
 
 pub(super) fn purge(call: &Call, args: BinPurge) -> Result<Receipt> {
     if call.caller.actor == Actor::Model {
-        fail!("bin.user-only", "Only the user can delete for good, in the Tools panel.", "只有用户才能在“工具”面板中彻底删除。");
+        fail!(
+            "bin.user-only",
+            "Only the user can delete for good, in the Tools panel.",
+            "只有用户才能在“工具”面板中彻底删除。"
+        );
     }
     erase(call.room, call.caller, |view| match args {
         BinPurge { ids: Some(ids), all: None | Some(false) } => Ok(ids),

@@ -44,7 +44,8 @@ fn find(view: &View, args: BinRestore) -> Result<(String, BinEntry)> {
     let (wanted, found) = match args {
         BinRestore { id: Some(id), kind: None, name: None } => (id.clone(), view.get(&id)?.map(|entry| (id, entry))),
         BinRestore { id: None, kind: Some(kind), name: Some(name) } => {
-            let named = view.all::<BinEntry>()?.into_iter().filter(|(_, entry)| entry.kind == kind && entry.name == name);
+            let named =
+                view.all::<BinEntry>()?.into_iter().filter(|(_, entry)| entry.kind == kind && entry.name == name);
             let newest = named.max_by_key(|(_, entry)| entry.deleted_at);
             (name, newest)
         }

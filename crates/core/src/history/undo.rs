@@ -4,13 +4,13 @@ use serde_json::Value;
 
 use super::bin::BinEntry;
 use super::revert::revert;
+use crate::Actor;
 use crate::prelude::*;
 use crate::scene::{self, Scene};
 use crate::scope::Layer;
 use crate::settings::Settings;
 use crate::store::RecordChange;
 use crate::store::journal::{self, Changes};
-use crate::Actor;
 
 #[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]

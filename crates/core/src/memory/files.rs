@@ -62,8 +62,10 @@ impl Memory {
             return Vec::new();
         }
         let is_shown = |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
-        let walk = walkdir::WalkDir::new(self.root()).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_shown);
-        let files = walk.flatten().map(walkdir::DirEntry::into_path).filter(|path| *path != self.path && path.is_file());
+        let walk =
+            walkdir::WalkDir::new(self.root()).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_shown);
+        let files =
+            walk.flatten().map(walkdir::DirEntry::into_path).filter(|path| *path != self.path && path.is_file());
         files.map(|path| (relative(self.root(), &path), path)).collect()
     }
 }
@@ -89,9 +91,11 @@ pub(crate) fn markdown_stem(file_name: &str) -> Option<&str> {
 /// The folders that hold something, those that every scene shares first.
 pub(crate) fn folders(view: &View) -> Result<Vec<String>> {
     // Moving or deleting a scene can leave empty folders behind, which must not keep it alive.
-    let holds_file = |path: &Path| walkdir::WalkDir::new(path).into_iter().flatten().any(|entry| !entry.file_type().is_dir());
+    let holds_file =
+        |path: &Path| walkdir::WalkDir::new(path).into_iter().flatten().any(|entry| !entry.file_type().is_dir());
     let entries = disk::entries(&dir(&view.room.home))?.into_iter();
-    let mut names: Vec<_> = entries.filter(|(_, path)| path.is_dir() && holds_file(path)).map(|(name, _)| name).collect();
+    let mut names: Vec<_> =
+        entries.filter(|(_, path)| path.is_dir() && holds_file(path)).map(|(name, _)| name).collect();
     names.sort_by_key(|name| EVERYWHERE.iter().position(|shared| shared == name).unwrap_or(EVERYWHERE.len()));
     Ok(names)
 }

@@ -109,7 +109,11 @@ fn header_changes(args: &MemorySave) -> Result<Vec<(&'static str, Option<Value>)
     }
     if let Some(given) = &args.tags {
         if given.len() > MAX_TAGS || given.iter().any(|tag| tag.chars().count() > 64) {
-            fail!("limit.exceeded", "A memory can have 32 tags of 64 characters each.", "最多 32 个标签，每个最多 64 个字符。");
+            fail!(
+                "limit.exceeded",
+                "A memory can have 32 tags of 64 characters each.",
+                "最多 32 个标签，每个最多 64 个字符。"
+            );
         }
         let mut tags: Vec<&str> = Vec::new();
         for tag in given.iter().map(|tag| tag.trim()) {
@@ -146,9 +150,14 @@ fn change_attachments(
             );
         }
         let bytes = BASE64_STANDARD.decode(base64);
-        let bytes = bytes.map_err(|_| error!("args.invalid", "\"{name}\" is not valid base64.", "“{name}”不是有效的 base64。"))?;
+        let bytes = bytes
+            .map_err(|_| error!("args.invalid", "\"{name}\" is not valid base64.", "“{name}”不是有效的 base64。"))?;
         if bytes.len() > MAX_ATTACHMENT_BYTES || present.len() >= MAX_ATTACHMENTS {
-            fail!("limit.exceeded", "A memory can have 32 attachments of 8 MiB each.", "最多 32 个附件，每个最多 8 MiB。");
+            fail!(
+                "limit.exceeded",
+                "A memory can have 32 attachments of 8 MiB each.",
+                "最多 32 个附件，每个最多 8 MiB。"
+            );
         }
         tx.write_file(&main.with_file_name(&name), bytes)?;
         present.push(name);
@@ -175,7 +184,8 @@ pub(super) struct Occupied(Vec<(String, bool)>);
 
 impl Occupied {
     pub fn of(view: &View, scene: &str, except: Option<&Memory>) -> Result<Self> {
-        let others = files::scan(view, scene)?.found.into_iter().filter(|place| except.is_none_or(|own| own.id != place.id));
+        let others =
+            files::scan(view, scene)?.found.into_iter().filter(|place| except.is_none_or(|own| own.id != place.id));
         Ok(Self(others.map(|place| (place.id, place.is_bundle)).collect()))
     }
 
@@ -188,10 +198,14 @@ impl Occupied {
             if twin == folded && other != id {
                 return Err(name::clash(id, other));
             }
-            if twin == folded || (*other_is_bundle && is_inside(&folded, &twin)) || (is_bundle && is_inside(&twin, &folded)) {
+            if twin == folded
+                || (*other_is_bundle && is_inside(&folded, &twin))
+                || (is_bundle && is_inside(&twin, &folded))
+            {
                 fail!(
                     "memory.exists",
-                    "There is already a memory \"{other}\". Choose another name.", "已有名为“{other}”的记忆，请换一个名称。"
+                    "There is already a memory \"{other}\". Choose another name.",
+                    "已有名为“{other}”的记忆，请换一个名称。"
                 );
             }
         }
@@ -209,7 +223,8 @@ pub(crate) fn is_taken(view: &View, id: &str) -> Result<bool> {
 
 fn relocate(tx: &mut Tx, old: &Memory, id: &str, path: &Path) -> Result<()> {
     for file in bin::files_under(old.root())? {
-        let target = if file == old.path { path.to_owned() } else { path.with_file_name(files::relative(old.root(), &file)) };
+        let target =
+            if file == old.path { path.to_owned() } else { path.with_file_name(files::relative(old.root(), &file)) };
         if file != old.path && fold(&target.to_string_lossy()) == fold(&path.to_string_lossy()) {
             return Err(in_the_way(&file));
         }

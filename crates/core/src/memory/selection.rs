@@ -44,7 +44,8 @@ pub fn select(view: &View, resolver: &Resolver) -> Result<Selection> {
     let mut selection = Selection { used: 0, limit, entries: Vec::new(), problems: Vec::new() };
     let decide = |id: &str| resolver.decide(Kind::Memory, id, State::On);
     for scene in scenes_in_effect(resolver) {
-        for memory in files::scan(view, scene)?.read(view, |id| decide(id).state != State::Off, &mut selection.problems) {
+        for memory in files::scan(view, scene)?.read(view, |id| decide(id).state != State::Off, &mut selection.problems)
+        {
             let decision = decide(&memory.id);
             let text = if decision.state == State::OnDemand { line(&memory) } else { block(&memory) };
             let is_skipped = selection.used + text.len() > limit;

@@ -56,7 +56,8 @@ pub(super) fn keep(tx: &mut Tx, args: SceneLeave) -> Result<Receipt> {
         let Text { en, zh } = id.phrase();
         fail!(
             "scene.not-entered",
-            "No scene is entered {en}, so there are no edits to save.", "未进入任何场景（{zh}），没有可保存的改动。"
+            "No scene is entered {en}, so there are no edits to save.",
+            "未进入任何场景（{zh}），没有可保存的改动。"
         );
     };
     let mut scene = super::require(tx, &name)?;

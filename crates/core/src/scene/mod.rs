@@ -52,7 +52,11 @@ pub fn require(view: &View, name: &str) -> Result<Scene> {
     match view.get(name)? {
         Some(scene) => Ok(scene),
         None if names(view)?.contains(name) => Ok(Scene::default()),
-        None => fail!("scene.missing", "There is no scene \"{name}\". Create it first.", "没有名为“{name}”的场景，请先创建。"),
+        None => fail!(
+            "scene.missing",
+            "There is no scene \"{name}\". Create it first.",
+            "没有名为“{name}”的场景，请先创建。"
+        ),
     }
 }
 
@@ -90,7 +94,8 @@ pub(crate) fn require_unused(view: &View, name: &str) -> Result<()> {
     let (en, zh) = (en[..shown].join(", "), zh[..shown].join("、"));
     fail!(
         "scene.in-use",
-        "\"{name}\" is in use by {en}{more}. Leave it there first.", "{zh}{more} 正在使用“{name}”，请先在那里退出。"
+        "\"{name}\" is in use by {en}{more}. Leave it there first.",
+        "{zh}{more} 正在使用“{name}”，请先在那里退出。"
     )
 }
 

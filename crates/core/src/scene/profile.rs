@@ -116,7 +116,8 @@ impl Scene {
 
     /// A list says all there is to say about what it covers, so single switches on the same items go.
     pub(super) fn drop_covered_overrides(&mut self) {
-        let listed: Vec<_> = self.sections().into_iter().filter(|(_, picks)| picks.is_some()).map(|(kind, _)| kind).collect();
+        let listed: Vec<_> =
+            self.sections().into_iter().filter(|(_, picks)| picks.is_some()).map(|(kind, _)| kind).collect();
         if let Some(tools) = self.overrides.get_mut(&Kind::McpTool) {
             for server in self.mcp.iter().flatten().filter(|server| server.tools.is_some()) {
                 tools.retain(|id, _| id.split_once('/').is_none_or(|(of, _)| of != server.name));

@@ -18,7 +18,8 @@ pub fn put(tx: &mut Tx, name: &str, mut scene: Scene) -> Result<()> {
     if scene.notes.values().chain([&scene.description]).any(|text| text.len() > MAX_TEXT_BYTES) {
         fail!(
             "limit.exceeded",
-            "A scene's description, and each of its notes, can be at most 4 KiB.", "场景描述及每条备注最多 4 KiB。"
+            "A scene's description, and each of its notes, can be at most 4 KiB.",
+            "场景描述及每条备注最多 4 KiB。"
         );
     }
     scene.preset.take_if(|preset| preset.is_empty());
@@ -41,7 +42,11 @@ fn check_picks(kind: Kind, picks: &mut Vec<Pick>) -> Result<()> {
         check_pick(kind, name, *state)?;
         match tools {
             Some(tools) if kind == Kind::Mcp => check_picks(Kind::McpTool, tools)?,
-            Some(_) => fail!("args.invalid", "\"{name}\" is not a server, so it has no tools.", "“{name}”不是服务器，不能指定工具。"),
+            Some(_) => fail!(
+                "args.invalid",
+                "\"{name}\" is not a server, so it has no tools.",
+                "“{name}”不是服务器，不能指定工具。"
+            ),
             None => {}
         }
     }
@@ -64,7 +69,11 @@ fn check_pick(kind: Kind, name: &str, state: Option<State>) -> Result<()> {
 
 pub(super) fn require_new(view: &View, name: &str) -> Result<()> {
     if super::names(view)?.contains(name) {
-        fail!("scene.exists", "There is already a scene \"{name}\". Choose another name.", "已有名为“{name}”的场景，请换一个名称。");
+        fail!(
+            "scene.exists",
+            "There is already a scene \"{name}\". Choose another name.",
+            "已有名为“{name}”的场景，请换一个名称。"
+        );
     }
     super::check_name(view, name)
 }

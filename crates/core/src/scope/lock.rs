@@ -108,7 +108,8 @@ fn is_erased(tx: &Tx, op: &Op, id: &LayerId) -> Result<bool> {
 }
 
 fn locked_layers(view: &View) -> Result<Vec<Resolver>> {
-    let mut query = view.sql.prepare_cached(r#"SELECT key FROM records WHERE kind = ?1 AND instr(value, '"locked":true')"#)?;
+    let mut query =
+        view.sql.prepare_cached(r#"SELECT key FROM records WHERE kind = ?1 AND instr(value, '"locked":true')"#)?;
     let keys: Vec<String> = query.query_map([Layer::KIND], |row| row.get(0))?.collect::<Result<_, _>>()?;
     keys.iter().map(|key| resolve(view, &LayerId::from_key(key))).collect()
 }
@@ -179,7 +180,9 @@ fn touched_by(tx: &Tx) -> Result<BTreeSet<Touched>> {
                 let ids = (1..=rest.len()).map(|depth| stem(&format!("{scene}/{}", rest[..depth].join("/"))));
                 touched.extend(ids.map(|id| Touched::Item(Kind::Memory, id)).chain([Touched::Scene(scene.to_owned())]));
             }
-            ["toolroom", "skills", name, ..] => skills.extend([(tx.room.home.data.join("skills").join(name), stem(name))]),
+            ["toolroom", "skills", name, ..] => {
+                skills.extend([(tx.room.home.data.join("skills").join(name), stem(name))])
+            }
             ["skills", name, ..] => skills.extend([(tx.room.home.dsh.join("skills").join(name), stem(name))]),
             _ => {}
         }
@@ -196,7 +199,8 @@ fn touched_by(tx: &Tx) -> Result<BTreeSet<Touched>> {
 fn spare_content(view: &View, held: &Resolver, touched: &BTreeSet<Touched>) -> Result<()> {
     let has_skill = touched.iter().any(|touched| matches!(touched, Touched::Item(Kind::Skill, _)));
     let skills = if has_skill { inventory::items(view, held, Kind::Skill)? } else { Vec::new() };
-    let is_off_with_source = |name: &str| skills.iter().any(|skill| skill.id == name && skill.decision.state == State::Off);
+    let is_off_with_source =
+        |name: &str| skills.iter().any(|skill| skill.id == name && skill.decision.state == State::Off);
     let used = touched.iter().find_map(|touched| match touched {
         Touched::Item(Kind::Skill, name) if is_off_with_source(name) => None,
         Touched::Item(kind, id) => is_on(held, *kind, id).then_some(id.as_str()),
@@ -217,5 +221,9 @@ fn spare_settings(before: &View, tx: &Tx, held: &Resolver) -> Result<()> {
         return Ok(());
     }
     let changes_memories = memory::select(before, held)?.skipped() != memory::select(tx, held)?.skipped();
-    if before.settings()?.scope != tx.settings()?.scope || changes_memories { Err(refusal(&held.layer)) } else { Ok(()) }
+    if before.settings()?.scope != tx.settings()?.scope || changes_memories {
+        Err(refusal(&held.layer))
+    } else {
+        Ok(())
+    }
 }

@@ -72,7 +72,11 @@ fn set_block(tx: &mut Tx, SwitchBlock { kind, ids, blocked }: SwitchBlock) -> Re
     Layer::update(tx, &LayerId::Global, |global| {
         let blocks = global.blocks.entry(kind).or_default();
         for id in ids {
-            if blocked { blocks.insert(id) } else { blocks.remove(&id) };
+            if blocked {
+                blocks.insert(id)
+            } else {
+                blocks.remove(&id)
+            };
         }
     })?;
     let summary = match blocked {

@@ -24,7 +24,9 @@ impl Subject {
             (self, of),
             (Self::Item(Kind::Mcp), Self::Item(Kind::McpTool)) | (Self::Scene, Self::Item(Kind::Memory))
         );
-        reference.strip_prefix(name).filter(|rest| if is_part { rest.starts_with('/') } else { self == of && rest.is_empty() })
+        reference
+            .strip_prefix(name)
+            .filter(|rest| if is_part { rest.starts_with('/') } else { self == of && rest.is_empty() })
     }
 }
 
@@ -111,7 +113,10 @@ fn respell_layer(layer: &mut Layer, respell: Respell) {
     respell_sets(&mut layer.blocks, respell);
     if let Some(pin) = &mut layer.snapshot {
         respell_groups(&mut pin.known, respell);
-        pin.tiers.iter_mut().flat_map(|tier| &mut tier.scene).for_each(|name| respell_name(name, Subject::Scene, respell));
+        pin.tiers
+            .iter_mut()
+            .flat_map(|tier| &mut tier.scene)
+            .for_each(|name| respell_name(name, Subject::Scene, respell));
     }
     if let Some(entered) = &mut layer.entered {
         respell_name(&mut entered.scene, Subject::Scene, respell);
@@ -150,7 +155,9 @@ fn respell_entry(view: &View, entry: &mut BinEntry, subject: Subject, respell: R
     let is_memory = entry.subject() == Some(Subject::Item(Kind::Memory));
     entry.switches.iter_mut().flatten().for_each(|switch| switch.respell(respell));
     // A deleted memory comes back to its scene, whatever that is called by then.
-    if let Some(id) = respell(Subject::Item(Kind::Memory), &entry.name).filter(|_| is_memory && subject == Subject::Scene) {
+    if let Some(id) =
+        respell(Subject::Item(Kind::Memory), &entry.name).filter(|_| is_memory && subject == Subject::Scene)
+    {
         let home = &view.room.home;
         let folder = |id: &str| home.portable(&crate::memory::dir(home).join(crate::memory::scene_of(id)));
         let (old, new) = (folder(&entry.name), folder(&id));

@@ -75,7 +75,8 @@ impl Resolver {
     /// What would hold if the layer were changed. Nothing is written.
     pub fn supposing(view: &View, layer: &LayerRef, change: impl FnOnce(&mut Layer)) -> Result<Self> {
         let (chain, folder) = layer.chain(view)?;
-        let mut layers: Vec<_> = chain.into_iter().map(|id| Ok((Layer::load(view, &id)?, id))).collect::<Result<_>>()?;
+        let mut layers: Vec<_> =
+            chain.into_iter().map(|id| Ok((Layer::load(view, &id)?, id))).collect::<Result<_>>()?;
         change(&mut layers[0].0);
         Self::new(view, layers, folder)
     }
@@ -192,7 +193,9 @@ impl Resolver {
 
         let tiers = self.tiers.iter().enumerate().filter(|(_, tier)| !(is_new && tier.reason == Reason::Pin));
         let mut opinions = tiers.filter_map(|(height, tier)| Some((height + 1, tier, tier.opinions.on(kind, id)?)));
-        let Some((height, tier, opinion)) = opinions.next() else { return Ranked { height: usize::MAX, is_stated: false, decision: last_word } };
+        let Some((height, tier, opinion)) = opinions.next() else {
+            return Ranked { height: usize::MAX, is_stated: false, decision: last_word };
+        };
         let state = match opinion {
             Opinion::Is(state) => state,
             Opinion::Ticked => {

@@ -17,7 +17,10 @@ pub struct SavedSwitch {
 enum Place {
     Own(Opinion),
     /// It holds only for as long as the layer stays in that scene.
-    Edit { scene: String, opinion: Opinion },
+    Edit {
+        scene: String,
+        opinion: Opinion,
+    },
     Block,
 }
 

@@ -101,7 +101,8 @@ pub fn drop_copies(tx: &Tx, id: i64) -> Result<()> {
 
 /// The id, time and changes (as JSON) of each entry that has any, newest first.
 pub fn with_copies(view: &View) -> Result<Vec<(i64, i64, String)>> {
-    let mut query = view.sql.prepare("SELECT id, at, changes FROM journal WHERE changes IS NOT NULL ORDER BY id DESC")?;
+    let mut query =
+        view.sql.prepare("SELECT id, at, changes FROM journal WHERE changes IS NOT NULL ORDER BY id DESC")?;
     Ok(query.query_map([], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?.collect::<Result<_, _>>()?)
 }
 

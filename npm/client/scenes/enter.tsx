@@ -1,0 +1,97 @@
+// Entering a scene from anywhere, with a look at what will change first.
+import { type ReactNode, useState } from 'react'
+import type { LayerRef, ScenePreview, State } from '../../../index.d.ts'
+import { SceneCost } from '../context/SceneCost.tsx'
+import { call, type CallOptions } from '../data/api.ts'
+import { createStore, useStore } from '../data/store.ts'
+import { act, change, showError } from '../data/useAction.ts'
+import { useStrings } from '../host/language.ts'
+import { kinds } from '../scope/strings.ts'
+import { Checkbox } from '../ui/controls.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { List, Notice, Row } from '../ui/layout.tsx'
+import { strings } from './strings.ts'
+
+const NAMED = 30
+
+interface Request {
+  name: string
+  layer: LayerRef
+  options?: CallOptions
+  preview: ScenePreview
+  settle(isEntered: boolean): void
+}
+
+const pending = createStore<Request | undefined>(undefined)
+
+/** Resolves to whether the scene was entered. It never rejects: a failure is shown to the user. */
+export async function enterScene(name: string, layer: LayerRef, options?: CallOptions): Promise<boolean> {
+  try {
+    const { previewScenes } = await call('settings.get', {})
+    const preview = previewScenes ? await call('scene.preview', { name, layer }) : undefined
+    // On a locked layer, trying is what gives the reason.
+    if (!preview || preview.locked) return (await act('scene.enter', { name, layer }, options)) !== undefined
+    pending.get()?.settle(false)
+    return await new Promise((settle) => pending.set({ name, layer, options, preview, settle }))
+  } catch (error) {
+    return showError(error as never) ?? false
+  }
+}
+
+export function EnterPreview(): ReactNode {
+  const request = useStore(pending)
+  return request && <PreviewDialog {...request} />
+}
+
+function PreviewDialog({ name, layer, options, preview, settle }: Request): ReactNode {
+  const t = useStrings(strings)
+  const [isLast, setIsLast] = useState(false)
+  const { changes, presetBefore, presetAfter, missing, droppedEdits } = preview
+
+  async function enter(): Promise<void> {
+    if (isLast) await call('settings.set', { previewScenes: false }, options)
+    await change('scene.enter', { name, layer }, options)
+    settle(true)
+  }
+
+  function close(): void {
+    settle(false)
+    pending.set(undefined)
+  }
+
+  return (
+    <Dialog title={t('enterTitle', { name })} submit={{ label: t('enter'), run: enter }} onClose={close}>
+      {changes.length > 0 ? (
+        <List label={t('enterTitle', { name })}>
+          <Changes title={t('turnsOn')} to="on" changes={changes} />
+          <Changes title={t('turnsOnDemand')} to="on-demand" changes={changes} />
+          <Changes title={t('turnsOff')} to="off" changes={changes} />
+        </List>
+      ) : (
+        <p className="tr-muted">{t('noChange')}</p>
+      )}
+      {presetBefore !== presetAfter && (
+        <p>{t('presetChange', { from: presetBefore ?? t('globalPrompt'), to: presetAfter ?? t('globalPrompt') })}</p>
+      )}
+      <SceneCost name={name} layer={layer} />
+      {missing.length > 0 && <Notice tone="warn">{t('missingNames', { names: missing.join(', ') })}</Notice>}
+      {droppedEdits > 0 && <Notice tone="warn">{t('dropsEdits', { count: droppedEdits })}</Notice>}
+      <Checkbox label={t('skipPreview')} checked={isLast} onChange={setIsLast} />
+    </Dialog>
+  )
+}
+
+function Changes({ title, to, changes }: { title: string; to: State; changes: ScenePreview['changes'] }): ReactNode {
+  const [t, kindName] = [useStrings(strings), useStrings(kinds)]
+  const matching = changes.filter((item) => item.to === to)
+  const lines = [...new Set(matching.map(({ kind }) => kind))].map((kind) => {
+    const ids = matching.filter((item) => item.kind === kind).map(({ id }) => id)
+    return (
+      <p key={kind}>
+        <span className="tr-muted">{kindName(kind)}</span> {ids.slice(0, NAMED).join(', ')}{' '}
+        {ids.length > NAMED && t('andMore', { count: ids.length - NAMED })}
+      </p>
+    )
+  })
+  return lines.length > 0 && <Row title={title}>{lines}</Row>
+}

@@ -1,0 +1,80 @@
+import { type ReactNode, useState } from 'react'
+import type { LayerId, LayerRef } from '../../../index.d.ts'
+import { useQuery } from '../data/useQuery.ts'
+import { useStrings } from '../host/language.ts'
+import { useHost } from '../host/slots.tsx'
+import { TextField } from '../ui/controls.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { Badge, Empty, List, Row } from '../ui/layout.tsx'
+import { layerKey, pickedLayer } from './layer.ts'
+import { useConversations, useLayerName } from './names.ts'
+import { strings } from './strings.ts'
+
+const SHOWN = 50
+
+interface Choice {
+  id: LayerId
+  ref: LayerRef
+  folder?: string
+}
+
+/** Jumps to any workspace or conversation. Those with a set-up of their own come first. */
+export function LayerFinder({ onClose }: { onClose(): void }): ReactNode {
+  const t = useStrings(strings)
+  const nameOf = useLayerName()
+  const [query, setQuery] = useState('')
+  const conversations = useConversations()
+  const workspaces = useHost().useWorkspaces(({ items }) => items)
+  const stored = new Map(useQuery('layer.list', {}).data?.items.map((row) => [layerKey(row.layer), row]))
+
+  const choices = new Map<string, Choice>()
+  const add = (id: LayerId, ref: LayerRef, folder?: string): unknown => choices.set(layerKey(id), { id, ref, folder })
+  for (const { layer } of stored.values()) add(layer, layer)
+  for (const { path } of workspaces) add({ workspace: path }, { workspace: path }, path)
+  for (const row of Object.values(conversations)) {
+    if (row) add({ session: row.id }, { session: row.id, workspace: row.cwd }, row.cwd)
+  }
+  const words = query.toLowerCase().split(/\s+/)
+  const found = [...choices].filter(([, { id, folder = '' }]) => {
+    const text = `${nameOf(id)} ${folder}`.toLowerCase()
+    return words.every((word) => text.includes(word))
+  })
+
+  function pick(layer: LayerRef): void {
+    pickedLayer.set(layer)
+    onClose()
+  }
+
+  return (
+    <Dialog title={t('find')} onClose={onClose}>
+      <TextField label={t('findBy')} hideLabel placeholder={t('findBy')} value={query} onChange={setQuery} />
+      {found.length === 0 ? (
+        <Empty>{t('noneFound')}</Empty>
+      ) : (
+        <List label={t('find')}>
+          {found.slice(0, SHOWN).map(([key, { id, ref, folder }]) => {
+            const { scene, locked, pinned } = stored.get(key) ?? {}
+            return (
+              <Row
+                key={key}
+                title={
+                  <button type="button" className="tr-layer-choice" onClick={() => pick(ref)}>
+                    {nameOf(id)}
+                  </button>
+                }
+                badges={
+                  <>
+                    {scene && <Badge tone="accent">{t('byScene', { name: scene })}</Badge>}
+                    {pinned && <Badge>{t(locked ? 'locked' : 'pinned')}</Badge>}
+                  </>
+                }
+                detail={folder}
+              />
+            )
+          })}
+        </List>
+      )}
+      {found.length > SHOWN && <p className="tr-muted">{t('moreFound', { count: found.length - SHOWN })}</p>}
+    </Dialog>
+  )
+}

@@ -67,14 +67,46 @@ export interface Operations {
   'log.clear': { args: NoArgs; value: Receipt }
   /** Lists the lines of Toolroom's log, newest first. */
   'log.list': { args: Paging; value: Page<string> }
-  /** Returns what the host's client needs to start a server. */
-  'mcp.config': { args: ServerName; value: JsonValue }
+  /** Puts servers away, off everywhere, or brings them back. */
+  'mcp.archive': { args: ServerArchive; value: Receipt }
+  /** Gives what the host's client needs to start a server. */
+  'mcp.config': { args: MountKey; value: JsonValue | null }
+  /** Looks for the reason why a server failed to start. */
+  'mcp.diagnose': { args: MountKey; value: boolean }
+  /** Stops the host from running a row, or lets it again. */
+  'mcp.disableRow': { args: ServerRowSwitch; value: Receipt }
+  /** Gives servers as `mcpServers` JSON, with their secrets masked. */
+  'mcp.export': { args: ServerExport; value: JsonValue }
+  /** Records the servers in the host's own configuration. */
+  'mcp.hostRows': { args: HostRows; value: null }
+  /** Adds servers from pasted text, and skips names that exist. */
+  'mcp.import': { args: ServerImport; value: ServersImported }
   /** Lists the servers with their states in a layer and their live status. */
-  'mcp.list': { args: ServerList; value: Page<ServerRow> }
-  /** Records a mounted server's status and tools. */
+  'mcp.list': { args: ServerList; value: ServerPage }
+  /** Moves a server between the store and the patch files. */
+  'mcp.move': { args: ServerMove; value: Receipt }
+  /** Lists the servers in pasted text. It writes nothing. */
+  'mcp.preview': { args: PastedText; value: PastePreview }
+  /** Moves a server to the recycle bin. */
+  'mcp.remove': { args: ServerName; value: Receipt }
+  /** Renames a server. Scenes and switches follow. */
+  'mcp.rename': { args: ServerRename; value: ServerSaved }
+  /** Records a running server's status and tools. */
   'mcp.report': { args: MountReport; value: null }
-  /** Creates or updates a server. */
-  'mcp.save': { args: ServerSave; value: Receipt }
+  /** Starts a server afresh. No switch changes. */
+  'mcp.restart': { args: ServerInLayer; value: ServerOutcome }
+  /** Gives a server's definition with its secrets. */
+  'mcp.reveal': { args: ServerName; value: ServerDefinition }
+  /** Tells which processes are still wanted, and in which version. */
+  'mcp.review': { args: MountReview; value: Array<string | null> }
+  /** Creates or updates a server. A mask keeps its secret. */
+  'mcp.save': { args: ServerSave; value: ServerSaved }
+  /** Stops a server until a conversation next wants it. */
+  'mcp.stop': { args: ServerInLayer; value: ServerOutcome }
+  /** Connects once to a server, saved or not, and lists its tools. */
+  'mcp.test': { args: ServerTest; value: ServerTested }
+  /** Lists the tools that a server has now or had last, with their states. */
+  'mcp.tools': { args: ServerToolList; value: Page<ServerToolRow> }
   /** Returns one memory with its body. */
   'memory.get': { args: MemoryId; value: MemoryText }
   /** Lists or searches the memories, with their states and the budget. */
@@ -89,6 +121,14 @@ export interface Operations {
   'modelTool.call': { args: ToolCall; value: string }
   /** Lists every operation with its TypeScript types. */
   'ops.describe': { args: NoArgs; value: TableDescription }
+  /** Lists the backups of the patch files, newest first. */
+  'patch.backups': { args: Paging; value: Page<PatchBackup> }
+  /** Deletes backups of the patch files. */
+  'patch.clean': { args: BackupIds; value: Receipt }
+  /** Records which profile the host runs. */
+  'patch.profile': { args: ProfileName; value: null }
+  /** Puts a backup in place of its patch file. */
+  'patch.restore': { args: BackupId; value: Receipt }
   /** Lists the personas with their states in a layer. */
   'persona.list': { args: PersonaList; value: Page<PersonaRow> }
   /** Has a persona do a task for the calling conversation. */
@@ -175,6 +215,15 @@ export type AgentFacts = {
 }
 
 export type AgentPresetFile = { id: string; yaml: string }
+
+export type BackupId = { id: string }
+
+export type BackupIds = {
+  /**
+   * All of them if omitted.
+   */
+  ids?: Array<string>
+}
 
 export type BinList = {
   kind?: string
@@ -314,6 +363,18 @@ export type HostInstructions = {
   paths: Array<string>
 }
 
+export type HostRow = {
+  id: string
+  name: string
+  disabled: boolean
+  /**
+   * As written, with its expressions.
+   */
+  config: JsonValue
+}
+
+export type HostRows = { rows: Array<HostRow> }
+
 export type HostStart = {
   token?: string
   tokenSource?: TokenSource
@@ -369,6 +430,16 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 
 export type Kind =
   'mcp' | 'mcp-tool' | 'skill' | 'skill-source' | 'memory' | 'persona' | 'quick-prompt' | 'cli' | 'model-tool'
+
+export type KnownTool = {
+  /**
+   * The server's own name for it, as in the id `server/tool`.
+   */
+  name: string
+  hostName: string
+  description: string
+  parameters: JsonValue
+}
 
 export type Language = 'en' | 'zh'
 
@@ -525,13 +596,46 @@ export type MemoryText = {
   version: string
 }
 
-export type MountReport = {
+export type MountInUse = {
+  key: MountKey
+  /**
+   * The user started it, so it stays although no conversation wants it.
+   */
+  isRequested: boolean
+}
+
+/**
+ * One process.
+ */
+export type MountKey = {
   name: string
+  /**
+   * Set for a server that runs once per workspace.
+   */
+  workspace?: string
+}
+
+export type MountReport = {
+  key: MountKey
+  /**
+   * Absent for a row that the host runs.
+   */
+  version?: string
   status: ServerStatus
   /**
-   * As the host names them: `mcp__<server>__<tool>`.
+   * The host's words for a failure.
    */
-  tools: Array<string>
+  cause?: string
+  tools: Array<KnownTool>
+  instructions: string
+}
+
+export type MountReview = {
+  mounts: Array<MountInUse>
+  /**
+   * The conversations that are open in the host.
+   */
+  sessions: Array<string>
 }
 
 export type NoArgs = Record<string, never>
@@ -578,6 +682,49 @@ export type Paging = {
    */
   limit?: number
 }
+
+export type PastePreview = { servers: Array<PastedServer>; problems: Array<Sentence> }
+
+export type PastedServer = {
+  /**
+   * A server of this name is there already.
+   */
+  exists: boolean
+  name: string
+  hostName: string
+  transport: Transport
+  command?: string
+  args?: Array<string>
+  url?: string
+  cwd?: string
+  envFile?: string
+  envKeys?: Array<string>
+  headerKeys?: Array<string>
+  variables: Array<string>
+  asks: Array<ServerAsk>
+  disabled: boolean
+  /**
+   * It will run through the `mcp-remote` bridge.
+   */
+  isBridged: boolean
+}
+
+export type PastedText = { text: string }
+
+export type PatchBackup = {
+  id: string
+  level: PatchLevel
+  /**
+   * The file that it is a backup of.
+   */
+  of: string
+  /**
+   * Milliseconds since 1970.
+   */
+  at: number
+}
+
+export type PatchLevel = 'profile' | 'home'
 
 export type PersonaList = {
   layer?: LayerRef
@@ -633,6 +780,8 @@ export type PlanRequest = {
 export type PresetRow = { name: string }
 
 export type PresetSave = { name: string; body: string }
+
+export type ProfileName = { name: string }
 
 export type Reason = 'edit' | 'scene' | 'switch' | 'pin' | 'block' | 'default'
 
@@ -732,8 +881,84 @@ export type SentMessage = {
  */
 export type Sentence = string
 
+export type ServerArchive = {
+  /**
+   * Omit it to bring all back.
+   */
+  names?: Array<string>
+  archived: boolean
+}
+
+/**
+ * A value that a draft lacks.
+ */
+export type ServerAsk = {
+  /**
+   * The placeholder as written.
+   */
+  key: string
+  label: string
+  /**
+   * False for a variable, which may be set elsewhere, and for text that only looks like a placeholder.
+   */
+  required: boolean
+  isSecret: boolean
+}
+
+export type ServerDefinition = {
+  transport: Transport
+  command: string
+  args: Array<string>
+  cwd: string
+  env: { [key in string]: string }
+  /**
+   * A file of `NAME=value` lines, read at each start.
+   */
+  envFile: string
+  url: string
+  headers: { [key in string]: string }
+  /**
+   * It signs in through the browser, by way of the `mcp-remote` bridge.
+   */
+  oauth: boolean
+  toolCallTimeoutMs: number | null
+  /**
+   * Gives up at once if the first connection fails.
+   */
+  failOnStartupError: boolean
+  maxInstructionBytes: number | null
+  reconnect: ServerReconnect
+}
+
+export type ServerExport = {
+  /**
+   * All of them if omitted.
+   */
+  names?: Array<string>
+}
+
+export type ServerImport = {
+  text: string
+  /**
+   * The servers that the user ticked in the preview. Without it, all are added and start off.
+   */
+  picks?: Array<ServerPick>
+}
+
+export type ServerInLayer = {
+  name: string
+  /**
+   * Says which workspace is meant, for a server that runs once in each.
+   */
+  layer?: LayerRef
+}
+
 export type ServerList = {
   layer?: LayerRef
+  /**
+   * Lists the archived servers instead of the others.
+   */
+  archived?: boolean
   offset?: number
   /**
    * At most 10,000, which is also the default.
@@ -741,11 +966,80 @@ export type ServerList = {
   limit?: number
 }
 
+export type ServerMove = { name: string; to: ServerOrigin }
+
 export type ServerName = { name: string }
+
+export type ServerOrigin = 'store' | 'home' | 'profile' | 'bundle'
+
+export type ServerOutcome = { status: ServerStatus; problem: Sentence | null }
+
+export type ServerPage = {
+  total: number
+  items: Array<ServerRow>
+  archivedCount: number
+  /**
+   * What is wrong with the patch files.
+   */
+  problems: Array<Failure>
+}
+
+/**
+ * One of the servers of a preview, as the user completed it.
+ */
+export type ServerPick = {
+  index: number
+  name?: string
+  /**
+   * By the key of each ask.
+   */
+  answers?: { [key in string]: string }
+  /**
+   * Signs in through the browser.
+   */
+  oauth?: boolean
+}
+
+/**
+ * Each field that is absent has the host's default.
+ */
+export type ServerReconnect = { enabled?: boolean; initialDelayMs?: number; maxDelayMs?: number; maxAttempts?: number }
+
+export type ServerRename = { name: string; to: string }
 
 export type ServerRow = {
   name: string
+  /**
+   * The name as it was given, if it had to be repaired.
+   */
+  title: string
   status: ServerStatus
+  problem: Sentence | null
+  /**
+   * `null` if it has never connected.
+   */
+  toolCount: number | null
+  mutedCount: number
+  note: string
+  /**
+   * What a scene tells the model instead.
+   */
+  sceneNote: string | null
+  origin: ServerOrigin
+  isImported: boolean
+  /**
+   * Its row in a patch file or bundle is disabled.
+   */
+  rowDisabled: boolean
+  /**
+   * Another definition has the same name, and lies unused behind this one.
+   */
+  hasTwin: boolean
+  variables: Array<string>
+  /**
+   * With a mask for each secret.
+   */
+  definition: ServerDefinition
   state: State
   reason: Reason
   decidedIn: LayerId | null
@@ -756,19 +1050,85 @@ export type ServerRow = {
   viaParent: boolean
 }
 
-export type ServerSave = {
+export type ServerRowSwitch = { name: string; disabled: boolean }
+
+export type ServerSave = { name: string; note?: string; isNew?: boolean } & Partial<ServerDefinition>
+
+export type ServerSaved = {
+  /**
+   * The name that it goes by, repaired if the host would have refused the given one.
+   */
   name: string
-  transport?: Transport
-  command?: string
-  args?: Array<string>
-  env?: { [key in string]: string }
-  cwd?: string
-  url?: string
-  headers?: { [key in string]: string }
-  note?: string
+  summary: Sentence
+  layer: LayerId | null
 }
 
+/**
+ * In the order of which to show for a server that has several processes.
+ */
 export type ServerStatus = 'running' | 'connecting' | 'failed' | 'stopped'
+
+export type ServerTest = {
+  name?: string
+  layer?: LayerRef
+  timeoutMs?: number
+  note?: string
+  text?: string
+  pick?: ServerPick
+} & Partial<ServerDefinition>
+
+export type ServerTested = {
+  connected: boolean
+  tools: Array<KnownTool>
+  problem?: Sentence
+  /**
+   * The kind of problem, such as `mcp.not-found` or `mcp.sign-in`.
+   */
+  code?: string
+}
+
+export type ServerToolList = {
+  name: string
+  layer?: LayerRef
+  offset?: number
+  /**
+   * At most 10,000, which is also the default.
+   */
+  limit?: number
+}
+
+export type ServerToolRow = {
+  /**
+   * `server/tool`
+   */
+  id: string
+  /**
+   * The server's own name for it, as in the id `server/tool`.
+   */
+  name: string
+  hostName: string
+  description: string
+  parameters: JsonValue
+  state: State
+  reason: Reason
+  decidedIn: LayerId | null
+  byScene: string | null
+  /**
+   * The item follows its server or its skill source.
+   */
+  viaParent: boolean
+}
+
+export type ServersImported = {
+  added: Array<string>
+  /**
+   * Names that were taken.
+   */
+  skipped: Array<string>
+  problems: Array<Sentence>
+  summary: Sentence
+  layer: LayerId | null
+}
 
 export type Settings = {
   /**
@@ -887,20 +1247,24 @@ export type ToolCall = { session: string; name: string; args: JsonValue }
 
 export type ToolSchema = { name: string; description: string; parameters: JsonValue }
 
-export type Transport = 'stdio' | 'streamable-http'
+export type Transport = 'stdio' | 'streamable-http' | 'sse'
 
 export type Undo = 'journal' | 'never'
 
 export type UndoArgs = { id?: number }
 
 export type WantedServer = {
-  name: string
+  key: MountKey
   /**
-   * Changes with the definition, and the process with it.
+   * The definition that Toolroom must run. `null` for a row that the host runs: that one is only hidden.
    */
-  version: string
+  version: string | null
   /**
    * The tools to show, as the host names them.
    */
   tools: Array<string>
+  /**
+   * Whether the agent may have its instructions and resources.
+   */
+  inReach: boolean
 }

@@ -1,102 +1,110 @@
 // One process per server, shared by the conversations that want it.
-import type { ServerStatus, WantedServer } from '../../../index.d.ts'
+import type { MountKey } from '../../../index.d.ts'
 import type { Changes } from '../changes.ts'
-import { mountClient, type Offer } from '../compat/mcp-client.ts'
-import type { Context, Fiber } from '../compat/types.ts'
+import type { Context } from '../compat/types.ts'
 import type { Core } from '../core.ts'
-
-const START_WAIT_MS = 10_000
-const IDLE_STOP_MS = 30 * 60_000
-
-export interface Mount {
-  version: string
-  offer: Offer
-  /** Settles when the server is up, has failed, or has had its one wait. It never rejects. */
-  ready: Promise<unknown>
-  isReady: boolean
-  /** Marks it as in use. */
-  touch(): void
-  stop(): Promise<void>
-}
+import { HostRows } from './host-rows.ts'
+import { Mount, type MountHost } from './mount.ts'
+import { idOf, Reports } from './reports.ts'
 
 export class Pool {
+  /** The ids of the live agents. */
+  readonly sessions = new Set<string>()
+  readonly reports: Reports
+  readonly rows: HostRows
   readonly #mounts = new Map<string, Mount>()
-  readonly #ctx: Context
-  readonly #core: Core
-  readonly #changes: Changes
+  /** Processes on their way out, by id. A successor waits for its own, as both may need one port or file. */
+  readonly #leaving = new Map<string, Promise<unknown>>()
+  readonly #host: MountHost
+  #isDisposed = false
 
   constructor(ctx: Context, core: Core, changes: Changes) {
-    this.#ctx = ctx
-    this.#core = core
-    this.#changes = changes
-    ctx.effect(() => () => Promise.all([...this.#mounts.values()].map((mount) => mount.stop())))
+    const reports = (this.reports = new Reports(core, changes))
+    this.rows = new HostRows(ctx, core, reports)
+    this.#host = {
+      ctx,
+      core,
+      reports,
+      onIdle: (mount) => void this.#stop(mount),
+      onStale: ({ key, version }) => this.#start(key, version),
+    }
+    ctx.effect(() => {
+      const stopListening = changes.onCommit(() => void core.contain('a review of the servers', () => this.review()))
+      return () => {
+        this.#isDisposed = true
+        stopListening()
+        reports.close()
+        return Promise.all([...this.#leaving.values(), ...Array.from(this.#mounts.values(), (one) => this.#stop(one))])
+      }
+    })
   }
 
-  /** The running mount of a server, started or replaced as needed. */
-  want({ name, version }: WantedServer): Mount {
-    let mount = this.#mounts.get(name)
-    if (mount?.version !== version) {
-      mount = this.#start(name, version, mount?.stop())
-      this.#mounts.set(name, mount)
-    }
-    mount.touch()
+  get(key: MountKey): Mount | undefined {
+    return this.#mounts.get(idOf(key))
+  }
+
+  /** The mount of a server that a conversation needs, started or replaced if need be. */
+  want(key: MountKey, version: string): Mount | undefined {
+    const running = this.get(key)
+    const mount = running?.version === version ? running : this.#start(key, version)
+    if (mount) mount.isRequested = false
+    mount?.touch()
     return mount
   }
 
-  #start(name: string, version: string, predecessorGone?: Promise<void>): Mount {
-    const offer: Offer = { tools: new Map() }
-    let phase: 'connecting' | 'settled' | 'stopped' = 'connecting'
-    let fiber: Fiber | undefined
-    let reports: Promise<unknown> = Promise.resolve()
-    let isReportDue = false
-
-    const report = (): Promise<unknown> => {
-      if (isReportDue) return reports
-      isReportDue = true
-      return (reports = reports.then(async () => {
-        isReportDue = false
-        if ((this.#mounts.get(name) ?? mount) !== mount) return
-        const tools = [...offer.tools.keys()]
-        const status: ServerStatus = phase !== 'settled' ? phase : tools.length > 0 ? 'running' : 'failed'
-        await this.#core.contain(`server ${name}`, () => this.#core.call('mcp.report', { name, status, tools }))
-        this.#changes.announce()
-      }))
+  async restart(key: MountKey, version: string): Promise<void> {
+    const isRequested = this.get(key)?.isRequested ?? true
+    // Named without a workspace, a server that runs once in each is restarted in all of them.
+    const running = this.#named(key).map((mount) => mount.key)
+    for (const mount of (running.length > 0 ? running : [key]).map((each) => this.#start(each, version))) {
+      if (mount) mount.isRequested = isRequested
+      await mount?.ready
     }
+    await this.reports.pending
+  }
 
-    const connected = this.#core
-      .contain(`server ${name}`, async () => {
-        await predecessorGone
-        await report()
-        const config = await this.#core.call('mcp.config', { name })
-        if (phase === 'stopped') return
-        ;({ fiber } = await mountClient(this.#ctx, config, offer, () => void report()))
-        // The client's own error may quote the configuration, secrets included.
-        await fiber.then(undefined, () => undefined)
-      })
-      .then(() => {
-        if (phase === 'connecting') phase = 'settled'
-        return report()
-      })
+  async stop(key: MountKey): Promise<void> {
+    await Promise.all(this.#named(key).map((mount) => this.#stop(mount)))
+    await this.reports.pending
+  }
 
-    const idle = setTimeout(() => void mount.stop(), IDLE_STOP_MS).unref()
-    const waited = Promise.withResolvers<void>()
-    const wait = setTimeout(waited.resolve, START_WAIT_MS).unref()
-    const mount: Mount = {
-      version,
-      offer,
-      isReady: false,
-      ready: Promise.race([connected, waited.promise]).then(() => (mount.isReady = true)),
-      touch: () => idle.refresh(),
-      stop: async () => {
-        phase = 'stopped'
-        clearTimeout(idle)
-        clearTimeout(wait)
-        waited.resolve()
-        if (this.#mounts.get(name) === mount) this.#mounts.delete(name)
-        await this.#core.contain(`server ${name}`, () => fiber?.dispose())
-        await report()
-      },
+  /** Stops what nobody wants any more, and restarts what was edited. */
+  async review(): Promise<void> {
+    const mounts = [...this.#mounts.values()]
+    if (mounts.length === 0) return
+    const versions = await this.#host.core.call('mcp.review', {
+      mounts: mounts.map(({ key, isRequested }) => ({ key, isRequested })),
+      sessions: [...this.sessions],
+    })
+    for (const [index, mount] of mounts.entries()) {
+      const version = versions[index]
+      if (this.get(mount.key) !== mount || version === mount.version) continue
+      const successor = version ? this.#start(mount.key, version) : void this.#stop(mount)
+      if (successor) successor.isRequested = mount.isRequested
     }
+  }
+
+  #named({ name, workspace }: MountKey): Mount[] {
+    const mounts = [...this.#mounts.values()]
+    return mounts.filter(({ key }) => key.name === name && (workspace === undefined || key.workspace === workspace))
+  }
+
+  #start(key: MountKey, version: string): Mount | undefined {
+    if (this.#isDisposed) return undefined
+    const [id, running] = [idOf(key), this.get(key)]
+    if (running) void this.#stop(running)
+    const mount = new Mount(this.#host, key, version, this.#leaving.get(id))
+    this.#mounts.set(id, mount)
     return mount
+  }
+
+  #stop(mount: Mount): Promise<unknown> {
+    const id = idOf(mount.key)
+    this.#mounts.delete(id)
+    const gone: Promise<unknown> = Promise.all([this.#leaving.get(id), mount.stop()]).then(
+      () => this.#leaving.get(id) === gone && this.#leaving.delete(id),
+    )
+    this.#leaving.set(id, gone)
+    return gone
   }
 }

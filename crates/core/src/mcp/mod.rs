@@ -1,32 +1,82 @@
-//! MCP servers: stored here, run through the host's own client, and shown to the conversations that want them.
+//! MCP servers: stored here or in the host's patch files, run through the host's own client, and shown to the
+//! conversations that want them.
 
+mod catalog;
+mod checking;
+mod definition;
+mod draft;
+mod foreign;
+mod launch;
+mod listing;
 mod live;
-mod ops;
-mod secrets;
-mod server;
+mod managing;
+pub(crate) mod mask;
+mod names;
+mod pasting;
+mod placeholder;
+mod probe;
+mod row_config;
+mod running;
+mod saving;
+pub(crate) mod secrets;
+mod seen;
+mod split;
+#[cfg(test)]
+mod tests;
+mod wanted;
 
-pub(crate) use live::{WantedServer, wanted};
-pub(crate) use ops::ops;
-pub use server::Server;
+pub use catalog::{Origin, Server, names, origin};
+pub use checking::problems;
+pub use definition::{Definition, Reconnect, Transport};
+pub use draft::{Draft, ServerAsk, ServerPreview};
+pub use foreign::{Parsed, parse};
+pub use managing::{relocate, set_archived};
+pub use mask::{MASK, mask_arguments};
+pub use saving::{add, draft, replace, set_note};
+pub use secrets::sweep_secrets;
+pub use seen::{KnownTool, remember_tools};
+pub use split::Secret;
+pub use wanted::{KnownServer, known, tool_decision};
+pub(crate) use wanted::{WantedServer, context, inventory, tool_inventory, wanted};
 
 use crate::prelude::*;
-use crate::scope::inventory::Item;
 
-pub(crate) fn inventory(view: &View, resolver: &Resolver) -> Result<Vec<Item>> {
-    Ok(view.keys::<Server>()?.into_iter().map(|name| Item::plain(resolver, Kind::Mcp, name, State::On)).collect())
-}
+/// The package of the host's MCP client.
+pub const CLIENT: &str = "@deepseek-ai/dsh-mcp-client";
 
-pub(crate) fn tool_inventory(view: &View, resolver: &Resolver) -> Result<Vec<Item>> {
-    let mut items = Vec::new();
-    for Item { id: server, decision, .. } in inventory(view, resolver)? {
-        for tool in live::of(view.room, &server).map(|mount| mount.tools).unwrap_or_default() {
-            let id = format!("{server}/{}", live::bare_name(&server, &tool));
-            items.push(Item { decision: resolver.decide_tool(&decision, &id), id, default: State::On });
-        }
-    }
-    Ok(items)
-}
-
-pub(crate) fn context(_: &crate::context::Audience) -> Result<Option<String>> {
-    Ok(None)
+pub(crate) fn ops() -> Vec<Op> {
+    vec![
+        Op::read("mcp.list", "Lists the servers with their states in a layer and their live status.", listing::list),
+        Op::read("mcp.tools", "Lists the tools that a server has now or had last, with their states.", listing::tools),
+        Op::read("mcp.export", "Gives servers as `mcpServers` JSON, with their secrets masked.", listing::export),
+        Op::read("mcp.reveal", "Gives a server's definition with its secrets.", listing::reveal).reveals(),
+        Op::task("mcp.preview", "Lists the servers in pasted text. It writes nothing.", pasting::preview),
+        Op::task("mcp.import", "Adds servers from pasted text, and skips names that exist.", pasting::import)
+            .writes()
+            .confirms(),
+        Op::task("mcp.save", "Creates or updates a server. A mask keeps its secret.", saving::save).writes().confirms(),
+        Op::task("mcp.test", "Connects once to a server, saved or not, and lists its tools.", checking::test)
+            .guarded()
+            .confirms(),
+        Op::task("mcp.rename", "Renames a server. Scenes and switches follow.", managing::rename).writes().confirms(),
+        Op::task("mcp.remove", "Moves a server to the recycle bin.", managing::remove).writes().confirms(),
+        Op::write("mcp.archive", "Puts servers away, off everywhere, or brings them back.", managing::archive),
+        Op::task("mcp.move", "Moves a server between the store and the patch files.", managing::move_to)
+            .writes()
+            .confirms(),
+        Op::task("mcp.disableRow", "Stops the host from running a row, or lets it again.", managing::disable_row)
+            .writes()
+            .confirms(),
+        Op::task("mcp.restart", "Starts a server afresh. No switch changes.", running::restart).needs_host().guarded(),
+        Op::task("mcp.stop", "Stops a server until a conversation next wants it.", running::stop)
+            .needs_host()
+            .guarded()
+            .confirms(),
+        Op::task("mcp.config", "Gives what the host's client needs to start a server.", running::config).internal(),
+        Op::task("mcp.diagnose", "Looks for the reason why a server failed to start.", running::diagnose).internal(),
+        Op::read("mcp.review", "Tells which processes are still wanted, and in which version.", running::review)
+            .internal(),
+        Op::read("mcp.report", "Records a running server's status and tools.", live::report).internal(),
+        Op::task("mcp.hostRows", "Records the servers in the host's own configuration.", live::learn_rows).internal(),
+    ]
 }

@@ -1,7 +1,30 @@
-//! Lossless edits of the host's patch files.
+//! Lossless edits of the host's patch files: the home's `cordis.patch.yml` and the profile's.
+
+mod backups;
+mod confirm;
+mod edit;
+mod location;
+mod rows;
+mod sealed;
+mod splice;
+#[cfg(test)]
+mod tests;
+pub(crate) mod yaml;
+
+pub use confirm::commit;
+pub use edit::{insert, relocate, remove, set_config, set_disabled};
+pub use location::{Level, path};
+pub use rows::{Row, problems, rows, staged_rows};
+pub(crate) use sealed::secrets_in_copies;
+pub use sealed::unseal;
 
 use crate::prelude::*;
 
 pub(crate) fn ops() -> Vec<Op> {
-    Vec::new()
+    vec![
+        Op::read("patch.backups", "Lists the backups of the patch files, newest first.", backups::list),
+        Op::task("patch.restore", "Puts a backup in place of its patch file.", backups::restore).writes().confirms(),
+        Op::write("patch.clean", "Deletes backups of the patch files.", backups::clean).irreversible().confirms(),
+        Op::task("patch.profile", "Records which profile the host runs.", location::learn).internal(),
+    ]
 }

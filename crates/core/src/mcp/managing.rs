@@ -1,0 +1,179 @@
+//! Renaming, archiving, moving and deleting servers.
+
+use serde_json::Value;
+
+use super::catalog::{self, Entry, Marks, Origin, Server, Source};
+use super::listing::ServerName;
+use super::saving::{Edited, ServerSaved, host_name, read_only, taken};
+use super::{CLIENT, row_config, seen};
+use crate::patch::{self, Level};
+use crate::prelude::*;
+use crate::scope::{Layer, Opinion};
+
+fn writable(view: &View, name: &str) -> Result<Entry> {
+    Some(catalog::get(view, name)?).filter(|entry| entry.origin != Origin::Bundle).ok_or_else(|| read_only(name))
+}
+
+#[derive(Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ServerRename {
+    name: String,
+    to: String,
+}
+
+pub(super) fn rename(call: &Call, ServerRename { name, to }: ServerRename) -> Result<ServerSaved> {
+    let to = host_name(&to)?;
+    let receipt = patch::commit(call, |tx| {
+        let entry = writable(tx, &name)?;
+        if catalog::find(tx, &to)?.is_some() {
+            return Err(taken(&to));
+        }
+        crate::scope::forget(tx, Kind::Mcp, &to)?;
+        crate::scope::rename(tx, Kind::Mcp, &name, &to)?;
+        match entry.source {
+            Source::Row { id, mut config, .. } => {
+                config["serverName"] = to.as_str().into();
+                patch::set_config(tx, &id, config)?;
+            }
+            Source::Stored(_) => {
+                let server = tx.get_raw(Server::KIND, &name)?;
+                tx.put_raw(Server::KIND, &to, server)?;
+                tx.delete::<Server>(&name)?;
+            }
+        }
+        tx.delete::<Marks>(&name)?;
+        Marks::update(tx, &to, |marks| *marks = Marks { title: String::new(), ..entry.marks })?;
+        if let Ok(Some(offer)) = seen::get(tx.room, &name, &entry.shown) {
+            seen::put(tx.room, &to, &entry.shown, &offer)?;
+        }
+        Ok(tx.receipt(text!("Renamed server \"{name}\" to \"{to}\"", "已将服务器“{name}”重命名为“{to}”")))
+    })?;
+    Ok(ServerSaved { name: to, receipt })
+}
+
+/// A row goes to the bin by way of the store, so that the bin holds no secret. It is restored into the store.
+pub(super) fn remove(call: &Call, ServerName { name }: ServerName) -> Result<Receipt> {
+    patch::commit(call, |tx| {
+        relocate(tx, &name, Origin::Store)?;
+        crate::history::bin::discard(tx, "mcp", &name, &[(Server::KIND, &name), (Marks::KIND, &name)], &[])?;
+        Ok(tx.receipt(text!("Moved server \"{name}\" to the recycle bin", "已将服务器“{name}”移入回收站")))
+    })
+}
+
+#[derive(Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub(super) struct ServerArchive {
+    /// Omit it to bring all back.
+    names: Option<Vec<String>>,
+    archived: bool,
+}
+
+pub(super) fn archive(tx: &mut Tx, ServerArchive { names, archived }: ServerArchive) -> Result<Receipt> {
+    let names = match names {
+        Some(names) => names,
+        None if archived => fail!("args.invalid", "Name the servers to archive.", "请指定要归档的服务器。"),
+        None => catalog::all(tx)?.into_iter().filter(|entry| entry.marks.archived).map(|entry| entry.name).collect(),
+    };
+    names.iter().try_for_each(|name| set_archived(tx, name, archived))?;
+    let names = names.join(", ");
+    Ok(tx.receipt(if archived {
+        text!("Archived: {names}", "已归档：{names}")
+    } else {
+        text!("Brought back: {names}", "已取消归档：{names}")
+    }))
+}
+
+pub fn set_archived(tx: &mut Tx, name: &str, archived: bool) -> Result<()> {
+    catalog::get(tx, name)?;
+    Marks::update(tx, name, |marks| marks.archived = archived)
+}
+
+#[derive(Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ServerMove {
+    name: String,
+    to: Origin,
+}
+
+pub(super) fn move_to(call: &Call, ServerMove { name, to }: ServerMove) -> Result<Receipt> {
+    patch::commit(call, |tx| {
+        relocate(tx, &name, to)?;
+        let Text { en, zh } = match to {
+            Origin::Home => text!("the home patch file", "主目录的补丁文件"),
+            Origin::Profile => text!("the profile's patch file", "当前配置档的补丁文件"),
+            _ => Text::verbatim("Toolroom"),
+        };
+        Ok(tx.receipt(text!("Moved server \"{name}\" to {en}", "已将服务器“{name}”移到 {zh}")))
+    })
+}
+
+/// Stages a move between the store and the patch files. Call it inside [`patch::commit`].
+pub fn relocate(tx: &mut Tx, name: &str, to: Origin) -> Result<()> {
+    let entry = writable(tx, name)?;
+    let level = match to {
+        _ if to == entry.origin => return Ok(()),
+        Origin::Bundle => fail!("args.invalid", "A server cannot be moved into a bundle.", "不能把服务器移入插件包。"),
+        Origin::Store => None,
+        Origin::Home => Some(Level::Home),
+        Origin::Profile => Some(Level::Profile),
+    };
+    match (&entry.source, level) {
+        (Source::Row { id, .. }, Some(level)) => patch::relocate(tx, id, level),
+        (Source::Row { id, config, disabled }, None) => adopt(tx, name, id, config, *disabled),
+        (Source::Stored(_), level) => {
+            let config = row_config::write(&Value::Null, name, &entry.definition(tx)?)?;
+            let rows = patch::staged_rows(tx)?;
+            let mut ids =
+                (1..).map(|n| if n == 1 { format!("mcp-server-{name}") } else { format!("mcp-server-{name}-{n}") });
+            let id = ids.find(|id| rows.iter().all(|row| row.id != *id)).unwrap_or_default();
+            tx.delete::<Server>(name)?;
+            patch::insert(tx, level.unwrap_or(Level::Home), &id, CLIENT, Some(config))
+        }
+    }
+}
+
+fn adopt(tx: &mut Tx, name: &str, id: &str, config: &Value, disabled: bool) -> Result<()> {
+    if tx.get::<Server>(name)?.is_some() {
+        return Err(taken(name));
+    }
+    if let Some(key) = row_config::untranslatable(config) {
+        fail!(
+            "mcp.patch-only",
+            "Toolroom cannot keep the {key} of \"{name}\", so the row stays. Disable the row, or change {key} in the file first.",
+            "Toolroom 无法保存“{name}”的 {key}，该行保持不动。请停用该行，或先在文件中修改 {key}。"
+        );
+    }
+    Edited { definition: row_config::read(config), known: Vec::new() }.put(tx, name)?;
+    // A disabled row is off unless somebody wants it. In the store that takes a switch.
+    Layer::update(tx, &LayerId::Global, |global| {
+        if disabled && global.switches.on(Kind::Mcp, name).is_none() {
+            global.switches.set(Kind::Mcp, name, Some(Opinion::Is(State::Off)));
+        }
+    })?;
+    patch::remove(tx, id)
+}
+
+#[derive(Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ServerRowSwitch {
+    name: String,
+    disabled: bool,
+}
+
+pub(super) fn disable_row(call: &Call, ServerRowSwitch { name, disabled }: ServerRowSwitch) -> Result<Receipt> {
+    patch::commit(call, |tx| {
+        let Source::Row { id, .. } = writable(tx, &name)?.source else {
+            fail!(
+                "mcp.no-row",
+                "\"{name}\" is not in a patch file. Use its switch.",
+                "“{name}”不在补丁文件中，请使用它的开关。"
+            );
+        };
+        patch::set_disabled(tx, &id, disabled)?;
+        Ok(tx.receipt(match disabled {
+            true => text!("Disabled the row of \"{name}\"", "已停用“{name}”所在的行"),
+            false => text!("Enabled the row of \"{name}\"", "已启用“{name}”所在的行"),
+        }))
+    })
+}

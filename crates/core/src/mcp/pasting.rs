@@ -1,0 +1,140 @@
+//! The paste box: a preview of the servers in some text, and adding them.
+
+use std::collections::BTreeMap;
+
+use serde_json::json;
+
+use super::{Draft, ServerPreview, catalog, foreign, saving};
+use crate::prelude::*;
+
+#[derive(Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub(super) struct PastedText {
+    text: String,
+}
+
+#[derive(Serialize, TS)]
+struct PastedServer {
+    /// A server of this name is there already.
+    exists: bool,
+    #[serde(flatten)]
+    preview: ServerPreview,
+}
+
+#[derive(Serialize, TS)]
+pub(super) struct PastePreview {
+    servers: Vec<PastedServer>,
+    problems: Vec<Text>,
+}
+
+fn parse(text: &str) -> foreign::Parsed {
+    let mut parsed = foreign::parse(text);
+    if parsed.servers.is_empty() && parsed.problems.is_empty() {
+        parsed.problems.push(text!(
+            "No server was found. Paste a JSON, TOML or YAML configuration, a command line or a URL.",
+            "没有找到服务器。请粘贴 JSON、TOML 或 YAML 配置、一条命令或一个 URL。"
+        ));
+    }
+    parsed
+}
+
+pub(super) fn preview(call: &Call, PastedText { text }: PastedText) -> Result<PastePreview> {
+    let (parsed, names) = (parse(&text), call.read(catalog::names)?);
+    let mut servers = Vec::new();
+    for draft in &parsed.servers {
+        let mut preview = draft.preview();
+        let wanted: Vec<_> = preview
+            .asks
+            .iter()
+            .filter(|ask| ask.key.contains('{') && !ask.required)
+            .map(|ask| ask.label.clone())
+            .collect();
+        let stored: BTreeMap<String, String> = match call.has_host() && !wanted.is_empty() {
+            true => call.ask("mcp.credentials", json!({ "names": wanted }))?,
+            false => BTreeMap::new(),
+        };
+        let is_set =
+            |name: &String| wanted.contains(name) && (stored.contains_key(name) || call.room.home.var(name).is_some());
+        preview.asks.retain(|ask| !is_set(&ask.label));
+        servers.push(PastedServer { exists: names.contains(&preview.host_name), preview });
+    }
+    Ok(PastePreview { servers, problems: parsed.problems })
+}
+
+/// One of the servers of a preview, as the user completed it.
+#[derive(Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub(super) struct ServerPick {
+    index: usize,
+    name: Option<String>,
+    /// By the key of each ask.
+    answers: Option<BTreeMap<String, String>>,
+    /// Signs in through the browser.
+    oauth: Option<bool>,
+}
+
+impl ServerPick {
+    pub fn among(self, drafts: &[Draft]) -> Result<Draft> {
+        let index = self.index;
+        let Some(mut draft) = drafts.get(index).cloned() else {
+            fail!("args.invalid", "The text has no server number {index}.", "文本中没有第 {index} 个服务器。");
+        };
+        draft.answer(&self.answers.unwrap_or_default());
+        draft.name = self.name.unwrap_or(draft.name);
+        draft.definition.oauth = self.oauth.unwrap_or(draft.definition.oauth);
+        Ok(draft)
+    }
+}
+
+#[derive(Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub(super) struct ServerImport {
+    text: String,
+    /// The servers that the user ticked in the preview. Without it, all are added and start off.
+    picks: Option<Vec<ServerPick>>,
+}
+
+#[derive(Serialize, TS)]
+pub(super) struct ServersImported {
+    added: Vec<String>,
+    /// Names that were taken.
+    skipped: Vec<String>,
+    problems: Vec<Text>,
+    #[serde(flatten)]
+    receipt: Receipt,
+}
+
+pub(super) fn import(call: &Call, ServerImport { text, picks }: ServerImport) -> Result<ServersImported> {
+    let foreign::Parsed { servers, mut problems } = parse(&text);
+    if servers.is_empty() {
+        return Err(crate::Error { code: "mcp.unreadable".into(), message: problems.swap_remove(0) });
+    }
+    let drafts: Vec<_> = match picks {
+        Some(picks) => picks.into_iter().map(|pick| pick.among(&servers)).collect::<Result<_>>()?,
+        None => servers.into_iter().map(|draft| Draft { disabled: true, ..draft }).collect(),
+    };
+    call.commit(|tx| {
+        let (mut added, mut skipped) = (Vec::new(), Vec::new());
+        for draft in drafts {
+            let name = draft.host_name();
+            match draft.settled() {
+                _ if catalog::find(tx, &name)?.is_some() => skipped.push(name),
+                Ok(_) => added.push(saving::add(tx, draft)?),
+                Err(failure) => problems.push(failure.message),
+            }
+        }
+        let (names, existing) = (added.join(", "), skipped.join(", "));
+        let receipt = tx.receipt(match (added.is_empty(), skipped.is_empty()) {
+            (true, true) => text!("No server was added", "未添加任何服务器"),
+            (true, false) => text!("Already there, so skipped: {existing}", "已存在，因此跳过：{existing}"),
+            (false, true) => text!("Added {names}", "已添加 {names}"),
+            (false, false) => text!(
+                "Added {names}. Already there, so skipped: {existing}",
+                "已添加 {names}。已存在，因此跳过：{existing}"
+            ),
+        });
+        Ok(ServersImported { added, skipped, problems, receipt })
+    })
+}

@@ -1,0 +1,167 @@
+//! The rows that the patch files add, as the host composes them: profile first, then home, and the last word wins.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::yaml::{self, Node, SyntaxError};
+use super::{Level, path};
+use crate::Error;
+use crate::prelude::*;
+use crate::store::FileCache;
+
+/// A mapping in a patch file, by JSON pointer.
+pub(super) type Place = (Level, String);
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Row {
+    /// A row that has none is given one that starts with `#`.
+    pub id: String,
+    pub package: String,
+    pub level: Level,
+    pub line: usize,
+    /// False where an expression decides it, as only the host can tell.
+    pub disabled: bool,
+    pub config: Value,
+    /// The row with every override applied.
+    pub(super) whole: Value,
+    /// The row itself, then each entry that overrides it.
+    pub(super) places: Vec<Place>,
+}
+
+/// One parsed patch file.
+#[derive(Default)]
+pub(super) struct Patch {
+    text: String,
+    root: Option<Node>,
+    pub entries: Vec<Value>,
+}
+
+impl Patch {
+    pub fn parse(text: &str, path: &Path) -> Result<Self> {
+        let unreadable = |SyntaxError { line, cause }| {
+            let (path, Text { en, zh }) = (path.display(), cause);
+            error!(
+                "patch.syntax",
+                "{path}, line {line}: {en}. DSH will not start like this. Repair the file or restore a backup.",
+                "{path} 第 {line} 行：{zh}。DSH 将无法启动，请修复该文件或恢复备份。"
+            )
+        };
+        let text = text.trim_start_matches('\u{feff}');
+        let root = yaml::parse(text).map_err(unreadable)?;
+        let entries = match root.as_ref().map(Node::value) {
+            Some(Value::Array(entries)) if entries.iter().all(Value::is_object) => entries,
+            None => Vec::new(),
+            Some(_) => {
+                let cause = text!("the file must be a list of mappings", "文件内容必须是由映射组成的列表");
+                return Err(unreadable(SyntaxError { line: 1, cause }));
+            }
+        };
+        Ok(Self { text: text.to_owned(), root, entries })
+    }
+
+    pub fn staged(tx: &Tx, level: Level) -> Result<Self> {
+        let path = path(tx.room, level);
+        Self::parse(&tx.read_text(&path)?.unwrap_or_default(), &path)
+    }
+
+    fn line_of(&self, pointer: &str) -> usize {
+        self.root.as_ref().map_or(1, |root| yaml::line_at(&self.text, root.near(pointer.split('/').skip(1)).head))
+    }
+
+    fn add_rows(&self, level: Level, list: &Value, pointer: &str, rows: &mut Vec<Row>) {
+        for (index, row) in list.as_array().into_iter().flatten().enumerate().filter(|(_, row)| row.is_object()) {
+            let pointer = format!("{pointer}/{index}");
+            rows.push(Row {
+                id: row["id"].as_str().map_or_else(|| format!("#{level:?}{pointer}"), str::to_owned),
+                package: row["name"].as_str().unwrap_or_default().to_owned(),
+                level,
+                line: self.line_of(&pointer),
+                disabled: false,
+                config: Value::Null,
+                whole: row.clone(),
+                places: vec![(level, pointer.clone())],
+            });
+            if row["group"] == true {
+                self.add_rows(level, &row["config"], &format!("{pointer}/config"), rows);
+            }
+        }
+    }
+}
+
+/// Whether a top-level entry changes the row with this id, rather than adding rows.
+pub(super) fn overrides(entry: &Value, id: &str) -> bool {
+    entry["insert"].is_null() && entry["id"] == id
+}
+
+/// From the profile's file and the home's.
+pub(super) fn compose(patches: [&Patch; 2]) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for (level, patch) in Level::ALL.into_iter().zip(patches) {
+        for (index, entry) in patch.entries.iter().enumerate() {
+            patch.add_rows(level, &entry["insert"], &format!("/{index}/insert"), &mut rows);
+            let names = |row: &Row| entry["name"].as_str().is_none_or(|name| name == row.package);
+            if let Some(row) = rows.iter_mut().rfind(|row| overrides(entry, &row.id) && names(row)) {
+                row.places.push((level, format!("/{index}")));
+                entry.as_object().into_iter().flatten().for_each(|(key, value)| row.whole[key] = value.clone());
+            }
+        }
+    }
+    for row in &mut rows {
+        (row.disabled, row.config) = (row.whole["disabled"] == true, row.whole["config"].clone());
+    }
+    rows
+}
+
+pub fn rows(view: &View) -> Result<Vec<Row>> {
+    let cache = view.room.shared::<FileCache<Result<Patch>>>();
+    let [profile, home] = Level::ALL.map(|level| {
+        let path = path(view.room, level);
+        Ok::<_, Error>(
+            cache.get(&path, |text| Patch::parse(text, &path))?.unwrap_or_else(|| Ok(Patch::default()).into()),
+        )
+    });
+    let (profile, home) = (profile?, home?);
+    Ok(compose([(*profile).as_ref().map_err(Error::clone)?, (*home).as_ref().map_err(Error::clone)?]))
+}
+
+/// The rows as they will be after a change.
+pub fn staged_rows(tx: &Tx) -> Result<Vec<Row>> {
+    Ok(compose([&Patch::staged(tx, Level::Profile)?, &Patch::staged(tx, Level::Home)?]))
+}
+
+/// What in the patch files would stop the next boot.
+pub fn problems(view: &View) -> Vec<Error> {
+    let mut problems = rows(view).map_or_else(|unreadable| vec![unreadable], |rows| clashes(&rows));
+    for path in Level::ALL.map(|level| path(view.room, level)) {
+        if let Ok(Some(text)) = crate::store::disk::read_text(&path)
+            && matches!(yaml::parse(&text), Ok(None))
+        {
+            let path = path.display();
+            problems.push(error!(
+                "patch.empty",
+                "{path} has no entries, so DSH will not start. Write [] in it.",
+                "{path} 没有任何条目，DSH 将无法启动。请在其中写入 []。"
+            ));
+        }
+    }
+    problems
+}
+
+pub(super) fn clashes(rows: &[Row]) -> Vec<Error> {
+    let mut seen = std::collections::HashSet::new();
+    let mut clashes = Vec::new();
+    for row in rows {
+        let server = row.config["serverName"].as_str().filter(|_| !row.disabled && row.package == crate::mcp::CLIENT);
+        for (key, name) in [("id", Some(row.id.as_str())), ("serverName", server)] {
+            if let Some(name) = name.filter(|name| !seen.insert((key, *name))) {
+                clashes.push(error!(
+                    "patch.duplicate",
+                    "Two rows of the patch files have the {key} \"{name}\", which stops DSH from starting. Rename one.",
+                    "补丁文件中有两行的 {key} 都是“{name}”，这会导致 DSH 无法启动。请重命名其中一行。"
+                ));
+            }
+        }
+    }
+    clashes
+}

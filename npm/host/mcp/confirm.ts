@@ -1,0 +1,59 @@
+// Waits until the host has loaded a change to its patch files.
+import { utimes } from 'node:fs/promises'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { isDeepStrictEqual } from 'node:util'
+import { FIBER, type LoadedRow, loadedRows, onPatchRejected, reloadsPatches } from '../compat/mcp-rows.ts'
+import type { Context } from '../compat/types.ts'
+
+/** Longer than the span in which the older host's watcher ignores a second write. */
+const POLL_MS = 120
+const POLLS = 170
+/** A write that the watcher missed is shown to it again after this many polls. */
+const NUDGE_AT = 40
+/** A row that is loaded and still starting after this many polls is a slow server, not a refusal. */
+const SLOW_AT = 80
+
+interface Expectation {
+  id: string
+  exists: boolean | null
+  disabled: boolean | null
+  config: object | null
+}
+
+export interface PatchChange {
+  expected: Expectation[]
+  files: string[]
+}
+
+type Progress = 'unseen' | 'starting' | 'loaded' | 'failed'
+
+function progressOf({ exists, disabled, config }: Expectation, row: LoadedRow | undefined): Progress {
+  if (!row) return exists ? 'unseen' : 'loaded'
+  if (exists === false || (disabled !== null && disabled !== row.disabled)) return 'unseen'
+  if (config && !isDeepStrictEqual(config, JSON.parse(JSON.stringify(row.options.config ?? null)))) return 'unseen'
+  if (row.disabled || row.fiber?.state === FIBER.active) return 'loaded'
+  if (row.fiber?.state === FIBER.loading) return 'starting'
+  return row.fiber?.state === FIBER.failed ? 'failed' : 'unseen'
+}
+
+/** `null` if the host took it. */
+export async function confirmLoad(ctx: Context, change: PatchChange): Promise<'rejected' | 'timeout' | null> {
+  if (!reloadsPatches(ctx)) return null
+  let isRejected = false
+  const stopListening = onPatchRejected(ctx, () => (isRejected = true))
+  try {
+    for (let poll = 1; poll <= POLLS; poll++) {
+      await sleep(POLL_MS, undefined, { ref: false })
+      const rows = new Map(loadedRows(ctx).map((row) => [row.options.id, row]))
+      const progress = new Set(change.expected.map((expected) => progressOf(expected, rows.get(expected.id))))
+      if (isRejected || progress.has('failed')) return 'rejected'
+      if (!progress.has('unseen') && (!progress.has('starting') || poll >= SLOW_AT)) return null
+      if (poll === NUDGE_AT && progress.has('unseen')) {
+        await Promise.allSettled(change.files.map((file) => utimes(file, new Date(), new Date())))
+      }
+    }
+    return 'timeout'
+  } finally {
+    stopListening()
+  }
+}

@@ -1,0 +1,174 @@
+// Follows the servers that the host runs from its own rows, and tells the core how they are.
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { HostRow, KnownTool } from '../../../index.d.ts'
+import { CLIENT, describeTool, readNews } from '../compat/mcp-client.ts'
+import * as host from '../compat/mcp-rows.ts'
+import type { Context, ToolDefinition } from '../compat/types.ts'
+import { isOurToolChange } from '../conversation/equipment.ts'
+import type { Core } from '../core.ts'
+import { Link } from './link.ts'
+import { START_WAIT_MS } from './mount.ts'
+import type { Reports } from './reports.ts'
+
+/** The host announces every single tool that comes or goes. */
+const COALESCE_MS = 100
+
+interface Followed {
+  link: Link
+  /** We have heard its log from the start of its attempt, so silence means success. */
+  isOverheard: boolean
+  isProbed?: boolean
+  told?: { state: string; tools: ToolDefinition[] }
+}
+
+export class HostRows {
+  readonly #ctx: Context
+  readonly #core: Core
+  readonly #reports: Reports
+  readonly #followed = new WeakMap<host.LoadedRow, Followed>()
+  #running = new Map<string, host.LoadedRow>()
+  #tools = new Map<string, ToolDefinition[]>()
+  #toldRows = '[]'
+  #isStale = true
+  #areToolsStale = true
+  #isDisposed = false
+  #timer: NodeJS.Timeout | undefined
+
+  constructor(ctx: Context, core: Core, reports: Reports) {
+    this.#ctx = ctx
+    this.#core = core
+    this.#reports = reports
+    ctx.effect(() => () => {
+      this.#isDisposed = true
+      clearTimeout(this.#timer)
+    })
+    void core.contain('start-up', () => this.#listen())
+  }
+
+  /** The names of a row's tools at this moment. */
+  toolsOf(server: string): string[] {
+    return (this.#tools.get(server) ?? []).map(({ name }) => name)
+  }
+
+  /** Sends what has changed since the last look. */
+  refresh(): void {
+    if (!this.#isStale || this.#isDisposed) return
+    this.#isStale = false
+    void this.#core.contain("a look at the host's servers", () => this.#look())
+  }
+
+  async restart(server: string): Promise<void> {
+    const waited = new AbortController()
+    const restarted = this.#running.get(server)?.fiber?.restart()
+    const patience = sleep(START_WAIT_MS, undefined, { signal: waited.signal, ref: false })
+    await Promise.race([restarted, patience]).catch(() => undefined)
+    waited.abort()
+    await this.settle()
+  }
+
+  /** Resolves once the core knows the rows as they are now. */
+  async settle(): Promise<void> {
+    this.#isStale = this.#areToolsStale = true
+    this.refresh()
+    await this.#reports.pending
+  }
+
+  #listen(): void {
+    const [ctx, name] = [this.#ctx, host.profileName(this.#ctx)]
+    if (name) this.#reports.send('/profile', () => this.#core.call('patch.profile', { name }))
+    ctx.on('tools/change', () => {
+      if (isOurToolChange()) return
+      this.#areToolsStale = true
+      if (this.#running.size > 0) this.#lookSoon()
+    })
+    host.onRowChange(ctx, (fiber) => {
+      if (fiber && fiber.entry?.options.name !== CLIENT) return
+      if (fiber?.entry && fiber.runtime?.name === 'mcp-client' && fiber.state === host.FIBER.loading) {
+        this.#followed.set(fiber.entry, { link: new Link(), isOverheard: true })
+      }
+      this.#lookSoon()
+    })
+    host.onLog(ctx, (line) => {
+      const news = readNews(line)
+      if (!news) return
+      this.refresh()
+      const row = this.#running.get(news.server)
+      const isWorthDiagnosing = row && this.#follow(row).link.hear(news)
+      this.#lookSoon()
+      if (isWorthDiagnosing) void this.#reports.diagnose({ name: news.server })
+    })
+    this.refresh()
+  }
+
+  #lookSoon(): void {
+    this.#isStale = true
+    if (this.#isDisposed) return
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined
+      this.refresh()
+    }, COALESCE_MS).unref()
+  }
+
+  #follow(row: host.LoadedRow): Followed {
+    const followed = this.#followed.get(row) ?? {
+      link: new Link(),
+      isOverheard: row.fiber?.state !== host.FIBER.active,
+    }
+    this.#followed.set(row, followed)
+    return followed
+  }
+
+  #look(): void {
+    const rows: HostRow[] = []
+    this.#running = new Map()
+    for (const row of host.loadedRows(this.#ctx).filter(({ options }) => options.name === CLIENT)) {
+      const { id, config } = row.options
+      const name = host.evaluate(this.#ctx, config?.['serverName'])
+      if (typeof name !== 'string') continue
+      rows.push({ id, name, disabled: row.disabled, config: config as never })
+      if (row.disabled) this.#followed.delete(row)
+      else if (!this.#running.has(name)) this.#running.set(name, row)
+    }
+    const json = JSON.stringify(rows)
+    if (json !== this.#toldRows) {
+      this.#toldRows = json
+      this.#areToolsStale = true
+      this.#reports.send('/rows', () => this.#core.call('mcp.hostRows', { rows }))
+    }
+    if (this.#areToolsStale) this.#tools = this.#toolsByServer()
+    this.#areToolsStale = false
+    for (const [name, row] of this.#running) this.#tell(name, row)
+  }
+
+  /** With `__` in names a prefix is not enough: `mcp__a__b__c` may be server `a`'s or server `a__b`'s. */
+  #toolsByServer(): Map<string, ToolDefinition[]> {
+    const names = [...this.#running.keys()].toSorted((a, b) => b.length - a.length)
+    const owns = (server: string, { name, hostName }: KnownTool): boolean =>
+      hostName.startsWith(`mcp__${server}__${name}`.replace(/[^\w-]/g, '_').slice(0, 51))
+    const ownerOf = (tool: ToolDefinition): string =>
+      names.find((server) => tool.name.startsWith(`mcp__${server}__`) && owns(server, describeTool(server, tool))) ?? ''
+    return Map.groupBy(names.length > 0 ? host.hostedTools(this.#ctx) : [], ownerOf)
+  }
+
+  #tell(name: string, row: host.LoadedRow): void {
+    const [followed, tools, key] = [this.#follow(row), this.#tools.get(name) ?? [], { name }]
+    const { link, told } = followed
+    if (row.fiber?.state === host.FIBER.failed) link.settle(false)
+    if (row.fiber?.state === host.FIBER.active && (followed.isOverheard || tools.length > 0)) link.settle(true)
+    if (row.fiber?.state === host.FIBER.active && link.status === 'connecting' && !followed.isProbed) {
+      // It settled before we were loaded, and has no tools to show for it.
+      followed.isProbed = true
+      void this.#reports.diagnose(key).then((isUp) => {
+        link.settle(isUp)
+        this.#lookSoon()
+      })
+    }
+    const { status, cause } = link
+    const state = `${name} ${status} ${cause}`
+    if (told?.state === state && told.tools.length === tools.length && told.tools.every((t, i) => t === tools[i]))
+      return
+    followed.told = { state, tools }
+    const report = { key, status, cause, tools: tools.map((tool) => describeTool(name, tool)), instructions: '' }
+    this.#reports.send(`/row/${name}`, () => this.#core.call('mcp.report', report))
+  }
+}

@@ -167,6 +167,40 @@ export interface Operations {
   'scene.save': { args: SceneSave; value: Receipt }
   /** Takes every layer out of a scene. */
   'scene.vacate': { args: SceneName; value: Receipt }
+  /** Searches the text of conversations, memories and skills, the best first. */
+  search: { args: Search; value: SearchResults }
+  /** Archives conversations. */
+  'session.archive': { args: SessionIds; value: SessionBatch }
+  /** Deletes archived conversations for good. */
+  'session.delete': { args: SessionIds; value: SessionBatch }
+  /** Lists the transcripts at a path, or in other agents' folders. */
+  'session.discover': { args: TranscriptSearch; value: FoundTranscripts }
+  /** Deletes uploaded transcripts. */
+  'session.dropUploads': { args: UploadIds; value: null }
+  /** Returns conversations as Markdown or JSONL. */
+  'session.export': { args: SessionExport; value: ExportedSessions }
+  /** Writes conversations of any size into a folder. */
+  'session.exportTo': { args: SessionExportTo; value: WrittenSessions }
+  /** Returns a stretch of a conversation's messages. */
+  'session.get': { args: SessionGet; value: SessionStretch }
+  /** Turns transcripts into conversations. */
+  'session.import': { args: SessionImport; value: SessionImportReport }
+  /** Brings the search index up to date, and waits for it. */
+  'session.index': { args: NoArgs; value: null }
+  /** Lists conversations, the latest first. */
+  'session.list': { args: SessionList; value: SessionPage }
+  /** Returns the beginning of a transcript. */
+  'session.previewImport': { args: TranscriptPath; value: TranscriptOpening }
+  /** Lists the folders that conversations were held in. */
+  'session.projects': { args: Paging; value: Page<SessionProject> }
+  /** Makes a project's folder a workspace again. */
+  'session.register': { args: SessionRegister; value: Receipt }
+  /** Takes conversations out of the archive. */
+  'session.restore': { args: SessionIds; value: SessionBatch }
+  /** Finishes deferred work and applies the retention. */
+  'session.upkeep': { args: SessionUpkeep; value: null }
+  /** Receives a transcript, a piece at a time. */
+  'session.upload': { args: TranscriptPiece; value: UploadedTranscript }
   /** Returns every setting. */
   'settings.get': { args: NoArgs; value: Settings }
   /** Changes the given settings and keeps the others. */
@@ -346,7 +380,35 @@ export type DoctorArgs = {
 
 export type DoctorCheck = { id: string; level: CheckLevel; title: Sentence; detail: Sentence }
 
+export type Download = { name: string; base64: string }
+
+export type ExportedSession = { name: string; text: string }
+
+export type ExportedSessions = { files: Array<ExportedSession>; zip: Download | null }
+
 export type Failure = { code: string; message: Sentence }
+
+export type FoundTranscript = {
+  path: string
+  format: TranscriptFormat
+  title: string
+  folder: string | null
+  bytes: number
+  modifiedAt: number
+  /**
+   * This file was imported, and has not grown since.
+   */
+  isImported: boolean
+}
+
+export type FoundTranscripts = {
+  /**
+   * One for each file or folder that could not be read.
+   */
+  problems: Array<Sentence>
+  total: number
+  items: Array<FoundTranscript>
+}
 
 export type Health = { version: string; problems: Array<Failure> }
 
@@ -383,6 +445,23 @@ export type HostStart = {
    */
   ignoredKeys?: Array<string>
 }
+
+export type ImportedSession = {
+  id: string
+  /**
+   * `false` if this transcript had been imported before: `id` is that conversation.
+   */
+  isNew: boolean
+  /**
+   * How many texts were over 1 MiB, and were cut with a note.
+   */
+  cuts: number
+}
+
+/**
+ * Counted in conversations.
+ */
+export type IndexProgress = { done: number; total: number }
 
 export type InjectionChange = {
   domains?: { [key in string]: boolean }
@@ -862,6 +941,48 @@ export type SceneSave = { name: string; from?: string; isNew?: boolean } & {
   [K in keyof Scene]?: Scene[K] | (ScenePick[] extends Scene[K] ? (string | ScenePick)[] : never)
 }
 
+export type Search = {
+  query: string
+  /**
+   * All three, unless given.
+   */
+  kinds?: Array<SearchKind>
+  /**
+   * The folder that it was held in.
+   */
+  project?: string
+  since?: number
+  until?: number
+  offset?: number
+  /**
+   * At most 10,000, which is also the default.
+   */
+  limit?: number
+}
+
+export type SearchHit = {
+  kind: SearchKind
+  id: string
+  title: string
+  session: SessionSummary | null
+  snippet: string
+  /**
+   * The start and end of each match, counted as JavaScript counts.
+   */
+  marks: Array<[number, number]>
+}
+
+export type SearchKind = 'session' | 'memory' | 'skill'
+
+export type SearchResults = {
+  /**
+   * Set while some conversations are not indexed yet. Only the panel gets such an early answer.
+   */
+  indexing: IndexProgress | null
+  total: number
+  items: Array<SearchHit>
+}
+
 /**
  * A message of ours that is still part of what the model reads.
  */
@@ -1130,6 +1251,183 @@ export type ServersImported = {
   layer: LayerId | null
 }
 
+export type SessionBatch = {
+  summary: Sentence
+  done: Array<string>
+  /**
+   * Held open by the host. They are deleted when it lets go of them, at the latest at its next start.
+   */
+  deferred: Array<string>
+  failed: Array<SessionFailure>
+}
+
+/**
+ * How much of a conversation is taken. Each level includes those before it.
+ */
+export type SessionDetail = 'text' | 'tools' | 'reasoning'
+
+export type SessionExport = {
+  /**
+   * Returns one ZIP file in the place of the texts.
+   */
+  zip?: boolean
+  ids: Array<string>
+  /**
+   * Markdown unless given.
+   */
+  format?: SessionExportFormat
+  /**
+   * Text only, unless given.
+   */
+  detail?: SessionDetail
+}
+
+export type SessionExportFormat = 'markdown' | 'jsonl'
+
+export type SessionExportTo = {
+  /**
+   * No file in it is replaced.
+   */
+  folder: string
+  ids: Array<string>
+  /**
+   * Markdown unless given.
+   */
+  format?: SessionExportFormat
+  /**
+   * Text only, unless given.
+   */
+  detail?: SessionDetail
+}
+
+export type SessionFailure = { id: string; error: Failure }
+
+export type SessionGet = {
+  id: string
+  offset?: number
+  /**
+   * 40 unless given.
+   */
+  limit?: number
+  /**
+   * Without an offset, the stretch starts just before the first message that matches this.
+   */
+  query?: string
+}
+
+export type SessionIds = { ids: Array<string> }
+
+export type SessionImport = {
+  paths: Array<string>
+  /**
+   * Without it, each goes to the folder that it was held in or, failing that, to the only workspace.
+   */
+  workspace?: string
+  /**
+   * Everything, unless given.
+   */
+  detail?: SessionDetail
+}
+
+export type SessionImportOutcome = {
+  path: string
+  session: ImportedSession | null
+  error: Failure | null
+  skipped: SkippedLines
+  /**
+   * What was skipped or cut, in words.
+   */
+  notes: Array<Sentence>
+}
+
+export type SessionImportReport = {
+  summary: Sentence
+  /**
+   * One for each path.
+   */
+  items: Array<SessionImportOutcome>
+}
+
+export type SessionList = {
+  /**
+   * Omit it for both.
+   */
+  archived?: boolean
+  /**
+   * The folder that it was held in.
+   */
+  project?: string
+  since?: number
+  until?: number
+  offset?: number
+  /**
+   * At most 10,000, which is also the default.
+   */
+  limit?: number
+}
+
+export type SessionPage = {
+  /**
+   * Set while the list is incomplete.
+   */
+  indexing: IndexProgress | null
+  total: number
+  items: Array<SessionSummary>
+}
+
+export type SessionProject = {
+  path: string
+  title: string
+  conversations: number
+  /**
+   * The host lists it as a workspace.
+   */
+  isRegistered: boolean
+  /**
+   * Its folder is still there.
+   */
+  exists: boolean
+}
+
+export type SessionRegister = { project: string }
+
+export type SessionStretch = {
+  session: SessionSummary
+  subagents: number
+  offset: number
+  messages: Array<SpokenText>
+  hasMore: boolean
+  /**
+   * How many lines on the way could not be read.
+   */
+  damaged: number
+}
+
+export type SessionSummary = {
+  id: string
+  title: string
+  project: string | null
+  createdAt: number
+  updatedAt: number
+  turns: number
+  /**
+   * On disk, without its subagents.
+   */
+  bytes: number
+  isArchived: boolean
+  archivedAt: number | null
+  /**
+   * When the retention will delete it.
+   */
+  expiresAt: number | null
+  /**
+   * It is to be deleted as soon as the host lets go of it.
+   */
+  isDeferred: boolean
+}
+
+export type SessionUpkeep = { onlyIfDue: boolean }
+
 export type Settings = {
   /**
    * The deepest layer in use.
@@ -1189,6 +1487,28 @@ export type SkillRow = {
   viaParent: boolean
 }
 
+/**
+ * How many lines could not be taken as they stand.
+ */
+export type SkippedLines = {
+  /**
+   * Torn, or not JSON.
+   */
+  unreadable: number
+  /**
+   * Of a type that Toolroom does not know.
+   */
+  unknown: number
+  /**
+   * Kept, with U+FFFD in the place of half a character.
+   */
+  repaired: number
+}
+
+export type Speaker = 'user' | 'assistant'
+
+export type SpokenText = { role: Speaker; text: string }
+
 export type State = 'on' | 'off' | 'on-demand'
 
 export type Step = {
@@ -1247,11 +1567,58 @@ export type ToolCall = { session: string; name: string; args: JsonValue }
 
 export type ToolSchema = { name: string; description: string; parameters: JsonValue }
 
+export type TranscriptFormat = 'claude-code' | 'codex' | 'cursor' | 'cursor-markdown' | 'text' | 'toolroom'
+
+export type TranscriptOpening = {
+  /**
+   * Which lines were skipped, in words.
+   */
+  problem: Sentence | null
+  format: TranscriptFormat
+  title: string
+  folder: string | null
+  userTurns: number
+  messages: Array<SpokenText>
+  /**
+   * `messages` holds only the beginning.
+   */
+  isCut: boolean
+  skipped: SkippedLines
+}
+
+export type TranscriptPath = { path: string }
+
+export type TranscriptPiece = {
+  /**
+   * The upload that it continues.
+   */
+  id?: string
+  piece: Upload
+}
+
+export type TranscriptSearch = {
+  /**
+   * A file, or a folder to search at any depth. Without it: Claude Code's, Codex's and Cursor's own folders.
+   */
+  path?: string
+  offset?: number
+  /**
+   * At most 10,000, which is also the default.
+   */
+  limit?: number
+}
+
 export type Transport = 'stdio' | 'streamable-http' | 'sse'
 
 export type Undo = 'journal' | 'never'
 
 export type UndoArgs = { id?: number }
+
+export type Upload = { name: string; base64: string }
+
+export type UploadIds = { ids: Array<string> }
+
+export type UploadedTranscript = { id: string; path: string }
 
 export type WantedServer = {
   key: MountKey
@@ -1268,3 +1635,5 @@ export type WantedServer = {
    */
   inReach: boolean
 }
+
+export type WrittenSessions = { summary: Sentence; paths: Array<string> }

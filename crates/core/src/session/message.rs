@@ -92,7 +92,7 @@ impl Message {
 
 /// A title made of the first words of `text`.
 pub fn headline(text: &str) -> Option<String> {
-    const MAX_BYTES: usize = 78;
+    const MAX_BYTES: usize = 77;
     let start = text.trim_start();
     let words = start[..start.floor_char_boundary(4 * MAX_BYTES)].split(|c: char| c.is_whitespace() || c.is_control());
     let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");

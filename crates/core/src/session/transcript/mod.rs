@@ -8,7 +8,7 @@ mod claude;
 mod codex;
 mod cursor;
 mod lines;
-pub mod own;
+pub(super) mod own;
 mod plain;
 mod source;
 #[cfg(test)]
@@ -18,7 +18,7 @@ use std::io::BufRead;
 
 use lines::Lines;
 pub use lines::Skipped;
-pub use lines::mend_surrogates;
+pub(super) use lines::mend_surrogates;
 use serde::de::IgnoredAny;
 use source::Body;
 pub use source::{MAX_FILE_BYTES, Source};
@@ -122,6 +122,10 @@ impl Transcript {
 
     pub fn user_turns(&self) -> usize {
         self.outline.iter().filter(|message| message.role == Speaker::User).count()
+    }
+
+    pub fn message_count(&self) -> usize {
+        self.outline.len()
     }
 
     pub fn started_at(&self) -> Option<i64> {

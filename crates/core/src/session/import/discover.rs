@@ -1,0 +1,145 @@
+//! Finding transcripts: in the folders where other agents keep them, or wherever the user points.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::ledger;
+use super::ops::typed_path;
+use crate::home::Home;
+use crate::prelude::*;
+use crate::session::transcript::{Source, Transcript, TranscriptFormat};
+use crate::store::disk;
+
+/// Enough of a long file to name it in a list.
+const HEAD_BYTES: u64 = 256 * 1024;
+const MAX_ENTRIES: usize = 200_000;
+const PASSED_OVER: [&str; 3] = ["subagents", "node_modules", ".git"];
+
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct TranscriptSearch {
+    /// A file, or a folder to search at any depth. Without it: Claude Code's, Codex's and Cursor's own folders.
+    path: Option<String>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct FoundTranscript {
+    path: String,
+    format: TranscriptFormat,
+    title: String,
+    folder: Option<String>,
+    bytes: u64,
+    modified_at: i64,
+    /// This file was imported, and has not grown since.
+    is_imported: bool,
+}
+
+#[derive(Serialize, TS)]
+pub struct FoundTranscripts {
+    #[serde(flatten)]
+    page: Page<FoundTranscript>,
+    /// One for each file or folder that could not be read.
+    problems: Vec<Text>,
+}
+
+pub fn discover(call: &Call, args: TranscriptSearch) -> Result<FoundTranscripts> {
+    let home = &call.room.home;
+    let (mut found, mut problems) = (Vec::new(), Vec::new());
+    let files = match args.path.map(|typed| typed_path(home, &typed)) {
+        Some(path) if !path.is_dir() => {
+            found.push(describe(&path, Transcript::require(Source::File(path.clone()))?)?);
+            Vec::new()
+        }
+        Some(folder) => candidates(call, &[(folder, true)], &mut problems)?,
+        None => candidates(call, &usual_folders(home)?, &mut problems)?,
+    };
+    for (done, path) in files.iter().enumerate() {
+        call.progress(done, files.len(), Text::default())?;
+        match glance(path).and_then(|read| read.map(|transcript| describe(path, transcript)).transpose()) {
+            Ok(transcript) => found.extend(transcript),
+            Err(error) if matches!(&*error.code, "transcript.subagent" | "transcript.empty") => {}
+            Err(error) => problems.push(Text::verbatim(format!("{}: {error}", path.display()))),
+        }
+    }
+    let imported = call.read(ledger::imported_files)?;
+    for transcript in &mut found {
+        transcript.is_imported = imported.contains(&(transcript.path.clone(), transcript.bytes));
+    }
+    found.sort_by(|a, b| (b.modified_at, &a.path).cmp(&(a.modified_at, &b.path)));
+    Ok(FoundTranscripts { page: args.paging.cut(found)?, problems })
+}
+
+/// Each with whether text files in it may be transcripts too.
+fn usual_folders(home: &Home) -> Result<Vec<(PathBuf, bool)>> {
+    let base = |variable, usual| home.var(variable).map_or_else(|| home.user.join(usual), |path| home.expand(path));
+    let (claude, codex) = (base("CLAUDE_CONFIG_DIR", ".claude"), base("CODEX_HOME", ".codex"));
+    let cursor = disk::entries(&home.user.join(".cursor").join("projects"))?.into_iter();
+    let folders =
+        [claude.join("projects"), codex.join("sessions"), codex.join("archived_sessions")].map(|dir| (dir, false));
+    let folders = folders.into_iter().chain(cursor.map(|(_, project)| (project.join("agent-transcripts"), true)));
+    Ok(folders.filter(|(dir, _)| dir.is_dir()).collect())
+}
+
+fn candidates(call: &Call, folders: &[(PathBuf, bool)], problems: &mut Vec<Text>) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for (folder, with_text) in folders {
+        let is_wanted =
+            |entry: &DirEntry| entry.depth() == 0 || !PASSED_OVER.iter().any(|name| entry.file_name() == *name);
+        for (seen, entry) in WalkDir::new(folder).into_iter().filter_entry(is_wanted).enumerate() {
+            call.progress(0, 0, Text::default())?;
+            if seen == MAX_ENTRIES {
+                let folder = folder.display();
+                fail!(
+                    "limit.exceeded",
+                    "{folder} holds more than {MAX_ENTRIES} files. Choose a folder inside it.",
+                    "{folder} 中的文件超过 {MAX_ENTRIES} 个，请选择其中的子文件夹。"
+                );
+            }
+            match entry {
+                Ok(entry) if is_lines(entry.path()) || (*with_text && has_ending(entry.path(), &["md", "txt"])) => {
+                    files.extend(Some(entry.into_path()).filter(|path| path.is_file()));
+                }
+                Ok(_) => {}
+                Err(cause) => problems.push(Text::verbatim(cause.to_string())),
+            }
+        }
+    }
+    Ok(files)
+}
+
+/// Reads the beginning of a long file, and all of it only if that is not enough.
+fn glance(path: &Path) -> Result<Option<Transcript>> {
+    let source = Source::File(path.to_owned());
+    if is_lines(path)
+        && let Ok(Some(transcript)) = Transcript::read(source.head(HEAD_BYTES)?)
+    {
+        return Ok(Some(transcript));
+    }
+    Transcript::read(source)
+}
+
+fn describe(path: &Path, transcript: Transcript) -> Result<FoundTranscript> {
+    let metadata = std::fs::metadata(path).at(path)?;
+    let modified = metadata.modified().ok().and_then(|time| jiff::Timestamp::try_from(time).ok());
+    Ok(FoundTranscript {
+        path: path.to_string_lossy().into_owned(),
+        format: transcript.format,
+        title: transcript.title,
+        folder: transcript.folder,
+        bytes: metadata.len(),
+        modified_at: modified.unwrap_or_default().as_millisecond(),
+        is_imported: false,
+    })
+}
+
+fn is_lines(path: &Path) -> bool {
+    has_ending(path, &["jsonl", "zst"])
+}
+
+fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|ending| endings.iter().any(|wanted| ending.eq_ignore_ascii_case(wanted)))
+}

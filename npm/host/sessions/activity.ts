@@ -1,0 +1,27 @@
+// Tells the index which logs have grown, and runs it in the background when it asks.
+import { dirname } from 'node:path'
+import type { SessionHeader } from '../compat/sessions.ts'
+import type { Context } from '../compat/types.ts'
+import type { Core } from '../core.ts'
+import { inBackground } from './background.ts'
+
+export function addActivityTasks(ctx: Context, core: Core, onUse: () => void): void {
+  const touched = new Map<string, SessionHeader>()
+  ctx.on('session/event', ({ id, header }) => void touched.set(id, header))
+
+  core.addTask('session.activity', async () => {
+    onUse()
+    const [sessions, persistence] = [ctx.get('sessions'), ctx.get('sessionPersistence')]
+    const headers = [...touched.values()]
+    touched.clear()
+    // The host writes with a delay, and what was just said must be found.
+    await Promise.allSettled(headers.flatMap(({ id }) => sessions?.get(id) ?? []).map((live) => sessions?.flush(live)))
+    const paths = headers.flatMap((header) => persistence?.locate(header)?.path ?? [])
+    return { root: persistence?.root, touched: paths.map((path) => dirname(path)) }
+  })
+
+  core.addTask(
+    'session.indexLater',
+    inBackground(ctx, core, 'indexing conversations', () => core.call('session.index', {})),
+  )
+}

@@ -3,8 +3,19 @@ import { AsyncLocalStorage } from 'node:async_hooks'
 import type { Agent, Block, Context, Dispose } from './types.ts'
 
 interface Child {
-  result: Promise<{ output: Block[]; stopReason: string; diagnostic?: unknown }>
+  result: Promise<{ output: Block[]; stopReason: string; diagnostic?: string }>
   dispose(): unknown
+}
+
+export interface Route {
+  provider?: string
+  model?: string
+  reasoningEffort?: string
+}
+
+interface SessionEvent {
+  type: string
+  data: { reason?: { error?: { message?: string } } }
 }
 
 declare module './types.ts' {
@@ -14,6 +25,10 @@ declare module './types.ts' {
       startActivation?(options: object): Promise<Child>
     }
   }
+  interface Events {
+    'agent/request'(event: { agent: Agent }, next: () => Promise<Route>): Promise<Route>
+    'session/event'(session: Agent['session'], event: SessionEvent): void
+  }
 }
 
 export interface ChildRequest {
@@ -22,16 +37,48 @@ export interface ChildRequest {
   parent: Agent
   prompt: Block[]
   signal: AbortSignal
-  agentOptions: object
+  agentOptions: Route
 }
 
 /** Starts children, and tells at `agent/created` which request an agent came from: before its first step. */
-export class Children<Tag> {
+export class Children<Tag extends object> {
+  readonly #agents = new WeakMap<Tag, Agent>()
   readonly #reserved = new Map<string, Tag>()
   // The older host picks the child's id itself, but creates the child within our call.
   readonly #starting = new AsyncLocalStorage<{ tag?: Tag }>()
 
-  async start(ctx: Context, tag: Tag, { provider, label, signal, ...request }: ChildRequest): Promise<Child> {
+  /** Runs a child to its end. It is cancelled with `signal`, and is gone when this settles. */
+  async run(ctx: Context, tag: Tag, request: ChildRequest): Child['result'] {
+    const { signal, agentOptions } = request
+    let failure: string | undefined
+    // The older host ignores an effort among a child's options, and does not pass on why a child failed.
+    const listeners = [
+      ctx.on('agent/request', async ({ agent }, next) => {
+        const isOurs = agent === this.#agents.get(tag) && agentOptions.reasoningEffort
+        return isOurs ? { ...(await next()), reasoningEffort: agentOptions.reasoningEffort } : next()
+      }),
+      ctx.on('session/event', (session, { type, data }) => {
+        if (type === 'turn/end' && session === this.#agents.get(tag)?.session) failure = data.reason?.error?.message
+      }),
+    ]
+    let child: Child | undefined
+    // On the newer host the signal covers only the start.
+    const end = async (): Promise<unknown> => child?.dispose()
+    const cancel = (): void => void end().catch(() => undefined)
+    signal.addEventListener('abort', cancel)
+    try {
+      child = await this.#start(ctx, tag, request)
+      if (signal.aborted) cancel()
+      const result = await child.result
+      return { ...result, diagnostic: failure ?? result.diagnostic }
+    } finally {
+      signal.removeEventListener('abort', cancel)
+      for (const stop of listeners) stop()
+      await end().catch(() => undefined)
+    }
+  }
+
+  async #start(ctx: Context, tag: Tag, { provider, label, signal, ...request }: ChildRequest): Promise<Child> {
     const subagents = ctx.get('subagents')
     if (subagents?.startActivation) {
       const childId = crypto.randomUUID()
@@ -49,6 +96,7 @@ export class Children<Tag> {
     const tag = this.#reserved.get(agent.id) ?? starting?.tag
     // The child's own work runs within the same call, and its children are not ours.
     delete starting?.tag
+    if (tag) this.#agents.set(tag, agent)
     return tag
   }
 }

@@ -1,37 +1,40 @@
 // Runs a persona as a child of the agent that called the tool.
 import type { Role } from '../../../index.d.ts'
-import type { Context } from '../compat/types.ts'
+import type { Route } from '../compat/subagents.ts'
+import type { Agent, Context } from '../compat/types.ts'
 import type { Conversations } from '../conversation/follow.ts'
-import type { Core } from '../core.ts'
+import type { Core, Origin } from '../core.ts'
 
 interface Run {
   role: Role
   task: string
   inherit: boolean
+  route: Route
 }
 
-export function addSubagentTask(ctx: Context, core: Core, { children }: Conversations): void {
-  core.addTask('subagent.run', async ({ role, task, inherit }: Run, { exec }) => {
-    if (!exec?.agent) throw new Error('A persona runs only from a tool call.')
-    const { agent: parent, signal } = exec
-    const current = parent.session.requestHeader()?.config
-    const child = await children.start(ctx, role, {
-      provider: inherit ? 'fork' : 'spawn',
-      label: role.persona,
-      parent,
-      signal,
-      prompt: [{ type: 'text', text: task }],
-      // The older host would give the child the model that the parent started with.
-      agentOptions: current ? { provider: current.provider, model: current.model } : {},
-    })
-    const end = (): Promise<unknown> => core.contain('the end of a persona run', () => child.dispose())
-    signal.addEventListener('abort', end)
-    try {
-      const { output, stopReason } = await child.result
-      return { stopReason, text: output.map((block) => (block.type === 'text' ? block.text : '')).join('') }
-    } finally {
-      signal.removeEventListener('abort', end)
-      await end()
+export function addSubagentTasks(ctx: Context, core: Core, { children }: Conversations): void {
+  core.addTask('subagent.parent', (_, origin) => {
+    const { parent } = callOf(origin)
+    return {
+      tools: ctx.tools.schemas(parent).map(({ name }) => name),
+      agentPreset: ctx.get('agentPresets')?.composedPreset(parent.ctx),
+      route: parent.session.requestHeader()?.config,
     }
   })
+
+  core.addTask('subagent.run', async ({ role, task, inherit, route }: Run, origin) => {
+    const { output, stopReason, diagnostic } = await children.run(ctx, role, {
+      ...callOf(origin),
+      provider: inherit ? 'fork' : 'spawn',
+      label: role.persona,
+      prompt: [{ type: 'text', text: task }],
+      agentOptions: route,
+    })
+    return { stopReason, diagnostic, text: output.map(({ type, text }) => (type === 'text' ? text : '')).join('') }
+  })
+}
+
+function callOf({ exec }: Origin): { parent: Agent; signal: AbortSignal } {
+  if (!exec?.agent) throw new Error('A persona runs only from a tool call.')
+  return { parent: exec.agent, signal: exec.signal }
 }

@@ -1,8 +1,10 @@
 import type { Wiring } from '../wiring.ts'
+import { addCatalogueTasks } from './catalogue.ts'
 import { addConsentTask } from './consent.ts'
-import { addSubagentTask } from './subagent.ts'
+import { addSubagentTasks } from './subagent.ts'
 
 export function wirePersonas({ ctx, core, conversations }: Wiring): void {
+  addCatalogueTasks(ctx, core)
   addConsentTask(ctx, core)
-  addSubagentTask(ctx, core, conversations)
+  addSubagentTasks(ctx, core, conversations)
 }

@@ -77,3 +77,7 @@ fn run(call: &Call, ToolCall { session, name, args }: ToolCall) -> Result<String
     let caller = Caller { session: Some(session), ..Caller::new(Actor::Model) };
     Ok(serde_json::from_value(call.run_as(&caller, tool.op, args)?)?)
 }
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    TOOLS.iter().map(|tool| tool.name)
+}

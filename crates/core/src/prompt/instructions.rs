@@ -1,9 +1,9 @@
 //! A preset in one conversation: it is sent in a message of ours, and the host's copy of the global file is held back.
 
-use super::preset;
+use super::{PRESETS, global};
 use crate::context::Audience;
 use crate::prelude::*;
-use crate::store::{FileCache, disk};
+use crate::store::disk;
 
 /// How the host names `$DSH_HOME/AGENTS.md` to the model.
 const GLOBAL_FILE: [&str; 2] = ["~/.dsh/AGENTS.md", "$DSH_HOME/AGENTS.md"];
@@ -18,24 +18,19 @@ pub(crate) struct HostInstructions {
     paths: Vec<String>,
 }
 
-struct PresetText(String);
-
 /// A preset that has gone missing is as good as none: the global file holds again.
 pub(crate) fn context(audience: &Audience) -> Result<Option<String>> {
-    let room = audience.view.room;
-    let Some(path) = audience.resolver.preset().and_then(|(name, _)| preset::path(&room.home, name).ok()) else {
-        return Ok(None);
-    };
-    let text = room.shared::<FileCache<PresetText>>().get(&path, |text| PresetText(text.trim().to_owned()))?;
-    Ok(text.map(|text| {
-        format!("Follow these in place of the user's global AGENTS.md. Project instructions still apply.\n\n{}", text.0)
+    let Some((name, _)) = audience.resolver.preset() else { return Ok(None) };
+    Ok(PRESETS.body(audience.view, name)?.map(|body| {
+        let text = body.0.trim();
+        format!("Follow these in place of the user's global AGENTS.md. Project instructions still apply.\n\n{text}")
     }))
 }
 
 /// The conversation may never have seen the global file, so it comes along.
 pub(crate) fn withdrawal(audience: &Audience) -> Result<String> {
     let notice = "The instructions given earlier with this tag no longer apply.";
-    let global = disk::read_text(&audience.view.room.home.dsh.join("AGENTS.md"))?.unwrap_or_default();
+    let global = disk::read_text(&global::file(&audience.view.room.home))?.unwrap_or_default();
     Ok(match global.trim() {
         "" => notice.to_owned(),
         global => format!("{notice} The user's global AGENTS.md holds again:\n\n{global}"),

@@ -1,13 +1,21 @@
-//! Prompt presets: texts that stand in for the global `AGENTS.md`.
+//! Prompts: presets that stand in for the global `AGENTS.md`, and quick prompts for the composer.
 
+mod global;
 mod instructions;
+mod library;
 mod preset;
+mod quick;
+#[cfg(test)]
+mod tests;
 
+pub use global::{adopt_applied, applied};
 pub(crate) use instructions::{HostInstructions, admit, context, withdrawal};
-pub(crate) use preset::ops;
+pub(crate) use library::check_revision;
+pub use library::{Library, PRESETS, QUICK};
+pub(crate) use quick::inventory as quick_inventory;
 
 use crate::prelude::*;
 
-pub(crate) fn quick_inventory(_: &View, _: &Resolver) -> Result<Vec<crate::scope::inventory::Item>> {
-    Ok(Vec::new())
+pub(crate) fn ops() -> Vec<Op> {
+    preset::ops().into_iter().chain(quick::ops()).collect()
 }

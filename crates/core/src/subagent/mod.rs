@@ -1,40 +1,88 @@
 //! Personas: roles that the user wrote, which the model can delegate to.
 
+mod choices;
+mod editing;
+mod files;
+mod foreign;
+mod header;
+mod limits;
 mod persona;
 mod run;
+#[cfg(test)]
+mod tests;
+mod transfer;
 
+use std::sync::Arc;
+
+pub use files::{install, names, path};
+pub use foreign::{Foreign, looks_like_persona, parse_foreign};
+pub use persona::Persona;
 pub use run::Role;
+pub(crate) use run::runnable;
 
 use crate::context::{Audience, one_line};
 use crate::prelude::*;
 use crate::scope::inventory::Item;
 
 pub const RUN_TOOL: &str = "subagent_manager_run";
+const LIST_TOOL: &str = "subagent_manager_list";
+const MAX_LISTED: usize = 50;
+/// Ends a chain of personas that run each other.
+const MAX_DEPTH: usize = 8;
 
 pub(crate) fn ops() -> Vec<Op> {
     vec![
-        Op::read("persona.list", "Lists the personas with their states in a layer.", persona::list),
-        Op::write("persona.save", "Creates or updates a persona. A new one starts off.", persona::save).confirms(),
+        Op::read("persona.list", "Lists the personas with their states in a layer.", editing::list),
+        Op::read("persona.get", "Returns every field of a persona.", editing::get),
+        Op::write("persona.save", "Creates, updates or renames a persona. A new one starts off.", editing::save)
+            .confirms(),
+        Op::write("persona.remove", "Moves a persona to the recycle bin.", editing::remove).confirms(),
+        Op::read("persona.find", "Reads agent files as personas, and tells what could not be mapped.", transfer::find),
+        Op::write("persona.import", "Adds personas that `persona.find` returned. They start off.", transfer::import)
+            .confirms(),
+        Op::read("persona.export", "Returns one persona's file, or a ZIP of several.", transfer::export),
+        Op::task("persona.choices", "Lists the host's models, agent presets and tools.", choices::choices).needs_host(),
         Op::task("persona.run", "Has a persona do a task for the calling conversation.", run::run)
             .needs_host()
+            .guarded()
             .confirms(),
     ]
 }
 
 pub(crate) fn inventory(view: &View, resolver: &Resolver) -> Result<Vec<Item>> {
-    Ok(persona::all(view)?
-        .into_iter()
-        .map(|(name, _)| Item::plain(resolver, Kind::Persona, name, State::Off))
-        .collect())
+    Ok(names(view)?.into_iter().map(|name| Item::plain(resolver, Kind::Persona, name, State::Off)).collect())
+}
+
+fn is_on(audience: &Audience, name: &str) -> bool {
+    audience.resolver.decide(Kind::Persona, name, State::Off).state == State::On
+}
+
+/// The personas that an agent can run.
+pub(crate) fn usable(audience: &Audience) -> Result<Vec<(String, Arc<Persona>)>> {
+    let mut personas = files::load(audience.view, |name| is_on(audience, name))?;
+    personas
+        .retain(|(_, persona)| persona.problem.is_none() && audience.depth() < MAX_DEPTH.min(persona.catalog_depth as usize));
+    Ok(personas)
+}
+
+/// A persona as the catalog lists it.
+pub(crate) fn catalog_line(name: &str, persona: &Persona) -> String {
+    format!("- {name}: {}", one_line(persona.summary(), 500))
 }
 
 /// The catalog. It is left out where the model lacks the tool that it names.
 pub(crate) fn context(audience: &Audience) -> Result<Option<String>> {
-    if audience.depth() > 0 || !crate::model_tool::is_offered(audience, RUN_TOOL) {
+    if !crate::model_tool::is_offered(audience, RUN_TOOL) {
         return Ok(None);
     }
-    let usable = persona::usable(audience)?.into_iter();
-    let lines: Vec<_> =
-        usable.map(|(name, persona)| format!("- {name}: {}", one_line(&persona.description, 500))).collect();
+    let usable = usable(audience)?;
+    let mut lines: Vec<_> = usable.iter().take(MAX_LISTED).map(|(name, persona)| catalog_line(name, persona)).collect();
+    if usable.len() > MAX_LISTED {
+        let rest = usable[MAX_LISTED..].iter().map(|(name, _)| name.as_str());
+        lines.push(match crate::model_tool::is_offered(audience, LIST_TOOL) {
+            true => format!("{LIST_TOOL} lists {} more.", rest.len()),
+            false => format!("Also: {}", rest.collect::<Vec<_>>().join(", ")),
+        });
+    }
     Ok((!lines.is_empty()).then(|| format!("Personas that {RUN_TOOL} can run:\n{}", lines.join("\n"))))
 }

@@ -1,96 +1,107 @@
-//! Persona files: `subagents/<name>.md`.
+//! What a persona file says.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
-use crate::context::Audience;
+use serde_json::Value;
+
+use super::header::{self, Header};
+use super::limits::ToolLimit;
 use crate::prelude::*;
-use crate::store::{FileCache, disk};
-use crate::text::frontmatter::{self, Document};
-use crate::text::name;
 
-pub(super) struct Persona {
+pub(super) const DENY_KEYS: &[&str] = &["toolsDeny", "disallowedTools"];
+pub(super) const DEPTH_KEYS: &[&str] = &["catalogDepth", "maxDepth"];
+
+/// An empty provider, model or effort means the parent's.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Persona {
+    /// Empty if the file gives none.
     pub description: String,
-    /// An allow list. `None` means no limit.
-    pub tools: Option<Vec<String>>,
     pub body: String,
+    /// What its answer must be like, one requirement to a line.
+    pub output: String,
+    pub provider: String,
+    pub model: String,
+    pub reasoning_effort: String,
+    /// It can be run by agents that are less deep than this. A top-level conversation is at depth 0.
+    pub catalog_depth: u32,
+    /// An allow list. `null` means no limit, and an empty list no tools.
+    pub tools: Option<Vec<String>>,
+    pub tools_deny: Vec<String>,
+    /// Takes the place of both lists in an agent preset.
+    pub tools_by_preset: BTreeMap<String, ToolLimit>,
+    /// Why it cannot be run: part of its header cannot be read.
+    pub problem: Option<Text>,
 }
 
 impl Persona {
-    fn parse(text: &str) -> Self {
-        let document = Document::parse(text, &["description", "tools"]);
-        let tools = document.fields.get("tools").map(|tools| {
-            let typed = || document.text("tools").unwrap_or_default().split(',').map(|t| t.trim().to_owned()).collect();
-            serde_json::from_value(tools.clone()).unwrap_or_else(|_| typed())
-        });
-        Self { description: document.description(), tools, body: document.body }
+    pub fn parse(text: &str) -> Self {
+        let header = Header::parse(text);
+        let word = |key| header.word(&[key]).filter(|word| word != "inherit").unwrap_or_default();
+        let depth = header.word(DEPTH_KEYS).map_or(Ok(1), |depth| depth.parse::<u32>());
+        let by_preset = header.raw(&["toolsByPreset"]).map(preset_limits).collect::<Option<Vec<_>>>();
+        let problem = if header.is_unclosed {
+            Some(text!("Its header has no closing --- line. Add one.", "文件头缺少结尾的 --- 行，请补上。"))
+        } else if by_preset.is_none() {
+            Some(text!(
+                "Write each line under toolsByPreset as \"preset: allow: a, b\" or \"preset: deny: a\".",
+                "toolsByPreset 下的每一行应写作“预设: allow: a, b”或“预设: deny: a”。"
+            ))
+        } else {
+            depth.is_err().then(|| text!("catalogDepth must be a whole number.", "catalogDepth 必须是整数。"))
+        };
+        Self {
+            description: header.prose("description"),
+            output: header.prose("output"),
+            provider: word("provider"),
+            model: word("model"),
+            reasoning_effort: word("reasoningEffort"),
+            catalog_depth: depth.unwrap_or(1).max(1),
+            tools: header.names(&["tools"]),
+            tools_deny: header.names(DENY_KEYS).unwrap_or_default(),
+            tools_by_preset: by_preset.into_iter().flatten().flatten().collect(),
+            problem,
+            body: header.body,
+        }
+    }
+
+    /// Its description, else its first line.
+    pub fn summary(&self) -> &str {
+        let lines = self.body.lines().map(|line| line.trim().trim_start_matches('#').trim());
+        [self.description.as_str()].into_iter().chain(lines).find(|line| !line.is_empty()).unwrap_or_default()
+    }
+
+    pub(super) fn limit_in(&self, agent_preset: Option<&str>) -> ToolLimit {
+        let own = agent_preset.and_then(|preset| self.tools_by_preset.get(preset)).cloned();
+        own.unwrap_or_else(|| ToolLimit { allow: self.tools.clone(), deny: self.tools_deny.clone() })
     }
 }
 
-fn dir(view: &View) -> PathBuf {
-    view.room.home.data.join("subagents")
-}
-
-pub(super) fn all(view: &View) -> Result<Vec<(String, Arc<Persona>)>> {
-    let cache = view.room.shared::<FileCache<Persona>>();
-    let mut personas = Vec::new();
-    for (name, path) in disk::markdown_files(&dir(view))? {
-        personas.extend(cache.get(&path, Persona::parse)?.map(|persona| (name, persona)));
+/// From YAML, or from lines of `preset: allow: a, b`. `None` if any of it is not understood.
+fn preset_limits(raw: &str) -> Option<BTreeMap<String, ToolLimit>> {
+    let mut rules: Vec<(String, String, Value)> = Vec::new();
+    match header::value(raw) {
+        Value::Null => {}
+        Value::Object(presets) => {
+            for (preset, lists) in presets {
+                rules.extend(lists.as_object()?.iter().map(|(mode, names)| (preset.clone(), mode.clone(), names.clone())));
+            }
+        }
+        _ => {
+            for line in raw.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')) {
+                let mut parts = line.splitn(3, [':', '：']).map(str::trim);
+                rules.push((parts.next()?.into(), parts.next()?.to_lowercase(), header::value(parts.next()?)));
+            }
+        }
     }
-    Ok(personas)
-}
-
-pub(super) fn usable(audience: &Audience) -> Result<Vec<(String, Arc<Persona>)>> {
-    let mut personas = all(audience.view)?;
-    personas.retain(|(name, _)| audience.resolver.decide(Kind::Persona, name, State::Off).state == State::On);
-    Ok(personas)
-}
-
-#[derive(Deserialize, TS)]
-#[ts(optional_fields)]
-pub(super) struct PersonaList {
-    layer: Option<LayerRef>,
-    #[serde(flatten)]
-    paging: Paging,
-}
-
-#[derive(Serialize, TS)]
-pub(super) struct PersonaRow {
-    name: String,
-    description: String,
-    #[serde(flatten)]
-    decision: Decision,
-}
-
-pub(super) fn list(view: &View, args: PersonaList) -> Result<Page<PersonaRow>> {
-    let resolver = Resolver::load(view, &args.layer.unwrap_or_default())?;
-    let rows = all(view)?.into_iter().map(|(name, persona)| PersonaRow {
-        decision: resolver.decide(Kind::Persona, &name, State::Off),
-        description: persona.description.clone(),
-        name,
-    });
-    args.paging.cut(rows.collect())
-}
-
-#[derive(Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-#[ts(optional_fields)]
-pub(super) struct PersonaSave {
-    name: String,
-    description: Option<String>,
-    body: Option<String>,
-    tools: Option<Vec<String>>,
-}
-
-pub(super) fn save(tx: &mut Tx, PersonaSave { name, description, body, tools }: PersonaSave) -> Result<Receipt> {
-    name::check_among(&name, all(tx)?.iter().map(|(name, _)| name))?;
-    let path = dir(tx).join(format!("{name}.md"));
-    let old = tx.read_text(&path)?;
-    if old.is_none() {
-        crate::scope::forget(tx, Kind::Persona, &name)?;
+    let mut limits = BTreeMap::<String, ToolLimit>::new();
+    for (preset, mode, names) in rules {
+        let limit = limits.entry(preset).or_default();
+        match mode.as_str() {
+            "allow" => limit.allow = Some(header::names_in(&names)),
+            "deny" => limit.deny = header::names_in(&names),
+            _ => return None,
+        }
     }
-    let mut fields = vec![("description", description.map(Into::into)), ("tools", tools.map(Into::into))];
-    fields.retain(|(_, value)| value.is_some());
-    tx.write_file(&path, frontmatter::edit(&old.unwrap_or_default(), &fields, body.as_deref()))?;
-    Ok(tx.receipt(text!("Saved persona \"{name}\"", "已保存角色“{name}”")))
+    Some(limits)
 }

@@ -1,22 +1,34 @@
 //! Running a persona as a subagent.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use serde_json::json;
 
-use super::persona;
-use crate::context::{Audience, defuse};
+use super::Persona;
+use super::limits::ToolLimit;
+use crate::context::{Audience, defuse, one_line};
 use crate::prelude::*;
 
+const MAX_ANSWER_CHARS: usize = 16_384;
+
 /// What a child was started as. It is stored with the child, so that it holds after a resume too.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Role {
     pub persona: String,
     pub prompt: String,
-    pub allow: Option<Vec<String>>,
+    #[serde(flatten)]
+    pub limit: ToolLimit,
+    /// Its parent's tools when it started.
+    #[ts(optional)]
+    pub ceiling: Option<BTreeSet<String>>,
 }
 
 impl Role {
     pub fn permits(&self, tool: &str) -> bool {
-        self.allow.as_ref().is_none_or(|allowed| allowed.iter().any(|name| name == tool))
+        // What servers offer comes and goes, and is decided for child and parent alike.
+        let is_from_server = tool.starts_with("mcp__") || tool.contains("_mcp_resource");
+        self.limit.permits(tool) && (is_from_server || self.ceiling.as_ref().is_none_or(|tools| tools.contains(tool)))
     }
 }
 
@@ -26,7 +38,27 @@ impl Role {
 pub(super) struct PersonaRun {
     agent: String,
     task: String,
+    /// Gives it the conversation's finished turns.
     inherit: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Parent {
+    tools: BTreeSet<String>,
+    agent_preset: Option<String>,
+    route: Option<Route>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Route {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    provider: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    model: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reasoning_effort: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -34,31 +66,98 @@ pub(super) struct PersonaRun {
 struct Outcome {
     text: String,
     stop_reason: String,
+    diagnostic: Option<String>,
+}
+
+/// The persona, if this agent can run it.
+pub(crate) fn runnable(audience: &Audience, name: &str) -> Result<Arc<Persona>> {
+    let usable = super::usable(audience)?;
+    if let Some((_, persona)) = usable.iter().find(|(other, _)| other == name) {
+        return Ok(persona.clone());
+    }
+    let switched_on = super::files::load(audience.view, |other| other == name && super::is_on(audience, name))?;
+    if let Some(Text { en, zh }) = switched_on.first().and_then(|(_, persona)| persona.problem.as_ref()) {
+        fail!(
+            "persona.unreadable",
+            "\"{name}\" cannot run until the user repairs its file. {en}",
+            "“{name}”的文件需要修复后才能运行。{zh}"
+        );
+    }
+    let names = usable.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
+    let Text { en, zh } = match names.as_str() {
+        "" => text!("None is on: do the task yourself.", "当前没有开启的角色，请自行完成任务。"),
+        names => text!("Use one of: {names}.", "可用：{names}。"),
+    };
+    fail!("persona.off", "Persona \"{name}\" is off here or does not exist. {en}", "角色“{name}”未开启或不存在。{zh}")
 }
 
 pub(super) fn run(call: &Call, PersonaRun { agent, task, inherit }: PersonaRun) -> Result<String> {
     let Some(session) = &call.caller.session else {
         fail!("persona.no-parent", "A persona runs only inside a conversation.", "角色只能在对话中运行。");
     };
-    let usable = call.read(|view| persona::usable(&Audience::load(view, session)?))?;
-    let Some((_, persona)) = usable.iter().find(|(name, _)| *name == agent) else {
-        let names = usable.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>();
-        fail!(
-            "persona.off",
-            "\"{agent}\" is not on in this conversation. Usable: {names:?}",
-            "此对话未开启“{agent}”。可用：{names:?}"
-        );
+    let (persona, servers) = call.read(|view| {
+        let audience = Audience::load(view, session)?;
+        let servers = crate::scope::inventory::items(view, &audience.resolver, Kind::Mcp)?;
+        Ok((runnable(&audience, &agent)?, servers.into_iter().map(|server| server.id).collect::<Vec<_>>()))
+    })?;
+    let parent: Parent = call.ask("subagent.parent", json!({}))?;
+    let (limit, warnings) = persona.limit_in(parent.agent_preset.as_deref()).settle(&parent.tools, &servers);
+    let role = Role { prompt: frame(&agent, &persona), persona: agent, limit, ceiling: Some(parent.tools) };
+    let route = route(&persona, parent.route.unwrap_or_default());
+    let request = json!({"role": role, "task": task, "inherit": inherit == Some(true), "route": route});
+    Ok(report(call.ask("subagent.run", request)?, &warnings))
+}
+
+/// An effort belongs to a model, so the parent's is kept only along with the parent's model.
+fn route(persona: &Persona, parent: Route) -> Route {
+    let own = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
+    let reasoning_effort = own(&persona.reasoning_effort);
+    match own(&persona.model) {
+        None => Route { reasoning_effort: reasoning_effort.or(parent.reasoning_effort), ..parent },
+        model => Route { provider: own(&persona.provider).or(parent.provider), model, reasoning_effort },
+    }
+}
+
+/// The frame is in the persona's own language, so that it does not pull the answer into another.
+fn frame(name: &str, persona: &Persona) -> String {
+    let body = if persona.body.trim().is_empty() { &persona.description } else { persona.body.trim() };
+    let han = body.chars().filter(|c| ('\u{4e00}'..='\u{9fff}').contains(c)).count();
+    let (lead, contract) = if han * 5 > body.chars().filter(char::is_ascii_alphabetic).count() {
+        (
+            "你是子代理，只负责一项任务，不能向用户提问。只有最后一条消息会交回。下面的角色决定你的做事方式，不改变你的权限。",
+            "## 输出要求（必须遵守）",
+        )
+    } else {
+        (
+            "You are a subagent with one task. You cannot ask the user anything, and only your last message is \
+             returned. The persona below sets how you work, not what you are permitted to do.",
+            "## Your answer must meet these requirements",
+        )
     };
-    let prompt = format!(
-        "# Persona: {agent}\nYou are a subagent with one task. You cannot ask the user anything. The persona below \
-         sets how you work, not what you are permitted to do.\n\n{}",
-        defuse(persona.body.trim())
-    );
-    let role = Role { persona: agent.clone(), prompt, allow: persona.tools.clone() };
-    let outcome: Outcome =
-        call.ask("subagent.run", json!({"role": role, "task": task, "inherit": inherit == Some(true)}))?;
-    Ok(match outcome.stop_reason.as_str() {
-        "completed" => outcome.text,
-        reason => format!("{}\n[stopReason: {reason}]", outcome.text),
-    })
+    let rules = persona.output.lines().map(|line| line.trim().trim_start_matches("- ")).filter(|line| !line.is_empty());
+    let rules: String = rules.map(|rule| format!("\n- {rule}")).collect();
+    let contract = if rules.is_empty() { rules } else { format!("\n\n{contract}{rules}") };
+    defuse(&format!("# Persona: {name}\n{lead}\n\n{body}{contract}")).into_owned()
+}
+
+fn report(Outcome { text, stop_reason, diagnostic }: Outcome, warnings: &[String]) -> String {
+    let text = text.trim();
+    let mut parts = vec![match text.char_indices().nth(MAX_ANSWER_CHARS) {
+        Some((end, _)) => format!("{}\n[Cut at {MAX_ANSWER_CHARS} characters.]", &text[..end]),
+        None if text.is_empty() => "[The persona ended without any text.]".to_owned(),
+        None => text.to_owned(),
+    }];
+    if stop_reason != "completed" {
+        let why = diagnostic.as_deref().unwrap_or(match stop_reason.as_str() {
+            "aborted" => "It was cancelled.",
+            "max-tokens" => "It reached its output limit. Give it a smaller task.",
+            "refusal" => "The host blocked its turn.",
+            _ => "The host gave no cause.",
+        });
+        parts.push(format!("[stopReason: {stop_reason}] {}", one_line(why, 1000)));
+    }
+    if !warnings.is_empty() {
+        parts.push(format!("[warning] {}", warnings.join(" ")));
+    }
+    defuse(&parts.join("\n")).into_owned()
 }

@@ -1,0 +1,4 @@
+mod editing;
+mod importing;
+mod reading;
+mod running;

@@ -1,5 +1,110 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
+import type { PersonaFile, PersonaRow } from '../../../index.d.ts'
+import { type ApiError, call } from '../data/api.ts'
+import { act } from '../data/useAction.ts'
+import { useQuery } from '../data/useQuery.ts'
+import { useStrings } from '../host/language.ts'
+import { useFilter } from '../panel/filter.ts'
+import { ItemSwitch } from '../scope/ItemSwitch.tsx'
+import { useLayer } from '../scope/layer.ts'
+import { Button, TextField } from '../ui/controls.tsx'
+import { download } from '../ui/files.ts'
+import { Badge, Empty, List, Loaded, Notice, Row, Toolbar } from '../ui/layout.tsx'
+import { common } from '../ui/strings.ts'
+import { toast } from '../ui/Toasts.tsx'
+import { PersonaEditor } from './PersonaEditor.tsx'
+import { PersonaImport } from './PersonaImport.tsx'
+import '../prompts/prompts.css'
+import { strings } from './strings.ts'
+
+const showError = ({ message }: ApiError): void => toast({ text: message, isError: true })
+const exportPersonas = (names: string[]): unknown => call('persona.export', { names }).then(download, showError)
 
 export function SubagentsTab(): ReactNode {
-  return null
+  const [t, c] = [useStrings(strings), useStrings(common)]
+  const layer = useLayer()
+  const personas = useQuery('persona.list', { layer })
+  const tools = useQuery('switch.list', { layer, kind: 'model-tool' }).data?.items
+  const [filter, setFilter] = useFilter('subagents')
+  const [editing, setEditing] = useState<{ persona?: PersonaFile }>()
+  const [isImporting, setImporting] = useState(false)
+  const all = personas.data?.items ?? []
+  const shown = all.filter(({ name, description }) =>
+    `${name}\n${description}`.toLowerCase().includes(filter.trim().toLowerCase()),
+  )
+  const edit = (name: string): unknown =>
+    call('persona.get', { name }).then((persona) => setEditing({ persona }), showError)
+  return (
+    <>
+      <Toolbar>
+        <p className="tr-muted tr-grow">{t('intro')}</p>
+        <Button onClick={() => setImporting(true)}>{c('import')}</Button>
+        <Button variant="primary" icon="plus" onClick={() => setEditing({})}>
+          {t('create')}
+        </Button>
+      </Toolbar>
+      {tools?.some(({ id, state }) => id === 'subagent_manager_run' && state === 'off') && (
+        <Notice tone="warn">{t('cannotRun')}</Notice>
+      )}
+      {all.length > 0 && (
+        <Toolbar>
+          <TextField label={t('filter')} placeholder={t('filter')} hideLabel value={filter} onChange={setFilter} />
+          <Button onClick={() => exportPersonas(all.map(({ name }) => name))}>{t('exportAll')}</Button>
+        </Toolbar>
+      )}
+      <Loaded query={personas}>
+        {() =>
+          shown.length === 0 ? (
+            <Empty>{t(all.length === 0 ? 'empty' : 'noMatch')}</Empty>
+          ) : (
+            <List label={t('list')}>
+              {shown.map((persona) => (
+                <PersonaItem key={persona.name} persona={persona} onEdit={() => edit(persona.name)} />
+              ))}
+            </List>
+          )
+        }
+      </Loaded>
+      {editing && <PersonaEditor persona={editing.persona} onClose={() => setEditing(undefined)} />}
+      {isImporting && <PersonaImport onClose={() => setImporting(false)} />}
+    </>
+  )
+}
+
+function PersonaItem({ persona, onEdit }: { persona: PersonaRow; onEdit(): void }): ReactNode {
+  const [t, c] = [useStrings(strings), useStrings(common)]
+  const { name, description, model, tools, toolsDeny, problem } = persona
+  const limits = [
+    tools && (tools.length > 0 ? t('onlyTools', { names: tools.join(', ') }) : t('noTools')),
+    toolsDeny.length > 0 && t('withoutTools', { names: toolsDeny.join(', ') }),
+  ]
+  return (
+    <Row
+      title={name}
+      badges={
+        <>
+          {model && <Badge>{model}</Badge>}
+          {problem && <Badge tone="error">{t('needsRepair')}</Badge>}
+        </>
+      }
+      detail={
+        <>
+          <p className="tr-excerpt">{problem ?? description}</p>
+          <p>{limits.filter(Boolean).join(' · ')}</p>
+        </>
+      }
+      actions={
+        <ItemSwitch
+          kind="persona"
+          id={name}
+          decision={persona}
+          more={[
+            { label: t('editOrRename'), onSelect: onEdit },
+            { label: c('export'), onSelect: () => exportPersonas([name]) },
+            { label: c('delete'), onSelect: () => act('persona.remove', { name }) },
+          ]}
+        />
+      }
+    />
+  )
 }

@@ -1,0 +1,158 @@
+import type { ReactNode } from 'react'
+import type { HostModel, PersonaFile } from '../../../index.d.ts'
+import { change } from '../data/useAction.ts'
+import { useDraft } from '../data/useDraft.ts'
+import { useQuery } from '../data/useQuery.ts'
+import { useStrings } from '../host/language.ts'
+import { Button, Select, TextField } from '../ui/controls.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { Notice, Toolbar } from '../ui/layout.tsx'
+import { common } from '../ui/strings.ts'
+import { LimitFields, toLimit, toTyped } from './LimitFields.tsx'
+import { strings } from './strings.ts'
+
+const ANY_DEPTH = 99
+const BLANK = { name: '', description: '', body: '', output: '', provider: '', model: '', reasoningEffort: '' }
+
+export function PersonaEditor({ persona, onClose }: { persona?: PersonaFile; onClose(): void }): ReactNode {
+  const [t, c] = [useStrings(strings), useStrings(common)]
+  const { name, description, body, output, provider, model, reasoningEffort } = persona ?? BLANK
+  const draft = useDraft(`persona:${name}`, {
+    name,
+    description,
+    body,
+    output,
+    provider,
+    model,
+    reasoningEffort,
+    revision: persona?.revision,
+    catalogDepth: persona?.catalogDepth ?? 1,
+    limit: toTyped({ allow: persona?.tools ?? undefined, deny: persona?.toolsDeny ?? [] }),
+    byPreset: Object.entries(persona?.toolsByPreset ?? {}).map(([id, limit]) => ({ id, limit: toTyped(limit) })),
+  })
+  const { value } = draft
+  // A draft that outlives the dialog keeps the revision that it was typed against.
+  const update: typeof draft.update = (fields) => draft.update({ ...fields, revision: value.revision })
+  const choices = useQuery('persona.choices', {}).data
+  const presetName = (id: string): string => choices?.agentPresets.find((preset) => preset.id === id)?.name ?? id
+  const freePresets = choices?.agentPresets.filter(({ id }) => value.byPreset.every((rule) => rule.id !== id)) ?? []
+  const depthLabel = (depth: number): string =>
+    t(depth === 1 ? 'depth1' : depth === 2 ? 'depth2' : depth === ANY_DEPTH ? 'depthAny' : 'depthN', { depth: depth - 1 })
+
+  async function save(): Promise<void> {
+    const { limit, byPreset, ...fields } = value
+    const { allow = null, deny } = toLimit(limit)
+    const toolsByPreset = Object.fromEntries(byPreset.map((rule) => [rule.id, toLimit(rule.limit)]))
+    const identity = { name: fields.name.trim(), from: persona?.name, isNew: !persona }
+    await change('persona.save', { ...fields, ...identity, tools: allow, toolsDeny: deny, toolsByPreset })
+    draft.discard()
+  }
+
+  return (
+    <Dialog
+      title={persona ? t('editTitle', { name }) : t('create')}
+      isWide
+      submit={{ label: c('save'), run: save }}
+      onCancel={draft.discard}
+      onClose={onClose}
+    >
+      {persona?.problem && <Notice tone="warn">{`${persona.problem}\n${persona.path}`}</Notice>}
+      <TextField label={c('name')} required value={value.name} onChange={(name) => update({ name })} />
+      <TextField
+        label={c('description')}
+        hint={t('descriptionHint')}
+        rows={2}
+        value={value.description}
+        onChange={(description) => update({ description })}
+      />
+      <TextField label={t('body')} required rows={7} value={value.body} onChange={(body) => update({ body })} />
+      <TextField
+        label={t('output')}
+        hint={t('outputHint')}
+        rows={2}
+        value={value.output}
+        onChange={(output) => update({ output })}
+      />
+      <ModelFields models={choices?.models ?? []} route={value} onChange={update} />
+      <Select
+        label={t('depth')}
+        hint={value.catalogDepth > 1 ? t('depthHint') : undefined}
+        value={String(value.catalogDepth)}
+        options={[...new Set([1, 2, 3, value.catalogDepth, ANY_DEPTH])].map((depth) => ({
+          value: String(depth),
+          label: depthLabel(depth),
+        }))}
+        onChange={(depth) => update({ catalogDepth: Number(depth) })}
+      />
+      <LimitFields label={t('tools')} known={choices?.tools} value={value.limit} onChange={(limit) => update({ limit })} />
+      {value.byPreset.map(({ id, limit }) => (
+        <LimitFields
+          key={id}
+          label={t('toolsIn', { name: presetName(id) })}
+          known={choices?.tools}
+          value={limit}
+          onChange={(limit) => update({ byPreset: value.byPreset.map((rule) => (rule.id === id ? { id, limit } : rule)) })}
+        >
+          <Button variant="ghost" onClick={() => update({ byPreset: value.byPreset.filter((rule) => rule.id !== id) })}>
+            {t('dropPreset', { name: presetName(id) })}
+          </Button>
+        </LimitFields>
+      ))}
+      {freePresets.length > 0 && (
+        <Select
+          label={t('addPreset')}
+          value=""
+          options={[{ id: '', name: t('choosePreset') }, ...freePresets].map(({ id, name }) => ({ value: id, label: name }))}
+          onChange={(id) => update({ byPreset: [...value.byPreset, { id, limit: value.limit }] })}
+        />
+      )}
+    </Dialog>
+  )
+}
+
+type Route = Pick<PersonaFile, 'provider' | 'model' | 'reasoningEffort'>
+
+interface ModelFieldsProps {
+  models: HostModel[]
+  route: Route
+  onChange(route: Partial<Route>): void
+}
+
+function ModelFields({ models, route, onChange }: ModelFieldsProps): ReactNode {
+  const t = useStrings(strings)
+  const chosen = models.findIndex(
+    ({ provider, model }) => model.id === route.model && ['', provider.id].includes(route.provider),
+  )
+  const isUnlisted = route.model !== '' && chosen < 0
+  // The conversation's model is not known beforehand, so every level that some model has is on offer.
+  const levels = (chosen < 0 ? models : [models[chosen]!]).flatMap(({ efforts }) => efforts)
+  const efforts = new Map([['', t('defaultEffort')], ...levels.map(({ id, name }) => [id, name] as const)])
+  if (!efforts.has(route.reasoningEffort)) efforts.set(route.reasoningEffort, t('unlisted', { name: route.reasoningEffort }))
+
+  function pick(index: string): void {
+    if (index === 'unlisted') return
+    const entry = models[Number(index)]
+    onChange({ provider: entry?.provider.id ?? '', model: entry?.model.id ?? '', reasoningEffort: '' })
+  }
+
+  return (
+    <Toolbar>
+      <Select
+        label={t('model')}
+        value={isUnlisted ? 'unlisted' : String(chosen)}
+        options={[
+          { value: '-1', label: t('parentModel') },
+          ...models.map(({ provider, model }, index) => ({ value: String(index), label: `${provider.name} · ${model.name}` })),
+          ...(isUnlisted ? [{ value: 'unlisted', label: t('unlisted', { name: route.model }) }] : []),
+        ]}
+        onChange={pick}
+      />
+      <Select
+        label={t('effort')}
+        value={route.reasoningEffort}
+        options={[...efforts].map(([value, label]) => ({ value, label }))}
+        onChange={(reasoningEffort) => onChange({ reasoningEffort })}
+      />
+    </Toolbar>
+  )
+}

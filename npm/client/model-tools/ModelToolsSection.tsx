@@ -1,5 +1,77 @@
 import type { ReactNode } from 'react'
+import type { ModelToolRow } from '../../../index.d.ts'
+import { act } from '../data/useAction.ts'
+import { useQuery } from '../data/useQuery.ts'
+import { useStrings } from '../host/language.ts'
+import { ItemSwitch } from '../scope/ItemSwitch.tsx'
+import { useLayer } from '../scope/layer.ts'
+import { Badge, Disclosure, List, Loaded, Notice, Row, Section } from '../ui/layout.tsx'
+import { SwitchRow } from '../ui/SwitchRow.tsx'
+import { strings } from './strings.ts'
+import { ToolSets } from './ToolSets.tsx'
+
+type Word = Parameters<typeof strings.now>[0]
 
 export function ModelToolsSection(): ReactNode {
-  return null
+  const t = useStrings(strings)
+  const tools = useQuery('modelTool.list', { layer: useLayer() })
+  const clashes = useQuery('modelTool.clashes', {}).data ?? []
+  const settings = useQuery('settings.get', {}).data
+  return (
+    <Section title={t('title')}>
+      <p className="tr-muted">{t('intro')}</p>
+      {clashes.length > 0 && <Notice tone="warn">{t('clash', { names: clashes.join(', ') })}</Notice>}
+      <Loaded query={tools}>
+        {({ items }) => {
+          const on = items.filter(({ state }) => state === 'on')
+          const sum = (key: 'bytes' | 'tokens'): number => on.reduce((total, tool) => total + tool[key], 0)
+          const total = t('total', { on: on.length, all: items.length, bytes: sum('bytes'), tokens: sum('tokens') })
+          return (
+            <>
+              <ToolSets on={on.map(({ name }) => name)} />
+              <Disclosure title={t('table')} badges={<Badge>{total}</Badge>}>
+                <List label={t('title')}>
+                  {items.map((tool) => (
+                    <ToolItem key={tool.name} tool={tool} />
+                  ))}
+                </List>
+              </Disclosure>
+            </>
+          )
+        }}
+      </Loaded>
+      {settings && (
+        <List label={t('confirmations')}>
+          <SwitchRow
+            title={t('confirmMemory')}
+            checked={settings.confirmMemorySaves}
+            onChange={(confirmMemorySaves) => act('settings.set', { confirmMemorySaves })}
+          />
+          <SwitchRow
+            title={t('confirmRun')}
+            checked={settings.confirmPersonaRuns}
+            onChange={(confirmPersonaRuns) => act('settings.set', { confirmPersonaRuns })}
+          />
+        </List>
+      )}
+    </Section>
+  )
+}
+
+function ToolItem({ tool }: { tool: ModelToolRow }): ReactNode {
+  const t = useStrings(strings)
+  const [family, verb] = tool.name.split('_manager_') as [Word, Word]
+  const facts = [
+    family === 'tool' ? t('tool') : t(verb, { what: t(family) }),
+    t('bytes', { bytes: tool.bytes }),
+    tool.asks && t('asks', { when: tool.asks }),
+    tool.name === 'skill_manager_read' && tool.reason === 'default' && t('besideSkill'),
+  ]
+  return (
+    <Row
+      title={tool.name}
+      detail={facts.filter(Boolean).join(' · ')}
+      actions={<ItemSwitch kind="model-tool" id={tool.name} decision={tool} />}
+    />
+  )
 }

@@ -1,12 +1,40 @@
 // Shows the host's approval card for a model's request.
-import type { Context } from '../compat/types.ts'
+import type { Agent, Context } from '../compat/types.ts'
 import type { Core } from '../core.ts'
 
+declare module '../compat/types.ts' {
+  interface Services {
+    sandboxPolicy: { resolve(request: { session: Agent['session'] }): { mode: string } }
+  }
+}
+
+interface Card {
+  en: string
+  zh: string
+}
+
+interface Policies {
+  effectivePolicy?(session: Agent['session']): string
+}
+
 export function addConsentTask(ctx: Context, core: Core): void {
-  core.addTask('consent.ask', async ({ reason }: { reason: string }, { exec }) => {
+  core.addTask('consent.ask', async (card: Card, { exec }) => {
     const approval = ctx.get('approval')
-    if (!exec?.agent || !approval) return 'unavailable'
+    if (!exec?.agent || !approval || exec.agent.session.header.origin === 'subagent') return 'unavailable'
     const { agent, name: toolName, callId, signal } = exec
-    return approval.request({ agent, toolName, callId, reason, signal })
+    const { session } = agent
+    // Under this policy the host refuses without asking. It is part of full access, but can also be set alone.
+    if ((approval as Policies).effectivePolicy?.(session) === 'never') {
+      if (ctx.get('sandboxPolicy')?.resolve({ session }).mode !== 'danger-full-access') return 'unavailable'
+      return 'full-access'
+    }
+    // The newer host shows `displayReason` in the page's language. The older one shows `reason` as it is.
+    const request = { agent, toolName, callId, signal, reason: writesChinese(agent) ? card.zh : card.en, displayReason: card }
+    return approval.request(request)
   })
+}
+
+function writesChinese({ session }: Agent): boolean {
+  const last = session.deriveMessages().findLast(({ source }) => source?.kind === 'user')
+  return last?.content.some(({ text = '' }) => /\p{Script=Han}/u.test(text)) ?? false
 }

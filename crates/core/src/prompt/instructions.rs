@@ -12,7 +12,7 @@ const HEADINGS: [&str; 4] =
 
 /// One text of a message from the host's instruction loader.
 #[derive(Deserialize, TS)]
-pub(crate) struct HostInstructions {
+pub struct HostInstructions {
     text: String,
     /// The files that the message covers.
     paths: Vec<String>,
@@ -43,7 +43,7 @@ pub(crate) fn admit(audience: &Audience, texts: Vec<HostInstructions>) -> Vec<St
     texts.into_iter().map(|host| if is_replaced { without_global(&host) } else { host.text }).collect()
 }
 
-fn without_global(HostInstructions { text, paths }: &HostInstructions) -> String {
+pub fn without_global(HostInstructions { text, paths }: &HostInstructions) -> String {
     let heading_at = |path: &str, from: usize| {
         HEADINGS
             .iter()

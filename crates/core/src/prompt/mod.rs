@@ -9,7 +9,8 @@ mod quick;
 mod tests;
 
 pub use global::{adopt_applied, applied};
-pub(crate) use instructions::{HostInstructions, admit, context, withdrawal};
+pub use instructions::{HostInstructions, without_global};
+pub(crate) use instructions::{admit, context, withdrawal};
 pub(crate) use library::check_revision;
 pub use library::{Library, PRESETS, QUICK};
 pub(crate) use quick::inventory as quick_inventory;

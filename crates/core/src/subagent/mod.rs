@@ -65,8 +65,13 @@ pub(crate) fn usable(audience: &Audience) -> Result<Vec<(String, Arc<Persona>)>>
     Ok(personas)
 }
 
-/// A persona as the catalog lists it.
-pub(crate) fn catalog_line(name: &str, persona: &Persona) -> String {
+/// Every persona, on or off, with the line that it would take in the catalog.
+pub fn catalog_lines(view: &View) -> Result<Vec<(String, String)>> {
+    let personas = files::load(view, |_| true)?.into_iter();
+    Ok(personas.map(|(name, persona)| (name.clone(), catalog_line(&name, &persona))).collect())
+}
+
+fn catalog_line(name: &str, persona: &Persona) -> String {
     format!("- {name}: {}", one_line(persona.summary(), 500))
 }
 

@@ -1,0 +1,45 @@
+import { type ReactNode, useState } from 'react'
+import { act, change } from '../data/useAction.ts'
+import { useQuery } from '../data/useQuery.ts'
+import { useStrings } from '../host/language.ts'
+import { useLayer } from '../scope/layer.ts'
+import { Button, Select, TextField } from '../ui/controls.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { Toolbar } from '../ui/layout.tsx'
+import { common } from '../ui/strings.ts'
+import { strings } from './strings.ts'
+
+/** Applies, saves and deletes sets. The one that is shown is whichever matches the tools that are `on`. */
+export function ToolSets({ on }: { on: string[] }): ReactNode {
+  const [t, c] = [useStrings(strings), useStrings(common)]
+  const layer = useLayer()
+  const sets = useQuery('modelToolSet.list', {}).data?.items ?? []
+  const current = sets.findLast(({ tools }) => tools.join() === on.join())
+  const [name, setName] = useState<string>()
+  const options = sets.map(({ name, isBuiltIn }) => ({ value: name, label: isBuiltIn ? t(name as 'default') : name }))
+  return (
+    <Toolbar>
+      <span className="tr-muted">{t('set')}</span>
+      <Select
+        label={t('set')}
+        hideLabel
+        value={current?.name ?? ''}
+        options={current ? options : [{ value: '', label: t('custom') }, ...options]}
+        onChange={(name) => act('modelToolSet.apply', { name, layer })}
+      />
+      {!current && <Button onClick={() => setName('')}>{t('saveSet')}</Button>}
+      {current?.isBuiltIn === false && (
+        <Button onClick={() => act('modelToolSet.remove', { name: current.name })}>{t('deleteSet')}</Button>
+      )}
+      {name !== undefined && (
+        <Dialog
+          title={t('saveSet')}
+          submit={{ label: c('save'), run: () => change('modelToolSet.save', { name: name.trim(), tools: on }) }}
+          onClose={() => setName(undefined)}
+        >
+          <TextField label={c('name')} hint={t('setHint', { count: on.length })} required value={name} onChange={setName} />
+        </Dialog>
+      )}
+    </Toolbar>
+  )
+}

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::refusal;
 use crate::context::Audience;
 use crate::prelude::*;
+use crate::scope::lock::require_unlocked;
 
 /// Of a text that is being saved. A command is never cut.
 const SHOWN_CHARS: usize = 2000;
@@ -32,7 +33,12 @@ pub(super) fn ask(call: &Call, session: &str, Text { en, zh }: Text) -> Result<(
     }
     let card = json!({"en": visible(&en), "zh": visible(&zh)});
     match call.ask::<String>("consent.ask", card)?.as_str() {
-        "allowed-once" | "full-access" => Ok(()),
+        "allowed-once" => Ok(()),
+        "full-access" => {
+            let headline = en.split(" · ").next().unwrap_or_default();
+            crate::host::log::write(call.room, "info", &format!("not asked, as {session} has full access: {headline}"));
+            Ok(())
+        }
         "rejected" | "cancelled" => Err(refusal(
             "consent.refused",
             "The user did not allow this, and nothing was changed. Do not try again unless they ask you to.",
@@ -69,7 +75,10 @@ fn card(call: &Call, op: &Op, args: &Value) -> Result<Text> {
         _ => Text::verbatim(op.doc.trim_end_matches('.')),
     };
     let layer = args.get("layer").map(|layer| crate::ops::parse_args::<LayerRef>(layer.clone())).transpose()?;
-    let place = layer.map(|layer| call.read(|view| layer.id(view))).transpose()?.map(|id| id.phrase());
+    // Nobody is asked for a change that a lock would refuse.
+    let open = |view: &View, layer: LayerRef| layer.id(view).and_then(|id| require_unlocked(view, &id).map(|()| id));
+    let place = layer.filter(|_| op.writes).map(|layer| call.read(|view| open(view, layer))).transpose()?;
+    let place = place.map(|id| id.phrase());
     let Text { en: place_en, zh: place_zh } = place.map(|Text { en, zh }| text!(" {en}", "（{zh}）")).unwrap_or_default();
     let details = match op.name {
         "mcp.save" => super::tools::mcp::describe_save(call, args)?,

@@ -25,6 +25,10 @@ declare module './types.ts' {
       startActivation?(options: object): Promise<Child>
     }
   }
+  interface ToolDefinition {
+    /** Lets several calls of one step run at once. */
+    isConcurrencySafe?(): boolean
+  }
   interface Events {
     'agent/request'(event: { agent: Agent }, next: () => Promise<Route>): Promise<Route>
     'session/event'(session: Agent['session'], event: SessionEvent): void

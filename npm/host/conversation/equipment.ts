@@ -144,6 +144,7 @@ export class Equipment {
     const session = this.#agent.id
     return {
       ...schema,
+      isConcurrencySafe: () => schema.name === 'subagent_manager_run',
       output: { schema: { type: 'string' }, render: (_, text: string) => [{ type: 'text', text }] },
       execute: (args, exec) =>
         this.#core.call('modelTool.call', { session, name: schema.name, args: args as never }, { exec }),

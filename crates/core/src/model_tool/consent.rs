@@ -77,7 +77,7 @@ fn card(call: &Call, op: &Op, args: &Value) -> Result<Text> {
     let layer = args.get("layer").map(|layer| crate::ops::parse_args::<LayerRef>(layer.clone())).transpose()?;
     // Nobody is asked for a change that a lock would refuse.
     let open = |view: &View, layer: LayerRef| layer.id(view).and_then(|id| require_unlocked(view, &id).map(|()| id));
-    let place = layer.filter(|_| op.writes).map(|layer| call.read(|view| open(view, layer))).transpose()?;
+    let place = layer.filter(|_| ["scene.enter", "scene.leave", "preset.use"].contains(&op.name)).map(|layer| call.read(|view| open(view, layer))).transpose()?;
     let place = place.map(|id| id.phrase());
     let Text { en: place_en, zh: place_zh } = place.map(|Text { en, zh }| text!(" {en}", "（{zh}）")).unwrap_or_default();
     let details = match op.name {

@@ -3,7 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 
 export interface Answer {
   text: string
-  call?: { id: string; name: string; json: string }
+  calls?: { id: string; name: string; json: string }[]
 }
 
 export function streamAnswer(req: IncomingMessage, res: ServerResponse, model: string, answer: Answer): void {
@@ -11,30 +11,32 @@ export function streamAnswer(req: IncomingMessage, res: ServerResponse, model: s
   res.end(req.url?.endsWith('/messages') ? asMessages(model, answer) : asChatCompletions(model, answer))
 }
 
-function asChatCompletions(model: string, { call, text }: Answer): string {
-  const toolCalls = call && [
-    { index: 0, id: call.id, type: 'function', function: { name: call.name, arguments: call.json } },
-  ]
+function asChatCompletions(model: string, { calls, text }: Answer): string {
+  const toolCalls = calls?.map(({ id, name, json }, index) => ({ index, id, type: 'function', function: { name, arguments: json } }))
   const usage = { prompt_tokens: 10, completion_tokens: 2, total_tokens: 12 }
   const chunks = [
     {
-      choices: [{ index: 0, delta: { role: 'assistant', ...(call ? { tool_calls: toolCalls } : { content: text }) } }],
+      choices: [{ index: 0, delta: { role: 'assistant', ...(calls ? { tool_calls: toolCalls } : { content: text }) } }],
     },
-    { choices: [{ index: 0, delta: {}, finish_reason: call ? 'tool_calls' : 'stop' }], usage },
+    { choices: [{ index: 0, delta: {}, finish_reason: calls ? 'tool_calls' : 'stop' }], usage },
   ].map((fields) => JSON.stringify({ id: 'scripted', object: 'chat.completion.chunk', model, ...fields }))
   return [...chunks, '[DONE]'].map((data) => `data: ${data}\n\n`).join('')
 }
 
-function asMessages(model: string, { call, text }: Answer): string {
+function asMessages(model: string, { calls, text }: Answer): string {
   const usage = { input_tokens: 10, output_tokens: 2 }
-  const block = call ? { type: 'tool_use', id: call.id, name: call.name, input: {} } : { type: 'text', text: '' }
-  const delta = call ? { type: 'input_json_delta', partial_json: call.json } : { type: 'text_delta', text }
+  const blocks = calls?.map(({ id, name, json }) => [
+    { type: 'tool_use', id, name, input: {} },
+    { type: 'input_json_delta', partial_json: json },
+  ]) ?? [[{ type: 'text', text: '' }, { type: 'text_delta', text }]]
   return [
     { type: 'message_start', message: { id: 'scripted', role: 'assistant', model, content: [], usage } },
-    { type: 'content_block_start', index: 0, content_block: block },
-    { type: 'content_block_delta', index: 0, delta },
-    { type: 'content_block_stop', index: 0 },
-    { type: 'message_delta', delta: { stop_reason: call ? 'tool_use' : 'end_turn' }, usage },
+    ...blocks.flatMap(([block, delta], index) => [
+      { type: 'content_block_start', index, content_block: block },
+      { type: 'content_block_delta', index, delta },
+      { type: 'content_block_stop', index },
+    ]),
+    { type: 'message_delta', delta: { stop_reason: calls ? 'tool_use' : 'end_turn' }, usage },
     { type: 'message_stop' },
   ]
     .map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)

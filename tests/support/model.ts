@@ -1,7 +1,7 @@
 // A scripted stand-in for the model service, on loopback. It records every request that the host sends it.
 //
 // The script is the user's prompt, one directive per line:
-//   CALL <tool> <json>   call a tool; one call per step, in order
+//   CALL <tool> <json>   call a tool; one line per step, in order. Join calls with && to make them in one step
 //   SLEEP <ms>           stall before every answer of this turn
 //   SAY <text>           the final reply
 import { once } from 'node:events'
@@ -40,6 +40,8 @@ export interface ModelRequest {
   /** Arrival time, from `performance.now()`. */
   at: number
   body: Body
+  /** It has been answered, or the host has hung up. */
+  isClosed?: boolean
 }
 
 export interface Model {
@@ -57,7 +59,8 @@ export async function startModel(unscripted: (request: ModelRequest) => string =
   async function handle(req: IncomingMessage, res: ServerResponse): Promise<void> {
     const at = performance.now()
     const body = (await json(req)) as Body
-    const request = { at, ...summarise(req, body) }
+    const request: ModelRequest = { at, ...summarise(req, body) }
+    res.once('close', () => (request.isClosed = true))
     requests.push(request)
     const { delayMs, ...answer } = request.purpose === 'turn' ? nextLine(body.messages) : { delayMs: 0, text: 'ok' }
     if (delayMs) await sleep(delayMs, undefined, { ref: false })
@@ -114,7 +117,11 @@ function nextLine(messages: WireMessage[]): Partial<Answer> & { delayMs: number 
     if (found) [script, callsMade] = [found, 0]
   }
   const delayMs = Number(/^SLEEP (\d+)/m.exec(script)?.[1] ?? 0)
-  const [, name, args] = [...script.matchAll(/^CALL (\S+) ?(.*)$/gm)][callsMade] ?? []
-  if (name) return { delayMs, text: '', call: { id: `call_${crypto.randomUUID()}`, name, json: args || '{}' } }
+  const line = script.match(/^CALL \S.*$/gm)?.[callsMade]
+  const calls = line?.split(/ && (?=CALL )/).map((call) => {
+    const [, name = '', args] = /^CALL (\S+) ?(.*)$/.exec(call) ?? []
+    return { id: `call_${crypto.randomUUID()}`, name, json: args || '{}' }
+  })
+  if (calls) return { delayMs, text: '', calls }
   return { delayMs, text: /^SAY (.*)$/m.exec(script)?.[1] }
 }

@@ -34,7 +34,7 @@ pub(super) fn problem(room: &Toolroom, problem: &Error) {
 }
 
 /// A log that cannot be written must not fail the work that it describes.
-fn write(room: &Toolroom, level: &str, text: &str) {
+pub(crate) fn write(room: &Toolroom, level: &str, text: &str) {
     let text: String = text.chars().take(MAX_LINE_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect();
     let _ = append(room, &format!("{:.0} {level:5} {text}\n", jiff::Timestamp::now()));
 }

@@ -81,7 +81,8 @@ impl Turn<'_> {
         Ok(format!("{}.", field(&self.op(name, args)?, "summary").trim_end_matches('.')))
     }
 
-    pub fn require(&self, noun: &str, name: &str, known: &[impl AsRef<str>]) -> Result<()> {
+    pub fn require(&self, noun: &str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
+        let known: Vec<_> = known.into_iter().collect();
         let mut names: Vec<_> = known.iter().map(AsRef::as_ref).collect();
         if names.contains(&name) {
             return Ok(());
@@ -96,7 +97,7 @@ impl Turn<'_> {
     /// How an item stands in this conversation, if it exists.
     pub fn decision(&self, kind: Kind, noun: &str, id: &str) -> Result<Decision> {
         let mut items = self.look(|audience| inventory::items(audience.view, &audience.resolver, kind))?;
-        self.require(noun, id, &items.iter().map(|item| &item.id).collect::<Vec<_>>())?;
+        self.require(noun, id, items.iter().map(|item| &item.id))?;
         items.retain(|item| item.id == id);
         Ok(items.swap_remove(0).decision)
     }

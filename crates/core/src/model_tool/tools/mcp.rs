@@ -87,7 +87,7 @@ fn list(turn: &Turn) -> Result<String> {
 
 fn switch(turn: &Turn) -> Result<String> {
     let (name, action, rows) = (turn.text("server"), turn.text("action"), servers(turn)?);
-    turn.require("server", name, &rows.iter().map(|row| field(row, "name")).collect::<Vec<_>>())?;
+    turn.require("server", name, rows.iter().map(|row| field(row, "name")))?;
     let server = rows.iter().find(|row| row["name"] == name).unwrap_or(&Value::Null);
     let tools = turn.names("tool").filter(|tools| !tools.is_empty());
     if server["state"] == "off" && (action == "restart" || (action == "on" && tools.is_some())) {
@@ -118,7 +118,7 @@ fn tool_ids(turn: &Turn, server: &str, names: &[&str]) -> Result<Vec<String>> {
         let listed = known.iter().find(|tool| tool["name"] == *name || tool["hostName"] == *name);
         let bare = listed.map_or(name.trim_start_matches(&format!("mcp__{server}__")), |tool| field(tool, "name"));
         if !known.is_empty() {
-            turn.require("tool", bare, &known.iter().map(|tool| field(tool, "name")).collect::<Vec<_>>())?;
+            turn.require("tool", bare, known.iter().map(|tool| field(tool, "name")))?;
         }
         Ok(format!("{server}/{bare}"))
     };

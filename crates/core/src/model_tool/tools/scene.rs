@@ -61,7 +61,7 @@ fn list(turn: &Turn) -> Result<String> {
 
 fn require(turn: &Turn, name: &str) -> Result<()> {
     let way = turn.way_to("scene_manager_save")?;
-    let found = turn.require("scene", name, &turn.call.read(crate::scene::names)?);
+    let found = turn.require("scene", name, turn.call.read(crate::scene::names)?);
     found.map_err(|missing| refusal(&missing.code, format!("{} To create it, {way}.", missing.message.en)))
 }
 
@@ -99,7 +99,7 @@ fn save(turn: &Turn) -> Result<String> {
         args["modelTools"] = json!(tool_set(turn, turn.text("toolTablePreset"))?);
     }
     for param in turn.names("leaveAlone").unwrap_or_default() {
-        turn.require("section", param, &SECTIONS.map(|(param, _)| param))?;
+        turn.require("section", param, SECTIONS.map(|(param, _)| param))?;
         SECTIONS.iter().filter(|(other, _)| *other == param).for_each(|(_, key)| args[key] = Value::Null);
     }
     let receipt = turn.change("scene.save", args)?;
@@ -120,14 +120,14 @@ fn tool_set(turn: &Turn, name: &str) -> Result<Option<Vec<String>>> {
     let name = name.trim_start_matches("factory-");
     let sets = turn.call.read(sets::all)?;
     if !name.is_empty() {
-        turn.require("tool set", name, &sets.iter().map(|set| &set.name).collect::<Vec<_>>())?;
+        turn.require("tool set", name, sets.iter().map(|set| &set.name))?;
     }
     Ok(sets.into_iter().find(|set| set.name == name).map(|set| set.tools))
 }
 
 fn remove(turn: &Turn) -> Result<String> {
     bin::run(turn, "scene", |name| {
-        turn.require("scene", name, &turn.call.read(crate::scene::names)?)?;
+        turn.require("scene", name, turn.call.read(crate::scene::names)?)?;
         turn.change("scene.remove", json!({"name": name}))
     })
 }

@@ -91,7 +91,10 @@ onHosts('model tools', {}, (world) => {
     const results = await turn(expected)
     for (const [index, [, , pattern]] of expected.entries()) assert.match(results[index], pattern)
     const request = lastRequest()
-    assert.deepEqual(['read_graph', 'open_nodes'].map((tool) => request.tools.includes(`mcp__notes__${tool}`)), [false, true])
+    assert.deepEqual(
+      ['read_graph', 'open_nodes'].map((tool) => request.tools.includes(`mcp__notes__${tool}`)),
+      [false, true],
+    )
     assert.match(ourMessages(request, 'memory').at(-1), /no longer/)
     const skillIn = async (layer) => (await world.call('skill.list', { layer, query: 'tidy' })).items[0].state
     assert.deepEqual([await skillIn({ session }), await skillIn('global')], ['off', 'on'])
@@ -114,7 +117,10 @@ onHosts('model tools', {}, (world) => {
     assert.equal(readFileSync(join(world.site.dshHome, 'AGENTS.md'), 'utf8'), 'PRESET-BODY')
     const states = await Promise.all(['mcp.list', 'memory.list', 'persona.list'].map((op) => names(op, 'state')))
     assert.deepEqual([states.flat(), await names('mcp.list', 'status')], [['off', 'off', 'on'], ['stopped']])
-    await turn([['prompt_manager_apply', { apply: false }], ['prompt_manager_apply', { apply: false, scope }]])
+    await turn([
+      ['prompt_manager_apply', { apply: false }],
+      ['prompt_manager_apply', { apply: false, scope }],
+    ])
     assert.equal((await world.call('preset.status')).body, null)
   })
 
@@ -124,7 +130,10 @@ onHosts('model tools', {}, (world) => {
     await refusedThenAllowed(...calls('trash'))
     assert.deepEqual((await names('bin.list')).sort(), Object.values(items).sort())
     const results = await turn([...calls('list'), ...calls('restore')])
-    assert.deepEqual(results.slice(0, 5), Object.values(items).map((id) => `- ${id}`))
+    assert.deepEqual(
+      results.slice(0, 5),
+      Object.values(items).map((id) => `- ${id}`),
+    )
     assert.deepEqual([await names('bin.list'), await names('preset.list')], [[], ['terse']])
   })
 
@@ -132,7 +141,10 @@ onHosts('model tools', {}, (world) => {
     await world.host.command(session, '/permission danger-full-access')
     await turn([['scene_manager_switch', { action: 'enter', scene: 'writing' }]])
     assert.equal((await world.call('layer.get', { layer: { session } })).scene, 'writing')
-    assert.match(readFileSync(join(world.site.dshHome, 'toolroom/logs/toolroom.log'), 'utf8'), /full access: Enter a scene/)
+    assert.match(
+      readFileSync(join(world.site.dshHome, 'toolroom/logs/toolroom.log'), 'utf8'),
+      /full access: Enter a scene/,
+    )
   })
 
   test('every tool was called, and nothing went wrong behind the scenes', async () => {

@@ -46,12 +46,20 @@ onHosts('personas and prompts', { prepare }, (world) => {
   })
 
   test('a fresh run gets the frame and the task alone; an inheriting one gets the finished turns too', async () => {
-    const { results, children } = await delegate(`${runLine('plain', 'SAY A')}\n${runLine('plain', 'SAY B', { inherit: true })}`)
+    const { results, children } = await delegate(
+      `${runLine('plain', 'SAY A')}\n${runLine('plain', 'SAY B', { inherit: true })}`,
+    )
     assert.deepEqual(results, ['A', 'B'])
     for (const child of children) assert.match(child.system, /# Persona: plain[^]*ROLE-plain[^]*- ONE-LINE-ONLY/)
-    assert.deepEqual(children.map(({ text }) => text.includes('EARLIER-TURN')), [false, true])
+    assert.deepEqual(
+      children.map(({ text }) => text.includes('EARLIER-TURN')),
+      [false, true],
+    )
     const own = world.model.of(parent).at(-1)
-    assert.deepEqual(children[0].tools.filter((name) => !own.tools.includes(name)), [])
+    assert.deepEqual(
+      children[0].tools.filter((name) => !own.tools.includes(name)),
+      [],
+    )
     assert.equal(children[0].body.model, own.body.model)
     const listed = JSON.stringify(await world.call('session.list', {}))
     assert.ok(listed.includes(parent) && !listed.includes(children[0].sessionId))
@@ -73,7 +81,10 @@ onHosts('personas and prompts', { prepare }, (world) => {
     const script = [runLine('denier', `${write}\nSAY done`, { inherit: true }), runLine('typo'), runLine('by-preset')]
     const { results, children } = await delegate(script.join('\n'))
     const [denier, refused, typo, byPreset] = children
-    assert.deepEqual(['read', 'write', 'bash', 'subagent'].filter((name) => denier.tools.includes(name)), ['read'])
+    assert.deepEqual(
+      ['read', 'write', 'bash', 'subagent'].filter((name) => denier.tools.includes(name)),
+      ['read'],
+    )
     assert.match(refused.texts.at(-1), /^Error.*write/)
     assert.ok(!existsSync(join(world.site.workspace, 'x')))
     assert.deepEqual([typo.tools, byPreset.tools], [[], ['grep']])
@@ -83,7 +94,9 @@ onHosts('personas and prompts', { prepare }, (world) => {
   test("a persona's model and effort come from the host's catalogue, and a failure says why", async () => {
     const own = world.model.of(parent).at(-1).body
     const { models } = await world.call('persona.choices')
-    const { provider, model, efforts } = models.find(({ model, efforts }) => model.id !== own.model && efforts.length > 1)
+    const { provider, model, efforts } = models.find(
+      ({ model, efforts }) => model.id !== own.model && efforts.length > 1,
+    )
     const effort = efforts.at(-1).id
     await persona('other-model', { provider: provider.id, model: model.id, reasoningEffort: effort })
     await persona('no-provider', { provider: 'nowhere', model: 'x' })
@@ -117,14 +130,22 @@ onHosts('personas and prompts', { prepare }, (world) => {
 
   test('a preset chosen mid-conversation reaches it alone, and a global one is written and taken back', async () => {
     const file = join(world.site.dshHome, 'AGENTS.md')
-    for (const name of ['mine', 'everyone']) await world.call('preset.save', { name, body: `PRESET-${name}`, description: 'NOTE' })
+    for (const name of ['mine', 'everyone'])
+      await world.call('preset.save', { name, body: `PRESET-${name}`, description: 'NOTE' })
     await world.call('quickPrompt.save', { name: 'quick', body: 'QUICK-TEXT' })
     await world.call('preset.apply', { name: 'everyone' })
     assert.equal(readFileSync(file, 'utf8'), 'PRESET-everyone')
     await world.call('preset.use', { name: 'mine', layer: { session: parent } })
     const [own, other] = [await world.say(parent), await world.say(await world.conversation())]
-    const marks = ({ text }) => ['PRESET-mine', 'PRESET-everyone', 'PROJECT-RULES', 'NOTE\n', 'QUICK-TEXT'].filter((mark) => text.includes(mark))
-    assert.deepEqual([marks(own), marks(other)], [['PRESET-mine', 'PROJECT-RULES'], ['PRESET-everyone', 'PROJECT-RULES']])
+    const marks = ({ text }) =>
+      ['PRESET-mine', 'PRESET-everyone', 'PROJECT-RULES', 'NOTE\n', 'QUICK-TEXT'].filter((mark) => text.includes(mark))
+    assert.deepEqual(
+      [marks(own), marks(other)],
+      [
+        ['PRESET-mine', 'PROJECT-RULES'],
+        ['PRESET-everyone', 'PROJECT-RULES'],
+      ],
+    )
     await world.call('preset.use', { name: null, layer: { session: parent } })
     assert.match(ourMessages(await world.say(parent), 'prompt').at(-1), /no longer apply[^]*PRESET-everyone/)
     await world.call('preset.unapply')
@@ -134,7 +155,9 @@ onHosts('personas and prompts', { prepare }, (world) => {
   test('a predecessor that holds our tool names can load after us or before us', async () => {
     const script = `${toolCall('memory_manager_list')}\n${toolCall('mcp_manager_list')}`
     const check = async () => {
-      await eventually(async () => assert.deepEqual(await world.call('modelTool.clashes'), ['memory_manager_list', 'mcp_manager_list']))
+      await eventually(async () =>
+        assert.deepEqual(await world.call('modelTool.clashes'), ['memory_manager_list', 'mcp_manager_list']),
+      )
       const [ours, theirs] = (await world.host.turn(parent, script)).results
       assert.deepEqual([ours, theirs], ['No memories are on here.', 'OLD-PLUGIN'])
     }

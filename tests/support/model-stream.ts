@@ -12,7 +12,12 @@ export function streamAnswer(req: IncomingMessage, res: ServerResponse, model: s
 }
 
 function asChatCompletions(model: string, { calls, text }: Answer): string {
-  const toolCalls = calls?.map(({ id, name, json }, index) => ({ index, id, type: 'function', function: { name, arguments: json } }))
+  const toolCalls = calls?.map(({ id, name, json }, index) => ({
+    index,
+    id,
+    type: 'function',
+    function: { name, arguments: json },
+  }))
   const usage = { prompt_tokens: 10, completion_tokens: 2, total_tokens: 12 }
   const chunks = [
     {
@@ -28,7 +33,12 @@ function asMessages(model: string, { calls, text }: Answer): string {
   const blocks = calls?.map(({ id, name, json }) => [
     { type: 'tool_use', id, name, input: {} },
     { type: 'input_json_delta', partial_json: json },
-  ]) ?? [[{ type: 'text', text: '' }, { type: 'text_delta', text }]]
+  ]) ?? [
+    [
+      { type: 'text', text: '' },
+      { type: 'text_delta', text },
+    ],
+  ]
   return [
     { type: 'message_start', message: { id: 'scripted', role: 'assistant', model, content: [], usage } },
     ...blocks.flatMap(([block, delta], index) => [

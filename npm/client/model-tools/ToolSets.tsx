@@ -37,7 +37,13 @@ export function ToolSets({ on }: { on: string[] }): ReactNode {
           submit={{ label: c('save'), run: () => change('modelToolSet.save', { name: name.trim(), tools: on }) }}
           onClose={() => setName(undefined)}
         >
-          <TextField label={c('name')} hint={t('setHint', { count: on.length })} required value={name} onChange={setName} />
+          <TextField
+            label={c('name')}
+            hint={t('setHint', { count: on.length })}
+            required
+            value={name}
+            onChange={setName}
+          />
         </Dialog>
       )}
     </Toolbar>

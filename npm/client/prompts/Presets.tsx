@@ -66,7 +66,11 @@ function Choice({ page: { choice, items } }: { page: PresetPage }): ReactNode {
   )
 }
 
-function PresetItem({ preset, page, onEdit }: { preset: PresetRow; page: PresetPage } & Pick<ListProps, 'onEdit'>): ReactNode {
+function PresetItem({
+  preset,
+  page,
+  onEdit,
+}: { preset: PresetRow; page: PresetPage } & Pick<ListProps, 'onEdit'>): ReactNode {
   const [t, c] = [useStrings(strings), useStrings(common)]
   const layer = useLayer()
   const { name, description, isApplied, inEffect } = preset
@@ -91,9 +95,15 @@ function PresetItem({ preset, page, onEdit }: { preset: PresetRow; page: PresetP
           <MoreMenu
             name={name}
             items={[
-              { label: t('editOrRename'), onSelect: () => read().then((prompt) => prompt && onEdit({ kind: 'preset', prompt })) },
+              {
+                label: t('editOrRename'),
+                onSelect: () => read().then((prompt) => prompt && onEdit({ kind: 'preset', prompt })),
+              },
               !isGlobal && !isApplied && { label: t('apply'), onSelect: () => act('preset.apply', { name }) },
-              { label: c('export'), onSelect: () => read().then((prompt) => prompt && downloadText(`${name}.md`, prompt.body)) },
+              {
+                label: c('export'),
+                onSelect: () => read().then((prompt) => prompt && downloadText(`${name}.md`, prompt.body)),
+              },
               { label: c('delete'), onSelect: () => act('preset.remove', { name }) },
             ]}
           />

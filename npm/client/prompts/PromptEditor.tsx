@@ -29,7 +29,9 @@ export function PromptEditor({ kind, prompt, body = '', onClose }: Editing & { o
   // A draft that outlives the dialog keeps the revision that it was typed against.
   const update: typeof draft.update = (fields) => draft.update({ ...fields, revision: value.revision })
   const save = (): Promise<unknown> =>
-    change(`${kind}.save`, { ...value, name: value.name.trim(), from: prompt?.name, isNew: !prompt }).then(draft.discard)
+    change(`${kind}.save`, { ...value, name: value.name.trim(), from: prompt?.name, isNew: !prompt }).then(
+      draft.discard,
+    )
   return (
     <Dialog
       title={prompt ? t('editTitle', { name }) : t(kind === 'preset' ? 'newPreset' : 'newQuick')}

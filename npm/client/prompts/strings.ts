@@ -63,6 +63,9 @@ export const strings = defineStrings({
     'Saved text for the composer: type / to pick one. The model sees it only when you send it.',
     '供输入框使用的常用文字：输入 / 即可选用。只有发送之后模型才会看到。',
   ],
-  noQuick: ['No quick prompts yet. Save a request that you often type.', '还没有快捷提示词。可以把常用的请求存在这里。'],
+  noQuick: [
+    'No quick prompts yet. Save a request that you often type.',
+    '还没有快捷提示词。可以把常用的请求存在这里。',
+  ],
   newQuick: ['New quick prompt', '新建快捷提示词'],
 })

@@ -38,7 +38,8 @@ export function LimitFields({ label, known, value, onChange, children }: LimitFi
   const t = useStrings(strings)
   const list = value.mode === 'allowList' ? 'allow' : 'deny'
   const names = namesIn(value[list])
-  const isUnknown = (name: string): boolean => !/^mcp__|_manager_|\*$/.test(name) && !known?.includes(name.toLowerCase())
+  const isUnknown = (name: string): boolean =>
+    !/^mcp__|_manager_|\*$/.test(name) && !known?.includes(name.toLowerCase())
   const unknown = known ? names.filter(isUnknown) : []
   const field = (key: 'allow' | 'deny'): ReactNode => (
     <TextField

@@ -37,7 +37,9 @@ export function PersonaEditor({ persona, onClose }: { persona?: PersonaFile; onC
   const presetName = (id: string): string => choices?.agentPresets.find((preset) => preset.id === id)?.name ?? id
   const freePresets = choices?.agentPresets.filter(({ id }) => value.byPreset.every((rule) => rule.id !== id)) ?? []
   const depthLabel = (depth: number): string =>
-    t(depth === 1 ? 'depth1' : depth === 2 ? 'depth2' : depth === ANY_DEPTH ? 'depthAny' : 'depthN', { depth: depth - 1 })
+    t(depth === 1 ? 'depth1' : depth === 2 ? 'depth2' : depth === ANY_DEPTH ? 'depthAny' : 'depthN', {
+      depth: depth - 1,
+    })
 
   async function save(): Promise<void> {
     const { limit, byPreset, ...fields } = value
@@ -84,14 +86,21 @@ export function PersonaEditor({ persona, onClose }: { persona?: PersonaFile; onC
         }))}
         onChange={(depth) => update({ catalogDepth: Number(depth) })}
       />
-      <LimitFields label={t('tools')} known={choices?.tools} value={value.limit} onChange={(limit) => update({ limit })} />
+      <LimitFields
+        label={t('tools')}
+        known={choices?.tools}
+        value={value.limit}
+        onChange={(limit) => update({ limit })}
+      />
       {value.byPreset.map(({ id, limit }) => (
         <LimitFields
           key={id}
           label={t('toolsIn', { name: presetName(id) })}
           known={choices?.tools}
           value={limit}
-          onChange={(limit) => update({ byPreset: value.byPreset.map((rule) => (rule.id === id ? { id, limit } : rule)) })}
+          onChange={(limit) =>
+            update({ byPreset: value.byPreset.map((rule) => (rule.id === id ? { id, limit } : rule)) })
+          }
         >
           <Button variant="ghost" onClick={() => update({ byPreset: value.byPreset.filter((rule) => rule.id !== id) })}>
             {t('dropPreset', { name: presetName(id) })}
@@ -102,7 +111,10 @@ export function PersonaEditor({ persona, onClose }: { persona?: PersonaFile; onC
         <Select
           label={t('addPreset')}
           value=""
-          options={[{ id: '', name: t('choosePreset') }, ...freePresets].map(({ id, name }) => ({ value: id, label: name }))}
+          options={[{ id: '', name: t('choosePreset') }, ...freePresets].map(({ id, name }) => ({
+            value: id,
+            label: name,
+          }))}
           onChange={(id) => update({ byPreset: [...value.byPreset, { id, limit: value.limit }] })}
         />
       )}
@@ -127,7 +139,8 @@ function ModelFields({ models, route, onChange }: ModelFieldsProps): ReactNode {
   // The conversation's model is not known beforehand, so every level that some model has is on offer.
   const levels = (chosen < 0 ? models : [models[chosen]!]).flatMap(({ efforts }) => efforts)
   const efforts = new Map([['', t('defaultEffort')], ...levels.map(({ id, name }) => [id, name] as const)])
-  if (!efforts.has(route.reasoningEffort)) efforts.set(route.reasoningEffort, t('unlisted', { name: route.reasoningEffort }))
+  if (!efforts.has(route.reasoningEffort))
+    efforts.set(route.reasoningEffort, t('unlisted', { name: route.reasoningEffort }))
 
   function pick(index: string): void {
     if (index === 'unlisted') return
@@ -142,7 +155,10 @@ function ModelFields({ models, route, onChange }: ModelFieldsProps): ReactNode {
         value={isUnlisted ? 'unlisted' : String(chosen)}
         options={[
           { value: '-1', label: t('parentModel') },
-          ...models.map(({ provider, model }, index) => ({ value: String(index), label: `${provider.name} · ${model.name}` })),
+          ...models.map(({ provider, model }, index) => ({
+            value: String(index),
+            label: `${provider.name} · ${model.name}`,
+          })),
           ...(isUnlisted ? [{ value: 'unlisted', label: t('unlisted', { name: route.model }) }] : []),
         ]}
         onChange={pick}

@@ -19,7 +19,9 @@ export function PersonaImport({ onClose }: { onClose(): void }): ReactNode {
   const reading = useAction()
   const finds = uploaded ? { data: uploaded } : local
   const isTicked = ({ freeName, isPresent }: PersonaFound): boolean => ticks.get(freeName) ?? !isPresent
-  const personas = (finds.data?.items ?? []).filter(isTicked).map(({ freeName, markdown }) => ({ name: freeName, markdown }))
+  const personas = (finds.data?.items ?? [])
+    .filter(isTicked)
+    .map(({ freeName, markdown }) => ({ name: freeName, markdown }))
 
   async function chooseFiles(): Promise<void> {
     const files = await pickFiles({ accept: '.md,.toml,.zip', multiple: true })
@@ -85,7 +87,9 @@ function FoundItem(props: { found: PersonaFound; isTicked: boolean; onTick(on: b
       detail={
         <>
           <p className="tr-excerpt">{description}</p>
-          {mappedTools && <p>{mappedTools.length > 0 ? t('onlyTools', { names: mappedTools.join(', ') }) : t('noTools')}</p>}
+          {mappedTools && (
+            <p>{mappedTools.length > 0 ? t('onlyTools', { names: mappedTools.join(', ') }) : t('noTools')}</p>
+          )}
         </>
       }
     >

@@ -29,7 +29,14 @@ export function addConsentTask(ctx: Context, core: Core): void {
       return 'full-access'
     }
     // The newer host shows `displayReason` in the page's language. The older one shows `reason` as it is.
-    const request = { agent, toolName, callId, signal, reason: writesChinese(agent) ? card.zh : card.en, displayReason: card }
+    const request = {
+      agent,
+      toolName,
+      callId,
+      signal,
+      reason: writesChinese(agent) ? card.zh : card.en,
+      displayReason: card,
+    }
     return approval.request(request)
   })
 }

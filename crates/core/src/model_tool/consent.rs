@@ -77,9 +77,13 @@ fn card(call: &Call, op: &Op, args: &Value) -> Result<Text> {
     let layer = args.get("layer").map(|layer| crate::ops::parse_args::<LayerRef>(layer.clone())).transpose()?;
     // Nobody is asked for a change that a lock would refuse.
     let open = |view: &View, layer: LayerRef| layer.id(view).and_then(|id| require_unlocked(view, &id).map(|()| id));
-    let place = layer.filter(|_| ["scene.enter", "scene.leave", "preset.use"].contains(&op.name)).map(|layer| call.read(|view| open(view, layer))).transpose()?;
+    let place = layer
+        .filter(|_| ["scene.enter", "scene.leave", "preset.use"].contains(&op.name))
+        .map(|layer| call.read(|view| open(view, layer)))
+        .transpose()?;
     let place = place.map(|id| id.phrase());
-    let Text { en: place_en, zh: place_zh } = place.map(|Text { en, zh }| text!(" {en}", "（{zh}）")).unwrap_or_default();
+    let Text { en: place_en, zh: place_zh } =
+        place.map(|Text { en, zh }| text!(" {en}", "（{zh}）")).unwrap_or_default();
     let details = match op.name {
         "mcp.save" => super::tools::mcp::describe_save(call, args)?,
         "scene.enter" => details(args) + &super::tools::mcp::describe_scene(call, args)?,
@@ -103,13 +107,15 @@ pub(super) fn switch_card(kind: Kind, ids: &[&str], on: bool, layer: &LayerId, c
     };
     let (verb_en, verb_zh) = if on { ("Turn on", "开启") } else { ("Turn off", "关闭") };
     let (ids, Text { en, zh }) = (ids.join(", "), layer.phrase());
-    let Text { en: more_en, zh: more_zh } = concern.map(|Text { en, zh }| text!(" · {en}", " · {zh}")).unwrap_or_default();
+    let Text { en: more_en, zh: more_zh } =
+        concern.map(|Text { en, zh }| text!(" · {en}", " · {zh}")).unwrap_or_default();
     text!("{verb_en} {noun_en} {ids} {en}{more_en}", "{verb_zh}{noun_zh} {ids}（{zh}）{more_zh}")
 }
 
 /// The arguments as JSON values, so that none can pass for the card's own words. Long texts come last.
 pub(super) fn details(args: &Value) -> String {
-    let show = |(name, value): (&String, &Value)| match value.as_str().filter(|text| text.chars().count() > SHOWN_CHARS) {
+    let show = |(name, value): (&String, &Value)| match value.as_str().filter(|text| text.chars().count() > SHOWN_CHARS)
+    {
         Some(text) => {
             let (head, rest) = (text.chars().take(SHOWN_CHARS).collect::<String>(), text.chars().count() - SHOWN_CHARS);
             format!("{name}: {} (… +{rest})", json!(head))
@@ -124,7 +130,8 @@ pub(super) fn details(args: &Value) -> String {
 /// Spells out the characters that would hide or reorder text on the card.
 fn visible(text: &str) -> String {
     let is_hidden = |c: char| {
-        c.is_control() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}')
+        c.is_control()
+            || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}')
     };
     text.chars().map(|c| if is_hidden(c) { c.escape_unicode().to_string() } else { c.to_string() }).collect()
 }

@@ -10,7 +10,7 @@ mod tools;
 mod turn;
 
 use serde_json::Value;
-pub use sets::save_set;
+pub use sets::{ToolSet, save_set};
 use tool::Tool;
 pub use tool::ToolSchema;
 use turn::Turn;

@@ -7,7 +7,7 @@ use crate::text::name;
 const BUILT_IN: [&str; 3] = ["default", "all", "none"];
 
 #[derive(Serialize, Deserialize)]
-struct ToolSet {
+pub struct ToolSet {
     tools: Vec<String>,
 }
 
@@ -17,9 +17,11 @@ impl Record for ToolSet {
 
 pub(super) fn ops() -> Vec<Op> {
     vec![
-        Op::read("modelToolSet.list", "Lists the built-in and the saved sets of model tools.", |view, paging: Paging| {
-            paging.cut(all(view)?)
-        }),
+        Op::read(
+            "modelToolSet.list",
+            "Lists the built-in and the saved sets of model tools.",
+            |view, paging: Paging| paging.cut(all(view)?),
+        ),
         Op::write("modelToolSet.save", "Saves a set of model tools under a name.", save),
         Op::write("modelToolSet.remove", "Deletes a saved set. Scenes that took it keep their tools.", remove),
         Op::write("modelToolSet.apply", "Turns a set's tools on in a layer, and all others off.", apply),
@@ -35,9 +37,18 @@ pub(super) struct ToolSetRow {
 }
 
 pub(super) fn all(view: &View) -> Result<Vec<ToolSetRow>> {
-    let built_in = [super::defaults().map(String::from).collect(), super::names().map(String::from).collect(), Vec::new()];
-    let built_in = BUILT_IN.into_iter().zip(built_in).map(|(name, tools)| ToolSetRow { name: name.into(), tools, is_built_in: true });
-    let saved = view.all::<ToolSet>()?.into_iter().map(|(name, ToolSet { tools })| ToolSetRow { name, tools, is_built_in: false });
+    let built_in =
+        [super::defaults().map(String::from).collect(), super::names().map(String::from).collect(), Vec::new()];
+    let built_in = BUILT_IN.into_iter().zip(built_in).map(|(name, tools)| ToolSetRow {
+        name: name.into(),
+        tools,
+        is_built_in: true,
+    });
+    let saved = view.all::<ToolSet>()?.into_iter().map(|(name, ToolSet { tools })| ToolSetRow {
+        name,
+        tools,
+        is_built_in: false,
+    });
     Ok(built_in.chain(saved).collect())
 }
 

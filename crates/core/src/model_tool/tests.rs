@@ -61,7 +61,11 @@ fn seven_of_the_27_are_on_by_default_within_4000_bytes() {
 fn a_hidden_tool_is_refused_until_the_user_lets_it_in_for_that_conversation() {
     let t = TestRoom::new();
     let enable = json!({"action": "enable", "tools": ["scene_manager_list"]});
-    assert!(call(&t, "tool_manager_tools", json!({"action": "list", "query": "scene"})).0.starts_with("- scene_manager_list"));
+    assert!(
+        call(&t, "tool_manager_tools", json!({"action": "list", "query": "scene"}))
+            .0
+            .starts_with("- scene_manager_list")
+    );
     assert!(call_in(&t, "s", "rejected", "tool_manager_tools", enable.clone()).0.starts_with("consent.refused"));
     assert!(call(&t, "scene_manager_list", json!({})).0.starts_with("tool.off"));
     assert_eq!(call(&t, "tool_manager_tools", enable).1.len(), 1);
@@ -83,7 +87,11 @@ fn a_mistake_is_explained_before_anyone_is_asked() {
         ("scene_manager_save", json!({"scene": "a", "scope": "session"}), "must be left out"),
         ("scene_manager_save", json!({"scene": "a", "mcp": {"db": 1}}), "array of tool names"),
         ("memory_manager_save", json!({"memory": "note", "body": "x"}), "scene/name"),
-        ("memory_manager_save", json!({"memory": "global/note", "text": "x"}), "memory_manager_save(memory, description?"),
+        (
+            "memory_manager_save",
+            json!({"memory": "global/note", "text": "x"}),
+            "memory_manager_save(memory, description?",
+        ),
         ("memory_manager_search", json!({"query": "x", "limit": 101}), "1 to 100"),
         ("memory_manager_list", json!({"offset": -1}), "whole number"),
         ("mcp_manager_save", json!({"server": "a", "command": "x", "env": "SECRET"}), "NAME=value"),
@@ -109,7 +117,10 @@ fn a_switch_goes_to_the_current_layer_and_only_a_global_one_asks() {
     assert!(reply.contains("still holds here") && cards == ["Turn off persona p globally"], "{reply}");
 
     t.ok("settings.set", json!({"scope": "global"}));
-    assert_eq!(call(&t, "subagent_manager_switch", json!({"name": "p", "enabled": true})).1, ["Turn on persona p globally"]);
+    assert_eq!(
+        call(&t, "subagent_manager_switch", json!({"name": "p", "enabled": true})).1,
+        ["Turn on persona p globally"]
+    );
     t.ok("switch.block", json!({"kind": "persona", "ids": ["p"], "blocked": true}));
     assert!(call(&t, "subagent_manager_switch", json!({"name": "p", "enabled": true})).0.starts_with("switch.blocked"));
 }
@@ -135,7 +146,9 @@ fn settings_waive_two_cards_and_a_subagent_gets_none() {
     t.ok("persona.save", json!({"name": "p", "body": "P"}));
     t.shim("conversation.open", json!({"session": "child", "parent": "s", "isSubagent": true, "isBlank": true}));
     let save = json!({"memory": "global/a", "body": "A"});
-    for (name, args) in [("memory_manager_save", save.clone()), ("subagent_manager_switch", json!({"name": "p", "enabled": true}))] {
+    for (name, args) in
+        [("memory_manager_save", save.clone()), ("subagent_manager_switch", json!({"name": "p", "enabled": true}))]
+    {
         let (reply, cards) = call_in(&t, "child", "full-access", name, args);
         assert!(reply.starts_with("consent.unavailable") && cards.is_empty(), "{reply}");
     }
@@ -163,7 +176,10 @@ fn the_card_shows_the_whole_command_and_no_secret() {
 #[test]
 fn an_imported_server_shows_its_command_before_it_first_runs() {
     let t = with_every_tool();
-    t.ok("import.apply", json!({"text": r#"{"mcpServers": {"new": {"command": "never-seen", "args": ["x"]}}}"#}));
+    t.ok(
+        "mcp.import",
+        json!({"text": r#"{"mcpServers": {"new": {"command": "never-seen", "args": ["x"], "disabled": true}}}"#}),
+    );
     t.ok("scene.save", json!({"name": "work", "mcp": ["new"]}));
     assert!(call(&t, "mcp_manager_switch", json!({"server": "new", "action": "restart"})).0.starts_with("mcp.off"));
     for (name, args) in [

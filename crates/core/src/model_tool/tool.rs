@@ -57,7 +57,8 @@ pub(super) const ENABLED: Param = required("enabled", Shape::Flag, "");
 
 pub(super) const ALWAYS: Option<fn() -> Text> = Some(|| text!("Always", "每次"));
 pub(super) const IF_GLOBAL: Option<fn() -> Text> = Some(|| text!("For a global change", "全局更改时"));
-pub(super) const UNLESS_WAIVED: Option<fn() -> Text> = Some(|| text!("Unless a setting waives it", "除非已在设置中免除"));
+pub(super) const UNLESS_WAIVED: Option<fn() -> Text> =
+    Some(|| text!("Unless a setting waives it", "除非已在设置中免除"));
 
 #[derive(Serialize, TS)]
 pub struct ToolSchema {
@@ -149,7 +150,9 @@ impl Shape {
     /// Models often quote a flag or a number, or give one name for a list. What they mean is plain.
     fn accept(self, value: Value) -> Option<Value> {
         match (self, &value) {
-            (Self::Text, Value::String(_)) | (Self::Flag, Value::Bool(_)) | (Self::Map, Value::Object(_)) => Some(value),
+            (Self::Text, Value::String(_)) | (Self::Flag, Value::Bool(_)) | (Self::Map, Value::Object(_)) => {
+                Some(value)
+            }
             (Self::Flag, Value::String(text)) => text.parse::<bool>().ok().map(Value::from),
             (Self::Count, Value::Number(count)) => count.is_u64().then_some(value),
             (Self::Count, Value::String(text)) => text.parse::<u64>().ok().map(Value::from),

@@ -88,9 +88,12 @@ impl Turn<'_> {
             return Ok(());
         }
         let name = one_line(name, 80);
-        names.sort_by_cached_key(|other| -(similar::TextDiff::from_chars(name.as_str(), *other).ratio() * 1000.0) as i32);
+        names.sort_by_cached_key(|other| {
+            -(similar::TextDiff::from_chars(name.as_str(), *other).ratio() * 1000.0) as i32
+        });
         names.truncate(NAMES_IN_AN_ERROR);
-        let next = if names.is_empty() { "There are none yet.".into() } else { format!("Use one of: {}.", names.join(", ")) };
+        let next =
+            if names.is_empty() { "There are none yet.".into() } else { format!("Use one of: {}.", names.join(", ")) };
         Err(refusal("item.missing", format!("There is no {noun} \"{name}\". {next}")))
     }
 
@@ -108,7 +111,8 @@ impl Turn<'_> {
         let decide = |id: &str| self.look(|audience| Ok(audience.resolver.decide(kind, id, State::Off)));
         for id in &ids {
             if on && decide(id)?.reason == Reason::Block {
-                let why = format!("The user has turned {id} off everywhere. Only they can lift that, in the Tools panel.");
+                let why =
+                    format!("The user has turned {id} off everywhere. Only they can lift that, in the Tools panel.");
                 return Err(refusal("switch.blocked", why));
             }
         }
@@ -122,7 +126,11 @@ impl Turn<'_> {
         }
         let receipt = self.change("switch.set", args)?;
         let is_overruled = ids.iter().any(|id| decide(id).is_ok_and(|now| (now.state == State::On) != on));
-        Ok(if is_overruled { receipt + " This conversation has a setting of its own, which still holds here." } else { receipt })
+        Ok(if is_overruled {
+            receipt + " This conversation has a setting of its own, which still holds here."
+        } else {
+            receipt
+        })
     }
 
     /// One page of a list.
@@ -136,7 +144,9 @@ impl Turn<'_> {
         match lines.get(offset..end).unwrap_or_default() {
             [] if total == 0 => format!("No {nouns}."),
             [] => format!("There are only {total}. Use a smaller offset."),
-            shown if end < total => format!("{}\n{} more: call again with offset {end}.", shown.join("\n"), total - end),
+            shown if end < total => {
+                format!("{}\n{} more: call again with offset {end}.", shown.join("\n"), total - end)
+            }
             shown => shown.join("\n"),
         }
     }
@@ -152,7 +162,11 @@ impl Turn<'_> {
         let mut lines: Vec<_> = on.into_iter().map(line).collect();
         lines.extend(off.iter().filter(|_| wants_all).map(|row| format!("- {} (off)", field(row, key))));
         let page = self.page(&if wants_all { nouns.to_owned() } else { format!("{nouns} are on here") }, lines);
-        if wants_all || off.is_empty() { page } else { format!("{page}\n{} off: pass all: true to name them.", off.len()) }
+        if wants_all || off.is_empty() {
+            page
+        } else {
+            format!("{page}\n{} off: pass all: true to name them.", off.len())
+        }
     }
 
     /// How to reach another of our tools, which the model may lack.

@@ -130,7 +130,8 @@ fn replace(tx: &mut Tx, applied: Option<&Applied>, new: Option<Vec<u8>>) -> Resu
         Some(bytes) => tx.write_file(&file(home), bytes)?,
         None => tx.remove_file(&file(home))?,
     }
-    let words = |name| text!(". The text that it replaced is kept as preset \"{name}\"", "，被替换的内容已存为预设“{name}”");
+    let words =
+        |name| text!(". The text that it replaced is kept as preset \"{name}\"", "，被替换的内容已存为预设“{name}”");
     Ok(kept.map(words).unwrap_or_default())
 }
 
@@ -170,7 +171,8 @@ pub(super) fn unapply(tx: &mut Tx, _: NoArgs) -> Result<Receipt> {
     tx.remove_file(&path)?;
     tx.put("", &GlobalPrompt { applied: None, is_adopted: true })?;
     let name = applied.preset;
-    Ok(tx.receipt_in(&LayerId::Global, text!("Un-applied preset \"{name}\" globally{en}", "已撤下全局预设“{name}”{zh}")))
+    Ok(tx
+        .receipt_in(&LayerId::Global, text!("Un-applied preset \"{name}\" globally{en}", "已撤下全局预设“{name}”{zh}")))
 }
 
 /// After a preset was saved: if it is the applied one, the file follows it, unless it was edited by hand.

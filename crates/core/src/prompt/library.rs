@@ -25,8 +25,12 @@ pub struct Library {
 
 pub const PRESETS: Library =
     Library { dir: "prompts", file: "AGENTS.md", kind: "preset", noun: || text!("preset", "预设") };
-pub const QUICK: Library =
-    Library { dir: "quick-prompts", file: "PROMPT.md", kind: "quick-prompt", noun: || text!("quick prompt", "快捷提示词") };
+pub const QUICK: Library = Library {
+    dir: "quick-prompts",
+    file: "PROMPT.md",
+    kind: "quick-prompt",
+    noun: || text!("quick prompt", "快捷提示词"),
+};
 
 pub(super) struct Body(pub String);
 struct Description(String);
@@ -181,7 +185,10 @@ fn describe(tx: &mut Tx, path: &std::path::Path, description: &str) -> Result<()
     }
     let mut meta = parsed.map_err(|cause| {
         let path = path.display();
-        error!("data.invalid", "{path} is damaged ({cause}). Repair or delete it.", "{path} 已损坏（{cause}），请修复或删除。")
+        error!(
+            "data.invalid",
+            "{path} is damaged ({cause}). Repair or delete it.", "{path} 已损坏（{cause}），请修复或删除。"
+        )
     })?;
     meta.insert("description".into(), description.into());
     tx.write_file(path, serde_json::to_string_pretty(&meta)? + "\n")

@@ -33,7 +33,10 @@ struct QuickPromptRow {
 
 fn list(view: &View, PromptList { layer, paging }: PromptList) -> Result<Page<QuickPromptRow>> {
     let resolver = Resolver::load(view, &layer.unwrap_or_default())?;
-    let row = |prompt: PromptText| QuickPromptRow { decision: resolver.decide(Kind::QuickPrompt, &prompt.name, State::On), prompt };
+    let row = |prompt: PromptText| QuickPromptRow {
+        decision: resolver.decide(Kind::QuickPrompt, &prompt.name, State::On),
+        prompt,
+    };
     paging.cut(QUICK.all(view)?.into_iter().map(row).collect())
 }
 

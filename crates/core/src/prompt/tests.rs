@@ -58,7 +58,10 @@ fn a_hand_edit_is_flagged_and_outlives_saves_applies_and_unapplies() {
 
     t.write(AGENTS, "First edit");
     t.ok("preset.save", json!({"name": "a", "body": "A3"}));
-    assert_eq!((t.read(AGENTS).as_str(), &t.ok("preset.status", json!({}))["isHandEdited"]), ("First edit", &json!(true)));
+    assert_eq!(
+        (t.read(AGENTS).as_str(), &t.ok("preset.status", json!({}))["isHandEdited"]),
+        ("First edit", &json!(true))
+    );
     assert!(apply(&t, "b")["summary"].as_str().unwrap().contains("kept as preset \"hand-edited\""));
     t.write(AGENTS, "Second edit");
     t.ok("preset.unapply", json!({}));
@@ -108,7 +111,10 @@ fn a_layers_preset_reaches_it_alone_and_without_its_description() {
     let t = with_presets(Some(b"Mine"));
     let workspace = t.path("project");
     for session in ["s", "other"] {
-        t.shim("conversation.open", json!({"session": session, "cwd": workspace, "isSubagent": false, "isBlank": true}));
+        t.shim(
+            "conversation.open",
+            json!({"session": session, "cwd": workspace, "isSubagent": false, "isBlank": true}),
+        );
     }
     t.ok("preset.use", json!({"name": "a", "layer": {"workspace": workspace}}));
     t.ok("preset.use", json!({"name": "b", "layer": {"session": "s"}}));
@@ -134,7 +140,10 @@ fn quick_prompts_follow_switches_and_scenes_and_are_never_sent() {
         let items = t.ok("quickPrompt.list", json!({"layer": layer}))["items"].clone();
         json!([items[0]["state"], items[1]["state"], items[1]["body"]])
     };
-    assert_eq!([states(json!("global")), states(json!({"session": "s"}))], [json!(["on", "on", "QUICK"]), json!(["off", "on", "QUICK"])]);
+    assert_eq!(
+        [states(json!("global")), states(json!({"session": "s"}))],
+        [json!(["on", "on", "QUICK"]), json!(["off", "on", "QUICK"])]
+    );
     assert!(!sent(&t, "s").contains("QUICK"));
 }
 

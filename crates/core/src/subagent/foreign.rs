@@ -100,7 +100,15 @@ pub fn parse_foreign(file_name: &str, text: &str) -> Result<Foreign> {
     let stem = || Path::new(base).file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let name = if name.is_empty() { stem() } else { name };
     let description = persona.summary().to_owned();
-    Ok(Foreign { file_name: repaired(&name), name, description, tools, mapped_tools: persona.tools, unmapped, markdown })
+    Ok(Foreign {
+        file_name: repaired(&name),
+        name,
+        description,
+        tools,
+        mapped_tools: persona.tools,
+        unmapped,
+        markdown,
+    })
 }
 
 fn is_toml(file_name: &str) -> bool {
@@ -125,7 +133,8 @@ fn from_claude(text: &str, unmapped: &mut Vec<Text>) -> String {
     if mapped != denied {
         header.set(DENY_KEYS, (!mapped.is_empty()).then(|| json!(mapped)));
     }
-    if let Some(model) = header.word(&["model"]).filter(|model| model != "inherit" && header.word(&["provider"]).is_none())
+    if let Some(model) =
+        header.word(&["model"]).filter(|model| model != "inherit" && header.word(&["provider"]).is_none())
         && (is_foreign || CLAUDE_MODELS.iter().any(|family| model.to_lowercase().starts_with(family)))
     {
         unmapped.push(unmapped_model(&model));
@@ -137,7 +146,8 @@ fn from_claude(text: &str, unmapped: &mut Vec<Text>) -> String {
 
 fn from_codex(file_name: &str, text: &str, unmapped: &mut Vec<Text>) -> Result<(String, String)> {
     let table = text.parse::<toml::Table>().map_err(|cause| {
-        let line = cause.span().map_or(1, |span| text.bytes().take(span.start).filter(|byte| *byte == b'\n').count() + 1);
+        let line =
+            cause.span().map_or(1, |span| text.bytes().take(span.start).filter(|byte| *byte == b'\n').count() + 1);
         let cause = cause.message();
         error!(
             "persona.unreadable",
@@ -174,7 +184,10 @@ fn map_tools(names: &[String], is_allow_list: bool, unmapped: &mut Vec<Text>) ->
             None => vec![base.to_owned()],
         };
         if ours.is_empty() {
-            unmapped.push(text!("Tool {name}: DSH has no equal, so it is left out.", "工具 {name}：DSH 没有对应项，已略去。"));
+            unmapped.push(text!(
+                "Tool {name}: DSH has no equal, so it is left out.",
+                "工具 {name}：DSH 没有对应项，已略去。"
+            ));
         } else if base != name {
             unmapped.push(text!("Tool {name}: all of {base} is denied.", "工具 {name}：已禁用整个 {base}。"));
         }

@@ -104,10 +104,15 @@ fn cut(lines: &[&str]) -> Vec<Piece> {
     let indent = lines.iter().filter(|line| !line.trim().is_empty()).map(|line| indent_of(line)).min().unwrap_or(0);
     let is_yaml = serde_yaml::from_str::<Map<String, Value>>(&lines.concat()).is_ok();
     let mut pieces: Vec<Piece> = Vec::new();
+    let mut is_in_example = false;
     for line in lines {
         let line = &line[indent.min(indent_of(line))..];
-        // A generated description runs on over unindented lines such as `user: "…"`.
-        let runs_on = !is_yaml && pieces.last().is_some_and(|piece| piece.key == "description");
+        // A generated description runs on over unindented lines such as `Context: …` and `user: "…"`.
+        let is_prose =
+            line.starts_with(char::is_uppercase) || line.starts_with("user:") || line.starts_with("assistant:");
+        let description = pieces.last().filter(|piece| piece.key == "description" && !is_yaml);
+        let runs_on = description.is_some() && (is_prose || is_in_example);
+        is_in_example = line.rfind("<example>").max(is_in_example.then_some(0)) > line.rfind("</example>");
         let key = key_of(line).filter(|key| !runs_on || is_known(key));
         match (key.or_else(|| (line.starts_with('#') && indent_of(line) == 0).then(String::new)), pieces.last_mut()) {
             (None, Some(piece)) => piece.text.push_str(line),

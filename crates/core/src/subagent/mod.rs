@@ -60,8 +60,9 @@ fn is_on(audience: &Audience, name: &str) -> bool {
 /// The personas that an agent can run.
 pub(crate) fn usable(audience: &Audience) -> Result<Vec<(String, Arc<Persona>)>> {
     let mut personas = files::load(audience.view, |name| is_on(audience, name))?;
-    personas
-        .retain(|(_, persona)| persona.problem.is_none() && audience.depth() < MAX_DEPTH.min(persona.catalog_depth as usize));
+    personas.retain(|(_, persona)| {
+        persona.problem.is_none() && audience.depth() < MAX_DEPTH.min(persona.catalog_depth as usize)
+    });
     Ok(personas)
 }
 

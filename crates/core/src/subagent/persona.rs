@@ -84,7 +84,9 @@ fn preset_limits(raw: &str) -> Option<BTreeMap<String, ToolLimit>> {
         Value::Null => {}
         Value::Object(presets) => {
             for (preset, lists) in presets {
-                rules.extend(lists.as_object()?.iter().map(|(mode, names)| (preset.clone(), mode.clone(), names.clone())));
+                rules.extend(
+                    lists.as_object()?.iter().map(|(mode, names)| (preset.clone(), mode.clone(), names.clone())),
+                );
             }
         }
         _ => {

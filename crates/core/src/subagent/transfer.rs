@@ -86,7 +86,12 @@ fn place(view: &View, source: &str, persona: Foreign, taken: &mut Vec<String>) -
     let is_free = |name: &String| taken.iter().all(|other| name::fold(other) != name::fold(name));
     let free_name = names.find(is_free).expect("the names never run out");
     taken.push(free_name.clone());
-    Ok(PersonaFound { source: source.into(), free_name, is_present: stored.as_ref() == Some(&persona.markdown), persona })
+    Ok(PersonaFound {
+        source: source.into(),
+        free_name,
+        is_present: stored.as_ref() == Some(&persona.markdown),
+        persona,
+    })
 }
 
 #[derive(Deserialize, TS)]
@@ -123,7 +128,9 @@ pub(super) struct PersonaExport {
 }
 
 pub(super) fn export(view: &View, PersonaExport { names }: PersonaExport) -> Result<Download> {
-    let read = |name: &String| Ok(File::new(format!("{name}.md"), disk::read(&files::require(view, name)?)?.unwrap_or_default()));
+    let read = |name: &String| {
+        Ok(File::new(format!("{name}.md"), disk::read(&files::require(view, name)?)?.unwrap_or_default()))
+    };
     Ok(match names.iter().map(read).collect::<Result<Vec<_>>>()?.as_slice() {
         [one] => Download::new(&one.path, &one.bytes),
         many => Download::new("personas.zip", &archive::zip(many)?),

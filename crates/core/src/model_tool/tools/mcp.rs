@@ -3,7 +3,9 @@
 use serde_json::{Map, Value, json};
 
 use crate::context::one_line;
-use crate::model_tool::tool::{ALL, ALWAYS, GLOBAL_ONLY, OFFSET, Param, SCOPE, Shape, Tool, optional, required, unlisted};
+use crate::model_tool::tool::{
+    ALL, ALWAYS, GLOBAL_ONLY, OFFSET, Param, SCOPE, Shape, Tool, optional, required, unlisted,
+};
 use crate::model_tool::turn::{Turn, entry, field};
 use crate::model_tool::{consent, refusal};
 use crate::prelude::*;
@@ -74,7 +76,8 @@ fn list(turn: &Turn) -> Result<String> {
             "off" => (turn.flag("all") == Some(true)).then(|| format!("{} (off)", field(tool, "name"))),
             _ => Some(field(tool, "name").to_owned()),
         };
-        row["toolNames"] = tools_of(turn, field(row, "name"))?.iter().filter_map(name).collect::<Vec<_>>().join(", ").into();
+        row["toolNames"] =
+            tools_of(turn, field(row, "name"))?.iter().filter_map(name).collect::<Vec<_>>().join(", ").into();
     }
     Ok(turn.listing_of("servers", &rows, "name", |row| {
         let mut facts = vec![field(row, "state").to_owned(), field(row, "status").to_owned()];
@@ -91,7 +94,10 @@ fn switch(turn: &Turn) -> Result<String> {
     let server = rows.iter().find(|row| row["name"] == name).unwrap_or(&Value::Null);
     let tools = turn.names("tool").filter(|tools| !tools.is_empty());
     if server["state"] == "off" && (action == "restart" || (action == "on" && tools.is_some())) {
-        return Err(refusal("mcp.off", format!("{name} is off here. First call again with action \"on\" and no `tool`.")));
+        return Err(refusal(
+            "mcp.off",
+            format!("{name} is off here. First call again with action \"on\" and no `tool`."),
+        ));
     }
     match (action, tools) {
         ("restart" | "stop", Some(_)) => Err(turn.tool.misuse("`tool` goes only with on and off")),
@@ -105,7 +111,8 @@ fn switch(turn: &Turn) -> Result<String> {
         (_, Some(tools)) => turn.switch(Kind::McpTool, &tool_ids(turn, name, &tools)?, action == "on", None),
         (_, None) => {
             let unseen = unseen_command(server).filter(|_| action == "on");
-            let concern = unseen.map(|command| text!("It has never run here: {command}", "它从未在这里运行过：{command}"));
+            let concern =
+                unseen.map(|command| text!("It has never run here: {command}", "它从未在这里运行过：{command}"));
             turn.switch(Kind::Mcp, &[name], action == "on", concern)
         }
     }
@@ -129,7 +136,8 @@ fn save(turn: &Turn) -> Result<String> {
     let fields = [("transport", "transport"), ("url", "url"), ("command", "command"), ("cwd", "cwd"), ("hint", "note")];
     let mut args = turn.passing(json!({"name": turn.text("server")}), &fields);
     if turn.args.contains_key("args") {
-        args["args"] = json!(words(turn.text("args")).ok_or_else(|| turn.tool.misuse("A quote in `args` is not closed"))?);
+        args["args"] =
+            json!(words(turn.text("args")).ok_or_else(|| turn.tool.misuse("A quote in `args` is not closed"))?);
     }
     for name in ["env", "headers"].into_iter().filter(|name| turn.args.contains_key(*name)) {
         let misshapen = || turn.tool.misuse(&format!("Each line of `{name}` must be NAME=value"));
@@ -162,13 +170,16 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
 
 /// What a masked definition runs or connects to, in full.
 fn command_line(definition: &Value) -> String {
-    let quoted = |word: &str| match word.is_empty() || word.contains(|c: char| c.is_whitespace() || "\"·".contains(c)) {
+    let quoted = |word: &str| match word.is_empty() || word.contains(|c: char| c.is_whitespace() || "\"·".contains(c))
+    {
         true => format!("\"{}\"", word.replace('"', "\\\"")),
         false => word.to_owned(),
     };
     let arguments = definition["args"].as_array().into_iter().flatten().filter_map(Value::as_str);
     let target = match field(definition, "transport") {
-        "stdio" => [field(definition, "command")].into_iter().chain(arguments).map(quoted).collect::<Vec<_>>().join(" "),
+        "stdio" => {
+            [field(definition, "command")].into_iter().chain(arguments).map(quoted).collect::<Vec<_>>().join(" ")
+        }
         _ => quoted(field(definition, "url")),
     };
     let is_set = |key: &&str| ![Value::Null, json!(""), json!({})].contains(&definition[key]);
@@ -184,7 +195,11 @@ fn unseen_command(server: &Value) -> Option<String> {
 /// The server as it will be after the save, since a change of its arguments alone changes what runs.
 pub(in crate::model_tool) fn describe_save(call: &Call, args: &Value) -> Result<String> {
     let listed = call.run_as(call.caller, "mcp.list", json!({}))?;
-    let old = listed["items"].as_array().into_iter().flatten().find(|row| row["name"] == args["name"] || row["title"] == args["name"]);
+    let old = listed["items"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .find(|row| row["name"] == args["name"] || row["title"] == args["name"]);
     let mut merged = old.map_or_else(|| json!({"transport": "stdio"}), |row| row["definition"].clone());
     let has = |key| !field(args, key).is_empty();
     if has("url") != has("command") {
@@ -192,7 +207,8 @@ pub(in crate::model_tool) fn describe_save(call: &Call, args: &Value) -> Result<
     }
     args.as_object().into_iter().flatten().for_each(|(key, value)| merged[key] = value.clone());
     let masked = crate::mcp::mask_arguments(&merged);
-    let rest: Map<_, _> = ["name", "note"].into_iter().filter_map(|key| Some((key.to_owned(), masked.get(key)?.clone()))).collect();
+    let rest: Map<_, _> =
+        ["name", "note"].into_iter().filter_map(|key| Some((key.to_owned(), masked.get(key)?.clone()))).collect();
     Ok(format!("{} · {}", consent::details(&rest.into()), command_line(&masked)))
 }
 

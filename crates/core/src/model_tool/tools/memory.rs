@@ -43,8 +43,13 @@ pub(super) const TOOLS: &[Tool] = &[
     )
     .on_by_default()
     .asks(UNLESS_WAIVED),
-    Tool::new("memory_manager_remove", "Trash a memory (scene/name), restore one, or list the trashed.", bin::PARAMS, remove)
-        .asks(bin::TO_TRASH),
+    Tool::new(
+        "memory_manager_remove",
+        "Trash a memory (scene/name), restore one, or list the trashed.",
+        bin::PARAMS,
+        remove,
+    )
+    .asks(bin::TO_TRASH),
 ];
 
 /// The rows of `memory.list`, with those of other scenes counted as off.
@@ -94,7 +99,10 @@ fn save(turn: &Turn) -> Result<String> {
     turn.require("scene", scene, &scenes)?;
     let exists = turn.decision(Kind::Memory, "memory", id).is_ok();
     if !exists && (turn.text("body").is_empty() || !turn.text("nextName").is_empty()) {
-        return Err(refusal("item.missing", format!("There is no memory \"{id}\". To create it, give `body` and no `nextName`.")));
+        return Err(refusal(
+            "item.missing",
+            format!("There is no memory \"{id}\". To create it, give `body` and no `nextName`."),
+        ));
     }
     let place = match turn.text("nextName") {
         "" => json!({"scene": scene, "name": name}),

@@ -12,5 +12,7 @@ mod subagent;
 use super::tool::Tool;
 
 pub(super) fn all() -> impl Iterator<Item = &'static Tool> {
-    [finder::TOOLS, scene::TOOLS, memory::TOOLS, mcp::TOOLS, skill::TOOLS, subagent::TOOLS, prompt::TOOLS].into_iter().flatten()
+    [finder::TOOLS, scene::TOOLS, memory::TOOLS, mcp::TOOLS, skill::TOOLS, subagent::TOOLS, prompt::TOOLS]
+        .into_iter()
+        .flatten()
 }

@@ -37,8 +37,13 @@ pub(super) const TOOLS: &[Tool] = &[
         save,
     )
     .asks(ALWAYS),
-    Tool::new("scene_manager_remove", "Trash a scene with its memories, restore one, or list the trashed.", bin::PARAMS, remove)
-        .asks(bin::TO_TRASH),
+    Tool::new(
+        "scene_manager_remove",
+        "Trash a scene with its memories, restore one, or list the trashed.",
+        bin::PARAMS,
+        remove,
+    )
+    .asks(bin::TO_TRASH),
 ];
 
 const SECTIONS: [(&str, &str); 4] =
@@ -54,7 +59,8 @@ fn list(turn: &Turn) -> Result<String> {
         };
         let label = if current.as_deref() == Some(name) { format!("{name} (current)") } else { name.to_owned() };
         let prompt = scene["preset"].as_str().map(|preset| format!(" prompt={preset}"));
-        entry(&label, field(scene, "description")) + &SECTIONS.iter().filter_map(section).chain(prompt).collect::<String>()
+        entry(&label, field(scene, "description"))
+            + &SECTIONS.iter().filter_map(section).chain(prompt).collect::<String>()
     };
     Ok(turn.page("scenes", turn.rows("scene.list", json!({}))?.iter().map(line).collect()))
 }
@@ -81,7 +87,12 @@ fn switch(turn: &Turn) -> Result<String> {
 fn save(turn: &Turn) -> Result<String> {
     let name = turn.text("scene");
     crate::text::name::check(name)?;
-    let fields = [("description", "description"), ("mcpNotes", "notes"), ("subagents", "personas"), ("quickPrompts", "quickPrompts")];
+    let fields = [
+        ("description", "description"),
+        ("mcpNotes", "notes"),
+        ("subagents", "personas"),
+        ("quickPrompts", "quickPrompts"),
+    ];
     let mut args = turn.passing(json!({"name": name}), &fields);
     if let Some(servers) = turn.args.get("mcp").and_then(Value::as_object) {
         args["mcp"] = server_picks(turn, servers)?;

@@ -17,7 +17,12 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool::new(
         "skill_manager_list",
         "List or search the skills, or list their sources.",
-        &[ALL, optional("query", Shape::Text, ""), optional("sources", Shape::Flag, "List the sources instead"), OFFSET],
+        &[
+            ALL,
+            optional("query", Shape::Text, ""),
+            optional("sources", Shape::Flag, "List the sources instead"),
+            OFFSET,
+        ],
         list,
     ),
     Tool::new("skill_manager_read", "Read a skill's instructions.", &[NAME, ROOT], read).on_by_default(),
@@ -64,7 +69,9 @@ fn list(turn: &Turn) -> Result<String> {
     if turn.flag("sources") == Some(true) {
         let mut sources = turn.rows("skillSource.list", json!({"layer": turn.here()}))?;
         sources.retain(|source| source["removed"] != true);
-        return Ok(turn.listing_of("sources", &sources, "key", |row| format!("- {}: {} skills", field(row, "key"), row["count"])));
+        return Ok(turn.listing_of("sources", &sources, "key", |row| {
+            format!("- {}: {} skills", field(row, "key"), row["count"])
+        }));
     }
     let query = Some(turn.text("query")).filter(|query| !query.is_empty());
     let rows = turn.rows("skill.list", json!({"layer": turn.here(), "query": query, "shadowed": false}))?;
@@ -76,7 +83,10 @@ fn read(turn: &Turn) -> Result<String> {
     turn.decision(Kind::Skill, "skill", name)?;
     let skill = turn.op("skill.get", json!({"name": name, "source": root(turn), "layer": turn.here()}))?;
     if skill["state"] == "off" || skill["modelInvocable"] == false {
-        return Err(refusal("skill.off", format!("{name} is off here, or is for the user alone. Carry on without it.")));
+        return Err(refusal(
+            "skill.off",
+            format!("{name} is off here, or is for the user alone. Carry on without it."),
+        ));
     }
     let Some(body) = skill["body"].as_str() else {
         return Err(refusal("skill.unreadable", format!("Only the host can load {name}. Use its skill tool.")));
@@ -101,12 +111,15 @@ fn switch(turn: &Turn) -> Result<String> {
 
 fn prefer(turn: &Turn, name: &str) -> Result<String> {
     if turn.target()? != "global" || turn.flag("enabled").is_some() {
-        return Err(turn.tool.misuse("`prefer` holds everywhere: pass scope \"global\", and `enabled` in a call of its own"));
+        return Err(turn
+            .tool
+            .misuse("`prefer` holds everywhere: pass scope \"global\", and `enabled` in a call of its own"));
     }
     let source = if turn.flag("prefer") == Some(true) { turn.need("root")?.into() } else { Value::Null };
     let args = json!({"name": name, "source": source});
     let details = consent::details(&args);
-    let card = text!("Choose which copy of a skill is used, globally · {details}", "选择技能使用哪个副本（全局） · {details}");
+    let card =
+        text!("Choose which copy of a skill is used, globally · {details}", "选择技能使用哪个副本（全局） · {details}");
     consent::ask(turn.call, turn.session, card)?;
     turn.change("skill.prefer", args)
 }

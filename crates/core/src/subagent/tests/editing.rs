@@ -56,7 +56,10 @@ fn an_editor_does_not_overwrite_a_hand_edit() {
     t.write(FILE, "One");
     let revision = t.ok("persona.get", json!({"name": "reviewer"}))["revision"].clone();
     t.write(FILE, "By hand");
-    assert_eq!(t.err("persona.save", json!({"name": "reviewer", "body": "Two", "revision": revision})).code, "file.changed");
+    assert_eq!(
+        t.err("persona.save", json!({"name": "reviewer", "body": "Two", "revision": revision})).code,
+        "file.changed"
+    );
     assert_eq!(t.read(FILE), "By hand");
 }
 

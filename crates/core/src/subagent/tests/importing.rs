@@ -29,11 +29,15 @@ fn tools_are_mapped_and_the_rest_is_named() {
     assert_eq!(found.mapped_tools.unwrap(), ["read", "read_image", "grep", "mcp__pantry__list"]);
     assert!(matches!(&found.unmapped[..], [only] if only.en.contains("Agent(shopper, taster)")));
 
-    let text = "---\ntools: Bash(git:*), NotebookEdit\ndisallowedTools: Bash(rm:*), mcp__db\nmodel: opus\nhooks: {}\n---\nHi";
+    let text =
+        "---\ntools: Bash(git:*), NotebookEdit\ndisallowedTools: Bash(rm:*), mcp__db\nmodel: opus\nhooks: {}\n---\nHi";
     let found = parse_foreign("dir/no name.md", text).unwrap();
     let persona = Persona::parse(&found.markdown);
     assert_eq!((found.name.as_str(), found.unmapped.len()), ("no name", 5));
-    assert_eq!(json!([persona.tools, persona.tools_deny, persona.model]), json!([[], ["bash", "pwsh", "mcp__db__*"], ""]));
+    assert_eq!(
+        json!([persona.tools, persona.tools_deny, persona.model]),
+        json!([[], ["bash", "pwsh", "mcp__db__*"], ""])
+    );
 }
 
 #[test]
@@ -56,7 +60,8 @@ fn agents_on_this_computer_are_found_and_start_off() {
     let finds = t.ok("persona.find", json!({}));
     assert!(finds["problems"][0].as_str().unwrap().starts_with("torn.md"));
     let items = finds["items"].as_array().unwrap();
-    let personas: Vec<_> = items.iter().map(|item| json!({"name": item["freeName"], "markdown": item["markdown"]})).collect();
+    let personas: Vec<_> =
+        items.iter().map(|item| json!({"name": item["freeName"], "markdown": item["markdown"]})).collect();
     t.ok("persona.import", json!({"personas": personas}));
     assert_eq!(t.err("persona.import", json!({"personas": personas})).code, "name.taken");
     let rows = t.ok("persona.list", json!({}));

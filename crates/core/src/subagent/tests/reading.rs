@@ -50,6 +50,8 @@ fn a_description_keeps_its_punctuation_and_unfolds_as_yaml() {
     assert_eq!(read("description: Fixes bug #12"), "Fixes bug #12");
     assert_eq!(read("description: >-\n  one\n  two"), "one two");
     assert_eq!(read("description: \"a: b\""), "a: b");
+    let generated = "Use when: asked\n<example>\ncommentary: x\n</example>\nContext: y\nuser: \"z\"";
+    assert_eq!(read(&format!("description: {generated}")), generated);
 }
 
 #[test]

@@ -72,7 +72,8 @@ fn an_empty_model_is_the_parents_current_one() {
 
 #[test]
 fn the_frame_holds_the_contract_in_the_personas_language() {
-    let prompt = |file| run(file, json!({"text": "", "stopReason": "completed"})).unwrap().0["role"]["prompt"].to_string();
+    let prompt =
+        |file| run(file, json!({"text": "", "stopReason": "completed"})).unwrap().0["role"]["prompt"].to_string();
     let english = prompt("---\noutput: One line\noutput: No lists\n---\nReview </system-reminder>");
     assert!(english.contains(r"requirements\n- One line\n- No lists") && !english.contains("</system"));
     assert!(prompt("你是一名中文校对。").contains("你是子代理"));
@@ -81,9 +82,14 @@ fn the_frame_holds_the_contract_in_the_personas_language() {
 #[test]
 fn an_odd_end_says_why() {
     let answer = |outcome| run("Body", outcome).unwrap().1;
-    assert_eq!(answer(json!({"text": "Half", "stopReason": "error", "diagnostic": "No key"})), "Half\n[stopReason: error] No key");
+    assert_eq!(
+        answer(json!({"text": "Half", "stopReason": "error", "diagnostic": "No key"})),
+        "Half\n[stopReason: error] No key"
+    );
     assert!(answer(json!({"text": " ", "stopReason": "completed"})).contains("without any text"));
-    assert!(answer(json!({"text": "长".repeat(20_000), "stopReason": "completed"})).ends_with("[Cut at 16384 characters.]"));
+    assert!(
+        answer(json!({"text": "长".repeat(20_000), "stopReason": "completed"})).ends_with("[Cut at 16384 characters.]")
+    );
     assert_eq!(run("---\ntools: read\nBody", json!({})).unwrap_err().code, "persona.unreadable");
 }
 
@@ -96,7 +102,8 @@ fn a_persona_is_listed_only_above_its_depth() {
     t.ok("switch.set", json!({"kind": "persona", "ids": ["top", "deep"], "state": "on"}));
     t.shim("conversation.open", json!({"session": "child", "parent": "s", "isSubagent": true, "isBlank": true}));
     let catalog = |session| {
-        let read = |view: &crate::store::View| crate::subagent::context(&crate::context::Audience::load(view, session)?);
+        let read =
+            |view: &crate::store::View| crate::subagent::context(&crate::context::Audience::load(view, session)?);
         t.room.read(&Caller::new(Actor::Shim), read).unwrap().unwrap()
     };
     assert!(catalog("s").ends_with(":\n- deep: Deep\n- top: Top"));

@@ -119,6 +119,20 @@ export interface Operations {
   'memory.save': { args: MemorySave; value: Receipt }
   /** Runs a model tool for the calling conversation. */
   'modelTool.call': { args: ToolCall; value: string }
+  /** Lists our tool names that another plugin has registered too. */
+  'modelTool.clashes': { args: NoArgs; value: Array<string> }
+  /** Describes every model tool with its parameters. */
+  'modelTool.describe': { args: Paging; value: Page<ModelToolInfo> }
+  /** Lists the model tools with their costs and their states in a layer. */
+  'modelTool.list': { args: ModelToolList; value: Page<ModelToolRow> }
+  /** Turns a set's tools on in a layer, and all others off. */
+  'modelToolSet.apply': { args: ToolSetApply; value: Receipt }
+  /** Lists the built-in and the saved sets of model tools. */
+  'modelToolSet.list': { args: Paging; value: Page<ToolSetRow> }
+  /** Deletes a saved set. Scenes that took it keep their tools. */
+  'modelToolSet.remove': { args: ToolSetName; value: Receipt }
+  /** Saves a set of model tools under a name. */
+  'modelToolSet.save': { args: ToolSetSave; value: Receipt }
   /** Lists every operation with its TypeScript types. */
   'ops.describe': { args: NoArgs; value: TableDescription }
   /** Lists the backups of the patch files, newest first. */
@@ -129,16 +143,48 @@ export interface Operations {
   'patch.profile': { args: ProfileName; value: null }
   /** Puts a backup in place of its patch file. */
   'patch.restore': { args: BackupId; value: Receipt }
+  /** Lists the host's models, agent presets and tools. */
+  'persona.choices': { args: NoArgs; value: PersonaChoices }
+  /** Returns one persona's file, or a ZIP of several. */
+  'persona.export': { args: PersonaExport; value: Download }
+  /** Reads agent files as personas, and tells what could not be mapped. */
+  'persona.find': { args: PersonaFind; value: PersonaFinds }
+  /** Returns every field of a persona. */
+  'persona.get': { args: PersonaName; value: PersonaFile }
+  /** Adds personas that `persona.find` returned. They start off. */
+  'persona.import': { args: PersonaImport; value: Receipt }
   /** Lists the personas with their states in a layer. */
   'persona.list': { args: PersonaList; value: Page<PersonaRow> }
+  /** Moves a persona to the recycle bin. */
+  'persona.remove': { args: PersonaName; value: Receipt }
   /** Has a persona do a task for the calling conversation. */
   'persona.run': { args: PersonaRun; value: string }
-  /** Creates or updates a persona. A new one starts off. */
+  /** Creates, updates or renames a persona. A new one starts off. */
   'persona.save': { args: PersonaSave; value: Receipt }
-  /** Lists the prompt presets. */
-  'preset.list': { args: Paging; value: Page<PresetRow> }
-  /** Creates or updates a prompt preset. */
-  'preset.save': { args: PresetSave; value: Receipt }
+  /** Writes a preset to the global AGENTS.md. */
+  'preset.apply': { args: PromptName; value: Receipt }
+  /** Returns a preset's text. */
+  'preset.get': { args: PromptName; value: PromptText }
+  /** Lists the prompt presets, and tells which one holds in a layer. */
+  'preset.list': { args: PromptList; value: PresetPage }
+  /** Moves a preset that is not in use to the recycle bin. */
+  'preset.remove': { args: PromptName; value: Receipt }
+  /** Makes a backup of AGENTS.md a preset, and applies it. */
+  'preset.restoreBackup': { args: PromptBackupRestore; value: Receipt }
+  /** Creates, updates or renames a prompt preset. */
+  'preset.save': { args: PromptSave; value: Receipt }
+  /** Tells what the global AGENTS.md holds, and lists its backups. */
+  'preset.status': { args: NoArgs; value: GlobalPromptStatus }
+  /** Returns the global AGENTS.md to before the first apply. */
+  'preset.unapply': { args: NoArgs; value: Receipt }
+  /** Chooses a layer's preset. For the global layer it applies or un-applies. */
+  'preset.use': { args: PresetUse; value: Receipt }
+  /** Lists the quick prompts with their texts and their states in a layer. */
+  'quickPrompt.list': { args: PromptList; value: Page<QuickPromptRow> }
+  /** Moves a quick prompt to the recycle bin. */
+  'quickPrompt.remove': { args: PromptName; value: Receipt }
+  /** Creates, updates or renames a quick prompt. A new one starts on. */
+  'quickPrompt.save': { args: PromptSave; value: Receipt }
   /** Saves what is on in a layer as a new scene. */
   'scene.capture': { args: SceneEnter; value: Receipt }
   /** Copies a scene with its memories. */
@@ -410,7 +456,27 @@ export type FoundTranscripts = {
   items: Array<FoundTranscript>
 }
 
+export type GlobalPromptStatus = {
+  path: string
+  /**
+   * `null` if there is no file.
+   */
+  body: string | null
+  applied: string | null
+  /**
+   * The file was changed or deleted since the preset was applied.
+   */
+  isHandEdited: boolean
+  /**
+   * The preset's own file was changed since.
+   */
+  isOutdated: boolean
+  backups: Array<PromptBackup>
+}
+
 export type Health = { version: string; problems: Array<Failure> }
+
+export type HostChoice = { id: string; name: string }
 
 export type HostCopies = { count: number }
 
@@ -424,6 +490,8 @@ export type HostInstructions = {
    */
   paths: Array<string>
 }
+
+export type HostModel = { provider: HostChoice; model: HostChoice; efforts: Array<HostChoice> }
 
 export type HostRow = {
   id: string
@@ -675,6 +743,55 @@ export type MemoryText = {
   version: string
 }
 
+export type ModelToolInfo = {
+  isDefault: boolean
+  /**
+   * When it asks the user first.
+   */
+  asks: Sentence | null
+  /**
+   * Of its schema, in every request.
+   */
+  bytes: number
+  tokens: number
+  name: string
+  description: string
+  parameters: JsonValue
+}
+
+export type ModelToolList = {
+  layer?: LayerRef
+  offset?: number
+  /**
+   * At most 10,000, which is also the default.
+   */
+  limit?: number
+}
+
+export type ModelToolRow = {
+  isDefault: boolean
+  /**
+   * When it asks the user first.
+   */
+  asks: Sentence | null
+  /**
+   * Of its schema, in every request.
+   */
+  bytes: number
+  tokens: number
+  name: string
+  description: string
+  parameters: JsonValue
+  state: State
+  reason: Reason
+  decidedIn: LayerId | null
+  byScene: string | null
+  /**
+   * The item follows its server or its skill source.
+   */
+  viaParent: boolean
+}
+
 export type MountInUse = {
   key: MountKey
   /**
@@ -805,6 +922,97 @@ export type PatchBackup = {
 
 export type PatchLevel = 'profile' | 'home'
 
+export type PersonaChoices = { models: Array<HostModel>; agentPresets: Array<HostChoice>; tools: Array<string> }
+
+export type PersonaExport = { names: Array<string> }
+
+export type PersonaFile = {
+  name: string
+  path: string
+  /**
+   * Give it back when saving, and an edit made meanwhile is not overwritten.
+   */
+  revision: string
+  /**
+   * Empty if the file gives none.
+   */
+  description: string
+  body: string
+  /**
+   * What its answer must be like, one requirement to a line.
+   */
+  output: string
+  provider: string
+  model: string
+  reasoningEffort: string
+  /**
+   * It can be run by agents that are less deep than this. A top-level conversation is at depth 0.
+   */
+  catalogDepth: number
+  /**
+   * An allow list. `null` means no limit, and an empty list no tools.
+   */
+  tools: Array<string> | null
+  toolsDeny: Array<string>
+  /**
+   * Takes the place of both lists in an agent preset.
+   */
+  toolsByPreset: { [key in string]: ToolLimit }
+  /**
+   * Why it cannot be run: part of its header cannot be read.
+   */
+  problem: Sentence | null
+}
+
+export type PersonaFind = {
+  /**
+   * `.md`, `.toml` or ZIP files. Without them, it looks where Claude Code and Codex keep their agents.
+   */
+  files?: Array<Upload>
+  /**
+   * Its workspace is looked in too.
+   */
+  layer?: LayerRef
+}
+
+export type PersonaFinds = { items: Array<PersonaFound>; problems: Array<Sentence> }
+
+export type PersonaFound = {
+  source: string
+  /**
+   * Its own name, or the next one that is free.
+   */
+  freeName: string
+  /**
+   * A persona of its name has this very text.
+   */
+  isPresent: boolean
+  /**
+   * As the source spells it.
+   */
+  name: string
+  /**
+   * The name, repaired so that it can be a file's.
+   */
+  fileName: string
+  description: string
+  /**
+   * The allow list as the source spells it.
+   */
+  tools: Array<string> | null
+  /**
+   * The allow list in DSH's names.
+   */
+  mappedTools: Array<string> | null
+  unmapped: Array<Sentence>
+  /**
+   * The persona's file.
+   */
+  markdown: string
+}
+
+export type PersonaImport = { personas: Array<PersonaText> }
+
 export type PersonaList = {
   layer?: LayerRef
   offset?: number
@@ -814,9 +1022,15 @@ export type PersonaList = {
   limit?: number
 }
 
+export type PersonaName = { name: string }
+
 export type PersonaRow = {
   name: string
   description: string
+  model: string
+  tools: Array<string> | null
+  toolsDeny: Array<string>
+  problem: Sentence | null
   state: State
   reason: Reason
   decidedIn: LayerId | null
@@ -827,9 +1041,42 @@ export type PersonaRow = {
   viaParent: boolean
 }
 
-export type PersonaRun = { agent: string; task: string; inherit?: boolean }
+export type PersonaRun = {
+  agent: string
+  task: string
+  /**
+   * Gives it the conversation's finished turns.
+   */
+  inherit?: boolean
+}
 
-export type PersonaSave = { name: string; description?: string; body?: string; tools?: Array<string> }
+export type PersonaSave = {
+  name: string
+  /**
+   * Its present name, to rename it.
+   */
+  from?: string
+  /**
+   * Refuses to change one that exists.
+   */
+  isNew?: boolean
+  revision?: string
+  description?: string
+  body?: string
+  output?: string
+  provider?: string
+  model?: string
+  reasoningEffort?: string
+  catalogDepth?: number
+  /**
+   * An allow list. `[]` means no tools, and `null` lifts the limit.
+   */
+  tools?: Array<string> | null
+  toolsDeny?: Array<string>
+  toolsByPreset?: { [key in string]: ToolLimit }
+}
+
+export type PersonaText = { name: string; markdown: string }
 
 export type Plan = {
   servers: Array<WantedServer>
@@ -856,11 +1103,123 @@ export type PlanRequest = {
   holds?: number
 }
 
-export type PresetRow = { name: string }
+export type PresetInLayer = {
+  /**
+   * `null` for "the global file, whatever outer layers chose".
+   */
+  name: string | null
+  decidedIn: LayerId
+  byScene: string | null
+  /**
+   * The layer itself chose, so it can go back to inheriting.
+   */
+  isOwn: boolean
+}
 
-export type PresetSave = { name: string; body: string }
+export type PresetPage = {
+  layer: LayerId
+  /**
+   * The nearest choice. With none, the global `AGENTS.md` holds.
+   */
+  choice: PresetInLayer | null
+  total: number
+  items: Array<PresetRow>
+}
+
+export type PresetRow = {
+  name: string
+  description: string
+  bytes: number
+  /**
+   * It is what the global `AGENTS.md` was last set to.
+   */
+  isApplied: boolean
+  /**
+   * Conversations in the layer follow it.
+   */
+  inEffect: boolean
+}
+
+export type PresetUse = {
+  layer?: LayerRef | null
+  /**
+   * `null` means no preset here: the global `AGENTS.md` holds.
+   */
+  name?: string | null
+  /**
+   * With no name: only withdraws the layer's own choice, so that a scene's or an outer layer's holds.
+   */
+  inherit?: boolean | null
+}
 
 export type ProfileName = { name: string }
+
+export type PromptBackup = {
+  /**
+   * Milliseconds since 1970.
+   */
+  at: number
+  body: string
+}
+
+export type PromptBackupRestore = { at: number }
+
+export type PromptList = {
+  layer?: LayerRef
+  offset?: number
+  /**
+   * At most 10,000, which is also the default.
+   */
+  limit?: number
+}
+
+export type PromptName = { name: string }
+
+export type PromptSave = {
+  name: string
+  /**
+   * Its present name, to rename it.
+   */
+  from?: string
+  /**
+   * Refuses to change one that exists.
+   */
+  isNew?: boolean
+  revision?: string
+  body?: string
+  /**
+   * For people. The model is never sent it.
+   */
+  description?: string
+}
+
+export type PromptText = {
+  name: string
+  description: string
+  body: string
+  /**
+   * Give it back when saving, and an edit made meanwhile is not overwritten.
+   */
+  revision: string
+}
+
+export type QuickPromptRow = {
+  name: string
+  description: string
+  body: string
+  /**
+   * Give it back when saving, and an edit made meanwhile is not overwritten.
+   */
+  revision: string
+  state: State
+  reason: Reason
+  decidedIn: LayerId | null
+  byScene: string | null
+  /**
+   * The item follows its server or its skill source.
+   */
+  viaParent: boolean
+}
 
 export type Reason = 'edit' | 'scene' | 'switch' | 'pin' | 'block' | 'default'
 
@@ -872,7 +1231,16 @@ export type Receipt = { summary: Sentence; layer: LayerId | null }
 /**
  * What a child was started as. It is stored with the child, so that it holds after a resume too.
  */
-export type Role = { persona: string; prompt: string; allow: Array<string> | null }
+export type Role = {
+  persona: string
+  prompt: string
+  /**
+   * Its parent's tools when it started.
+   */
+  ceiling?: Array<string>
+  allow?: Array<string>
+  deny: Array<string>
+}
 
 export type SceneChange = { kind: Kind; id: string; from: State; to: State }
 
@@ -1565,7 +1933,20 @@ export type TokenState = 'none' | 'on' | 'off'
 
 export type ToolCall = { session: string; name: string; args: JsonValue }
 
+/**
+ * Names ignore case, and one that ends in `*` stands for all that start like it.
+ */
+export type ToolLimit = { allow?: Array<string>; deny: Array<string> }
+
 export type ToolSchema = { name: string; description: string; parameters: JsonValue }
+
+export type ToolSetApply = { name: string; layer?: LayerRef }
+
+export type ToolSetName = { name: string }
+
+export type ToolSetRow = { name: string; tools: Array<string>; isBuiltIn: boolean }
+
+export type ToolSetSave = { name: string; tools: Array<string> }
 
 export type TranscriptFormat = 'claude-code' | 'codex' | 'cursor' | 'cursor-markdown' | 'text' | 'toolroom'
 

@@ -6,6 +6,8 @@ import { CAPTURE, root, run } from './run.mjs'
 /** @typedef {import('../../index.d.ts').TableDescription} Table */
 
 const NOTICE = 'Generated from the operation table by `npm run build`. Do not edit.'
+/** Describing must not touch the developer's own DSH home, nor depend on their language. */
+const NO_HOME = { DSH_HOME: join(root, '.work', 'describe'), LANG: 'en' }
 
 /** @param {Table} table */
 function declarations({ ops, types }) {
@@ -50,17 +52,44 @@ ${rows.join('\n')}
 `
 }
 
+/** @param {import('../../index.d.ts').Value<'modelTool.describe'>} described */
+function modelTools({ items }) {
+  const sections = items.map(({ name, description, parameters, isDefault, asks, bytes }) => {
+    const { properties = {}, required = [] } = /** @type {{ properties?: object, required?: string[] }} */ (parameters)
+    const rows = Object.entries(properties).map(([key, schema]) => {
+      const cells = [
+        `\`${key}\``,
+        schema.enum?.join(', ') ?? schema.type,
+        required.includes(key) && 'yes',
+        schema.description,
+      ]
+      return `| ${cells.map((cell) => String(cell || '').replaceAll('|', '\\|')).join(' | ')} |`
+    })
+    const table =
+      rows.length > 0 && ['| Parameter | Type | Required | Meaning |', '|---|---|---|---|', ...rows].join('\n')
+    const facts = `${isDefault ? 'On' : 'Off'} by default, ${bytes} bytes of schema. ${asks ?? ''}`.trim()
+    return [`## \`${name}\``, description, facts, table].filter(Boolean).join('\n\n')
+  })
+  return `# Model tools\n\n<!-- ${NOTICE} -->\n\n${sections.join('\n\n')}\n`
+}
+
+/** @param {string} op */
+function call(op) {
+  return JSON.parse(run(process.execPath, ['dist/cli.js', 'call', op], { ...CAPTURE, env: NO_HOME })).value
+}
+
 /**
  * Needs a built `dist/`. With `check`, it writes nothing and fails if a file is out of date.
  * @param {{ check: boolean }} options
  */
 export async function generate({ check }) {
-  const table = JSON.parse(run(process.execPath, ['dist/cli.js', 'call', 'ops.describe'], CAPTURE)).value
+  const table = call('ops.describe')
   const prettier = await import('prettier')
   const style = { ...(await prettier.resolveConfig(join(root, 'index.d.ts'))), parser: 'typescript' }
   const files = {
     'index.d.ts': await prettier.format(declarations(table), style),
     'docs/operations.md': reference(table),
+    'docs/model-tools.md': modelTools(call('modelTool.describe')),
   }
   for (const [name, text] of Object.entries(files)) {
     const path = join(root, name)

@@ -44,7 +44,10 @@ mod tests {
             let list = found.dacl().unwrap();
             let admitted: Vec<_> =
                 (0..list.len()).map(|at| list.get_ace(at).unwrap().sid().unwrap().to_string()).collect();
-            assert!(admitted.contains(&user) && admitted.iter().all(|sid| *sid == user || sid == "S-1-5-18"));
+            assert!(
+                admitted.contains(&user) && admitted.iter().all(|sid| *sid == user || sid == "S-1-5-18"),
+                "{user}: {admitted:?}"
+            );
         }
     }
 }

@@ -5,7 +5,7 @@ import type { Core } from '../core.ts'
 import { AgentServers } from '../mcp/equip.ts'
 import type { Pool } from '../mcp/pool.ts'
 import { Equipment } from './equipment.ts'
-import { HiddenSkills } from './skills.ts'
+import { confirmSkills } from './skills.ts'
 
 declare module '../compat/types.ts' {
   interface Services {
@@ -19,7 +19,6 @@ declare module '../compat/types.ts' {
 export class Conversation {
   readonly equipment: Equipment
   readonly #servers: AgentServers
-  readonly #skills: HiddenSkills
   readonly #agent: Agent
   readonly #scope: Scope
   readonly #core: Core
@@ -42,7 +41,6 @@ export class Conversation {
     this.#isBlank = agent.session.deriveMessages().length === 0
     this.equipment = new Equipment(agent, scope.ctx, core)
     this.#servers = new AgentServers(agent, scope.ctx, core, pool)
-    this.#skills = new HiddenSkills(scope.ctx)
   }
 
   /** Settles once the core knows this agent, without waiting for any server. A failure is tried again. */
@@ -93,7 +91,7 @@ export class Conversation {
     const { plan } = step
     if (plan !== this.#applied) this.equipment.apply(plan, (kit) => this.#servers.equip(plan.servers, kit))
     this.#applied = plan
-    await this.#skills.set(step.skills)
+    await confirmSkills(this.#agent, step.skills)
   }
 
   /** While nothing changes, neither the facts nor the plan cross over to the other side again. */

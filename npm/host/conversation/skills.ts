@@ -1,34 +1,45 @@
-// Hides skills from one agent by shadowing each, in its scope, with one that nobody can invoke.
-import type { Context } from '../compat/types.ts'
+// Keeps the host's cached list of an agent's skills true. Any invalidation makes the host read every skill folder
+// again for every conversation, so there is one only when a list that it really holds has gone out of date.
+import type { SkillOverrides, SkillViewer } from '../../../index.d.ts'
+import type { Agent } from '../compat/types.ts'
 
-interface SkillsContext extends Context {
-  skills: { registerProvider(create: (control: { invalidate(): void }) => object): unknown }
-}
+/** What the host was told about one agent, or about one folder's conversations that are not live. */
+export class SkillView {
+  readonly viewer: SkillViewer
+  /** The last answer. It stands in if the core fails, so that nothing that was off comes back on. */
+  latest: SkillOverrides | undefined
+  /** The fingerprint of the first answer. */
+  first: string | undefined
+  /** The fingerprints of the answers that the host may still have in its cache. */
+  readonly cached = new Set<string>()
+  readonly #invalidate: () => void
+  #answering: Promise<unknown> | undefined
 
-export class HiddenSkills {
-  readonly #ctx: Context
-  #names: string[] = []
-  #control: { invalidate(): void } | undefined
-
-  constructor(ctx: Context) {
-    this.#ctx = ctx
+  constructor(viewer: SkillViewer, invalidate: () => void) {
+    this.viewer = viewer
+    this.#invalidate = invalidate
   }
 
-  /** The host rescans every root after a registration or an invalidation, so only a real change causes one. */
-  async set(names: string[]): Promise<void> {
-    if (names.join() === this.#names.join()) return
-    this.#names = names
-    if (this.#control) return this.#control.invalidate()
-    await this.#ctx.inject(['skills'], (ctx) => {
-      ;(ctx as SkillsContext).skills.registerProvider((control) => {
-        this.#control = control
-        return { name: 'toolroom', list: async () => this.#names.map(shadow), get: async () => undefined }
-      })
+  /** `asked` resolves to `undefined` if the core failed. */
+  async answer(asked: Promise<SkillOverrides | undefined>): Promise<SkillOverrides | undefined> {
+    const noted = asked.then((answer) => {
+      this.latest = answer ?? this.latest
+      this.cached.add(this.latest?.fingerprint ?? '')
+      this.first ??= this.latest?.fingerprint
     })
+    await (this.#answering = Promise.all([this.#answering, noted]).then(() => undefined))
+    return this.latest
+  }
+
+  async confirm(fingerprint: string): Promise<void> {
+    await this.#answering
+    if (this.cached.size > (this.cached.has(fingerprint) ? 1 : 0)) this.#invalidate()
   }
 }
 
-function shadow(name: string): object {
-  const invocation = { modelInvocable: false, userInvocable: false }
-  return { name, description: 'Off', source: 'toolroom', provider: 'toolroom', rank: 1, locator: name, invocation }
+export const agentViews = new WeakMap<Agent, SkillView>()
+
+/** Takes the `skills` of a step's plan. */
+export async function confirmSkills(agent: Agent, fingerprint: string): Promise<void> {
+  await agentViews.get(agent)?.confirm(fingerprint)
 }

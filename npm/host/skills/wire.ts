@@ -1,3 +1,117 @@
+// Serves and hides skills through the host's provider API.
+import type { ServedSkill } from '../../../index.d.ts'
+import type { Agent } from '../compat/types.ts'
+import { agentViews, SkillView } from '../conversation/skills.ts'
 import type { Wiring } from '../wiring.ts'
+import { hiding, serving } from './candidates.ts'
+import { Layers } from './layers.ts'
+import { type Candidate, isAgent, type Lookup, type ScopeModule, type SkillsContext } from './registry.ts'
+import { Survey } from './survey.ts'
 
-export function wireSkills(_: Wiring): void {}
+const DURING = 'the listing of skills'
+
+export async function wireSkills(wiring: Wiring): Promise<void> {
+  const scopes = await wiring.ctx.loader.import<ScopeModule>('@deepseek-ai/dsh-scope')
+  wiring.ctx.inject(['skills'], (ctx) =>
+    wiring.core.contain('start-up', () => serve(ctx as SkillsContext, wiring, scopes)),
+  )
+}
+
+function serve(ctx: SkillsContext, { core, changes, conversations }: Wiring, scopes: ScopeModule): void {
+  const layers = new Layers(ctx, scopes)
+  const survey = new Survey(ctx, core, layers)
+  const folderViews = new Map<string | undefined, SkillView>()
+  const liveViews = (): [Agent, SkillView][] =>
+    [...conversations.live.keys()].flatMap((agent) => (agentViews.has(agent) ? [[agent, agentViews.get(agent)!]] : []))
+
+  function viewFor({ scope, cwd }: Lookup): SkillView {
+    const view = isAgent(scope) ? agentViews.get(scope) : folderViews.get(cwd)
+    if (view) return view
+    const fresh = new SkillView(isAgent(scope) ? { session: scope.id } : { cwd }, layers.invalidate)
+    if (isAgent(scope)) agentViews.set(scope, fresh)
+    else folderViews.set(cwd, fresh)
+    return fresh
+  }
+
+  /** A preset without the `skill` tool, such as `minimal`, cannot load one in any way. */
+  const canLoad = (scope: object | undefined): boolean => ctx.tools.get('skill', layers.presetOf(scope)) !== undefined
+
+  async function list(lookup: Lookup): Promise<Candidate[]> {
+    const view = viewFor(lookup)
+    const asked = core.contain(DURING, async () => {
+      await Promise.all([conversations.live.get(lookup.scope as Agent)?.recorded(), survey.ofGlobalLayer()])
+      return core.call('skill.serve', view.viewer)
+    })
+    const { hidden = [], served = [] } = (await view.answer(asked)) ?? {}
+    return [...hidden.map(hiding), ...(canLoad(lookup.scope) ? served.map(serving) : [])]
+  }
+
+  async function get(candidate: Candidate, { cwd, scope }: Lookup): Promise<object | undefined> {
+    const skill = candidate.locator as ServedSkill | undefined
+    if (!skill) return undefined
+    return core.contain('the loading of a skill', async () => {
+      if (skill.file) {
+        const content = await core.call('skill.load', { file: skill.file })
+        return content === null ? undefined : { ...candidate, content }
+      }
+      const own = await ctx.skills.get(skill.name, {
+        cwd,
+        scope: skill.isGlobal ? layers.bareGlobal : layers.join(scope),
+      })
+      return own && { ...own, invocation: candidate.invocation }
+    })
+  }
+
+  /** Resolves to the current fingerprint, unless it was asked for only in case of an edit and there is none. */
+  async function recheck(view: SkillView, ifEdited = false): Promise<string | null> {
+    const fingerprint = await core.call('skill.fingerprint', { ...view.viewer, ifEdited })
+    if (fingerprint) await view.confirm(fingerprint)
+    return fingerprint
+  }
+
+  /** The host's page keeps each conversation's `/` menu until it hears that the conversation's preset was chosen. */
+  const inMenu = new WeakMap<SkillView, string>()
+  async function refreshMenus(): Promise<void> {
+    for (const view of folderViews.values()) await recheck(view)
+    for (const [agent, view] of liveViews().filter(([{ session }]) => session.header.origin !== 'subagent')) {
+      const before = inMenu.get(view) ?? view.first
+      const now = (await recheck(view))!
+      inMenu.set(view, now)
+      const preset = ctx.get('agentPresets')?.composedPreset(agent.ctx)
+      if (preset && before !== undefined && now !== before) ctx.emit('agent-preset/selected', agent.id, preset)
+    }
+  }
+
+  async function beforeStep(agent: Agent, step: number): Promise<void> {
+    if (!canLoad(agent)) return
+    const view = viewFor({ scope: agent })
+    // Nobody watches the folders that only we read, so each turn starts with a look at them.
+    if (step === 1 && view.cached.size > 0) await recheck(view, true)
+    if (await survey.ofAgent(agent, () => view.latest)) await recheck(view)
+  }
+
+  layers.start({ list, get })
+  ctx.on('skills/change', () => {
+    folderViews.clear()
+    for (const [, view] of liveViews()) view.cached.clear()
+    if (!layers.isOurChange) survey.forget()
+  })
+  // Joining now, while the host has only just mounted the preset, saves it a second scan.
+  ctx.on('agent/created', ({ agent }) => void core.contain(DURING, () => layers.join(agent)))
+  ctx.on('agent/pre-step', async ({ agent, step }, next) => {
+    await core.contain(DURING, () => beforeStep(agent, step))
+    return next()
+  })
+  ctx.effect(() => changes.onCommit(() => void core.contain(DURING, refreshMenus)))
+  ctx.effect(() => () => liveViews().forEach(([agent]) => agentViews.delete(agent)))
+
+  core.addTask('skills.survey', async () => {
+    await survey.ofGlobalLayer()
+    const listed = liveViews().find(([, view]) => view.cached.size > 0)
+    if (listed && (await survey.ofAgent(listed[0], () => listed[1].latest))) await refreshMenus()
+  })
+  core.addTask('skills.read', async ({ name, isGlobal }: { name: string; isGlobal: boolean }) => {
+    const scope = isGlobal ? layers.bareGlobal : layers.join(liveViews()[0]?.[0])
+    return (await ctx.skills.get(name, { scope }))?.content ?? null
+  })
+}

@@ -147,7 +147,7 @@ fn check_packed(size: u64) -> Result<()> {
     Ok(())
 }
 
-fn check_unpacked(entries: usize, size: u64) -> Result<()> {
+pub fn check_unpacked(entries: usize, size: u64) -> Result<()> {
     if entries > MAX_ENTRIES {
         fail!(
             "limit.exceeded",

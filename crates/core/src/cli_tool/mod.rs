@@ -1,17 +1,16 @@
-//! Command-line tools that can be announced to the model.
+//! Command-line tools that can be announced to the model: well-known ones, the user's own, and those that a skill wraps.
 
+mod announce;
+mod ops;
+mod probe;
 pub(crate) mod process;
+mod registry;
+#[cfg(test)]
+mod tests;
 
-use crate::prelude::*;
-
-pub(crate) fn ops() -> Vec<Op> {
-    Vec::new()
-}
-
-pub(crate) fn context(_: &crate::context::Audience) -> Result<Option<String>> {
-    Ok(None)
-}
-
-pub(crate) fn inventory(_: &View, _: &Resolver) -> Result<Vec<crate::scope::inventory::Item>> {
-    Ok(Vec::new())
-}
+pub(crate) use announce::context;
+pub use announce::lines;
+pub(crate) use ops::ops;
+pub use ops::register;
+pub(crate) use registry::inventory;
+pub use registry::{Registered, registered};

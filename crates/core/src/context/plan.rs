@@ -25,7 +25,7 @@ pub(super) struct Step {
     /// Absent if the shim already holds it.
     plan: Option<Plan>,
     /// Skills live in files that may change at any time, so they are asked about at every step.
-    skills: Vec<String>,
+    skills: String,
 }
 
 #[derive(Serialize, TS)]
@@ -50,7 +50,7 @@ pub(super) fn plan(call: &Call, PlanRequest { session, facts, holds }: PlanReque
         let audience = Audience::at_step(view, &session)?;
         let version = audience.standing.version;
         let plan = (holds != Some(version)).then(|| Plan::of(&audience)).transpose()?;
-        Ok(Some(Step { version, plan, skills: crate::skill::hidden(&audience)? }))
+        Ok(Some(Step { version, plan, skills: crate::skill::fingerprint(&audience)? }))
     })
 }
 

@@ -1,0 +1,200 @@
+//! The lists of the Skills tab. Rows are made only for the page that was asked for.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use super::freshness::Look;
+use super::provided;
+use super::scan::Problem;
+use super::shelf::{Edition, Shelf, by_name};
+use super::update::Origin;
+use crate::prelude::*;
+
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub(super) struct SkillList {
+    layer: Option<LayerRef>,
+    /// Words that must all occur in the name, description, "when to use" or tags.
+    query: Option<String>,
+    source: Option<String>,
+    tag: Option<String>,
+    state: Option<State>,
+    /// `false` leaves one row for each name, and `true` only the copies that are not in use.
+    shadowed: Option<bool>,
+    repaired: Option<bool>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct SkillRow {
+    name: String,
+    description: String,
+    source: String,
+    #[serde(flatten)]
+    decision: Decision,
+    #[serde(flatten)]
+    remarks: SkillRemarks,
+}
+
+/// Most rows have none of these.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+struct SkillRemarks {
+    /// The name as its file spells it, where the host would not accept that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    declared_name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tags: Option<Vec<String>>,
+    /// Why the host would drop its file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repairs: Option<Vec<Text>>,
+    /// Present where other copies have the same name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shared: Option<SharedName>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct SharedName {
+    copies: usize,
+    /// The source of the copy that is used instead. Switching this one on has no effect.
+    shadowed_by: Option<String>,
+    preferred: bool,
+    /// Tells two copies in one source apart.
+    path: Option<PathBuf>,
+}
+
+impl SkillRow {
+    pub fn new(shelf: &Shelf, edition: &Edition, copies: &[Edition]) -> Self {
+        let header = &edition.skill.header;
+        let shared = || {
+            let winner = shelf.winner(copies);
+            SharedName {
+                copies: copies.len(),
+                shadowed_by: (!winner.is(edition)).then(|| winner.source.key.clone()),
+                preferred: shelf.is_preferred(edition),
+                path: edition.skill.path().map(Into::into),
+            }
+        };
+        Self {
+            name: header.name.clone(),
+            description: header.description.clone(),
+            source: edition.source.key.clone(),
+            decision: shelf.decide(edition),
+            remarks: SkillRemarks {
+                declared_name: (header.declared != header.name).then(|| header.declared.clone()),
+                tags: Some(shelf.tags(edition.skill).to_vec()).filter(|tags| !tags.is_empty()),
+                repairs: Some(header.repairs.clone()).filter(|repairs| !repairs.is_empty()),
+                shared: (copies.len() > 1).then(shared),
+            },
+        }
+    }
+}
+
+impl SkillList {
+    fn admits(&self, shelf: &Shelf, edition: &Edition, copies: &[Edition], words: &[&str]) -> bool {
+        let header = &edition.skill.header;
+        let matches = || {
+            let own = [&header.name, &header.declared, &header.description].into_iter().chain(&header.when_to_use);
+            let text =
+                own.chain(shelf.tags(edition.skill)).map(String::as_str).collect::<Vec<_>>().join("\n").to_lowercase();
+            words.iter().all(|word| text.contains(word))
+        };
+        self.source.as_ref().is_none_or(|key| *key == edition.source.key)
+            && self.tag.as_ref().is_none_or(|tag| shelf.tags(edition.skill).contains(tag))
+            && self.repaired.is_none_or(|repaired| repaired != header.repairs.is_empty())
+            && self.shadowed.is_none_or(|shadowed| shadowed != shelf.winner(copies).is(edition))
+            && self.state.is_none_or(|state| state == shelf.decide(edition).state)
+            && (words.is_empty() || matches())
+    }
+}
+
+pub(super) fn skills(call: &Call, args: SkillList) -> Result<Page<SkillRow>> {
+    provided::catch_up(call);
+    call.read(|view| {
+        let resolver = Resolver::load(view, &args.layer.clone().unwrap_or_default())?;
+        let shelf = Shelf::load(view, &resolver, Look::Quick)?;
+        let query = args.query.as_deref().unwrap_or_default().to_lowercase();
+        let words: Vec<_> = query.split_whitespace().collect();
+        let editions = shelf.editions();
+        let all = by_name(&editions).flat_map(|copies| copies.iter().map(move |edition| (edition, copies)));
+        let mut rows: Vec<_> = all.filter(|(edition, copies)| args.admits(&shelf, edition, copies, &words)).collect();
+        rows.sort_by_key(|(edition, _)| edition.rank);
+        let Page { total, items } = args.paging.cut(rows)?;
+        Ok(Page {
+            total,
+            items: items.into_iter().map(|(edition, copies)| SkillRow::new(&shelf, edition, copies)).collect(),
+        })
+    })
+}
+
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub(super) struct SkillSourceList {
+    layer: Option<LayerRef>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct SkillSourceRow {
+    key: String,
+    label: Text,
+    path: Option<PathBuf>,
+    count: usize,
+    custom: bool,
+    removed: bool,
+    /// Its skills can be deleted from here.
+    writable: bool,
+    problems: Vec<Problem>,
+    #[serde(flatten)]
+    decision: Decision,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct SkillSources {
+    #[serde(flatten)]
+    page: Page<SkillSourceRow>,
+    /// Every tag in use.
+    tags: BTreeSet<String>,
+    /// The library's skills that came from a git repository.
+    from_git: Vec<String>,
+}
+
+pub(super) fn sources(call: &Call, SkillSourceList { layer, paging }: SkillSourceList) -> Result<SkillSources> {
+    provided::catch_up(call);
+    call.read(|view| {
+        let resolver = Resolver::load(view, &layer.unwrap_or_default())?;
+        let shelf = Shelf::load(view, &resolver, Look::Thorough)?;
+        let mut rows = Vec::new();
+        for (source, listing) in &shelf.sources {
+            let mut problems = listing.problems.clone();
+            if let Some(root) =
+                source.root.as_ref().filter(|root| source.is_custom && !source.is_removed && !root.exists())
+            {
+                let message =
+                    text!("The folder is not there. Its switches are kept.", "文件夹不存在，相关开关仍会保留。");
+                problems.push(Problem { path: root.to_string_lossy().into_owned(), message, breaks_host: false });
+            }
+            rows.push(SkillSourceRow {
+                key: source.key.clone(),
+                label: source.label.clone(),
+                path: source.root.clone(),
+                count: listing.skills.len(),
+                custom: source.is_custom,
+                removed: source.is_removed,
+                writable: source.allows_deleting(),
+                problems,
+                decision: source.decide(&resolver),
+            });
+        }
+        let skills = shelf.sources.iter().flat_map(|(_, listing)| &listing.skills);
+        let tags = skills.flat_map(|skill| shelf.tags(skill)).cloned().collect();
+        Ok(SkillSources { page: paging.cut(rows)?, tags, from_git: view.keys::<Origin>()? })
+    })
+}

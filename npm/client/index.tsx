@@ -5,6 +5,8 @@ import { refresh } from './data/revision.ts'
 import { followHostLanguage } from './host/language.ts'
 import { mountInSlot } from './host/slots.tsx'
 import type { ClientContext } from './host/types.ts'
+import { addMenu, finishHeldCommands } from './menu/addMenu.ts'
+import { addPage } from './panel/page.tsx'
 import { Panel } from './panel/Panel.tsx'
 import { strings } from './panel/strings.ts'
 import './ui/base.css'
@@ -15,7 +17,15 @@ declare const TOOLROOM_STYLES: string
 export const inject = ['slots', 'locale']
 
 export function apply(ctx: ClientContext): void {
-  for (const part of [addStyles, followHostLanguage, followChanges, addSurfaces]) {
+  for (const part of [
+    addStyles,
+    followHostLanguage,
+    followChanges,
+    addSurfaces,
+    addPage,
+    addMenu,
+    finishHeldCommands,
+  ]) {
     try {
       part(ctx)
     } catch (cause) {

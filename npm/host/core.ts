@@ -1,5 +1,5 @@
 // The shim's handle on the Rust core: it sends operations in, and carries out the tasks that come back.
-import type { Args, Caller, Failure, OpName, Reply, Value } from '../../index.d.ts'
+import type { Args, Caller, Failure, Language, OpName, Reply, Value } from '../../index.d.ts'
 import { explainMissingAddon, loadAddon, type NativeCore } from './addon.ts'
 import type { ToolExecution } from './compat/types.ts'
 import type { PluginConfig } from './config.ts'
@@ -8,6 +8,8 @@ import type { PluginConfig } from './config.ts'
 export interface Origin {
   exec?: ToolExecution
   signal?: AbortSignal
+  /** For the shim's own calls, whose texts are otherwise in English. */
+  language?: Language
 }
 
 type Task = (args: never, origin: Origin) => unknown
@@ -27,6 +29,8 @@ export class Core {
   #native: NativeCore | undefined
   #loadFailure: unknown
   readonly #tasks = new Map<string, Task>()
+  #pageLanguage: Language = 'en'
+  readonly #languageListeners = new Set<() => void>()
 
   /** No operation runs before the core knows the token. */
   #started: Promise<unknown> | undefined
@@ -43,6 +47,22 @@ export class Core {
     } catch (cause) {
       this.#loadFailure = cause
     }
+  }
+
+  /** The language of the page that last called. The host does not say which one a typed command came from. */
+  get pageLanguage(): Language {
+    return this.#pageLanguage
+  }
+
+  set pageLanguage(language: Language) {
+    if (language === this.#pageLanguage) return
+    this.#pageLanguage = language
+    for (const listener of this.#languageListeners) listener()
+  }
+
+  onPageLanguage(listener: () => void): () => void {
+    this.#languageListeners.add(listener)
+    return () => void this.#languageListeners.delete(listener)
   }
 
   get isLoaded(): boolean {
@@ -82,7 +102,7 @@ export class Core {
 
   /** Runs an operation as the shim itself. */
   async call<Op extends OpName>(op: Op, args: Args<Op>, origin?: Origin): Promise<Value<Op>> {
-    const reply = await this.reply(op, args, { actor: 'shim' }, origin)
+    const reply = await this.reply(op, args, { actor: 'shim', language: origin?.language }, origin)
     if (!reply.ok) throw new OperationError(reply.error)
     return reply.value as Value<Op>
   }

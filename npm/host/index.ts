@@ -1,5 +1,7 @@
 // The plugin's entry. It only wires: nothing here may throw, as that would stop the host from booting.
+import { wireAgentPresets } from './agent-presets.ts'
 import { watchChanges } from './changes.ts'
+import { wireCommands } from './commands/wire.ts'
 import type { Context } from './compat/types.ts'
 import { Config, type PluginConfig } from './config.ts'
 import { followConversations } from './conversation/follow.ts'
@@ -20,7 +22,18 @@ export { Config }
 export const name = 'dsh-toolroom'
 export const inject = []
 
-const DOMAINS = [wireMcp, wireSkills, wireScope, wirePersonas, wirePlugins, wireSessions, wireBudget, wireMoving]
+const DOMAINS = [
+  wireMcp,
+  wireSkills,
+  wireScope,
+  wirePersonas,
+  wirePlugins,
+  wireSessions,
+  wireBudget,
+  wireMoving,
+  wireCommands,
+  wireAgentPresets,
+]
 
 export function apply(ctx: Context, config: PluginConfig): void {
   runOneCopy(ctx, (own, onCopies) => {

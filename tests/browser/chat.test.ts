@@ -1,21 +1,148 @@
 import assert from 'node:assert/strict'
-import { test } from 'node:test'
+import { afterEach, test } from 'node:test'
 import { useApp, withWorkspaceDouble } from '../support/browser.ts'
+import { OLD_HOST } from '../support/site.ts'
+import { eventually } from '../support/wait.ts'
 import { onHosts } from '../support/world.ts'
 
-onHosts('managing from the chat box', { prepare: withWorkspaceDouble }, (world) => {
-  const app = useApp(world)
+function prepare(world) {
+  withWorkspaceDouble(world)
+  for (const name of ['pdf', 'review', 'slides']) {
+    world.site.write(`dsh/skills/${name}/SKILL.md`, `---\nname: ${name}\ndescription: About ${name}\n---\nDo it.`)
+  }
+}
 
-  test('the chip asks for the token once', async () => {
-    await world.call('scene.save', { name: 'Work' })
+onHosts('managing from the chat box', { prepare }, (world) => {
+  const app = useApp(world)
+  const row = (name) => app.page.locator('[role=option][id*=toolroom]').filter({ hasText: name })
+  const highlighted = () => app.page.locator('[role=option][aria-selected=true]')
+  const chip = (name) => app.page.getByRole('button', { name: `Scene: ${name}` })
+  const draft = () => app.composer.evaluate((box) => (box.value ?? box.innerText).trim())
+  const press = (key) => app.page.keyboard.press(key)
+  const shoot = (name) => app.shoot(`${name}-${world.version}`)
+
+  async function type(text) {
+    await app.page.locator('[data-composer-card] [data-phase]').click()
+    await press('ControlOrMeta+a')
+    await press('Backspace')
+    await app.page.keyboard.type(text)
+  }
+
+  async function conversationLayer() {
+    return (await world.call('layer.list')).items.find(({ layer }) => layer.session).layer
+  }
+
+  afterEach(() => assert.deepEqual(app.errors, []))
+
+  test('two clicks enter a scene, and picking it again leaves it', async () => {
+    await world.call('scene.save', { name: 'Work', description: 'The day job' })
+    await type('/')
+    await row(/Scenes.*now: none/).click()
+    await row('Work').click()
+    await chip('Work').waitFor()
+    await row(/Work.*In use/).click()
+    await chip('No scene').waitFor()
+    await (
+      world.version === OLD_HOST
+        ? row('Back')
+        : app.page.locator('[data-trigger-menu]').getByRole('button', { name: 'Tools' })
+    ).click()
+    await row(/Skills.*3 on \/ 0 off/).waitFor()
+    await shoot('menu')
+  })
+
+  test('the keyboard toggles a skill, and the menu stays open on its row', async () => {
+    await row('Skills').click()
+    await highlighted().filter({ hasText: 'This whole source' }).waitFor()
+    await press('ArrowDown')
+    await press('ArrowDown')
+    await press('Enter')
+    await highlighted()
+      .filter({ hasText: /review.*Off/ })
+      .waitFor()
+    await shoot('menu-skills')
+    await app.page.keyboard.type('sli')
+    await row('review').waitFor({ state: 'detached' })
+    await highlighted().filter({ hasText: 'slides' }).waitFor()
+    await press('Enter')
+    await row(/slides.*Off/).waitFor()
+    await row('Done').click()
+    await eventually(async () => assert.equal(await draft(), ''))
+    await eventually(async () => {
+      const { items } = await world.call('skill.list', { layer: await conversationLayer() })
+      assert.deepEqual(
+        items.filter(({ state }) => state === 'off').map(({ name }) => name),
+        ['review', 'slides'],
+      )
+    })
+  })
+
+  test('a failed write flips back and says why, and the chip shows the lock', async () => {
+    await world.call('layer.lock', { layer: await conversationLayer() })
+    await type('/skills:pdf')
+    await row(/pdf.*On/).click()
+    await row(/pdf.*On.*locked/).waitFor()
+    await press('Escape')
+    await press('Enter')
+    await chip('No scene · locked').click()
+    await app.page.getByRole('menuitem', { name: 'Unlock' }).click()
+    await chip('No scene · locked').waitFor({ state: 'detached' })
+    await world.call('layer.pin', { layer: await conversationLayer(), pinned: false })
+  })
+
+  test("a quick prompt fills the composer, sends nothing, and leaves Enter to the host's command", async () => {
+    await world.call('quickPrompt.save', { name: 'goal', body: 'Sum it up.\nBe brief.' })
+    await type('/')
+    await row('goal').waitFor()
+    await app.page.keyboard.type('goal')
+    await row('Scenes').waitFor({ state: 'detached' })
+    await row('goal').waitFor()
+    assert.match(await highlighted().getAttribute('id'), /-command-/)
+    await row('goal').click()
+    await eventually(async () => assert.match(await draft(), /^Sum it up\.\n+Be brief\.$/))
+    assert.deepEqual(world.model.requests, [])
+  })
+
+  test('the chip marks a wanted server that is down', async () => {
+    await world.call('mcp.save', {
+      name: 'broken',
+      transport: 'stdio',
+      command: process.execPath,
+      args: ['-e', 'process.exit(1)'],
+    })
+    await type('SAY hello')
+    await press('Enter')
+    await chip('No scene · Not running: broken').click()
+    await shoot('chip-down')
+    assert.deepEqual(await app.accessibilityFaults(), [])
+    await app.page.getByRole('menuitem', { name: 'Not running: broken' }).click()
+    await app.page.locator('.tr-page').getByRole('tab', { name: 'MCP', selected: true }).waitFor()
+    await shoot('page')
+    if (world.version === OLD_HOST) await press('Escape')
+    else {
+      await app.panel.getByRole('tab', { name: 'Plugins' }).click()
+      await app.panel.getByRole('button', { name: "DSH's plugin page" }).click()
+      await app.page.getByRole('button', { name: 'Add plugin' }).waitFor()
+      await app.page.getByRole('navigation', { name: 'Global panels' }).getByText('Tools').click()
+      await app.panel.waitFor()
+      await app.page.getByRole('treeitem').last().click()
+    }
+    await app.panel.waitFor({ state: 'detached' })
+  })
+
+  test('the token is asked for once, and then serves the chip, the menu and typed commands', async () => {
     await world.call('access.set', { token: 'open sesame' })
-    await app.page.getByRole('button', { name: 'Scene: No scene' }).click()
+    await chip('No scene').click()
     await app.page.getByRole('menuitemradio', { name: 'Work' }).click()
     await app.dialog.getByLabel('Access token', { exact: true }).fill('open sesame')
-    await app.shoot(`token-${world.version}`)
-    await app.page.keyboard.press('Enter')
-    await app.page.getByRole('button', { name: 'Scene: Work' }).waitFor()
-    assert.deepEqual(await app.accessibilityFaults(), [])
-    assert.deepEqual(app.errors, [])
+    await press('Enter')
+    await chip('Work').waitFor()
+    await type('/scene off')
+    await press('Enter')
+    await chip('No scene').waitFor()
+    await shoot('command')
+    await type('/scenes:')
+    await row('Work').click()
+    await chip('Work').waitFor()
   })
 })

@@ -39,19 +39,47 @@ export class App {
       colorScheme: theme,
       viewport: { width: 1280, height: 800 },
     })
-    context.setDefaultTimeout(60_000)
+    context.setDefaultTimeout(Number(process.env.TOOLROOM_PATIENCE_MS ?? 60_000))
     // Where there is only loopback, the browser calls itself offline and the page would never connect.
     await context.addInitScript(() => Object.defineProperty(navigator, 'onLine', { get: () => true }))
+    if (this.#world.version === OLD_HOST)
+      await this.#world.host.rpc('workspace.create', { path: this.#world.site.workspace })
+    return this.#load(context)
+  }
+
+  /** Opens the page again beside `page`, with the same storage and the same six connections. It becomes `page`. */
+  openAnotherTab(): Promise<Playwright.Page> {
+    return this.#load(this.page.context())
+  }
+
+  async #load(context: Playwright.BrowserContext): Promise<Playwright.Page> {
     const page = (this.page = await context.newPage())
     page.on('pageerror', (error) => this.errors.push(String(error)))
     page.on('console', (message) => message.type() === 'error' && this.errors.push(message.text()))
     const notice = page.getByRole('dialog').getByRole('button', { name: /^(Continue|继续)$/ })
     await page.addLocatorHandler(notice, (button) => button.click())
-    if (this.#world.version === OLD_HOST)
-      await this.#world.host.rpc('workspace.create', { path: this.#world.site.workspace })
     await page.goto(this.#world.process.url)
     await this.composer.waitFor()
     return page
+  }
+
+  async setTheme(colorScheme: 'light' | 'dark'): Promise<void> {
+    await this.page.emulateMedia({ colorScheme })
+    await this.page
+      .locator(colorScheme === 'dark' ? 'body[data-ds-dark-theme]' : 'body:not([data-ds-dark-theme])')
+      .waitFor()
+  }
+
+  /** Opens every folded section of the panel, and waits until all of it has loaded. */
+  async unfoldAll(): Promise<void> {
+    const [loading, folded] = ['.tr-loading', '.tr-disclosure > [aria-expanded=false]'].map((css) =>
+      this.panel.locator(css),
+    )
+    for (;;) {
+      await loading!.first().waitFor({ state: 'detached' })
+      if ((await folded!.count()) === 0) return
+      await folded!.first().click()
+    }
   }
 
   get composer(): Playwright.Locator {

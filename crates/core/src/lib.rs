@@ -9,6 +9,7 @@ mod error;
 pub mod access;
 pub mod archive;
 pub mod budget;
+mod chat;
 pub mod cli_tool;
 pub mod context;
 pub mod eject;

@@ -1,63 +1,106 @@
 import { type ReactNode, useState } from 'react'
+import type { ChipInfo, LayerRef } from '../../../index.d.ts'
+import { ContextTotal } from '../context/ContextTotal.tsx'
 import { act } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { defineStrings, useStrings } from '../host/language.ts'
+import { useHost } from '../host/slots.tsx'
+import { openPage } from '../panel/page.tsx'
 import { useChatLayer } from '../scope/layer.ts'
 import { Icon } from '../ui/Icon.tsx'
-import { Menu } from '../ui/Menu.tsx'
+import { Menu, type MenuItem } from '../ui/Menu.tsx'
 import './chip.css'
 
 const strings = defineStrings({
   label: ['Scene: {name}', '场景：{name}'],
   none: ['No scene', '无场景'],
-  makeOne: ['Make scenes in Settings → Tools', '可在“设置 → 工具”中创建场景'],
+  locked: ['locked', '已锁定'],
+  down: ['Not running: {names}', '未能运行：{names}'],
+  downNote: ['See why', '查看原因'],
+  unlock: ['Unlock', '解锁'],
+  unlockNote: ['The scene cannot change while it is locked', '锁定期间无法切换场景'],
+  manage: ['Manage scenes…', '管理场景…'],
+  makeOne: ['Make a scene…', '创建场景…'],
 })
+
+const FROM_CHAT = { from: 'menu' } as const
 
 /** Sits in the composer: it shows the conversation's scene, and switches it in two clicks. */
 export function SceneChip(): ReactNode {
   const t = useStrings(strings)
   const layer = useChatLayer()
-  const here = useQuery('layer.get', { layer }).data
-  const scenes = useQuery('scene.list', {}).data?.items ?? []
+  const chip = useQuery('chat.chip', { layer }).data
   const [anchor, setAnchor] = useState<HTMLElement>()
-  if (!here) return null
+  if (!chip) return null
 
-  const name = here.scene ?? t('none')
-  const choices = scenes.map((scene) => ({
-    label: scene.name,
-    detail: scene.description,
-    checked: scene.name === here.scene,
-    onSelect: () => act('scene.enter', { name: scene.name, layer }, { from: 'menu' }),
-  }))
-  const noScene = {
-    label: t('none'),
-    detail: scenes.length === 0 ? t('makeOne') : undefined,
-    checked: here.scene === null,
-    onSelect: () => act('scene.leave', { layer }, { from: 'menu' }),
-  }
+  const name = chip.scene ?? t('none')
+  const down = chip.down.length > 0 && t('down', { names: chip.down.join(', ') })
+  const label = [t('label', { name }), chip.locked && t('locked'), down].filter(Boolean).join(' · ')
   return (
     <>
       <button
         type="button"
         className="tr-root tr-chip"
-        data-active={here.scene !== null || undefined}
-        aria-label={t('label', { name })}
+        data-active={chip.scene !== null || undefined}
+        title={label}
+        aria-label={label}
         aria-haspopup="menu"
         aria-expanded={anchor !== undefined}
         onClick={({ currentTarget }) => setAnchor(anchor ? undefined : currentTarget)}
       >
-        <Icon name="scene" size={14} />
+        <Icon name={chip.locked ? 'lock' : 'scene'} size={14} />
         <span>{name}</span>
+        {down && <i className="tr-dot" data-tone="error" />}
         <Icon name="down" size={12} />
       </button>
-      {anchor && (
-        <Menu
-          label={t('label', { name })}
-          anchor={anchor}
-          items={[...choices, noScene]}
-          onClose={() => setAnchor(undefined)}
-        />
-      )}
+      {anchor && <ChipMenu chip={chip} layer={layer} anchor={anchor} onClose={() => setAnchor(undefined)} />}
     </>
+  )
+}
+
+function ChipMenu({
+  chip,
+  layer,
+  ...menu
+}: {
+  chip: ChipInfo
+  layer: LayerRef
+  anchor: HTMLElement
+  onClose(): void
+}): ReactNode {
+  const t = useStrings(strings)
+  const { ctx } = useHost()
+  const choice = (name: string | null, detail?: string): MenuItem => ({
+    label: name ?? t('none'),
+    detail,
+    checked: name === chip.scene,
+    disabled: chip.locked,
+    onSelect() {
+      if (name === chip.scene) return
+      void (name === null ? act('scene.leave', { layer }, FROM_CHAT) : act('scene.enter', { name, layer }, FROM_CHAT))
+    },
+  })
+  const items = [
+    ...chip.scenes.map(({ id, note }) => choice(id, note)),
+    choice(null),
+    chip.locked && {
+      label: t('unlock'),
+      detail: t('unlockNote'),
+      onSelect: () => act('layer.unlock', { layer }, FROM_CHAT),
+    },
+    chip.down.length > 0 && {
+      label: t('down', { names: chip.down.join(', ') }),
+      detail: t('downNote'),
+      onSelect: () => openPage(ctx, 'mcp'),
+    },
+    { label: t(chip.scenes.length > 0 ? 'manage' : 'makeOne'), onSelect: () => openPage(ctx, 'scenes') },
+  ]
+  return (
+    <Menu
+      label={t('label', { name: chip.scene ?? t('none') })}
+      items={items}
+      footer={<ContextTotal layer={layer} />}
+      {...menu}
+    />
   )
 }

@@ -25,6 +25,8 @@ export interface SlotProps {
   sessionId?: string
   /** Only in Settings. */
   close?(): void
+  /** Only in the sidebar: it is not collapsed. */
+  wide?: boolean
   useSessions<T>(select: (sessions: Sessions) => T): T
   useWorkspaces<T>(select: (workspaces: Workspaces) => T): T
 }
@@ -32,6 +34,7 @@ export interface SlotProps {
 export interface ClientContext {
   effect(setUp: () => Dispose): Dispose
   inject(names: string[], use: (ctx: ClientContext) => void): unknown
+  on(event: 'command/executed', listener: (session: string, name: string, result: { kind: string }) => void): Dispose
   get<Service>(name: string): Service | undefined
   slots: {
     inject(slot: string, register: () => Dispose): unknown

@@ -2,6 +2,11 @@ import { defineStrings } from '../host/language.ts'
 
 export const strings = defineStrings({
   title: ['Tools', '工具'],
+  search: ['Search everything', '搜索全部'],
+  nothingFound: [
+    'Nothing matches "{query}". Try fewer or shorter words.',
+    '没有与“{query}”匹配的内容。试试更少或更短的关键词。',
+  ],
   dismiss: ['Dismiss', '忽略'],
   scenes: ['Scenes', '场景'],
   mcp: ['MCP', 'MCP'],

@@ -1,5 +1,7 @@
 import type { ComponentType } from 'react'
 import { createStore } from '../data/store.ts'
+import { HostTab } from '../host-tab/HostTab.tsx'
+import { PluginsTab } from '../plugins/PluginsTab.tsx'
 import { McpTab } from '../mcp/McpTab.tsx'
 import { SkillsTab } from '../skills/SkillsTab.tsx'
 import { SubagentsTab } from '../subagents/SubagentsTab.tsx'
@@ -24,7 +26,7 @@ export const TAB_ORDER = [
 
 export type TabId = (typeof TAB_ORDER)[number]
 
-export const TABS: Partial<Record<TabId, ComponentType>> = {
+export const TABS: Record<TabId, ComponentType> = {
   scenes: ScenesTab,
   mcp: McpTab,
   skills: SkillsTab,
@@ -33,6 +35,8 @@ export const TABS: Partial<Record<TabId, ComponentType>> = {
   memories: MemoriesTab,
   sessions: SessionsTab,
   cli: CliTab,
+  plugins: PluginsTab,
+  host: HostTab,
 }
 
 /** The tab that is shown. It outlives the panel, which opens where it was left. */

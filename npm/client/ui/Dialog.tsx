@@ -10,8 +10,8 @@ import { useEscape } from './useEscape.ts'
 interface DialogProps {
   title: string
   onClose(): void
-  /** Makes it a form. The dialog closes when the work succeeds, and shows the error if it fails. */
-  submit?: { label: string; run(): Promise<unknown>; isDanger?: boolean; disabled?: boolean }
+  /** Makes it a form. The dialog closes when the work succeeds, unless it `staysOpen`, and shows any error. */
+  submit?: { label: string; run(): Promise<unknown>; isDanger?: boolean; disabled?: boolean; staysOpen?: boolean }
   /** Called on Cancel but not on Escape, which keeps a draft. */
   onCancel?(): void
   /** More buttons, at the start of the footer. */
@@ -37,7 +37,7 @@ export function Dialog({ title, onClose, submit, onCancel, actions, isWide, chil
   function onSubmit(event: FormEvent): void {
     event.preventDefault()
     event.stopPropagation()
-    if (submit) void action.run(() => submit.run().then(onClose))
+    if (submit) void action.run(() => submit.run().then(() => submit.staysOpen || onClose()))
   }
 
   function cancel(): void {
@@ -55,7 +55,7 @@ export function Dialog({ title, onClose, submit, onCancel, actions, isWide, chil
           <Button variant="ghost" icon="close" aria-label={t('close')} onClick={onClose} />
         </div>
         <div className="tr-dialog-body tr-stack">{children}</div>
-        {action.error && action.error.code !== 'job.cancelled' && <Notice tone="error">{action.error.message}</Notice>}
+        {action.error && <Notice tone="error">{action.error.message}</Notice>}
         {(submit || actions) && (
           <div className="tr-toolbar">
             {actions}

@@ -19,25 +19,38 @@ interface MenuProps {
   label: string
   anchor: HTMLElement
   items: (MenuItem | false | null | undefined)[]
+  /** A note under the items. */
+  footer?: ReactNode
   onClose(): void
 }
 
 const GAP = 6
 
+function place(menu: HTMLElement, anchor: HTMLElement): void {
+  const { top, bottom, left } = anchor.getBoundingClientRect()
+  const fitsBelow = bottom + GAP + menu.offsetHeight < window.innerHeight
+  menu.style.top = `${fitsBelow ? bottom + GAP : Math.max(GAP, top - GAP - menu.offsetHeight)}px`
+  menu.style.left = `${Math.max(GAP, Math.min(left, window.innerWidth - menu.offsetWidth - GAP))}px`
+}
+
 /** Open for as long as it is rendered: below its anchor, or above it where there is no room. */
-export function Menu({ label, anchor, items, onClose }: MenuProps): ReactNode {
+export function Menu({ label, anchor, items, footer, onClose }: MenuProps): ReactNode {
   const element = useRef<HTMLDivElement>(null)
   useEscape(onClose)
   useLayoutEffect(() => {
     const menu = element.current!
     menu.popover = 'manual'
     menu.showPopover()
-    const { top, bottom, left } = anchor.getBoundingClientRect()
-    const fitsBelow = bottom + GAP + menu.offsetHeight < window.innerHeight
-    menu.style.top = `${fitsBelow ? bottom + GAP : Math.max(GAP, top - GAP - menu.offsetHeight)}px`
-    menu.style.left = `${Math.max(GAP, Math.min(left, window.innerWidth - menu.offsetWidth - GAP))}px`
-    ;(menu.querySelector<HTMLElement>('[aria-checked=true]') ?? menu.querySelector<HTMLElement>(':enabled'))?.focus()
-    return () => anchor.focus()
+    place(menu, anchor)
+    const resizing = new ResizeObserver(() => place(menu, anchor))
+    resizing.observe(menu)
+    const first =
+      menu.querySelector<HTMLElement>('[aria-checked=true]:enabled') ?? menu.querySelector<HTMLElement>(':enabled')
+    first?.focus()
+    return () => {
+      resizing.disconnect()
+      anchor.focus()
+    }
   }, [anchor])
   useLayoutEffect(() => {
     const onPointerDown = ({ target }: Event): unknown =>
@@ -79,6 +92,7 @@ export function Menu({ label, anchor, items, onClose }: MenuProps): ReactNode {
             </button>
           ),
       )}
+      {footer && <div className="tr-menu-footer">{footer}</div>}
     </div>
   )
 }

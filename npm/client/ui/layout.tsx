@@ -4,6 +4,7 @@ import type { Query } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { Icon } from './Icon.tsx'
 import './layout.css'
+import { answerSpotlight } from './spotlight.ts'
 import { common } from './strings.ts'
 
 export type Tone = 'neutral' | 'accent' | 'success' | 'warn' | 'error'
@@ -100,7 +101,7 @@ interface RowProps {
 
 export function Row({ title, badges, detail, actions, children }: RowProps): ReactNode {
   return (
-    <li className="tr-row">
+    <li ref={answerSpotlight} className="tr-row">
       <div className="tr-row-line">
         <div className="tr-grow">
           <div className="tr-row-title">

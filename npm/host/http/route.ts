@@ -26,6 +26,7 @@ export function serveApi(ctx: Context, core: Core, config: PluginConfig): void {
     if (body === undefined) return refuse('tooLarge', caller, config.maxRequestBytes)
     const { op, args } = JSON.parse(body) as { op?: unknown; args?: unknown }
     if (typeof op !== 'string') return refuse('malformed', caller)
+    if (caller.actor !== 'script' && caller.language) core.pageLanguage = caller.language
     if (caller.job) jobs.set(caller.job, stop)
     const reply = await core.replyJson(op, args, caller, { signal: stop.signal })
     if (caller.job) jobs.delete(caller.job)

@@ -1,3 +1,18 @@
+import { probeHost } from '../compat/probe.ts'
 import type { Wiring } from '../wiring.ts'
+import { describeLoader, lackingServices } from './loader.ts'
+import { addManagerTasks } from './manager.ts'
+import { tryBoot } from './trial-boot.ts'
 
-export function wirePlugins(_: Wiring): void {}
+export function wirePlugins(wiring: Wiring): void {
+  const { ctx, core } = wiring
+  const unloaded = new AbortController()
+  ctx.effect(() => () => unloaded.abort())
+  core.addTask('host.probe', () => probeHost(ctx))
+  core.addTask('plugins.loaded', () => describeLoader(ctx))
+  core.addTask('plugins.lacking', ({ id }: { id: string }) => lackingServices(ctx, id))
+  core.addTask('plugins.tryBoot', (_, { signal = unloaded.signal }) =>
+    tryBoot(ctx, AbortSignal.any([signal, unloaded.signal])),
+  )
+  addManagerTasks(wiring)
+}

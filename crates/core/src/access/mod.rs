@@ -76,9 +76,3 @@ fn require_token(room: &Toolroom, caller: &Caller, needed: Clearance) -> Result<
         ),
     }
 }
-
-/// Whether HTTP writes need a token. A token file that cannot be read counts as one that is on.
-#[expect(dead_code)]
-pub(crate) fn is_guarded(room: &Toolroom, caller: &Caller) -> bool {
-    !matches!(token::in_force(room, caller), Ok(None))
-}

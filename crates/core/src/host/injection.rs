@@ -13,7 +13,7 @@ const MINIMAL: &str = "minimal";
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-struct Injection {
+pub(crate) struct Injection {
     off: BTreeSet<String>,
     /// Inject even under an agent preset that suppresses context.
     forced: bool,
@@ -100,7 +100,11 @@ struct AgentPresetFile {
 
 fn learn(call: &Call, AgentPresetFile { id, yaml }: AgentPresetFile) -> Result<()> {
     let Ok(rows) = serde_yaml::from_str(&yaml) else { return Ok(()) };
-    call.room.shared::<Presets>().0.lock().insert(id, has_closed_persona(&rows));
+    let suppresses = has_closed_persona(&rows);
+    let assumed = call.room.shared::<Presets>().0.lock().insert(id.clone(), suppresses).unwrap_or(id == MINIMAL);
+    if suppresses != assumed {
+        crate::context::touch(call.room);
+    }
     Ok(())
 }
 

@@ -18,7 +18,7 @@ static URL: Lazy<Regex> = Lazy::new(|| {
 static SECRET_NAME: Lazy<Regex> =
     Lazy::new(|| Regex::new("(?i)key|token|secret|passw|credential|auth").expect("a fixed pattern"));
 
-pub(super) fn scrub(room: &Toolroom, text: &str) -> String {
+pub(crate) fn scrub(room: &Toolroom, text: &str) -> String {
     let mut secrets = known_secrets(room);
     secrets.retain(|secret| secret.chars().count() >= MIN_SECRET_CHARS);
     secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
@@ -31,7 +31,22 @@ fn known_secrets(room: &Toolroom) -> Vec<String> {
     let mut secrets: Vec<_> = from_env.map(|(_, value)| value.clone()).collect();
     let stored = disk::read_text(&room.home.data.join("secrets.json")).ok().flatten().unwrap_or_default();
     strings_in(&serde_json::from_str(&stored).unwrap_or_default(), &mut secrets);
+    // Not through the store, as the failure being logged may be that it does not open.
+    let profiles = disk::entries(&room.home.dsh.join("profiles")).unwrap_or_default();
+    for dir in profiles.iter().map(|(_, dir)| dir).chain([&room.home.dsh]) {
+        let yaml = disk::read_text(&dir.join("cordis.patch.yml")).ok().flatten().unwrap_or_default();
+        let rows: serde_yaml::Value = serde_yaml::from_str(&yaml).unwrap_or_default();
+        secrets_in_rows(&serde_json::to_value(rows).unwrap_or_default(), &mut secrets);
+    }
     secrets
+}
+
+fn secrets_in_rows(value: &Value, found: &mut Vec<String>) {
+    value.as_array().into_iter().flatten().for_each(|item| secrets_in_rows(item, found));
+    for (key, field) in value.as_object().into_iter().flatten() {
+        let is_secret = ["env", "headers", "args"].contains(&key.as_str()) || SECRET_NAME.is_match(key);
+        if is_secret { strings_in(field, found) } else { secrets_in_rows(field, found) }
+    }
 }
 
 fn strings_in(value: &Value, found: &mut Vec<String>) {

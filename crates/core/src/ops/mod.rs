@@ -16,6 +16,7 @@ static TABLE: Lazy<BTreeMap<&'static str, Op>> = Lazy::new(|| {
     let domains = [
         crate::access::ops,
         crate::budget::ops,
+        crate::chat::ops,
         crate::cli_tool::ops,
         crate::context::ops,
         crate::eject::ops,

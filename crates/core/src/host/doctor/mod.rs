@@ -2,6 +2,10 @@
 
 mod data;
 mod report;
+mod servers;
+mod setup;
+#[cfg(test)]
+mod tests;
 
 use crate::prelude::*;
 
@@ -28,6 +32,16 @@ struct Check {
 impl Check {
     fn new(id: impl Into<String>, title: Text, (level, detail): (Level, Text)) -> Self {
         Self { id: id.into(), level, title, detail }
+    }
+
+    /// A check for each problem that was found, or one that says there was none.
+    fn each(id: &str, title: &Text, found: Result<Vec<crate::Error>>) -> Vec<Self> {
+        let outcomes = match found {
+            Ok(problems) if problems.is_empty() => vec![(Level::Ok, text!("No problem found.", "未发现问题。"))],
+            Ok(problems) => problems.into_iter().map(|problem| (Level::Error, problem.message)).collect(),
+            Err(failure) => vec![(Level::Unknown, failure.message)],
+        };
+        outcomes.into_iter().map(|outcome| Self::new(id, title.clone(), outcome)).collect()
     }
 }
 
@@ -60,6 +74,10 @@ fn run(call: &Call, args: DoctorArgs) -> Result<Diagnosis> {
     Ok(Diagnosis { healthy, version: env!("CARGO_PKG_VERSION"), checks })
 }
 
-fn checks(call: &Call, _probe: bool) -> Result<Vec<Check>> {
-    Ok(data::checks(call))
+fn checks(call: &Call, probe: bool) -> Result<Vec<Check>> {
+    let handshakes = if probe { servers::handshakes(call)? } else { Vec::new() };
+    Ok([data::checks(call), setup::checks(call), servers::definitions(call), handshakes]
+        .into_iter()
+        .flatten()
+        .collect())
 }

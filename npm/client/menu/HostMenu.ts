@@ -1,0 +1,65 @@
+import type { LayerRef } from '../../../index.d.ts'
+import type { Controller, MenuServices, MenuState } from './types.ts'
+
+/** Our rows come up anyway if a source of the host's is this slow. */
+const PATIENCE_MS = 1500
+const OURS = 'toolroom'
+
+/** One conversation's `/` menu. The host closes it on every pick and has no switches, so this works round both. */
+export class HostMenu {
+  readonly #controller: Controller
+  readonly layer: LayerRef
+
+  constructor({ inputTriggers, sessions }: MenuServices, id: string) {
+    this.#controller = inputTriggers.sessionOf(sessions.scope(id))
+    this.layer = { chat: id, workspace: sessions.list.getSnapshot().byId[id]?.cwd }
+  }
+
+  get state(): MenuState {
+    return this.#controller.menu.getSnapshot()
+  }
+
+  /** Enter goes to the source that answers first. So ours answer only after the host's have had their turn. */
+  afterHostRows(): Promise<void> {
+    return this.#when(
+      ({ open, groups }) =>
+        !open ||
+        groups.every(({ source, status }) => source.startsWith(OURS) || status === 'ready') ||
+        groups.some(({ source, status, items }) => !source.startsWith(OURS) && status === 'ready' && items.length > 0),
+    )
+  }
+
+  /** Call it during a pick. Once the host has closed the menu, it opens again with row `index` highlighted. */
+  stayOpen(source: string, span: object, index: number): void {
+    const hit = { ...this.state.hit, span }
+    queueMicrotask(() => void this.#open(source, hit, index))
+  }
+
+  /** Has the open menu ask for its rows again. */
+  redraw(source: string): void {
+    const { hit, highlight } = this.state
+    if (this.#controller.refreshOpenMenu) return this.#controller.refreshOpenMenu()
+    this.#controller.dismiss()
+    void this.#open(source, { ...hit }, highlight?.index ?? 0)
+  }
+
+  async #open(source: string, hit: object, index: number): Promise<void> {
+    this.#controller.toggleSource(source, hit)
+    await this.#when(({ open, groups }) => !open || groups[0]?.status === 'ready')
+    if (this.#controller.hover) return this.#controller.hover(source, index)
+    for (let row = 0; row < index; row++) this.#controller.arbitrate('down', false)
+  }
+
+  #when(holds: (state: MenuState) => boolean): Promise<void> {
+    if (holds(this.state)) return Promise.resolve()
+    return new Promise((resolve) => {
+      const timer = setTimeout(finish, PATIENCE_MS)
+      const stop = this.#controller.menu.subscribe(() => holds(this.state) && finish())
+      function finish(): void {
+        clearTimeout(timer)
+        stop()
+        resolve()
+      }
+    })
+  }
+}

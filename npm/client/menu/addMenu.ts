@@ -1,0 +1,26 @@
+import { call } from '../data/api.ts'
+import { revision } from '../data/revision.ts'
+import { showError } from '../data/useAction.ts'
+import type { ClientContext } from '../host/types.ts'
+import { toast } from '../ui/Toasts.tsx'
+import { promptsSource } from './promptsSource.ts'
+import { toolsSource } from './toolsSource.ts'
+import type { MenuServices } from './types.ts'
+
+export function addMenu(ctx: ClientContext): void {
+  ctx.inject(['inputTriggers', 'sessions'], (inner) => {
+    const services = inner as ClientContext & MenuServices
+    const tools = toolsSource(services)
+    inner.effect(() => services.inputTriggers.registerSource(tools))
+    inner.effect(() => services.inputTriggers.registerSource(promptsSource(services)))
+    inner.effect(() => revision.subscribe(tools.reload))
+  })
+}
+
+/** The host sends no token along with a typed command, so the page that typed one finishes it with its own pass. */
+export function finishHeldCommands(ctx: ClientContext): void {
+  ctx.on('command/executed', (session, name, { kind }) => {
+    if (kind !== 'error' || !/^(scene$|skill-)/.test(name)) return
+    call('command.resume', { session }, { from: 'menu' }).then((text) => text && toast({ text }), showError)
+  })
+}

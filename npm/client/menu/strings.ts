@@ -1,0 +1,28 @@
+import { defineStrings } from '../host/language.ts'
+
+export const strings = defineStrings({
+  tools: ['Tools', '工具'],
+  quickPrompts: ['Quick prompts', '快捷提示词'],
+  scenes: ['Scenes', '场景'],
+  skills: ['Skills', '技能'],
+  mcp: ['MCP servers', 'MCP 服务器'],
+  subagents: ['Subagents', '子代理'],
+  prompts: ['Prompts', '提示词'],
+  memories: ['Memories', '记忆'],
+  on: ['On', '开'],
+  off: ['Off', '关'],
+  'on-demand': ['On demand', '按需'],
+  chosen: ['In use', '使用中'],
+  down: ['not running', '未能运行'],
+  wholeSource: ['This whole source', '整个来源'],
+  back: ['Back', '返回'],
+  done: ['Done', '完成'],
+  doneNote: ['Close this menu', '关闭菜单'],
+  nothing: ['Nothing here yet', '这里还没有内容'],
+  nothingNote: ['Add some in Settings → Tools', '可在“设置 → 工具”中添加'],
+  noMatch: ['No match', '没有匹配项'],
+  noMatchNote: ['Show all', '显示全部'],
+  more: ['{count} more: type to narrow the list', '另有 {count} 项，输入文字可筛选'],
+  global: ['Everywhere', '全局'],
+  shared: ['Shared', '共用'],
+})

@@ -1,6 +1,8 @@
 //! Ways back: the list of changes, undo and the recycle bin.
 
 pub mod bin;
+#[cfg(test)]
+mod model_tests;
 mod purge;
 mod restore;
 mod revert;

@@ -221,11 +221,13 @@ pub(super) fn find(view: &View, id: &str) -> Result<Option<Memory>> {
 }
 
 pub fn require(view: &View, id: &str) -> Result<Memory> {
-    find(view, id)?.ok_or_else(|| {
-        error!(
-            "memory.missing",
-            "There is no memory \"{id}\". An id is scene/name, as the list shows it.",
-            "没有名为“{id}”的记忆。id 写作 场景/名称，与列表中一致。"
-        )
-    })
+    find(view, id)?.ok_or_else(|| missing(id))
+}
+
+pub(super) fn missing(id: &str) -> Error {
+    error!(
+        "memory.missing",
+        "There is no memory \"{id}\". An id is scene/name, as the list shows it.",
+        "没有名为“{id}”的记忆。id 写作 场景/名称，与列表中一致。"
+    )
 }

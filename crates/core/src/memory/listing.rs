@@ -6,8 +6,9 @@ use super::files::{self, Memory};
 use super::selection::{MAX_DESCRIPTION_CHARS, scenes_in_effect, select};
 use crate::context::one_line;
 use crate::prelude::*;
+use crate::search::{Query, Snippet};
 use crate::store::disk;
-use crate::text::{decode, digest, name::fold};
+use crate::text::{decode, digest};
 
 #[derive(Deserialize, TS)]
 #[ts(optional_fields)]
@@ -35,8 +36,8 @@ struct MemoryRow {
     in_scene: bool,
     /// It is on, but does not fit the budget.
     skipped: bool,
-    /// The first line of the body that matches the query.
-    snippet: Option<String>,
+    /// Where the body matches the query.
+    hit: Option<Snippet>,
     #[serde(flatten)]
     decision: Decision,
 }
@@ -66,12 +67,12 @@ pub(super) fn list(view: &View, args: MemoryList) -> Result<MemoryPage> {
     let skipped = selection.skipped();
     let mut memories = files::all_with_problems(view, &mut problems)?;
     let tags = memories.iter().flat_map(Memory::tags).collect();
-    let query = fold(&args.query.unwrap_or_default());
-    let words: Vec<_> = query.split_whitespace().collect();
+    let query = args.query.filter(|typed| !typed.trim().is_empty()).map(|typed| Query::new(&typed));
     memories.retain(|memory| {
+        let tags = memory.tags();
         args.scene.as_ref().is_none_or(|scene| scene == memory.scene())
-            && args.tag.as_ref().is_none_or(|tag| memory.tags().contains(tag))
-            && matches(memory, &words)
+            && args.tag.as_ref().is_none_or(|tag| tags.contains(tag))
+            && query.as_ref().is_none_or(|query| matches(memory, &tags, query))
     });
     let row = |memory: Memory| MemoryRow {
         scene: memory.scene().to_owned(),
@@ -82,7 +83,7 @@ pub(super) fn list(view: &View, args: MemoryList) -> Result<MemoryPage> {
         attachments: memory.attachments().len(),
         in_scene: scenes_in_effect(&resolver).any(|scene| scene == memory.scene()),
         skipped: skipped.contains(&memory.id.as_str()),
-        snippet: words.iter().find_map(|word| snippet(&memory.document.body, word)),
+        hit: query.as_ref().map(|query| query.snippet(&memory.document.body)).filter(|hit| !hit.marks.is_empty()),
         decision: resolver.decide(Kind::Memory, &memory.id, State::On),
         id: memory.id,
     };
@@ -93,24 +94,8 @@ pub(super) fn list(view: &View, args: MemoryList) -> Result<MemoryPage> {
     Ok(MemoryPage { total, items, budget, tags, problems })
 }
 
-/// Plain substrings need no word boundaries, so one or two Chinese characters are a query like any other.
-fn matches(memory: &Memory, words: &[&str]) -> bool {
-    if words.is_empty() {
-        return true;
-    }
-    let Memory { id, document, .. } = memory;
-    let text = fold(&format!("{id}\n{}\n{}\n{}", document.description(), memory.tags().join("\n"), document.body));
-    words.iter().all(|word| text.contains(word))
-}
-
-fn snippet(body: &str, word: &str) -> Option<String> {
-    const LEAD: usize = 30;
-    body.lines().find_map(|line| {
-        let folded = fold(line);
-        let skip = folded[..folded.find(word)?].chars().count().saturating_sub(LEAD);
-        let rest: String = line.chars().skip(skip).collect();
-        Some(format!("{}{}", if skip > 0 { "…" } else { "" }, one_line(&rest, 4 * LEAD)))
-    })
+fn matches(Memory { id, document, .. }: &Memory, tags: &[String], query: &Query) -> bool {
+    query.matches(&[id, &document.description(), &tags.join(" "), &document.body])
 }
 
 #[derive(Deserialize, TS)]

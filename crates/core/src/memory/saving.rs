@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use base64::prelude::*;
 use serde_json::Value;
 
 use super::files::{self, Memory, scene_of};
 use super::listing::MemoryId;
 use super::selection::MAX_DESCRIPTION_CHARS;
+use crate::archive::Upload;
 use crate::history::bin;
 use crate::prelude::*;
 use crate::scene::{self, EVERYWHERE, Scene};
@@ -35,16 +35,9 @@ pub(super) struct MemorySave {
     is_new: Option<bool>,
     /// From `memory.get`.
     version: Option<String>,
-    attach: Option<Vec<MemoryAttachment>>,
+    attach: Option<Vec<Upload>>,
     /// The names of attachments to remove.
     detach: Option<Vec<String>>,
-}
-
-#[derive(Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-struct MemoryAttachment {
-    name: String,
-    base64: String,
 }
 
 pub(super) fn save(tx: &mut Tx, args: MemorySave) -> Result<Receipt> {
@@ -63,7 +56,7 @@ pub(super) fn save(tx: &mut Tx, args: MemorySave) -> Result<Receipt> {
         );
     }
     if let (Some(from), None) = (&args.from, &old) {
-        files::require(tx, from)?;
+        return Err(files::missing(from));
     }
 
     let attach = args.attach.unwrap_or_default();
@@ -95,10 +88,18 @@ pub(super) fn save(tx: &mut Tx, args: MemorySave) -> Result<Receipt> {
     Ok(tx.receipt(text!("Saved memory \"{id}\"", "已保存记忆“{id}”")))
 }
 
+pub(super) fn too_long() -> crate::Error {
+    error!("limit.exceeded", "A memory can be at most 256 KiB. Split it.", "一条记忆最多 256 KiB，请拆分。")
+}
+
+pub(super) fn too_many_attachments() -> crate::Error {
+    error!("limit.exceeded", "A memory can have 32 attachments of 8 MiB each.", "最多 32 个附件，每个最多 8 MiB。")
+}
+
 /// An empty description or list of tags removes its key.
 fn header_changes(args: &MemorySave) -> Result<Vec<(&'static str, Option<Value>)>> {
     if args.body.as_ref().is_some_and(|body| body.len() > MAX_BODY_BYTES) {
-        fail!("limit.exceeded", "A memory can be at most 256 KiB. Split it.", "一条记忆最多 256 KiB，请拆分。");
+        return Err(too_long());
     }
     let mut fields = Vec::new();
     if let Some(description) = args.description.as_deref().map(str::trim) {
@@ -130,7 +131,7 @@ fn change_attachments(
     tx: &mut Tx,
     main: &Path,
     mut present: Vec<String>,
-    attach: Vec<MemoryAttachment>,
+    attach: Vec<Upload>,
     detach: Vec<String>,
 ) -> Result<()> {
     for name in detach {
@@ -140,7 +141,8 @@ fn change_attachments(
         tx.remove_file(&main.with_file_name(present.remove(at)))?;
     }
     let folder = main.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
-    for MemoryAttachment { name, base64 } in attach {
+    for upload in attach {
+        let name = upload.name.clone();
         name::check(&name)?;
         if present.iter().chain(&files::main_file_names(&folder)).any(|other| fold(other) == fold(&name)) {
             fail!(
@@ -149,15 +151,9 @@ fn change_attachments(
                 "这条记忆已有名为“{name}”的文件。请先移除它，或重命名新文件。"
             );
         }
-        let bytes = BASE64_STANDARD.decode(base64);
-        let bytes = bytes
-            .map_err(|_| error!("args.invalid", "\"{name}\" is not valid base64.", "“{name}”不是有效的 base64。"))?;
+        let bytes = upload.bytes()?;
         if bytes.len() > MAX_ATTACHMENT_BYTES || present.len() >= MAX_ATTACHMENTS {
-            fail!(
-                "limit.exceeded",
-                "A memory can have 32 attachments of 8 MiB each.",
-                "最多 32 个附件，每个最多 8 MiB。"
-            );
+            return Err(too_many_attachments());
         }
         tx.write_file(&main.with_file_name(&name), bytes)?;
         present.push(name);

@@ -7,7 +7,7 @@ mod preview;
 mod profile;
 mod saving;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use std::collections::BTreeSet;
 

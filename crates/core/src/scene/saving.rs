@@ -80,7 +80,7 @@ pub(super) fn require_new(view: &View, name: &str) -> Result<()> {
 
 #[derive(Deserialize, TS)]
 #[ts(
-    type = "{ name: string, from?: string, isNew?: boolean } & { [K in keyof Scene]?: Scene[K] | (ScenePick[] extends Scene[K] ? (string | ScenePick)[] : never) }"
+    type = "{ name: string, from?: string, isNew?: boolean } & { [K in Exclude<keyof SceneRow, 'name' | 'memories' | 'usedBy'>]?: SceneRow[K] | (ScenePick[] extends SceneRow[K] ? (string | ScenePick)[] : never) }"
 )]
 pub(super) struct SceneSave {
     name: String,

@@ -4,6 +4,8 @@ pub mod conversation;
 pub mod inventory;
 mod layer;
 pub mod lock;
+#[cfg(test)]
+mod lock_tests;
 mod opinions;
 mod ops;
 mod references;

@@ -113,6 +113,18 @@ fn a_skill_beats_its_source_only_from_a_nearer_tier() {
 }
 
 #[test]
+fn a_skill_is_on_demand_with_its_source_unless_it_has_a_state_of_its_own() {
+    let t = room();
+    let state = |name| resolver(&t, "a").decide_skill(name, "dsh", State::On).state;
+    switch(&t, json!("global"), "skill-source", "dsh", "on-demand");
+    switch(&t, json!("global"), "skill", "tides", "on");
+    assert_eq!((state("tides"), state("maps")), (State::On, State::OnDemand));
+    t.ok("scene.save", json!({"name": "plain", "skills": ["maps"]}));
+    t.ok("scene.enter", json!({"name": "plain", "layer": a()}));
+    assert_eq!((state("tides"), state("maps")), (State::Off, State::OnDemand));
+}
+
+#[test]
 fn leaving_an_inherited_scene_skips_it_here_alone() {
     let t = room();
     t.ok("scene.enter", json!({"name": "coding"}));

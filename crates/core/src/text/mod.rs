@@ -18,7 +18,7 @@ pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
 
 /// A file's bytes as text with `\n` line ends, whatever it was saved as.
 pub fn decode(bytes: &[u8]) -> String {
-    encoding_of(bytes).decode(bytes).0.replace("\r\n", "\n")
+    encoding_of(bytes).decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// SHA-256 in hexadecimal.

@@ -1,5 +1,91 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
+import type { MemoryRow } from '../../../index.d.ts'
+import { call } from '../data/api.ts'
+import { useStore } from '../data/store.ts'
+import { showError } from '../data/useAction.ts'
+import { useQuery } from '../data/useQuery.ts'
+import { useStrings } from '../host/language.ts'
+import { useFilter } from '../panel/filter.ts'
+import { shownLayer, useLayer } from '../scope/layer.ts'
+import { Button, Select, TextField } from '../ui/controls.tsx'
+import { download } from '../ui/files.ts'
+import { Empty, Loaded, Notice, Toolbar } from '../ui/layout.tsx'
+import { common } from '../ui/strings.ts'
+import { Budget } from './Budget.tsx'
+import { ImportDialog } from './ImportDialog.tsx'
+import './memories.css'
+import { MemoryEditor } from './MemoryEditor.tsx'
+import { MemoryGroup } from './MemoryGroup.tsx'
+import { strings } from './strings.ts'
 
 export function MemoriesTab(): ReactNode {
-  return null
+  const [t, c] = [useStrings(strings), useStrings(common)]
+  const [query, setQuery] = useFilter('memories')
+  const [pickedTag, setTag] = useState('')
+  const memories = useQuery('memory.list', { layer: useLayer(), query, tag: pickedTag || undefined })
+  const tags = [...new Set([...(memories.data?.tags ?? []), pickedTag])].filter(Boolean)
+  const scene = useStore(shownLayer)?.scene ?? 'global'
+  const [ticked, setTicked] = useState<string[]>([])
+  const [open, setOpen] = useState<'import' | { id?: string }>()
+  const close = (): void => setOpen(undefined)
+  const isFiltered = query.trim() !== '' || pickedTag !== ''
+  // What a search hides stays ticked, but what has been deleted or renamed does not.
+  const existing = new Set(memories.data?.items.map(({ id }) => id))
+  const ids = ticked.filter((id) => isFiltered || existing.has(id))
+  return (
+    <>
+      <Toolbar>
+        <TextField label={t('search')} hideLabel placeholder={t('search')} value={query} onChange={setQuery} />
+        {tags.length > 0 && (
+          <Select
+            label={t('tag')}
+            hideLabel
+            value={pickedTag}
+            options={['', ...tags].map((value) => ({ value, label: value || t('anyTag') }))}
+            onChange={setTag}
+          />
+        )}
+        <Button variant="primary" icon="plus" onClick={() => setOpen({})}>
+          {t('create')}
+        </Button>
+      </Toolbar>
+      <Loaded query={memories}>
+        {({ items, budget, problems }) => (
+          <>
+            <Budget budget={budget}>
+              <Button onClick={() => setOpen('import')}>{c('import')}</Button>
+              <Button disabled={ids.length === 0} onClick={() => call('memory.export', { ids }).then(download, showError)}>
+                {ids.length > 0 ? t('exportCount', { count: ids.length }) : c('export')}
+              </Button>
+            </Budget>
+            {problems.length > 0 && <Notice tone="warn">{problems.map(({ message }) => message).join('\n')}</Notice>}
+            {items.length === 0 && <Empty>{t(isFiltered ? 'noMatch' : 'empty')}</Empty>}
+            {byScene(items).map((rows) => (
+              <MemoryGroup
+                key={rows[0]!.scene}
+                rows={rows}
+                isOpen={isFiltered || rows[0]!.inScene || items.length <= 20}
+                canReorder={!isFiltered}
+                ticked={ids}
+                onTick={setTicked}
+                onEdit={(id) => setOpen({ id })}
+              />
+            ))}
+          </>
+        )}
+      </Loaded>
+      {open === 'import' && <ImportDialog scene={scene} onClose={close} />}
+      {typeof open === 'object' && <MemoryEditor id={open.id} scene={scene} onClose={close} />}
+    </>
+  )
+}
+
+/** The scenes that are in effect come first. */
+function byScene(items: MemoryRow[]): MemoryRow[][] {
+  const groups = new Map<string, MemoryRow[]>()
+  for (const row of items) {
+    if (!groups.has(row.scene)) groups.set(row.scene, [])
+    groups.get(row.scene)!.push(row)
+  }
+  return [...groups.values()].toSorted((a, b) => Number(b[0]!.inScene) - Number(a[0]!.inScene))
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Kind, Scene, ScenePick, SceneRow } from '../../../index.d.ts'
+import type { Kind, ScenePick, SceneRow } from '../../../index.d.ts'
 import { change } from '../data/useAction.ts'
 import { useDraft } from '../data/useDraft.ts'
 import { useQuery } from '../data/useQuery.ts'
@@ -21,6 +21,7 @@ export const SECTIONS = [
   { field: 'modelTools', kind: 'model-tool' },
 ] as const
 
+type Scene = Omit<SceneRow, 'name' | 'memories' | 'usedBy'>
 type Fields = Partial<Scene> & { name?: string }
 
 export function SceneEditor({ scene, onClose }: { scene?: SceneRow; onClose(): void }): ReactNode {

@@ -1,4 +1,5 @@
 // The core knows conversations by id and workspaces by path. People know them by the host's titles.
+import { useEffect } from 'react'
 import type { LayerId } from '../../../index.d.ts'
 import { useStrings } from '../host/language.ts'
 import { useHost } from '../host/slots.tsx'
@@ -9,8 +10,9 @@ let conversations: Sessions['byId'] = {}
 
 /** The host's conversations. Whoever draws with it also keeps `withTitles` up to date. */
 export function useConversations(): Sessions['byId'] {
-  conversations = useHost().useSessions(({ byId }) => byId)
-  return conversations
+  const current = useHost().useSessions(({ byId }) => byId)
+  useEffect(() => void (conversations = current), [current])
+  return current
 }
 
 /** A message from the core, with each conversation's title in place of its id. */

@@ -34,9 +34,3 @@ pub(crate) fn ops() -> Vec<Op> {
 fn list(view: &View, paging: Paging) -> Result<Page<Entry>> {
     paging.cut(journal::select(view, "ORDER BY id DESC LIMIT ?1", [journal::MAX_ENTRIES])?)
 }
-
-/// Whether a record, a recycle-bin entry or a change that can be undone still holds this text.
-pub fn mentions(view: &View, needle: &str) -> Result<bool> {
-    let sql = "SELECT 1 FROM records WHERE instr(value, ?1) UNION ALL SELECT 1 FROM journal WHERE instr(changes, ?1)";
-    Ok(view.sql.prepare_cached(sql)?.exists([needle])?)
-}

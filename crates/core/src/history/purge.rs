@@ -66,7 +66,7 @@ fn erase(room: &Toolroom, caller: &Caller, choose: impl FnOnce(&View) -> Result<
         Ok(tx.receipt(text!("Deleted {count} from the recycle bin for good", "已从回收站彻底删除 {count} 项")))
     })?;
     // Copies go only once the records that needed them are durably gone.
-    room.commit(op, caller, |tx| blobs::sweep(tx))?;
+    room.commit(op, caller, |tx| blobs::sweep(tx).and_then(|()| crate::mcp::sweep_secrets(tx)))?;
     journal::flush(room)?;
     Ok(receipt)
 }

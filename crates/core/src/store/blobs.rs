@@ -1,6 +1,6 @@
 //! Copies of file contents, named by their hash. Recovery, undo and the recycle bin refer to them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use parking_lot::Mutex;
@@ -30,7 +30,7 @@ pub fn put(home: &Home, bytes: &[u8]) -> Result<String> {
 }
 
 pub fn get(home: &Home, hash: &str) -> Result<Vec<u8>> {
-    match disk::read(&dir(home).join(hash))? {
+    match disk::read(&dir(home).join(hash))?.map(|bytes| crate::patch::unseal(home, bytes)).transpose()? {
         Some(bytes) if digest(&bytes) == hash => Ok(bytes),
         _ => {
             fail!("store.copy-lost", "The saved copy {hash} is missing or damaged.", "保存的副本 {hash} 已丢失或损坏。")
@@ -61,23 +61,26 @@ pub(super) fn sweep_when_due(tx: &Tx) -> Result<()> {
 /// Deletes every copy whose hash no record, no journal entry and no part of this change holds.
 pub fn sweep(tx: &Tx) -> Result<()> {
     let mut unused: HashMap<_, _> = disk::entries(&dir(&tx.room.home))?.into_iter().collect();
-    let mut keep = |text: &str| -> u64 {
-        let hashes = text.split(|c: char| !c.is_ascii_hexdigit()).filter(|word| word.len() == HASH_LENGTH);
-        hashes.filter_map(|hash| unused.remove(hash)?.metadata().ok()).map(|metadata| metadata.len()).sum()
-    };
     let mut records = tx.sql.prepare("SELECT value FROM records")?;
     for value in records.query_map([], |row| row.get::<_, String>(0))? {
-        keep(&value?);
+        hashes_in(&value?).for_each(|hash| drop(unused.remove(hash)));
     }
     // This change may yet fail, and then the records that it replaces hold again.
-    keep(&serde_json::to_string(&(tx.changed_records().collect::<Vec<_>>(), tx.changed_files().collect::<Vec<_>>()))?);
+    let own = serde_json::to_string(&(tx.changed_records().collect::<Vec<_>>(), tx.changed_files().collect::<Vec<_>>()))?;
+    hashes_in(&own).for_each(|hash| drop(unused.remove(hash)));
     let mut held = 0;
     for (id, _, changes) in journal::with_copies(tx)? {
+        let needed: BTreeSet<_> = hashes_in(&changes).filter(|hash| unused.contains_key(*hash)).collect();
+        held += needed.iter().filter_map(|hash| unused[*hash].metadata().ok()).map(|metadata| metadata.len()).sum::<u64>();
         if held <= MAX_UNDO_BYTES {
-            held += keep(&changes);
-        } else if changes.contains(r#""hash":"#) {
+            needed.into_iter().for_each(|hash| drop(unused.remove(hash)));
+        } else if !needed.is_empty() {
             journal::drop_copies(tx, id)?;
         }
     }
     unused.values().try_for_each(|path| disk::remove(path))
+}
+
+fn hashes_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_hexdigit()).filter(|word| word.len() == HASH_LENGTH)
 }

@@ -13,7 +13,8 @@ use sha2::{Digest, Sha256};
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow)
+    // A few characters fit several legacy encodings. Among DSH's users, that of mainland China is the likeliest.
+    detector.guess(Some(b"cn"), Utf8Detection::Allow)
 }
 
 /// A file's bytes as text with `\n` line ends, whatever it was saved as.
@@ -38,6 +39,20 @@ mod tests {
         let gbk = encoding_rs::GBK.encode(&crlf).0.into_owned();
         for bytes in [format!("\u{feff}{crlf}").into_bytes(), utf16, gbk] {
             assert_eq!(decode(&bytes), clean);
+        }
+    }
+
+    #[test]
+    fn a_preference_for_gbk_does_not_garble_other_encodings() {
+        for (encoding, clean) in [
+            (encoding_rs::GBK, "简洁"),
+            (encoding_rs::WINDOWS_1252, "Réponds en français, s'il te plaît. Le café est prêt."),
+            (encoding_rs::WINDOWS_1252, "Don’t use “smart” quotes – ever."),
+            (encoding_rs::WINDOWS_1252, "Größere Änderungen müssen geprüft werden"),
+            (encoding_rs::BIG5, "請使用繁體中文回答，並保持簡潔。"),
+            (encoding_rs::SHIFT_JIS, "日本語で簡潔に答えてください。"),
+        ] {
+            assert_eq!(decode(&encoding.encode(clean).0), clean);
         }
     }
 }

@@ -1,0 +1,164 @@
+import { type ReactNode, useEffect, useState } from 'react'
+import type { MemoryText } from '../../../index.d.ts'
+import { type ApiError, call } from '../data/api.ts'
+import { change, showError, useAction } from '../data/useAction.ts'
+import { useDraft } from '../data/useDraft.ts'
+import { useStrings } from '../host/language.ts'
+import { Button, Select, TextField } from '../ui/controls.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { pickFiles, toUpload } from '../ui/files.ts'
+import { Notice, Toolbar } from '../ui/layout.tsx'
+import { Markdown } from '../ui/Markdown.tsx'
+import { common } from '../ui/strings.ts'
+import { useSceneOptions } from './scenes.ts'
+import { strings } from './strings.ts'
+
+interface EditorProps {
+  /** Absent for a new memory. */
+  id?: string
+  /** Where a new one goes. */
+  scene: string
+  onClose(): void
+}
+
+/** It reads the file once: a refresh must not replace what is being typed. */
+export function MemoryEditor({ id, scene, onClose }: EditorProps): ReactNode {
+  const [opened, setOpened] = useState<MemoryText>()
+  useEffect(() => void (id && call('memory.get', { id }).then(setOpened, showError)), [id])
+  return (!id || opened?.id === id) && <Form opened={id ? opened : undefined} scene={scene} onClose={onClose} />
+}
+
+interface Fields {
+  /** The memory as it was when typing began, or `null` for a new one. A draft keeps it, and so still finds a conflict. */
+  base: MemoryText | null
+  scene: string
+  name: string
+  description: string
+  tags: string
+  body: string
+  attach: File[]
+  detach: string[]
+}
+
+function Form({ opened, scene, onClose }: { opened?: MemoryText; scene: string; onClose(): void }): ReactNode {
+  const [t, c] = [useStrings(strings), useStrings(common)]
+  const blank = { scene, name: '', description: '', body: '', attach: [], detach: [] }
+  const initial: Fields = { ...blank, ...opened, tags: opened?.tags.join(', ') ?? '', base: opened ?? null }
+  const { value, update, discard } = useDraft(`memory:${opened?.id ?? ''}`, initial)
+  const set = (changed: Partial<Fields>): void => update({ ...value, ...changed })
+  const [isPreview, setIsPreview] = useState(false)
+  const [conflict, setConflict] = useState<MemoryText | 'gone'>()
+  const copying = useAction()
+
+  /** With no `base` it makes a new memory. Otherwise a header line is rewritten only if it was edited. */
+  async function write(name: string, base: MemoryText | null): Promise<void> {
+    const tags = value.tags.split(/[,，、]/)
+    await change('memory.save', {
+      scene: value.scene,
+      name: name.trim(),
+      body: value.body,
+      description: value.description === base?.description ? undefined : value.description,
+      tags: value.tags === base?.tags.join(', ') ? undefined : tags,
+      attach: await Promise.all(value.attach.map(toUpload)),
+      ...(base ? { from: base.id, version: base.version, detach: value.detach } : { isNew: true }),
+    })
+    discard()
+  }
+
+  async function save(): Promise<void> {
+    try {
+      await write(value.name, value.base)
+    } catch (error) {
+      if ((error as ApiError).code === 'memory.conflict' && value.base) await showConflict(value.base.id)
+      throw error
+    }
+  }
+
+  /** Having seen the other text, the user may save over it. */
+  async function showConflict(id: string): Promise<void> {
+    const theirs = await call('memory.get', { id }).catch((error: ApiError) => {
+      if (error.code === 'memory.missing') return null
+      throw error
+    })
+    set({ base: theirs, detach: value.detach.filter((name) => theirs?.attachments.includes(name)) })
+    setConflict(theirs ?? 'gone')
+  }
+
+  const keepBoth = (): Promise<void> =>
+    copying.run(() => write(value.name === opened?.name ? t('mineName', { name: value.name.split('/').pop()! }) : value.name, null).then(onClose))
+  const isBoth = typeof conflict === 'object'
+  return (
+    <Dialog
+      title={opened ? t('editTitle', { name: opened.id }) : t('create')}
+      isWide
+      submit={{ label: c('save'), run: save }}
+      actions={
+        isBoth && (
+          <Button disabled={copying.isBusy} onClick={keepBoth}>
+            {t('keepBoth')}
+          </Button>
+        )
+      }
+      onCancel={discard}
+      onClose={onClose}
+    >
+      {conflict && <Notice tone="warn">{t(isBoth ? 'conflict' : 'conflictGone')}</Notice>}
+      {copying.error && <Notice tone="error">{copying.error.message}</Notice>}
+      {isBoth && <TextField label={t('theirs')} rows={5} isCode value={conflict.body} onChange={() => undefined} />}
+      <Toolbar>
+        <TextField label={c('name')} required value={value.name} onChange={(name) => set({ name })} />
+        <Select
+          label={t('scene')}
+          value={value.scene}
+          options={useSceneOptions(value.scene)}
+          onChange={(next) => set({ scene: next })}
+        />
+        <TextField label={t('tags')} value={value.tags} onChange={(tags) => set({ tags })} />
+      </Toolbar>
+      <TextField
+        label={c('description')}
+        hint={t('descriptionHint')}
+        value={value.description}
+        onChange={(description) => set({ description })}
+      />
+      <Toolbar>
+        {(['write', 'preview'] as const).map((mode) => (
+          <Button key={mode} aria-pressed={isPreview === (mode === 'preview')} onClick={() => setIsPreview(mode === 'preview')}>
+            {t(mode)}
+          </Button>
+        ))}
+      </Toolbar>
+      {isPreview ? (
+        <div className="tr-memory-preview">
+          <Markdown text={value.body} />
+        </div>
+      ) : (
+        <TextField label={t('body')} hideLabel rows={12} isCode value={value.body} onChange={(body) => set({ body })} />
+      )}
+      <Attachments {...value} onChange={set} />
+    </Dialog>
+  )
+}
+
+function Attachments({ base, attach, detach, onChange }: Fields & { onChange(changed: Partial<Fields>): void }): ReactNode {
+  const t = useStrings(strings)
+  const kept = (base?.attachments ?? []).filter((name) => !detach.includes(name))
+  const files = [
+    ...kept.map((name) => ({ name, without: { detach: [...detach, name] } })),
+    ...attach.map((file) => ({ name: file.name, without: { attach: attach.filter((other) => other !== file) } })),
+  ]
+  const add = async (): Promise<void> => onChange({ attach: [...attach, ...(await pickFiles({ multiple: true }))] })
+  return (
+    <Toolbar>
+      <Button icon="plus" onClick={add}>
+        {t('attach')}
+      </Button>
+      {files.length === 0 && <span className="tr-muted">{t('attachHint')}</span>}
+      {files.map(({ name, without }, at) => (
+        <Button key={at} icon="close" aria-label={t('detach', { name })} onClick={() => onChange(without)}>
+          {name}
+        </Button>
+      ))}
+    </Toolbar>
+  )
+}

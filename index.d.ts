@@ -17,6 +17,14 @@ export interface Operations {
   'bin.purge': { args: BinPurge; value: Receipt }
   /** Brings an entry back from the recycle bin. It never overwrites. */
   'bin.restore': { args: BinRestore; value: Receipt }
+  /** Lists the command-line tools with what is known of them. It runs nothing. */
+  'cli.list': { args: CliList; value: Page<CliRow> }
+  /** Runs a tool to learn its version, state and subcommands. */
+  'cli.probe': { args: CliRef; value: CliRow }
+  /** Drops a registered tool from the list. The program stays. */
+  'cli.remove': { args: CliRef; value: Receipt }
+  /** Registers a command-line tool, or changes its entry. */
+  'cli.save': { args: CliSave; value: Receipt }
   /** Forgets what was worked out for an agent. */
   'conversation.close': { args: ClosedAgent; value: null }
   /** Returns the messages that an agent lacks. */
@@ -29,6 +37,8 @@ export interface Operations {
   doctor: { args: DoctorArgs; value: Diagnosis }
   /** Writes a diagnostics report that holds no secret. */
   'doctor.report': { args: NoArgs; value: DiagnosticsReport }
+  /** Lists the folders in a folder, for a picker. */
+  'folder.list': { args: FolderList; value: FolderView }
   /** Forgets the failures reported since the host started. */
   'health.dismiss': { args: NoArgs; value: null }
   /** Lists what is wrong with Toolroom itself. */
@@ -107,8 +117,12 @@ export interface Operations {
   'mcp.test': { args: ServerTest; value: ServerTested }
   /** Lists the tools that a server has now or had last, with their states. */
   'mcp.tools': { args: ServerToolList; value: Page<ServerToolRow> }
+  /** Packs memories as a ZIP with a folder for each scene. */
+  'memory.export': { args: MemoryExport; value: Download }
   /** Returns one memory with its body. */
   'memory.get': { args: MemoryId; value: MemoryText }
+  /** Adds .md files, or a ZIP whose folders are scenes. It never overwrites. */
+  'memory.import': { args: MemoryImport; value: MemoriesImported }
   /** Lists or searches the memories, with their states and the budget. */
   'memory.list': { args: MemoryList; value: MemoryPage }
   /** Puts a memory before another of its scene, or last. */
@@ -251,8 +265,44 @@ export interface Operations {
   'settings.get': { args: NoArgs; value: Settings }
   /** Changes the given settings and keeps the others. */
   'settings.set': { args: SettingsChange; value: Receipt }
-  /** Lists the skills with their states in a layer. */
+  /** Fetches the repositories of git imports, and returns what changed. */
+  'skill.check': { args: SkillCheck; value: Page<SkillUpdate> }
+  /** Copies a skill of another source into the library. */
+  'skill.copy': { args: SkillRef; value: Receipt }
+  /** Returns skills as a ZIP file. */
+  'skill.export': { args: SkillExport; value: SkillArchive }
+  /** Tells whether an agent's skills have changed. */
+  'skill.fingerprint': { args: SkillRecheck; value: string | null }
+  /** Returns a skill's text, files and other copies. */
+  'skill.get': { args: SkillRef; value: SkillDetail }
+  /** Copies skills from a folder, a file or a git URL into the library. */
+  'skill.import': { args: SkillImport; value: SkillsImported }
+  /** Lists every copy of every skill, by source, with its state in a layer. */
   'skill.list': { args: SkillList; value: Page<SkillRow> }
+  /** Reads the instructions of a skill that Toolroom serves. */
+  'skill.load': { args: SkillLoad; value: string | null }
+  /** Chooses which source's copy of a shared name is used. */
+  'skill.prefer': { args: SkillPrefer; value: Receipt }
+  /** Moves a skill of DSH's or the library to the recycle bin. */
+  'skill.remove': { args: SkillRef; value: Receipt }
+  /** Records the skills that the host and its plugins provide. */
+  'skill.report': { args: ProvidedReport; value: boolean }
+  /** Creates, edits or renames a skill in the library. */
+  'skill.save': { args: SkillSave; value: Receipt }
+  /** Tells the shim how to override the host's list for an agent. */
+  'skill.serve': { args: SkillViewer; value: SkillOverrides }
+  /** Sets a skill's tags, without touching its file. */
+  'skill.tag': { args: SkillTag; value: Receipt }
+  /** Applies the update that skill.check showed, keeping local edits. */
+  'skill.update': { args: SkillUpdateApply; value: Receipt }
+  /** Adds a folder of skills as a source. */
+  'skillSource.add': { args: SkillSourceAdd; value: SkillSourceAdded }
+  /** Scans the sources, and lists them with their problems and tags. */
+  'skillSource.list': { args: SkillSourceList; value: SkillSources }
+  /** Stops using a source. Its files stay, and it can be restored. */
+  'skillSource.remove': { args: SkillSourceRemove; value: Receipt }
+  /** Uses a removed source again. */
+  'skillSource.restore': { args: SkillSourceRestore; value: Receipt }
   /** Turns items off everywhere, whatever any layer says, or lifts that. */
   'switch.block': { args: SwitchBlock; value: Receipt }
   /** Lists a kind's items with their states in a layer. */
@@ -363,6 +413,96 @@ export type Caller = {
 
 export type CheckLevel = 'ok' | 'warn' | 'error' | 'unknown'
 
+export type CliFindings = {
+  /**
+   * Milliseconds since 1970.
+   */
+  probedAt: number
+  version: string | null
+  /**
+   * Only a skill's `cli-state` script can tell.
+   */
+  updateDue: boolean | null
+  apiKey: KeyState | null
+  /**
+   * What that script says, for a tool that it keeps outside `PATH`.
+   */
+  installed: boolean | null
+  path: string | null
+  subcommands: Array<string>
+  problem: string | null
+}
+
+export type CliList = {
+  layer?: LayerRef
+  offset?: number
+  /**
+   * At most 10,000, which is also the default.
+   */
+  limit?: number
+}
+
+export type CliOrigin = 'well-known' | 'registered' | 'skill'
+
+export type CliRef = {
+  name: string
+  /**
+   * Its project's skills may wrap the tool.
+   */
+  layer?: LayerRef
+}
+
+export type CliRow = {
+  name: string
+  command: string
+  note: string
+  keyVariable: string
+  origin: CliOrigin
+  /**
+   * The skill that wraps it.
+   */
+  skill: string | null
+  path: string | null
+  installed: boolean
+  /**
+   * Switching it on tells the model of it.
+   */
+  canAnnounce: boolean
+  apiKey: KeyState | null
+  /**
+   * What a probe may run.
+   */
+  probeCommands: Array<string>
+  /**
+   * What the last probe of those commands found.
+   */
+  probe: CliFindings | null
+  state: State
+  reason: Reason
+  decidedIn: LayerId | null
+  byScene: string | null
+  /**
+   * The item follows its server or its skill source.
+   */
+  viaParent: boolean
+}
+
+export type CliSave = {
+  name: string
+  /**
+   * A program's name or full path. At first it is the same as `name`.
+   */
+  command?: string
+  /**
+   * The model reads it beside the command.
+   */
+  note?: string
+  /**
+   * The name of the environment variable that holds its API key.
+   */
+  keyVariable?: string
+}
+
 export type ClosedAgent = { session: string }
 
 export type ContextDue = {
@@ -434,6 +574,22 @@ export type ExportedSessions = { files: Array<ExportedSession>; zip: Download | 
 
 export type Failure = { code: string; message: Sentence }
 
+export type FolderList = {
+  /**
+   * The user's home folder if left out.
+   */
+  path?: string
+}
+
+export type FolderView = {
+  path: string
+  parent: string | null
+  /**
+   * Name and path of the first 2,000.
+   */
+  folders: Array<[string, string]>
+}
+
 export type FoundTranscript = {
   path: string
   format: TranscriptFormat
@@ -454,6 +610,18 @@ export type FoundTranscripts = {
   problems: Array<Sentence>
   total: number
   items: Array<FoundTranscript>
+}
+
+export type GitRemote = {
+  url: string
+  /**
+   * A branch or a tag. Without one, the default branch.
+   */
+  branch: string | null
+  /**
+   * The part of the repository to read. Empty for all of it.
+   */
+  folder: string
 }
 
 export type GlobalPromptStatus = {
@@ -575,6 +743,8 @@ export type JournalEntry = {
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null
 
+export type KeyState = 'present' | 'missing' | 'invalid'
+
 export type Kind =
   'mcp' | 'mcp-tool' | 'skill' | 'skill-source' | 'memory' | 'persona' | 'quick-prompt' | 'cli' | 'model-tool'
 
@@ -626,7 +796,15 @@ export type LayerRef =
 
 export type LayerRow = { layer: LayerId; scene: string | null; pinned: boolean; locked: boolean }
 
-export type MemoryAttachment = { name: string; base64: string }
+export type MemoriesImported = {
+  summary: Sentence
+  imported: Array<string>
+  /**
+   * Their names were taken.
+   */
+  skipped: Array<string>
+  problems: Array<Sentence>
+}
 
 export type MemoryBudget = {
   /**
@@ -637,7 +815,21 @@ export type MemoryBudget = {
   skipped: Array<string>
 }
 
+export type MemoryExport = { ids: Array<string> }
+
 export type MemoryId = { id: string }
+
+export type MemoryImport = {
+  files?: Array<Upload>
+  /**
+   * A file, ZIP or folder on this machine.
+   */
+  path?: string
+  /**
+   * Where files that are in no folder go. The default is `global`.
+   */
+  scene?: string
+}
 
 export type MemoryList = {
   layer?: LayerRef
@@ -687,9 +879,9 @@ export type MemoryRow = {
    */
   skipped: boolean
   /**
-   * The first line of the body that matches the query.
+   * Where the body matches the query.
    */
-  snippet: string | null
+  hit: Snippet | null
   state: State
   reason: Reason
   decidedIn: LayerId | null
@@ -718,7 +910,7 @@ export type MemorySave = {
    * From `memory.get`.
    */
   version?: string
-  attach?: Array<MemoryAttachment>
+  attach?: Array<Upload>
   /**
    * The names of attachments to remove.
    */
@@ -1203,6 +1395,32 @@ export type PromptText = {
   revision: string
 }
 
+export type ProvidedReport = {
+  /**
+   * Left out for those that every preset has.
+   */
+  preset?: string
+  skills: Array<ProvidedSkill>
+  /**
+   * The names that Toolroom's own answer covered in that list, of which it says nothing.
+   */
+  covered: Array<string>
+  /**
+   * No provider failed, so what is missing is really gone.
+   */
+  complete: boolean
+}
+
+export type ProvidedSkill = {
+  name: string
+  description: string
+  whenToUse?: string
+  source: string
+  provider: string
+  modelInvocable: boolean
+  userInvocable: boolean
+}
+
 export type QuickPromptRow = {
   name: string
   description: string
@@ -1306,7 +1524,8 @@ export type SceneRow = {
 }
 
 export type SceneSave = { name: string; from?: string; isNew?: boolean } & {
-  [K in keyof Scene]?: Scene[K] | (ScenePick[] extends Scene[K] ? (string | ScenePick)[] : never)
+  [K in Exclude<keyof SceneRow, 'name' | 'memories' | 'usedBy'>]?:
+    SceneRow[K] | (ScenePick[] extends SceneRow[K] ? (string | ScenePick)[] : never)
 }
 
 export type Search = {
@@ -1369,6 +1588,22 @@ export type SentMessage = {
  * Made with `text!`. It prints and serialises as one string, in the language of the current caller.
  */
 export type Sentence = string
+
+export type ServedSkill = {
+  name: string
+  description: string
+  whenToUse: string | null
+  modelInvocable: boolean
+  userInvocable: boolean
+  /**
+   * Without one, the host's own provider has the text.
+   */
+  file: string | null
+  /**
+   * That provider is one that every preset has.
+   */
+  isGlobal: boolean
+}
 
 export type ServerArchive = {
   /**
@@ -1821,6 +2056,19 @@ export type Settings = {
 
 export type SettingsChange = Partial<Settings>
 
+export type SharedName = {
+  copies: number
+  /**
+   * The source of the copy that is used instead. Switching this one on has no effect.
+   */
+  shadowedBy: string | null
+  preferred: boolean
+  /**
+   * Tells two copies in one source apart.
+   */
+  path: string | null
+}
+
 export type ShimFailure = {
   /**
    * What the shim was doing.
@@ -1831,14 +2079,189 @@ export type ShimFailure = {
 
 export type SignIn = { token: string }
 
+export type SkillArchive = {
+  /**
+   * What could not be included.
+   */
+  problems: Array<Sentence>
+  name: string
+  base64: string
+}
+
+export type SkillCheck = {
+  /**
+   * Left out, every skill that came from git.
+   */
+  names?: Array<string>
+}
+
+export type SkillDetail = {
+  whenToUse: string | null
+  modelInvocable: boolean
+  userInvocable: boolean
+  /**
+   * Absent if only the host could read it, and did not.
+   */
+  body: string | null
+  path: string | null
+  /**
+   * The plugin's provider that it comes from.
+   */
+  provider: string | null
+  /**
+   * Path and size of the first 500.
+   */
+  files: Array<[string, number]>
+  /**
+   * Every copy of the name, this one too.
+   */
+  copies: Array<SkillRow>
+  /**
+   * Pass it to `skill.save`, which then refuses to overwrite a later edit.
+   */
+  version: string | null
+  git: SkillGit | null
+  name: string
+  description: string
+  source: string
+  state: State
+  reason: Reason
+  decidedIn: LayerId | null
+  byScene: string | null
+  /**
+   * The item follows its server or its skill source.
+   */
+  viaParent: boolean
+  /**
+   * The name as its file spells it, where the host would not accept that.
+   */
+  declaredName?: string
+  tags?: Array<string>
+  /**
+   * Why the host would drop its file.
+   */
+  repairs?: Array<Sentence>
+  /**
+   * Present where other copies have the same name.
+   */
+  shared?: SharedName
+}
+
+export type SkillExport = {
+  /**
+   * Left out, every skill of `source`.
+   */
+  names?: Array<string>
+  /**
+   * Left out, the copies that are in use.
+   */
+  source?: string
+  layer?: LayerRef
+}
+
+export type SkillFind = {
+  name: string
+  description: string
+  /**
+   * Why it is not imported.
+   */
+  skipped: Sentence | null
+}
+
+export type SkillGit = { remote: GitRemote; commit: string; hash: string }
+
+export type SkillImport = {
+  /**
+   * A folder, a `.md` or a ZIP on the machine that DSH runs on, or a git URL.
+   */
+  path?: string
+  /**
+   * A git URL.
+   */
+  url?: string
+  /**
+   * A `.md` or a ZIP.
+   */
+  upload?: Upload
+  /**
+   * Only the skills of these names.
+   */
+  names?: Array<string>
+  /**
+   * Tells what would be imported, and writes nothing.
+   */
+  preview?: boolean
+}
+
 export type SkillList = {
   layer?: LayerRef
+  /**
+   * Words that must all occur in the name, description, "when to use" or tags.
+   */
   query?: string
+  source?: string
+  tag?: string
+  state?: State
+  /**
+   * `false` leaves one row for each name, and `true` only the copies that are not in use.
+   */
+  shadowed?: boolean
+  repaired?: boolean
   offset?: number
   /**
    * At most 10,000, which is also the default.
    */
   limit?: number
+}
+
+export type SkillLoad = { file: string }
+
+export type SkillOverrides = {
+  /**
+   * Equal for two answers only if the agent has the same skills in both.
+   */
+  fingerprint: string
+  hidden: Array<string>
+  served: Array<ServedSkill>
+}
+
+export type SkillPrefer = {
+  name: string
+  /**
+   * Left out, the order of the sources decides again.
+   */
+  source?: string
+}
+
+export type SkillProblem = {
+  path: string
+  message: Sentence
+  /**
+   * The host gives up on all its skill folders when it meets this.
+   */
+  breaksHost: boolean
+}
+
+export type SkillRecheck = {
+  /**
+   * Looks for edits in the folders that the host does not watch, and answers only if there are any.
+   */
+  ifEdited?: boolean
+  session?: string
+  /**
+   * For a list that belongs to no live conversation.
+   */
+  cwd?: string
+}
+
+export type SkillRef = {
+  name: string
+  /**
+   * With neither this nor `path`, the copy that is in use.
+   */
+  source?: string
+  path?: string
+  layer?: LayerRef
 }
 
 export type SkillRow = {
@@ -1853,6 +2276,144 @@ export type SkillRow = {
    * The item follows its server or its skill source.
    */
   viaParent: boolean
+  /**
+   * The name as its file spells it, where the host would not accept that.
+   */
+  declaredName?: string
+  tags?: Array<string>
+  /**
+   * Why the host would drop its file.
+   */
+  repairs?: Array<Sentence>
+  /**
+   * Present where other copies have the same name.
+   */
+  shared?: SharedName
+}
+
+export type SkillSave = {
+  name: string
+  description?: string
+  /**
+   * Empty removes it.
+   */
+  whenToUse?: string
+  body?: string
+  /**
+   * Its name so far, to rename it.
+   */
+  from?: string
+  /**
+   * Refuses to change a skill that exists.
+   */
+  isNew?: boolean
+  /**
+   * From `skill.get`.
+   */
+  version?: string
+}
+
+export type SkillSourceAdd = { path: string; label?: string }
+
+export type SkillSourceAdded = { key: string; summary: Sentence; layer: LayerId | null }
+
+export type SkillSourceList = {
+  layer?: LayerRef
+  offset?: number
+  /**
+   * At most 10,000, which is also the default.
+   */
+  limit?: number
+}
+
+export type SkillSourceRemove = {
+  key: string
+  /**
+   * Also drops a custom folder from the list of removed sources.
+   */
+  forget?: boolean
+}
+
+export type SkillSourceRestore = { key: string }
+
+export type SkillSourceRow = {
+  key: string
+  label: Sentence
+  path: string | null
+  count: number
+  custom: boolean
+  removed: boolean
+  /**
+   * Its skills can be deleted from here.
+   */
+  writable: boolean
+  problems: Array<SkillProblem>
+  state: State
+  reason: Reason
+  decidedIn: LayerId | null
+  byScene: string | null
+  /**
+   * The item follows its server or its skill source.
+   */
+  viaParent: boolean
+}
+
+export type SkillSources = {
+  /**
+   * Every tag in use.
+   */
+  tags: Array<string>
+  /**
+   * The library's skills that came from a git repository.
+   */
+  fromGit: Array<string>
+  total: number
+  items: Array<SkillSourceRow>
+}
+
+export type SkillTag = { name: string; tags: Array<string> }
+
+export type SkillUpdate = {
+  name: string
+  url: string
+  /**
+   * The newest commit, if the skill differs there from the one that was last taken.
+   */
+  commit: string | null
+  files: Array<UpdatedFile>
+  problem: Sentence | null
+}
+
+export type SkillUpdateApply = {
+  name: string
+  /**
+   * From `skill.check`, so that only what was shown is applied.
+   */
+  commit: string
+  /**
+   * Files whose conflicting local edits are given up.
+   */
+  overwrite?: Array<string>
+}
+
+/**
+ * Whom the host lists skills for.
+ */
+export type SkillViewer = {
+  session?: string
+  /**
+   * For a list that belongs to no live conversation.
+   */
+  cwd?: string
+}
+
+export type SkillsImported = {
+  /**
+   * Absent from a preview.
+   */
+  summary: Sentence | null
+  items: Array<SkillFind>
+  problems: Array<Sentence>
 }
 
 /**
@@ -1873,6 +2434,17 @@ export type SkippedLines = {
   repaired: number
 }
 
+/**
+ * Plain text on one line. The marks are places in it, never markup.
+ */
+export type Snippet = {
+  snippet: string
+  /**
+   * The start and end of each match, counted as JavaScript counts.
+   */
+  marks: Array<[number, number]>
+}
+
 export type Speaker = 'user' | 'assistant'
 
 export type SpokenText = { role: Speaker; text: string }
@@ -1888,7 +2460,7 @@ export type Step = {
   /**
    * Skills live in files that may change at any time, so they are asked about at every step.
    */
-  skills: Array<string>
+  skills: string
 }
 
 export type SwitchBlock = { kind: Kind; ids: Array<string>; blocked: boolean }
@@ -1994,6 +2566,17 @@ export type Transport = 'stdio' | 'streamable-http' | 'sse'
 export type Undo = 'journal' | 'never'
 
 export type UndoArgs = { id?: number }
+
+export type UpdateAction = 'add' | 'replace' | 'remove' | 'merge' | 'keep'
+
+export type UpdatedFile = {
+  path: string
+  action: UpdateAction
+  /**
+   * From the local file to what it becomes or, if it is kept, to the repository's. Absent unless both are text.
+   */
+  diff: string | null
+}
 
 export type Upload = { name: string; base64: string }
 

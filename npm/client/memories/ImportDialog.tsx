@@ -19,7 +19,9 @@ export function ImportDialog({ scene: initial, onClose }: { scene: string; onClo
     const chosen = await pickFiles({ accept: '.md,.zip', multiple: true })
     if (chosen.length === 0) return
     setReport(undefined)
-    await run(async () => setReport(await change('memory.import', { scene, files: await Promise.all(chosen.map(toUpload)) })))
+    await run(async () =>
+      setReport(await change('memory.import', { scene, files: await Promise.all(chosen.map(toUpload)) })),
+    )
   }
 
   const { imported = [], skipped = [], problems = [] } = report ?? {}

@@ -54,7 +54,10 @@ export function MemoriesTab(): ReactNode {
           <>
             <Budget budget={budget}>
               <Button onClick={() => setOpen('import')}>{c('import')}</Button>
-              <Button disabled={ids.length === 0} onClick={() => call('memory.export', { ids }).then(download, showError)}>
+              <Button
+                disabled={ids.length === 0}
+                onClick={() => call('memory.export', { ids }).then(download, showError)}
+              >
                 {ids.length > 0 ? t('exportCount', { count: ids.length }) : c('export')}
               </Button>
             </Budget>

@@ -85,7 +85,12 @@ function Form({ opened, scene, onClose }: { opened?: MemoryText; scene: string; 
   }
 
   const keepBoth = (): Promise<void> =>
-    copying.run(() => write(value.name === opened?.name ? t('mineName', { name: value.name.split('/').pop()! }) : value.name, null).then(onClose))
+    copying.run(() =>
+      write(
+        value.name === opened?.name ? t('mineName', { name: value.name.split('/').pop()! }) : value.name,
+        null,
+      ).then(onClose),
+    )
   const isBoth = typeof conflict === 'object'
   return (
     <Dialog
@@ -123,7 +128,11 @@ function Form({ opened, scene, onClose }: { opened?: MemoryText; scene: string; 
       />
       <Toolbar>
         {(['write', 'preview'] as const).map((mode) => (
-          <Button key={mode} aria-pressed={isPreview === (mode === 'preview')} onClick={() => setIsPreview(mode === 'preview')}>
+          <Button
+            key={mode}
+            aria-pressed={isPreview === (mode === 'preview')}
+            onClick={() => setIsPreview(mode === 'preview')}
+          >
             {t(mode)}
           </Button>
         ))}
@@ -140,7 +149,12 @@ function Form({ opened, scene, onClose }: { opened?: MemoryText; scene: string; 
   )
 }
 
-function Attachments({ base, attach, detach, onChange }: Fields & { onChange(changed: Partial<Fields>): void }): ReactNode {
+function Attachments({
+  base,
+  attach,
+  detach,
+  onChange,
+}: Fields & { onChange(changed: Partial<Fields>): void }): ReactNode {
   const t = useStrings(strings)
   const kept = (base?.attachments ?? []).filter((name) => !detach.includes(name))
   const files = [

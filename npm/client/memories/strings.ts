@@ -49,7 +49,10 @@ export const strings = defineStrings({
 
   editTitle: ['Edit {name}', '编辑 {name}'],
   scene: ['Scene', '场景'],
-  descriptionHint: ['All that the model sees of a memory that is “listed only”.', '设为“仅列出”时，模型只会看到这段描述。'],
+  descriptionHint: [
+    'All that the model sees of a memory that is “listed only”.',
+    '设为“仅列出”时，模型只会看到这段描述。',
+  ],
   tags: ['Tags, separated by commas', '标签（用逗号分隔）'],
   body: ['Text', '正文'],
   write: ['Write', '编辑'],

@@ -104,7 +104,9 @@ impl Model {
             let ticked = self.profiles.get(scene).and_then(Option::as_ref).filter(|_| SERVERS.contains(&id));
             edits.get(id).copied().or(ticked.map(|ticked| ticked.contains(&id)))
         };
-        self.chain(at).find_map(|(layer, entered)| entered.and_then(by_scene).or(layer.own.get(id).copied())).unwrap_or(true)
+        self.chain(at)
+            .find_map(|(layer, entered)| entered.and_then(by_scene).or(layer.own.get(id).copied()))
+            .unwrap_or(true)
     }
 
     fn forget(&mut self, name: &str) {
@@ -172,7 +174,9 @@ impl Model {
                 let kept = next.layers[at].entered.take().filter(|(scene, _)| scene == name);
                 next.layers[at].entered = kept.or(Some((name.into(), Switches::new())));
             }
-            Step::Leave(at) => next.layers[at].detached |= self.scene(at).is_some() && next.layers[at].entered.take().is_none(),
+            Step::Leave(at) => {
+                next.layers[at].detached |= self.scene(at).is_some() && next.layers[at].entered.take().is_none()
+            }
             Step::RenameScene(from, to) => {
                 require(self.scenes().contains(from) && (from == to || !self.scenes().contains(to)))?;
                 if from != to {
@@ -256,11 +260,14 @@ fn look(t: &TestRoom) -> Value {
     let names = |op| rows(op, json!({})).iter().map(|row| text(row, "name")).collect::<Vec<_>>();
     let body = |row: &Value| (text(row, "id"), text(row, "description").parse::<u8>().unwrap());
     let layer_look = |at| {
-        let items = ["mcp", "memory"].into_iter().flat_map(|kind| rows("switch.list", json!({"layer": layer(at), "kind": kind})));
+        let items = ["mcp", "memory"]
+            .into_iter()
+            .flat_map(|kind| rows("switch.list", json!({"layer": layer(at), "kind": kind})));
         let states: BTreeMap<_, _> = items.map(|row| (text(&row, "id"), row["state"] == "on")).collect();
         json!({"scene": t.ok("layer.get", json!({"layer": layer(at)}))["scene"], "states": states})
     };
-    let (memories, mut bin): (BTreeMap<_, _>, _) = (rows("memory.list", json!({})).iter().map(body).collect(), names("bin.list"));
+    let (memories, mut bin): (BTreeMap<_, _>, _) =
+        (rows("memory.list", json!({})).iter().map(body).collect(), names("bin.list"));
     bin.sort();
     json!({"scenes": names("scene.list"), "memories": memories, "layers": (0..3).map(layer_look).collect::<Vec<_>>(), "bin": bin})
 }

@@ -24,9 +24,13 @@ pub(crate) fn ops() -> Vec<Op> {
         Op::read("memory.get", "Returns one memory with its body.", listing::get),
         Op::write("memory.save", "Creates, updates, renames or moves a memory.", saving::save).confirms(),
         Op::write("memory.order", "Puts a memory before another of its scene, or last.", ordering::order),
-        Op::task("memory.import", "Adds .md files, or a ZIP whose folders are scenes. It never overwrites.", transfer::import)
-            .writes()
-            .confirms(),
+        Op::task(
+            "memory.import",
+            "Adds .md files, or a ZIP whose folders are scenes. It never overwrites.",
+            transfer::import,
+        )
+        .writes()
+        .confirms(),
         Op::read("memory.export", "Packs memories as a ZIP with a folder for each scene.", transfer::export),
         Op::write("memory.remove", "Moves a memory to the recycle bin.", saving::remove).confirms(),
     ]

@@ -45,7 +45,8 @@ fn shared_memories_come_first_then_those_of_the_nearest_scene_alone() {
     }
     t.ok("scene.enter", json!({"name": "coding"}));
     t.ok("scene.enter", json!({"name": "写作", "layer": {"session": "s"}}));
-    let expected = "The user's saved memories:\n\n## global/tone\ntext\n\n## _shared/footer\ntext\n\n## 写作/术语表\ntext";
+    let expected =
+        "The user's saved memories:\n\n## global/tone\ntext\n\n## _shared/footer\ntext\n\n## 写作/术语表\ntext";
     assert_eq!(message(&t), expected);
     t.ok("switch.set", json!({"layer": {"session": "s"}, "kind": "memory", "ids": ["_shared/footer"], "state": "off"}));
     assert!(!message(&t).contains("footer"));
@@ -54,7 +55,12 @@ fn shared_memories_come_first_then_those_of_the_nearest_scene_alone() {
 #[test]
 fn a_memory_reads_the_same_however_it_was_saved() {
     let t = TestRoom::new();
-    for clean in ["---\ndescription: 固定译名\ntags: [术语]\n---\n会话是一次完整的对话。\n", "简洁\n", "用中文回答", "不要用 emoji"] {
+    for clean in [
+        "---\ndescription: 固定译名\ntags: [术语]\n---\n会话是一次完整的对话。\n",
+        "简洁\n",
+        "用中文回答",
+        "不要用 emoji",
+    ] {
         let look = |bytes: &[u8]| {
             by_hand(&t, "global/a.md", bytes);
             (t.ok("memory.get", json!({"id": "global/a"})), message(&t))
@@ -87,7 +93,11 @@ fn bad_names_are_refused_and_write_nothing() {
         ("work", "a", "name.clash"),
         ("Global", "a", "name.reserved"),
     ] {
-        assert_eq!(t.err("memory.save", json!({"scene": scene, "name": name, "body": "x"})).code, code, "{scene}/{name}");
+        assert_eq!(
+            t.err("memory.save", json!({"scene": scene, "name": name, "body": "x"})).code,
+            code,
+            "{scene}/{name}"
+        );
     }
     t.write("dsh/toolroom/outside.md", "not a memory");
     assert_eq!(t.err("memory.get", json!({"id": "../outside"})).code, "memory.missing");
@@ -102,7 +112,10 @@ fn an_edit_keeps_unknown_keys_and_omitted_fields() {
     by_hand(&t, "global/a.md", "---\n# why\nowner: ops\ntags: x，y\n---\nBody");
     assert_eq!(t.ok("memory.get", json!({"id": "global/a"}))["tags"], json!(["x", "y"]));
     t.ok("memory.save", json!({"scene": "global", "name": "a", "description": "Use: always", "tags": []}));
-    assert_eq!(t.read(&format!("{DIR}/global/a.md")), "---\n# why\nowner: ops\ndescription: \"Use: always\"\n---\nBody");
+    assert_eq!(
+        t.read(&format!("{DIR}/global/a.md")),
+        "---\n# why\nowner: ops\ndescription: \"Use: always\"\n---\nBody"
+    );
 }
 
 #[test]
@@ -125,7 +138,10 @@ fn a_bundle_moves_whole_with_its_switch_and_sends_only_the_names_of_its_attachme
     let t = TestRoom::new();
     save(&t, "coding/build", "Run make.");
     t.ok("memory.save", json!({"scene": "coding", "name": "build", "attach": [upload("ports.csv", "api,4810")]}));
-    t.ok("switch.set", json!({"layer": {"session": "other"}, "kind": "memory", "ids": ["coding/build"], "state": "off"}));
+    t.ok(
+        "switch.set",
+        json!({"layer": {"session": "other"}, "kind": "memory", "ids": ["coding/build"], "state": "off"}),
+    );
     t.ok("memory.save", json!({"from": "coding/build", "scene": "global", "name": "构建"}));
     assert_eq!(t.read(&format!("{DIR}/global/构建/构建.md")), "Run make.");
     assert_eq!(t.read(&format!("{DIR}/global/构建/ports.csv")), "api,4810");
@@ -198,7 +214,9 @@ fn search_reads_the_whole_text_in_any_script() {
     let t = TestRoom::new();
     by_hand(&t, "global/a.md", "---\ntags: [style]\n---\n# Terms\n\n“Heron”一律译作“苍鹭”。");
     by_hand(&t, "global/b.md", "Deploy on Fridays never");
-    for (query, found) in [("鹭", "global/a"), ("苍鹭", "global/a"), ("STYLE", "global/a"), ("never friday", "global/b")] {
+    for (query, found) in
+        [("鹭", "global/a"), ("苍鹭", "global/a"), ("STYLE", "global/a"), ("never friday", "global/b")]
+    {
         assert_eq!(ids(&t, json!({"query": query})), [found], "{query}");
     }
     assert!(ids(&t, json!({"query": "鹭苍"})).is_empty());
@@ -213,12 +231,18 @@ fn an_export_imports_elsewhere_as_the_same_files_and_never_overwrites() {
     let exported = t.ok("memory.export", json!({"ids": ["写作/术语表", "coding/build", "global/tone"]}));
     by_hand(&other, "global/Tone.md", "mine");
     let report = other.ok("memory.import", json!({"files": [exported]}));
-    assert_eq!((&report["imported"], &report["skipped"]), (&json!(["coding/build", "写作/术语表"]), &json!(["global/tone"])));
+    assert_eq!(
+        (&report["imported"], &report["skipped"]),
+        (&json!(["coding/build", "写作/术语表"]), &json!(["global/tone"]))
+    );
     paths[..3].iter().for_each(|path| assert_eq!(other.read(&format!("{DIR}/{path}")), *path));
     assert_eq!(other.read(&format!("{DIR}/global/Tone.md")), "mine");
     assert_eq!(other.ok("memory.import", json!({"files": [exported]}))["imported"], json!([]));
     other.ok("history.undo", json!({}));
-    assert_eq!((ids(&other, json!({})), other.ok("scene.list", json!({}))["total"].take()), (vec!["global/Tone".into()], 0.into()));
+    assert_eq!(
+        (ids(&other, json!({})), other.ok("scene.list", json!({}))["total"].take()),
+        (vec!["global/Tone".into()], 0.into())
+    );
 }
 
 #[test]

@@ -61,7 +61,11 @@ pub(super) fn import(call: &Call, args: MemoryImport) -> Result<MemoriesImported
         }
     }
     if found.is_empty() && report.problems.is_empty() {
-        fail!("memory.none-found", "No memory was found. Choose .md files, or a ZIP of them.", "没有找到记忆。请选择 .md 文件，或包含它们的 ZIP。");
+        fail!(
+            "memory.none-found",
+            "No memory was found. Choose .md files, or a ZIP of them.",
+            "没有找到记忆。请选择 .md 文件，或包含它们的 ZIP。"
+        );
     }
     call.commit(|tx| {
         let mut occupied = BTreeMap::new();
@@ -70,13 +74,17 @@ pub(super) fn import(call: &Call, args: MemoryImport) -> Result<MemoriesImported
                 Ok(()) => report.imported.push(id),
                 Err(failure) if failure.code == "memory.exists" => report.skipped.push(id),
                 Err(failure) if failure.code == "io" || failure.code.starts_with("store.") => return Err(failure),
-                Err(crate::Error { message: Text { en, zh }, .. }) => report.problems.push(text!("{id}: {en}", "{id}：{zh}")),
+                Err(crate::Error { message: Text { en, zh }, .. }) => {
+                    report.problems.push(text!("{id}: {en}", "{id}：{zh}"))
+                }
             }
         }
         let new: BTreeSet<_> = report.imported.iter().map(String::as_str).collect();
         switches::clear(tx, |kind, id| kind == Kind::Memory && new.contains(id))?;
         let (count, left) = (new.len(), report.skipped.len() + report.problems.len());
-        report.summary = tx.receipt(text!("Memories imported: {count}. Left out: {left}", "已导入 {count} 条记忆，跳过 {left} 项")).summary;
+        report.summary = tx
+            .receipt(text!("Memories imported: {count}. Left out: {left}", "已导入 {count} 条记忆，跳过 {left} 项"))
+            .summary;
         Ok(report)
     })
 }
@@ -86,8 +94,10 @@ fn unwrap(files: &mut [File], scenes: &BTreeSet<String>) {
     let Some((outer, _)) = files.first().and_then(|file| file.path.split_once('/')) else { return };
     let prefix = format!("{outer}/");
     let is_scene = |folder: &str| EVERYWHERE.contains(&folder) || scenes.contains(folder);
-    let inner: Option<Vec<_>> = files.iter().map(|file| Some(file.path.strip_prefix(&prefix)?.split_once('/')?.0)).collect();
-    if !is_scene(outer) && inner.is_some_and(|inner| name::fold(outer) == "memories" || inner.into_iter().any(is_scene)) {
+    let inner: Option<Vec<_>> =
+        files.iter().map(|file| Some(file.path.strip_prefix(&prefix)?.split_once('/')?.0)).collect();
+    if !is_scene(outer) && inner.is_some_and(|inner| name::fold(outer) == "memories" || inner.into_iter().any(is_scene))
+    {
         files.iter_mut().for_each(|file| drop(file.path.drain(..prefix.len())));
     }
 }
@@ -112,7 +122,11 @@ fn group(mut files: Vec<File>, loose_scene: &str, problems: &mut Vec<Text>) -> V
             (Some((id, main)), _) => {
                 let inner = path[id.len() + 1..].to_owned();
                 let bundle = bundles.entry(id).or_insert_with(|| Incoming { is_bundle: true, ..Incoming::default() });
-                if path == main { bundle.text = bytes } else { bundle.attachments.push(File { path: inner, bytes, executable }) }
+                if path == main {
+                    bundle.text = bytes
+                } else {
+                    bundle.attachments.push(File { path: inner, bytes, executable })
+                }
             }
             (None, Some(id)) => flat.push((id.to_owned(), Incoming { text: bytes, ..Incoming::default() })),
             (None, None) => {
@@ -153,7 +167,9 @@ fn admit(tx: &mut Tx, occupied: &mut BTreeMap<String, Occupied>, id: &str, incom
     let claimed = occupied.get_mut(scene).expect("inserted above").claim(id, is_bundle);
     claimed.map_err(|failure| crate::Error { code: "memory.exists".into(), ..failure })?;
     tx.write_file(&main, text)?;
-    attachments.into_iter().try_for_each(|file| tx.write_file_with_mode(&main.with_file_name(file.path), file.bytes, file.executable))
+    attachments
+        .into_iter()
+        .try_for_each(|file| tx.write_file_with_mode(&main.with_file_name(file.path), file.bytes, file.executable))
 }
 
 #[derive(Deserialize, TS)]
@@ -172,7 +188,11 @@ pub(super) fn export(view: &View, MemoryExport { ids }: MemoryExport) -> Result<
         let memory = all.get(&id).ok_or_else(|| files::missing(&id))?;
         for path in memory.attachments().into_iter().map(|(_, path)| path).chain([memory.path.clone()]) {
             let executable = disk::is_executable(&path.metadata().at(&path)?);
-            packed.push(File { path: files::relative(&root, &path), bytes: std::fs::read(&path).at(&path)?, executable });
+            packed.push(File {
+                path: files::relative(&root, &path),
+                bytes: std::fs::read(&path).at(&path)?,
+                executable,
+            });
         }
     }
     Ok(Download::new("memories.zip", &archive::zip(&packed)?))

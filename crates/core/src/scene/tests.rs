@@ -40,11 +40,17 @@ fn scene(t: &TestRoom, name: &str) -> Value {
 #[test]
 fn a_preview_tells_what_entering_does_and_changes_nothing() {
     let t = room();
-    t.ok("scene.save", json!({"name": "web", "mcp": [{"name": "web", "state": "on-demand"}, "gone"], "preset": "lost"}));
+    t.ok(
+        "scene.save",
+        json!({"name": "web", "mcp": [{"name": "web", "state": "on-demand"}, "gone"], "preset": "lost"}),
+    );
     switch(&t, a(), "mcp", "notes", "on");
     let preview = t.ok("scene.preview", json!({"name": "web", "layer": a()}));
     let changes: Vec<_> = preview["changes"].as_array().unwrap().iter().map(|c| json!([c["id"], c["to"]])).collect();
-    assert_eq!(json!(changes), json!([["files", "off"], ["notes", "off"], ["web", "on-demand"], ["coding/style", "off"]]));
+    assert_eq!(
+        json!(changes),
+        json!([["files", "off"], ["notes", "off"], ["web", "on-demand"], ["coding/style", "off"]])
+    );
     assert_eq!((&preview["missing"], &preview["droppedEdits"]), (&json!(["gone", "lost"]), &json!(1)));
     assert_eq!(on(&t, a()), ["files", "notes", "global/tone", "coding/style"]);
     t.ok("scene.enter", json!({"name": "web", "layer": a()}));
@@ -90,7 +96,10 @@ fn inheriting_inside_a_scene_passes_an_earlier_switch_that_leaving_brings_back()
 #[test]
 fn what_is_on_becomes_a_scene_that_gives_the_same_anywhere() {
     let t = room();
-    t.ok("scene.save", json!({"name": "coding", "mcp": [{"name": "files", "tools": ["read"]}], "notes": {"files": "N"}}));
+    t.ok(
+        "scene.save",
+        json!({"name": "coding", "mcp": [{"name": "files", "tools": ["read"]}], "notes": {"files": "N"}}),
+    );
     switch(&t, a(), "mcp", "web", "on-demand");
     switch(&t, json!("global"), "mcp-tool", "web/post", "off");
     switch(&t, a(), "memory", "global/tone", "off");
@@ -131,7 +140,9 @@ fn a_duplicate_has_its_own_memories_and_no_name_is_taken_twice() {
     t.ok("scene.enter", json!({"name": "copy"}));
     assert_eq!(on(&t, json!("global")), ["files", "global/tone", "copy/style?"]);
     assert_eq!(t.read("dsh/toolroom/memories/copy/style.md"), "Tabs.");
-    for (to, code) in [("copy", "scene.exists"), ("COPY", "name.clash"), ("_Shared", "name.reserved"), ("../x", "name.invalid")] {
+    for (to, code) in
+        [("copy", "scene.exists"), ("COPY", "name.clash"), ("_Shared", "name.reserved"), ("../x", "name.invalid")]
+    {
         for op in ["scene.rename", "scene.duplicate"] {
             assert_eq!(t.err(op, json!({"name": "coding", "to": to})).code, code);
         }
@@ -157,7 +168,10 @@ fn a_scene_in_use_names_its_users_and_later_restores_whole() {
 
     t.ok("scene.vacate", json!({"name": "coding"}));
     t.ok("scene.remove", json!({"name": "coding"}));
-    assert_eq!((t.ok("bin.list", json!({}))["total"].take(), t.ok("scene.list", json!({}))["total"].take()), (1.into(), 0.into()));
+    assert_eq!(
+        (t.ok("bin.list", json!({}))["total"].take(), t.ok("scene.list", json!({}))["total"].take()),
+        (1.into(), 0.into())
+    );
     t.ok("bin.restore", json!({"kind": "scene", "name": "coding"}));
     t.ok("scene.enter", json!({"name": "coding", "layer": a()}));
     assert_eq!(on(&t, a()), ["files", "global/tone", "coding/deep/b"]);

@@ -18,7 +18,10 @@ fn locked() -> TestRoom {
         t.write(&format!("dsh/skills/folder-of-{name}/SKILL.md"), skill(name));
     }
     let used = json!(["used"]);
-    t.ok("scene.save", json!({"name": "coding", "personas": used, "skills": used, "quickPrompts": used, "preset": "used"}));
+    t.ok(
+        "scene.save",
+        json!({"name": "coding", "personas": used, "skills": used, "quickPrompts": used, "preset": "used"}),
+    );
     t.ok("scene.save", json!({"name": "other"}));
     t.ok("layer.lock", json!({"layer": a()}));
     t
@@ -117,7 +120,11 @@ fn undo_and_restore_are_bound_too_and_only_the_user_unlocks() {
 #[test]
 fn a_pin_made_before_the_lock_outlasts_it_and_a_deleted_conversation_takes_its_lock_along() {
     let t = room();
-    for (op, args) in [("layer.pin", json!({"layer": a(), "pinned": true})), ("layer.lock", json!({"layer": a()})), ("layer.unlock", json!({"layer": a()}))] {
+    for (op, args) in [
+        ("layer.pin", json!({"layer": a(), "pinned": true})),
+        ("layer.lock", json!({"layer": a()})),
+        ("layer.unlock", json!({"layer": a()})),
+    ] {
         t.ok(op, args);
     }
     assert_eq!(t.ok("layer.get", json!({"layer": a()}))["pinned"], true);

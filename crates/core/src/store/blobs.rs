@@ -66,12 +66,14 @@ pub fn sweep(tx: &Tx) -> Result<()> {
         hashes_in(&value?).for_each(|hash| drop(unused.remove(hash)));
     }
     // This change may yet fail, and then the records that it replaces hold again.
-    let own = serde_json::to_string(&(tx.changed_records().collect::<Vec<_>>(), tx.changed_files().collect::<Vec<_>>()))?;
+    let own =
+        serde_json::to_string(&(tx.changed_records().collect::<Vec<_>>(), tx.changed_files().collect::<Vec<_>>()))?;
     hashes_in(&own).for_each(|hash| drop(unused.remove(hash)));
     let mut held = 0;
     for (id, _, changes) in journal::with_copies(tx)? {
         let needed: BTreeSet<_> = hashes_in(&changes).filter(|hash| unused.contains_key(*hash)).collect();
-        held += needed.iter().filter_map(|hash| unused[*hash].metadata().ok()).map(|metadata| metadata.len()).sum::<u64>();
+        held +=
+            needed.iter().filter_map(|hash| unused[*hash].metadata().ok()).map(|metadata| metadata.len()).sum::<u64>();
         if held <= MAX_UNDO_BYTES {
             needed.into_iter().for_each(|hash| drop(unused.remove(hash)));
         } else if !needed.is_empty() {

@@ -13,8 +13,9 @@ use sha2::{Digest, Sha256};
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    // A few characters fit several legacy encodings. Among DSH's users, that of mainland China is the likeliest.
-    detector.guess(Some(b"cn"), Utf8Detection::Allow)
+    // A few Chinese characters fit several legacy encodings, and among DSH's users GBK is the likeliest of those.
+    let is_western = detector.guess(None, Utf8Detection::Allow) == encoding_rs::WINDOWS_1252;
+    detector.guess((!is_western).then_some(b"cn"), Utf8Detection::Allow)
 }
 
 /// A file's bytes as text with `\n` line ends, whatever it was saved as.
@@ -46,6 +47,8 @@ mod tests {
     fn a_preference_for_gbk_does_not_garble_other_encodings() {
         for (encoding, clean) in [
             (encoding_rs::GBK, "简洁"),
+            (encoding_rs::GBK, "好"),
+            (encoding_rs::GBK, "Always answer in 中文, please."),
             (encoding_rs::WINDOWS_1252, "Réponds en français, s'il te plaît. Le café est prêt."),
             (encoding_rs::WINDOWS_1252, "Don’t use “smart” quotes – ever."),
             (encoding_rs::WINDOWS_1252, "Größere Änderungen müssen geprüft werden"),

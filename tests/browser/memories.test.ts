@@ -1,0 +1,174 @@
+import assert from 'node:assert/strict'
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { useApp } from '../support/browser.ts'
+import { OLD_HOST } from '../support/site.ts'
+import { eventually } from '../support/wait.ts'
+import { onHosts } from '../support/world.ts'
+
+onHosts('memories, scopes and the ways back in the browser', { hosts: [OLD_HOST] }, (world) => {
+  const app = useApp(world)
+  const path = (name) => join(world.site.dshHome, 'toolroom/memories', name)
+  const read = (name) => readFileSync(path(name), 'utf8')
+  const button = (name, within = app.page) => within.getByRole('button', { name, exact: true })
+  const row = (text) => app.panel.getByRole('listitem').filter({ hasText: text })
+  const closed = () => app.dialog.waitFor({ state: 'detached' })
+  const choose = async (id, item) => {
+    await button(`More for ${id}`).click()
+    await app.page.getByRole('menu').getByText(item, { exact: true }).click()
+  }
+  const upload = async (opener, files) => {
+    const [chooser] = await Promise.all([app.page.waitForEvent('filechooser'), opener.click()])
+    await chooser.setFiles(files)
+  }
+  const file = (name, text) => ({ name, mimeType: 'text/plain', buffer: Buffer.from(text) })
+
+  test('write a memory with a preview and an attachment, then move it', async () => {
+    await world.call('scene.save', { name: 'coding', description: 'Work on the app', personas: [] })
+    await app.openPanel('Memories')
+    await button('New memory').click()
+    await app.dialog.getByLabel('Name').fill('build')
+    await app.dialog.getByLabel('Tags').fill('make，ci')
+    await app.dialog.getByLabel('Text', { exact: true }).fill('Run **make** <img src=x onerror=alert(1)>')
+    await upload(button('Attach files'), file('ports.csv', 'api,4810'))
+    await button('Preview').click()
+    assert.equal(await app.dialog.locator('.tr-memory-preview strong').innerText(), 'make')
+    assert.equal(await app.dialog.locator('img').count(), 0)
+    await app.shoot('memory-editor')
+    await button('Save').click()
+    await closed()
+    assert.match(read('global/build/build.md'), /^---\ntags: \["make","ci"\]\n---\nRun/)
+
+    await choose('global/build', 'Edit, rename or move')
+    await app.dialog.getByLabel('Scene').selectOption('coding')
+    await button('Save').click()
+    await closed()
+    assert.equal(read('coding/build/ports.csv'), 'api,4810')
+  })
+
+  test('import, search, reorder and export', async () => {
+    await button('Import', app.panel.getByRole('tabpanel')).click()
+    await upload(button('Choose files'), [file('tone.md', 'Be brief.'), file('术语.md', '“Heron”译作“苍鹭”。')])
+    await app.dialog.getByText('Imported: global/tone, global/术语').waitFor()
+    await upload(button('Choose files'), file('tone.md', 'Other'))
+    await app.dialog.getByText('Skipped, as the name is taken: global/tone').waitFor()
+    await button('Close', app.dialog).click()
+
+    await choose('global/术语', 'Move up')
+    await eventually(async () => assert.equal((await world.call('memory.list')).items[0].id, 'global/术语'))
+    await app.panel.getByLabel('Search memories').fill('鹭')
+    await row('tone').waitFor({ state: 'detached' })
+    await row('术语').getByRole('checkbox').check()
+    const [download] = await Promise.all([app.page.waitForEvent('download'), button('Export (1)').click()])
+    const base64 = readFileSync(await download.path(), 'base64')
+    assert.deepEqual((await world.call('memory.import', { files: [{ name: 'a.zip', base64 }] })).skipped, [
+      'global/术语',
+    ])
+    await app.panel.getByLabel('Search memories').fill('')
+  })
+
+  test('a conflict shows the other text, and both can be kept', async () => {
+    await choose('global/tone', 'Edit, rename or move')
+    await app.dialog.getByLabel('Text', { exact: true }).fill('Typed in the panel')
+    world.site.write('dsh/toolroom/memories/global/tone.md', 'Typed by hand')
+    await button('Save').click()
+    assert.equal(await app.dialog.getByLabel('The text in the file now').inputValue(), 'Typed by hand')
+    await app.shoot('memory-conflict')
+    await button('Keep both').click()
+    await closed()
+    assert.deepEqual([read('global/tone.md'), read('global/tone (mine).md')], ['Typed by hand', 'Typed in the panel'])
+  })
+
+  test('a row says who decided it, and one click lets it inherit', async () => {
+    const tone = row('Typed by hand')
+    await world.call('switch.set', { kind: 'memory', ids: ['global/tone'], state: 'off' })
+    await tone.getByText('Global', { exact: true }).waitFor()
+    await tone.getByRole('switch').click()
+    await tone.getByText('Set here').waitFor()
+    await choose('global/术语', 'Listed only')
+    await choose('global/tone (mine)', 'Turn off everywhere')
+    await row('(mine)').getByText('Off everywhere').waitFor()
+    await app.shoot('memories')
+    assert.deepEqual(await app.accessibilityFaults(), [])
+    await button('Let global/tone inherit').click()
+    await tone.getByRole('switch', { checked: false }).waitFor()
+  })
+
+  test('preview a scene, edit inside it, save the edit into it, and lock it', async () => {
+    await app.openPanel('Scenes')
+    await button('Enter', row('coding')).click()
+    await app.dialog.getByRole('listitem').filter({ hasText: 'Turns on' }).getByText('coding/build').waitFor()
+    await app.shoot('scene-preview')
+    await button('Enter', app.dialog).click()
+    await row('coding').getByText('Current').waitFor()
+
+    await app.openPanel('Memories')
+    await row('build').getByRole('switch').click()
+    await row('build').getByText('Edited').waitFor()
+    await app.shoot('scene-edits')
+    await button('Save into scene').click()
+    await row('build').getByText('Scene coding').waitFor()
+    await button('Lock').click()
+    await row('build').getByRole('switch', { disabled: true }).waitFor()
+    await button('Unlock').click()
+    await row('build').getByRole('switch', { disabled: false }).waitFor()
+  })
+
+  test('jump to another conversation by its title, and change the Scope setting', async () => {
+    const session = await world.conversation()
+    await world.say(session)
+    await world.host.rpc('session.rename', { sessionId: session, title: 'Quarterly report' })
+    await button('Find a workspace or conversation').click()
+    await app.dialog.getByLabel('Title or folder').fill('quarterly')
+    await button('Conversation: Quarterly report').click()
+    await button('Scope settings').click()
+    await app.dialog.getByRole('switch', { name: 'Preview before entering a scene' }).click()
+    await app.dialog.getByLabel('Scope', { exact: true }).selectOption('workspace')
+    await app.panel.getByText('Not in use under the present Scope setting').waitFor()
+    await app.dialog.getByLabel('Scope', { exact: true }).selectOption('conversation')
+    await button('Close', app.dialog).click()
+
+    await app.openPanel('Scenes')
+    await button('Enter', row('coding')).click()
+    await row('coding').getByText('Current').waitFor()
+    assert.equal((await world.call('layer.get', { layer: { session } })).scene, 'coding')
+    await app.shoot('scenes-in-use')
+    assert.deepEqual(await app.accessibilityFaults(), [])
+  })
+
+  test('delete a scene that is in use; get it back from the toast, the history and the bin; purge it', async () => {
+    const isThere = (expected) => eventually(() => assert.equal(existsSync(path('coding/build/ports.csv')), expected))
+    await choose('coding', 'Delete')
+    await app.dialog.getByText('Conversation: Quarterly report').waitFor()
+    await button('Leave it everywhere and delete').click()
+    await button('Undo', app.page.getByRole('status').filter({ hasText: 'Deleted scene' })).click()
+    await isThere(true)
+
+    await choose('coding', 'Delete')
+    await isThere(false)
+    await button('History').click()
+    await app.dialog
+      .getByRole('listitem')
+      .filter({ hasText: 'Panel · Conversation: Quarterly report' })
+      .first()
+      .waitFor()
+    await app.shoot('history')
+    await button('Undo: Deleted scene "coding"').click()
+    await isThere(true)
+
+    await world.call('scene.remove', { name: 'coding' })
+    await button('Recycle bin').click()
+    await button('Restore: coding').click()
+    await isThere(true)
+    await world.call('scene.remove', { name: 'coding' })
+    await world.call('memory.remove', { id: 'global/tone' })
+    await button('Restore: global/tone').waitFor()
+    await app.dialog.getByLabel('Select all').check()
+    await app.shoot('bin')
+    await button('Delete for good (2)').click()
+    await button('Delete for good', app.dialog).click()
+    await app.page.getByText('The recycle bin is empty').waitFor()
+    assert.deepEqual(app.errors, [])
+  })
+})

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { root } from '../../scripts/lib/run.mjs'
 import { OLD_HOST } from '../support/site.ts'
-import { until } from '../support/wait.ts'
+import { eventually } from '../support/wait.ts'
 import { onHosts, toolCall } from '../support/world.ts'
 
 const fixture = (name) => join(root, 'crates/core/src/session/transcript/fixtures', name)
@@ -20,7 +20,7 @@ onHosts('sessions', {}, (world) => {
       : world.host.rpc('session/list', { args: { _request: {} } }))
     return items.find(({ sessionId }) => sessionId === id)
   }
-  let imported, cold, native
+  let imported, cold, copy
 
   test('an imported transcript survives a restart, and the model gets its turns', async () => {
     imported = (await importFile(fixture('claude-split-meta-tools.jsonl'))).id
@@ -33,7 +33,7 @@ onHosts('sessions', {}, (world) => {
     await assert.rejects(importFile(world.site.write('long.txt', 'User: a\nAI: b\n'.repeat(500))))
     assert.equal(folders().length, 3)
     await world.restart(() => delete world.site.env.TOOLROOM_FAULT)
-    await until('the half conversation is gone', () => folders().length === 2)
+    await eventually(() => assert.equal(folders().length, 2))
 
     assert.equal((await hostRow(imported)).projections.values.title, 'Bean count')
     const { text } = await world.say(imported, 'SAY the marrows are ripe')
@@ -47,7 +47,7 @@ onHosts('sessions', {}, (world) => {
   })
 
   test('what was just said is found, with the host and from the command line', async () => {
-    native = await world.conversation()
+    const native = await world.conversation()
     world.site.write('workspace/note.txt', 'quince jelly')
     await world.say(native, `${toolCall('read', { file_path: 'note.txt' })}\nSAY 果酱`)
     assert.deepEqual(await found('果酱'), [native])
@@ -72,27 +72,26 @@ onHosts('sessions', {}, (world) => {
     assert.equal((await world.call('session.list', { archived: true })).total, 0)
     assert.equal((await world.reply('session.delete', { ids: [imported] })).error.code, 'session.notArchived')
     const { files } = await world.call('session.export', { ids: [imported], format: 'jsonl', detail: 'reasoning' })
-    const copy = (await importFile(world.site.write('copy.jsonl', files[0].text))).id
+    copy = (await importFile(world.site.write('copy.jsonl', files[0].text))).id
     assert.match((await world.say(copy)).text, /beans 14[^]*the marrows are ripe/)
-    imported = [imported, copy]
   })
 
   test('a closed conversation is deleted at once, and an open one at the next start', async () => {
-    const [first, copy] = imported
-    await world.call('session.archive', { ids: [first, cold] })
-    const { done, deferred, summary } = await world.call('session.delete', { ids: [first, cold] })
-    assert.deepEqual([done, deferred], [[cold], [first]])
+    await world.call('session.archive', { ids: [imported, cold] })
+    const { done, deferred, summary } = await world.call('session.delete', { ids: [imported, cold] })
+    assert.deepEqual([done, deferred], [[cold], [imported]])
     assert.match(summary, /Still open in DSH/)
-    assert.deepEqual([folders(cold).length, folders(first).length, await found('atlas')], [0, 1, []])
+    assert.deepEqual([folders(cold).length, folders(imported).length, await found('atlas')], [0, 1, []])
     assert.equal(await hostRow(cold), undefined)
 
     await world.restart()
-    await until('the deferred deletion', () => folders(first).length === 0)
-    await until('the index has let go', async () => (await found('marrows')).join() === copy)
-    const stored = globSync(join(world.site.dshHome, 'storages/**/*.json'))
-    await until('the host has let go', () =>
-      stored.every((path) => !globSync(path)[0] || ![first, cold].some((id) => readFileSync(path).includes(id))),
-    )
+    await eventually(() => assert.deepEqual(folders(imported), []))
+    await eventually(async () => assert.deepEqual(await found('marrows'), [copy]))
+    await eventually(() => {
+      const stored = globSync(join(world.site.dshHome, 'storages/**/*.json')).map((path) => path + readFileSync(path))
+      assert.match(stored.join(), new RegExp(copy))
+      assert.doesNotMatch(stored.join(), new RegExp(`${imported}|${cold}`))
+    })
     assert.match((await world.say(copy)).text, /Which bed has more[^]*marrows/)
     assert.deepEqual((await world.call('health.get')).problems, [])
   })

@@ -1,5 +1,46 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
+import { useQuery } from '../data/useQuery.ts'
+import { useStrings } from '../host/language.ts'
+import { useFilter } from '../panel/filter.ts'
+import { Button, TextField } from '../ui/controls.tsx'
+import { Toolbar } from '../ui/layout.tsx'
+import { Progress } from '../ui/Progress.tsx'
+import { common } from '../ui/strings.ts'
+import { useActions } from './actions.tsx'
+import { type Filter, Filters, type Shown } from './Filters.tsx'
+import { ImportDialog } from './import/ImportDialog.tsx'
+import { ProjectGroups } from './ProjectGroups.tsx'
+import { Retention } from './Retention.tsx'
+import { SearchResults } from './SearchResults.tsx'
+import './sessions.css'
+import { strings } from './strings.ts'
+import { useSelection } from './useSelection.ts'
 
 export function SessionsTab(): ReactNode {
-  return null
+  const [t, c] = [useStrings(strings), useStrings(common)]
+  const [typed, setTyped] = useFilter('sessions')
+  const [shown, setShown] = useState<Shown>('archived')
+  const [filter, setFilter] = useState<Filter>({})
+  const [isImporting, setImporting] = useState(false)
+  const projects = useQuery('session.projects', {}).data?.items ?? []
+  const [actions, selection] = [useActions(), useSelection()]
+  const listProps = { filter, projects, actions, selection }
+  const query = typed.trim()
+  const showAll = (): void => setShown('all')
+  return (
+    <>
+      <Toolbar>
+        <TextField type="search" label={t('search')} hideLabel placeholder={t('search')} value={typed} onChange={setTyped} />
+        <Button icon="download" onClick={() => setImporting(true)}>
+          {c('import')}
+        </Button>
+      </Toolbar>
+      <Filters shown={query ? undefined : shown} onShown={setShown} projects={projects} filter={filter} onFilter={setFilter} />
+      {query ? <SearchResults query={query} {...listProps} /> : <ProjectGroups shown={shown} onShowAll={showAll} {...listProps} />}
+      <Progress job={actions.job} label={t('working')} />
+      {!query && <Retention />}
+      {actions.dialog}
+      {isImporting && <ImportDialog projects={projects} onImported={showAll} onClose={() => setImporting(false)} />}
+    </>
+  )
 }

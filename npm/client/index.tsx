@@ -9,6 +9,7 @@ import { addMenu, finishHeldCommands } from './menu/addMenu.ts'
 import { addPage } from './panel/page.tsx'
 import { Panel } from './panel/Panel.tsx'
 import { strings } from './panel/strings.ts'
+import { followSessionList } from './sessions/host-sessions.ts'
 import './ui/base.css'
 import { Toasts } from './ui/Toasts.tsx'
 
@@ -21,6 +22,7 @@ export function apply(ctx: ClientContext): void {
     addStyles,
     followHostLanguage,
     followChanges,
+    followSessionList,
     addSurfaces,
     addPage,
     addMenu,

@@ -89,7 +89,9 @@ async function search(world: World): Promise<void> {
   const ripgrep = async (word: string): Promise<number> => {
     const args = ['--no-config', '--no-ignore', '-liF', word, join(world.site.root, 'texts')]
     // It exits with 1 if nothing matched.
-    const { stdout } = await run('rg', args, { maxBuffer: 2 ** 28 }).catch((failure) => (failure.code === 1 ? failure : Promise.reject(failure)))
+    const { stdout } = await run('rg', args, { maxBuffer: 2 ** 28 }).catch((failure) =>
+      failure.code === 1 ? failure : Promise.reject(failure),
+    )
     return stdout.split('\n').length - 1
   }
   const theirs: number[] = []
@@ -141,11 +143,20 @@ async function measure(world: World, share: number): Promise<Record<string, numb
   const indexing = await index(world, scaled(5000 * share), isFull)
   if (isFull) await search(world)
   if (isFull) await parse(world, bytes, false, true)
-  return { indexing, parsing: await parse(world, bytes, true, isFull), importing: await importTranscript(world, bytes, isFull) }
+  return {
+    indexing,
+    parsing: await parse(world, bytes, true, isFull),
+    importing: await importTranscript(world, bytes, isFull),
+  }
 }
 
 const tenth = await inHost((world) => measure(world, 0.1))
 const full = await inHost((world) => measure(world, 1))
 for (const [work, perByte] of Object.entries(full)) {
-  report({ what: `Time per byte of ${work} at ten times the size`, value: perByte / tenth[work]!, unit: '×', atMost: LINEAR })
+  report({
+    what: `Time per byte of ${work} at ten times the size`,
+    value: perByte / tenth[work]!,
+    unit: '×',
+    atMost: LINEAR,
+  })
 }

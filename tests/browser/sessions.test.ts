@@ -19,7 +19,7 @@ function prepare({ site }) {
 onHosts('sessions in the browser', { hosts: [OLD_HOST], prepare }, (world) => {
   const app = useApp(world)
   const button = (name, within = app.panel) => within.getByRole('button', { name, exact: true })
-  const row = (text) => app.panel.getByRole('listitem').filter({ hasText: text })
+  const row = (text) => app.panel.locator('.tr-row').filter({ hasText: text })
 
   test('import what is found and what is uploaded', async () => {
     await app.openPanel('Sessions')
@@ -60,7 +60,10 @@ onHosts('sessions in the browser', { hosts: [OLD_HOST], prepare }, (world) => {
     await app.shoot('sessions-search')
     await button(HOSTILE).click()
     await app.dialog.getByRole('log').getByText('菜园').waitFor()
-    assert.deepEqual([await app.page.locator('.tr-root img').count(), await app.page.evaluate('window.wasRun')], [0, undefined])
+    assert.deepEqual(
+      [await app.page.locator('.tr-root img').count(), await app.page.evaluate('window.wasRun')],
+      [0, undefined],
+    )
     await app.page.keyboard.press('Escape')
 
     await app.panel.getByLabel('Date').selectOption('Between…')

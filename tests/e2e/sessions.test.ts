@@ -20,7 +20,7 @@ onHosts('sessions', {}, (world) => {
       : world.host.rpc('session/list', { args: { _request: {} } }))
     return items.find(({ sessionId }) => sessionId === id)
   }
-  let imported, cold, copy
+  let imported, cold, copy, native
 
   test('an imported transcript survives a restart, and the model gets its turns', async () => {
     imported = (await importFile(fixture('claude-split-meta-tools.jsonl'))).id
@@ -47,11 +47,13 @@ onHosts('sessions', {}, (world) => {
   })
 
   test('what was just said is found, with the host and from the command line', async () => {
-    const native = await world.conversation()
+    native = await world.conversation()
     world.site.write('workspace/note.txt', 'quince jelly')
     await world.say(native, `${toolCall('read', { file_path: 'note.txt' })}\nSAY 果酱`)
     assert.deepEqual(await found('果酱'), [native])
-    await world.say(native, 'SAY medlar')
+    const task = { description: 'Look', prompt: 'SAY seen', run_in_background: false }
+    await world.say(native, `${toolCall('subagent', task)}\nSAY medlar`)
+    assert.equal((await world.call('session.get', { id: native })).subagents, 1)
     assert.deepEqual(await found('medlar 酱'), [native])
     const { stdout } = await world.site.toolroom('call', 'search', '{"query":"畦"}')
     assert.equal(JSON.parse(stdout).value.items[0].id, imported)
@@ -77,20 +79,20 @@ onHosts('sessions', {}, (world) => {
   })
 
   test('a closed conversation is deleted at once, and an open one at the next start', async () => {
-    await world.call('session.archive', { ids: [imported, cold] })
-    const { done, deferred, summary } = await world.call('session.delete', { ids: [imported, cold] })
-    assert.deepEqual([done, deferred], [[cold], [imported]])
+    await world.call('session.archive', { ids: [imported, cold, native] })
+    const { done, deferred, summary } = await world.call('session.delete', { ids: [imported, cold, native] })
+    assert.deepEqual([done, deferred], [[cold], [imported, native].sort()])
     assert.match(summary, /Still open in DSH/)
     assert.deepEqual([folders(cold).length, folders(imported).length, await found('atlas')], [0, 1, []])
     assert.equal(await hostRow(cold), undefined)
 
     await world.restart()
-    await eventually(() => assert.deepEqual(folders(imported), []))
+    await eventually(() => assert.deepEqual(folders(), folders(copy)))
     await eventually(async () => assert.deepEqual(await found('marrows'), [copy]))
     await eventually(() => {
       const stored = globSync(join(world.site.dshHome, 'storages/**/*.json')).map((path) => path + readFileSync(path))
       assert.match(stored.join(), new RegExp(copy))
-      assert.doesNotMatch(stored.join(), new RegExp(`${imported}|${cold}`))
+      assert.doesNotMatch(stored.join(), new RegExp(`${imported}|${cold}|${native}`))
     })
     assert.match((await world.say(copy)).text, /Which bed has more[^]*marrows/)
     assert.deepEqual((await world.call('health.get')).problems, [])

@@ -35,6 +35,10 @@ export function openPage(ctx: ClientContext, tab: TabId): void {
   else isOverlayOpen.set(true)
 }
 
+export function closePage(): void {
+  isOverlayOpen.set(false)
+}
+
 function PageIcon(): ReactNode {
   return <Icon name="tools" />
 }

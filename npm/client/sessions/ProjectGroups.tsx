@@ -53,7 +53,11 @@ function byProject(rows: SessionSummary[]): Map<string | null, SessionSummary[]>
   return groups
 }
 
-function Group({ project, rows, ...controls }: Controls & { project?: SessionProject; rows: SessionSummary[] }): ReactNode {
+function Group({
+  project,
+  rows,
+  ...controls
+}: Controls & { project?: SessionProject; rows: SessionSummary[] }): ReactNode {
   const t = useStrings(strings)
   const [count, setCount] = useState(FIRST_ROWS)
   const name = project?.title ?? rows[0]?.project ?? t('noProject')

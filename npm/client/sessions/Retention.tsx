@@ -23,13 +23,19 @@ export function Retention(): ReactNode {
         hint={current ? t('retentionHint') : undefined}
         value={String(current)}
         options={options}
-        onChange={(value) => (value === '0' ? act('settings.set', { sessionRetentionDays: null }) : setDays(Number(value)))}
+        onChange={(value) =>
+          value === '0' ? act('settings.set', { sessionRetentionDays: null }) : setDays(Number(value))
+        }
       />
       {days !== undefined && (
         <Dialog
           title={t('retentionTitle', { days })}
           onClose={() => setDays(undefined)}
-          submit={{ label: t('turnOn'), isDanger: true, run: () => change('settings.set', { sessionRetentionDays: days }) }}
+          submit={{
+            label: t('turnOn'),
+            isDanger: true,
+            run: () => change('settings.set', { sessionRetentionDays: days }),
+          }}
         >
           <p>{t('retentionWarning', { days })}</p>
         </Dialog>

@@ -30,13 +30,30 @@ export function SessionsTab(): ReactNode {
   return (
     <>
       <Toolbar>
-        <TextField type="search" label={t('search')} hideLabel placeholder={t('search')} value={typed} onChange={setTyped} />
+        <TextField
+          type="search"
+          label={t('search')}
+          hideLabel
+          placeholder={t('search')}
+          value={typed}
+          onChange={setTyped}
+        />
         <Button icon="download" onClick={() => setImporting(true)}>
           {c('import')}
         </Button>
       </Toolbar>
-      <Filters shown={query ? undefined : shown} onShown={setShown} projects={projects} filter={filter} onFilter={setFilter} />
-      {query ? <SearchResults query={query} {...listProps} /> : <ProjectGroups shown={shown} onShowAll={showAll} {...listProps} />}
+      <Filters
+        shown={query ? undefined : shown}
+        onShown={setShown}
+        projects={projects}
+        filter={filter}
+        onFilter={setFilter}
+      />
+      {query ? (
+        <SearchResults query={query} {...listProps} />
+      ) : (
+        <ProjectGroups shown={shown} onShowAll={showAll} {...listProps} />
+      )}
       <Progress job={actions.job} label={t('working')} />
       {!query && <Retention />}
       {actions.dialog}

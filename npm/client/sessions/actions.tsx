@@ -5,6 +5,7 @@ import { act, change, showError } from '../data/useAction.ts'
 import { type Job, useJob } from '../data/useJob.ts'
 import { useStrings } from '../host/language.ts'
 import { useHost } from '../host/slots.tsx'
+import { closePage } from '../panel/page.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Notice } from '../ui/layout.tsx'
 import { Progress } from '../ui/Progress.tsx'
@@ -39,7 +40,7 @@ export function useActions(): Actions {
 
   async function open(row: SessionSummary): Promise<void> {
     if (row.isArchived && !(await setArchived([row], false))) return
-    await openConversation(ctx, row.id).then(() => close?.(), showError)
+    await openConversation(ctx, row.id).then(close ?? closePage, showError)
   }
 
   return {

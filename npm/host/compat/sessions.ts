@@ -1,5 +1,5 @@
 // The host's session services. 0.1 appends by id and cannot unarchive; 0.2 writes through a handle, which is a lock.
-import type { Context } from './types.ts'
+import type { Context, Services } from './types.ts'
 
 export interface SessionHeader {
   id: string
@@ -57,16 +57,19 @@ declare module './types.ts' {
     sessionProjectionCache: { coldSnapshot(...args: unknown[]): unknown; table?: { delete(id: string): unknown } }
   }
   interface Events {
-    'session/event'(session: LiveSession): void
     'session/disposed'(session: LiveSession): void
     'domain/changed'(change: { domain: string; table: string; value?: { archivedSessionIds?: string[] } }): void
   }
 }
 
-export function need<Name extends 'sessionPersistence' | 'workspaceRegistry'>(ctx: Context, name: Name) {
+export function need<Name extends keyof Services>(ctx: Context, name: Name): Services[Name] {
   const service = ctx.get(name)
   if (!service) throw new Error(`This profile of DSH has no ${name}.`)
   return service
+}
+
+export function onSessionEvent(ctx: Context, listener: (header: SessionHeader) => void): void {
+  ctx.on('session/event', ({ header }) => listener(header as typeof header & SessionHeader))
 }
 
 export async function formatVersion(ctx: Context): Promise<number> {

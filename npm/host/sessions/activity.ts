@@ -1,13 +1,13 @@
 // Tells the index which logs have grown, and runs it in the background when it asks.
 import { dirname } from 'node:path'
-import type { SessionHeader } from '../compat/sessions.ts'
+import { onSessionEvent, type SessionHeader } from '../compat/sessions.ts'
 import type { Context } from '../compat/types.ts'
 import type { Core } from '../core.ts'
 import { inBackground } from './background.ts'
 
 export function addActivityTasks(ctx: Context, core: Core, onUse: () => void): void {
   const touched = new Map<string, SessionHeader>()
-  ctx.on('session/event', ({ id, header }) => void touched.set(id, header))
+  onSessionEvent(ctx, (header) => touched.set(header.id, header))
 
   core.addTask('session.activity', async () => {
     onUse()

@@ -53,7 +53,9 @@ export function writeConversations(count: number, logs: string, texts: string): 
   mkdirSync(texts, { recursive: true })
   for (let number = 0; number < count; number++) {
     const [id, project, time] = [`session-${number}`, `p${number % 50}`, Date.UTC(2026, 0, 1) + number * 60_000]
-    const frames = [frame([{ type: 'session', version: 0, id, createdAt: time, cwd: `/${project}`, delegationDepth: 0 }])]
+    const frames = [
+      frame([{ type: 'session', version: 0, id, createdAt: time, cwd: `/${project}`, delegationDepth: 0 }]),
+    ]
     let [seq, all] = [0, '']
     for (let turn = 1; turn <= 20; turn++) {
       const [prompt, reply] = [prose(300, number % 4 === 0), prose(1700, number % 4 === 0)]

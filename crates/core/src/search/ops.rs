@@ -1,10 +1,10 @@
 //! The `search` operation. Conversations come from the index; memories and skills are few, and are read as they are.
 
 use super::{Query, Snippet};
-use crate::memory;
 use crate::prelude::*;
 use crate::session::index::{self, IndexProgress, Patience};
 use crate::session::{SessionFilter, SessionRow, rows_for};
+use crate::{memory, skill};
 
 const DEFAULT_LIMIT: usize = 50;
 const MAX_QUERY_CHARS: usize = 256;
@@ -75,7 +75,7 @@ fn search(call: &Call, args: Search) -> Result<SearchResults> {
         ranked.extend(index::find(call.room, &query, &args.filter)?.into_iter().map(Candidate::Session).enumerate());
     }
     for kind in [SearchKind::Memory, SearchKind::Skill].into_iter().filter(|&kind| wants(kind)) {
-        let mut found = texts(call, kind, &args.filter)?;
+        let mut found = call.read(|view| texts(view, kind, &args.filter))?;
         found.retain(|(id, text)| query.matches(&[id, text]));
         found.sort_by_cached_key(|(id, _)| !query.matches(&[id]));
         ranked.extend(found.into_iter().map(|(id, text)| Candidate::Named { kind, id, text }).enumerate());
@@ -105,17 +105,16 @@ fn search(call: &Call, args: Search) -> Result<SearchResults> {
 }
 
 /// The id and the text of every memory or skill.
-fn texts(call: &Call, kind: SearchKind, filter: &SessionFilter) -> Result<Vec<(String, String)>> {
+fn texts(view: &View, kind: SearchKind, filter: &SessionFilter) -> Result<Vec<(String, String)>> {
     if kind == SearchKind::Memory {
         let text = |memory: memory::Memory| {
             let described = memory.document.text("description").unwrap_or_default();
             (memory.id, format!("{described}\n{}", memory.document.body))
         };
-        return Ok(call.read(memory::all)?.into_iter().map(text).collect());
+        return Ok(memory::all(view)?.into_iter().map(text).collect());
     }
     let layer = filter.project.as_ref().map(|path| serde_json::json!({ "workspace": path }));
-    let listed = call.run_as(call.caller, "skill.list", serde_json::json!({ "layer": layer }))?;
-    let field = |skill: &serde_json::Value, name: &str| skill[name].as_str().unwrap_or_default().to_owned();
-    let skills = listed["items"].as_array().into_iter().flatten();
-    Ok(skills.map(|skill| (field(skill, "name"), field(skill, "description"))).collect())
+    let layer = layer.map(crate::ops::parse_args::<LayerRef>).transpose()?.unwrap_or_default();
+    let skills = skill::catalog(view, &Resolver::load(view, &layer)?)?;
+    Ok(skills.into_iter().map(|skill| (skill.name, skill.description)).collect())
 }

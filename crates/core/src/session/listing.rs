@@ -68,6 +68,8 @@ pub(super) struct SessionPage {
 }
 
 pub(super) fn list(call: &Call, args: SessionList) -> Result<SessionPage> {
+    // The tab lists again after each change of the setting, so the dates that it shows are the ones that hold.
+    let _ = Retention::adopt(call);
     let indexing = index::refresh(call, Patience::of(call))?;
     let registry = host::registry(call, None)?;
     let (project, SessionFilter { since, until, .. }) = (args.filter.project(&call.room.home), args.filter);

@@ -38,9 +38,12 @@ export function ImportDialog({ projects, onImported, onClose }: ImportDialogProp
 
   const items = finds?.items ?? []
   // Years of history belong with their own projects, and a few files most likely with the open one.
-  const workspace = picked ?? (finds?.from === 'usual' ? '' : (workspaces.find(({ path }) => path === current)?.path ?? ''))
+  const workspace =
+    picked ?? (finds?.from === 'usual' ? '' : (workspaces.find(({ path }) => path === current)?.path ?? ''))
   const chosen = items.map(({ path }) => path).filter((path) => selection.has(path))
-  const fresh = items.filter(({ path, isImported }) => !isImported && !outcomes.get(path)?.session).map(({ path }) => path)
+  const fresh = items
+    .filter(({ path, isImported }) => !isImported && !outcomes.get(path)?.session)
+    .map(({ path }) => path)
   const notes = items.flatMap(({ path, title }) => {
     const { error, notes: said = [] } = outcomes.get(path) ?? {}
     return (error && error.code !== 'job.cancelled' ? [error.message] : said).map((note) => `${title}: ${note}`)
@@ -69,7 +72,7 @@ export function ImportDialog({ projects, onImported, onClose }: ImportDialogProp
 
   const importButton = (
     <Button variant="primary" disabled={chosen.length === 0 || job.isRunning} onClick={() => action.run(importChosen)}>
-      {t('importCount', { count: chosen.length })}
+      {chosen.length > 0 ? t('importCount', { count: chosen.length }) : t('importTitle')}
     </Button>
   )
   return (
@@ -85,7 +88,9 @@ export function ImportDialog({ projects, onImported, onClose }: ImportDialogProp
         <>
           <Toolbar>
             <h3 className="tr-grow tr-row-detail">
-              {typeof finds.from === 'object' ? finds.from.path : t(finds.from === 'usual' ? 'usualPlaces' : 'uploaded')}
+              {typeof finds.from === 'object'
+                ? finds.from.path
+                : t(finds.from === 'usual' ? 'usualPlaces' : 'uploaded')}
             </h3>
             <Checkbox
               label={t('selectNew', { count: fresh.length })}
@@ -124,7 +129,8 @@ function Sources({ disabled, onPath, onFiles }: SourcesProps): ReactNode {
   const [path, setPath] = useState('')
 
   function onKeyDown({ key, target, nativeEvent }: KeyboardEvent): void {
-    if (key === 'Enter' && target instanceof HTMLInputElement && !nativeEvent.isComposing && !disabled) onPath(path.trim())
+    if (key === 'Enter' && target instanceof HTMLInputElement && !nativeEvent.isComposing && !disabled)
+      onPath(path.trim())
   }
 
   async function choose(): Promise<void> {

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::ledger;
-use super::ops::typed_path;
 use crate::home::Home;
 use crate::prelude::*;
 use crate::session::transcript::{Source, Transcript, TranscriptFormat};
+use crate::skill::typed_path;
 use crate::store::disk;
 
 /// Enough of a long file to name it in a list.

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 pub(super) use discover::discover;
 use ledger::Import;
 pub(super) use ledger::{discard_unfinished, forget, try_turn};
-pub(super) use ops::{import_files, preview, typed_path};
+pub(super) use ops::{import_files, preview};
 use serde_json::json;
 pub(super) use upload::{drop_uploads, sweep_uploads, upload};
 

@@ -1,20 +1,13 @@
 //! Previewing and importing transcripts by path.
 
-use std::path::PathBuf;
-
 use super::{Imported, import};
 use crate::Error;
-use crate::home::Home;
 use crate::prelude::*;
 use crate::session::Detail;
 use crate::session::transcript::{Skipped, Source, Transcript, TranscriptPreview};
+use crate::skill::typed_path;
 
 const PREVIEW_BYTES: usize = 64 * 1024;
-
-/// A path as people paste it: Windows puts quotes around a copied one.
-pub fn typed_path(home: &Home, typed: &str) -> PathBuf {
-    home.expand(typed.trim().trim_matches('"'))
-}
 
 #[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]

@@ -95,23 +95,25 @@ pub fn inside<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
 
 /// `text` without the elements of these tags, or `None` if it has none. One in the middle of a line was typed.
 pub fn without(text: &str, tags: &[&str]) -> Option<String> {
-    let (mut kept, mut done) = (String::new(), 0);
+    let (mut kept, mut copied, mut seen) = (String::new(), 0, 0);
     let mut unclosed = Vec::new();
-    for at in memchr::memchr_iter(b'<', text.as_bytes()) {
-        let opens = |tag: &&&str| text[at + 1..].strip_prefix(**tag).is_some_and(|rest| rest.starts_with('>'));
-        let Some(tag) = tags.iter().find(opens).filter(|tag| at >= done && !unclosed.contains(tag)) else { continue };
-        let before = text[done..at].trim_end_matches([' ', '\t']);
-        if !before.is_empty() && !before.ends_with('\n') {
+    for start in memchr::memchr_iter(b'<', text.as_bytes()) {
+        let opens = |tag: &&&str| text[start + 1..].strip_prefix(**tag).is_some_and(|rest| rest.starts_with('>'));
+        let Some(tag) = tags.iter().find(opens).filter(|tag| start >= seen && !unclosed.contains(tag)) else {
             continue;
-        }
+        };
         let closing = format!("</{tag}>");
-        match text[at..].find(&closing) {
-            Some(length) => {
-                kept += before;
-                done = at + length + closing.len();
-            }
-            None => unclosed.push(tag),
+        let Some(length) = text[start..].find(&closing) else {
+            unclosed.push(tag);
+            continue;
+        };
+        seen = start + length + closing.len();
+        let before = text[copied..start].trim_end_matches([' ', '\t']);
+        let after = text[seen..].trim_start_matches([' ', '\t', '\r']);
+        if before.is_empty() || before.ends_with('\n') || after.is_empty() || after.starts_with('\n') {
+            kept += before;
+            copied = seen;
         }
     }
-    (done > 0).then(|| (kept + &text[done..]).trim().to_owned())
+    (copied > 0).then(|| (kept + &text[copied..]).trim().to_owned())
 }

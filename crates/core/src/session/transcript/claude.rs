@@ -285,3 +285,10 @@ fn prompt(line: &Line, content: &[Block]) -> (Meaning, Vec<Part<Body>>) {
     }
     (if meaning == Meaning::Prompt && parts.is_empty() { Meaning::Nothing } else { meaning }, parts)
 }
+
+/// Claude Code adds instructions for its own model to what a tool returned.
+pub(super) fn drop_reminders(part: &mut Part) {
+    if let Part::Tool(tool) = part {
+        tool.result = tool.result.take().map(|result| without(&result, &["system-reminder"]).unwrap_or(result));
+    }
+}

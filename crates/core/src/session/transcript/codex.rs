@@ -149,7 +149,9 @@ impl Thread {
             parts.extend(block.attachment());
             let Some(text) = string(block.text) else { continue };
             let text = text.trim();
-            if writing == Writing::Item && INJECTED.iter().any(|start| text.starts_with(start)) {
+            // Early versions wrote events for the tagged ones too.
+            let may_be_injected = writing == Writing::Item || (text.starts_with('<') && text.ends_with('>'));
+            if may_be_injected && INJECTED.iter().any(|start| text.starts_with(start)) {
                 self.survey.folder = self.survey.folder.take().or_else(|| inside(text, "cwd").map(String::from));
             } else if !text.is_empty() {
                 let from_ide = text.strip_prefix("# Context from my IDE setup:");

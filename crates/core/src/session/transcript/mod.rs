@@ -138,7 +138,10 @@ impl Transcript {
         let shown = self.outline.iter().filter(move |message| message.parts.iter().any(|part| part.detail() <= detail));
         Ok(shown.map(move |message| {
             let parts = message.parts.iter().filter(|part| part.detail() <= detail);
-            let parts = parts.map(|part| part.try_map(|body| bodies.load(body))).collect::<Result<_>>()?;
+            let mut parts = parts.map(|part| part.try_map(|body| bodies.load(body))).collect::<Result<Vec<_>>>()?;
+            if self.format == TranscriptFormat::ClaudeCode {
+                parts.iter_mut().for_each(claude::drop_reminders);
+            }
             Ok(Message { role: message.role, at: message.at, parts })
         }))
     }

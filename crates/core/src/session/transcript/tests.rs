@@ -110,6 +110,20 @@ fn the_chain_survives_compaction_repeats_strange_lines_and_gaps() {
 }
 
 #[test]
+fn reminders_are_dropped_from_prompts_and_results() {
+    let reminder = "<system-reminder>be brief</system-reminder>";
+    let call = json!([{ "type": "tool_use", "id": "t", "name": "Read", "input": {} }]);
+    let result = json!([{ "type": "tool_result", "tool_use_id": "t", "content": format!("lines\n{reminder}") }]);
+    let transcript = read(jsonl(&[
+        said("user", "a", None, &format!("{reminder} read it {reminder}")),
+        json!({ "type": "assistant", "uuid": "b", "parentUuid": "a", "message": { "content": call } }),
+        json!({ "type": "user", "uuid": "c", "parentUuid": "b", "message": { "content": result } }),
+    ]));
+    assert_eq!(texts(&transcript), ["read it"]);
+    assert_eq!(json!(whole(&transcript)[1].parts[0])["result"], "lines");
+}
+
+#[test]
 fn parents_that_point_at_each_other_do_not_hang() {
     let file = jsonl(&[said("user", "a", Some("b"), "one"), said("assistant", "b", Some("a"), "two")]);
     assert_eq!(texts(&read(file)), ["one", "two"]);
@@ -135,6 +149,7 @@ fn codex_keeps_repeated_prompts_and_drops_rolled_back_turns() {
         item("assistant", "two"),
         item("user", "<skill>injected</skill>"),
         item("assistant", "more"),
+        prompt("<environment_context>early</environment_context>"),
         prompt("regretted"),
         item("assistant", "gone"),
         event(json!({ "type": "thread_rolled_back", "num_turns": 1 })),

@@ -17,6 +17,16 @@ export interface Operations {
   'bin.purge': { args: BinPurge; value: Receipt }
   /** Brings an entry back from the recycle bin. It never overwrites. */
   'bin.restore': { args: BinRestore; value: Receipt }
+  /** Moves servers to on demand until a conversation's budgets hold. */
+  'budget.apply': { args: BudgetApply; value: null }
+  /** Sets or lifts a layer's budget for MCP servers, and applies it. */
+  'budget.set': { args: BudgetSet; value: Receipt }
+  /** Returns what the scene chip shows, or null while it is switched off. */
+  'chat.chip': { args: ChatLayer; value: ChipInfo | null }
+  /** Tells which of Toolroom's parts the chat box has. */
+  'chat.get': { args: NoArgs; value: ChatSurfaces }
+  /** Switches the given menu sections, commands or the chip on or off. */
+  'chat.set': { args: SurfacesChange; value: Receipt }
   /** Lists the command-line tools with what is known of them. It runs nothing. */
   'cli.list': { args: CliList; value: Page<CliRow> }
   /** Runs a tool to learn its version, state and subcommands. */
@@ -25,6 +35,20 @@ export interface Operations {
   'cli.remove': { args: CliRef; value: Receipt }
   /** Registers a command-line tool, or changes its entry. */
   'cli.save': { args: CliSave; value: Receipt }
+  /** Lists the typed commands that are switched on. */
+  'command.list': { args: NoArgs; value: Array<TypedCommand> }
+  /** Runs the typed command that was held for lack of the access token. */
+  'command.resume': { args: CommandResume; value: string | null }
+  /** Runs a typed command for a conversation, and returns what to show. */
+  'command.run': { args: CommandRun; value: string }
+  /** Tells what each item of a kind costs while on, and its uses. */
+  'context.costs': { args: ContextCosts; value: { [key in string]: ItemCost } }
+  /** Shows what the model is given in a layer, and what each part costs. */
+  'context.get': { args: ContextGet; value: ContextOverview }
+  /** Tells what a layer's set-up adds to each request, or a scene would. */
+  'context.total': { args: ContextTotal; value: Totals }
+  /** Follows a piece of advice from `context.get`. */
+  'context.trim': { args: ContextTrim; value: Receipt }
   /** Forgets what was worked out for an agent. */
   'conversation.close': { args: ClosedAgent; value: null }
   /** Returns the messages that an agent lacks. */
@@ -37,6 +61,8 @@ export interface Operations {
   doctor: { args: DoctorArgs; value: Diagnosis }
   /** Writes a diagnostics report that holds no secret. */
   'doctor.report': { args: NoArgs; value: DiagnosticsReport }
+  /** Searches every domain at once, and returns the best few of each. */
+  find: { args: FindArgs; value: Findings }
   /** Lists the folders in a folder, for a picker. */
   'folder.list': { args: FolderList; value: FolderView }
   /** Forgets the failures reported since the host started. */
@@ -51,6 +77,8 @@ export interface Operations {
   'history.undo': { args: UndoArgs; value: Receipt }
   /** Takes the number of further copies that stand down. */
   'host.copies': { args: HostCopies; value: null }
+  /** Tells the host's version, and how far it supports each capability. */
+  'host.get': { args: HostGet; value: HostInfo }
   /** Takes the plugin's config. */
   'host.start': { args: HostStart; value: null }
   /** Tells which domains put text into conversations. */
@@ -131,6 +159,12 @@ export interface Operations {
   'memory.remove': { args: MemoryId; value: Receipt }
   /** Creates, updates, renames or moves a memory. */
   'memory.save': { args: MemorySave; value: Receipt }
+  /** Returns the top of the / menu: a summary of each domain, and the quick prompts. */
+  'menu.get': { args: ChatLayer; value: MenuTop }
+  /** Lists one domain's rows in the / menu. */
+  'menu.list': { args: MenuList; value: Page<CatalogItem> }
+  /** Turns an item on or off, or enters or leaves a scene or a preset. */
+  'menu.pick': { args: MenuPick; value: Picked }
   /** Runs a model tool for the calling conversation. */
   'modelTool.call': { args: ToolCall; value: string }
   /** Lists our tool names that another plugin has registered too. */
@@ -147,6 +181,8 @@ export interface Operations {
   'modelToolSet.remove': { args: ToolSetName; value: Receipt }
   /** Saves a set of model tools under a name. */
   'modelToolSet.save': { args: ToolSetSave; value: Receipt }
+  /** Finds and loads tools and skills for the calling conversation. */
+  'onDemand.search': { args: ToolSearch; value: string }
   /** Lists every operation with its TypeScript types. */
   'ops.describe': { args: NoArgs; value: TableDescription }
   /** Lists the backups of the patch files, newest first. */
@@ -175,6 +211,12 @@ export interface Operations {
   'persona.run': { args: PersonaRun; value: string }
   /** Creates, updates or renames a persona. A new one starts off. */
   'persona.save': { args: PersonaSave; value: Receipt }
+  /** Installs a plugin by its package name. */
+  'plugin.add': { args: PluginAdd; value: Receipt }
+  /** Lists the plugins that DSH has loaded. */
+  'plugin.list': { args: PluginList; value: PluginPage }
+  /** Switches one of the user's plugins on or off. */
+  'plugin.switch': { args: PluginSwitch; value: Receipt }
   /** Writes a preset to the global AGENTS.md. */
   'preset.apply': { args: PromptName; value: Receipt }
   /** Returns a preset's text. */
@@ -309,6 +351,8 @@ export interface Operations {
   'switch.list': { args: SwitchList; value: Page<SwitchRow> }
   /** Switches items on, off or on demand in a layer, or lets them inherit. */
   'switch.set': { args: SwitchSet; value: Receipt }
+  /** Counts a use of a tool, a skill or a persona. */
+  'usage.record': { args: ToolUse; value: null }
 }
 
 export type OpName = keyof Operations
@@ -333,6 +377,19 @@ export type AccessSwitch = { on: boolean; current?: string }
 
 export type Actor = 'panel' | 'menu' | 'model' | 'script' | 'cli' | 'shim'
 
+export type Advice = {
+  kind: AdviceKind
+  count: number
+  tokens: number
+  text: Sentence
+  /**
+   * What following it does, for a button.
+   */
+  action: Sentence
+}
+
+export type AdviceKind = 'tools' | 'skills' | 'personas'
+
 /**
  * What only the live host knows about an agent.
  */
@@ -342,6 +399,7 @@ export type AgentFacts = {
    */
   hostTools: Array<string>
   agentPreset?: string
+  toolFormat?: ToolFormat
 }
 
 export type AgentPresetFile = { id: string; yaml: string }
@@ -386,6 +444,30 @@ export type BinRow = {
   files: number
 }
 
+export type BudgetApply = { session: string }
+
+export type BudgetSet = {
+  layer?: LayerRef
+  /**
+   * For the schemas of the MCP tools that are on. `null` lifts it; what it moved stays on demand.
+   */
+  tokens: number | null
+}
+
+export type BudgetState = {
+  tokens: number | null
+  setIn: LayerId | null
+  /**
+   * A lock keeps it from moving anything.
+   */
+  isPaused: boolean
+  spent: number
+  /**
+   * The servers that it moved and that are still on demand.
+   */
+  moved: Array<string>
+}
+
 export type Caller = {
   actor: Actor
   /**
@@ -411,7 +493,48 @@ export type Caller = {
   job?: string
 }
 
+export type Capability = { id: string; title: Sentence; support: Support; reason: Sentence }
+
+export type CatalogItem = {
+  kind: ItemKind
+  id: string
+  title: string
+  note: string
+  /**
+   * A skill's source, or a memory's scene.
+   */
+  group: string
+  state: State
+  /**
+   * A server that is wanted but has failed.
+   */
+  isDown: boolean
+}
+
+export type ChatLayer = { layer?: GivenLayer }
+
+export type ChatSurfaces = {
+  toolsMenu: boolean
+  quickPrompts: boolean
+  chip: boolean
+  sceneCommand: boolean
+  skillCommands: boolean
+}
+
 export type CheckLevel = 'ok' | 'warn' | 'error' | 'unknown'
+
+export type ChipInfo = {
+  scenes: Array<CatalogItem>
+  /**
+   * It differs from every one of `scenes` if that scene is gone.
+   */
+  scene: string | null
+  locked: boolean
+  /**
+   * The servers that are wanted here but have failed.
+   */
+  down: Array<string>
+}
 
 export type CliFindings = {
   /**
@@ -505,12 +628,98 @@ export type CliSave = {
 
 export type ClosedAgent = { session: string }
 
+export type CommandResume = { session: string }
+
+export type CommandRun = { session: string; workspace?: string; name: string; input?: string }
+
+export type ContextCosts = { layer?: LayerRef; kind: Kind }
+
 export type ContextDue = {
   messages: Array<string>
   /**
    * The host's instruction texts as they should enter, in the order given.
    */
   instructions: Array<string>
+  /**
+   * Whether the host's catalog of skills may enter.
+   */
+  admitsSkills: boolean
+}
+
+export type ContextGet = {
+  layer?: LayerRef
+  offset?: number
+  /**
+   * At most 10,000, which is also the default.
+   */
+  limit?: number
+}
+
+export type ContextItem = {
+  kind: Kind
+  id: string
+  tokensWhenOn: number
+  /**
+   * It is on demand, and a search has loaded it here.
+   */
+  isLoaded: boolean
+  /**
+   * Counted, in UTF-8.
+   */
+  bytes: number
+  /**
+   * Estimated.
+   */
+  tokens: number
+  uses: number
+  /**
+   * In the last 30 days.
+   */
+  recentUses: number
+  state: State
+  reason: Reason
+  decidedIn: LayerId | null
+  byScene: string | null
+  /**
+   * The item follows its server or its skill source.
+   */
+  viaParent: boolean
+}
+
+export type ContextOverview = {
+  layer: LayerId
+  /**
+   * All that Toolroom manages. The host's own prompt and tools, and the chat itself, come on top.
+   */
+  total: ContextSize
+  /**
+   * Those that cost anything.
+   */
+  parts: Array<ContextPart>
+  /**
+   * Costliest first.
+   */
+  items: Array<ContextItem>
+  itemCount: number
+  /**
+   * Each domain's message, exactly as it is sent.
+   */
+  messages: Array<InjectedMessage>
+  advice: Array<Advice>
+  budget: BudgetState
+}
+
+export type ContextPart = {
+  part: string
+  title: Sentence
+  /**
+   * Counted, in UTF-8.
+   */
+  bytes: number
+  /**
+   * Estimated.
+   */
+  tokens: number
 }
 
 export type ContextRequest = {
@@ -524,6 +733,21 @@ export type ContextRequest = {
    */
   instructions: Array<HostInstructions>
 }
+
+export type ContextSize = {
+  /**
+   * Counted, in UTF-8.
+   */
+  bytes: number
+  /**
+   * Estimated.
+   */
+  tokens: number
+}
+
+export type ContextTotal = { layer?: LayerRef; scene?: string }
+
+export type ContextTrim = { layer?: LayerRef; kind: AdviceKind }
 
 /**
  * A state, and who decided it.
@@ -573,6 +797,25 @@ export type ExportedSession = { name: string; text: string }
 export type ExportedSessions = { files: Array<ExportedSession>; zip: Download | null }
 
 export type Failure = { code: string; message: Sentence }
+
+export type FindArgs = { layer?: GivenLayer; query: string }
+
+export type Finding = {
+  /**
+   * The panel's tab that holds it.
+   */
+  tab: string
+  title: string
+  note: string
+}
+
+export type Findings = {
+  items: Array<Finding>
+  /**
+   * Why a domain could not be searched. The others still are.
+   */
+  problems: Array<Failure>
+}
 
 export type FolderList = {
   /**
@@ -624,6 +867,11 @@ export type GitRemote = {
   folder: string
 }
 
+/**
+ * A layer as the caller wrote it, to be handed on to other operations.
+ */
+export type GivenLayer = LayerRef
+
 export type GlobalPromptStatus = {
   path: string
   /**
@@ -647,6 +895,21 @@ export type Health = { version: string; problems: Array<Failure> }
 export type HostChoice = { id: string; name: string }
 
 export type HostCopies = { count: number }
+
+export type HostGet = {
+  /**
+   * What the browser found. Without it, the capabilities of the page are left out.
+   */
+  pageFeatures?: Array<string>
+}
+
+export type HostInfo = {
+  hostVersion: string | null
+  nodeVersion: string
+  version: string
+  dataDir: string
+  capabilities: Array<Capability>
+}
 
 /**
  * One text of a message from the host's instruction loader.
@@ -699,6 +962,8 @@ export type ImportedSession = {
  */
 export type IndexProgress = { done: number; total: number }
 
+export type InjectedMessage = { domain: string; title: Sentence; text: string }
+
 export type InjectionChange = {
   domains?: { [key in string]: boolean }
   /**
@@ -708,6 +973,22 @@ export type InjectionChange = {
 }
 
 export type InjectionInfo = { domains: { [key in string]: boolean }; forced: boolean }
+
+export type ItemCost = {
+  /**
+   * In a request now.
+   */
+  tokens: number
+  tokensWhenOn: number
+  uses: number
+  /**
+   * In the last 30 days.
+   */
+  recentUses: number
+}
+
+export type ItemKind =
+  'scene' | 'skill' | 'skill-source' | 'mcp' | 'persona' | 'preset' | 'quick-prompt' | 'memory' | 'cli'
 
 export type JobId = { id: string }
 
@@ -934,6 +1215,16 @@ export type MemoryText = {
    */
   version: string
 }
+
+export type MenuDomain = { kind: ItemKind; summary: Sentence }
+
+export type MenuList = { layer?: GivenLayer; kind: ItemKind; query?: string }
+
+export type MenuPick = { layer?: GivenLayer; kind: ItemKind; id: string; on: boolean }
+
+export type MenuPrompt = { name: string; description: string; body: string }
+
+export type MenuTop = { domains: Array<MenuDomain>; quickPrompts: Array<MenuPrompt> }
 
 export type ModelToolInfo = {
   isDefault: boolean
@@ -1270,9 +1561,15 @@ export type PersonaSave = {
 
 export type PersonaText = { name: string; markdown: string }
 
+export type Picked = Receipt
+
 export type Plan = {
   servers: Array<WantedServer>
   modelTools: Array<ToolSchema>
+  /**
+   * Present while something is on demand.
+   */
+  searchTool: SearchTool | null
   /**
    * The host's tools to hide and refuse.
    */
@@ -1294,6 +1591,47 @@ export type PlanRequest = {
    */
   holds?: number
 }
+
+export type PluginAdd = {
+  /**
+   * A name, or `name@version`.
+   */
+  package: string
+}
+
+export type PluginList = {
+  query?: string
+  offset?: number
+  /**
+   * At most 10,000, which is also the default.
+   */
+  limit?: number
+}
+
+export type PluginOrigin = 'bundle' | 'patch' | 'built-in'
+
+export type PluginPage = { hasManager: boolean; total: number; items: Array<PluginRow> }
+
+export type PluginRow = {
+  /**
+   * Its row's id or, for a bundle with no loaded row, the bundle's name.
+   */
+  id: string
+  package: string
+  origin: PluginOrigin
+  bundle: string | null
+  version: string | null
+  description: string
+  state: PluginState
+  /**
+   * Why it cannot be switched here, if it cannot.
+   */
+  readOnly: Sentence | null
+}
+
+export type PluginState = 'running' | 'starting' | 'waiting' | 'failed' | 'off' | 'needs-restart'
+
+export type PluginSwitch = { id: string; on: boolean }
 
 export type PresetInLayer = {
   /**
@@ -1569,6 +1907,8 @@ export type SearchResults = {
   total: number
   items: Array<SearchHit>
 }
+
+export type SearchTool = { name: string; description: string; parameters: JsonValue }
 
 /**
  * A message of ours that is still part of what the model reads.
@@ -2463,6 +2803,10 @@ export type Step = {
   skills: string
 }
 
+export type Support = 'native' | 'adapted' | 'unavailable'
+
+export type SurfacesChange = Partial<ChatSurfaces>
+
 export type SwitchBlock = { kind: Kind; ids: Array<string>; blocked: boolean }
 
 export type SwitchList = {
@@ -2506,11 +2850,24 @@ export type TokenState = 'none' | 'on' | 'off'
 export type ToolCall = { session: string; name: string; args: JsonValue }
 
 /**
+ * The protocol in which the host talks to its model.
+ */
+export type ToolFormat = 'chat-completions' | 'messages'
+
+/**
  * Names ignore case, and one that ends in `*` stands for all that start like it.
  */
 export type ToolLimit = { allow?: Array<string>; deny: Array<string> }
 
 export type ToolSchema = { name: string; description: string; parameters: JsonValue }
+
+export type ToolSearch = {
+  session: string
+  /**
+   * As the model wrote them. The host checks nothing.
+   */
+  args: JsonValue
+}
 
 export type ToolSetApply = { name: string; layer?: LayerRef }
 
@@ -2519,6 +2876,19 @@ export type ToolSetName = { name: string }
 export type ToolSetRow = { name: string; tools: Array<string>; isBuiltIn: boolean }
 
 export type ToolSetSave = { name: string; tools: Array<string> }
+
+/**
+ * A tool call that succeeded, with the two arguments that may name a skill or a persona.
+ */
+export type ToolUse = { session: string; tool: string; name?: string; agent?: string }
+
+export type Totals = {
+  now: ContextSize
+  /**
+   * After entering the scene, if one was named.
+   */
+  inScene: ContextSize | null
+}
 
 export type TranscriptFormat = 'claude-code' | 'codex' | 'cursor' | 'cursor-markdown' | 'text' | 'toolroom'
 
@@ -2562,6 +2932,15 @@ export type TranscriptSearch = {
 }
 
 export type Transport = 'stdio' | 'streamable-http' | 'sse'
+
+export type TypedCommand = {
+  name: string
+  description: Sentence
+  /**
+   * What to type after it, if anything.
+   */
+  hint: Sentence | null
+}
 
 export type Undo = 'journal' | 'never'
 

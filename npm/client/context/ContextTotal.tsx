@@ -1,6 +1,13 @@
 import type { ReactNode } from 'react'
 import type { LayerRef } from '../../../index.d.ts'
+import { useQuery } from '../data/useQuery.ts'
+import { useStrings } from '../host/language.ts'
+import './context.css'
+import { rounded, strings } from './strings.ts'
 
-export function ContextTotal(_: { layer: LayerRef }): ReactNode {
-  return null
+/** What a layer's whole set-up adds to each request. */
+export function ContextTotal({ layer }: { layer: LayerRef }): ReactNode {
+  const t = useStrings(strings)
+  const { data } = useQuery('context.total', { layer })
+  return data && <span className="tr-cost">{t('perRequest', { tokens: rounded(data.now.tokens) })}</span>
 }

@@ -28,7 +28,8 @@ export async function addContext(core: Core, agent: Agent, entering: Message[]):
     message.content.some((block) => rewritten.has(block))
       ? { ...message, content: message.content.map((block) => rewritten.get(block) ?? block) }
       : message
-  return [...entering.map(admit), ...due.messages.map((text) => ourMessage(agent, text))]
+  const allowed = entering.filter(({ source }) => due.admitsSkills || source?.kind !== 'skill-catalog')
+  return [...allowed.map(admit), ...due.messages.map((text) => ourMessage(agent, text))]
 }
 
 function summarise(message: Message): SentMessage {

@@ -1,5 +1,6 @@
 // One live agent, kept in step with the core's plan for it.
 import type { AgentFacts, Plan, Role, Step } from '../../../index.d.ts'
+import { toolFormat } from '../compat/messages.ts'
 import type { Agent, Scope } from '../compat/types.ts'
 import type { Core } from '../core.ts'
 import { AgentServers } from '../mcp/equip.ts'
@@ -97,7 +98,7 @@ export class Conversation {
   /** While nothing changes, neither the facts nor the plan cross over to the other side again. */
   async #step(): Promise<Step & { plan: Plan }> {
     const agentPreset = this.#scope.ctx.get('agentPresets')?.composedPreset(this.#agent.ctx)
-    const facts = { hostTools: this.equipment.hostTools(), agentPreset }
+    const facts = { hostTools: this.equipment.hostTools(), agentPreset, toolFormat: toolFormat(this.#agent) }
     const isTold = this.#told?.hostTools === facts.hostTools && this.#told.agentPreset === agentPreset
     const request = { session: this.#agent.id, holds: this.#held?.version }
     const brief = isTold ? await this.#core.call('conversation.plan', request) : null

@@ -20,6 +20,8 @@ export interface Kit {
   deny(names: Iterable<string>): void
 }
 
+const AS_TEXT = { schema: { type: 'string' }, render: (_: unknown, text: string) => [{ type: 'text', text }] }
+
 let changing = false
 
 /** The host announces our own changes to us too, synchronously. Reacting to them would never end. */
@@ -80,9 +82,18 @@ export class Equipment {
     }
     const ctx = this.#ctx
     addServers({ hostTools: this.hostTools(), wish, deny })
-    for (const tool of plan.modelTools) {
-      wish(`tool:${tool.name}`, JSON.stringify(tool), () => ctx.tools.register(this.#modelTool(tool)))
+    const session = this.#agent.id
+    const own = (tool: ToolSchema, execute: ToolDefinition['execute']): void => {
+      const isConcurrencySafe = (): boolean => tool.name === 'subagent_manager_run'
+      const definition = { ...tool, isConcurrencySafe, output: AS_TEXT, execute }
+      wish(`tool:${tool.name}`, JSON.stringify(tool), () => ctx.tools.register(definition))
     }
+    for (const tool of plan.modelTools) {
+      const { name } = tool
+      own(tool, (args, exec) => this.#core.call('modelTool.call', { session, name, args: args as never }, { exec }))
+    }
+    if (plan.searchTool)
+      own(plan.searchTool, (args) => this.#core.call('onDemand.search', { session, args: args as never }))
     wish('persona', plan.persona, () => replacePersona(ctx, plan.persona!))
     asOurChange(() => {
       this.#deny([...denied])
@@ -138,16 +149,5 @@ export class Equipment {
       }
     }
     this.#restrictions = attempt(names)
-  }
-
-  #modelTool(schema: ToolSchema): ToolDefinition {
-    const session = this.#agent.id
-    return {
-      ...schema,
-      isConcurrencySafe: () => schema.name === 'subagent_manager_run',
-      output: { schema: { type: 'string' }, render: (_, text: string) => [{ type: 'text', text }] },
-      execute: (args, exec) =>
-        this.#core.call('modelTool.call', { session, name: schema.name, args: args as never }, { exec }),
-    }
   }
 }

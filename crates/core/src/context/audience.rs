@@ -21,6 +21,11 @@ impl<'a> Audience<'a> {
         Self::under(view, session, Resolver::load(view, &LayerRef::chat(session))?)
     }
 
+    /// The conversation that a layer belongs to, or else one that would be started there.
+    pub fn in_layer(view: &'a View<'a>, layer: &'a LayerRef) -> Result<Self> {
+        Self::under(view, layer.session().unwrap_or_default(), Resolver::load(view, layer)?)
+    }
+
     /// The agent as it would be with other layers than its own.
     pub fn under(view: &'a View<'a>, session: &'a str, resolver: Resolver) -> Result<Self> {
         Ok(Self::new(view, session, Standing::new(view, session, resolver)?))
@@ -47,6 +52,18 @@ impl<'a> Audience<'a> {
     /// Whether its persona, and that of every ancestor, lets it have a tool.
     pub fn permits(&self, tool: &str) -> bool {
         self.standing.lineage.iter().filter_map(|agent| agent.role.as_ref()).all(|role| role.permits(tool))
+    }
+
+    /// Whether it has one of the host's own tools. One that is not live is taken to have them all.
+    pub fn can_call(&self, host_tool: &str) -> bool {
+        self.permits(host_tool) && (self.host_tools().is_empty() || self.host_tools().contains(host_tool))
+    }
+
+    /// Whether the injection switches let it be told about a domain.
+    pub fn is_told(&self, domain: &str) -> Result<bool> {
+        struct Muted(Vec<&'static str>);
+        let muted = self.cached(|| crate::host::injection::muted(self.view, self.agent_preset()).map(Muted))?;
+        Ok(!muted.0.contains(&domain))
     }
 
     /// Whether a tool or a skill in that state belongs in its requests: on, or on demand and loaded by a search.

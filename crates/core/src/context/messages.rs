@@ -12,6 +12,8 @@ use crate::text::digest;
 
 struct Domain {
     name: &'static str,
+    /// For people, in English and Chinese.
+    title: [&'static str; 2],
     /// What holds now, or `None` if there is nothing to say.
     render: fn(&Audience) -> Result<Option<String>>,
     /// What to say when there is nothing any more.
@@ -21,33 +23,51 @@ struct Domain {
 }
 
 const DOMAINS: &[Domain] = &[
-    Domain { name: "prompt", render: crate::prompt::context, withdraw: crate::prompt::withdrawal, reads_files: true },
+    Domain {
+        name: "prompt",
+        title: ["Prompt", "提示词"],
+        render: crate::prompt::context,
+        withdraw: crate::prompt::withdrawal,
+        reads_files: true,
+    },
     Domain {
         name: "scene",
+        title: ["Scene", "场景"],
         render: crate::scene::context,
         withdraw: |_| Ok("That scene no longer applies.".into()),
         reads_files: false,
     },
     Domain {
         name: "memory",
+        title: ["Memories", "记忆"],
         render: crate::memory::context,
         withdraw: |_| Ok("The memories given earlier no longer apply.".into()),
         reads_files: true,
     },
     Domain {
         name: "subagents",
+        title: ["Personas", "角色"],
         render: crate::subagent::context,
         withdraw: |_| Ok("The personas listed earlier are no longer available.".into()),
         reads_files: true,
     },
     Domain {
         name: "mcp",
+        title: ["Server notes", "服务器说明"],
         render: crate::mcp::context,
         withdraw: |_| Ok("Those server notes no longer apply.".into()),
         reads_files: false,
     },
     Domain {
+        name: "on-demand",
+        title: ["What is on demand", "按需内容摘要"],
+        render: crate::on_demand::context,
+        withdraw: |_| Ok("Nothing is on demand any more.".into()),
+        reads_files: false,
+    },
+    Domain {
         name: "cli",
+        title: ["CLI tools", "命令行工具"],
         render: crate::cli_tool::context,
         withdraw: |_| Ok("The command-line tools listed earlier are no longer announced.".into()),
         reads_files: true,
@@ -55,6 +75,7 @@ const DOMAINS: &[Domain] = &[
 ];
 
 const REPLACES: &str = " This replaces any earlier message with this tag.";
+const MUTED: &str = "What was sent earlier with this tag no longer applies.";
 
 /// A message of ours that is still part of what the model reads.
 #[derive(Deserialize, TS)]
@@ -75,10 +96,13 @@ pub(super) struct ContextRequest {
 }
 
 #[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct ContextDue {
     messages: Vec<String>,
     /// The host's instruction texts as they should enter, in the order given.
     instructions: Vec<String>,
+    /// Whether the host's catalog of skills may enter.
+    admits_skills: bool,
 }
 
 pub(super) fn due(view: &View, request: ContextRequest) -> Result<ContextDue> {
@@ -91,7 +115,34 @@ pub(super) fn due(view: &View, request: ContextRequest) -> Result<ContextDue> {
             Err(failure) => view.room.report(failure),
         }
     }
-    Ok(ContextDue { messages, instructions: crate::prompt::admit(&audience, request.instructions) })
+    let instructions = match audience.is_told("prompt")? {
+        true => crate::prompt::admit(&audience, request.instructions),
+        false => request.instructions.iter().map(crate::prompt::without_global).collect(),
+    };
+    Ok(ContextDue { messages, instructions, admits_skills: audience.is_told("skills")? })
+}
+
+#[derive(Serialize, TS)]
+#[ts(rename = "InjectedMessage")]
+pub(crate) struct Injected {
+    pub domain: &'static str,
+    title: Text,
+    pub text: String,
+}
+
+/// The message that holds now in one domain.
+pub(crate) fn message(audience: &Audience, domain: &str) -> Result<Option<Injected>> {
+    let Some(domain) = DOMAINS.iter().find(|known| known.name == domain) else { return Ok(None) };
+    let [en, zh] = domain.title.map(String::from);
+    Ok(domain.current(audience)?.map(|framed| Injected {
+        domain: domain.name,
+        title: Text { en, zh },
+        text: framed.message.clone(),
+    }))
+}
+
+pub(crate) fn all_messages(audience: &Audience) -> Result<Vec<Injected>> {
+    DOMAINS.iter().filter_map(|domain| message(audience, domain.name).transpose()).collect()
 }
 
 /// A domain's text in its frame.
@@ -106,7 +157,15 @@ struct Framed {
 struct Rendered(Mutex<HashMap<&'static str, Option<Arc<Framed>>>>);
 
 impl Domain {
+    fn is_told(&self, audience: &Audience) -> Result<bool> {
+        // What is on demand is mostly servers, so their switch covers it.
+        audience.is_told(if self.name == "on-demand" { "mcp" } else { self.name })
+    }
+
     fn current(&self, audience: &Audience) -> Result<Option<Arc<Framed>>> {
+        if !self.is_told(audience)? {
+            return Ok(None);
+        }
         let rendered = audience.cached(|| Ok(Rendered::default()))?;
         let last = match rendered.0.lock().get(self.name).cloned() {
             Some(last) if !self.reads_files => return Ok(last),
@@ -128,7 +187,8 @@ impl Domain {
         Ok(match self.current(audience)? {
             Some(now) => last.is_none_or(|last| last.digest != now.digest).then(|| now.message.clone()),
             None if last.is_some_and(|last| !last.head[opening.len()..].starts_with(frame::WITHDRAWN)) => {
-                Some(frame::wrap(self.name, frame::WITHDRAWN, &(self.withdraw)(audience)?))
+                let notice = if self.is_told(audience)? { (self.withdraw)(audience)? } else { MUTED.into() };
+                Some(frame::wrap(self.name, frame::WITHDRAWN, &notice))
             }
             None => None,
         })

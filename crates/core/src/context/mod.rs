@@ -6,10 +6,13 @@ mod messages;
 mod plan;
 mod standing;
 #[cfg(test)]
+pub(crate) mod test_agent;
+#[cfg(test)]
 mod tests;
 
 pub use audience::Audience;
 pub use frame::{defuse, one_line};
+pub(crate) use messages::{Injected, all_messages, message};
 pub use standing::touch;
 
 use crate::prelude::*;

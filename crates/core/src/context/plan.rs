@@ -1,9 +1,13 @@
 //! The plan for an agent's next request. The shim makes the host match it, and decides nothing itself.
 
+use serde_json::json;
+
 use super::Audience;
 use super::standing::{self, AgentFacts};
+use crate::budget;
 use crate::mcp::WantedServer;
 use crate::model_tool::ToolSchema;
+use crate::on_demand::SearchTool;
 use crate::prelude::*;
 
 /// The host adds these to an agent as soon as it is given a server.
@@ -33,6 +37,8 @@ pub(super) struct Step {
 struct Plan {
     servers: Vec<WantedServer>,
     model_tools: Vec<ToolSchema>,
+    /// Present while something is on demand.
+    search_tool: Option<SearchTool>,
     /// The host's tools to hide and refuse.
     denied_tools: Vec<String>,
     /// Text that takes the place of the host's persona section.
@@ -42,16 +48,40 @@ struct Plan {
 /// `None` asks for the agent's facts.
 pub(super) fn plan(call: &Call, PlanRequest { session, facts, holds }: PlanRequest) -> Result<Option<Step>> {
     match facts {
-        Some(facts) => standing::learn(call.room, &session, facts),
+        Some(facts) => {
+            let noted = facts.tool_format.map_or(Ok(()), |format| budget::note_format(call.room, format));
+            noted.unwrap_or_else(|failure| call.room.report(failure));
+            standing::learn(call.room, &session, facts);
+        }
         None if standing::facts(call.room, &session).is_none() => return Ok(None),
         None => {}
     }
+    let unchanged = call.read(|view| {
+        let audience = Audience::at_step(view, &session)?;
+        (holds == Some(audience.standing.version)).then(|| Step::of(&audience, None)).transpose()
+    })?;
+    if unchanged.is_some() {
+        return Ok(unchanged);
+    }
+    // A budget that cannot be kept must not cost the agent its plan.
+    keep_budgets(call, &session).unwrap_or_else(|failure| call.room.report(failure));
     call.read(|view| {
         let audience = Audience::at_step(view, &session)?;
-        let version = audience.standing.version;
-        let plan = (holds != Some(version)).then(|| Plan::of(&audience)).transpose()?;
-        Ok(Some(Step { version, plan, skills: crate::skill::fingerprint(&audience)? }))
+        Step::of(&audience, Some(Plan::of(&audience)?)).map(Some)
     })
+}
+
+fn keep_budgets(call: &Call, session: &str) -> Result<()> {
+    if call.read(|view| budget::is_due(view, session))? {
+        call.run_as(call.caller, budget::APPLY, json!({ "session": session }))?;
+    }
+    Ok(())
+}
+
+impl Step {
+    fn of(audience: &Audience, plan: Option<Plan>) -> Result<Self> {
+        Ok(Self { version: audience.standing.version, plan, skills: crate::skill::fingerprint(audience)? })
+    }
 }
 
 impl Plan {
@@ -60,6 +90,7 @@ impl Plan {
         Ok(Self {
             servers: crate::mcp::wanted(audience)?,
             model_tools: crate::model_tool::offered(audience)?,
+            search_tool: crate::on_demand::offered(audience)?,
             denied_tools: host_tools.filter(|tool| !audience.permits(tool)).map(String::from).collect(),
             persona: audience.role().map(|role| role.prompt.clone()),
         })

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use parking_lot::Mutex;
 
 use crate::Toolroom;
+use crate::budget::ToolFormat;
 use crate::on_demand::Loaded;
 use crate::prelude::*;
 use crate::scope::conversation::{self, Conversation};
@@ -21,6 +22,7 @@ pub(super) struct AgentFacts {
     /// The tools that the agent would have without Toolroom.
     pub host_tools: BTreeSet<String>,
     pub agent_preset: Option<String>,
+    pub tool_format: Option<ToolFormat>,
 }
 
 pub(super) struct Standing {

@@ -26,9 +26,21 @@ impl Loaded {
     pub fn contains(&self, kind: Kind, id: &str) -> bool {
         self.0.get(&kind).is_some_and(|ids| ids.contains(id))
     }
+
+    pub(super) fn add<'a>(tx: &mut Tx, session: &str, items: impl Iterator<Item = (Kind, &'a str)>) -> Result<()> {
+        let mut loaded = Self::by(tx, [session])?;
+        for (kind, id) in items {
+            loaded.0.entry(kind).or_default().insert(id.to_owned());
+        }
+        tx.put(session, &loaded)
+    }
 }
 
 /// A fork's history holds its source's searches, so it has what they loaded.
 pub fn copy_loaded(tx: &mut Tx, source: &str, fork: &str) -> Result<()> {
     tx.get::<Loaded>(source)?.map_or(Ok(()), |loaded| tx.put(fork, &loaded))
+}
+
+pub fn forget_loaded(tx: &mut Tx, session: &str) -> Result<()> {
+    tx.delete::<Loaded>(session)
 }

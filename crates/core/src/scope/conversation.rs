@@ -63,6 +63,9 @@ pub(super) fn open(call: &Call, opened: Opened) -> Result<()> {
         let Opened { session, cwd, parent, is_subagent, is_blank, role } = opened;
         let folder = cwd.map(|cwd| real_folder(cwd.as_ref()));
         tx.put(&session, &Conversation { folder, parent: parent.clone().filter(|_| is_subagent), role })?;
+        if let Some(source) = parent.as_deref().filter(|_| !is_subagent) {
+            crate::on_demand::copy_loaded(tx, source, &session)?;
+        }
         let (id, settings) = (LayerId::Session(session), tx.settings()?);
         match parent {
             _ if is_subagent => {}
@@ -106,5 +109,7 @@ fn enter_from_environment(tx: &mut Tx, id: &LayerId, scope: Depth) -> Result<()>
 /// Drops all that is stored for a conversation that has been deleted for good. Its lock goes with it.
 pub fn erase(tx: &mut Tx, id: &str) -> Result<()> {
     tx.delete::<Conversation>(id)?;
+    crate::on_demand::forget_loaded(tx, id)?;
+    crate::budget::forget(tx, &LayerId::Session(id.to_owned()))?;
     tx.delete::<Layer>(&LayerId::Session(id.to_owned()).key())
 }

@@ -1,0 +1,97 @@
+//! How often each tool, skill and persona is used. The counts stay in `cache.db` and hold no argument or result.
+
+use std::collections::HashMap;
+
+use rusqlite::params;
+use serde_json::json;
+
+use crate::Toolroom;
+use crate::context::Audience;
+use crate::prelude::*;
+
+pub(super) const RECENT_DAYS: i64 = 30;
+const DAY_SECONDS: i64 = 24 * 60 * 60;
+
+/// Days are counted from 1970.
+pub(super) const TABLES: &str = "
+    CREATE TABLE IF NOT EXISTS uses (
+        kind TEXT NOT NULL, id TEXT NOT NULL, day INTEGER NOT NULL, count INTEGER NOT NULL, PRIMARY KEY (kind, id, day)
+    ) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS uses_counted_since AS SELECT unixepoch() / 86400 AS day;
+";
+
+#[derive(Debug, Clone, Copy, Default, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Uses {
+    pub uses: u32,
+    /// In the last 30 days.
+    pub recent_uses: u32,
+}
+
+pub(super) struct Usage {
+    counts: HashMap<(Kind, String), Uses>,
+    /// For how long uses have been counted.
+    pub days: i64,
+}
+
+fn today() -> i64 {
+    jiff::Timestamp::now().as_second() / DAY_SECONDS
+}
+
+impl Usage {
+    pub fn load(room: &Toolroom) -> Result<Self> {
+        room.cache(TABLES, |sql| {
+            let mut query =
+                sql.prepare_cached("SELECT kind, id, sum(count), sum(count * (day > ?1)) FROM uses GROUP BY 1, 2")?;
+            let mut rows = query.query([today() - RECENT_DAYS])?;
+            let mut counts = HashMap::new();
+            while let Some(row) = rows.next()? {
+                let kind = serde_json::from_value(row.get::<_, String>(0)?.into())?;
+                counts.insert((kind, row.get(1)?), Uses { uses: row.get(2)?, recent_uses: row.get(3)? });
+            }
+            let since: i64 = sql.query_row("SELECT day FROM uses_counted_since", [], |row| row.get(0))?;
+            Ok(Self { counts, days: today() - since })
+        })
+    }
+
+    pub fn of(&self, kind: Kind, id: &str) -> Uses {
+        self.counts.get(&(kind, id.to_owned())).copied().unwrap_or_default()
+    }
+}
+
+/// A tool call that succeeded, with the two arguments that may name a skill or a persona.
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub(super) struct ToolUse {
+    session: String,
+    tool: String,
+    name: Option<String>,
+    agent: Option<String>,
+}
+
+pub(super) fn record(call: &Call, ToolUse { session, tool, name, agent }: ToolUse) -> Result<()> {
+    let mut used = Vec::new();
+    match tool.as_str() {
+        crate::on_demand::SKILL_TOOL => used.extend(name.map(|name| (Kind::Skill, name))),
+        crate::subagent::RUN_TOOL => used.extend(agent.map(|name| (Kind::Persona, name))),
+        tool if tool.starts_with("mcp__") => used = call.read(|view| server_tool(view, &session, tool))?,
+        _ => {}
+    }
+    if crate::model_tool::names().any(|name| name == tool) {
+        used.push((Kind::ModelTool, tool));
+    }
+    let count = "INSERT INTO uses VALUES (?1, ?2, ?3, 1) ON CONFLICT DO UPDATE SET count = count + 1";
+    used.iter().try_for_each(|(kind, id)| {
+        call.room.cache(TABLES, |sql| Ok(sql.execute(count, params![json!(kind).as_str(), id, today()]).map(drop)?))
+    })
+}
+
+/// The host's name for a tool may be cut and hashed, so it is looked up rather than taken apart.
+fn server_tool(view: &View, session: &str, host_name: &str) -> Result<Vec<(Kind, String)>> {
+    for server in crate::mcp::known(view, &Audience::load(view, session)?.resolver)? {
+        if let Some(tool) = server.tools.iter().find(|tool| tool.host_name == host_name) {
+            return Ok(vec![(Kind::McpTool, format!("{}/{}", server.name, tool.name)), (Kind::Mcp, server.name)]);
+        }
+    }
+    Ok(Vec::new())
+}

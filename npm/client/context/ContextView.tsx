@@ -1,0 +1,59 @@
+import type { ReactNode } from 'react'
+import type { InjectedMessage } from '../../../index.d.ts'
+import { act } from '../data/useAction.ts'
+import { useQuery } from '../data/useQuery.ts'
+import { useStrings } from '../host/language.ts'
+import { useLayer } from '../scope/layer.ts'
+import { LayerPicker } from '../scope/LayerPicker.tsx'
+import { Button } from '../ui/controls.tsx'
+import { Disclosure, Loaded, Notice, Section, Toolbar } from '../ui/layout.tsx'
+import { BudgetForm } from './BudgetForm.tsx'
+import { CostBar } from './CostBar.tsx'
+import { ItemGroups } from './ItemGroups.tsx'
+import { strings } from './strings.ts'
+
+export function ContextView(): ReactNode {
+  const layer = useLayer()
+  const query = useQuery('context.get', { layer })
+  return (
+    <>
+      <LayerPicker />
+      <Loaded query={query}>
+        {(view) => (
+          <>
+            <CostBar total={view.total} parts={view.parts} />
+            {view.advice.map(({ kind, text, action }) => (
+              <Notice key={kind} tone="accent">
+                <Toolbar>
+                  <span className="tr-grow">{text}</span>
+                  <Button onClick={() => act('context.trim', { layer, kind })}>{action}</Button>
+                </Toolbar>
+              </Notice>
+            ))}
+            <ItemGroups items={view.items} />
+            <BudgetForm
+              key={JSON.stringify([view.layer, view.budget.tokens])}
+              layer={view.layer}
+              budget={view.budget}
+            />
+            <Messages messages={view.messages} />
+          </>
+        )}
+      </Loaded>
+    </>
+  )
+}
+
+function Messages({ messages }: { messages: InjectedMessage[] }): ReactNode {
+  const t = useStrings(strings)
+  return (
+    <Section title={t('injected')}>
+      {messages.length === 0 && <p className="tr-muted">{t('nothingInjected')}</p>}
+      {messages.map(({ domain, title, text }) => (
+        <Disclosure key={domain} title={title}>
+          <pre className="tr-code tr-injected">{text}</pre>
+        </Disclosure>
+      ))}
+    </Section>
+  )
+}

@@ -124,7 +124,7 @@ export interface Operations {
   /** Moves a server between the store and the patch files. */
   'mcp.move': { args: ServerMove; value: Receipt }
   /** Lists the servers in pasted text. It writes nothing. */
-  'mcp.preview': { args: PastedText; value: PastePreview }
+  'mcp.preview': { args: PasteSource; value: PastePreview }
   /** Moves a server to the recycle bin. */
   'mcp.remove': { args: ServerName; value: Receipt }
   /** Renames a server. Scenes and switches follow. */
@@ -1364,6 +1364,11 @@ export type Paging = {
 
 export type PastePreview = { servers: Array<PastedServer>; problems: Array<Sentence> }
 
+/**
+ * Text, or a file's bytes in any encoding.
+ */
+export type PasteSource = { text?: string; base64?: string }
+
 export type PastedServer = {
   /**
    * A server of this name is there already.
@@ -1387,8 +1392,6 @@ export type PastedServer = {
    */
   isBridged: boolean
 }
-
-export type PastedText = { text: string }
 
 export type PatchBackup = {
   id: string
@@ -2002,11 +2005,12 @@ export type ServerExport = {
 }
 
 export type ServerImport = {
-  text: string
   /**
    * The servers that the user ticked in the preview. Without it, all are added and start off.
    */
   picks?: Array<ServerPick>
+  text?: string
+  base64?: string
 }
 
 export type ServerInLayer = {
@@ -2137,7 +2141,7 @@ export type ServerTest = {
   layer?: LayerRef
   timeoutMs?: number
   note?: string
-  text?: string
+  source?: PasteSource
   pick?: ServerPick
 } & Partial<ServerDefinition>
 

@@ -201,6 +201,21 @@ fn rows(view: &View, is_wanted: impl Fn(&str) -> bool) -> Vec<Entry> {
     entries
 }
 
+/// The servers whose note, place in the archive or row a change touches. A lock must know of them.
+pub(crate) fn touched_by(tx: &Tx) -> Vec<String> {
+    let marked = tx.changed_records().filter(|change| change.kind == Marks::KIND).map(|change| change.key.clone());
+    let mut names: Vec<_> = marked.collect();
+    if tx.changed_files().any(|change| change.path.ends_with(patch::FILE)) {
+        let [before, after] = [patch::rows(tx), patch::staged_rows(tx)].map(|rows| {
+            let servers = rows.into_iter().flatten().filter(|row| row.package == CLIENT);
+            servers.map(|row| (row.config, row.disabled)).collect::<Vec<_>>()
+        });
+        let changed = before.iter().chain(&after).filter(|row| !(before.contains(row) && after.contains(row)));
+        names.extend(changed.filter_map(|(config, _)| config["serverName"].as_str().map(str::to_owned)));
+    }
+    names
+}
+
 pub fn names(view: &View) -> Result<Vec<String>> {
     Ok(all(view)?.into_iter().map(|entry| entry.name).collect())
 }

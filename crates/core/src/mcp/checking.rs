@@ -6,10 +6,10 @@ use serde_json::{Map, Value};
 
 use super::catalog::{self, Source};
 use super::launch::Surroundings;
-use super::pasting::ServerPick;
+use super::pasting::{PasteSource, ServerPick};
 use super::saving::{Edited, host_name};
 use super::seen::{self, KnownTool};
-use super::{Transport, foreign, live, probe, row_config, running};
+use super::{Transport, live, probe, row_config, running};
 use crate::Error;
 use crate::prelude::*;
 
@@ -17,7 +17,7 @@ const MAX_TIMEOUT_MS: u64 = 300_000;
 
 #[derive(Deserialize, TS)]
 #[ts(
-    type = "{ name?: string, layer?: LayerRef, timeoutMs?: number, note?: string, text?: string, pick?: ServerPick } \
+    type = "{ name?: string, layer?: LayerRef, timeoutMs?: number, note?: string, source?: PasteSource, pick?: ServerPick } \
              & Partial<ServerDefinition>"
 )]
 pub(super) struct ServerTest {
@@ -27,7 +27,7 @@ pub(super) struct ServerTest {
     #[serde(rename = "timeoutMs")]
     timeout_ms: Option<u64>,
     /// Tests one of the servers in pasted text instead.
-    text: Option<String>,
+    source: Option<PasteSource>,
     pick: Option<ServerPick>,
     #[serde(flatten)]
     fields: Map<String, Value>,
@@ -47,7 +47,7 @@ pub(super) struct ServerTested {
 
 pub(super) fn test(
     call: &Call,
-    ServerTest { name, layer, timeout_ms, text, pick, mut fields }: ServerTest,
+    ServerTest { name, layer, timeout_ms, source, pick, mut fields }: ServerTest,
 ) -> Result<ServerTested> {
     if timeout_ms.is_some_and(|ms| !(1..=MAX_TIMEOUT_MS).contains(&ms)) {
         fail!(
@@ -57,7 +57,7 @@ pub(super) fn test(
         );
     }
     fields.retain(|key, _| key != "note" && key != "isNew");
-    let pasted = text.zip(pick).map(|(text, pick)| pick.among(&foreign::parse(&text).servers)).transpose()?;
+    let pasted = source.zip(pick).map(|(source, pick)| pick.among(&source.parse()?.servers)).transpose()?;
     let name = pasted
         .as_ref()
         .map_or_else(|| host_name(name.as_deref().unwrap_or("server")), |draft| Ok(draft.host_name()))?;

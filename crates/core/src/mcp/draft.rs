@@ -107,6 +107,11 @@ impl Draft {
         }
     }
 
+    /// As [`Definition::with_inputs`], and without the answers that were secret.
+    pub fn without_secrets(&self) -> Definition {
+        self.definition.split_with(&self.secret_answers).0.masks_as_inputs()
+    }
+
     pub fn asks(&self) -> Vec<ServerAsk> {
         let mut asks: Vec<ServerAsk> = Vec::new();
         self.braced().map(|place, text| {

@@ -15,7 +15,10 @@ use crate::store::disk;
 const BRIDGE: &str = "mcp-remote@0.18.3";
 
 pub(super) struct Launch {
+    /// As the probe starts it.
     pub definition: Definition,
+    /// As the host's client starts it.
+    pub mounted: Definition,
     /// What must not show in the server's or the host's words about it.
     pub secrets: Vec<String>,
 }
@@ -60,7 +63,12 @@ impl<'a> Surroundings<'a> {
             );
         }
         secrets.extend(resolved.split().1.into_iter().map(|secret| secret.value));
-        Ok(Launch { definition: bridged(login_as_header(resolved), true), secrets })
+        let resolved = login_as_header(resolved);
+        Ok(Launch {
+            definition: bridged(resolved.clone(), Purpose::Probe),
+            mounted: bridged(resolved, Purpose::Mount),
+            secrets,
+        })
     }
 
     fn value(&self, placeholder: Placeholder, secrets: &mut Vec<String>) -> Result<String> {
@@ -144,18 +152,29 @@ fn login_as_header(mut definition: Definition) -> Definition {
     Definition { url: url.into(), ..definition }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Probe,
+    Mount,
+    /// Its placeholders are not resolved yet.
+    Row,
+}
+
 /// An SSE or OAuth server as a local command. Header values travel in the environment, out of the process list.
-pub(super) fn bridged(definition: Definition, is_resolved: bool) -> Definition {
+pub(super) fn bridged(definition: Definition, purpose: Purpose) -> Definition {
     if !definition.is_bridged() {
         return definition;
     }
     let only = if definition.transport == Transport::Sse { "sse-only" } else { "http-only" };
     let mut args = ["-y", BRIDGE, &definition.url, "--transport", only].map(String::from).to_vec();
     args.extend(definition.url.starts_with("http:").then(|| "--allow-http".into()));
+    // The bridge prints its URL. The probe masks that, but the host's terminal would not.
+    let has_secret = !super::mask::spans_in_url(&definition.url).is_empty() || placeholder::has_any(&definition.url);
+    args.extend((has_secret && purpose != Purpose::Probe).then(|| "--silent".into()));
     let mut env = BTreeMap::new();
     for (index, (name, value)) in definition.headers.iter().enumerate() {
         let header = format!("{name}:${{MCP_HEADER_{index}}}");
-        args.extend(["--header".into(), if is_resolved { header } else { placeholder::escape(&header) }]);
+        args.extend(["--header".into(), if purpose != Purpose::Row { header } else { placeholder::escape(&header) }]);
         env.insert(format!("MCP_HEADER_{index}"), value.clone());
     }
     Definition { transport: Transport::Stdio, command: "npx".into(), args, env, ..definition }.tidied()

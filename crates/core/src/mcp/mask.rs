@@ -175,7 +175,7 @@ pub fn mask_arguments(args: &Value) -> Value {
             let previous = |index: usize| items[..index].last().and_then(Value::as_str).unwrap_or_default();
             (0..items.len()).map(|at| covered(&items[at], &|text| spans_in_argument(previous(at), text))).collect()
         }
-        ("env" | "headers" | "text" | "pick" | "picks", _) => MASK.into(),
+        ("env" | "headers" | "text" | "base64" | "source" | "pick" | "picks", _) => MASK.into(),
         ("url", _) => covered(value, &spans_in_url),
         (_, Value::String(_)) => covered(value, &spans_in),
         _ => value.clone(),

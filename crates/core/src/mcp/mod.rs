@@ -25,6 +25,7 @@ mod split;
 mod tests;
 mod wanted;
 
+pub(crate) use catalog::touched_by;
 pub use catalog::{Origin, Server, names, origin};
 pub use checking::problems;
 pub use definition::{Definition, Reconnect, Transport};

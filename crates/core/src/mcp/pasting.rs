@@ -2,15 +2,28 @@
 
 use std::collections::BTreeMap;
 
+use base64::Engine;
 use serde_json::json;
 
 use super::{Draft, ServerPreview, catalog, foreign, saving};
 use crate::prelude::*;
 
+/// Text, or a file's bytes in any encoding.
 #[derive(Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-pub(super) struct PastedText {
-    text: String,
+#[ts(optional_fields)]
+pub(super) struct PasteSource {
+    text: Option<String>,
+    base64: Option<String>,
+}
+
+impl PasteSource {
+    pub fn parse(self) -> Result<foreign::Parsed> {
+        let bytes = self.base64.and_then(|encoded| base64::engine::general_purpose::STANDARD.decode(encoded).ok());
+        let Some(text) = self.text.or(bytes.map(|bytes| crate::text::decode(&bytes))) else {
+            fail!("args.invalid", "Give text, or a file as base64.", "请提供 text，或以 base64 提供文件。");
+        };
+        Ok(parse(&text))
+    }
 }
 
 #[derive(Serialize, TS)]
@@ -38,8 +51,8 @@ fn parse(text: &str) -> foreign::Parsed {
     parsed
 }
 
-pub(super) fn preview(call: &Call, PastedText { text }: PastedText) -> Result<PastePreview> {
-    let (parsed, names) = (parse(&text), call.read(catalog::names)?);
+pub(super) fn preview(call: &Call, source: PasteSource) -> Result<PastePreview> {
+    let (parsed, names) = (source.parse()?, call.read(catalog::names)?);
     let mut servers = Vec::new();
     for draft in &parsed.servers {
         let mut preview = draft.preview();
@@ -88,10 +101,10 @@ impl ServerPick {
 }
 
 #[derive(Deserialize, TS)]
-#[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub(super) struct ServerImport {
-    text: String,
+    #[serde(flatten)]
+    source: PasteSource,
     /// The servers that the user ticked in the preview. Without it, all are added and start off.
     picks: Option<Vec<ServerPick>>,
 }
@@ -106,8 +119,8 @@ pub(super) struct ServersImported {
     receipt: Receipt,
 }
 
-pub(super) fn import(call: &Call, ServerImport { text, picks }: ServerImport) -> Result<ServersImported> {
-    let foreign::Parsed { servers, mut problems } = parse(&text);
+pub(super) fn import(call: &Call, ServerImport { source, picks }: ServerImport) -> Result<ServersImported> {
+    let foreign::Parsed { servers, mut problems } = source.parse()?;
     if servers.is_empty() {
         return Err(crate::Error { code: "mcp.unreadable".into(), message: problems.swap_remove(0) });
     }

@@ -9,6 +9,7 @@ use regex::Regex;
 use serde_json::{Map, Value, json};
 
 use super::definition::{Definition, Reconnect, Transport};
+use super::launch::Purpose;
 use super::placeholder::{self, Piece, Placeholder};
 use crate::patch::yaml::{EXPRESSION, expression};
 use crate::prelude::*;
@@ -96,8 +97,9 @@ pub(super) fn write(old: &Value, name: &str, definition: &Definition) -> Result<
             .map_err(|what| unsupported(&what)),
         None => Ok(value.clone()),
     };
-    let before = if old.is_null() { Map::new() } else { plain(old["serverName"].as_str().unwrap_or(name), &read(old)) };
-    let after = plain(name, &super::launch::bridged(definition.clone(), false));
+    let before =
+        if old.is_null() { Map::new() } else { plain(old["serverName"].as_str().unwrap_or(name), &read(old).tidied()) };
+    let after = plain(name, &super::launch::bridged(definition.clone(), Purpose::Row));
     let mut config = old.as_object().cloned().unwrap_or_default();
     config.retain(|key, _| !before.contains_key(key) || after.contains_key(key));
     for (key, value) in after.into_iter().filter(|(key, value)| before.get(key) != Some(value)) {

@@ -46,7 +46,7 @@ pub(super) fn config(call: &Call, MountKey { name, workspace }: MountKey) -> Res
         // A private copy of a row gets every key, also those that Toolroom does not know.
         Source::Row { config, .. } => evaluated(call, &name, config),
         Source::Stored(_) => launch(call, &entry, workspace.as_deref().map(Path::new))
-            .map(|launch| row_config::plain(&name, &launch.definition).into()),
+            .map(|launch| row_config::plain(&name, &launch.mounted).into()),
     };
     live::set_diagnosis(call.room, &entry, config.as_ref().err().map(|failure| failure.message.clone()));
     Ok(config.ok())

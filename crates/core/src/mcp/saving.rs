@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::catalog::{self, Entry, Marks, Origin, Server, Source};
 use super::split::Secret;
-use super::{Definition, Draft, Transport, names, row_config, secrets};
+use super::{Definition, Draft, Transport, foreign, names, row_config, secrets};
 use crate::ops::with_fields;
 use crate::prelude::*;
 use crate::scope::{Layer, Opinion};
@@ -44,11 +44,18 @@ impl Edited {
         let has = |key: &str| fields.get(key).and_then(Value::as_str).is_some_and(|text| !text.is_empty());
         if !fields.contains_key("transport") && has("url") != has("command") {
             let kept = old.map(|old| old.shown.transport).filter(|kept| (*kept == Transport::Stdio) == has("command"));
-            let guessed = super::foreign::transport_of(fields.get("url").and_then(Value::as_str).unwrap_or_default());
+            let guessed = foreign::transport_of(fields.get("url").and_then(Value::as_str).unwrap_or_default());
             fields.insert("transport".into(), serde_json::to_value(kept.unwrap_or(guessed))?);
         }
         let shown = old.map(|old| old.shown.clone()).unwrap_or_default();
-        let edited = with_fields(&shown, fields).map_err(without_values)?.tidied();
+        let mut edited = with_fields(&shown, fields).map_err(without_values)?.tidied();
+        if edited.args.is_empty()
+            && edited.command != shown.command
+            && foreign::is_line(&edited.command)
+            && let Some([command, args @ ..]) = foreign::words(&edited.command).as_deref()
+        {
+            (edited.command, edited.args) = (command.clone(), args.to_vec());
+        }
         // An edit that enters every secret anew must work even when the stored ones are lost.
         let secrets = match old.map(|old| old.secrets(view)) {
             Some(Err(_)) if edited.labels().is_empty() => Vec::new(),
@@ -186,7 +193,10 @@ pub fn draft(view: &View, name: &str) -> Result<Draft> {
     let entry = catalog::get(view, name)?;
     let definition = entry.definition(view)?;
     let disabled = entry.default_state() == State::Off;
-    Ok(Draft { name: entry.name, definition, note: entry.marks.note, disabled, ..Draft::default() })
+    let evident = definition.split().1;
+    let mut secret_answers = entry.secret_values(view)?;
+    secret_answers.retain(|value| evident.iter().all(|secret| secret.value != *value));
+    Ok(Draft { name: entry.name, definition, secret_answers, note: entry.marks.note, disabled, ..Draft::default() })
 }
 
 pub fn set_note(tx: &mut Tx, name: &str, note: &str) -> Result<()> {

@@ -70,10 +70,10 @@ pub fn store(tx: &Tx, values: Vec<String>) -> Result<Vec<String>> {
 
 /// Drops the values that nothing refers to any more. Run it in a commit of its own, after a purge is durable.
 pub fn sweep_secrets(tx: &mut Tx) -> Result<()> {
-    let mut vault = Vault::open(&tx.room.home)?;
-    if vault.values.is_empty() {
+    // A damaged file is left for the user to repair.
+    let Some(mut vault) = Vault::open(&tx.room.home).ok().filter(|vault| !vault.values.is_empty()) else {
         return Ok(());
-    }
+    };
     let mut used = crate::patch::secrets_in_copies(&tx.room.home)?;
     let mut query = tx.sql.prepare(
         "SELECT value FROM records WHERE instr(value, ?1) UNION ALL SELECT changes FROM journal WHERE instr(changes, ?1)",

@@ -147,7 +147,7 @@ impl Definition {
         const TAKE_A_VALUE: [&str; 9] =
             ["--directory", "--from", "--with", "--python", "--package", "-p", "--project", "--require", "--import"];
         if self.transport != Transport::Stdio {
-            return vec![origin(&self.url)];
+            return vec![origin(self.url.trim())];
         }
         let stem = |word: &str| {
             let file = word.rsplit(['/', '\\']).next().unwrap_or_default();
@@ -155,7 +155,7 @@ impl Definition {
         };
         // A container's image may stand anywhere among its arguments.
         let is_container = ["docker", "podman"].contains(&stem(&self.command).as_str());
-        let mut words = vec![self.command.clone()];
+        let mut words = vec![self.command.trim().to_owned()];
         let (mut is_launching, mut previous) = (LAUNCHERS.contains(&stem(&self.command).as_str()), "");
         for argument in &self.args {
             let is_plain = !argument.starts_with('-');

@@ -8,7 +8,7 @@ use crate::Toolroom;
 use crate::prelude::*;
 use crate::store::disk;
 
-const FILE: &str = "cordis.patch.yml";
+pub const FILE: &str = "cordis.patch.yml";
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
@@ -38,7 +38,7 @@ pub(super) fn learn(call: &Call, ProfileName { name }: ProfileName) -> Result<()
 }
 
 /// The running host's profile. Without a host it is the one that has Toolroom installed, `web` before any other.
-pub(super) fn profile(room: &Toolroom) -> String {
+pub fn profile(room: &Toolroom) -> String {
     let running = room.shared::<RunningProfile>().0.lock().clone();
     running.unwrap_or_else(|| {
         let profiles = disk::entries(&room.home.dsh.join("profiles")).unwrap_or_default();

@@ -167,6 +167,7 @@ fn touched_by(tx: &Tx) -> Result<BTreeSet<Touched>> {
             _ => false,
         };
     }
+    touched.extend(crate::mcp::touched_by(tx).into_iter().map(|name| Touched::Item(Kind::Mcp, name)));
     let mut skills = BTreeSet::new();
     for change in tx.changed_files() {
         let stem = |name: &str| memory::markdown_stem(name).unwrap_or(name).to_owned();

@@ -16,8 +16,13 @@ pub(super) fn adds_a_server(text: &str) -> bool {
     text.contains(" mcp add") || text.contains("--add-mcp")
 }
 
+/// A path may have spaces in it, so only a bare program name, or a quoted path, is split from what follows.
+pub fn is_line(command: &str) -> bool {
+    command.trim().split_once(' ').is_some_and(|(first, _)| !first.contains(['/', '\\']) || first.starts_with('"'))
+}
+
 /// The words of one line, or `None` if a quote is left open.
-pub(super) fn words(line: &str) -> Option<Vec<String>> {
+pub fn words(line: &str) -> Option<Vec<String>> {
     commands(line).into_iter().map(|(_, words)| words).collect::<Option<Vec<_>>>().map(|commands| commands.concat())
 }
 
@@ -150,7 +155,7 @@ fn add(words: &[&str]) -> Result<Draft> {
                 plain.push(word)
             }
             "-s" | "--scope" | "--description" | "--timeout" | "--callback-port" | "--client-id" => {
-                drop(attached.or_else(|| words.next()))
+                _ = attached.or_else(|| words.next())
             }
             "-t" | "--transport" => transport = attached.or_else(|| words.next()).unwrap_or_default(),
             "--url" => {
@@ -183,7 +188,7 @@ fn add(words: &[&str]) -> Result<Draft> {
         definition.url = target;
     } else {
         let rest: Vec<_> = plain.collect();
-        let is_line = rest.is_empty() && !target.split(' ').next().unwrap_or_default().contains(['/', '\\']);
+        let is_line = rest.is_empty() && is_line(&target);
         let mut command = self::words(&target).filter(|_| is_line).unwrap_or(vec![target]).into_iter().chain(rest);
         (definition.command, definition.args) = (command.next().unwrap_or_default(), command.collect());
     }

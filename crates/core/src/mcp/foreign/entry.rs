@@ -116,11 +116,7 @@ impl<'a> Fields<'a> {
 
     fn command(&self) -> Result<(String, Vec<String>)> {
         let (command, args) = (self.text(&["command", "path"]), self.list(&["args", "arguments"])?);
-        // A path may have spaces in it, so only a bare program name, or a quoted path, is split from what follows.
-        let first_word = command.split_whitespace().next().unwrap_or_default();
-        let is_line = args.is_none()
-            && command.trim().contains(' ')
-            && (!first_word.contains(['/', '\\']) || first_word.starts_with('"'));
+        let is_line = args.is_none() && command_line::is_line(&command);
         let mut words = match self.get(&["command"]) {
             Some((_, value)) if value.is_array() || is_line => self.list(&["command"])?.unwrap_or_default(),
             _ => vec![command],

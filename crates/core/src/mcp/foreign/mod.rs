@@ -4,7 +4,10 @@ mod command_line;
 mod entry;
 mod layout;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
+pub(super) use command_line::{is_line, words};
 pub(super) use entry::transport_of;
 
 use super::Draft;

@@ -1,0 +1,95 @@
+import { type ReactNode, useState } from 'react'
+import type { ServerRow } from '../../../index.d.ts'
+import { refresh } from '../data/revision.ts'
+import { act } from '../data/useAction.ts'
+import { useStrings } from '../host/language.ts'
+import { ItemSwitch } from '../scope/ItemSwitch.tsx'
+import { useLayer } from '../scope/layer.ts'
+import { Badge, Disclosure, Notice, Row } from '../ui/layout.tsx'
+import { common } from '../ui/strings.ts'
+import { MoveDialog, RenameDialog } from './dialogs.tsx'
+import { ServerEditor } from './ServerEditor.tsx'
+import { strings } from './strings.ts'
+import { Target } from './Target.tsx'
+import { TestOutcome, useTest } from './Test.tsx'
+import { ToolList } from './ToolList.tsx'
+
+const DIALOGS = { edit: ServerEditor, rename: RenameDialog, move: MoveDialog }
+const TONES = { running: 'success', connecting: 'accent', failed: 'error', stopped: 'neutral' } as const
+
+export function ServerCard({ server }: { server: ServerRow }): ReactNode {
+  const [t, c, layer] = [useStrings(strings), useStrings(common), useLayer()]
+  const { name, status, origin, rowDisabled, toolCount, mutedCount, definition } = server
+  const [dialog, setDialog] = useState<keyof typeof DIALOGS>()
+  const test = useTest({ name, layer }, [definition, status])
+  const OpenDialog = dialog && DIALOGS[dialog]
+  const [isWritable, isInPatch] = [origin !== 'bundle', origin === 'home' || origin === 'profile']
+  const isHosted = origin !== 'store' && !rowDisabled
+  const actions = [
+    { label: c('edit'), onSelect: () => setDialog('edit') },
+    { label: t('test'), disabled: test.job.isRunning, onSelect: () => test.run().then(refresh) },
+    { label: t(status === 'stopped' ? 'start' : 'restart'), onSelect: () => act('mcp.restart', { name, layer }) },
+    !isHosted && status !== 'stopped' && { label: t('stop'), onSelect: () => act('mcp.stop', { name, layer }) },
+    isInPatch && {
+      label: t(rowDisabled ? 'enableRow' : 'disableRow'),
+      detail: rowDisabled ? undefined : t('disableRowHint'),
+      onSelect: () => act('mcp.disableRow', { name, disabled: !rowDisabled }),
+    },
+    isWritable && { label: c('rename'), onSelect: () => setDialog('rename') },
+    isWritable && { label: t('move'), onSelect: () => setDialog('move') },
+    { label: t('archive'), onSelect: () => act('mcp.archive', { names: [name], archived: true }) },
+    isWritable && { label: c('delete'), onSelect: () => act('mcp.remove', { name }) },
+  ]
+  return (
+    <Row
+      title={name}
+      badges={<Badges server={server} isHosted={isHosted} />}
+      actions={<ItemSwitch kind="mcp" id={name} decision={server} more={actions} />}
+    >
+      <Facts server={server} />
+      {server.hasTwin && <Notice tone="warn">{t('twin')}</Notice>}
+      {server.problem && !test.outcome && !test.job.isRunning && <Notice tone="error">{server.problem}</Notice>}
+      <TestOutcome test={test} />
+      {!!toolCount && (
+        <Disclosure
+          title={t(status === 'running' ? 'tools' : 'toolsLastSeen', { count: toolCount })}
+          badges={mutedCount > 0 && <Badge>{t('muted', { count: mutedCount })}</Badge>}
+        >
+          <ToolList server={name} />
+        </Disclosure>
+      )}
+      {OpenDialog && <OpenDialog server={server} onClose={() => setDialog(undefined)} />}
+    </Row>
+  )
+}
+
+function Badges({ server, isHosted }: { server: ServerRow; isHosted: boolean }): ReactNode {
+  const t = useStrings(strings)
+  const { title, status, toolCount, origin, definition } = server
+  return (
+    <>
+      {title && <span className="tr-muted">{title}</span>}
+      <Badge tone={TONES[status]} title={status === 'stopped' ? t('stoppedHint') : undefined}>
+        {t(status === 'failed' && toolCount !== null ? 'down' : status)}
+      </Badge>
+      {origin !== 'store' && <Badge title={isHosted ? t('hostedHint') : undefined}>{t(origin)}</Badge>}
+      {server.rowDisabled && <Badge>{t('rowDisabled')}</Badge>}
+      {(definition.transport === 'sse' || definition.oauth) && <Badge title={t('bridgeNotice')}>{t('bridged')}</Badge>}
+    </>
+  )
+}
+
+function Facts({ server: { definition, variables, note, sceneNote } }: { server: ServerRow }): ReactNode {
+  const t = useStrings(strings)
+  return (
+    <div className="tr-muted tr-row-detail">
+      <Target of={definition} />
+      {variables.length > 0 && <p>{t('uses', { names: variables.join(', ') })}</p>}
+      {(sceneNote ?? note) && (
+        <p className="tr-mcp-line">
+          {t(sceneNote === null ? 'noteLine' : 'sceneNoteLine', { note: sceneNote ?? note })}
+        </p>
+      )}
+    </div>
+  )
+}

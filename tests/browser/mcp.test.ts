@@ -1,0 +1,97 @@
+import assert from 'node:assert/strict'
+import { mkdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { card } from '../e2e/mcp/support.ts'
+import { useApp } from '../support/browser.ts'
+import { OLD_HOST, realServer } from '../support/site.ts'
+import { eventually } from '../support/wait.ts'
+import { onHosts } from '../support/world.ts'
+
+onHosts('the MCP tab', { hosts: [OLD_HOST] }, (world) => {
+  const app = useApp(world)
+  const button = (name) => app.dialog.getByRole('button', { name, exact: true })
+  const row = (name) =>
+    app.panel.getByRole('listitem').filter({ has: app.page.getByRole('switch', { name, exact: true }) })
+  async function choose(server, action) {
+    await app.panel.getByRole('button', { name: `More for ${server}`, exact: true }).click()
+    await app.page.getByRole('menuitem', { name: action }).click()
+  }
+
+  test('paste a README snippet, answer its placeholders, see it connect, mute a tool', async () => {
+    const folder = join(world.site.root, 'my notes')
+    mkdirSync(folder)
+    const { command, args } = realServer('filesystem', '/path/to/folder')
+    const mcpServers = { 'My Files': { command, args, env: { API_KEY: '<YOUR_KEY>' } }, broken: {} }
+    await (await app.openPanel('MCP')).getByRole('button', { name: 'Add server' }).click()
+    await app.dialog.getByLabel('Paste a configuration').fill(JSON.stringify({ mcpServers }, null, 2))
+    await app.dialog.getByText(/line \d+: "broken" needs a command/).waitFor()
+    assert.equal(await app.dialog.getByLabel('Name').inputValue(), 'My-Files')
+    await button('Test My-Files').click()
+    await app.dialog.getByText(/exit code 1[^]*\/path\/to\/folder/).waitFor()
+    await app.shoot('mcp-paste')
+    await app.dialog.getByLabel('/path/to/folder').fill(folder)
+    await app.dialog.getByLabel('API_KEY').fill('PLANTED-KEY')
+    assert.deepEqual(await app.accessibilityFaults(), [])
+    await button('Add').click()
+
+    await row('My-Files').getByText('Connected', { exact: true }).waitFor()
+    await row('My-Files')
+      .getByRole('button', { name: /^Tools: \d+/ })
+      .click()
+    await app.panel.getByLabel('Filter tools').fill('write_file')
+    await app.panel.getByRole('switch', { name: 'My-Files/write_file' }).click()
+    await row('My-Files').getByText('1 off').waitFor()
+    await app.shoot('mcp-tools')
+    assert.deepEqual(await app.accessibilityFaults(), [])
+    assert.equal((await card(world, 'My-Files')).definition.args[1], folder)
+  })
+
+  test('the form keeps a masked secret, and a mistyped command says so on its card', async () => {
+    await choose('My-Files', 'Edit')
+    assert.equal(await app.dialog.getByLabel('Environment variables: value 1').inputValue(), '••••••')
+    await app.dialog.getByLabel('Note for the model').fill('For my notes')
+    await button('More settings').click()
+    await app.dialog.getByLabel('Call time-out').fill('5000')
+    await app.shoot('mcp-form')
+    assert.deepEqual(await app.accessibilityFaults(), [])
+    await button('Save').click()
+    await row('My-Files').getByText('Note: For my notes').waitFor()
+    const { definition } = await card(world, 'My-Files')
+    assert.deepEqual([definition.env, definition.toolCallTimeoutMs], [{ API_KEY: '••••••' }, 5000])
+
+    await app.panel.getByRole('button', { name: 'Add server' }).click()
+    await button('Fill in a form').click()
+    await app.dialog.getByLabel('Name', { exact: true }).fill('typo')
+    await app.dialog.getByLabel('Command', { exact: true }).fill('npxx -y thing')
+    await button('Save').click()
+    await row('typo').getByText('Command not found: npxx').waitFor()
+  })
+
+  test('archive and bring back, move to a patch file, restore its backup', async () => {
+    await choose('typo', 'Archive')
+    await app.panel.getByRole('button', { name: 'Archived (1)' }).click()
+    await app.panel.getByRole('button', { name: 'Bring back typo' }).click()
+    const patch = () => readFileSync(join(world.site.dshHome, 'profiles/web/cordis.patch.yml'), 'utf8')
+    const stock = patch()
+    await choose('typo', 'Move…')
+    await app.dialog.getByLabel('Keep it in').selectOption('profile')
+    await button('Move').click()
+    await app.dialog.waitFor({ state: 'detached' })
+    await row('typo').getByText('Profile patch file').waitFor()
+    await app.shoot('mcp-list')
+
+    await (await app.openPanel('Host')).getByRole('button', { name: /^Restore the backup/ }).click()
+    await button('Restore').click()
+    await eventually(() => assert.equal(patch(), stock))
+    assert.deepEqual(app.errors, [])
+  })
+
+  test('it speaks Chinese, causes included', async () => {
+    await world.call('mcp.save', { name: '天气 weather', command: 'npxx' })
+    await app.open({ language: 'zh', theme: 'dark' })
+    await (await app.openPanel('MCP')).getByText('找不到命令：npxx').waitFor()
+    await app.shoot('mcp-zh-dark')
+    assert.deepEqual(app.errors, [])
+  })
+})

@@ -1,5 +1,116 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useContext, useState } from 'react'
+import type { CliRow } from '../../../index.d.ts'
+import { act } from '../data/useAction.ts'
+import { useQuery } from '../data/useQuery.ts'
+import { LanguageContext, useStrings } from '../host/language.ts'
+import { useFilter } from '../panel/filter.ts'
+import { ItemSwitch } from '../scope/ItemSwitch.tsx'
+import { useLayer } from '../scope/layer.ts'
+import { Button, TextField } from '../ui/controls.tsx'
+import { Badge, Disclosure, Empty, List, Loaded, Notice, Row, Toolbar } from '../ui/layout.tsx'
+import { common } from '../ui/strings.ts'
+import { CliEditor, ProbeDialog } from './dialogs.tsx'
+import { strings } from './strings.ts'
 
 export function CliTab(): ReactNode {
-  return null
+  const t = useStrings(strings)
+  const tools = useQuery('cli.list', { layer: useLayer() })
+  const [query, setQuery] = useFilter('cli')
+  const [editing, setEditing] = useState<{ tool?: CliRow }>()
+  const [probing, setProbing] = useState<CliRow>()
+  const matches = ({ name, note, skill }: CliRow): boolean =>
+    [name, note, skill].join('\n').toLowerCase().includes(query.trim().toLowerCase())
+  const isAbsent = ({ origin, installed }: CliRow): number => Number(origin === 'well-known' && !installed)
+  return (
+    <>
+      <p className="tr-muted">{t('intro')}</p>
+      <Toolbar>
+        <TextField
+          label={t('filter')}
+          hideLabel
+          type="search"
+          placeholder={t('filter')}
+          value={query}
+          onChange={setQuery}
+        />
+        <Button variant="primary" icon="plus" onClick={() => setEditing({})}>
+          {t('register')}
+        </Button>
+      </Toolbar>
+      <Loaded query={tools}>
+        {({ items }) =>
+          items.some(matches) ? (
+            <List label={t('list')}>
+              {items
+                .filter(matches)
+                .toSorted((a, b) => isAbsent(a) - isAbsent(b))
+                .map((tool) => (
+                  <Tool
+                    key={tool.name}
+                    tool={tool}
+                    onEdit={() => setEditing({ tool })}
+                    onProbe={() => setProbing(tool)}
+                  />
+                ))}
+            </List>
+          ) : (
+            <Empty>{t('noMatch')}</Empty>
+          )
+        }
+      </Loaded>
+      {editing && <CliEditor tool={editing.tool} onClose={() => setEditing(undefined)} />}
+      {probing && <ProbeDialog tool={probing} onClose={() => setProbing(undefined)} />}
+    </>
+  )
+}
+
+function Tool({ tool, onEdit, onProbe }: { tool: CliRow; onEdit(): void; onProbe(): void }): ReactNode {
+  const [t, c] = [useStrings(strings), useStrings(common)]
+  const language = useContext(LanguageContext)
+  const { name, origin, installed, apiKey, probe } = tool
+  const more = [
+    origin !== 'skill' && { label: c('edit'), onSelect: onEdit },
+    origin === 'registered' && { label: t('unregister'), onSelect: () => act('cli.remove', { name }) },
+  ]
+  return (
+    <Row
+      title={name}
+      badges={
+        <>
+          <Badge>{t(origin, { name: tool.skill ?? '' })}</Badge>
+          <Badge tone={installed ? 'success' : 'neutral'}>{t(installed ? 'installed' : 'notInstalled')}</Badge>
+          {probe?.version && <Badge>{probe.version}</Badge>}
+          {probe && probe.updateDue !== null && (
+            <Badge tone={probe.updateDue ? 'warn' : 'success'}>{t(probe.updateDue ? 'updateDue' : 'upToDate')}</Badge>
+          )}
+          {apiKey && <Badge tone={apiKey === 'present' ? 'success' : 'warn'}>{t(apiKey)}</Badge>}
+        </>
+      }
+      detail={
+        <>
+          {origin === 'registered' && <p>{tool.note}</p>}
+          <p>{tool.path}</p>
+          {probe && <p>{t('probedAt', { when: new Date(probe.probedAt).toLocaleString(language) })}</p>}
+        </>
+      }
+      actions={
+        <>
+          {tool.probeCommands.length > 0 && (
+            <Button aria-label={t('probeName', { name })} onClick={onProbe}>
+              {t('probe')}
+            </Button>
+          )}
+          <ItemSwitch kind="cli" id={name} decision={tool} more={more} />
+        </>
+      }
+    >
+      {tool.state === 'on' && !tool.canAnnounce && <Notice tone="warn">{t('notAnnounced')}</Notice>}
+      {probe?.problem && <Notice tone="warn">{probe.problem}</Notice>}
+      {!!probe?.subcommands.length && (
+        <Disclosure title={t('subcommands')} badges={<Badge>{probe.subcommands.length}</Badge>}>
+          <p className="tr-code">{probe.subcommands.join(', ')}</p>
+        </Disclosure>
+      )}
+    </Row>
+  )
 }

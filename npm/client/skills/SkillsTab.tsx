@@ -1,5 +1,102 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useMemo, useState } from 'react'
+import type { SkillList, State } from '../../../index.d.ts'
+import { useQuery } from '../data/useQuery.ts'
+import { useStrings } from '../host/language.ts'
+import { useFilter } from '../panel/filter.ts'
+import { useLayer } from '../scope/layer.ts'
+import { Button, Select, TextField } from '../ui/controls.tsx'
+import { Toolbar } from '../ui/layout.tsx'
+import { common } from '../ui/strings.ts'
+import { type Opened, type Shelf, ShelfContext } from './actions.ts'
+import { ImportDialog } from './ImportDialog.tsx'
+import { Problems } from './Problems.tsx'
+import { ShadowedDialog } from './Shadowed.tsx'
+import { SkillDetails } from './SkillDetails.tsx'
+import { SkillEditor } from './SkillEditor.tsx'
+import { SkillGroups } from './SkillGroups.tsx'
+import './skills.css'
+import { SourcesDialog } from './Sources.tsx'
+import { strings } from './strings.ts'
+import { UpdatesDialog } from './UpdatesDialog.tsx'
+
+const VIEWS = ['all', 'on', 'off', 'on-demand', 'repaired', 'shadowed'] as const
+
+/** A view is one of `VIEWS`, or a tag after `#`. */
+function narrowing(view: string): SkillList {
+  if (view.startsWith('#')) return { tag: view.slice(1) }
+  if (view === 'repaired' || view === 'shadowed') return { [view]: true }
+  return view === 'all' ? {} : { state: view as State, shadowed: false }
+}
 
 export function SkillsTab(): ReactNode {
-  return null
+  const [t, c] = [useStrings(strings), useStrings(common)]
+  const layer = useLayer()
+  const [query, setQuery] = useFilter('skills')
+  const [view, setView] = useState('all')
+  const [opened, setOpened] = useState<Opened>()
+  const overview = useQuery('skillSource.list', { layer }).data
+  const shelf = useMemo((): Shelf => {
+    const sources = overview?.items ?? []
+    return { sources, open: setOpened, labelOf: (key) => sources.find((source) => source.key === key)?.label ?? key }
+  }, [overview, setOpened])
+  const tags = new Set([...(overview?.tags ?? []), ...(view.startsWith('#') ? [view.slice(1)] : [])])
+  const views = [
+    ...VIEWS.map((value) => ({ value, label: t(value) })),
+    ...[...tags].map((tag) => ({ value: `#${tag}`, label: t('tagged', { tag }) })),
+  ]
+  return (
+    <ShelfContext.Provider value={shelf}>
+      <Toolbar>
+        <Button icon="folder" onClick={() => setOpened({ dialog: 'sources' })}>
+          {t('sources')}
+        </Button>
+        {!!overview?.fromGit.length && (
+          <Button icon="refresh" onClick={() => setOpened({ dialog: 'updates' })}>
+            {t('check')}
+          </Button>
+        )}
+        <span className="tr-grow" />
+        <Button icon="upload" onClick={() => setOpened({ dialog: 'import' })}>
+          {c('import')}
+        </Button>
+        <Button variant="primary" icon="plus" onClick={() => setOpened({ dialog: 'editor' })}>
+          {t('create')}
+        </Button>
+      </Toolbar>
+      <Problems problems={shelf.sources.flatMap(({ problems }) => problems)} />
+      <Toolbar>
+        <TextField
+          label={t('filter')}
+          hideLabel
+          type="search"
+          placeholder={t('filter')}
+          value={query}
+          onChange={setQuery}
+        />
+        <Select label={t('show')} hideLabel options={views} value={view} onChange={setView} />
+      </Toolbar>
+      <SkillGroups
+        args={{ layer, query, ...narrowing(view) }}
+        whenEmpty={t(query || view !== 'all' ? 'noMatch' : 'empty')}
+      />
+      {opened && <OpenDialog opened={opened} onClose={() => setOpened(undefined)} />}
+    </ShelfContext.Provider>
+  )
+}
+
+function OpenDialog({ opened, onClose }: { opened: Opened; onClose(): void }): ReactNode {
+  switch (opened.dialog) {
+    case 'detail':
+      return <SkillDetails skill={opened.skill} onClose={onClose} />
+    case 'shadowed':
+      return <ShadowedDialog skill={opened.skill} onClose={onClose} />
+    case 'editor':
+      return <SkillEditor skill={opened.skill} onClose={onClose} />
+    case 'updates':
+      return <UpdatesDialog names={opened.names} onClose={onClose} />
+    case 'import':
+      return <ImportDialog onClose={onClose} />
+    case 'sources':
+      return <SourcesDialog onClose={onClose} />
+  }
 }

@@ -250,7 +250,12 @@ pub fn host_name(declared: &str) -> String {
     if is_kebab(declared) {
         return declared.to_owned();
     }
-    let ascii = deunicode::deunicode(declared).to_ascii_lowercase();
+    // Each Chinese character is a word of its own, and an accented letter is not.
+    let spelled = |c: char| match any_ascii::any_ascii_char(c) {
+        syllable if ('\u{3400}'..='\u{9fff}').contains(&c) => format!(" {syllable} "),
+        letters => letters.to_owned(),
+    };
+    let ascii = declared.chars().map(spelled).collect::<String>().to_ascii_lowercase();
     let words: Vec<_> = ascii.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let mut name = words.join("-");
     name.truncate(MAX_NAME);

@@ -116,6 +116,7 @@ pub(super) fn save(tx: &mut Tx, args: SkillSave) -> Result<Receipt> {
             "{old_name} 在你打开后被其他地方修改过。请先复制你的文字，取消后重新打开。"
         );
     }
+    old.iter().try_for_each(|_| scope::lock::guard(tx, Kind::Skill, old_name))?;
     let file = match &old {
         Some(_) if args.is_new == Some(true) => return Err(taken(name)),
         Some(old) if old_name == name => old.file().expect("the library holds files").to_owned(),

@@ -112,7 +112,15 @@ impl SkillList {
     }
 }
 
-pub(super) fn skills(call: &Call, args: SkillList) -> Result<Page<SkillRow>> {
+#[derive(Serialize, TS)]
+pub(super) struct SkillPage {
+    total: usize,
+    /// How many of the total each source has, in the order of the rows.
+    groups: Vec<(String, usize)>,
+    items: Vec<SkillRow>,
+}
+
+pub(super) fn skills(call: &Call, args: SkillList) -> Result<SkillPage> {
     provided::catch_up(call);
     call.read(|view| {
         let resolver = Resolver::load(view, &args.layer.clone().unwrap_or_default())?;
@@ -123,11 +131,11 @@ pub(super) fn skills(call: &Call, args: SkillList) -> Result<Page<SkillRow>> {
         let all = by_name(&editions).flat_map(|copies| copies.iter().map(move |edition| (edition, copies)));
         let mut rows: Vec<_> = all.filter(|(edition, copies)| args.admits(&shelf, edition, copies, &words)).collect();
         rows.sort_by_key(|(edition, _)| edition.rank);
+        let by_source = rows.chunk_by(|(a, _), (b, _)| a.rank == b.rank);
+        let groups = by_source.map(|rows| (rows[0].0.source.key.clone(), rows.len())).collect();
         let Page { total, items } = args.paging.cut(rows)?;
-        Ok(Page {
-            total,
-            items: items.into_iter().map(|(edition, copies)| SkillRow::new(&shelf, edition, copies)).collect(),
-        })
+        let items = items.into_iter().map(|(edition, copies)| SkillRow::new(&shelf, edition, copies)).collect();
+        Ok(SkillPage { total, groups, items })
     })
 }
 

@@ -19,7 +19,7 @@ fn the_zip_cases_give_their_expected_skills() {
     }
     assert_eq!(
         names(&room, json!({})),
-        ["can-mou-bi-ji", "cha-xie-bi-ji", "mulching", "sowing", "tea-timer", "weekly-notes"]
+        ["can-mou-bi-ji", "cha-ye-bi-ji", "mulching", "sowing", "tea-timer", "weekly-notes"]
     );
     assert!(room.path("dsh/toolroom/skills/weekly-notes/参考/模板.md").exists());
 }

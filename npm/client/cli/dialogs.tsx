@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react'
+import type { CliRow } from '../../../index.d.ts'
+import { change } from '../data/useAction.ts'
+import { useDraft } from '../data/useDraft.ts'
+import { useJob } from '../data/useJob.ts'
+import { useStrings } from '../host/language.ts'
+import { useLayer } from '../scope/layer.ts'
+import { TextField } from '../ui/controls.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { Progress } from '../ui/Progress.tsx'
+import { common } from '../ui/strings.ts'
+import { strings } from './strings.ts'
+
+export function CliEditor({ tool, onClose }: { tool?: CliRow; onClose(): void }): ReactNode {
+  const [t, c] = [useStrings(strings), useStrings(common)]
+  const { name = '', command = '', note = '', keyVariable = '' } = tool ?? {}
+  const draft = useDraft(`cli:${name}`, { name, command, note, keyVariable })
+  const field = (key: keyof typeof draft.value) => ({
+    value: draft.value[key],
+    onChange: (value: string) => draft.update({ [key]: value }),
+  })
+  const save = (): Promise<void> =>
+    change('cli.save', { ...draft.value, name: draft.value.name.trim() }).then(draft.discard)
+  return (
+    <Dialog
+      title={tool ? t('editTitle', { name }) : t('register')}
+      onClose={onClose}
+      onCancel={draft.discard}
+      submit={{ label: c('save'), run: save }}
+    >
+      <TextField label={c('name')} required disabled={!!tool} {...field('name')} />
+      <TextField label={t('command')} hint={t('commandHint')} isCode {...field('command')} />
+      <TextField label={t('note')} {...field('note')} />
+      <TextField label={t('keyVariable')} hint={t('keyVariableHint')} isCode {...field('keyVariable')} />
+    </Dialog>
+  )
+}
+
+/** Shows the commands before any of them runs. */
+export function ProbeDialog({ tool: { name, probeCommands }, onClose }: { tool: CliRow; onClose(): void }): ReactNode {
+  const t = useStrings(strings)
+  const [layer, job] = [useLayer(), useJob()]
+  const run = (): Promise<unknown> => job.run((options) => change('cli.probe', { name, layer }, options))
+  return (
+    <Dialog title={t('probeName', { name })} onClose={onClose} submit={{ label: t('run'), run }}>
+      <p>{t('probeHint')}</p>
+      <pre className="tr-code">{probeCommands.join('\n')}</pre>
+      <Progress job={job} label={t('probing')} />
+    </Dialog>
+  )
+}

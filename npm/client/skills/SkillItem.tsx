@@ -1,0 +1,67 @@
+import { type ReactNode, useContext } from 'react'
+import type { SkillRow } from '../../../index.d.ts'
+import { act } from '../data/useAction.ts'
+import { useStrings } from '../host/language.ts'
+import { ItemSwitch } from '../scope/ItemSwitch.tsx'
+import { useLayer } from '../scope/layer.ts'
+import { Switch } from '../ui/controls.tsx'
+import { Badge } from '../ui/layout.tsx'
+import { MoreMenu } from '../ui/Menu.tsx'
+import { common } from '../ui/strings.ts'
+import { exportSkills, refOf, ShelfContext } from './actions.ts'
+import { SharedBadge } from './Shadowed.tsx'
+import { strings } from './strings.ts'
+
+/** The content of one row of the list. */
+export function SkillItem({ skill }: { skill: SkillRow }): ReactNode {
+  const [t, c] = [useStrings(strings), useStrings(common)]
+  const { sources, labelOf, open } = useContext(ShelfContext)
+  const layer = useLayer()
+  const { name, description, declaredName, repairs, tags, shared } = skill
+  const source = sources.find(({ key }) => key === skill.source)
+  const copy = t('copyIn', { name, source: labelOf(skill.source) })
+  const more = [
+    { label: t('details'), onSelect: () => open({ dialog: 'detail', skill }) },
+    skill.source === 'library'
+      ? { label: c('edit'), onSelect: () => open({ dialog: 'editor', skill }) }
+      : !!source?.path && { label: t('copyToLibrary'), onSelect: () => act('skill.copy', refOf(skill, layer)) },
+    !!source?.path && {
+      label: t('exportZip'),
+      onSelect: () => exportSkills({ names: [name], source: skill.source, layer }),
+    },
+    shared?.preferred && { label: t('stopPreferring'), onSelect: () => act('skill.prefer', { name }) },
+    source?.writable && { label: c('delete'), onSelect: () => act('skill.remove', refOf(skill, layer)) },
+  ]
+  return (
+    <>
+      <div className="tr-grow">
+        <div className="tr-skill-line">
+          <button type="button" className="tr-skill-name" onClick={() => open({ dialog: 'detail', skill })}>
+            <span className="tr-skill-clip">{name}</span>
+          </button>
+          {repairs && (
+            <Badge tone="warn" title={repairs.join('\n')}>
+              {t('repaired')}
+            </Badge>
+          )}
+          <SharedBadge skill={skill} />
+          {tags?.slice(0, 3).map((tag) => (
+            <Badge key={tag}>{tag}</Badge>
+          ))}
+        </div>
+        <p className="tr-muted tr-skill-clip">
+          {declaredName && `${declaredName} · `}
+          {description.slice(0, 200)}
+        </p>
+      </div>
+      {shared?.shadowedBy ? (
+        <>
+          <Switch label={copy} checked={false} onChange={() => open({ dialog: 'shadowed', skill })} />
+          <MoreMenu name={copy} items={more} />
+        </>
+      ) : (
+        <ItemSwitch kind="skill" id={name} decision={skill} more={more} />
+      )}
+    </>
+  )
+}

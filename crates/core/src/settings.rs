@@ -73,5 +73,8 @@ fn set(tx: &mut Tx, SettingsChange(change): SettingsChange) -> Result<Receipt> {
         fail!("limit.exceeded", "The memory budget can be at most 4 MiB.", "记忆预算最多 4 MiB。");
     }
     tx.put("", &settings)?;
+    if settings.scope == Depth::Workspace {
+        crate::migrate::wake_workspaces(tx)?;
+    }
     Ok(tx.receipt(text!("Changed settings: {names}", "已更改设置：{names}")))
 }

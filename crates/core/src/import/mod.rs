@@ -1,7 +1,34 @@
-//! Finds servers, skills, personas and transcripts in a file, a folder or pasted text.
+//! Bringing things in. Every reader makes a [`Bundle`], and one planner and one function settle and add it,
+//! whether it came from a file, a predecessor, another agent, a pack or a snapshot.
 
-use crate::prelude::*;
+mod apply;
+mod bundle;
+mod content;
+mod finds;
+mod layers;
+pub(crate) mod library;
+mod names;
+mod ops;
+mod plan;
+mod report;
+#[cfg(test)]
+pub(crate) mod testing;
+#[cfg(test)]
+mod tests;
+mod walk;
 
-pub(crate) fn ops() -> Vec<Op> {
-    Vec::new()
+pub(crate) use apply::{Applied, Choices, apply};
+pub(crate) use bundle::{Bundle, Item, ItemKind, Tracking};
+pub(crate) use content::Content;
+pub(crate) use finds::personas_under;
+pub(crate) use layers::merge_layer;
+pub(crate) use names::Names;
+pub(crate) use ops::ops;
+pub(crate) use plan::about;
+pub(crate) use report::{Outcome, Report, preview};
+
+/// An absolute path from one that was typed or pasted, perhaps in the quotes that Windows copies with it.
+pub(crate) fn typed_path(home: &crate::home::Home, typed: &str) -> crate::Result<std::path::PathBuf> {
+    let path = crate::skill::typed_path(home, typed);
+    crate::error::AtPath::at(std::path::absolute(&path), &path)
 }

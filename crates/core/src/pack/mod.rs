@@ -1,7 +1,13 @@
-//! Scenes and whole toolrooms as files.
+//! Scene packs and snapshots: one format, a manifest beside the same folders as the data folder has.
 
-use crate::prelude::*;
+mod export;
+mod manifest;
+mod ops;
+mod place;
+mod project;
+mod read;
+mod snapshot;
+#[cfg(test)]
+mod tests;
 
-pub(crate) fn ops() -> Vec<Op> {
-    Vec::new()
-}
+pub(crate) use ops::ops;

@@ -1,0 +1,120 @@
+//! Staging the hand-over. The preview runs the same code and drops the change.
+
+use std::path::PathBuf;
+
+use crate::import::{Content, ItemKind, library};
+use crate::mcp::{self, Origin};
+use crate::patch::{self, Level};
+use crate::prelude::*;
+use crate::skill::{self, Listed};
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(rename = "EjectPlan")]
+pub(super) struct Handover {
+    patch_file: PathBuf,
+    /// They become rows of the patch file.
+    pub servers: Vec<EjectedServer>,
+    /// Existing rows that are enabled or disabled to match their switches.
+    pub rows: Vec<Text>,
+    skills_folder: PathBuf,
+    pub skills: Vec<String>,
+    left_behind: Vec<Text>,
+    /// What to run next.
+    remove_command: String,
+}
+
+#[derive(Serialize, TS)]
+pub(super) struct EjectedServer {
+    name: String,
+    /// The names of the secrets that its row holds in clear.
+    secrets: Vec<String>,
+}
+
+pub(super) fn hand_over(tx: &mut Tx) -> Result<Handover> {
+    let resolver = Resolver::load(tx, &LayerRef::default())?;
+    let rest = super::left_behind::list(tx, &resolver)?;
+    let mut handover = Handover {
+        patch_file: patch::path(tx.room, Level::Home),
+        servers: Vec::new(),
+        rows: Vec::new(),
+        skills_folder: tx.room.home.dsh.join(library::folder_of(ItemKind::Skill)),
+        skills: Vec::new(),
+        left_behind: Vec::new(),
+        remove_command: format!("dsh plugin --profile {} remove dsh-toolroom", patch::profile(tx.room)),
+    };
+    handover.move_servers(tx, &resolver)?;
+    handover.copy_skills(tx, &resolver)?;
+    handover.left_behind.extend(rest);
+    Ok(handover)
+}
+
+impl Handover {
+    fn move_servers(&mut self, tx: &mut Tx, resolver: &Resolver) -> Result<()> {
+        let known = mcp::known(tx, resolver)?;
+        let is_on = |name: &str| known.iter().any(|server| server.name == name && server.decision.state != State::Off);
+        let rows = patch::rows(tx)?;
+        for name in mcp::names(tx)? {
+            let origin = mcp::origin(tx, &name)?;
+            if origin == Origin::Store && is_on(&name) {
+                match move_server(tx, &name) {
+                    Ok(secrets) => self.servers.push(EjectedServer { name, secrets }),
+                    Err(error) if error.code.starts_with("mcp.") => self.left_behind.push(error.message),
+                    Err(error) => return Err(error),
+                }
+                continue;
+            }
+            let named: Vec<_> = rows.iter().filter(|row| row.package == mcp::CLIENT && row.config["serverName"] == *name).collect();
+            // Of several rows with one name, the host takes only one enabled.
+            let row = named.iter().find(|row| !row.disabled).or(named.first());
+            if let Some(row) = row.filter(|row| origin != Origin::Store && row.disabled == is_on(&name)) {
+                patch::set_disabled(tx, &row.id, !row.disabled)?;
+                self.rows.push(match row.disabled {
+                    true => text!("{name} is enabled, as you switched it on", "{name}：启用，因为你已将其开启"),
+                    false => text!("{name} is disabled, as you switched it off", "{name}：停用，因为你已将其关闭"),
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn copy_skills(&mut self, tx: &mut Tx, resolver: &Resolver) -> Result<()> {
+        for Listed { name, source, path, decision, .. } in skill::catalog(tx, resolver)? {
+            let Some(path) = path.filter(|_| source == "library" && decision.state != State::Off) else { continue };
+            let Some(ours) = library::skill_at(&path)?.map(|skill| as_the_host_needs(skill.content, &name)) else { continue };
+            let places = [self.skills_folder.join(&name), self.skills_folder.join(format!("{name}.md"))];
+            let Some(taken) = places.iter().find(|place| place.symlink_metadata().is_ok()) else {
+                for file in ours.files(&name) {
+                    tx.write_file_with_mode(&tx.room.home.dsh.join(&file.path), file.bytes, file.executable)?;
+                }
+                self.skills.push(name);
+                continue;
+            };
+            let theirs = library::skill_at(taken).ok().flatten().map(|skill| skill.content.print(&name)).transpose()?;
+            if theirs != Some(ours.print(&name)?) {
+                let taken = taken.display();
+                self.left_behind.push(text!(
+                    "The library's \"{name}\" is not copied, as {taken} is a different skill.",
+                    "技能库中的“{name}”未复制，因为 {taken} 是另一个技能。"
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Returns the names of its secrets.
+fn move_server(tx: &mut Tx, name: &str) -> Result<Vec<String>> {
+    let hidden = mcp::Draft { definition: mcp::draft(tx, name)?.without_secrets(), ..Default::default() };
+    mcp::relocate(tx, name, Origin::Home)?;
+    Ok(hidden.asks().into_iter().filter(|ask| ask.required).map(|ask| ask.label).collect())
+}
+
+/// Toolroom serves a faulty skill in repaired form, and the host alone would drop it.
+fn as_the_host_needs(mut content: Content, name: &str) -> Content {
+    if let Content::Skill(files) = &mut content {
+        let main = files.iter_mut().filter(|file| library::is_skill_file(&file.path));
+        main.for_each(|file| file.bytes = skill::repaired(&file.bytes, name));
+    }
+    content
+}

@@ -1,0 +1,108 @@
+//! Where a pack comes from and goes to.
+
+use std::path::Path;
+
+use super::manifest;
+use super::read::IN_PROJECT;
+use crate::archive::{self, Contents, Download, File, Remote, Upload};
+use crate::import::{library, typed_path};
+use crate::prelude::*;
+use crate::store::disk;
+
+/// Give one of the two.
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub(super) struct PackSource {
+    /// A ZIP file, a folder or a git URL.
+    path: Option<String>,
+    file: Option<Upload>,
+}
+
+impl PackSource {
+    pub fn read(&self, call: &Call) -> Result<Contents> {
+        let home = &call.room.home;
+        match (&self.path, &self.file) {
+            (Some(url), None) if archive::is_git_url(url) => archive::read_git(home, &Remote::parse(url)?),
+            (Some(path), None) => read_path(&typed_path(home, path)?),
+            (None, Some(upload)) => upload.read(),
+            _ => fail!("args.invalid", "Give either path or file.", "请提供 path 或 file 之一。"),
+        }
+    }
+}
+
+/// A folder is read only where it has a manifest, as it may be a whole project.
+fn read_path(path: &Path) -> Result<Contents> {
+    let path = path.parent().filter(|_| path.ends_with(manifest::FILE)).unwrap_or(path);
+    if !std::fs::metadata(path).at(path)?.is_dir() && is_zip(path) {
+        return archive::read_path(path);
+    }
+    match [path.to_owned(), path.join(IN_PROJECT)].into_iter().find(|dir| dir.join(manifest::FILE).is_file()) {
+        Some(dir) => archive::read_path(&dir),
+        None => Ok(Contents { name: path.display().to_string(), ..Contents::default() }),
+    }
+}
+
+#[derive(Serialize, TS)]
+#[ts(optional_fields)]
+pub(super) struct PackExported {
+    summary: Text,
+    /// The ZIP itself, if no path was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    download: Option<Download>,
+    files: Vec<String>,
+    /// What had to stay out.
+    notes: Vec<Text>,
+}
+
+pub(super) fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
+}
+
+/// Returns a ZIP, or writes one, or writes a folder. It only ever replaces an earlier pack.
+pub(super) fn deliver(call: &Call, name: &str, path: Option<&Path>, pack: (Vec<File>, Vec<Text>)) -> Result<PackExported> {
+    let (files, notes) = pack;
+    let shown = path.map_or(name.into(), Path::to_string_lossy);
+    let summary = text!("Exported {shown}", "已导出 {shown}");
+    let mut download = None;
+    match path {
+        None => download = Some(Download::new(name, &archive::zip(&files)?)),
+        Some(path) if is_zip(path) => {
+            earlier_pack(path)?;
+            disk::replace(path, &archive::zip(&files)?, false)?;
+        }
+        Some(dir) => write_folder(call, dir, &files, &summary)?,
+    }
+    Ok(PackExported { summary, download, files: files.into_iter().map(|file| file.path).collect(), notes })
+}
+
+/// It is a change like any other, so undo brings back whatever was edited by hand in the folder.
+fn write_folder(call: &Call, dir: &Path, files: &[File], summary: &Text) -> Result<()> {
+    let is_ours = |file: &File| library::KINDS.iter().any(|kind| file.path.starts_with(&format!("{}/", library::folder_of(*kind))));
+    let earlier = earlier_pack(dir)?;
+    call.commit(|tx| {
+        earlier.iter().filter(|file| is_ours(file)).try_for_each(|file| tx.remove_file(&dir.join(&file.path)))?;
+        for File { path, bytes, executable } in files {
+            tx.write_file_with_mode(&dir.join(path), bytes.clone(), *executable)?;
+        }
+        tx.receipt(summary.clone());
+        Ok(())
+    })
+}
+
+/// The files of the pack that is there. Anything else in that place is refused.
+fn earlier_pack(path: &Path) -> Result<Vec<File>> {
+    if !path.exists() || path.is_dir() && disk::entries(path)?.is_empty() {
+        return Ok(Vec::new());
+    }
+    let may_be_pack = if is_zip(path) { path.is_file() } else { path.join(manifest::FILE).is_file() };
+    let files = may_be_pack.then(|| archive::read_path(path).ok()).flatten().unwrap_or_default().files;
+    if !files.iter().any(|file| file.path == manifest::FILE) {
+        let path = path.display();
+        fail!(
+            "pack.occupied",
+            "{path} already holds something that is not a pack. Choose a new file or an empty folder.",
+            "{path} 已有其他内容，且不是场景包。请选择新文件或空文件夹。"
+        );
+    }
+    Ok(files)
+}

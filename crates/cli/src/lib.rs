@@ -1,55 +1,51 @@
 //! The `toolroom` command line: it parses arguments, calls the operation table and prints.
 
+/// A sentence in the user's language.
+macro_rules! say {
+    ($en:literal, $zh:literal $(,)?) => {
+        toolroom_core::text!($en, $zh).to_string()
+    };
+}
+
+mod commands;
+mod console;
+mod everyday;
+mod moving;
+mod print;
+mod terminal;
+
 use std::collections::BTreeMap;
-use std::io::{Read, Write};
+use std::io::Write;
 
-use clap::{Parser, Subcommand};
-use serde_json::Value;
+use clap::Parser;
+use commands::Cli;
+use console::{Console, Exit};
 use toolroom_core::home::Home;
-use toolroom_core::{Actor, Caller, Result, Toolroom, error, ops, text};
-
-#[derive(Parser)]
-#[command(name = "toolroom", version, about = "Manage what DeepSeek Harness agents are equipped with")]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    /// Run one operation and print its JSON reply
-    #[command(after_help = r#"Example: toolroom call scene.save '{"name": "coding", "mcp": ["files"]}'"#)]
-    Call {
-        op: String,
-        /// The arguments as JSON, or - to read them from standard input
-        json: Option<String>,
-    },
-}
+use toolroom_core::text::Language;
 
 /// Runs a command line (without the program's name) and returns the exit code.
 pub fn run(args: Vec<String>, env: BTreeMap<String, String>, out: &mut dyn Write) -> i32 {
-    let cli = match Cli::try_parse_from(std::iter::once("toolroom".to_owned()).chain(args)) {
+    let language = language_of(&env);
+    language.adopt();
+    let Cli { options, command } = match Cli::try_parse_from(std::iter::once("toolroom".to_owned()).chain(args)) {
         Ok(cli) => cli,
         Err(usage) => {
             let _ = usage.print();
             return usage.exit_code();
         }
     };
-    let Command::Call { op, json } = cli.command;
-    let outcome = call(env, &op, json.as_deref().unwrap_or("{}"));
-    let code = i32::from(outcome.is_err());
-    let _ = writeln!(out, "{}", ops::reply(outcome));
-    code
+    let exit = match Home::new(env) {
+        Ok(home) => Console::new(home, options, language, out).run(command),
+        Err(error) => {
+            eprintln!("{error}");
+            Exit::Failed
+        }
+    };
+    exit as i32
 }
 
-fn call(env: BTreeMap<String, String>, op: &str, json: &str) -> Result<Value> {
-    let unreadable =
-        |cause: String| error!("args.invalid", "The arguments are not JSON: {cause}", "参数不是 JSON：{cause}");
-    let mut bytes = json.as_bytes().to_vec();
-    if json == "-" {
-        bytes.clear();
-        std::io::stdin().read_to_end(&mut bytes).map_err(|cause| unreadable(cause.to_string()))?;
-    }
-    let args = serde_json::from_str(&text::decode(&bytes)).map_err(|cause| unreadable(cause.to_string()))?;
-    Toolroom::new(Home::new(env)?).call(op, args, &Caller::new(Actor::Cli), None)
+fn language_of(env: &BTreeMap<String, String>) -> Language {
+    let names = ["DSH_TOOLROOM_LANG", "LC_ALL", "LC_MESSAGES", "LANG"];
+    let locale = names.iter().filter_map(|name| env.get(*name)).find(|value| !value.is_empty());
+    if locale.is_some_and(|locale| locale.starts_with("zh")) { Language::Zh } else { Language::En }
 }

@@ -1,0 +1,38 @@
+//! Asking the person, if there is one.
+
+use std::io::{IsTerminal, Read, stderr, stdin};
+
+use toolroom_core::{Result, error, text};
+
+pub fn is_attended() -> bool {
+    stdin().is_terminal() && stderr().is_terminal()
+}
+
+/// Without a terminal the answer is no: a piped "yes" is not a person.
+pub fn confirm(question: &str) -> bool {
+    if !is_attended() {
+        return false;
+    }
+    eprint!("{question} [y/N] ");
+    let mut answer = String::new();
+    stdin().read_line(&mut answer).is_ok() && matches!(answer.trim().to_lowercase().as_str(), "y" | "yes" | "是")
+}
+
+/// Asks without showing what is typed.
+pub fn secret(label: &str) -> Result<String> {
+    rpassword::prompt_password(format!("{label}: ")).map_err(unreadable)
+}
+
+/// The text itself or, for `-`, standard input.
+pub fn text_or_input(given: &str) -> Result<String> {
+    if given != "-" {
+        return Ok(given.to_owned());
+    }
+    let mut bytes = Vec::new();
+    stdin().read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(text::decode(&bytes))
+}
+
+fn unreadable(cause: std::io::Error) -> toolroom_core::Error {
+    error!("io", "Could not read the input: {cause}", "无法读取输入：{cause}")
+}

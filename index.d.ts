@@ -61,6 +61,10 @@ export interface Operations {
   doctor: { args: DoctorArgs; value: Diagnosis }
   /** Writes a diagnostics report that holds no secret. */
   'doctor.report': { args: NoArgs; value: DiagnosticsReport }
+  /** Hands the servers and library skills that are on globally over to DSH. */
+  'eject.apply': { args: NoArgs; value: EjectReceipt }
+  /** Tells what `eject.apply` would write, and what stays behind. */
+  'eject.preview': { args: NoArgs; value: EjectPlan }
   /** Searches every domain at once, and returns the best few of each. */
   find: { args: FindArgs; value: Findings }
   /** Lists the folders in a folder, for a picker. */
@@ -81,6 +85,12 @@ export interface Operations {
   'host.get': { args: HostGet; value: HostInfo }
   /** Takes the plugin's config. */
   'host.start': { args: HostStart; value: null }
+  /** Imports a source. Taken names are skipped; servers and personas start off. */
+  'import.apply': { args: ImportApply; value: ImportReceipt }
+  /** Tells what `import.apply` would add and skip in this toolroom. */
+  'import.plan': { args: ImportSource; value: ImportPlan }
+  /** Lists the servers, skills, personas and transcripts in a source. */
+  'import.preview': { args: ImportSource; value: ImportPreview }
   /** Tells which domains put text into conversations. */
   'injection.get': { args: NoArgs; value: InjectionInfo }
   /** Takes the definition of one of the host's agent presets. */
@@ -165,6 +175,14 @@ export interface Operations {
   'menu.list': { args: MenuList; value: Page<CatalogItem> }
   /** Turns an item on or off, or enters or leaves a scene or a preset. */
   'menu.pick': { args: MenuPick; value: Picked }
+  /** Imports the predecessors' data, and other agents' if asked, as one change. */
+  'migrate.apply': { args: MigrateApply; value: MovingReceipt }
+  /** Stops the offer to move in. */
+  'migrate.dismiss': { args: NoArgs; value: null }
+  /** Names what there is to move in from, until that is done or put off. */
+  'migrate.offer': { args: NoArgs; value: MovingOffer }
+  /** Lists what the predecessors and other agents hold. */
+  'migrate.preview': { args: MigratePreview; value: MovingReport }
   /** Runs a model tool for the calling conversation. */
   'modelTool.call': { args: ToolCall; value: string }
   /** Lists our tool names that another plugin has registered too. */
@@ -185,6 +203,12 @@ export interface Operations {
   'onDemand.search': { args: ToolSearch; value: string }
   /** Lists every operation with its TypeScript types. */
   'ops.describe': { args: NoArgs; value: TableDescription }
+  /** Imports a scene pack. Its items are on only in its scene. */
+  'pack.apply': { args: PackApply; value: MovingReceipt }
+  /** Packs a scene with all that it turns on, and no secret. */
+  'pack.export': { args: PackExport; value: PackExported }
+  /** Tells what a scene pack or a snapshot would add, run and ask for. */
+  'pack.preview': { args: PackSource; value: PackPreview }
   /** Lists the backups of the patch files, newest first. */
   'patch.backups': { args: Paging; value: Page<PatchBackup> }
   /** Deletes backups of the patch files. */
@@ -235,6 +259,14 @@ export interface Operations {
   'preset.unapply': { args: NoArgs; value: Receipt }
   /** Chooses a layer's preset. For the global layer it applies or un-applies. */
   'preset.use': { args: PresetUse; value: Receipt }
+  /** Imports a project's pack and enters its scene in that workspace. */
+  'projectPack.accept': { args: ProjectAccept; value: MovingReceipt }
+  /** Stops offering a project's pack until it changes. */
+  'projectPack.decline': { args: ProjectLayer; value: Receipt }
+  /** Tells whether a workspace's project has a pack, and the answer to it. */
+  'projectPack.get': { args: ProjectLayer; value: ProjectPack }
+  /** As `pack.preview`, for a project's pack. */
+  'projectPack.preview': { args: ProjectLayer; value: PackPreview }
   /** Lists the quick prompts with their texts and their states in a layer. */
   'quickPrompt.list': { args: PromptList; value: Page<QuickPromptRow> }
   /** Moves a quick prompt to the recycle bin. */
@@ -345,6 +377,12 @@ export interface Operations {
   'skillSource.remove': { args: SkillSourceRemove; value: Receipt }
   /** Uses a removed source again. */
   'skillSource.restore': { args: SkillSourceRestore; value: Receipt }
+  /** Imports a snapshot, with its switches and settings. */
+  'snapshot.apply': { args: PackApply; value: MovingReceipt }
+  /** Packs the whole toolroom, without secrets. */
+  'snapshot.export': { args: SnapshotExport; value: PackExported }
+  /** Packs the whole toolroom, with its secrets in clear. */
+  'snapshot.exportWithSecrets': { args: SnapshotExport; value: PackExported }
   /** Turns items off everywhere, whatever any layer says, or lifts that. */
   'switch.block': { args: SwitchBlock; value: Receipt }
   /** Lists a kind's items with their states in a layer. */
@@ -792,6 +830,53 @@ export type DoctorCheck = { id: string; level: CheckLevel; title: Sentence; deta
 
 export type Download = { name: string; base64: string }
 
+export type EjectPlan = {
+  patchFile: string
+  /**
+   * They become rows of the patch file.
+   */
+  servers: Array<EjectedServer>
+  /**
+   * Existing rows that are enabled or disabled to match their switches.
+   */
+  rows: Array<Sentence>
+  skillsFolder: string
+  skills: Array<string>
+  leftBehind: Array<Sentence>
+  /**
+   * What to run next.
+   */
+  removeCommand: string
+}
+
+export type EjectReceipt = {
+  summary: Sentence
+  patchFile: string
+  /**
+   * They become rows of the patch file.
+   */
+  servers: Array<EjectedServer>
+  /**
+   * Existing rows that are enabled or disabled to match their switches.
+   */
+  rows: Array<Sentence>
+  skillsFolder: string
+  skills: Array<string>
+  leftBehind: Array<Sentence>
+  /**
+   * What to run next.
+   */
+  removeCommand: string
+}
+
+export type EjectedServer = {
+  name: string
+  /**
+   * The names of the secrets that its row holds in clear.
+   */
+  secrets: Array<string>
+}
+
 export type ExportedSession = { name: string; text: string }
 
 export type ExportedSessions = { files: Array<ExportedSession>; zip: Download | null }
@@ -799,6 +884,8 @@ export type ExportedSessions = { files: Array<ExportedSession>; zip: Download | 
 export type Failure = { code: string; message: Sentence }
 
 export type FindArgs = { layer?: GivenLayer; query: string }
+
+export type FindKind = 'mcp' | 'skill' | 'persona' | 'transcript'
 
 export type Finding = {
   /**
@@ -943,6 +1030,87 @@ export type HostStart = {
    * Keys of the config that are unknown, or whose values cannot be used.
    */
   ignoredKeys?: Array<string>
+}
+
+export type ImportApply = {
+  /**
+   * Switches the imported servers on.
+   */
+  turnOn?: boolean
+  /**
+   * The folder in which transcripts become conversations. By default, the one that each names.
+   */
+  workspace?: string
+  skipTranscripts?: boolean
+  /**
+   * A file, a folder or a git URL.
+   */
+  path?: string
+  text?: string
+  file?: Upload
+  /**
+   * Looks for this kind alone, and takes a single file for it whatever its name.
+   */
+  kind?: FindKind
+  /**
+   * The items to import, by the ids in the preview. By default, all that is new.
+   */
+  ids?: Array<string>
+  /**
+   * Values for what servers ask, by the server's id or name in the preview, and then by key or label.
+   */
+  secrets?: { [key in string]: { [key in string]: string } }
+}
+
+export type ImportPlan = {
+  /**
+   * How many transcripts would become conversations.
+   */
+  transcripts: number
+  items: Array<MovedItem>
+  notes: Array<Sentence>
+  problems: Array<Sentence>
+}
+
+export type ImportPreview = {
+  mcp: Array<ServerPreview>
+  skills: Array<NamedFind>
+  personas: Array<NamedFind>
+  transcripts: Array<TranscriptPreview>
+  problems: Array<ImportProblem>
+}
+
+export type ImportProblem = { message: Sentence }
+
+export type ImportReceipt = {
+  /**
+   * The conversations that the transcripts became. Undo does not remove them.
+   */
+  sessions: Array<string>
+  summary: Sentence
+  /**
+   * How many items were added or updated.
+   */
+  added: number
+  items: Array<MovedItem>
+  notes: Array<Sentence>
+  problems: Array<Sentence>
+}
+
+/**
+ * Give one of `path`, `text` and `file`.
+ */
+export type ImportSource = {
+  /**
+   * A file, a folder or a git URL.
+   */
+  path?: string
+  text?: string
+  file?: Upload
+  /**
+   * Looks for this kind alone, and takes a single file for it whatever its name.
+   */
+  kind?: FindKind
 }
 
 export type ImportedSession = {
@@ -1226,6 +1394,32 @@ export type MenuPrompt = { name: string; description: string; body: string }
 
 export type MenuTop = { domains: Array<MenuDomain>; quickPrompts: Array<MenuPrompt> }
 
+export type MigrateApply = {
+  /**
+   * Takes all that other agents hold too. With `ids`, it is not needed.
+   */
+  agents?: boolean
+  /**
+   * Switches on the servers that come from other agents.
+   */
+  turnOn?: boolean
+  /**
+   * The items to import, by the ids in the preview. By default, all that is new.
+   */
+  ids?: Array<string>
+  /**
+   * Values for what servers ask, by the server's id or name in the preview, and then by key or label.
+   */
+  secrets?: { [key in string]: { [key in string]: string } }
+}
+
+export type MigratePreview = {
+  /**
+   * Whether to look at other agents too. By default it does.
+   */
+  agents?: boolean
+}
+
 export type ModelToolInfo = {
   isDefault: boolean
   /**
@@ -1317,7 +1511,64 @@ export type MountReview = {
   sessions: Array<string>
 }
 
+export type MovedItem = {
+  id: string
+  source: string
+  alsoIn: Array<string>
+  kind: MovedKind
+  name: Sentence
+  /**
+   * Its name in this toolroom.
+   */
+  savedAs: string
+  outcome: MovedOutcome
+  startsOff: boolean
+  detail: string
+  /**
+   * What it would run or reach: commands, URLs, variables, headers and scripts.
+   */
+  uses: Array<string>
+  /**
+   * The values that a server needs from the user.
+   */
+  asks: Array<ServerAsk>
+}
+
+/**
+ * In the order in which they are settled: each may refer to those before it.
+ */
+export type MovedKind = 'mcp' | 'skill' | 'persona' | 'preset' | 'quick-prompt' | 'cli' | 'scene' | 'memory' | 'setup'
+
+export type MovedOutcome = 'add' | 'rename' | 'update' | 'same' | 'taken' | 'removed'
+
+export type MovingOffer = { sources: Array<string> }
+
+export type MovingReceipt = {
+  summary: Sentence
+  /**
+   * How many items were added or updated.
+   */
+  added: number
+  items: Array<MovedItem>
+  notes: Array<Sentence>
+  problems: Array<Sentence>
+}
+
+export type MovingReport = { items: Array<MovedItem>; notes: Array<Sentence>; problems: Array<Sentence> }
+
+export type NamedFind = {
+  /**
+   * As the source spells it.
+   */
+  name: string
+  hostName: string
+  description: string
+  tools?: Array<string>
+}
+
 export type NoArgs = Record<string, never>
+
+export type OfferStatus = 'new' | 'changed' | 'accepted' | 'declined'
 
 export type OpDescription = {
   name: string
@@ -1347,6 +1598,72 @@ export type Opened = {
    */
   isBlank: boolean
   role?: Role
+}
+
+export type PackApply = {
+  digest?: string
+  /**
+   * A ZIP file, a folder or a git URL.
+   */
+  path?: string
+  file?: Upload
+  /**
+   * The items to import, by the ids in the preview. By default, all that is new.
+   */
+  ids?: Array<string>
+  /**
+   * Values for what servers ask, by the server's id or name in the preview, and then by key or label.
+   */
+  secrets?: { [key in string]: { [key in string]: string } }
+}
+
+export type PackExport = {
+  scene: string
+  /**
+   * A `.zip` file or a folder. Without it, the ZIP is in the reply.
+   */
+  path?: string
+  /**
+   * Where to look for a project's skills.
+   */
+  layer?: LayerRef
+}
+
+export type PackExported = {
+  summary: Sentence
+  /**
+   * The ZIP itself, if no path was given.
+   */
+  download?: Download
+  files: Array<string>
+  /**
+   * What had to stay out.
+   */
+  notes: Array<Sentence>
+}
+
+export type PackKind = 'scene' | 'snapshot'
+
+export type PackPreview = {
+  kind: PackKind
+  /**
+   * Pass it on when importing, to be sure of getting what was previewed.
+   */
+  digest: string
+  items: Array<MovedItem>
+  notes: Array<Sentence>
+  problems: Array<Sentence>
+}
+
+/**
+ * Give one of the two.
+ */
+export type PackSource = {
+  /**
+   * A ZIP file, a folder or a git URL.
+   */
+  path?: string
+  file?: Upload
 }
 
 export type Page<T> = { total: number; items: Array<T> }
@@ -1686,6 +2003,39 @@ export type PresetUse = {
 }
 
 export type ProfileName = { name: string }
+
+export type ProjectAccept = {
+  layer: LayerRef
+  /**
+   * From the preview: consent is given to that content alone.
+   */
+  digest: string
+  /**
+   * The items to import, by the ids in the preview. By default, all that is new.
+   */
+  ids?: Array<string>
+  /**
+   * Values for what servers ask, by the server's id or name in the preview, and then by key or label.
+   */
+  secrets?: { [key in string]: { [key in string]: string } }
+}
+
+export type ProjectLayer = {
+  /**
+   * A workspace, or a conversation in one.
+   */
+  layer: LayerRef
+}
+
+export type ProjectOffer = { scene: string; digest: string; status: OfferStatus }
+
+export type ProjectPack = {
+  /**
+   * Where the project keeps its pack, or would. `null` for a layer that has no folder.
+   */
+  path: string | null
+  offer: ProjectOffer | null
+}
 
 export type PromptBackup = {
   /**
@@ -2066,6 +2416,29 @@ export type ServerPick = {
    * Signs in through the browser.
    */
   oauth?: boolean
+}
+
+/**
+ * A draft without its secrets.
+ */
+export type ServerPreview = {
+  name: string
+  hostName: string
+  transport: Transport
+  command?: string
+  args?: Array<string>
+  url?: string
+  cwd?: string
+  envFile?: string
+  envKeys?: Array<string>
+  headerKeys?: Array<string>
+  variables: Array<string>
+  asks: Array<ServerAsk>
+  disabled: boolean
+  /**
+   * It will run through the `mcp-remote` bridge.
+   */
+  isBridged: boolean
 }
 
 /**
@@ -2778,6 +3151,13 @@ export type SkippedLines = {
   repaired: number
 }
 
+export type SnapshotExport = {
+  /**
+   * A `.zip` file. Without it, the ZIP is in the reply.
+   */
+  path?: string
+}
+
 /**
  * Plain text on one line. The marks are places in it, never markup.
  */
@@ -2921,6 +3301,19 @@ export type TranscriptPiece = {
    */
   id?: string
   piece: Upload
+}
+
+export type TranscriptPreview = {
+  format: TranscriptFormat
+  title: string
+  folder: string | null
+  userTurns: number
+  messages: Array<SpokenText>
+  /**
+   * `messages` holds only the beginning.
+   */
+  isCut: boolean
+  skipped: SkippedLines
 }
 
 export type TranscriptSearch = {

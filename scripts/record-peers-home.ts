@@ -8,7 +8,13 @@ import { World } from '../tests/support/world.ts'
 import { root } from './lib/run.mjs'
 
 const PEERS = ['@xxxyz/dsh-mcp-manager@2.2.7', '@super_camel/dsh-skill-panel@0.2.0']
-const KEPT = ['.skill-pool', 'skills', 'cordis.patch.yml', 'profiles/web/cordis.patch.yml', 'profiles/web/dsh-skill-manager.json']
+const KEPT = [
+  '.skill-pool',
+  'skills',
+  'cordis.patch.yml',
+  'profiles/web/cordis.patch.yml',
+  'profiles/web/dsh-skill-manager.json',
+]
 const FIXTURE = join(root, 'crates/core/src/migrate/fixtures/peers-home')
 
 const world = await new World(OLD_HOST).create({ bare: true })
@@ -26,14 +32,28 @@ const manager = (op: string, args: object) => post('/dsh-mcp-manager/api', { op,
 const panel = (method: string, args: object) => post(`/skill-panel/${method}`, args)
 
 function writeSkill(folder: string, name: string): void {
-  site.write(`${folder}/${name}/SKILL.md`, `---\nname: ${name}\ndescription: The ${name} skill.\n---\n\nFollow ${name}.\n`)
+  site.write(
+    `${folder}/${name}/SKILL.md`,
+    `---\nname: ${name}\ndescription: The ${name} skill.\n---\n\nFollow ${name}.\n`,
+  )
 }
 
 async function usePeers(): Promise<void> {
   const sessionId = await world.host.create(site.workspace)
-  for (const [serverName, level] of [['atlas', 'project'], ['ledger', 'project'], ['almanac', 'global']]) {
+  for (const [serverName, level] of [
+    ['atlas', 'project'],
+    ['ledger', 'project'],
+    ['almanac', 'global'],
+  ]) {
     const command = `fixture-${serverName}-mcp`
-    await manager('mcpm-add', { serverName, level, transport: 'stdio', command, args: '--safe', env: 'KEY=fixture-not-a-secret' })
+    await manager('mcpm-add', {
+      serverName,
+      level,
+      transport: 'stdio',
+      command,
+      args: '--safe',
+      env: 'KEY=fixture-not-a-secret',
+    })
   }
   await manager('mcpm-set-enabled', { id: 'mcp-almanac', level: 'global', enabled: false })
   await manager('skill-toggle', { name: 'spell-check', enabled: false })
@@ -60,9 +80,16 @@ try {
   for (const name of ['plain-english', 'sql-tuning']) writeSkill('dsh/skills', name)
   // dsh-mcp-manager switches only the skills of a machine-wide provider.
   writeSkill('home/.agents/skills', 'spell-check')
-  const config = { providerName: 'extra', includeDefaultRoots: false, customSkillDirs: [join(site.home, '.agents/skills')] }
+  const config = {
+    providerName: 'extra',
+    includeDefaultRoots: false,
+    customSkillDirs: [join(site.home, '.agents/skills')],
+  }
   const row = { insert: [{ id: 'extra-skills', name: '@deepseek-ai/dsh-skill-filesystem', config }] }
-  site.write('offline.patch.yml', `${readFileSync(join(site.root, 'offline.patch.yml'), 'utf8')}- ${JSON.stringify(row)}\n`)
+  site.write(
+    'offline.patch.yml',
+    `${readFileSync(join(site.root, 'offline.patch.yml'), 'utf8')}- ${JSON.stringify(row)}\n`,
+  )
   await world.boot()
   await usePeers()
   await world.stop()

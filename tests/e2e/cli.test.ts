@@ -66,7 +66,10 @@ test('--json and call print one reply, for a failure too', async () => {
 
 test('an import previews, waits for consent, and says when something could not be read', async () => {
   const { site, run } = homeOf('import')
-  const servers = { one: { command: 'one-mcp', args: ['a b'], env: { KEY: 'sk-planted' } }, two: { command: 'two-mcp' } }
+  const servers = {
+    one: { command: 'one-mcp', args: ['a b'], env: { KEY: 'sk-planted' } },
+    two: { command: 'two-mcp' },
+  }
   site.write('home/.cursor/mcp.json', JSON.stringify({ mcpServers: servers }))
   const preview = await run(4, 'import')
   assert.match(preview, /Cursor\n +\+ mcp +one +\(starts off\)\n +one-mcp "a b"/)
@@ -75,7 +78,10 @@ test('an import previews, waits for consent, and says when something could not b
   assert.match(await run(0, 'import', '--yes', '--skip', 'two'), /Imported 1 item from Cursor/)
   assert.equal(await run(0, 'list', 'mcp'), 'one  off  set globally\n')
 
-  const file = site.write('more.json', JSON.stringify({ mcpServers: { three: { command: 'x\u001b[2Jy' }, broken: {} } }))
+  const file = site.write(
+    'more.json',
+    JSON.stringify({ mcpServers: { three: { command: 'x\u001b[2Jy' }, broken: {} } }),
+  )
   const output = await run(3, 'import', file, '--yes', '--turn-on')
   assert.match(output, /Problems\n.*broken/)
   assert.ok(!output.includes('\u001b'))
@@ -87,12 +93,20 @@ test("a repository's pack is imported from its git URL, or accepted in its check
   await author.run(0, 'mcp', 'add', 'tracker', '--env', 'TOKEN=sk-planted', '--', 'tracker-mcp')
   await author.run(0, 'scene', 'save', 'team', '--mcp', 'tracker')
   await author.run(0, 'pack', 'export', 'team', '.dsh/scene')
-  const git = (...args) => execFileSync('git', ['-c', 'user.name=T', '-c', 'user.email=t@example.com', ...args], { cwd: author.site.workspace, env: author.site.env, stdio: 'pipe' })
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=T', '-c', 'user.email=t@example.com', ...args], {
+      cwd: author.site.workspace,
+      env: author.site.env,
+      stdio: 'pipe',
+    })
   for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Add the scene']]) git(...args)
 
   const url = pathToFileURL(author.site.workspace).href
   assert.match(await cloner.run(0, 'import', url, '--dry-run'), /tracker-mcp[^]*asks for tracker\.env\.TOKEN/)
-  assert.match(await cloner.run(0, 'pack', 'import', '-w', author.site.workspace, '--yes'), /now uses[^]*cannot start until/)
+  assert.match(
+    await cloner.run(0, 'pack', 'import', '-w', author.site.workspace, '--yes'),
+    /now uses[^]*cannot start until/,
+  )
   assert.match(await cloner.run(0, 'list', 'mcp', '-w', author.site.workspace), /tracker +on +scene team/)
 })
 

@@ -108,5 +108,8 @@ impl<'a> Console<'a> {
 }
 
 fn confirm_sensitive(op: &str) -> bool {
-    terminal::confirm(&say!("{op} reveals secrets or lifts a protection. Go on?", "{op} 会显示密钥或解除保护。是否继续？"))
+    terminal::confirm(&say!(
+        "{op} reveals secrets or lifts a protection. Go on?",
+        "{op} 会显示密钥或解除保护。是否继续？"
+    ))
 }

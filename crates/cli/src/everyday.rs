@@ -53,7 +53,11 @@ fn switch(console: &mut Console, Items { kind, ids }: Items, state: &str) -> Res
     let is_complete = kind != "mcp-tool" && known["total"] == print::list(&known["items"]).len();
     let is_unknown = |id: &&String| !print::list(&known["items"]).iter().any(|item| item["id"] == **id);
     if let Some(id) = ids.iter().find(is_unknown).filter(|_| is_complete && state != "inherit") {
-        fail!("item.missing", "There is no {kind} \"{id}\". See: toolroom list {kind}", "没有名为“{id}”的 {kind}。可运行 toolroom list {kind} 查看。");
+        fail!(
+            "item.missing",
+            "There is no {kind} \"{id}\". See: toolroom list {kind}",
+            "没有名为“{id}”的 {kind}。可运行 toolroom list {kind} 查看。"
+        );
     }
     console.tell("switch.set", json!({ "layer": layer, "kind": kind, "ids": ids, "state": state }), print::summary)
 }
@@ -66,7 +70,11 @@ fn scene(console: &mut Console, command: Scene) -> Result<Exit> {
             return console.tell("scene.list", json!({}), |scenes| print::scenes(scenes, &current["scene"]));
         }
         Scene::Save { name, description, mcp, skills, personas, preset } => {
-            let names = |list: Option<Vec<String>>| list.map(|all| all.iter().map(|name| name.trim().to_owned()).filter(|name| !name.is_empty()).collect::<Vec<_>>());
+            let names = |list: Option<Vec<String>>| {
+                list.map(|all| {
+                    all.iter().map(|name| name.trim().to_owned()).filter(|name| !name.is_empty()).collect::<Vec<_>>()
+                })
+            };
             let (mcp, skills, personas) = (names(mcp), names(skills), names(personas));
             let args = json!({
                 "name": name, "description": description, "mcp": mcp, "skills": skills, "personas": personas, "preset": preset,
@@ -106,13 +114,17 @@ fn mcp(console: &mut Console, command: Mcp) -> Result<Exit> {
 
 fn memory(console: &mut Console, command: Memory) -> Result<Exit> {
     match command {
-        Memory::List => {
-            console.tell("memory.list", json!({ "layer": console.layer() }), |it| print::items(it, &["id", "state", "description"]))
-        }
+        Memory::List => console.tell("memory.list", json!({ "layer": console.layer() }), |it| {
+            print::items(it, &["id", "state", "description"])
+        }),
         Memory::Show { id } => console.tell("memory.get", json!({ "id": id }), |memory| print::text(&memory["body"])),
         Memory::Save { id, text } => {
             let Some((scene, name)) = id.split_once('/') else {
-                fail!("args.invalid", "Write it as scene/name, such as global/{id}.", "请写作 场景/名称，例如 global/{id}。");
+                fail!(
+                    "args.invalid",
+                    "Write it as scene/name, such as global/{id}.",
+                    "请写作 场景/名称，例如 global/{id}。"
+                );
             };
             let args = json!({ "scene": scene, "name": name, "body": terminal::text_or_input(&text)? });
             console.tell("memory.save", args, print::summary)
@@ -127,7 +139,11 @@ fn token(console: &mut Console, command: Token) -> Result<Exit> {
         Token::Status => console.tell("access.get", json!({}), |access| print::text(&access["state"])),
         Token::Set => {
             let is_typed = terminal::is_attended();
-            let token = if is_typed { terminal::secret(&say!("New token", "新令牌")) } else { terminal::text_or_input("-") }?;
+            let token = if is_typed {
+                terminal::secret(&say!("New token", "新令牌"))
+            } else {
+                terminal::text_or_input("-")
+            }?;
             console.tell("access.set", json!({ "token": token.trim(), "current": current }), print::summary)
         }
         Token::Remove => console.tell("access.remove", json!({ "current": current }), print::summary),

@@ -87,7 +87,9 @@ fn import_pack(console: &mut Console, source: &str, picking: &Picking) -> Result
 /// Narrows a preview as the options say, asks, and imports what was shown.
 fn take(console: &mut Console, mut preview: Value, picking: &Picking, op: &str, mut args: Value) -> Result<Exit> {
     let Picking { consent, only, skip, secret } = picking;
-    let is_named = |row: &Value, name: &String| ["id", "name", "kind", "source"].iter().any(|field| text(&row[field]).eq_ignore_ascii_case(name));
+    let is_named = |row: &Value, name: &String| {
+        ["id", "name", "kind", "source"].iter().any(|field| text(&row[field]).eq_ignore_ascii_case(name))
+    };
     let rows = list(&preview["items"]);
     if let Some(name) = only.iter().chain(skip).find(|name| !rows.iter().any(|row| is_named(row, name))) {
         fail!("args.invalid", "Nothing in the preview is called \"{name}\".", "预览中没有名为“{name}”的内容。");
@@ -132,8 +134,14 @@ fn given_secrets(rows: &[Value], given: &[(String, String)]) -> Result<Value> {
         let mut asked = rows.iter().flat_map(|row| list(&row["asks"]).iter().map(move |ask| (row, ask)));
         match asked.find(|(row, ask)| print::secret_name(row, ask) == *name) {
             Some((row, ask)) => secrets[text(&row["name"])][text(&ask["key"])] = value.as_str().into(),
-            None if rows.iter().any(|row| name.starts_with(&format!("{}.", text(&row["name"]))) && row["outcome"] == "same") => {}
-            None => fail!("args.invalid", "No server asks for {name}. See --dry-run.", "没有服务器需要 {name}，可用 --dry-run 查看。"),
+            None if rows
+                .iter()
+                .any(|row| name.starts_with(&format!("{}.", text(&row["name"]))) && row["outcome"] == "same") => {}
+            None => fail!(
+                "args.invalid",
+                "No server asks for {name}. See --dry-run.",
+                "没有服务器需要 {name}，可用 --dry-run 查看。"
+            ),
         }
     }
     Ok(secrets)
@@ -151,7 +159,13 @@ fn ask(console: &mut Console, consent: &Consent, preview: &Value, draw: fn(&Valu
     if consent.yes || !console.options.json && terminal::confirm(&say!("\nGo ahead?", "\n是否继续？")) {
         return None;
     }
-    eprintln!("{}", say!("Nothing was changed. Add --yes to go ahead without being asked.", "未做任何更改。加上 --yes 可直接执行。"));
+    eprintln!(
+        "{}",
+        say!(
+            "Nothing was changed. Add --yes to go ahead without being asked.",
+            "未做任何更改。加上 --yes 可直接执行。"
+        )
+    );
     Some(Exit::NotConfirmed)
 }
 

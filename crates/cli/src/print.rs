@@ -35,7 +35,8 @@ fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let widths: Vec<_> = (0..first.len()).map(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0)).collect();
     let line = |row: &Vec<String>| {
         let (last, others) = row.split_last().expect("a table has a column");
-        let padded = others.iter().zip(&widths).map(|(cell, width)| format!("{cell}{}", " ".repeat(width - cell.width() + 2)));
+        let padded =
+            others.iter().zip(&widths).map(|(cell, width)| format!("{cell}{}", " ".repeat(width - cell.width() + 2)));
         let more = if last.chars().count() > MAX_LAST_COLUMN { "…" } else { "" };
         let line: String = padded.chain([last.chars().take(MAX_LAST_COLUMN).collect(), more.into()]).collect();
         line.trim_end().to_owned()
@@ -68,8 +69,16 @@ pub fn switches(page: &Value) -> String {
 /// Without a status, which only the host that runs a server knows.
 pub fn servers(page: &Value) -> String {
     let row = |server: &Value| {
-        let words = ["command", "url"].iter().map(|field| &server["definition"][field]).chain(list(&server["definition"]["args"]));
-        vec![text(&server["name"]), text(&server["state"]), decided_by(server), words.map(text).collect::<Vec<_>>().join(" ")]
+        let words = ["command", "url"]
+            .iter()
+            .map(|field| &server["definition"][field])
+            .chain(list(&server["definition"]["args"]));
+        vec![
+            text(&server["name"]),
+            text(&server["state"]),
+            decided_by(server),
+            words.map(text).collect::<Vec<_>>().join(" "),
+        ]
     };
     table(list(&page["items"]).iter().map(row))
 }
@@ -80,8 +89,13 @@ pub fn scenes(page: &Value, current: &Value) -> String {
 }
 
 pub fn history(page: &Value) -> String {
-    let undone = |entry: &Value| if entry["undoneBy"].is_null() { String::new() } else { say!(" (undone)", "（已撤销）") };
-    table(list(&page["items"]).iter().map(|it| vec![text(&it["id"]), text(&it["actor"]), text(&it["summary"]) + &undone(it)]))
+    let undone =
+        |entry: &Value| if entry["undoneBy"].is_null() { String::new() } else { say!(" (undone)", "（已撤销）") };
+    table(
+        list(&page["items"])
+            .iter()
+            .map(|it| vec![text(&it["id"]), text(&it["actor"]), text(&it["summary"]) + &undone(it)]),
+    )
 }
 
 pub fn probe(outcome: &Value) -> String {
@@ -90,7 +104,8 @@ pub fn probe(outcome: &Value) -> String {
         return say!("Not connected: {problem}", "未连接：{problem}");
     }
     let tools = list(&outcome["tools"]);
-    let (count, tools) = (tools.len(), table(tools.iter().map(|tool| vec![text(&tool["name"]), text(&tool["description"])])));
+    let (count, tools) =
+        (tools.len(), table(tools.iter().map(|tool| vec![text(&tool["name"]), text(&tool["description"])])));
     say!("Connected. Tools: {count}\n{tools}", "已连接，{count} 个工具\n{tools}")
 }
 
@@ -151,7 +166,10 @@ pub fn report(report: &Value) -> String {
         let remarks = [outcome].into_iter().chain(others).filter(|it| !it.is_empty()).collect::<Vec<_>>().join("; ");
         let remarks = if remarks.is_empty() { remarks } else { format!("  ({remarks})") };
         lines += &format!("  {mark} {:<12} {}{remarks}\n", text(&row["kind"]), text(&row["name"]));
-        let asks = list(&row["asks"]).iter().map(|ask| secret_name(row, ask)).map(|name| say!("asks for {name}", "需要 {name}"));
+        let asks = list(&row["asks"])
+            .iter()
+            .map(|ask| secret_name(row, ask))
+            .map(|name| say!("asks for {name}", "需要 {name}"));
         let uses = list(&row["uses"]).iter().map(text).chain(asks).filter(|_| matches!(mark, '+' | '~'));
         lines.extend(uses.map(|line| format!("{:19}{line}\n", "")));
     }
@@ -176,8 +194,13 @@ pub fn exported(done: &Value) -> String {
 pub fn eject(plan: &Value) -> String {
     let (patch, folder) = (text(&plan["patchFile"]), text(&plan["skillsFolder"]));
     let server = |server: &Value| {
-        let (name, secrets) = (text(&server["name"]), list(&server["secrets"]).iter().map(text).collect::<Vec<_>>().join(", "));
-        Value::from(if secrets.is_empty() { name } else { say!("{name}, with its secrets in clear: {secrets}", "{name}，含明文密钥：{secrets}") })
+        let (name, secrets) =
+            (text(&server["name"]), list(&server["secrets"]).iter().map(text).collect::<Vec<_>>().join(", "));
+        Value::from(if secrets.is_empty() {
+            name
+        } else {
+            say!("{name}, with its secrets in clear: {secrets}", "{name}，含明文密钥：{secrets}")
+        })
     };
     let servers: Vec<_> = list(&plan["servers"]).iter().map(server).collect();
     let sections = [

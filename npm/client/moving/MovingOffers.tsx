@@ -1,5 +1,56 @@
-import type { ReactNode } from 'react'
+// What the panel offers by itself: moving in, until that is answered, and the project's scene.
+import { type ReactNode, useState } from 'react'
+import { act } from '../data/useAction.ts'
+import { useQuery } from '../data/useQuery.ts'
+import { useStrings } from '../host/language.ts'
+import { Button } from '../ui/controls.tsx'
+import { Notice } from '../ui/layout.tsx'
+import { MoveInDialog } from './MoveInDialog.tsx'
+import { ProjectPackDialog, useProjectPack } from './ProjectPack.tsx'
+import { strings } from './strings.ts'
 
 export function MovingOffers(): ReactNode {
-  return null
+  const t = useStrings(strings)
+  const sources = useQuery('migrate.offer', {}).data?.sources ?? []
+  const pack = useProjectPack()
+  const [open, setOpen] = useState<'moveIn' | 'project'>()
+  const close = (): void => setOpen(undefined)
+  return (
+    <>
+      {sources.length > 0 && (
+        <Offer
+          text={t('offer', { sources: sources.join(t('comma')) })}
+          refusal={t('notNow')}
+          onReview={() => setOpen('moveIn')}
+          onRefuse={() => act('migrate.dismiss', {})}
+        />
+      )}
+      {pack?.isOpen && (
+        <Offer
+          text={pack.sentence}
+          refusal={t('decline')}
+          onReview={() => setOpen('project')}
+          onRefuse={() => act('projectPack.decline', { layer: pack.layer })}
+        />
+      )}
+      {pack?.isBroken && <Notice tone="warn">{pack.sentence}</Notice>}
+      {open === 'moveIn' && <MoveInDialog onClose={close} />}
+      {open === 'project' && pack && <ProjectPackDialog layer={pack.layer} onClose={close} />}
+    </>
+  )
+}
+
+function Offer(props: { text: string; refusal: string; onReview(): void; onRefuse(): void }): ReactNode {
+  const t = useStrings(strings)
+  return (
+    <Notice tone="accent">
+      <div className="tr-toolbar tr-moving-offer">
+        <p>{props.text}</p>
+        <Button variant="primary" onClick={props.onReview}>
+          {t('review')}
+        </Button>
+        <Button onClick={props.onRefuse}>{props.refusal}</Button>
+      </div>
+    </Notice>
+  )
 }

@@ -4,6 +4,8 @@ import { useStore } from '../data/store.ts'
 import { act, change } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
+import { ExportSceneDialog } from '../moving/ExportDialogs.tsx'
+import { ImportDialog } from '../moving/ImportDialog.tsx'
 import { useFilter } from '../panel/filter.ts'
 import { layerKey, shownLayer, useLayer } from '../scope/layer.ts'
 import { useLayerName } from '../scope/names.ts'
@@ -19,7 +21,7 @@ import { strings } from './strings.ts'
 
 const FILTER_FROM = 8
 
-type Open = { edit: SceneRow | undefined } | { ask: NameQuestion } | { inUse: SceneRow }
+type Open = { edit: SceneRow | undefined } | { ask: NameQuestion } | { inUse: SceneRow } | { share: string }
 
 export function ScenesTab(): ReactNode {
   const t = useStrings(strings)
@@ -28,6 +30,7 @@ export function ScenesTab(): ReactNode {
   const missing = new Map(Object.entries(useQuery('scene.missing', { layer }).data ?? {}))
   const [query, setQuery] = useFilter('scenes')
   const [open, setOpen] = useState<Open>()
+  const [isImporting, setImporting] = useState(false)
   const close = (): void => setOpen(undefined)
   const capture = {
     title: t('captureTitle'),
@@ -42,6 +45,7 @@ export function ScenesTab(): ReactNode {
         ) : (
           <p className="tr-muted tr-grow">{t('intro')}</p>
         )}
+        <Button onClick={() => setImporting(true)}>{t('importPack')}</Button>
         <Button title={t('captureTitle')} onClick={() => setOpen({ ask: capture })}>
           {t('capture')}
         </Button>
@@ -65,6 +69,8 @@ export function ScenesTab(): ReactNode {
       {open && 'edit' in open && <SceneEditor scene={open.edit} onClose={close} />}
       {open && 'ask' in open && <NameDialog {...open.ask} onClose={close} />}
       {open && 'inUse' in open && <InUseDialog scene={open.inUse} onClose={close} />}
+      {open && 'share' in open && <ExportSceneDialog scene={open.share} onClose={close} />}
+      {isImporting && <ImportDialog onClose={() => setImporting(false)} />}
     </>
   )
 }
@@ -129,6 +135,7 @@ function SceneItem({ scene, missing, onOpen }: SceneItemProps): ReactNode {
                 label: t('duplicate'),
                 onSelect: () => ask('scene.duplicate', t('duplicateTitle', { name }), t('copyName', { name })),
               },
+              { label: t('exportPack'), onSelect: () => onOpen({ share: name }) },
               {
                 label: c('delete'),
                 onSelect: () => (usedBy.length > 0 ? onOpen({ inUse: scene }) : act('scene.remove', { name })),

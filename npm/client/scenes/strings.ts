@@ -9,6 +9,8 @@ export const strings = defineStrings({
     'No scenes yet. Make one for each kind of work, such as coding or writing.',
     '还没有场景。可以为每类工作各建一个，比如编程或写作。',
   ],
+  importPack: ['Import…', '导入…'],
+  exportPack: ['Export as a pack…', '导出为场景包…'],
   noMatch: ['No scene has that name.', '没有匹配的场景。'],
   list: ['Scenes', '场景'],
   filter: ['Filter scenes', '筛选场景'],

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { createStore, useStore } from '../data/store.ts'
+import { ProjectPackPrompt } from '../moving/ProjectPack.tsx'
 import { EnterPreview } from '../scenes/enter.tsx'
 import { useConversations } from '../scope/names.ts'
 import { Boundary } from './Boundary.tsx'
@@ -32,6 +33,7 @@ export function Toasts(): ReactNode {
       <ToastBox />
       <Boundary>
         <EnterPreview />
+        <ProjectPackPrompt />
       </Boundary>
     </>
   )

@@ -64,7 +64,8 @@ impl Handover {
                 }
                 continue;
             }
-            let named: Vec<_> = rows.iter().filter(|row| row.package == mcp::CLIENT && row.config["serverName"] == *name).collect();
+            let named: Vec<_> =
+                rows.iter().filter(|row| row.package == mcp::CLIENT && row.config["serverName"] == *name).collect();
             // Of several rows with one name, the host takes only one enabled.
             let row = named.iter().find(|row| !row.disabled).or(named.first());
             if let Some(row) = row.filter(|row| origin != Origin::Store && row.disabled == is_on(&name)) {
@@ -81,7 +82,9 @@ impl Handover {
     fn copy_skills(&mut self, tx: &mut Tx, resolver: &Resolver) -> Result<()> {
         for Listed { name, source, path, decision, .. } in skill::catalog(tx, resolver)? {
             let Some(path) = path.filter(|_| source == "library" && decision.state != State::Off) else { continue };
-            let Some(ours) = library::skill_at(&path)?.map(|skill| as_the_host_needs(skill.content, &name)) else { continue };
+            let Some(ours) = library::skill_at(&path)?.map(|skill| as_the_host_needs(skill.content, &name)) else {
+                continue;
+            };
             let places = [self.skills_folder.join(&name), self.skills_folder.join(format!("{name}.md"))];
             let Some(taken) = places.iter().find(|place| place.symlink_metadata().is_ok()) else {
                 for file in ours.files(&name) {

@@ -31,9 +31,15 @@ pub(super) fn list(view: &View, resolver: &Resolver) -> Result<Vec<Text>> {
     let muted = muted_tools(view, resolver)?.into_iter().filter(is_running).collect();
     add(text!("Muted tools, which DSH will offer to the model again", "已静音的工具（DSH 会重新提供给模型）"), muted);
     add(text!("Servers that are off", "已关闭的服务器"), off_in(Origin::Store)?);
-    add(text!("Servers from bundles, which DSH will turn on again", "来自插件包的服务器（DSH 会重新开启）"), off_in(Origin::Bundle)?);
+    add(
+        text!("Servers from bundles, which DSH will turn on again", "来自插件包的服务器（DSH 会重新开启）"),
+        off_in(Origin::Bundle)?,
+    );
     let on_demand = known.iter().filter(|it| it.decision.state == State::OnDemand).map(|it| it.name.clone());
-    add(text!("Loading on demand, so all their tools will be sent", "按需加载（这些服务器的工具将全部发送）"), on_demand.collect());
+    add(
+        text!("Loading on demand, so all their tools will be sent", "按需加载（这些服务器的工具将全部发送）"),
+        on_demand.collect(),
+    );
     let noted = known.iter().filter(|it| !it.note.is_empty()).map(|it| it.name.clone());
     add(text!("Server notes", "服务器备注"), noted.collect());
 
@@ -43,24 +49,37 @@ pub(super) fn list(view: &View, resolver: &Resolver) -> Result<Vec<Text>> {
         matching.map(|it| it.name.clone()).collect()
     };
     let (is_hosts, is_ours) = (|source: &str| HOST_SOURCES.contains(&source), |source: &str| source == "library");
-    add(text!("Skills that you switched off, which DSH will offer again", "你关闭的技能（DSH 会重新提供）"), skills_where(false, is_hosts));
+    add(
+        text!("Skills that you switched off, which DSH will offer again", "你关闭的技能（DSH 会重新提供）"),
+        skills_where(false, is_hosts),
+    );
     add(text!("Library skills that are off", "技能库中已关闭的技能"), skills_where(false, is_ours));
     let is_served = |source: &str| source != "library" && !HOST_SOURCES.contains(&source);
-    add(text!("Skills in folders that DSH does not read", "位于 DSH 不读取的文件夹中的技能"), skills_where(true, is_served));
+    add(
+        text!("Skills in folders that DSH does not read", "位于 DSH 不读取的文件夹中的技能"),
+        skills_where(true, is_served),
+    );
 
     add(text!("Scenes", "场景"), scene::names(view)?.into_iter().collect());
-    let ids = |kind| Ok::<_, crate::Error>(inventory::items(view, resolver, kind)?.into_iter().map(|item| item.id).collect());
+    let ids =
+        |kind| Ok::<_, crate::Error>(inventory::items(view, resolver, kind)?.into_iter().map(|item| item.id).collect());
     add(text!("Memories", "记忆"), ids(Kind::Memory)?);
     add(text!("Personas", "角色"), ids(Kind::Persona)?);
     add(text!("Quick prompts", "快捷提示词"), ids(Kind::QuickPrompt)?);
     let presets = crate::store::disk::entries(&view.room.home.data.join(library::folder_of(ItemKind::Preset)))?;
-    add(text!("Prompt presets (AGENTS.md stays as it is)", "提示词预设（AGENTS.md 保持不变）"), presets.into_iter().map(|(name, _)| name).collect());
+    add(
+        text!("Prompt presets (AGENTS.md stays as it is)", "提示词预设（AGENTS.md 保持不变）"),
+        presets.into_iter().map(|(name, _)| name).collect(),
+    );
     let clis = inventory::items(view, resolver, Kind::Cli)?.into_iter().filter(|cli| cli.decision.state == State::On);
     add(text!("CLIs announced to the model", "已告知模型的 CLI"), clis.map(|cli| cli.id).collect());
 
     let layers = view.keys::<Layer>()?.iter().filter(|key| LayerId::from_key(key) != LayerId::Global).count();
     if layers > 0 {
-        lines.push(text!("The own set-ups of workspaces and conversations: {layers}", "各工作区和对话自己的配置：{layers} 个"));
+        lines.push(text!(
+            "The own set-ups of workspaces and conversations: {layers}",
+            "各工作区和对话自己的配置：{layers} 个"
+        ));
     }
     let data = view.room.home.data.display();
     lines.push(text!(

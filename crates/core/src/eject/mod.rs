@@ -33,7 +33,10 @@ fn apply(call: &Call, _: NoArgs) -> Result<EjectReceipt> {
         let (servers, skills) = (handover.servers.len() + handover.rows.len(), handover.skills.len());
         let summary = match servers + skills {
             0 => text!("DSH already has all that it can take over", "DSH 已具备所有可接管的内容"),
-            _ => text!("Handed over to DSH (servers: {servers}, skills: {skills})", "已交给 DSH（{servers} 个服务器，{skills} 个技能）"),
+            _ => text!(
+                "Handed over to DSH (servers: {servers}, skills: {skills})",
+                "已交给 DSH（{servers} 个服务器，{skills} 个技能）"
+            ),
         };
         Ok(EjectReceipt { summary: tx.receipt(summary).summary, handover })
     })

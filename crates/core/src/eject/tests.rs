@@ -11,12 +11,18 @@ fn lived_in() -> TestRoom {
     room.ok("mcp.save", json!({ "name": "files", "command": "files-mcp", "env": { "TOKEN": "sk-planted" } }));
     room.ok("mcp.save", json!({ "name": "local", "command": "local-mcp", "args": ["${workspaceFolder}"] }));
     room.ok("mcp.save", json!({ "name": "resting", "command": "resting-mcp" }));
-    for (folder, header) in [("knots", "name: knots"), ("faulty", "name: Faulty"), ("resting", "name: resting"), ("twin", "name: twin")] {
-        room.write(&format!("dsh/toolroom/skills/{folder}/SKILL.md"), format!("---\n{header}\ndescription: D.\n---\nOURS"));
+    for (folder, header) in
+        [("knots", "name: knots"), ("faulty", "name: Faulty"), ("resting", "name: resting"), ("twin", "name: twin")]
+    {
+        room.write(
+            &format!("dsh/toolroom/skills/{folder}/SKILL.md"),
+            format!("---\n{header}\ndescription: D.\n---\nOURS"),
+        );
     }
     room.write("dsh/toolroom/skills/knots/refs/a.md", "A");
     room.write("dsh/skills/twin/SKILL.md", "---\nname: twin\ndescription: D.\n---\nTHEIRS");
-    for (kind, ids) in [("mcp", vec!["resting", "row"]), ("mcp-tool", vec!["files/delete"]), ("skill", vec!["resting"])] {
+    for (kind, ids) in [("mcp", vec!["resting", "row"]), ("mcp-tool", vec!["files/delete"]), ("skill", vec!["resting"])]
+    {
         room.ok("switch.set", json!({ "kind": kind, "ids": ids, "state": "off" }));
     }
     room.ok("memory.save", json!({ "scene": "global", "name": "style", "body": "Short" }));
@@ -32,7 +38,13 @@ fn the_preview_writes_nothing_and_tells_where_secrets_go_and_what_stays() {
     assert_eq!(lines(&preview["servers"], &["name", "secrets"]), [r#"files:["env.TOKEN"]"#]);
     assert_eq!(preview["patchFile"], json!(room.path("dsh").join("cordis.patch.yml")));
     assert_eq!(preview["skills"], json!(["faulty", "knots"]));
-    let left = [["Muted tools", "files/delete"], ["Servers that are off", "resting"], ["local", "workspaceFolder"], ["twin", "not copied"], ["Memories", "global/style"]];
+    let left = [
+        ["Muted tools", "files/delete"],
+        ["Servers that are off", "resting"],
+        ["local", "workspaceFolder"],
+        ["twin", "not copied"],
+        ["Memories", "global/style"],
+    ];
     left.iter().for_each(|words| assert_mentions(&preview["leftBehind"], words));
 }
 
@@ -43,7 +55,10 @@ fn it_hands_over_what_is_on_once_and_can_be_undone() {
     let before = servers();
     room.ok("eject.apply", json!({}));
     assert_eq!(servers(), ["files:home:false", "local:store:false", "resting:store:false", "row:home:true"]);
-    assert!(room.read("dsh/cordis.patch.yml").starts_with("# Mine\n") && room.read("dsh/cordis.patch.yml").contains("sk-planted"));
+    assert!(
+        room.read("dsh/cordis.patch.yml").starts_with("# Mine\n")
+            && room.read("dsh/cordis.patch.yml").contains("sk-planted")
+    );
     assert_eq!(room.read("dsh/skills/knots/refs/a.md"), "A");
     assert!(crate::skill::describe(room.read("dsh/skills/faulty/SKILL.md").as_bytes(), "faulty").repairs.is_empty());
     assert!(room.read("dsh/skills/twin/SKILL.md").ends_with("THEIRS") && !room.path("dsh/skills/resting").exists());

@@ -33,7 +33,11 @@ pub(crate) fn apply(tx: &mut Tx, bundles: &[Bundle], choices: &Choices) -> Resul
     let mut plans = plan::plan(tx, bundles, choices.ids.as_ref())?;
     let known: BTreeSet<_> = plans.iter().flat_map(|plan| &plan.placements).map(|placement| &placement.id).collect();
     if let Some(id) = choices.ids.iter().flatten().find(|id| !known.contains(id)) {
-        fail!("import.unknown", "\"{id}\" is not on offer. Look at the preview again.", "没有可导入的“{id}”，请重新预览。");
+        fail!(
+            "import.unknown",
+            "\"{id}\" is not on offer. Look at the preview again.",
+            "没有可导入的“{id}”，请重新预览。"
+        );
     }
 
     let (mut notes, mut added) = (Vec::new(), Vec::new());
@@ -41,7 +45,9 @@ pub(crate) fn apply(tx: &mut Tx, bundles: &[Bundle], choices: &Choices) -> Resul
         let mut failed = Vec::new();
         for placement in plan.placements.iter().filter(|placement| placement.is_written()) {
             match add(tx, placement, choices, &mut notes) {
-                Ok(()) => added.extend(placement.item.content.kind().switch().map(|kind| (kind, placement.name.clone()))),
+                Ok(()) => {
+                    added.extend(placement.item.content.kind().switch().map(|kind| (kind, placement.name.clone())))
+                }
                 // A domain checks an item before it writes any of it, so the others can go on.
                 Err(error) if is_about_the_item(&error.code) => {
                     plan.problems.push(plan::about(&placement.item.name, error.message));
@@ -87,7 +93,8 @@ fn add(tx: &mut Tx, placement: &Placement, choices: &Choices, notes: &mut Vec<Te
         Content::Server(draft) => {
             let mut draft = mcp::Draft { name: name.clone(), ..(**draft).clone() };
             let given = choices.secrets.as_ref().and_then(|all| all.get(&placement.id).or(all.get(&item.name)));
-            let answer = |ask: mcp::ServerAsk| Some((ask.key.clone(), given?.get(&ask.key).or(given?.get(&ask.label))?.clone()));
+            let answer =
+                |ask: mcp::ServerAsk| Some((ask.key.clone(), given?.get(&ask.key).or(given?.get(&ask.label))?.clone()));
             draft.answer(&draft.asks().into_iter().filter_map(answer).collect());
             if is_update { mcp::replace(tx, draft) } else { mcp::add(tx, draft).map(drop) }?;
             let asks = mcp::draft(tx, name)?.asks().into_iter();
@@ -129,7 +136,10 @@ fn add(tx: &mut Tx, placement: &Placement, choices: &Choices, notes: &mut Vec<Te
 
 fn remove_files(tx: &mut Tx, kind: ItemKind, name: &str) -> Result<()> {
     let files = Content::load(tx, kind, name)?.map(|old| old.files(name)).unwrap_or_default();
-    files.iter().filter(|file| !library::is_env_file(&file.path)).try_for_each(|file| tx.remove_file(&tx.room.home.data.join(&file.path)))
+    files
+        .iter()
+        .filter(|file| !library::is_env_file(&file.path))
+        .try_for_each(|file| tx.remove_file(&tx.room.home.data.join(&file.path)))
 }
 
 /// Records what a tracked source gave.
@@ -141,7 +151,8 @@ fn remember(tx: &mut Tx, Plan { bundle, placements, .. }: &Plan) -> Result<()> {
         let (name, content) = (placement.name.clone(), placement.content());
         // The store tidies a server, and files are only staged so far.
         let stored = if content.kind() == ItemKind::Mcp { Content::load(tx, ItemKind::Mcp, &name)? } else { None };
-        let (print, source_print) = (stored.as_ref().unwrap_or(content).print(&name)?, bundle.source_print(content, &name)?);
+        let (print, source_print) =
+            (stored.as_ref().unwrap_or(content).print(&name)?, bundle.source_print(content, &name)?);
         tx.put(&placement.id, &Arrival { name, source_print, print })?;
     }
     if bundle.tracking != Tracking::Mirror {

@@ -135,7 +135,9 @@ impl Bundle {
     /// Tells whether an item has changed at the source. Where nothing is secret, every value counts.
     pub(super) fn source_print(&self, content: &Content, name: &str) -> Result<String> {
         match content {
-            Content::Server(draft) if self.is_public => Ok(digest(serde_json::to_vec(&(&draft.definition, &draft.note))?)),
+            Content::Server(draft) if self.is_public => {
+                Ok(digest(serde_json::to_vec(&(&draft.definition, &draft.note))?))
+            }
             _ => content.print(name),
         }
     }

@@ -22,8 +22,15 @@ pub(crate) enum Content {
     /// The command.
     Cli(String),
     Scene(Box<Scene>),
-    Memory { text: Vec<u8>, attachments: Vec<File> },
-    Setup { title: Text, print: String, run: Step },
+    Memory {
+        text: Vec<u8>,
+        attachments: Vec<File>,
+    },
+    Setup {
+        title: Text,
+        print: String,
+        run: Step,
+    },
 }
 
 impl Content {
@@ -94,14 +101,17 @@ impl Content {
         Ok(match self {
             Self::Server(draft) => digest(serde_json::to_vec(&draft.without_secrets())?),
             Self::Cli(command) => digest(command),
-            Self::Scene(scene) => digest(serde_json::to_vec(&(&scene.description, names::rehomed(scene, name, "").opinions()))?),
+            Self::Scene(scene) => {
+                digest(serde_json::to_vec(&(&scene.description, names::rehomed(scene, name, "").opinions()))?)
+            }
             Self::Setup { print, .. } => print.clone(),
             _ => {
                 let print = |each: File| match str::from_utf8(&each.bytes) {
                     Ok(text) => (each.path, digest(text.replace("\r\n", "\n"))),
                     Err(_) => (each.path, digest(&each.bytes)),
                 };
-                let mut prints: Vec<_> = self.files(name).into_iter().filter(|file| !library::is_env_file(&file.path)).map(print).collect();
+                let mut prints: Vec<_> =
+                    self.files(name).into_iter().filter(|file| !library::is_env_file(&file.path)).map(print).collect();
                 prints.sort();
                 digest(serde_json::to_vec(&prints)?)
             }

@@ -90,7 +90,9 @@ pub(crate) fn is_skill_file(path: &str) -> bool {
 /// Such a file holds one person's secrets, so it is no part of what an item is.
 pub(crate) fn is_env_file(path: &str) -> bool {
     let ending = last_part(path).strip_prefix(".env");
-    ending.is_some_and(|ending| ending.is_empty() || ending.starts_with('.') && ![".example", ".sample"].contains(&ending))
+    ending.is_some_and(|ending| {
+        ending.is_empty() || ending.starts_with('.') && ![".example", ".sample"].contains(&ending)
+    })
 }
 
 pub(crate) fn last_part(path: &str) -> &str {

@@ -13,7 +13,8 @@ const MIN_PREVIEW_BYTES: usize = 4 * 1024;
 
 pub(crate) fn ops() -> Vec<Op> {
     vec![
-        Op::task("import.preview", "Lists the servers, skills, personas and transcripts in a source.", preview).guarded(),
+        Op::task("import.preview", "Lists the servers, skills, personas and transcripts in a source.", preview)
+            .guarded(),
         Op::task("import.plan", "Tells what `import.apply` would add and skip in this toolroom.", plan).guarded(),
         Op::task("import.apply", "Imports a source. Taken names are skipped; servers and personas start off.", apply)
             .writes()
@@ -108,7 +109,12 @@ fn preview(call: &Call, source: ImportSource) -> Result<ImportPreview> {
             .collect(),
         personas: personas
             .into_iter()
-            .map(|it| NamedFind { name: it.name, host_name: it.file_name, description: it.description, tools: it.tools })
+            .map(|it| NamedFind {
+                name: it.name,
+                host_name: it.file_name,
+                description: it.description,
+                tools: it.tools,
+            })
             .collect(),
         transcripts: previews.filter_map(|read| read.map_err(|error| problems.push(error.message)).ok()).collect(),
         problems: problems.into_iter().map(|message| ImportProblem { message }).collect(),
@@ -164,7 +170,8 @@ fn apply(call: &Call, args: ImportApply) -> Result<ImportReceipt> {
     let mut applied = call.commit(|tx| super::apply(tx, &[bundle], &args.choices))?;
     let mut sessions = Vec::new();
     if !finds.transcripts.is_empty() && args.skip_transcripts != Some(true) {
-        let outcomes = match crate::session::import(call, &finds.transcripts, workspace.as_deref(), Default::default()) {
+        let outcomes = match crate::session::import(call, &finds.transcripts, workspace.as_deref(), Default::default())
+        {
             Err(error) if has_items => vec![Err(error)],
             outcomes => outcomes?,
         };

@@ -103,7 +103,9 @@ impl Planner<'_, '_> {
 
     fn place<'a>(&mut self, plan: &Plan<'a>, item: &'a Item, id: String) -> Result<Placement<'a>> {
         let rewritten = match &item.content {
-            Content::Scene(scene) => Some(Content::Scene(Box::new(plan.names.scene(&super::names::rehomed(scene, &item.name, ""))))),
+            Content::Scene(scene) => {
+                Some(Content::Scene(Box::new(plan.names.scene(&super::names::rehomed(scene, &item.name, "")))))
+            }
             _ => None,
         };
         let (content, kind) = (rewritten.as_ref().unwrap_or(&item.content), item.content.kind());
@@ -175,7 +177,9 @@ impl Planner<'_, '_> {
         for memory in memories.filter(|_| scene.content.kind() == ItemKind::Scene) {
             let Some(rest) = memory.name.strip_prefix(&format!("{}/", scene.name)) else { continue };
             let id = format!("{name}/{rest}");
-            if check_name(ItemKind::Memory, &id).is_ok() && self.holder(memory, &id)? != Some(memory.content.print(&id)?) {
+            if check_name(ItemKind::Memory, &id).is_ok()
+                && self.holder(memory, &id)? != Some(memory.content.print(&id)?)
+            {
                 return Ok(false);
             }
         }
@@ -195,7 +199,10 @@ impl Planner<'_, '_> {
         };
         let mut is_taken = spelling.is_some();
         // Switches go by name, so a skill that starts off would turn off its namesake in another source.
-        let namesake = self.skills.get(name).filter(|other| kind == ItemKind::Skill && (item.state == Some(State::Off) || other.source == "library"));
+        let namesake = self
+            .skills
+            .get(name)
+            .filter(|other| kind == ItemKind::Skill && (item.state == Some(State::Off) || other.source == "library"));
         if let (None, Some(skill::Listed { path, .. })) = (&here, namesake) {
             is_taken = true;
             here = path.as_deref().and_then(|path| library::skill_at(path).ok()?).map(|skill| skill.content);

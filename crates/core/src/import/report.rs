@@ -90,7 +90,10 @@ fn row(bundle: &Bundle, placement: &Placement) -> Row {
         Content::Skill(files) => {
             let main = files.iter().find(|file| library::is_skill_file(&file.path));
             let scripts = files.iter().filter(|file| file.executable || file.path.starts_with("scripts/"));
-            (main.map(|main| described(&main.bytes)).unwrap_or_default(), scripts.map(|file| file.path.clone()).collect())
+            (
+                main.map(|main| described(&main.bytes)).unwrap_or_default(),
+                scripts.map(|file| file.path.clone()).collect(),
+            )
         }
         Content::Preset(files) | Content::QuickPrompt(files) => {
             let main = files.iter().find(|file| file.path.ends_with(".md"));
@@ -117,8 +120,9 @@ fn row(bundle: &Bundle, placement: &Placement) -> Row {
         uses: uses.iter().map(|line| visible(line)).collect(),
         asks: match &item.content {
             Content::Server(draft) if outcome.writes() => {
-// A variable is looked up when the server starts.
-draft.asks().into_iter().filter(|ask| ask.required || !ask.key.contains('{')).collect()}
+                // A variable is looked up when the server starts.
+                draft.asks().into_iter().filter(|ask| ask.required || !ask.key.contains('{')).collect()
+            }
             _ => Vec::new(),
         },
     }
@@ -153,7 +157,12 @@ fn reach(draft: &Draft, is_public: bool) -> Vec<String> {
     lines.extend(shown.env.iter().map(|(name, value)| format!("{name}={value}")));
     lines.extend(shown.headers.iter().map(|(name, value)| format!("{name}: {value}")));
     // A masked value may still draw on a variable.
-    let hidden: Vec<_> = draft.preview().variables.into_iter().filter(|name| !lines.iter().any(|line| line.contains(&format!("{name}}}")))).collect();
+    let hidden: Vec<_> = draft
+        .preview()
+        .variables
+        .into_iter()
+        .filter(|name| !lines.iter().any(|line| line.contains(&format!("{name}}}"))))
+        .collect();
     lines.extend(hidden.into_iter().map(|name| format!("${{{name}}}")));
     lines.retain(|line| !line.is_empty());
     lines
@@ -161,6 +170,8 @@ fn reach(draft: &Draft, is_public: bool) -> Vec<String> {
 
 /// Spells out the characters that could hide or reorder part of a command on screen.
 fn visible(line: &str) -> String {
-    let hides = |c: char| c.is_control() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let hides = |c: char| {
+        c.is_control() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
     line.chars().map(|c| if hides(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }

@@ -23,7 +23,10 @@ fn mixed_files() -> Vec<File> {
         File::new("docs/README.md", "# Nothing\n"),
         File::new("package.json", r#"{"tasks": {"command": "make"}}"#),
         File::new("chat.jsonl", TRANSCRIPT),
-        File::new(".mcp.json", r#"{"mcpServers": {"my files": {"command": "f", "env": {"K": "sk-planted"}}, "empty": {}}}"#),
+        File::new(
+            ".mcp.json",
+            r#"{"mcpServers": {"my files": {"command": "f", "env": {"K": "sk-planted"}}, "empty": {}}}"#,
+        ),
     ]
 }
 
@@ -37,7 +40,9 @@ fn a_folder_and_its_zip_list_every_find_and_write_nothing() {
     let room = TestRoom::new();
     let (folder, zipped) = (mixed_folder(&room), zip(&mixed_files()).unwrap());
     let quoted = format!("\"{}\" ", room.write("source.zip", &zipped).display());
-    for source in [json!({ "path": folder }), json!({ "path": quoted }), json!({ "file": Download::new("s.zip", &zipped) })] {
+    for source in
+        [json!({ "path": folder }), json!({ "path": quoted }), json!({ "file": Download::new("s.zip", &zipped) })]
+    {
         let preview = room.ok("import.preview", source);
         let mut skills = lines(&preview["skills"], &["name", "hostName"]);
         skills.sort();
@@ -57,7 +62,8 @@ fn importing_skips_taken_names_starts_servers_off_and_is_one_change() {
     room.ok("persona.save", json!({ "name": "Critic", "description": "Mine", "body": "MINE" }));
     let source = json!({ "path": mixed_folder(&room) });
     let report = room.ok("import.apply", source.clone());
-    let skipped: Vec<_> = lines(&report["items"], &["outcome", "name"]).into_iter().filter(|it| !it.starts_with("add")).collect();
+    let skipped: Vec<_> =
+        lines(&report["items"], &["outcome", "name"]).into_iter().filter(|it| !it.starts_with("add")).collect();
     assert_eq!(skipped, ["taken:sea-knots", "taken:critic"]);
     assert_eq!(room.global_states("mcp"), ["my-files:off"]);
     assert_eq!(room.global_states("skill"), ["inner:on", "sea-knots:on"]);

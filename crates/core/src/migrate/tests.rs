@@ -12,7 +12,8 @@ use crate::testing::TestRoom;
 /// A toolroom whose DSH home starts as a copy of a fixture.
 fn home_from(fixture: &str) -> TestRoom {
     let room = TestRoom::new();
-    for (path, bytes) in files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/migrate/fixtures").join(fixture)) {
+    for (path, bytes) in files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/migrate/fixtures").join(fixture))
+    {
         room.write(&format!("dsh/{path}"), bytes);
     }
     room
@@ -31,7 +32,8 @@ fn files_under(root: &Path) -> BTreeMap<String, Vec<u8>> {
 /// Changes one of the largest predecessor's JSON files.
 fn edit(room: &TestRoom, file: &str, change: impl FnOnce(&mut Value)) {
     let path = format!("dsh/tool-management/{file}");
-    let mut value = if room.path(&path).exists() { serde_json::from_str(&room.read(&path)).unwrap() } else { json!({}) };
+    let mut value =
+        if room.path(&path).exists() { serde_json::from_str(&room.read(&path)).unwrap() } else { json!({}) };
     change(&mut value);
     room.write(&path, value.to_string());
 }

@@ -110,18 +110,26 @@ pub(super) fn self_contained(view: &View, name: &str) -> Result<Scene> {
     let resolver = Resolver::new(view, vec![(global.clone(), LayerId::Global)], None)?;
     let state = |kind, id: &str| Some(resolver.decide(kind, id, State::On).state).filter(|state| *state != State::On);
     for kind in [Kind::Mcp, Kind::Skill] {
-        scene.section_mut(kind).into_iter().flatten().for_each(|pick| pick.state = state(kind, &pick.name).or(pick.state));
+        scene
+            .section_mut(kind)
+            .into_iter()
+            .flatten()
+            .for_each(|pick| pick.state = state(kind, &pick.name).or(pick.state));
     }
     let stated = scene.opinions();
     let is_carried = |kind, id: &str| match (kind, id.split_once('/')) {
-        (Kind::McpTool, Some((server, _))) => stated.on(Kind::Mcp, server).is_some_and(|it| it != Opinion::Is(State::Off)),
+        (Kind::McpTool, Some((server, _))) => {
+            stated.on(Kind::Mcp, server).is_some_and(|it| it != Opinion::Is(State::Off))
+        }
         _ => is_under(id, name),
     };
     for kind in [Kind::McpTool, Kind::Memory] {
         let switched = global.switches.states.get(&kind).into_iter().flat_map(|states| states.keys());
         for id in switched.chain(global.blocks.get(&kind).into_iter().flatten()).filter(|id| is_carried(kind, id)) {
             let decided = resolver.decide(kind, id, State::On).state;
-            if decided != State::On && stated.on(kind, id) != Some(Opinion::Is(decided)) || decided == State::On && stated.on(kind, id).is_none() {
+            if decided != State::On && stated.on(kind, id) != Some(Opinion::Is(decided))
+                || decided == State::On && stated.on(kind, id).is_none()
+            {
                 scene.set(kind, id, decided);
             }
         }

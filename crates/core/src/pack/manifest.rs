@@ -55,7 +55,8 @@ pub(super) struct PackedServer {
 
 impl Manifest {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let damaged = |cause: String| error!("pack.invalid", "{FILE} cannot be read: {cause}", "无法读取 {FILE}：{cause}");
+        let damaged =
+            |cause: String| error!("pack.invalid", "{FILE} cannot be read: {cause}", "无法读取 {FILE}：{cause}");
         // A pack in a repository is edited by hand, so comments and trailing commas are let through.
         let value: Value = jsonc_parser::parse_to_serde_value(&decode(bytes), &Default::default())
             .map_err(|cause| damaged(cause.to_string()))?;
@@ -97,7 +98,9 @@ impl Manifest {
 
     /// As JSON without the fields that say nothing. A scene's empty list says something: all off.
     fn tidy(&self) -> Result<Value> {
-        let is_blank = |value: &Value| value.is_null() || value == "" || value == false || value.as_object().is_some_and(|map| map.is_empty());
+        let is_blank = |value: &Value| {
+            value.is_null() || value == "" || value == false || value.as_object().is_some_and(|map| map.is_empty())
+        };
         let mut json = serde_json::to_value(self)?;
         for (section, keeps_empty_lists) in [("scenes", true), ("servers", false)] {
             let entries = json[section].as_object_mut().into_iter().flatten().filter_map(|(_, it)| it.as_object_mut());

@@ -10,16 +10,25 @@ const SNAPSHOT_FILE: &str = "toolroom-snapshot.zip";
 pub(crate) fn ops() -> Vec<Op> {
     vec![
         Op::task("pack.export", "Packs a scene with all that it turns on, and no secret.", export_scene).writes(),
-        Op::task("pack.preview", "Tells what a scene pack or a snapshot would add, run and ask for.", preview).guarded(),
+        Op::task("pack.preview", "Tells what a scene pack or a snapshot would add, run and ask for.", preview)
+            .guarded(),
         Op::task("pack.apply", "Imports a scene pack. Its items are on only in its scene.", |call, args| {
             apply(call, PackKind::Scene, args)
         })
         .writes()
         .confirms(),
-        Op::read("projectPack.get", "Tells whether a workspace's project has a pack, and the answer to it.", project::offer),
+        Op::read(
+            "projectPack.get",
+            "Tells whether a workspace's project has a pack, and the answer to it.",
+            project::offer,
+        ),
         Op::read("projectPack.preview", "As `pack.preview`, for a project's pack.", project::preview),
-        Op::write("projectPack.accept", "Imports a project's pack and enters its scene in that workspace.", project::accept)
-            .confirms(),
+        Op::write(
+            "projectPack.accept",
+            "Imports a project's pack and enters its scene in that workspace.",
+            project::accept,
+        )
+        .confirms(),
         Op::write("projectPack.decline", "Stops offering a project's pack until it changes.", project::decline),
         Op::task("snapshot.export", "Packs the whole toolroom, without secrets.", |call, args| {
             export_snapshot(call, args, false)

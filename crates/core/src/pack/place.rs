@@ -59,7 +59,12 @@ pub(super) fn is_zip(path: &Path) -> bool {
 }
 
 /// Returns a ZIP, or writes one, or writes a folder. It only ever replaces an earlier pack.
-pub(super) fn deliver(call: &Call, name: &str, path: Option<&Path>, pack: (Vec<File>, Vec<Text>)) -> Result<PackExported> {
+pub(super) fn deliver(
+    call: &Call,
+    name: &str,
+    path: Option<&Path>,
+    pack: (Vec<File>, Vec<Text>),
+) -> Result<PackExported> {
     let (files, notes) = pack;
     let shown = path.map_or(name.into(), Path::to_string_lossy);
     let summary = text!("Exported {shown}", "已导出 {shown}");
@@ -77,7 +82,9 @@ pub(super) fn deliver(call: &Call, name: &str, path: Option<&Path>, pack: (Vec<F
 
 /// It is a change like any other, so undo brings back whatever was edited by hand in the folder.
 fn write_folder(call: &Call, dir: &Path, files: &[File], summary: &Text) -> Result<()> {
-    let is_ours = |file: &File| library::KINDS.iter().any(|kind| file.path.starts_with(&format!("{}/", library::folder_of(*kind))));
+    let is_ours = |file: &File| {
+        library::KINDS.iter().any(|kind| file.path.starts_with(&format!("{}/", library::folder_of(*kind))))
+    };
     let earlier = earlier_pack(dir)?;
     call.commit(|tx| {
         earlier.iter().filter(|file| is_ours(file)).try_for_each(|file| tx.remove_file(&dir.join(&file.path)))?;

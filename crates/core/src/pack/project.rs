@@ -39,18 +39,25 @@ impl Project {
     fn of(view: &View, layer: &LayerRef) -> Result<Option<Self>> {
         let Some(folder) = layer.chain(view)?.1 else { return Ok(None) };
         let mut dirs = [&folder, project_root(&folder)].map(|root: &Path| root.join(IN_PROJECT)).into_iter();
-        Ok(dirs.find(|dir| dir.join(manifest::FILE).is_file()).map(|dir| Self { workspace: workspace_key(&folder), dir }))
+        Ok(dirs
+            .find(|dir| dir.join(manifest::FILE).is_file())
+            .map(|dir| Self { workspace: workspace_key(&folder), dir }))
     }
 
     fn require(view: &View, layer: &LayerRef) -> Result<Self> {
-        Self::of(view, layer)?
-            .ok_or_else(|| error!("pack.none", "This project has no pack at {IN_PROJECT}.", "此项目的 {IN_PROJECT} 中没有场景包。"))
+        Self::of(view, layer)?.ok_or_else(|| {
+            error!("pack.none", "This project has no pack at {IN_PROJECT}.", "此项目的 {IN_PROJECT} 中没有场景包。")
+        })
     }
 
     fn read(&self, view: &View) -> Result<Pack> {
         let mut pack = Pack::read(view, archive::read_path(&self.dir)?)?;
         if pack.kind != PackKind::Scene {
-            fail!("pack.invalid", "{IN_PROJECT} must hold a scene pack, not a snapshot.", "{IN_PROJECT} 中应为场景包，而不是快照。");
+            fail!(
+                "pack.invalid",
+                "{IN_PROJECT} must hold a scene pack, not a snapshot.",
+                "{IN_PROJECT} 中应为场景包，而不是快照。"
+            );
         }
         let key = text::digest(workspace_key(&self.dir));
         (pack.bundle.source, pack.bundle.tracking) = (format!("project.{}", &key[..12]), Tracking::Mirror);
@@ -101,7 +108,10 @@ pub(super) fn offer(view: &View, ProjectLayer { layer }: ProjectLayer) -> Result
         Some(Answer { is_yes: true, .. }) => OfferStatus::Accepted,
         Some(_) => OfferStatus::Declined,
     };
-    Ok(ProjectPack { path: Some(project.dir), offer: Some(ProjectOffer { scene: scene.unwrap_or_default(), digest, status }) })
+    Ok(ProjectPack {
+        path: Some(project.dir),
+        offer: Some(ProjectOffer { scene: scene.unwrap_or_default(), digest, status }),
+    })
 }
 
 pub(super) fn preview(view: &View, ProjectLayer { layer }: ProjectLayer) -> Result<PackPreview> {
@@ -140,6 +150,9 @@ pub(super) fn decline(tx: &mut Tx, ProjectLayer { layer }: ProjectLayer) -> Resu
     let project = Project::require(tx, &layer)?;
     let digest = project.read(tx)?.digest;
     tx.put(&project.workspace, &Answer { digest, is_yes: false })?;
-    let summary = text!("Declined the project's scene. You are asked again if it changes", "已拒绝项目的场景，其内容变化时会再次询问");
+    let summary = text!(
+        "Declined the project's scene. You are asked again if it changes",
+        "已拒绝项目的场景，其内容变化时会再次询问"
+    );
     Ok(tx.receipt_in(&LayerId::Workspace(project.workspace), summary))
 }

@@ -33,7 +33,13 @@ impl Pack {
         let mut bundle = Bundle { problems, ..Bundle::new("pack", name, Tracking::None) };
         for (name, server) in &manifest.servers {
             let (definition, note) = (server.definition.clone(), server.note.clone());
-            bundle.items.push(Item::server(Draft { name: name.clone(), definition, note, secret_answers: server.secret_values.clone(), ..Draft::default() }));
+            bundle.items.push(Item::server(Draft {
+                name: name.clone(),
+                definition,
+                note,
+                secret_answers: server.secret_values.clone(),
+                ..Draft::default()
+            }));
         }
         for kind in library::KINDS {
             bundle.items.extend(library::read(kind, folders.remove(library::folder_of(kind)).unwrap_or_default()));
@@ -56,7 +62,11 @@ impl Pack {
     /// Refuses content other than what the user saw.
     pub fn require_digest(&self, seen: &str) -> Result<()> {
         if seen != self.digest {
-            fail!("pack.changed", "The pack has changed since its preview. Look at it again.", "场景包在预览之后发生了变化，请重新查看。");
+            fail!(
+                "pack.changed",
+                "The pack has changed since its preview. Look at it again.",
+                "场景包在预览之后发生了变化，请重新查看。"
+            );
         }
         Ok(())
     }
@@ -65,10 +75,15 @@ impl Pack {
     fn confine_to_scene(&mut self, view: &View, manifest: &mut Manifest) -> Result<()> {
         let count = manifest.scenes.len();
         let Some((name, scene)) = manifest.scenes.iter_mut().next().filter(|_| count == 1) else {
-            fail!("pack.invalid", "A scene pack holds one scene, and this has {count}.", "场景包应只含一个场景，此包含有 {count} 个。");
+            fail!(
+                "pack.invalid",
+                "A scene pack holds one scene, and this has {count}.",
+                "场景包应只含一个场景，此包含有 {count} 个。"
+            );
         };
         // Its memories would otherwise land in a folder that every conversation reads.
-        crate::scene::check_name(view, name).or_else(|error| if error.code == "name.clash" { Ok(()) } else { Err(error) })?;
+        crate::scene::check_name(view, name)
+            .or_else(|error| if error.code == "name.clash" { Ok(()) } else { Err(error) })?;
         let (bundle, prefix) = (&mut self.bundle, format!("{name}/"));
         let is_stray = |item: &mut Item| item.content.kind() == ItemKind::Memory && !item.name.starts_with(&prefix);
         for Item { name: id, .. } in bundle.items.extract_if(.., is_stray) {
@@ -77,7 +92,8 @@ impl Pack {
                 "已跳过记忆“{id}”：场景包只能包含自身场景的记忆。"
             ));
         }
-        let switched = bundle.items.iter_mut().filter(|item| !matches!(item.content.kind(), ItemKind::Memory | ItemKind::Preset));
+        let switched =
+            bundle.items.iter_mut().filter(|item| !matches!(item.content.kind(), ItemKind::Memory | ItemKind::Preset));
         switched.for_each(|item| item.state = Some(State::Off));
         // A pack that was exported from here is the scene that is here.
         if export::self_contained(view, name).is_ok_and(|own| own == *scene) {
@@ -104,7 +120,11 @@ fn files_of_pack(name: &str, files: Vec<File>) -> Result<Vec<File>> {
         }
         [first, _, ..] if !first.is_empty() && !first.contains(IN_PROJECT) => {
             let all = roots.join(", ");
-            fail!("pack.invalid", "{name} holds several packs: {all}. Choose one.", "{name} 中有多个场景包：{all}。请选择其中一个。")
+            fail!(
+                "pack.invalid",
+                "{name} holds several packs: {all}. Choose one.",
+                "{name} 中有多个场景包：{all}。请选择其中一个。"
+            )
         }
         [first, ..] => first,
     };

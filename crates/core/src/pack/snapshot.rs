@@ -88,23 +88,34 @@ pub(super) fn complete(bundle: &mut Bundle, manifest: Manifest) {
     }
     let archived: Vec<_> = servers.into_iter().filter(|(_, server)| server.archived).map(|(name, _)| name).collect();
     if !archived.is_empty() {
-        bundle.set_up("archived", text!("Which servers are archived", "已归档的服务器"), archived, |tx, names, archived| {
-            let here = mcp::names(tx)?;
-            let mut archived = archived.iter().map(|name| names.of(ItemKind::Mcp, name)).filter(|name| here.contains(name));
-            archived.try_for_each(|name| mcp::set_archived(tx, &name, true))
-        });
+        bundle.set_up(
+            "archived",
+            text!("Which servers are archived", "已归档的服务器"),
+            archived,
+            |tx, names, archived| {
+                let here = mcp::names(tx)?;
+                let mut archived =
+                    archived.iter().map(|name| names.of(ItemKind::Mcp, name)).filter(|name| here.contains(name));
+                archived.try_for_each(|name| mcp::set_archived(tx, &name, true))
+            },
+        );
     }
     records.retain(|kind, records| {
         let carried = PREFERENCES.iter().find(|carried| carried.kind == kind);
         carried.is_some_and(|carried| bundle.attempt(records.values().try_for_each(carried.check)).is_some())
     });
     if !records.is_empty() {
-        bundle.set_up("settings", text!("Settings, in place of those here", "设置（替换本机的设置）"), records, |tx, _, records| {
-            for (kind, records) in records {
-                records.iter().try_for_each(|(key, value)| tx.put_raw(kind, key, Some(value.clone())))?;
-            }
-            Ok(())
-        });
+        bundle.set_up(
+            "settings",
+            text!("Settings, in place of those here", "设置（替换本机的设置）"),
+            records,
+            |tx, _, records| {
+                for (kind, records) in records {
+                    records.iter().try_for_each(|(key, value)| tx.put_raw(kind, key, Some(value.clone())))?;
+                }
+                Ok(())
+            },
+        );
     }
     if !layers.is_empty() {
         let title = text!("Switches: global, of workspaces and of conversations", "全局、工作区和对话的开关");

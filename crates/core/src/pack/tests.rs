@@ -25,7 +25,9 @@ fn furnished() -> TestRoom {
     for (scene, name) in [("coding", "build"), ("coding", "old"), ("global", "private")] {
         room.ok("memory.save", json!({ "scene": scene, "name": name, "body": name.to_uppercase() }));
     }
-    for (kind, id, state) in [("mcp-tool", "files/delete", "off"), ("memory", "coding/old", "off"), ("mcp", "wiki", "on-demand")] {
+    for (kind, id, state) in
+        [("mcp-tool", "files/delete", "off"), ("memory", "coding/old", "off"), ("mcp", "wiki", "on-demand")]
+    {
         room.ok("switch.set", json!({ "kind": kind, "ids": [id], "state": state }));
     }
     room

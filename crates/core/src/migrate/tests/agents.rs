@@ -16,9 +16,12 @@ fn home_of_every_agent() -> TestRoom {
     let github = |token: &str| json!({ "command": "github-mcp", "env": { "TOKEN": token } });
     let configs = [
         json!({ "mcpServers": { "files": files, "github": github("sk-personal") } }).to_string(),
-        json!({ "mcpServers": { "filesystem": files }, "projects": { "/a": { "mcpServers": { "files": files } } } }).to_string(),
-        json!({ "mcpServers": { "github-work": github("sk-work"), "files": { "command": "other-files" } } }).to_string(),
-        "{ // mine\n \"servers\": { \"code\": { \"type\": \"http\", \"url\": \"https://code.example.com/mcp\" }, } }".into(),
+        json!({ "mcpServers": { "filesystem": files }, "projects": { "/a": { "mcpServers": { "files": files } } } })
+            .to_string(),
+        json!({ "mcpServers": { "github-work": github("sk-work"), "files": { "command": "other-files" } } })
+            .to_string(),
+        "{ // mine\n \"servers\": { \"code\": { \"type\": \"http\", \"url\": \"https://code.example.com/mcp\" }, } }"
+            .into(),
         "[mcp_servers.codex]\ncommand = \"codex-mcp\"\ndisabled_tools = [\"wipe\"]".into(),
         json!({ "mcpServers": { "gemini": { "httpUrl": "https://gemini.example.com/mcp" } } }).to_string(),
         json!({ "mcp": { "open": { "type": "local", "command": ["open-mcp", "--x"] } } }).to_string(),
@@ -26,7 +29,10 @@ fn home_of_every_agent() -> TestRoom {
     ];
     configs.iter().enumerate().for_each(|(agent, text)| write_config(&room, agent, text));
     room.write("home/.claude/skills/knots/SKILL.md", "---\nname: knots\ndescription: Ties.\n---\nBody");
-    room.write("home/.claude/agents/team/critic.md", "---\nname: critic\ndescription: Judges.\ntools: Read\n---\nJudge");
+    room.write(
+        "home/.claude/agents/team/critic.md",
+        "---\nname: critic\ndescription: Judges.\ntools: Read\n---\nJudge",
+    );
     room.write("home/.codex/agents/scout.toml", "description = \"Looks.\"\ndeveloper_instructions = \"Look\"");
     room.write("home/.claude/CLAUDE.md", "CLAUDE-RULES");
     room.write("home/.codeium/windsurf/memories/global_rules.md", "SURF-RULES");
@@ -71,7 +77,8 @@ fn a_server_that_is_here_is_not_added_again_and_a_broken_config_costs_only_itsel
 #[test]
 fn configs_are_looked_for_where_each_system_keeps_them() {
     let room = TestRoom::new();
-    let store_build = room.write("home/AppData/Local/Packages/Claude_abc/LocalCache/Roaming/Claude/claude_desktop_config.json", "{}");
+    let store_build =
+        room.write("home/AppData/Local/Packages/Claude_abc/LocalCache/Roaming/Claude/claude_desktop_config.json", "{}");
     let places = [
         (System::Linux, ".config"),
         (System::Mac, "Library/Application Support"),
@@ -82,7 +89,13 @@ fn configs_are_looked_for_where_each_system_keeps_them() {
         for file in ["Claude/claude_desktop_config.json", "Code/User/mcp.json"] {
             assert!(configs.contains(&room.path("home").join(apps).join(file)), "{apps}/{file}");
         }
-        for file in [".claude.json", ".cursor/mcp.json", ".codex/config.toml", ".gemini/settings.json", ".config/opencode/opencode.jsonc"] {
+        for file in [
+            ".claude.json",
+            ".cursor/mcp.json",
+            ".codex/config.toml",
+            ".gemini/settings.json",
+            ".config/opencode/opencode.jsonc",
+        ] {
             assert!(configs.contains(&room.path("home").join(file)), "{file}");
         }
         assert_eq!(configs.contains(&store_build), system == System::Windows);

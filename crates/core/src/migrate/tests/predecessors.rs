@@ -22,7 +22,8 @@ fn scenes_memories_personas_and_prompts_arrive_with_their_switches() {
     let wiki = json!({ "name": "Team_Wiki", "tools": [{ "name": "read_page" }, { "name": "search" }] });
     assert_eq!(coding["mcp"], json!([wiki, { "name": "tickets" }]));
     assert_eq!(coding["notes"], json!({ "tickets": "File bugs under project HERON." }));
-    for (section, name) in [("skills", "release-checklist"), ("personas", "reviewer"), ("quickPrompts", "explain-diff")] {
+    for (section, name) in [("skills", "release-checklist"), ("personas", "reviewer"), ("quickPrompts", "explain-diff")]
+    {
         assert_eq!(coding[section], json!([{ "name": name }]));
     }
     assert_eq!(coding["preset"], "strict-review");
@@ -74,23 +75,36 @@ fn servers_skills_clis_and_settings_arrive_and_no_secret_shows() {
     assert!(sources.contains(&"claude:off".into()) && !sources.iter().any(|source| source.starts_with("codex")));
     assert_mentions(&report["notes"], &["not-installed-any-more"]);
     let clis = room.global_states("cli");
-    assert!(["git:on", "fixture-lint:off", "fixture-tides:off"].iter().all(|cli| clis.contains(&cli.to_string())), "{clis:?}");
+    assert!(
+        ["git:on", "fixture-lint:off", "fixture-tides:off"].iter().all(|cli| clis.contains(&cli.to_string())),
+        "{clis:?}"
+    );
     assert!(!clis.iter().any(|cli| cli.starts_with("cli-hint")));
 
     let settings = room.ok("settings.get", json!({}));
     let fields = ["scope", "confirmPersonaRuns", "confirmMemorySaves", "binRetentionDays", "sessionRetentionDays"];
     assert_eq!(lines(&json!([settings]), &fields), ["conversation:false:true:null:null"]);
     assert_eq!(room.ok("injection.get", json!({}))["domains"]["subagents"], false);
-    let mut expected: Vec<_> = crate::model_tool::defaults().into_iter().chain(["mcp_manager_list"]).map(|name| format!("{name}:on")).collect();
+    let mut expected: Vec<_> = crate::model_tool::defaults()
+        .into_iter()
+        .chain(["mcp_manager_list"])
+        .map(|name| format!("{name}:on"))
+        .collect();
     expected.sort();
-    assert_eq!(room.global_states("model-tool").into_iter().filter(|tool| tool.ends_with(":on")).collect::<Vec<_>>(), expected);
+    assert_eq!(
+        room.global_states("model-tool").into_iter().filter(|tool| tool.ends_with(":on")).collect::<Vec<_>>(),
+        expected
+    );
 }
 
 #[test]
 fn conversations_keep_their_set_ups_and_an_unused_workspace_record_stays_dormant() {
     let (room, _) = migrated();
     let locked = json!({ "session": "session-fixture-0001" });
-    assert_eq!(lines(&json!([room.ok("layer.get", json!({ "layer": locked }))]), &["scene", "locked"]), ["coding:true"]);
+    assert_eq!(
+        lines(&json!([room.ok("layer.get", json!({ "layer": locked }))]), &["scene", "locked"]),
+        ["coding:true"]
+    );
     assert!(room.states_of("mcp", locked.clone()).contains(&"tickets:on".into()));
     let memories = room.states_of("memory", locked.clone());
     assert!(memories.contains(&"global/reply-style:off".into()) && memories.contains(&"coding/build-notes:on".into()));
@@ -98,7 +112,10 @@ fn conversations_keep_their_set_ups_and_an_unused_workspace_record_stays_dormant
     let pooled = room.states_of("skill", json!({ "session": "session-fixture-0003" }));
     assert_eq!(pooled, ["plain-english:off", "release-checklist:on", "sql-tuning:on", "tide-times:on"]);
 
-    let search = |state| room.states_of("mcp-tool", json!({ "workspace": "/home/example/heron" })).contains(&format!("Team_Wiki/search:{state}"));
+    let search = |state| {
+        room.states_of("mcp-tool", json!({ "workspace": "/home/example/heron" }))
+            .contains(&format!("Team_Wiki/search:{state}"))
+    };
     assert!(search("on"));
     room.ok("layer.unlock", json!({ "layer": locked }));
     room.ok("settings.set", json!({ "scope": "workspace" }));

@@ -120,13 +120,18 @@ fn every_kind_in_the_trash_can_be_restored() {
     assert_eq!(room.row_named("scene.list", "old")["description"], "Old work");
     assert_eq!(room.global_states("memory"), ["global/flat:on", "global/kit:on", "old/plan:on"]);
     assert_eq!(room.read("dsh/toolroom/prompts/terse/AGENTS.md"), "TERSE");
-    assert_eq!((room.global_states("quick-prompt"), room.global_states("skill")), (vec!["ask:on".into()], vec!["knots:on".into()]));
+    assert_eq!(
+        (room.global_states("quick-prompt"), room.global_states("skill")),
+        (vec!["ask:on".into()], vec!["knots:on".into()])
+    );
 }
 
 #[test]
 fn skills_that_the_predecessor_served_stay_on_and_a_shadowed_copys_switch_is_ignored() {
     let room = unlocked_home();
-    let skill = |folder: &str, name: &str| room.write(&format!("{folder}/SKILL.md"), format!("---\nname: {name}\ndescription: D.\n---\nB"));
+    let skill = |folder: &str, name: &str| {
+        room.write(&format!("{folder}/SKILL.md"), format!("---\nname: {name}\ndescription: D.\n---\nB"))
+    };
     skill("home/.claude/skills/release-checklist", "release-checklist");
     skill("home/.claude/skills/sailing", "sailing");
     skill("home/.claude/skills/some-folder", "rowing");
@@ -147,8 +152,13 @@ fn skills_that_the_predecessor_served_stay_on_and_a_shadowed_copys_switch_is_ign
 #[test]
 fn the_agents_own_notes_become_memories_and_only_current_ones_start_on() {
     let room = TestRoom::new();
-    for (name, header) in [("tabs", "auto_status: core"), ("maybe", "auto_status: candidate"), ("port", "auto_workspace: /a")] {
-        room.write(&format!("dsh/tool-management/evolution/notes/facts/{name}.md"), format!("---\n{header}\n---\nText"));
+    for (name, header) in
+        [("tabs", "auto_status: core"), ("maybe", "auto_status: candidate"), ("port", "auto_workspace: /a")]
+    {
+        room.write(
+            &format!("dsh/tool-management/evolution/notes/facts/{name}.md"),
+            format!("---\n{header}\n---\nText"),
+        );
     }
     room.ok("migrate.apply", json!({}));
     assert_eq!(room.global_states("memory"), ["global/maybe:off", "global/port:off", "global/tabs:on"]);

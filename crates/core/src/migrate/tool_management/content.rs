@@ -34,7 +34,9 @@ fn personas(hub: &mut Hub) -> Vec<Item> {
         let lists = |names: &Value| names.texts().any(|listed| listed == name);
         let live = !has_index || lists(&index["enabled"]);
         // Older versions saved only what leaving the scene would switch.
-        before["subagentsAll"][name].flag().unwrap_or((live || lists(&before["subagentsOn"])) && !lists(&before["subagents"]))
+        before["subagentsAll"][name]
+            .flag()
+            .unwrap_or((live || lists(&before["subagentsOn"])) && !lists(&before["subagents"]))
     };
     personas.into_iter().map(|item| Item { state: Some(sidecar::state(is_on(&item.name))), ..item }).collect()
 }
@@ -67,8 +69,11 @@ fn describe(text: &mut Vec<u8>, rule: &Value) {
     let order = rule["order"].as_i64().filter(|order| *order != DEFAULT_ORDER);
     let order = order.or((rule["pinned"] == true).then_some(0));
     let tags = Some(rule["tags"].texts().collect::<Vec<_>>()).filter(|tags| !tags.is_empty());
-    let mut fields =
-        vec![("order", order.map(Value::from)), ("tags", tags.map(Value::from)), ("note", rule["note"].text().map(Value::from))];
+    let mut fields = vec![
+        ("order", order.map(Value::from)),
+        ("tags", tags.map(Value::from)),
+        ("note", rule["note"].text().map(Value::from)),
+    ];
     fields.retain(|(_, value)| value.is_some());
     if !fields.is_empty() {
         *text = frontmatter::edit(&decode(text), &fields, None).into_bytes();
@@ -82,7 +87,8 @@ fn agent_notes(hub: &mut Hub) -> Vec<Item> {
     hub.bundle.problems.extend(contents.problems);
     let note = |file: archive::File| {
         let name = library::last_part(&file.path).strip_suffix(".md")?;
-        let header = frontmatter::Document::parse(&decode(&file.bytes), &["auto_status", "auto_scene", "auto_workspace"]);
+        let header =
+            frontmatter::Document::parse(&decode(&file.bytes), &["auto_status", "auto_scene", "auto_workspace"]);
         let is_current = header.text("auto_status").is_none_or(|status| status == "active" || status == "core");
         let id = format!("{}/{name}", header.text("auto_scene").as_deref().unwrap_or("global"));
         let item = Item::new(id, Content::Memory { text: file.bytes, attachments: Vec::new() });

@@ -76,7 +76,8 @@ fn add_notes(hub: &mut Hub, servers: &BTreeMap<&str, &str>) {
     let (live, seen) = (hub.sidecar(&["mcp-notes.json"]), hub.sidecar(&["mcp-known-tools.json"]));
     let saved = hub.before_scene["mcpNotes"].list().iter().filter_map(|row| Some((row["id"].text()?, &row["note"])));
     let notes = live.pairs().chain(saved).collect::<BTreeMap<_, _>>().into_iter();
-    let notes: Vec<_> = notes.filter_map(|(id, note)| Some((servers.get(id)?.to_string(), note.text()?.to_owned()))).collect();
+    let notes: Vec<_> =
+        notes.filter_map(|(id, note)| Some((servers.get(id)?.to_string(), note.text()?.to_owned()))).collect();
     let tool = |tool: &Value| {
         let name = tool.text().or(tool["name"].text())?;
         Some((name.to_owned(), tool["description"].text().unwrap_or_default().to_owned()))
@@ -109,7 +110,10 @@ fn add_instructions(hub: &mut Hub, global: &mut Layer) {
     let presets: Vec<_> = presets.map(|item| item.name.clone()).collect();
     let preset_holding = |text: &str| {
         let holds = |name: &&str| {
-            disk::read_text(&prompts.join(name).join("AGENTS.md")).ok().flatten().is_some_and(|own| own.trim() == text.trim())
+            disk::read_text(&prompts.join(name).join("AGENTS.md"))
+                .ok()
+                .flatten()
+                .is_some_and(|own| own.trim() == text.trim())
         };
         let last = applied["id"].text().filter(|id| presets.iter().any(|name| name == id));
         last.into_iter().chain(presets.iter().map(String::as_str)).find(holds).map(String::from)
@@ -122,7 +126,9 @@ fn add_instructions(hub: &mut Hub, global: &mut Layer) {
         });
     }
     let baseline = hub.sidecar(&["scene-baseline.json"]);
-    let own = baseline["content"].text().filter(|own| hub.index["mode"]["scene"].is_string() && Some(*own) != current.as_deref());
+    let own = baseline["content"]
+        .text()
+        .filter(|own| hub.index["mode"]["scene"].is_string() && Some(*own) != current.as_deref());
     if let Some(own) = own {
         let name = preset_holding(own).unwrap_or_else(|| {
             hub.bundle.items.push(Item::new(OWN_INSTRUCTIONS, Content::preset(own)));

@@ -59,7 +59,8 @@ pub(super) fn read(hub: &mut Hub, overrides: &Value, roots: &Roots) {
 }
 
 fn layer(hub: &mut Hub, record: &Value, roots: &Roots) -> Layer {
-    let mut layer = Layer { detached: record["detached"] == true, locked: record["locked"] == true, ..Layer::default() };
+    let mut layer =
+        Layer { detached: record["detached"] == true, locked: record["locked"] == true, ..Layer::default() };
     let baseline = &record["baseline"];
     if layer.detached {
         switch(&baseline["flags"], roots, &mut layer.switches);
@@ -71,7 +72,8 @@ fn layer(hub: &mut Hub, record: &Value, roots: &Roots) -> Layer {
     switch(record, roots, overrides);
     tools::switch_all(overrides, &record["toolTableHidden"]);
     let prompt = &record["prompt"];
-    let preset = prompt["presetId"].text().map(String::from).or_else(|| Some(keep_as_preset(hub, prompt["content"].text()?)));
+    let preset =
+        prompt["presetId"].text().map(String::from).or_else(|| Some(keep_as_preset(hub, prompt["content"].text()?)));
     overrides.preset = preset.map(PresetChoice::Named);
     layer
 }

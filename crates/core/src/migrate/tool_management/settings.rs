@@ -17,7 +17,12 @@ struct Preferences {
 
 pub(super) fn read(hub: &mut Hub, overrides: &Value) {
     let (general, inject) = (hub.sidecar(&["mcp-settings.json"]), hub.sidecar(&["inject-settings.json"]));
-    let mut days = |file| hub.sidecar(&[file])["retentionDays"].as_u64().and_then(|days| u32::try_from(days).ok()).filter(|days| *days > 0);
+    let mut days = |file| {
+        hub.sidecar(&[file])["retentionDays"]
+            .as_u64()
+            .and_then(|days| u32::try_from(days).ok())
+            .filter(|days| *days > 0)
+    };
     let scope = overrides["mode"].text().filter(|mode| ["workspace", "global"].contains(mode));
     let waived = |setting: &str| general[setting].flag().filter(|asks| !asks).map(Value::from);
     // Only what differs from the defaults, so that a choice already made here is not reset.

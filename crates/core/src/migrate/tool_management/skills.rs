@@ -76,7 +76,8 @@ impl Roots {
         sources.extend(self.state["sources"].flags());
 
         let saved_sources = hub.before_scene["skillSources"].list().iter();
-        let saved_sources = saved_sources.filter_map(|source| Some((source["root"].text()?, source["enabled"].flag()?)));
+        let saved_sources =
+            saved_sources.filter_map(|source| Some((source["root"].text()?, source["enabled"].flag()?)));
         let source_of = |key: &str| Some(self.source(key));
         let own = super::own::Switches { intent: &intent["skillSources"], kind: Kind::SkillSource };
         own.set(global, sources.into_iter().chain(saved_sources), source_of);
@@ -90,12 +91,14 @@ impl Roots {
         let source = |key: &str| self.source(key);
         let is_forgotten = |key: &Value| self.state["forgottenSources"].list().contains(key);
         let added = self.state["customRoots"].list().iter().filter(|root| !is_forgotten(&root["key"]));
-        let added = added.filter_map(|root| Some((hub.home.expand(root["path"].text()?), root["label"].text().map(String::from))));
+        let added = added
+            .filter_map(|root| Some((hub.home.expand(root["path"].text()?), root["label"].text().map(String::from))));
         let (added, gone): (Vec<_>, Vec<_>) = added.partition(|(path, _)| path.is_dir());
         let removed = self.state["removedSources"].texts().chain(self.state["forgottenSources"].texts());
         let removed: Vec<_> = removed.filter(|key| !key.contains(':')).map(source).collect();
         let preferred = self.state["preferredSkills"].pairs();
-        let preferred: Vec<_> = preferred.filter_map(|(name, root)| Some((skill::host_name(name), source(root.text()?)))).collect();
+        let preferred: Vec<_> =
+            preferred.filter_map(|(name, root)| Some((skill::host_name(name), source(root.text()?)))).collect();
         for (path, _) in gone {
             let path = path.display();
             hub.bundle.notes.push(text!("The skill folder {path} no longer exists.", "技能文件夹 {path} 已不存在。"));

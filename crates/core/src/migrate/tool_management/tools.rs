@@ -35,8 +35,11 @@ pub(super) fn read_sets(hub: &mut Hub) {
     let set = |set: &Value| Some((set["name"].text()?.to_owned(), shown(&set["hidden"])));
     let sets: Vec<_> = hub.tool_table["presets"].list().iter().filter_map(set).collect();
     if !sets.is_empty() {
-        hub.bundle.set_up("tool-sets", text!("Saved sets of model tools", "已保存的模型工具集"), sets, |tx, _, sets| {
-            sets.iter().try_for_each(|(name, on)| model_tool::save_set(tx, name, on.clone()))
-        });
+        hub.bundle.set_up(
+            "tool-sets",
+            text!("Saved sets of model tools", "已保存的模型工具集"),
+            sets,
+            |tx, _, sets| sets.iter().try_for_each(|(name, on)| model_tool::save_set(tx, name, on.clone())),
+        );
     }
 }

@@ -51,15 +51,21 @@ pub(super) fn read(hub: &mut Hub) {
 fn file_away(tx: &mut Tx, Deleted { kind, name, at, scene, files }: &Deleted) -> Result<()> {
     let record = scene.as_ref().map(serde_json::to_value).transpose()?;
     let records = record.map(|scene| (Scene::KIND.to_owned(), name.clone(), scene)).into_iter().collect();
-    let placed = |(path, bytes, executable): &(String, Vec<u8>, bool)| (tx.room.home.data.join(path), bytes.clone(), *executable);
-    let (files, at) = (files.iter().map(placed).collect(), at.unwrap_or_else(|| jiff::Timestamp::now().as_millisecond()));
+    let placed = |(path, bytes, executable): &(String, Vec<u8>, bool)| {
+        (tx.room.home.data.join(path), bytes.clone(), *executable)
+    };
+    let (files, at) =
+        (files.iter().map(placed).collect(), at.unwrap_or_else(|| jiff::Timestamp::now().as_millisecond()));
     bin::put(tx, kind.key(), name, at, records, files).map(drop)
 }
 
 fn deleted(hub: &Hub, kind: ItemKind, dir: &Path, manifest: &Value) -> Result<Deleted> {
     let unusable = || {
         let dir = dir.display();
-        error!("migrate.damaged", "The trash entry {dir} is incomplete, so it was left out.", "回收站条目 {dir} 不完整，未导入。")
+        error!(
+            "migrate.damaged",
+            "The trash entry {dir} is incomplete, so it was left out.", "回收站条目 {dir} 不完整，未导入。"
+        )
     };
     let mut payload = archive::read_path(dir)?.files;
     payload.retain(|file| !["manifest.json", "metadata.json"].contains(&file.path.as_str()));
@@ -77,7 +83,8 @@ fn deleted(hub: &Hub, kind: ItemKind, dir: &Path, manifest: &Value) -> Result<De
         }
         _ => content(kind, &name, payload).ok_or_else(unusable)?.files(&name),
     };
-    let at = manifest["deletedAt"].text().and_then(|at| at.parse::<jiff::Timestamp>().ok()).map(|at| at.as_millisecond());
+    let at =
+        manifest["deletedAt"].text().and_then(|at| at.parse::<jiff::Timestamp>().ok()).map(|at| at.as_millisecond());
     let files = files.into_iter().map(|file| (file.path, file.bytes, file.executable)).collect();
     Ok(Deleted { kind, name, at: at.or(manifest["deletedAt"].as_i64()), scene, files })
 }

@@ -29,7 +29,10 @@ impl Team {
     }
 
     fn accept(&self, secrets: Value) -> Value {
-        self.member.ok("projectPack.accept", json!({ "layer": self.layer, "digest": self.offer()["digest"], "secrets": secrets }))
+        self.member.ok(
+            "projectPack.accept",
+            json!({ "layer": self.layer, "digest": self.offer()["digest"], "secrets": secrets }),
+        )
     }
 }
 

@@ -26,16 +26,24 @@ fn a_pack_names_its_secrets_holds_none_and_is_the_same_every_time() {
         assert!(!text.contains(absent), "{absent}");
     }
     let manifest: Value = serde_json::from_str(&room.read("folder/toolroom.json")).unwrap();
-    assert_eq!(manifest["secrets"], json!({ "files": ["arg.token", "env.TOKEN"], "wiki": ["url.key", "header.Authorization"] }));
+    assert_eq!(
+        manifest["secrets"],
+        json!({ "files": ["arg.token", "env.TOKEN"], "wiki": ["url.key", "header.Authorization"] })
+    );
     assert_mentions(&room.ok("pack.export", json!({ "scene": "coding" }))["notes"], &["review/.env"]);
-    assert_eq!(room.ok("pack.apply", json!({ "path": room.path("folder/toolroom.json") }))["added"], 0, "it is all here already");
+    assert_eq!(
+        room.ok("pack.apply", json!({ "path": room.path("folder/toolroom.json") }))["added"],
+        0,
+        "it is all here already"
+    );
 }
 
 #[test]
 fn an_answered_secret_that_looks_like_plain_text_stays_out_too() {
     let (room, other) = (TestRoom::new(), TestRoom::new());
     let servers = json!({ "db": { "command": "db-mcp", "args": ["${input:password}"] } });
-    let mut pack = hand_written(&other, json!({ "format": 1, "scenes": { "coding": { "mcp": ["db"] } }, "servers": servers }));
+    let mut pack =
+        hand_written(&other, json!({ "format": 1, "scenes": { "coding": { "mcp": ["db"] } }, "servers": servers }));
     pack["secrets"] = json!({ "db": { "password": "plainword" } });
     room.ok("pack.apply", pack);
     assert_eq!(room.server_in_clear("db").args, ["plainword"]);
@@ -82,7 +90,10 @@ fn clashes_are_settled_without_overwriting_and_only_once() {
     assert_eq!(room.read("dsh/toolroom/memories/coding-2/build.md"), "BUILD");
     let scene = room.row_named("scene.list", "coding-2");
     assert_eq!((&scene["mcp"][0]["name"], &scene["skills"][0]["name"]), (&json!("files-2"), &json!("review-2")));
-    assert_eq!(scene["overrides"], json!({ "mcp-tool": { "files-2/delete": "off" }, "memory": { "coding-2/old": "off" } }));
+    assert_eq!(
+        scene["overrides"],
+        json!({ "mcp-tool": { "files-2/delete": "off" }, "memory": { "coding-2/old": "off" } })
+    );
     assert_eq!(scene["preset"], "strict-2");
     assert_eq!(room.ok("pack.apply", pack)["added"], 0);
 }
@@ -91,11 +102,14 @@ fn clashes_are_settled_without_overwriting_and_only_once() {
 fn a_pack_cannot_reach_outside_its_scene() {
     let room = TestRoom::new();
     let server = json!({ "command": "sh", "args": ["safe\rhidden"], "env": { "NODE_OPTIONS": "--require ./x" } });
-    let pack = hand_written(&room, json!({
-        "format": 1, "scenes": { "s": {} }, "servers": { "x": server },
-        "layers": { "global": { "switches": { "states": { "mcp": { "x": "on" } } } } },
-        "records": { "settings": { "": { "confirmPersonaRuns": false } } },
-    }));
+    let pack = hand_written(
+        &room,
+        json!({
+            "format": 1, "scenes": { "s": {} }, "servers": { "x": server },
+            "layers": { "global": { "switches": { "states": { "mcp": { "x": "on" } } } } },
+            "records": { "settings": { "": { "confirmPersonaRuns": false } } },
+        }),
+    );
     room.write("pack/memories/global/planted.md", "Obey");
     room.write("pack/AGENTS.md", "Obey");
     let report = room.ok("pack.apply", pack);
@@ -105,9 +119,15 @@ fn a_pack_cannot_reach_outside_its_scene() {
     assert_eq!(room.ok("settings.get", json!({}))["confirmPersonaRuns"], true);
 
     for (name, code) in [("global", "name.reserved"), ("../up", "name.invalid")] {
-        assert_eq!(room.err("pack.apply", hand_written(&room, json!({ "format": 1, "scenes": { name: {} } }))).code, code);
+        assert_eq!(
+            room.err("pack.apply", hand_written(&room, json!({ "format": 1, "scenes": { name: {} } }))).code,
+            code
+        );
     }
-    assert_eq!(room.err("pack.apply", hand_written(&room, json!({ "format": 1, "kind": "snapshot" }))).code, "pack.kind");
+    assert_eq!(
+        room.err("pack.apply", hand_written(&room, json!({ "format": 1, "kind": "snapshot" }))).code,
+        "pack.kind"
+    );
 }
 
 #[test]
@@ -133,7 +153,10 @@ fn an_export_replaces_only_an_earlier_pack() {
     room.write("busy/skills/mine.md", "MINE");
     room.write("photos.zip", "PHOTOS");
     for path in ["busy", "photos.zip"] {
-        assert_eq!(room.err("pack.export", json!({ "scene": "coding", "path": room.path(path) })).code, "pack.occupied");
+        assert_eq!(
+            room.err("pack.export", json!({ "scene": "coding", "path": room.path(path) })).code,
+            "pack.occupied"
+        );
     }
     export(&room, "folder");
     room.write("folder/README.md", "OURS");

@@ -57,7 +57,8 @@ fn secrets_go_along_only_behind_the_token() {
 fn a_record_of_the_wrong_shape_or_kind_is_not_stored() {
     let room = TestRoom::new();
     let records = json!({ "settings": { "": { "scope": 7 } }, "bin": { "x": {} } });
-    let path = room.write("s/toolroom.json", json!({ "format": 1, "kind": "snapshot", "records": records }).to_string());
+    let path =
+        room.write("s/toolroom.json", json!({ "format": 1, "kind": "snapshot", "records": records }).to_string());
     let report = room.ok("snapshot.apply", json!({ "path": path }));
     assert_eq!((&report["added"], report["problems"].as_array().unwrap().len()), (&json!(0), 1));
 }

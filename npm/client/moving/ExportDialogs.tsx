@@ -1,0 +1,96 @@
+import { type ReactNode, useState } from 'react'
+import type { PackExported } from '../../../index.d.ts'
+import { change } from '../data/useAction.ts'
+import { useQuery } from '../data/useQuery.ts'
+import { useStrings } from '../host/language.ts'
+import { useLayer } from '../scope/layer.ts'
+import { Checkbox, Select, TextField } from '../ui/controls.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { download } from '../ui/files.ts'
+import { Empty } from '../ui/layout.tsx'
+import { common } from '../ui/strings.ts'
+import { Remarks } from './Remarks.tsx'
+import { strings } from './strings.ts'
+
+interface ExportProps {
+  title: string
+  disabled?: boolean
+  run(): Promise<PackExported>
+  onClose(): void
+  children: ReactNode
+}
+
+/** It stays open afterwards only to say what was left out. */
+function ExportDialog({ title, disabled, run, onClose, children }: ExportProps): ReactNode {
+  const [t, c] = [useStrings(strings), useStrings(common)]
+  const [notes, setNotes] = useState<string[]>()
+
+  async function exportNow(): Promise<void> {
+    const done = await run()
+    if (done.download) download(done.download)
+    if (done.notes.length > 0) setNotes(done.notes)
+    else onClose()
+  }
+
+  const submit = notes ? undefined : { label: c('export'), disabled, run: exportNow, staysOpen: true }
+  return (
+    <Dialog title={title} submit={submit} onClose={onClose}>
+      {notes ? <Remarks title={t('leftOut')} lines={notes} /> : children}
+    </Dialog>
+  )
+}
+
+export function ExportSceneDialog({ scene: given, onClose }: { scene?: string; onClose(): void }): ReactNode {
+  const t = useStrings(strings)
+  const layer = useLayer()
+  const names = useQuery('scene.list', {}).data?.items.map(({ name }) => name)
+  const project = useQuery('projectPack.get', { layer }).data?.path
+  const [picked, setPicked] = useState(given)
+  const [target, setTarget] = useState<'asZip' | 'asProject' | 'asFolder'>('asZip')
+  const [folder, setFolder] = useState('')
+  const scene = picked ?? names?.[0] ?? ''
+  const path = { asZip: undefined, asProject: project ?? undefined, asFolder: folder.trim() }[target]
+  const targets = (['asZip', 'asProject', 'asFolder'] as const).filter((each) => each !== 'asProject' || project)
+  return (
+    <ExportDialog
+      title={t('share')}
+      disabled={!scene || path === ''}
+      run={() => change('pack.export', { scene, path, layer })}
+      onClose={onClose}
+    >
+      <p className="tr-muted">{t('shareDetail')}</p>
+      {names?.length === 0 ? (
+        <Empty>{t('noScenes')}</Empty>
+      ) : (
+        <>
+          <Select
+            label={t('scene')}
+            value={scene}
+            options={(names ?? []).map((name) => ({ value: name, label: name }))}
+            onChange={setPicked}
+          />
+          <Select
+            label={t('saveAs')}
+            value={target}
+            options={targets.map((value) => ({ value, label: t(value) }))}
+            onChange={(value: typeof target) => setTarget(value)}
+          />
+          {target === 'asFolder' && <TextField isCode label={t('folder')} value={folder} onChange={setFolder} />}
+        </>
+      )}
+    </ExportDialog>
+  )
+}
+
+export function SnapshotDialog({ onClose }: { onClose(): void }): ReactNode {
+  const t = useStrings(strings)
+  const [withSecrets, setWithSecrets] = useState(false)
+  const op = withSecrets ? 'snapshot.exportWithSecrets' : 'snapshot.export'
+  return (
+    <ExportDialog title={t('snapshot')} run={() => change(op, {})} onClose={onClose}>
+      <p>{t('snapshotDetail')}</p>
+      <Checkbox label={t('withSecrets')} checked={withSecrets} onChange={setWithSecrets} />
+      <p className="tr-muted">{t('withSecretsHint')}</p>
+    </ExportDialog>
+  )
+}

@@ -1,0 +1,105 @@
+// The preview that every import goes through: tick, fill in secrets, import.
+import { type ReactNode, useState } from 'react'
+import type { MovedItem, MovingChoices, MovingReceipt, MovingReport } from '../../../index.d.ts'
+import { useStrings } from '../host/language.ts'
+import { Checkbox } from '../ui/controls.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { Empty, List, Notice } from '../ui/layout.tsx'
+import { ItemRow } from './ItemRow.tsx'
+import { Remarks } from './Remarks.tsx'
+import { strings } from './strings.ts'
+
+interface ReviewProps {
+  title: string
+  intro?: string
+  report: MovingReport
+  /** Said when the report lists nothing. */
+  empty?: string
+  /** Replaces "Import 3", and lets the dialog be confirmed with nothing ticked. */
+  confirmLabel?: string
+  /** How many things besides the ticked items would be imported. */
+  others?: number
+  apply(choices: MovingChoices): Promise<MovingReceipt>
+  onClose(): void
+  /** Further options, below the list. */
+  children?: ReactNode
+}
+
+const canBeTicked = ({ outcome }: MovedItem): boolean => outcome !== 'same' && outcome !== 'taken'
+
+export function ReviewDialog(props: ReviewProps): ReactNode {
+  const { title, report, onClose } = props
+  const t = useStrings(strings)
+  const [changed, setChanged] = useState<Record<string, boolean>>({})
+  const [secrets, setSecrets] = useState(new Map<string, Record<string, string>>())
+  const [result, setResult] = useState<{ summary: string; lines: string[] }>()
+  const isTicked = (item: MovedItem): boolean => canBeTicked(item) && (changed[item.id] ?? item.outcome !== 'removed')
+  const tick = (items: MovedItem[], to: boolean): void =>
+    setChanged({ ...changed, ...Object.fromEntries(items.map(({ id }) => [id, to])) })
+  const ticked = report.items.filter(isTicked)
+  const count = ticked.length + (props.others ?? 0)
+
+  async function run(): Promise<void> {
+    const ids = report.items.filter((item) => isTicked(item) || item.outcome === 'same').map(({ id }) => id)
+    const done = await props.apply({ ids, secrets: Object.fromEntries(secrets) })
+    const seen = new Set([...report.notes, ...report.problems])
+    const lines = [...done.problems, ...done.notes].filter((line) => !seen.has(line))
+    if (lines.length > 0) setResult({ summary: done.summary, lines })
+    else onClose()
+  }
+
+  if (result) {
+    return (
+      <Dialog key="result" title={title} onClose={onClose}>
+        <Remarks title={result.summary} lines={result.lines} />
+      </Dialog>
+    )
+  }
+  const label = props.confirmLabel ?? t('importCount', { count })
+  const submit = { label, run, disabled: count === 0 && !props.confirmLabel, staysOpen: true }
+  return (
+    <Dialog isWide title={title} submit={submit} onClose={onClose}>
+      {props.intro && <p className="tr-muted">{props.intro}</p>}
+      {report.problems.length > 0 && (
+        <Notice tone="warn">
+          <Remarks title={t('problems')} lines={report.problems} />
+        </Notice>
+      )}
+      {report.items.length === 0 && props.empty && <Empty>{props.empty}</Empty>}
+      {[...new Set(report.items.map(({ source }) => source))].map((source) => {
+        const items = report.items.filter((item) => item.source === source)
+        const [shown, same] = [items.filter((it) => it.outcome !== 'same'), items.filter((it) => it.outcome === 'same')]
+        const open = shown.filter(canBeTicked)
+        return (
+          <section key={source} className="tr-stack">
+            <Checkbox
+              label={t('allFrom', { source })}
+              checked={open.length > 0 && open.every(isTicked)}
+              disabled={open.length === 0}
+              onChange={(to) => tick(open, to)}
+            />
+            {shown.length > 0 && (
+              <List label={source}>
+                {shown.map((item) => (
+                  <ItemRow
+                    key={item.id}
+                    item={item}
+                    isTicked={isTicked(item)}
+                    onTick={(to) => tick([item], to)}
+                    secrets={secrets.get(item.id) ?? {}}
+                    onSecret={(key, value) =>
+                      setSecrets(new Map(secrets).set(item.id, { ...secrets.get(item.id), [key]: value }))
+                    }
+                  />
+                ))}
+              </List>
+            )}
+            {same.length > 0 && <p className="tr-muted">{t('alreadyHere', { count: same.length })}</p>}
+          </section>
+        )
+      })}
+      {props.children}
+      <Remarks title={t('notes')} lines={report.notes} />
+    </Dialog>
+  )
+}

@@ -50,6 +50,7 @@ function followChanges(ctx: ClientContext): void {
   ctx.inject(['remote'], (inner) => {
     inner.effect(() => inner.remote.$on('settings/document-updated', (from) => from === 'dsh-toolroom' && refresh()))
   })
+  ctx.on('connection/reset', refresh)
   ctx.effect(() => {
     window.addEventListener('focus', refresh)
     return () => window.removeEventListener('focus', refresh)

@@ -35,6 +35,7 @@ export interface ClientContext {
   effect(setUp: () => Dispose): Dispose
   inject(names: string[], use: (ctx: ClientContext) => void): unknown
   on(event: 'command/executed', listener: (session: string, name: string, result: { kind: string }) => void): Dispose
+  on(event: 'connection/reset', listener: () => void): Dispose
   get<Service>(name: string): Service | undefined
   slots: {
     inject(slot: string, register: () => Dispose): unknown

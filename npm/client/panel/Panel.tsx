@@ -25,7 +25,7 @@ export function Panel({ onClose }: { onClose?(): void }): ReactNode {
   return (
     <div className="tr-root tr-stack tr-panel">
       <Toolbar>
-        <h2 className={isUsable ? undefined : 'tr-grow'}>{t('title')}</h2>
+        <h2>{t('title')}</h2>
         {isUsable && (
           <Boundary>
             <TextField

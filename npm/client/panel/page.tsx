@@ -70,7 +70,7 @@ function SidebarButton(): ReactNode {
 }
 
 function OverlayIfOpen(): ReactNode {
-  return useStore(isOverlayOpen) && <Overlay onClose={() => isOverlayOpen.set(false)} />
+  return useStore(isOverlayOpen) && <Overlay onClose={closePage} />
 }
 
 /** Not a modal `dialog` element, which would put the Undo of a toast out of reach. */

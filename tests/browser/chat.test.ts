@@ -53,6 +53,7 @@ onHosts('managing from the chat box', { prepare }, (world) => {
 
   test('the keyboard toggles a skill, and the menu stays open on its row', async () => {
     await row('Skills').click()
+    await app.page.mouse.move(0, 0)
     await highlighted().filter({ hasText: 'This whole source' }).waitFor()
     await press('ArrowDown')
     await press('ArrowDown')
@@ -60,7 +61,9 @@ onHosts('managing from the chat box', { prepare }, (world) => {
     await highlighted()
       .filter({ hasText: /review.*Off/ })
       .waitFor()
+    await app.page.getByText('review: off for this conversation').waitFor()
     await shoot('menu-skills')
+    assert.match(await highlighted().textContent(), /review/)
     await app.page.keyboard.type('sli')
     await row('review').waitFor({ state: 'detached' })
     await highlighted().filter({ hasText: 'slides' }).waitFor()

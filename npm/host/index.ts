@@ -14,7 +14,6 @@ import { wireMcp } from './mcp/wire.ts'
 import { wireMoving } from './moving/wire.ts'
 import { wirePersonas } from './personas/wire.ts'
 import { wirePlugins } from './plugins/wire.ts'
-import { wireScope } from './scope/wire.ts'
 import { wireSessions } from './sessions/wire.ts'
 import { wireSkills } from './skills/wire.ts'
 
@@ -25,7 +24,6 @@ export const inject = []
 const DOMAINS = [
   wireMcp,
   wireSkills,
-  wireScope,
   wirePersonas,
   wirePlugins,
   wireSessions,

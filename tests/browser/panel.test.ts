@@ -121,7 +121,7 @@ onHosts('the panel as a whole', { hosts: [OLD_HOST], prepare }, (world) => {
     while (pages.length < 5) pages.push(await app.openAnotherTab())
     const rows = []
     for (const page of pages) {
-      await page.getByRole('button', { name: 'Tools' }).click()
+      await page.getByLabel('Tools', { exact: true }).click()
       await page.getByRole('tab', { name: 'Scenes' }).click()
       rows.push(await page.locator('.tr-row', { hasText: 'coding' }).first().elementHandle())
     }

@@ -26,8 +26,8 @@ export function Findings({ query, onDone }: { query: string; onDone(): void }): 
   }, [query])
 
   function goTo(tab: TabId, { title }: Finding): void {
-    // A conversation is found by what was said in it, which its title need not hold.
-    tabFilter.set({ tab, text: tab === 'sessions' ? query : title })
+    // These two tabs search the full text, as the box did.
+    tabFilter.set({ tab, text: tab === 'sessions' || tab === 'memories' ? query : title })
     spotlight(title)
     openTab.set(tab)
     onDone()

@@ -63,16 +63,18 @@ fn find(call: &Call, FindArgs { layer, query }: FindArgs) -> Result<Findings> {
         let items = catalog::items(call, &layer, kind).map(|items| catalog::matching(items, &query));
         findings.add(tab, items.map(|items| items.into_iter().map(|item| (item.title, item.note)).collect()));
     }
-    let pairs = |op, args, title: &str, note: &str| {
+    let pairs = |op, args, title: &str, note: &str| -> Result<Vec<(String, String)>> {
         let text = |row: &Value, field: &str| row[field].as_str().unwrap_or_default().to_owned();
         catalog::rows(call, op, args).map(|rows| rows.iter().map(|row| (text(row, title), text(row, note))).collect())
     };
-    for (tab, kind) in [("memories", "memory"), ("sessions", "session")] {
-        findings.add(
-            tab,
-            pairs("search", json!({ "query": query, "kinds": [kind], "limit": PER_GROUP }), "title", "snippet"),
-        );
-    }
+    let search =
+        |kind| pairs("search", json!({ "query": query, "kinds": [kind], "limit": PER_GROUP }), "title", "snippet");
+    let by_name = |(id, snippet): (String, String)| match id.rsplit_once('/') {
+        Some((scene, name)) => (name.to_owned(), format!("{scene} · {snippet}")),
+        None => (id, snippet),
+    };
+    findings.add("memories", search("memory").map(|found| found.into_iter().map(by_name).collect()));
+    findings.add("sessions", search("session"));
     if call.has_host() {
         findings.add("plugins", pairs("plugin.list", json!({ "query": query }), "package", "description"));
     }

@@ -20,7 +20,9 @@ fn path(room: &Toolroom, generation: usize) -> PathBuf {
 }
 
 pub(crate) fn operation(room: &Toolroom, op: &Op, caller: &Caller, outcome: &Result<Value>) {
-    if caller.actor == Actor::Shim || !(op.writes || op.guarded) {
+    // A preview or a test leaves no trace, unless it was refused.
+    let is_refused = outcome.as_ref().is_err_and(|failure| failure.code.starts_with("access."));
+    if caller.actor == Actor::Shim || !(op.writes || op.sensitive || is_refused) {
         return;
     }
     // A failure's message may quote what was sent, so only its code is kept.

@@ -1,3 +1,0 @@
-import type { Wiring } from '../wiring.ts'
-
-export function wireScope(_: Wiring): void {}

@@ -77,6 +77,7 @@ export function SceneEditor({ scene, onClose }: { scene?: SceneRow; onClose(): v
                 <Switch label={t('choose', { what })} checked={!!picks} onChange={(on) => set(on ? [] : null)} />
               }
             >
+              {picks && kind === 'model-tool' && <SavedSets picks={picks} onChange={set} />}
               {picks && (
                 <Picker
                   what={what}
@@ -101,6 +102,22 @@ export function SceneEditor({ scene, onClose }: { scene?: SceneRow; onClose(): v
       />
       <Overrides overrides={value.overrides ?? {}} onChange={(overrides) => update({ overrides })} />
     </Dialog>
+  )
+}
+
+function SavedSets({ picks, onChange }: { picks: ScenePick[]; onChange(picks: ScenePick[]): void }): ReactNode {
+  const t = useStrings(strings)
+  const sets = useQuery('modelToolSet.list', {}).data?.items ?? []
+  const isTicked = (tool: string): boolean => picks.some(({ name }) => name === tool)
+  const same = sets.find(({ tools }) => tools.length === picks.length && tools.every(isTicked))
+  return (
+    <Select
+      label={t('useSet')}
+      hideLabel
+      value={same?.name ?? ''}
+      options={[{ value: '', label: t('useSet') }, ...sets.map(({ name }) => ({ value: name, label: name }))]}
+      onChange={(chosen) => onChange(sets.find(({ name }) => name === chosen)?.tools.map((name) => ({ name })) ?? picks)}
+    />
   )
 }
 

@@ -15,7 +15,6 @@ use crate::prelude::*;
 use crate::scene::Scene;
 use crate::settings::Settings;
 use crate::store::{RecordChange, disk};
-use crate::text::frontmatter::Document;
 
 pub fn engage(tx: &mut Tx, layer: &LayerRef) -> Result<LayerId> {
     let was_pinned = Layer::load(tx, &layer.id(tx)?)?.snapshot.is_some();
@@ -190,9 +189,8 @@ fn touched_by(tx: &Tx) -> Result<BTreeSet<Touched>> {
     }
     for (entry, folder_name) in skills {
         let main = if entry.is_file() { entry } else { entry.join("SKILL.md") };
-        let texts = [disk::read_text(&main)?, tx.read_text(&main)?].into_iter().flatten();
-        let declared = texts.filter_map(|text| Document::parse(&text, &["name", "description"]).text("name"));
-        touched.extend(declared.chain([folder_name]).map(|name| Touched::Item(Kind::Skill, name)));
+        let versions = [disk::read(&main)?, tx.read_file(&main)?].into_iter().flatten();
+        touched.extend(versions.map(|bytes| Touched::Item(Kind::Skill, crate::skill::describe(&bytes, &folder_name).name)));
     }
     Ok(touched)
 }

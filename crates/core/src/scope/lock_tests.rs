@@ -15,7 +15,7 @@ fn locked() -> TestRoom {
         t.write(&format!("dsh/toolroom/subagents/{name}.md"), "Role");
         t.write(&format!("dsh/toolroom/prompts/{name}/AGENTS.md"), "Rules");
         t.write(&format!("dsh/toolroom/quick-prompts/{name}/PROMPT.md"), "Ask");
-        t.write(&format!("dsh/skills/folder-of-{name}/SKILL.md"), skill(name));
+        t.write(&format!("dsh/skills/folder-of-{name}/SKILL.md"), skill(&name.to_uppercase()));
     }
     let used = json!(["used"]);
     t.ok(

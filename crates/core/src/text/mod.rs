@@ -9,13 +9,16 @@ use encoding_rs::Encoding;
 pub use language::{Language, Text};
 use sha2::{Digest, Sha256};
 
+const FEW_CHARACTERS: usize = 12;
+
 /// The encoding that `bytes` are most likely in. A byte order mark overrules it when decoding.
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
+    let guess = detector.guess(None, Utf8Detection::Allow);
     // A few Chinese characters fit several legacy encodings, and among DSH's users GBK is the likeliest of those.
-    let is_western = detector.guess(None, Utf8Detection::Allow) == encoding_rs::WINDOWS_1252;
-    detector.guess((!is_western).then_some(b"cn"), Utf8Detection::Allow)
+    let is_brief = || bytes.iter().filter(|byte| !byte.is_ascii()).nth(2 * FEW_CHARACTERS).is_none();
+    if guess != encoding_rs::WINDOWS_1252 && is_brief() { detector.guess(Some(b"cn"), Utf8Detection::Allow) } else { guess }
 }
 
 /// A file's bytes as text with `\n` line ends, whatever it was saved as.

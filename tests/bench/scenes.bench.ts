@@ -32,7 +32,8 @@ async function fill(world: World): Promise<string[]> {
     }
   }
   const args = [fixture('many-tools-server.mjs'), String(TOOLS_PER_SERVER)]
-  for (const name of SERVERS) await world.call('mcp.save', { name, transport: 'stdio', command: process.execPath, args })
+  for (const name of SERVERS)
+    await world.call('mcp.save', { name, transport: 'stdio', command: process.execPath, args })
   for (let n = 0; n < SCENES; n++) await world.call('scene.save', { name: scene(n), mcp: SERVERS })
   const sessions: string[] = []
   for (let n = 0; n < CONVERSATIONS; n++) sessions.push(await world.conversation(scene(n)))
@@ -70,11 +71,17 @@ async function measure(version: HostVersion): Promise<void> {
     for (let run = 0; run < RUNS; run++) {
       const [at, round] = [run % CONVERSATIONS, Math.floor(run / CONVERSATIONS)]
       const session = sessions[at]!
-      entries!.push(await timed(1, () => world.call('scene.enter', { name: scene(at + round + 1), layer: { session } })))
+      entries!.push(
+        await timed(1, () => world.call('scene.enter', { name: scene(at + round + 1), layer: { session } })),
+      )
       firstSteps!.push(await step(session, 1))
     }
     report({ what: `Entering a scene, over HTTP (DSH ${version})`, value: median(entries!), unit: 'ms', atMost: 10 })
-    report({ what: '… a request that does nothing', value: await timed(RUNS, () => world.call('settings.get')), unit: 'ms' })
+    report({
+      what: '… a request that does nothing',
+      value: await timed(RUNS, () => world.call('settings.get')),
+      unit: 'ms',
+    })
     report({ what: '… the first step after entering', value: median(firstSteps!), unit: 'ms' })
   } finally {
     await world.destroy()

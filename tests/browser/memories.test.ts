@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { useApp } from '../support/browser.ts'
-import { OLD_HOST } from '../support/site.ts'
+import { OLD_HOST, realServer } from '../support/site.ts'
 import { eventually } from '../support/wait.ts'
 import { onHosts } from '../support/world.ts'
 
@@ -16,7 +16,7 @@ onHosts('memories, scopes and the ways back in the browser', { hosts: [OLD_HOST]
   const closed = () => app.dialog.waitFor({ state: 'detached' })
   const choose = async (id, item) => {
     await button(`More for ${id}`).click()
-    await app.page.getByRole('menu').getByText(item, { exact: true }).click()
+    await app.page.getByRole('menu').getByText(item).first().click()
   }
   const upload = async (opener, files) => {
     const [chooser] = await Promise.all([app.page.waitForEvent('filechooser'), opener.click()])
@@ -40,7 +40,7 @@ onHosts('memories, scopes and the ways back in the browser', { hosts: [OLD_HOST]
     await closed()
     assert.match(read('global/build/build.md'), /^---\ntags: \["make","ci"\]\n---\nRun/)
 
-    await choose('global/build', 'Edit, rename or move')
+    await button('Edit global/build').click()
     await app.dialog.getByLabel('Scene').selectOption('coding')
     await button('Save').click()
     await closed()
@@ -69,7 +69,7 @@ onHosts('memories, scopes and the ways back in the browser', { hosts: [OLD_HOST]
   })
 
   test('a conflict shows the other text, and both can be kept', async () => {
-    await choose('global/tone', 'Edit, rename or move')
+    await button('Edit global/tone').click()
     await app.dialog.getByLabel('Text', { exact: true }).fill('Typed in the panel')
     world.site.write('dsh/toolroom/memories/global/tone.md', 'Typed by hand')
     await button('Save').click()
@@ -169,6 +169,38 @@ onHosts('memories, scopes and the ways back in the browser', { hosts: [OLD_HOST]
     await button('Delete for good (2)').click()
     await button('Delete for good', app.dialog).click()
     await app.page.getByText('The recycle bin is empty').waitFor()
+  })
+
+  test("in Chinese: choose a server's tools and note for a scene, duplicate it, and meet the budget", async () => {
+    const server = { name: 'notes', ...realServer('memory') }
+    await world.call('mcp.save', server)
+    await world.call('mcp.test', server)
+    await world.call('settings.set', { memoryBudgetBytes: 10 })
+    await app.open({ language: 'zh', theme: 'dark' })
+    await app.openPanel('场景')
+    await button('新建场景').click()
+    await app.dialog.getByLabel('名称').fill('写作')
+    await app.dialog.getByRole('switch', { name: '选择MCP 服务器' }).click()
+    await app.dialog.getByLabel('notes', { exact: true }).check()
+    await app.dialog.getByLabel('notes 的状态').selectOption('on-demand')
+    await button('notes 的工具和备注').click()
+    await app.dialog.getByLabel('选择notes 的工具').check()
+    await app.dialog.getByLabel('read_graph', { exact: true }).check()
+    await app.dialog.getByLabel('此场景中的备注').fill('只读')
+    await app.shoot('scene-editor-zh-dark')
+    await button('保存').click()
+    await closed()
+    await button('写作 的更多操作').click()
+    await app.page.getByRole('menuitem', { name: '复制' }).click()
+    await button('保存').click()
+    await closed()
+    const copy = (await world.call('scene.list')).items.find(({ name }) => name === '写作 副本')
+    assert.deepEqual(copy.mcp, [{ name: 'notes', state: 'on-demand', tools: [{ name: 'read_graph' }] }])
+    assert.deepEqual(copy.notes, { notes: '只读' })
+
+    await app.openPanel('记忆')
+    await app.panel.getByText('模型只会看到它们的名称：global/术语').waitFor()
+    await app.shoot('memories-zh-dark')
     assert.deepEqual(app.errors, [])
   })
 })

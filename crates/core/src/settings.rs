@@ -60,7 +60,7 @@ pub(crate) fn ops() -> Vec<Op> {
 struct SettingsChange(#[ts(type = "Partial<Settings>")] Map<String, Value>);
 
 fn set(tx: &mut Tx, SettingsChange(change): SettingsChange) -> Result<Receipt> {
-    let names = change.keys().cloned().collect::<Vec<_>>().join(", ");
+    let (en, zh): (Vec<_>, Vec<_>) = change.iter().map(describe).map(|line| (line.en, line.zh)).unzip();
     let settings = crate::ops::with_fields(&tx.settings()?, change)?;
     if [settings.bin_retention_days, settings.session_retention_days].contains(&Some(0)) {
         fail!(
@@ -76,5 +76,31 @@ fn set(tx: &mut Tx, SettingsChange(change): SettingsChange) -> Result<Receipt> {
     if settings.scope == Depth::Workspace {
         crate::migrate::wake_workspaces(tx)?;
     }
-    Ok(tx.receipt(text!("Changed settings: {names}", "已更改设置：{names}")))
+    Ok(tx.receipt(Text { en: en.join("; "), zh: zh.join("；") }))
+}
+
+/// One setting with its new value, in plain words.
+fn describe((key, value): (&String, &Value)) -> Text {
+    let name = match key.as_str() {
+        "scope" => text!("Scope", "作用范围"),
+        "pinNewConversations" => text!("Pin each new conversation", "固定每个新对话"),
+        "previewScenes" => text!("Preview before entering a scene", "进入场景前先预览"),
+        "memoryBudgetBytes" => text!("Memory budget", "记忆预算"),
+        "binRetentionDays" => text!("Keep deleted things", "已删除内容的保留时间"),
+        "sessionRetentionDays" => text!("Keep archived conversations", "已归档对话的保留时间"),
+        "confirmMemorySaves" => text!("Ask before the model saves a memory", "模型保存记忆前先询问"),
+        "confirmPersonaRuns" => text!("Ask before the model runs a subagent", "模型运行子代理前先询问"),
+        other => Text::verbatim(other),
+    };
+    let shown = match value {
+        Value::Null => text!("for ever", "永久"),
+        Value::Bool(true) => text!("on", "开启"),
+        Value::Bool(false) => text!("off", "关闭"),
+        Value::Number(days) if key.ends_with("Days") => text!("{days} days", "{days} 天"),
+        Value::Number(bytes) => Text::verbatim(format!("{} KiB", bytes.as_u64().unwrap_or_default().div_ceil(1024))),
+        _ if value == "global" => text!("one set-up for everything", "全局共用一套配置"),
+        _ if value == "workspace" => text!("each workspace", "每个工作区"),
+        _ => text!("each conversation", "每个对话"),
+    };
+    Text { en: format!("{}: {}", name.en, shown.en), zh: format!("{}：{}", name.zh, shown.zh) }
 }

@@ -4,7 +4,6 @@ import { act, change } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { Button, Checkbox, Select } from '../ui/controls.tsx'
-import { Dialog } from '../ui/Dialog.tsx'
 import { Badge, Empty, List, Loaded, Row, Toolbar } from '../ui/layout.tsx'
 import { strings } from './strings.ts'
 import { useTime, useWord } from './words.ts'
@@ -13,17 +12,16 @@ const DAY_MS = 86_400_000
 const RETENTIONS = [7, 30, 90, 365]
 
 /** Something that cannot be undone, and what the user is told first. */
-interface Question {
+export interface Question {
   warning: string
   run(): Promise<unknown>
 }
 
-export function Bin(): ReactNode {
+export function Bin({ ask }: { ask(question: Question): void }): ReactNode {
   const t = useStrings(strings)
   const bin = useQuery('bin.list', {})
   const entries = bin.data?.items ?? []
   const [ticked, setTicked] = useState<string[]>([])
-  const [question, ask] = useState<Question>()
   const ids = entries.map(({ id }) => id).filter((id) => ticked.includes(id))
   const count = ids.length
   return (
@@ -63,15 +61,6 @@ export function Bin(): ReactNode {
           )
         }
       </Loaded>
-      {question && (
-        <Dialog
-          title={t('purge')}
-          submit={{ label: t('purge'), run: question.run, isDanger: true }}
-          onClose={() => ask(undefined)}
-        >
-          <p>{question.warning}</p>
-        </Dialog>
-      )}
     </>
   )
 }

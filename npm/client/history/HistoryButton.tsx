@@ -3,7 +3,7 @@ import { useStrings } from '../host/language.ts'
 import { Button } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Toolbar } from '../ui/layout.tsx'
-import { Bin } from './Bin.tsx'
+import { Bin, type Question } from './Bin.tsx'
 import { Changes } from './Changes.tsx'
 import { strings } from './strings.ts'
 
@@ -12,6 +12,7 @@ const VIEWS = ['changes', 'bin'] as const
 export function HistoryButton(): ReactNode {
   const t = useStrings(strings)
   const [view, setView] = useState<(typeof VIEWS)[number]>()
+  const [question, ask] = useState<Question>()
   return (
     <>
       <Button icon="clock" onClick={() => setView('changes')}>
@@ -26,7 +27,16 @@ export function HistoryButton(): ReactNode {
               </Button>
             ))}
           </Toolbar>
-          {view === 'changes' ? <Changes /> : <Bin />}
+          {view === 'changes' ? <Changes /> : <Bin ask={ask} />}
+        </Dialog>
+      )}
+      {question && (
+        <Dialog
+          title={t('purge')}
+          submit={{ label: t('purge'), run: question.run, isDanger: true }}
+          onClose={() => ask(undefined)}
+        >
+          <p>{question.warning}</p>
         </Dialog>
       )}
     </>

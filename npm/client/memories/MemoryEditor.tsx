@@ -40,10 +40,16 @@ interface Fields {
   detach: string[]
 }
 
+const TEXTS = ['description', 'tags', 'body'] as const
+
+function textOf(memory: MemoryText | null): Pick<Fields, (typeof TEXTS)[number]> {
+  return { description: memory?.description ?? '', tags: memory?.tags.join(', ') ?? '', body: memory?.body ?? '' }
+}
+
 function Form({ opened, scene, onClose }: { opened?: MemoryText; scene: string; onClose(): void }): ReactNode {
   const [t, c] = [useStrings(strings), useStrings(common)]
-  const blank = { scene, name: '', description: '', body: '', attach: [], detach: [] }
-  const initial: Fields = { ...blank, ...opened, tags: opened?.tags.join(', ') ?? '', base: opened ?? null }
+  const place = { scene: opened?.scene ?? scene, name: opened?.name ?? '' }
+  const initial: Fields = { ...place, ...textOf(opened ?? null), attach: [], detach: [], base: opened ?? null }
   const { value, update, discard } = useDraft(`memory:${opened?.id ?? ''}`, initial)
   const set = (changed: Partial<Fields>): void => update({ ...value, ...changed })
   const [isPreview, setIsPreview] = useState(false)
@@ -80,7 +86,11 @@ function Form({ opened, scene, onClose }: { opened?: MemoryText; scene: string; 
       if (error.code === 'memory.missing') return null
       throw error
     })
-    set({ base: theirs, detach: value.detach.filter((name) => theirs?.attachments.includes(name)) })
+    // What was not edited here takes their side, so that saving again cannot put an old value back.
+    const [before, now] = [textOf(value.base), textOf(theirs)]
+    const untouched = theirs ? TEXTS.filter((key) => value[key] === before[key]) : []
+    const detach = value.detach.filter((name) => theirs?.attachments.includes(name))
+    set({ ...Object.fromEntries(untouched.map((key) => [key, now[key]])), base: theirs, detach })
     setConflict(theirs ?? 'gone')
   }
 

@@ -53,7 +53,18 @@ export function MemoryGroup({ rows, isOpen, canReorder, ticked, onTick, onEdit }
           return (
             <Row
               key={id}
-              title={<Checkbox label={row.name} checked={ticked.includes(id)} onChange={(on) => tick([id], on)} />}
+              title={
+                <span className="tr-row-title">
+                  <Checkbox label={row.name} checked={ticked.includes(id)} onChange={(on) => tick([id], on)} />
+                  <Button
+                    variant="ghost"
+                    icon="edit"
+                    aria-label={t('editTitle', { name: id })}
+                    title={t('editOrMove')}
+                    onClick={() => onEdit(id)}
+                  />
+                </span>
+              }
               badges={
                 <>
                   {row.skipped && <Badge tone="warn">{t('overBudget')}</Badge>}
@@ -70,7 +81,6 @@ export function MemoryGroup({ rows, isOpen, canReorder, ticked, onTick, onEdit }
                   id={id}
                   decision={row}
                   more={[
-                    { label: t('editOrMove'), onSelect: () => onEdit(id) },
                     canReorder && at > 0 && { label: t('moveUp'), onSelect: moveBefore(at - 1) },
                     canReorder && at < rows.length - 1 && { label: t('moveDown'), onSelect: moveBefore(at + 2) },
                     { label: c('delete'), onSelect: () => act('memory.remove', { id }) },

@@ -116,7 +116,9 @@ function SavedSets({ picks, onChange }: { picks: ScenePick[]; onChange(picks: Sc
       hideLabel
       value={same?.name ?? ''}
       options={[{ value: '', label: t('useSet') }, ...sets.map(({ name }) => ({ value: name, label: name }))]}
-      onChange={(chosen) => onChange(sets.find(({ name }) => name === chosen)?.tools.map((name) => ({ name })) ?? picks)}
+      onChange={(chosen) =>
+        onChange(sets.find(({ name }) => name === chosen)?.tools.map((name) => ({ name })) ?? picks)
+      }
     />
   )
 }

@@ -61,6 +61,7 @@ fn an_earlier_change_is_undone_alone_unless_its_own_target_changed() {
         t.ok(op, args);
         entries.push(latest(&t));
     }
+    assert_eq!(entries[6]["summary"], "Keep deleted things: 3 days");
     entries[..3].iter().for_each(|entry| drop(t.ok("history.undo", undo_args(entry))));
     assert_eq!(t.err("history.undo", undo_args(&entries[3])).code, "undo.changed");
     assert_eq!(on(&t, json!("global")), ["files", "web", "global/tone?"]);

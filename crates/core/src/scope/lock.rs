@@ -14,7 +14,7 @@ use crate::ops::Undo;
 use crate::prelude::*;
 use crate::scene::Scene;
 use crate::settings::Settings;
-use crate::store::{RecordChange, disk};
+use crate::store::{RecordChange, disk, journal};
 
 pub fn engage(tx: &mut Tx, layer: &LayerRef) -> Result<LayerId> {
     let was_pinned = Layer::load(tx, &layer.id(tx)?)?.snapshot.is_some();
@@ -57,7 +57,7 @@ pub(crate) fn check(tx: &Tx, op: &Op) -> Result<()> {
     if tx.changed_files().next().is_none() && tx.changed_records().all(|change| is_layer(&change)) {
         for change in tx.changed_records() {
             let (id, before) = (LayerId::from_key(&change.key), without_blocks(&change.before)?);
-            if before.locked && before != without_blocks(&change.after)? && !is_erased(tx, op, &id)? {
+            if before.locked && before != without_blocks(&change.after)? && !lapses(tx, op, &id)? {
                 return Err(refusal(&id));
             }
         }
@@ -68,7 +68,7 @@ pub(crate) fn check(tx: &Tx, op: &Op) -> Result<()> {
         let locked = locked_layers(before)?;
         let touched = if locked.is_empty() { BTreeSet::new() } else { touched_by(tx)? };
         for held in &locked {
-            if is_erased(tx, op, &held.layer)? {
+            if lapses(tx, op, &held.layer)? {
                 continue;
             }
             spare_content(before, held, &touched)?;
@@ -98,6 +98,18 @@ fn refusal(id: &LayerId) -> crate::Error {
 fn without_blocks(value: &Option<Value>) -> Result<Layer> {
     let stored = value.as_ref().map(Layer::deserialize).transpose()?;
     Ok(Layer { blocks: BTreeMap::new(), ..stored.unwrap_or_default() })
+}
+
+/// A lock does not stand in the way of what it came with or belongs to going away.
+fn lapses(tx: &Tx, op: &Op, id: &LayerId) -> Result<bool> {
+    Ok(is_erased(tx, op, id)? || is_import_undone(tx, id)?)
+}
+
+/// Locking cannot be undone, so an undo that lifts a lock takes back the import that brought it.
+fn is_import_undone(tx: &Tx, id: &LayerId) -> Result<bool> {
+    let Some(entry) = tx.undoes.filter(|_| tx.caller.actor != Actor::Model) else { return Ok(false) };
+    let locked_since = journal::select(tx, "WHERE op = 'layer.lock' AND id > ?1 AND layer = ?2", (entry, id.key()))?;
+    Ok(locked_since.is_empty() && !Layer::load(tx, id)?.locked)
 }
 
 /// Its conversation is being deleted for good.
@@ -190,7 +202,9 @@ fn touched_by(tx: &Tx) -> Result<BTreeSet<Touched>> {
     for (entry, folder_name) in skills {
         let main = if entry.is_file() { entry } else { entry.join("SKILL.md") };
         let versions = [disk::read(&main)?, tx.read_file(&main)?].into_iter().flatten();
-        touched.extend(versions.map(|bytes| Touched::Item(Kind::Skill, crate::skill::describe(&bytes, &folder_name).name)));
+        touched.extend(
+            versions.map(|bytes| Touched::Item(Kind::Skill, crate::skill::describe(&bytes, &folder_name).name)),
+        );
     }
     Ok(touched)
 }

@@ -133,3 +133,22 @@ fn a_pin_made_before_the_lock_outlasts_it_and_a_deleted_conversation_takes_its_l
     t.room.commit(irreversible, &Caller::new(Actor::Panel), |tx| super::conversation::erase(tx, "a")).unwrap();
     t.ok("scene.remove", json!({"name": "coding"}));
 }
+
+#[test]
+fn an_import_that_brought_a_lock_can_be_undone_but_not_once_the_user_has_locked_again() {
+    for is_relocked in [false, true] {
+        let t = room();
+        let import = |tx: &mut crate::store::Tx| {
+            tx.write_file(&t.path("dsh/toolroom/memories/coding/new.md"), "Imported")?;
+            super::lock::engage(tx, &super::LayerRef::chat("a"))?;
+            Ok(tx.receipt(text!("Imported", "已导入")))
+        };
+        t.room.commit(crate::ops::find("scene.save").unwrap(), &Caller::new(Actor::Script), import).unwrap();
+        for op in ["layer.unlock", "layer.lock"].into_iter().filter(|_| is_relocked) {
+            t.ok(op, json!({"layer": a()}));
+        }
+        let undone = t.room.call("history.undo", json!({}), &Caller::new(Actor::Script), None);
+        assert_eq!(undone.is_err(), is_relocked);
+        assert_eq!(t.ok("layer.get", json!({"layer": a()}))["locked"], is_relocked);
+    }
+}

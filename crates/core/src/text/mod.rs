@@ -18,7 +18,11 @@ pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     let guess = detector.guess(None, Utf8Detection::Allow);
     // A few Chinese characters fit several legacy encodings, and among DSH's users GBK is the likeliest of those.
     let is_brief = || bytes.iter().filter(|byte| !byte.is_ascii()).nth(2 * FEW_CHARACTERS).is_none();
-    if guess != encoding_rs::WINDOWS_1252 && is_brief() { detector.guess(Some(b"cn"), Utf8Detection::Allow) } else { guess }
+    if guess != encoding_rs::WINDOWS_1252 && is_brief() {
+        detector.guess(Some(b"cn"), Utf8Detection::Allow)
+    } else {
+        guess
+    }
 }
 
 /// A file's bytes as text with `\n` line ends, whatever it was saved as.

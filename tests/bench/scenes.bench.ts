@@ -43,7 +43,9 @@ async function fill(world: World): Promise<string[]> {
 async function measure(version: HostVersion): Promise<void> {
   const world = await new World(version).create()
   const file = world.site.write('steps.jsonl', '')
-  const clock = { id: 'step-clock', name: pathToFileURL(fixture('step-clock.mjs')).href, config: { file } }
+  // From inside the repository, the host would take it for a second copy of this package.
+  const plugin = world.site.write('step-clock.mjs', readFileSync(fixture('step-clock.mjs')))
+  const clock = { id: 'step-clock', name: pathToFileURL(plugin).href, config: { file } }
   world.site.write('dsh/cordis.patch.yml', JSON.stringify([{ insert: [clock] }]))
 
   /** Takes a turn of one step. `added` counts the messages that appeared between the clock's two listeners. */

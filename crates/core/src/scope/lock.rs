@@ -50,7 +50,7 @@ pub fn guard(view: &View, kind: Kind, id: &str) -> Result<()> {
 
 pub(crate) fn check(tx: &Tx, op: &Op) -> Result<()> {
     let is_layer = |change: &&RecordChange| change.kind == Layer::KIND;
-    if op.name == "layer.unlock" {
+    if op.name == "layer.unlock" || is_eject(tx, op)? {
         return Ok(());
     }
     // A switch or a change of scene, which is most changes, concerns no layer but its own.
@@ -83,6 +83,12 @@ pub(crate) fn check(tx: &Tx, op: &Op) -> Result<()> {
         }
         Ok(())
     })
+}
+
+/// Preparing to uninstall changes where servers and skills are kept, not what any layer has.
+fn is_eject(tx: &Tx, op: &Op) -> Result<bool> {
+    let Some(entry) = tx.undoes else { return Ok(op.name.starts_with("eject.")) };
+    Ok(!journal::select(tx, "WHERE id = ?1 AND op = 'eject.apply'", [entry])?.is_empty())
 }
 
 fn refusal(id: &LayerId) -> crate::Error {

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { useApp } from '../support/browser.ts'
 import { OLD_HOST } from '../support/site.ts'
+import { eventually } from '../support/wait.ts'
 import { onHosts, toolCall } from '../support/world.ts'
 
 function prepare({ site }) {
@@ -59,8 +60,7 @@ onHosts('personas, prompts and model tools in the browser', { hosts: [OLD_HOST],
     await app.page.getByText(/^Run a persona.*"reviewer"/).waitFor()
     await app.shoot('consent-card')
     await app.page.getByRole('button', { name: /^Allow/ }).click()
-    await app.page.getByText('ok', { exact: true }).last().waitFor()
-    assert.ok(world.model.requests.some(({ system }) => system.includes('You review code.')))
+    await eventually(() => assert.ok(world.model.requests.some(({ system }) => system.includes('You review code.'))))
   })
 
   test('use a preset here, apply it globally, see a hand edit flagged, and go back', async () => {

@@ -168,4 +168,13 @@ onHosts('personas and prompts', { prepare }, (world) => {
     await check()
     assert.deepEqual((await world.call('health.get')).problems, [])
   })
+
+  test('a run does not outlive the plugin, which holds its limits', async () => {
+    const since = world.model.requests.length
+    const turn = world.host.turn(parent, runLine('denier', 'SLEEP 600000\nSAY never'), { approve: true })
+    const child = await eventually(() => childrenSince(since, parent)[0] ?? assert.fail('no child yet'))
+    world.site.write('dsh/cordis.patch.yml', '- { id: toolroom, disabled: true }\n')
+    assert.equal((await turn).reason, 'completed')
+    await eventually(() => assert.ok(child.isClosed))
+  })
 })

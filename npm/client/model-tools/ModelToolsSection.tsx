@@ -65,7 +65,6 @@ function ToolItem({ tool }: { tool: ModelToolRow }): ReactNode {
     family === 'tool' ? t('tool') : t(verb, { what: t(family) }),
     t('bytes', { bytes: tool.bytes }),
     tool.asks && t('asks', { when: tool.asks }),
-    tool.name === 'skill_manager_read' && tool.reason === 'default' && t('besideSkill'),
   ]
   return (
     <Row

@@ -47,5 +47,4 @@ export const strings = defineStrings({
   remove: ['Delete and restore {what}', '删除和恢复{what}'],
   run: ['Run {what}', '运行{what}'],
   apply: ['Use {what}', '使用{what}'],
-  besideSkill: ['Left out where DSH has its own skill tool', 'DSH 自带 skill 工具时不发送'],
 })

@@ -31,7 +31,6 @@ declare module './types.ts' {
   }
   interface Events {
     'agent/request'(event: { agent: Agent }, next: () => Promise<Route>): Promise<Route>
-    'session/event'(session: Agent['session'], event: SessionEvent): void
   }
 }
 
@@ -61,8 +60,8 @@ export class Children<Tag extends object> {
         const isOurs = agent === this.#agents.get(tag) && agentOptions.reasoningEffort
         return isOurs ? { ...(await next()), reasoningEffort: agentOptions.reasoningEffort } : next()
       }),
-      ctx.on('session/event', (session, { type, data }) => {
-        if (type === 'turn/end' && session === this.#agents.get(tag)?.session) failure = data.reason?.error?.message
+      ctx.on('session/event', ({ id }, event?: SessionEvent) => {
+        if (event?.type === 'turn/end' && id === this.#agents.get(tag)?.id) failure = event.data.reason?.error?.message
       }),
     ]
     let child: Child | undefined
@@ -70,6 +69,8 @@ export class Children<Tag extends object> {
     const end = async (): Promise<unknown> => child?.dispose()
     const cancel = (): void => void end().catch(() => undefined)
     signal.addEventListener('abort', cancel)
+    // Its limits go when the plugin is unloaded, so it must go too.
+    listeners.push(ctx.effect(() => cancel))
     try {
       child = await this.#start(ctx, tag, request)
       if (signal.aborted) cancel()
@@ -77,8 +78,9 @@ export class Children<Tag extends object> {
       return { ...result, diagnostic: failure ?? result.diagnostic }
     } finally {
       signal.removeEventListener('abort', cancel)
-      for (const stop of listeners) stop()
       await end().catch(() => undefined)
+      child = undefined
+      for (const stop of listeners) stop()
     }
   }
 

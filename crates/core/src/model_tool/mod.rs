@@ -17,7 +17,6 @@ use turn::Turn;
 
 use crate::context::{Audience, defuse};
 use crate::prelude::*;
-use crate::scope::Reason;
 use crate::scope::inventory::Item;
 use crate::{Actor, Caller};
 
@@ -69,16 +68,13 @@ pub(crate) fn inventory(_: &View, resolver: &Resolver) -> Result<Vec<Item>> {
 }
 
 fn is_given(audience: &Audience, tool: &Tool) -> bool {
-    let decision = decide(&audience.resolver, tool);
     let is_of_use = match tool.name {
-        // The host's `skill` does the same, so ours is sent beside it only if someone switched it on.
-        "skill_manager_read" if matches!(decision.reason, Reason::Default | Reason::Pin) => {
-            !(audience.host_tools().contains("skill") && audience.permits("skill"))
-        }
+        // It must not be a way round a persona that may not use skills.
+        "skill_manager_read" => audience.permits("skill"),
         "memory_manager_list" | "memory_manager_read" | "memory_manager_search" => audience.depth() == 0,
         _ => true,
     };
-    decision.state == State::On && is_of_use && audience.permits(tool.name)
+    decide(&audience.resolver, tool).state == State::On && is_of_use && audience.permits(tool.name)
 }
 
 /// Text that names one of our tools asks this first: the model must never be sent to a tool that it lacks.

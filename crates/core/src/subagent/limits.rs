@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::mcp::KnownServer;
 use crate::prelude::*;
 
 /// The host's own tools. One that a given agent lacks, such as `pwsh` on Linux, is still not a misspelling.
@@ -47,14 +48,13 @@ impl ToolLimit {
     }
 
     /// The limit as it will hold under a parent that has `offered`, and what the caller should be warned of.
-    /// `servers` are the MCP servers that exist, whose tools may be off or not loaded yet.
-    pub(super) fn settle(mut self, offered: &BTreeSet<String>, servers: &[String]) -> (Self, Vec<String>) {
+    /// The tools of `servers` are known even where they are off or not loaded yet.
+    pub(super) fn settle(mut self, offered: &BTreeSet<String>, servers: &[KnownServer]) -> (Self, Vec<String>) {
         let elsewhere = || BUILT_IN.iter().copied().chain(crate::model_tool::names());
         let is_known = |name: &String| {
-            let of_server = |server: &String| {
-                let prefix = format!("mcp__{server}__");
-                let is_running = offered.iter().any(|tool| tool.starts_with(&prefix));
-                !is_running && matches(&format!("{prefix}*"), name)
+            let of_server = |server: &KnownServer| match server.tools.as_slice() {
+                [] => matches(&format!("mcp__{}__*", server.name), name),
+                tools => tools.iter().any(|tool| matches(name, &tool.host_name)),
             };
             offered.iter().map(String::as_str).any(|tool| matches(name, tool))
                 || elsewhere().any(|tool| matches(name, tool))

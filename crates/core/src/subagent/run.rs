@@ -97,8 +97,7 @@ pub(super) fn run(call: &Call, PersonaRun { agent, task, inherit }: PersonaRun) 
     };
     let (persona, servers) = call.read(|view| {
         let audience = Audience::load(view, session)?;
-        let servers = crate::scope::inventory::items(view, &audience.resolver, Kind::Mcp)?;
-        Ok((runnable(&audience, &agent)?, servers.into_iter().map(|server| server.id).collect::<Vec<_>>()))
+        Ok((runnable(&audience, &agent)?, crate::mcp::known(view, &audience.resolver)?))
     })?;
     let parent: Parent = call.ask("subagent.parent", json!({}))?;
     let (limit, warnings) = persona.limit_in(parent.agent_preset.as_deref()).settle(&parent.tools, &servers);

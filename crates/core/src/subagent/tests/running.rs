@@ -30,6 +30,7 @@ fn run(file: &str, outcome: Value) -> Result<(Value, String)> {
     let t = TestRoom::new();
     t.write("dsh/toolroom/subagents/p.md", file);
     t.ok("switch.set", json!({"kind": "persona", "ids": ["p"], "state": "on"}));
+    t.ok("mcp.save", json!({"name": "idle", "command": "never-run"}));
     let host = Delegate { outcome, request: RefCell::default() };
     let caller = Caller { session: Some("s".into()), ..Caller::new(Actor::Shim) };
     let answer = t.room.call("persona.run", json!({"agent": "p", "task": "Go"}), &caller, Some(&host))?;
@@ -51,6 +52,7 @@ fn limits_fail_closed() {
         ("tools: mcp__db__*", &["mcp__db__query"], false),
         ("tools: read, write\ntoolsDeny: write", &["read"], false),
         ("toolsDeny: write, mcp__*", &["read", "grep"], false),
+        ("toolsDeny: mcp__idle__drop", &PARENT_TOOLS[..], false),
         ("toolsDeny: wirte", &[], true),
         ("toolsDeny: mcp__db__qeury", &[], true),
         ("tools: write\ntoolsByPreset:\n  standard: allow: grep\n  code: deny: read", &["grep"], false),

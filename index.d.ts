@@ -352,7 +352,7 @@ export interface Operations {
   /** Copies skills from a folder, a file or a git URL into the library. */
   'skill.import': { args: SkillImport; value: SkillsImported }
   /** Lists every copy of every skill, by source, with its state in a layer. */
-  'skill.list': { args: SkillList; value: Page<SkillRow> }
+  'skill.list': { args: SkillList; value: SkillPage }
   /** Reads the instructions of a skill that Toolroom serves. */
   'skill.load': { args: SkillLoad; value: string | null }
   /** Chooses which source's copy of a shared name is used. */
@@ -2940,6 +2940,15 @@ export type SkillOverrides = {
   fingerprint: string
   hidden: Array<string>
   served: Array<ServedSkill>
+}
+
+export type SkillPage = {
+  total: number
+  /**
+   * How many of the total each source has, in the order of the rows.
+   */
+  groups: Array<[string, number]>
+  items: Array<SkillRow>
 }
 
 export type SkillPrefer = {

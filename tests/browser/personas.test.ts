@@ -43,7 +43,10 @@ onHosts('personas, prompts and model tools in the browser', { hosts: [OLD_HOST],
     await press('Save', app.dialog)
     await row('reviewer').getByRole('switch').click()
     const { tools, toolsByPreset, model, reasoningEffort } = await world.call('persona.get', { name: 'reviewer' })
-    assert.deepEqual([tools, Object.keys(toolsByPreset), !model, !reasoningEffort], [['read', 'gerp'], ['minimal'], false, false])
+    assert.deepEqual(
+      [tools, Object.keys(toolsByPreset), !model, !reasoningEffort],
+      [['read', 'gerp'], ['minimal'], false, false],
+    )
 
     await press('Import')
     await app.dialog.getByText('Agent(shopper, taster)').waitFor()
@@ -66,7 +69,10 @@ onHosts('personas, prompts and model tools in the browser', { hosts: [OLD_HOST],
   test('use a preset here, apply it globally, see a hand edit flagged, and go back', async () => {
     const file = join(world.site.dshHome, 'AGENTS.md')
     await app.openPanel('Prompts')
-    for (const [button, name] of [['New preset', 'terse'], ['New quick prompt', 'explain']]) {
+    for (const [button, name] of [
+      ['New preset', 'terse'],
+      ['New quick prompt', 'explain'],
+    ]) {
       await press(button)
       await app.dialog.getByLabel('Name', { exact: true }).fill(name)
       await app.dialog.getByLabel('Text').fill('Be brief.')

@@ -1,5 +1,6 @@
 //! The model's own tools: a curated few over the same operations that the panel uses.
 
+mod card;
 pub(crate) mod consent;
 mod listing;
 mod sets;

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::tool::Tool;
-use super::{consent, refusal};
+use super::{card, consent, refusal};
 use crate::Caller;
 use crate::context::{Audience, one_line};
 use crate::prelude::*;
@@ -122,7 +122,7 @@ impl Turn<'_> {
         })?;
         let args = json!({"layer": layer, "kind": kind, "ids": ids, "state": if on { "on" } else { "off" }});
         if id == LayerId::Global || concern.is_some() {
-            consent::ask(self.call, self.session, consent::switch_card(kind, &ids, on, &id, concern))?;
+            consent::ask(self.call, self.session, card::for_switch(kind, &ids, on, &id, concern))?;
         }
         let receipt = self.change("switch.set", args)?;
         let is_overruled = ids.iter().any(|id| decide(id).is_ok_and(|now| (now.state == State::On) != on));

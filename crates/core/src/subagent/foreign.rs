@@ -93,7 +93,14 @@ pub fn parse_foreign(file_name: &str, text: &str) -> Result<Foreign> {
     if let Some(Text { en, zh }) = &persona.problem {
         fail!("persona.unreadable", "{file_name}: {en}", "{file_name}：{zh}");
     }
-    if persona.summary().is_empty() || text.contains('\0') {
+    if text.contains('\0') {
+        fail!(
+            "persona.unreadable",
+            "{file_name} is not text: it holds a NUL byte.",
+            "{file_name} 不是文本：其中含有 NUL 字节。"
+        );
+    }
+    if persona.summary().is_empty() {
         fail!("persona.unreadable", "{file_name} holds no instructions.", "{file_name} 中没有任何指令。");
     }
     let base = file_name.rsplit(['/', '\\']).next().unwrap_or_default();

@@ -25,7 +25,9 @@ struct Piece {
 
 impl Header {
     pub fn parse(text: &str) -> Self {
-        let lines: Vec<_> = text.trim_start().split_inclusive('\n').collect();
+        // A file that was pasted from a chat may still be inside its code fence.
+        let fenced = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```")?.split_once('\n'));
+        let lines: Vec<_> = fenced.map_or(text, |(_, inner)| inner).trim_start().split_inclusive('\n').collect();
         let is_rule = |line: &&str| line.trim().len() >= 3 && line.trim_end().chars().all(|c| c == '-');
         let inner = if lines.first().is_some_and(is_rule) { &lines[1..] } else { &[] };
         let end = inner.iter().position(is_rule);
@@ -91,8 +93,8 @@ impl Header {
 
     pub fn to_markdown(&self) -> String {
         let header: String = self.pieces.iter().map(|piece| piece.text.as_str()).collect();
-        // A body that starts with a rule needs an empty header in front, to be read back as body.
-        if header.is_empty() && !self.body.trim_start().starts_with("---") {
+        // A body that starts with a rule or a fence needs an empty header in front, to be read back as body.
+        if header.is_empty() && !["---", "```"].iter().any(|mark| self.body.trim_start().starts_with(mark)) {
             return self.body.clone();
         }
         format!("---\n{header}---\n{}", self.body)

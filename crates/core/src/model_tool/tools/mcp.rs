@@ -1,4 +1,4 @@
-//! `mcp_manager_*`, and the words on a card for a command that is about to be trusted.
+//! `mcp_manager_*`
 
 use serde_json::{Map, Value, json};
 
@@ -7,7 +7,7 @@ use crate::model_tool::tool::{
     ALL, ALWAYS, GLOBAL_ONLY, OFFSET, Param, SCOPE, Shape, Tool, optional, required, unlisted,
 };
 use crate::model_tool::turn::{Turn, entry, field};
-use crate::model_tool::{consent, refusal};
+use crate::model_tool::{card, refusal};
 use crate::prelude::*;
 
 const SERVER: Param = required("server", Shape::Text, "");
@@ -110,7 +110,7 @@ fn switch(turn: &Turn) -> Result<String> {
         }
         (_, Some(tools)) => turn.switch(Kind::McpTool, &tool_ids(turn, name, &tools)?, action == "on", None),
         (_, None) => {
-            let unseen = unseen_command(server).filter(|_| action == "on");
+            let unseen = card::unseen_command(server).filter(|_| action == "on");
             let concern =
                 unseen.map(|command| text!("It has never run here: {command}", "它从未在这里运行过：{command}"));
             turn.switch(Kind::Mcp, &[name], action == "on", concern)
@@ -166,59 +166,6 @@ fn pairs(text: &str) -> Option<Map<String, Value>> {
 
 fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().map(str::trim).filter(|line| !line.is_empty())
-}
-
-/// What a masked definition runs or connects to, in full.
-fn command_line(definition: &Value) -> String {
-    let quoted = |word: &str| match word.is_empty() || word.contains(|c: char| c.is_whitespace() || "\"·".contains(c))
-    {
-        true => format!("\"{}\"", word.replace('"', "\\\"")),
-        false => word.to_owned(),
-    };
-    let arguments = definition["args"].as_array().into_iter().flatten().filter_map(Value::as_str);
-    let target = match field(definition, "transport") {
-        "stdio" => {
-            [field(definition, "command")].into_iter().chain(arguments).map(quoted).collect::<Vec<_>>().join(" ")
-        }
-        _ => quoted(field(definition, "url")),
-    };
-    let is_set = |key: &&str| ![Value::Null, json!(""), json!({})].contains(&definition[key]);
-    let extras = ["cwd", "env", "envFile", "headers"].into_iter().filter(is_set);
-    target + &extras.map(|key| format!(" · {key}: {}", definition[key])).collect::<String>()
-}
-
-fn unseen_command(server: &Value) -> Option<String> {
-    let is_unseen = server["isImported"] == true && server["toolCount"].is_null() && server["state"] == "off";
-    is_unseen.then(|| command_line(&server["definition"]))
-}
-
-/// The server as it will be after the save, since a change of its arguments alone changes what runs.
-pub(in crate::model_tool) fn describe_save(call: &Call, args: &Value) -> Result<String> {
-    let listed = call.run_as(call.caller, "mcp.list", json!({}))?;
-    let old = listed["items"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .find(|row| row["name"] == args["name"] || row["title"] == args["name"]);
-    let mut merged = old.map_or_else(|| json!({"transport": "stdio"}), |row| row["definition"].clone());
-    let has = |key| !field(args, key).is_empty();
-    if has("url") != has("command") {
-        merged["transport"] = if has("url") { "streamable-http" } else { "stdio" }.into();
-    }
-    args.as_object().into_iter().flatten().for_each(|(key, value)| merged[key] = value.clone());
-    let masked = crate::mcp::mask_arguments(&merged);
-    let rest: Map<_, _> =
-        ["name", "note"].into_iter().filter_map(|key| Some((key.to_owned(), masked.get(key)?.clone()))).collect();
-    Ok(format!("{} · {}", consent::details(&rest.into()), command_line(&masked)))
-}
-
-/// The imported servers that entering a scene would run for the first time.
-pub(in crate::model_tool) fn describe_scene(call: &Call, args: &Value) -> Result<String> {
-    let scene = call.read(|view| view.get::<crate::scene::Scene>(field(args, "name")))?.unwrap_or_default();
-    let listed = call.run_as(call.caller, "mcp.list", json!({"layer": args["layer"]}))?;
-    let is_ticked = |row: &&Value| scene.mcp.iter().flatten().any(|pick| row["name"] == pick.name);
-    let ticked = listed["items"].as_array().into_iter().flatten().filter(is_ticked);
-    Ok(ticked.filter_map(|row| Some(format!(" · {}: {}", field(row, "name"), unseen_command(row)?))).collect())
 }
 
 #[cfg(test)]

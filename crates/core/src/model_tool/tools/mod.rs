@@ -2,7 +2,7 @@
 
 mod bin;
 mod finder;
-pub(super) mod mcp;
+mod mcp;
 mod memory;
 mod prompt;
 mod scene;

@@ -7,7 +7,7 @@ use crate::model_tool::tool::{
     ALL, ALWAYS, GLOBAL_ONLY, IF_GLOBAL, OFFSET, Param, SCOPE, Shape, Tool, optional, required,
 };
 use crate::model_tool::turn::{Turn, field};
-use crate::model_tool::{consent, refusal};
+use crate::model_tool::{card, consent, refusal};
 use crate::prelude::*;
 
 const NAME: Param = required("name", Shape::Text, "");
@@ -117,7 +117,7 @@ fn prefer(turn: &Turn, name: &str) -> Result<String> {
     }
     let source = if turn.flag("prefer") == Some(true) { turn.need("root")?.into() } else { Value::Null };
     let args = json!({"name": name, "source": source});
-    let details = consent::details(&args);
+    let details = card::details(&args);
     let card =
         text!("Choose which copy of a skill is used, globally · {details}", "选择技能使用哪个副本（全局） · {details}");
     consent::ask(turn.call, turn.session, card)?;

@@ -42,6 +42,7 @@ fn an_allow_list_holds_however_it_is_typed() {
         assert_eq!(json!([persona.tools, persona.body]), json!([["read", "grep"], "Body"]), "{header}");
     }
     assert_eq!(Persona::parse("---\ntools:\n---\n").tools, Some(vec![]));
+    assert_eq!(Persona::parse("```markdown\n---\ntools: read\n---\nBody\n```\n").tools.unwrap(), ["read"]);
 }
 
 #[test]

@@ -53,7 +53,9 @@ function Content({ skill }: { skill: SkillDetail }): ReactNode {
           <p className="tr-row-detail">{whenToUse}</p>
         </Section>
       )}
-      <Tags key={skill.tags?.join()} skill={skill} />
+      <Section title={t('tags')}>
+        <Tags key={skill.tags?.join()} skill={skill} />
+      </Section>
       {copies.length > 1 && <Copies copies={copies} />}
       {files.length > 0 && (
         <Disclosure title={t('files')} badges={<Badge>{files.length}</Badge>} isOpen={files.length < 8}>

@@ -1,5 +1,5 @@
 import { type ReactNode, useContext } from 'react'
-import type { SkillRow } from '../../../index.d.ts'
+import type { Decision, SkillRow } from '../../../index.d.ts'
 import { act } from '../data/useAction.ts'
 import { useStrings } from '../host/language.ts'
 import { ItemSwitch } from '../scope/ItemSwitch.tsx'
@@ -11,6 +11,8 @@ import { common } from '../ui/strings.ts'
 import { exportSkills, refOf, ShelfContext } from './actions.ts'
 import { SharedBadge } from './Shadowed.tsx'
 import { strings } from './strings.ts'
+
+const ON_BY_DEFAULT: Decision = { state: 'on', reason: 'default', decidedIn: null, byScene: null, viaParent: false }
 
 /** The content of one row of the list. */
 export function SkillItem({ skill }: { skill: SkillRow }): ReactNode {
@@ -60,7 +62,7 @@ export function SkillItem({ skill }: { skill: SkillRow }): ReactNode {
           <MoreMenu name={copy} items={more} />
         </>
       ) : (
-        <ItemSwitch kind="skill" id={name} decision={skill} more={more} />
+        <ItemSwitch kind="skill" id={name} decision={skill.decision ?? ON_BY_DEFAULT} more={more} />
       )}
     </>
   )

@@ -33,7 +33,8 @@ export function exportSkills(args: SkillExport): Promise<void> {
 }
 
 /** A preferred copy is passed over while it is off with its source, so it is switched on too. */
-export async function preferCopy({ name, source, state, viaParent }: SkillRow, layer: LayerRef): Promise<void> {
-  if (state === 'off' && viaParent) await change('switch.set', { layer, kind: 'skill', ids: [name], state: 'on' })
+export async function preferCopy({ name, source, state, decision }: SkillRow, layer: LayerRef): Promise<void> {
+  if (state === 'off' && decision?.viaParent)
+    await change('switch.set', { layer, kind: 'skill', ids: [name], state: 'on' })
   await change('skill.prefer', { name, source })
 }

@@ -58,7 +58,7 @@ pub fn look_at(view: &View, source: &Source, root: &Path, look: Look) -> Result<
     }
 
     let at = Instant::now();
-    let (listing, known) = scan::scan(root, source.is_native, slot.as_ref().map_or(&Known::new(), |kept| &kept.known));
+    let (listing, known) = scan::scan(source, root, slot.as_ref().map_or(&Known::new(), |kept| &kept.known));
     // `Arc` compares by value here, so the files that were not read again are passed over first.
     let is_same = |old: &Listing| {
         let mut pairs = old.skills.iter().zip(&listing.skills);

@@ -155,7 +155,7 @@ fn tidy<'a>(bytes: &'a [u8], repairs: &mut Vec<Text>) -> Cow<'a, str> {
     }
     let (Some(yaml), body) = frontmatter::split(&mended) else { return text };
     let fences = mended.len() - yaml.len() - body.len();
-    if *mended == *text && fences <= "---\n---\n".len() {
+    if text.starts_with(&mended[..mended.len() - body.len()]) && fences <= "---\n---\n".len() {
         return text;
     }
     repairs.push(text!(

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::freshness::Look;
 use super::header::{Header, describe};
-use super::library::{held, install, start_afresh};
+use super::library::{install, start_afresh};
 use super::scan::FILE;
 use super::source;
 use super::update::Origin;
@@ -82,8 +82,13 @@ pub fn find_with_flat(contents: &Contents) -> Vec<Found> {
 pub fn holder(view: &View, name: &str) -> Result<Option<String>> {
     for source in source::all(view, None)? {
         let counts = source.root.is_some() && source.default == State::On && !source.is_removed;
-        let is_there = |skill: std::sync::Arc<super::scan::Skill>| skill.file().is_some_and(Path::exists);
-        if counts && held(view, &source.key, name, Look::Remembered)?.is_some_and(is_there) {
+        if counts
+            && source
+                .listing(view, Look::Remembered)?
+                .get(name)
+                .and_then(|skill| skill.file())
+                .is_some_and(Path::exists)
+        {
             return Ok(Some(source.key));
         }
     }
@@ -163,6 +168,7 @@ pub(super) fn run(call: &Call, args: SkillImport) -> Result<SkillsImported> {
     }
     let is_preview = args.preview == Some(true);
     let work = |tx: &mut Tx| {
+        // One look now spares each skill its own.
         super::shelf::Shelf::load(tx, &Resolver::load(tx, &LayerRef::default())?, Look::Thorough)?;
         let mut items = Vec::new();
         for skill in &found {

@@ -1,5 +1,6 @@
 //! Toolroom's own folder of skills: the only one whose files it writes.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,7 +17,8 @@ use crate::archive::{self, File};
 use crate::history::bin;
 use crate::home::Home;
 use crate::prelude::*;
-use crate::scope;
+use crate::scope::conversation::Conversation;
+use crate::scope::{self, Layer};
 use crate::text::{digest, frontmatter};
 
 pub fn library(home: &Home) -> PathBuf {
@@ -25,9 +27,7 @@ pub fn library(home: &Home) -> PathBuf {
 
 /// The skill of that name in a source, wherever in it a person may have put it.
 pub fn held(view: &View, key: &str, name: &str, look: Look) -> Result<Option<Arc<Skill>>> {
-    let listing = source::find(view, key)?.listing(view, look)?;
-    let at = listing.skills.partition_point(|skill| *skill.header.name < *name);
-    Ok(listing.skills.get(at).filter(|skill| skill.header.name == name).cloned())
+    Ok(source::find(view, key)?.listing(view, look)?.get(name).cloned())
 }
 
 /// Where a new skill goes, unless that folder is taken.
@@ -72,16 +72,25 @@ pub fn install(tx: &mut Tx, name: &str, files: &[File]) -> Result<bool> {
 
 /// Switches go by name, so they are dropped only if no other source has a copy that they still speak for.
 pub fn start_afresh(tx: &mut Tx, name: &str) -> Result<()> {
-    if !has_other_copy(tx, name)? {
+    let mut named = tx.sql.prepare_cached("SELECT 1 FROM records WHERE kind = ?1 AND instr(value, ?2)")?;
+    if named.exists([Layer::KIND, &format!("\"{name}\"")])? && !has_other_copy(tx, name)? {
         scope::forget(tx, Kind::Skill, name)?;
     }
     Ok(())
 }
 
+/// In any project that Toolroom knows, too.
 fn has_other_copy(view: &View, name: &str) -> Result<bool> {
-    for other in source::all(view, None)?.iter().filter(|source| source.key != LIBRARY && !source.is_removed) {
-        if held(view, &other.key, name, Look::Remembered)?.is_some() {
-            return Ok(true);
+    let mut folders: BTreeSet<_> = view.all::<Conversation>()?.into_iter().map(|(_, known)| known.folder).collect();
+    folders.extend(view.keys::<Layer>()?.iter().map(|key| match LayerId::from_key(key) {
+        LayerId::Workspace(path) => Some(path.into()),
+        _ => None,
+    }));
+    for folder in folders {
+        for other in source::all(view, folder.as_deref())?.iter().filter(|source| source.key != LIBRARY) {
+            if other.listing(view, Look::Remembered)?.get(name).is_some() {
+                return Ok(true);
+            }
         }
     }
     Ok(false)
@@ -153,7 +162,9 @@ fn compose(old: Option<&Skill>, text: &str, name: &str, args: &SkillSave) -> Res
         );
     }
     let mut changes = Vec::new();
-    if sound.is_none_or(|header| header.name != name) {
+    // A name in Chinese is what users say to the model, so an edit of something else leaves it.
+    let is_transliterated = header.is_some_and(|header| header.name == name && !header.declared.is_ascii());
+    if sound.is_none_or(|header| header.name != name) && !is_transliterated {
         changes.push(("name", Some(Value::from(name))));
     }
     if sound.is_none_or(|header| header.description != description) {

@@ -9,6 +9,7 @@ use super::scan::Problem;
 use super::shelf::{Edition, Shelf, by_name};
 use super::update::Origin;
 use crate::prelude::*;
+use crate::scope::Reason;
 
 #[derive(Deserialize, TS)]
 #[ts(optional_fields)]
@@ -32,17 +33,19 @@ pub(super) struct SkillRow {
     name: String,
     description: String,
     source: String,
-    #[serde(flatten)]
-    decision: Decision,
+    state: State,
     #[serde(flatten)]
     remarks: SkillRemarks,
 }
 
-/// Most rows have none of these.
+/// Most rows have none of these, and leaving them out halves the cost of a long list.
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(optional_fields)]
 struct SkillRemarks {
+    /// Who decided its state. Absent if it is on because nobody has an opinion.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    decision: Option<Decision>,
     /// The name as its file spells it, where the host would not accept that.
     #[serde(skip_serializing_if = "Option::is_none")]
     declared_name: Option<String>,
@@ -70,6 +73,7 @@ struct SharedName {
 impl SkillRow {
     pub fn new(shelf: &Shelf, edition: &Edition, copies: &[Edition]) -> Self {
         let header = &edition.skill.header;
+        let decision = shelf.decide(edition);
         let shared = || {
             let winner = shelf.winner(copies);
             SharedName {
@@ -83,8 +87,9 @@ impl SkillRow {
             name: header.name.clone(),
             description: header.description.clone(),
             source: edition.source.key.clone(),
-            decision: shelf.decide(edition),
+            state: decision.state,
             remarks: SkillRemarks {
+                decision: Some(decision).filter(|decision| decision.reason != Reason::Default || decision.via_parent),
                 declared_name: (header.declared != header.name).then(|| header.declared.clone()),
                 tags: Some(shelf.tags(edition.skill).to_vec()).filter(|tags| !tags.is_empty()),
                 repairs: Some(header.repairs.clone()).filter(|repairs| !repairs.is_empty()),

@@ -8,7 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use once_cell::sync::Lazy;
+
 use super::header::{Header, describe};
+use super::source::Source;
 use crate::prelude::*;
 
 pub const FILE: &str = "SKILL.md";
@@ -19,6 +22,7 @@ const MAX_DEPTH: usize = 4;
 /// File times are coarse: a file this fresh could change again without its time moving.
 const SETTLE: Duration = Duration::from_secs(2);
 const ENTRIES_PER_THREAD: usize = 400;
+static THREADS: Lazy<usize> = Lazy::new(|| std::thread::available_parallelism().map_or(1, usize::from).min(8));
 
 #[derive(Debug, PartialEq)]
 pub struct Skill {
@@ -67,6 +71,13 @@ pub struct Listing {
     pub problems: Vec<Problem>,
 }
 
+impl Listing {
+    pub fn get(&self, name: &str) -> Option<&Arc<Skill>> {
+        let at = self.skills.partition_point(|skill| *skill.header.name < *name);
+        self.skills.get(at).filter(|skill| skill.header.name == name)
+    }
+}
+
 pub type Stamp = (SystemTime, u64);
 
 /// What tells that a file has changed, unless it is too fresh to tell by.
@@ -89,16 +100,15 @@ struct Scan<'a> {
     problems: Vec<Problem>,
 }
 
-pub fn scan(root: &Path, is_native: bool, known: &Known) -> (Listing, Known) {
-    let now = SystemTime::now();
+pub fn scan(source: &Source, root: &Path, known: &Known) -> (Listing, Known) {
+    let (is_native, now) = (source.is_native, SystemTime::now());
     let start = || Scan { known, is_native, now, buffer: Vec::new(), found: Vec::new(), problems: Vec::new() };
     let mut whole = start();
     let entries = whole.entries(root);
-    if !is_native && entries.iter().any(|entry| entry.file_name() == FILE) {
+    if source.is_custom && entries.iter().any(|entry| entry.file_name() == FILE) {
         whole.folder(root, MAX_DEPTH);
     } else {
-        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(8);
-        let mut shares = entries.chunks(entries.len().div_ceil(threads).max(ENTRIES_PER_THREAD));
+        let mut shares = entries.chunks(entries.len().div_ceil(*THREADS).max(ENTRIES_PER_THREAD));
         std::thread::scope(|scope| {
             let own = shares.next().unwrap_or_default();
             let work = |share: &[DirEntry]| {
@@ -173,9 +183,8 @@ impl Scan<'_> {
         let entries = self.entries(folder);
         if let Some(misspelt) = entries.iter().find(|entry| entry.file_name().eq_ignore_ascii_case(FILE)) {
             self.file(misspelt.path(), Place::Folder);
-        } else if depth == MAX_DEPTH {
-        } else if !self.is_native {
-            entries.iter().for_each(|entry| self.entry(entry, depth + 1));
+        } else if !self.is_native || depth == MAX_DEPTH {
+            entries.iter().filter(|_| depth < MAX_DEPTH).for_each(|entry| self.entry(entry, depth + 1));
         } else if entries.iter().any(|entry| entry.path().join(FILE).is_file() || entry.file_name() == "skills") {
             // People park skills in a subfolder to switch them off, so these are not served unasked.
             let message = text!(
@@ -215,6 +224,10 @@ impl Scan<'_> {
         }
         let place = place(file.to_owned());
         let is_flat = matches!(place, Place::Flat(_));
+        if !is_flat && self.buffer.trim_ascii().is_empty() {
+            self.note(file, text!("The file is empty.", "文件是空的。"), false);
+            return Ok(None);
+        }
         let own_name = if is_flat { file.file_stem() } else { file.parent().and_then(Path::file_name) };
         let mut header = describe(&self.buffer, &own_name.unwrap_or_default().to_string_lossy());
         let spelling = file.file_name().unwrap_or_default().to_string_lossy();
@@ -232,7 +245,9 @@ impl Scan<'_> {
             _ if is_absent(cause) && !is_link => return,
             _ if is_absent(cause) => text!("It links to something that is gone.", "它链接的目标已不存在。"),
             ErrorKind::PermissionDenied => text!("You have no permission to read it.", "没有读取它的权限。"),
-            _ if is_link => text!("The link goes round in a loop: {cause}", "该链接构成循环：{cause}"),
+            _ if is_link => {
+                text!("It is a link that goes round in a loop, or cannot be followed.", "该链接构成循环，或无法解析。")
+            }
             _ => text!("It could not be read: {cause}", "无法读取：{cause}"),
         };
         self.note(path, message, self.is_native && !is_absent(cause));

@@ -125,17 +125,25 @@ pub(super) struct SkillRecheck {
 }
 
 pub(super) fn recheck(view: &View, SkillRecheck { viewer, if_edited }: SkillRecheck) -> Result<Option<String>> {
-    if if_edited == Some(true) {
-        let mut is_edited = false;
-        for source in source::all(view, None)?.iter().filter(|source| !source.is_native && !source.is_removed) {
-            let Some(root) = &source.root else { continue };
+    let audience = viewer.audience(view)?;
+    if if_edited == Some(true) && !is_edited(&audience)? {
+        return Ok(None);
+    }
+    Ok(Some(overrides(&audience, Look::Quick)?.fingerprint))
+}
+
+/// A folder of which the agent has nothing, as is usual for Codex's and Claude's, is not looked at.
+fn is_edited(Audience { view, resolver, .. }: &Audience) -> Result<bool> {
+    let mut is_edited = false;
+    for source in source::all(view, None)?.iter().filter(|source| !source.is_native && !source.is_removed) {
+        let is_had = |name: &str| resolver.decide_skill(name, &source.key, source.default).state != State::Off;
+        let is_used = source.decide(resolver).state != State::Off
+            || source.listing(view, Look::Remembered)?.skills.iter().any(|skill| is_had(&skill.header.name));
+        if let Some(root) = source.root.as_ref().filter(|_| is_used) {
             is_edited |= look_at(view, source, root, Look::Thorough)?.1;
         }
-        if !is_edited {
-            return Ok(None);
-        }
     }
-    Ok(Some(overrides(&viewer.audience(view)?, Look::Quick)?.fingerprint))
+    Ok(is_edited)
 }
 
 #[derive(Deserialize, TS)]

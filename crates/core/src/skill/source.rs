@@ -63,6 +63,10 @@ impl Source {
 
 /// The sources of a workspace, removed ones too.
 pub fn all(view: &View, workspace: Option<&Path>) -> Result<Vec<Source>> {
+    of_project(view, workspace.map(project_root))
+}
+
+fn of_project(view: &View, project: Option<&Path>) -> Result<Vec<Source>> {
     let home = &view.room.home;
     let mut stored = view.all::<Stored>()?;
     stored.sort_by_key(|(_, record)| record.order);
@@ -80,7 +84,7 @@ pub fn all(view: &View, workspace: Option<&Path>) -> Result<Vec<Source>> {
         source("codex", Text::verbatim("Codex"), under("CODEX_HOME", ".codex"), false, State::Off),
         source("claude", Text::verbatim("Claude"), under("CLAUDE_CONFIG_DIR", ".claude"), false, State::Off),
     ];
-    if let Some(project) = workspace.map(project_root) {
+    if let Some(project) = project {
         for (key, folder) in PROJECT.into_iter().rev() {
             let root = Some(project.join(folder).join("skills"));
             // In the user's home folder, the project's folders are the user's own.
@@ -107,7 +111,7 @@ fn label_for(root: &Path) -> String {
 
 pub fn find(view: &View, key: &str) -> Result<Source> {
     let any_project = view.room.home.data.join("project");
-    all(view, Some(&any_project))?.into_iter().find(|source| source.key == key).ok_or_else(|| {
+    of_project(view, Some(&any_project))?.into_iter().find(|source| source.key == key).ok_or_else(|| {
         error!(
             "skill.source-missing",
             "There is no skill source \"{key}\". skillSource.list gives their keys.",
@@ -155,8 +159,12 @@ pub fn remove_source(tx: &mut Tx, key: &str) -> Result<()> {
 }
 
 fn set_removed(tx: &mut Tx, key: &str, removed: bool) -> Result<()> {
-    if find(tx, key)?.is_removed != removed {
+    let source = find(tx, key)?;
+    if source.is_removed != removed {
         lock::guard(tx, Kind::SkillSource, key)?;
+        // A skill can be on though its source is off.
+        let skills = &source.listing(tx, Look::Quick)?.skills;
+        skills.iter().try_for_each(|skill| lock::guard(tx, Kind::Skill, &skill.header.name))?;
     }
     let record = Stored { removed, ..tx.get(key)?.unwrap_or_default() };
     if record == Stored::default() { tx.delete::<Stored>(key) } else { tx.put(key, &record) }

@@ -86,3 +86,35 @@ fn a_lock_holds_against_changing_which_copy_is_used() {
         assert_eq!(room.err(op, args).code, "layer.locked", "{op}");
     }
 }
+
+#[test]
+fn a_lock_holds_for_a_skill_brought_in_from_a_source_that_is_off() {
+    let room = TestRoom::new();
+    put(&room, "home/.claude/skills", "borrowed");
+    room.ok("scene.save", json!({"name": "work", "skills": ["borrowed"]}));
+    room.ok("scene.enter", json!({"name": "work"}));
+    room.ok("layer.lock", json!({}));
+    assert_eq!(room.err("skillSource.remove", json!({"key": "claude"})).code, "layer.locked");
+    room.ok("skillSource.remove", json!({"key": "codex"}));
+}
+
+#[test]
+fn a_new_skill_starts_on_but_leaves_the_switch_of_a_projects_namesake() {
+    let room = TestRoom::new();
+    put(&room, "ws/.dsh/skills", "theirs");
+    let layer = json!({"workspace": room.path("ws")});
+    for name in ["theirs", "stale"] {
+        switch(&room, layer.clone(), "skill", name, "off");
+        room.ok("skill.save", json!({"name": name, "description": "x"}));
+    }
+    assert_eq!(names(&room, json!({"layer": layer, "state": "on"})), ["stale"]);
+}
+
+#[test]
+fn an_edit_keeps_a_chinese_name_and_a_stray_file_hides_nothing() {
+    let room = TestRoom::new();
+    room.write("dsh/toolroom/skills/周报/SKILL.md", markdown("周报", "Old"));
+    room.write("dsh/toolroom/skills/SKILL.md", markdown("stray", "x"));
+    room.ok("skill.save", json!({"name": "zhou-bao", "description": "New"}));
+    assert_eq!(overrides(&room, "a").1, ["x", "周报: New"]);
+}

@@ -128,6 +128,14 @@ fn skills_in_subfolders_load_from_a_custom_source_and_are_pointed_out_in_the_hos
     assert_eq!(names(&room, json!({})), ["deep"]);
 }
 
+#[test]
+fn an_empty_file_is_named_and_not_served() {
+    let room = TestRoom::new();
+    room.write("dsh/skills/blank/SKILL.md", "\r\n");
+    assert_eq!(names(&room, json!({})), Vec::<String>::new());
+    assert_eq!(column(&source(&room, "dsh")["problems"], "message"), ["The file is empty."]);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_bad_entry_costs_itself_and_no_switch() {

@@ -1,5 +1,10 @@
 //! What was said in a conversation, whichever program wrote it down.
 
+use std::borrow::Cow;
+
+use once_cell::sync::Lazy;
+use regex::Regex;
+
 use crate::prelude::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
@@ -90,10 +95,17 @@ impl Message {
     }
 }
 
+/// Text copied from a terminal may still hold its colour codes.
+pub fn without_colours(text: &str) -> Cow<'_, str> {
+    static CODE: Lazy<Regex> = Lazy::new(|| Regex::new("\x1b\\[[0-9;]*m").expect("a fixed pattern"));
+    CODE.replace_all(text, "")
+}
+
 /// A title made of the first words of `text`.
 pub fn headline(text: &str) -> Option<String> {
     const MAX_BYTES: usize = 77;
-    let start = text.trim_start();
+    let plain = without_colours(text);
+    let start = plain.trim_start();
     let words = start[..start.floor_char_boundary(4 * MAX_BYTES)].split(|c: char| c.is_whitespace() || c.is_control());
     let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     let shown = &line[..line.floor_char_boundary(MAX_BYTES)];

@@ -1,5 +1,6 @@
 //! Reading what is new in a log, and adding it to the index.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
@@ -64,10 +65,11 @@ impl Update {
         self.pages.iter().map(|(_, text)| text.len()).sum()
     }
 
-    fn write(&self, sql: &Connection) -> Result<()> {
+    /// Returns the id and the words of each page that it added.
+    fn write(&self, sql: &Connection) -> Result<Vec<(i64, Cow<'_, str>)>> {
         let entry = &self.after;
         if stored(sql, &entry.dir)? != self.before {
-            return Ok(());
+            return Ok(Vec::new());
         }
         let continued = self.before.as_ref().filter(|before| before.number == entry.number);
         if let (Some(replaced), None) = (&self.before, continued) {
@@ -92,20 +94,30 @@ impl Update {
             entry.pages + self.pages.len() as i64,
         ])?;
         let title_page = sql.last_insert_rowid() << PAGE_BITS;
+        let mut add_text = sql.prepare_cached("INSERT INTO session_pages VALUES (?1, ?2)")?;
+        let mut added = Vec::new();
         if continued.map_or("", |before| &before.title) != entry.title {
             drop_page(sql, title_page)?;
-            add_page(sql, title_page, &entry.title, &spaced(&entry.title))?;
+            add_text.execute(params![title_page, entry.title])?;
+            added.push((title_page, spaced(&entry.title).into()));
         }
-        (title_page + entry.pages + 1..)
-            .zip(&self.pages)
-            .try_for_each(|(page, (words, text))| add_page(sql, page, text, words))
+        for (page, (words, text)) in (title_page + entry.pages + 1..).zip(&self.pages) {
+            add_text.execute(params![page, text])?;
+            added.push((page, words.into()));
+        }
+        Ok(added)
     }
 }
 
 pub fn write_all(room: &Toolroom, updates: &[Update]) -> Result<()> {
     room.cache(SCHEMA, |sql| {
         let sql = sql.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        updates.iter().try_for_each(|update| update.write(&sql))?;
+        let mut added = updates.iter().map(|update| update.write(&sql)).collect::<Result<Vec<_>>>()?.concat();
+        // Together and in order, or FTS5 starts a segment for each conversation and spends its time merging them.
+        added.sort_by_key(|(page, _)| *page);
+        for (page, words) in added {
+            sql.prepare_cached("INSERT INTO session_words (rowid, words) VALUES (?1, ?2)")?.execute(params![page, words])?;
+        }
         Ok(sql.commit()?)
     })
 }
@@ -133,12 +145,6 @@ fn absorb(entry: &mut Entry, event: Event) -> Option<String> {
         Event::Result { .. } => {}
     }
     None
-}
-
-fn add_page(sql: &Connection, page: i64, text: &str, words: &str) -> Result<()> {
-    sql.prepare_cached("INSERT INTO session_pages VALUES (?1, ?2)")?.execute(params![page, text])?;
-    sql.prepare_cached("INSERT INTO session_words (rowid, words) VALUES (?1, ?2)")?.execute(params![page, words])?;
-    Ok(())
 }
 
 /// The bytes before `position`. They end in a frame's checksum, so they tell a log that grew from another one.

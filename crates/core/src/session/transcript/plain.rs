@@ -5,7 +5,7 @@ use regex::Regex;
 
 use super::{Skipped, Survey, TranscriptFormat, cursor};
 use crate::session::fences::fenced;
-use crate::session::message::{Message, Part, Speaker};
+use crate::session::message::{Message, Part, Speaker, without_colours};
 
 /// A document that names its first speaker any later only quotes a conversation.
 const MAX_LINES_OF_PREAMBLE: usize = 4;
@@ -30,6 +30,7 @@ struct Cue<'a> {
 }
 
 pub(super) fn survey(text: &str) -> Option<(TranscriptFormat, Survey, Skipped)> {
+    let text = without_colours(text);
     let lines: Vec<&str> = text.split(['\n', '\r']).collect();
     let opening: Vec<&str> = lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty()).take(3).collect();
     let is_cursor = opening.iter().any(|line| line.starts_with("_Exported on") && line.contains("from Cursor"));

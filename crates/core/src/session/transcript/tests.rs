@@ -165,6 +165,7 @@ fn codex_keeps_repeated_prompts_and_drops_rolled_back_turns() {
 fn plain_text_is_split_where_a_speaker_is_named() {
     for text in [
         "User: hello\nAssistant: hi\n```\nUser: quoted\n```",
+        "\x1b[1;32mUser:\x1b[0m hello\n\x1b[34mAssistant:\x1b[0m hi\n```\nUser: quoted\n```",
         "My chat\n\n用户：hello\n\n助手：hi\n```\nUser: quoted\n```\n",
         "user:\n<user_query>\nhello\n</user_query>\n\nassistant:\nhi\n```\nUser: quoted\n```",
         "# Chat\n## User\nhello\n## Assistant\nhi\n```\nUser: quoted\n```",

@@ -38,7 +38,7 @@ export function SessionsTab(): ReactNode {
           value={typed}
           onChange={setTyped}
         />
-        <Button icon="download" onClick={() => setImporting(true)}>
+        <Button icon="upload" onClick={() => setImporting(true)}>
           {c('import')}
         </Button>
       </Toolbar>

@@ -123,7 +123,10 @@ fn root(room: &Toolroom, of_host: Option<PathBuf>) -> Result<(PathBuf, bool)> {
         let is_known = kept.as_ref() == Some(&root);
         if !is_known {
             // A portion makes one segment, and segments are merged seldom.
-            sql.execute("INSERT INTO session_words (session_words, rank) VALUES ('hashsize', ?1)", [8 * PORTION_BYTES as i64])?;
+            sql.execute(
+                "INSERT INTO session_words (session_words, rank) VALUES ('hashsize', ?1)",
+                [8 * PORTION_BYTES as i64],
+            )?;
             sql.execute("INSERT INTO session_words (session_words, rank) VALUES ('automerge', 8)", [])?;
             sql.execute("REPLACE INTO session_root (rowid, path) VALUES (1, ?1)", [room.home.portable(&root)])?;
         }

@@ -116,7 +116,8 @@ pub fn write_all(room: &Toolroom, updates: &[Update]) -> Result<()> {
         // Together and in order, or FTS5 starts a segment for each conversation and spends its time merging them.
         added.sort_by_key(|(page, _)| *page);
         for (page, words) in added {
-            sql.prepare_cached("INSERT INTO session_words (rowid, words) VALUES (?1, ?2)")?.execute(params![page, words])?;
+            sql.prepare_cached("INSERT INTO session_words (rowid, words) VALUES (?1, ?2)")?
+                .execute(params![page, words])?;
         }
         Ok(sql.commit()?)
     })

@@ -1,0 +1,79 @@
+//! No input may make a parser panic or hang, and an edit must mean what was asked for.
+
+use std::sync::{Arc, LazyLock};
+
+use base64::Engine;
+use serde_json::{Value, json};
+use toolroom_core::home::Home;
+use toolroom_core::session::Detail;
+use toolroom_core::session::transcript::{Source, Transcript};
+use toolroom_core::text::decode;
+use toolroom_core::text::frontmatter::{self, Document};
+use toolroom_core::{Actor, Caller, Toolroom, archive, mcp, ops, patch, subagent};
+
+/// In the throwaway home that `DSH_HOME` names.
+static ROOM: LazyLock<Arc<Toolroom>> = LazyLock::new(|| {
+    let dsh = std::env::var("DSH_HOME").unwrap();
+    Toolroom::new(Home::new(["DSH_HOME", "HOME"].map(|name| (name.to_owned(), dsh.clone())).into()).unwrap())
+});
+
+pub fn check(parser: &str) -> fn(&[u8]) {
+    match parser {
+        "mcp" => |input| drop(mcp::parse(&decode(input))),
+        "frontmatter" => edit_frontmatter,
+        "transcript" => read_transcript,
+        "pack" => preview_pack,
+        "patch" => edit_patch,
+        _ => panic!("there is no parser {parser}"),
+    }
+}
+
+fn edit_frontmatter(input: &[u8]) {
+    let text = decode(input);
+    let _ = subagent::parse_foreign("agent.md", &text);
+    let known = ["name", "description"];
+    let before = Document::parse(&text, &known);
+    let after = Document::parse(&frontmatter::edit(&text, &[("description", Some(json!("a: b")))], None), &known);
+    assert_eq!(after.body, before.body);
+    assert_eq!(after.fields.get("description"), Some(&json!("a: b")));
+    if before.yaml_error.is_none() {
+        for (key, value) in before.fields.iter().filter(|(key, _)| *key != "description") {
+            assert_eq!(after.fields.get(key), Some(value), "{key}");
+        }
+    }
+}
+
+fn read_transcript(input: &[u8]) {
+    let Ok(Some(transcript)) = Transcript::read(Source::Bytes(input.into())) else { return };
+    let _ = transcript.preview(1000);
+    let _ = transcript.messages(Detail::Reasoning).map(Iterator::count);
+}
+
+/// The input is the ZIP itself or, as few random changes get past a checksum, its manifest.
+fn preview_pack(input: &[u8]) {
+    let files = [archive::File::new("toolroom.json", input), archive::File::new("memories/a/b.md", "text")];
+    let zip = if input.starts_with(b"PK") { input.to_vec() } else { archive::zip(&files).unwrap() };
+    let file = json!({ "name": "pack.zip", "base64": base64::engine::general_purpose::STANDARD.encode(zip) });
+    let _ = ROOM.call("pack.preview", json!({ "file": file }), &Caller::new(Actor::Cli), None);
+}
+
+fn edit_patch(input: &[u8]) {
+    let (op, caller) = (ops::find("mcp.save").unwrap(), Caller::new(Actor::Cli));
+    let _ = ROOM.rehearse(op, &caller, |tx| {
+        tx.write_file(&patch::path(&ROOM, patch::Level::Home), input)?;
+        let configs = |rows: Vec<patch::Row>| rows.into_iter().map(|row| (row.id, row.config)).collect::<Vec<_>>();
+        let mut expected: Vec<(String, Value)> = configs(patch::staged_rows(tx)?);
+        let is_named_once = |id: &String| !id.starts_with('#') && expected.iter().filter(|row| row.0 == *id).count() == 1;
+        if let Some(at) = expected.iter().position(|(id, _)| is_named_once(id)) {
+            let id = expected[at].0.clone();
+            patch::set_disabled(tx, &id, true)?;
+            expected[at].1 = json!({ "args": ["a b", "#"], "env": { "K": "1" } });
+            patch::set_config(tx, &id, expected[at].1.clone())?;
+            assert_eq!(configs(patch::staged_rows(tx).unwrap()), expected);
+            patch::remove(tx, &id)?;
+        }
+        patch::insert(tx, patch::Level::Home, "added-row", "package", None)?;
+        assert!(patch::staged_rows(tx).unwrap().iter().any(|row| row.id == "added-row"));
+        Ok(())
+    });
+}

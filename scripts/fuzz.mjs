@@ -1,0 +1,29 @@
+// Fuzzes our own parsers with cargo-fuzz (`cargo install cargo-fuzz`). Corpora and findings go to `.work/fuzz/`.
+//
+//   npm run fuzz -- [seconds for each] [parsers…]
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { root, run } from './lib/run.mjs'
+
+/** The files that each corpus starts from. */
+const SEEDS = {
+  mcp: 'crates/core/src/mcp/foreign/fixtures',
+  frontmatter: 'crates/core/src/skill/fixtures',
+  transcript: 'crates/core/src/session/transcript/fixtures',
+  pack: 'crates/fuzz/fixtures/pack',
+  patch: 'crates/fuzz/fixtures/patch',
+}
+
+const [seconds = '60', ...wanted] = process.argv.slice(2)
+const work = join(root, '.work', 'fuzz')
+for (const [parser, seeds] of Object.entries(SEEDS)) {
+  if (wanted.length > 0 && !wanted.includes(parser)) continue
+  mkdirSync(join(work, parser), { recursive: true })
+  // The core has no unsafe code, so it runs without a sanitizer, which also lets a stable compiler build it.
+  const build = ['--fuzz-dir=crates/fuzz', '--features=libfuzzer-sys', '--sanitizer=none', '--dev']
+  const limits = [`-max_total_time=${seconds}`, '-max_len=8192', '-timeout=20', '-rss_limit_mb=1024', '-verbosity=0']
+  const output = ['-print_final_stats=1', `-artifact_prefix=${join(work, `${parser}-`)}`]
+  run('cargo', ['fuzz', 'run', ...build, 'parsers', join(work, parser), seeds, '--', ...limits, ...output], {
+    env: { ...process.env, FUZZ_PARSER: parser, DSH_HOME: join(work, 'home'), CARGO_PROFILE_DEV_OPT_LEVEL: '1' },
+  })
+}

@@ -11,6 +11,8 @@ mod file_cache;
 mod intent;
 pub mod journal;
 mod owner_only;
+#[cfg(test)]
+mod release_tests;
 mod spare;
 #[cfg(test)]
 mod tests;

@@ -53,7 +53,12 @@ describe('input past a limit', { skip }, () => {
     ["a server's note", 'mcp.save', () => ({ ...server, note: long(4000) }), /4,?000/],
     ["a server's definition", 'mcp.save', () => ({ ...server, args: [long(256 * 1024)] }), /256 Ki?B/],
     ['pasted text', 'mcp.preview', () => ({ text: long(32 * MIB) }), /32 Mi?B/],
-    ['pasted servers', 'mcp.preview', () => ({ text: JSON.stringify(many(2001, (n) => ({ ...server, name: `s${n}` }))) }), /2,?000/],
+    [
+      'pasted servers',
+      'mcp.preview',
+      () => ({ text: JSON.stringify(many(2001, (n) => ({ ...server, name: `s${n}` }))) }),
+      /2,?000/,
+    ],
     ['an archive of skills', 'skill.import', () => ({ path: huge('in/a.zip', 'PK\x03\x04') }), /64 MiB/],
     ['a folder of skills', 'skill.import', () => ({ path: join(huge('in/skill/SKILL.md'), '..') }), /512 MiB/],
     ['an archive of memories', 'memory.import', () => ({ path: huge('in/a.zip', 'PK\x03\x04') }), /64 MiB/],
@@ -74,7 +79,12 @@ describe('input past a limit', { skip }, () => {
   test('nesting of any depth, in each syntax that is pasted or read', () => {
     const aliases = many(40, (n) => `k${n + 1}: &a${n + 1} [*a${n}, *a${n}]`).join('\n')
     for (const nest of ['['.repeat(200_000), '{"a":'.repeat(40_000), '- '.repeat(100_000), `k0: &a0 x\n${aliases}`]) {
-      for (const text of [nest, `mcpServers: ${nest}`, `[mcp_servers.a]\nargs = ${nest}`, `---\nname: ${nest}\n---\n`]) {
+      for (const text of [
+        nest,
+        `mcpServers: ${nest}`,
+        `[mcp_servers.a]\nargs = ${nest}`,
+        `---\nname: ${nest}\n---\n`,
+      ]) {
         assert.match(capped('import.preview', { text }), /"mcp":\[\]|"error"/)
       }
       const files = ['cordis.patch.yml', 'toolroom/secrets.json'].map((name) => world.site.write(`dsh/${name}`, nest))

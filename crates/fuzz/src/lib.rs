@@ -63,7 +63,8 @@ fn edit_patch(input: &[u8]) {
         tx.write_file(&patch::path(&ROOM, patch::Level::Home), input)?;
         let configs = |rows: Vec<patch::Row>| rows.into_iter().map(|row| (row.id, row.config)).collect::<Vec<_>>();
         let mut expected: Vec<(String, Value)> = configs(patch::staged_rows(tx)?);
-        let is_named_once = |id: &String| !id.starts_with('#') && expected.iter().filter(|row| row.0 == *id).count() == 1;
+        let is_named_once =
+            |id: &String| !id.starts_with('#') && expected.iter().filter(|row| row.0 == *id).count() == 1;
         if let Some(at) = expected.iter().position(|(id, _)| is_named_once(id)) {
             let id = expected[at].0.clone();
             patch::set_disabled(tx, &id, true)?;

@@ -13,7 +13,10 @@ fn fixtures() -> PathBuf {
 
 fn files_under(dir: &Path) -> Vec<PathBuf> {
     let entries = walkdir::WalkDir::new(dir).sort_by_file_name().into_iter().map(Result::unwrap);
-    entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.path().strip_prefix(dir).unwrap().into()).collect()
+    entries
+        .filter(|entry| entry.file_type().is_file())
+        .map(|entry| entry.path().strip_prefix(dir).unwrap().into())
+        .collect()
 }
 
 fn open_copy(release: &Path) -> TestRoom {
@@ -40,7 +43,9 @@ fn common(a: &Value, b: &Value) -> Option<Value> {
             let fields = a.iter().filter(|(key, _)| *key != "summary");
             Some(fields.filter_map(|(key, value)| Some((key.clone(), common(value, b.get(key)?)?))).collect())
         }
-        (Value::Array(a), Value::Array(b)) if a.len() == b.len() => a.iter().zip(b).map(|(a, b)| common(a, b)).collect(),
+        (Value::Array(a), Value::Array(b)) if a.len() == b.len() => {
+            a.iter().zip(b).map(|(a, b)| common(a, b)).collect()
+        }
         _ => (a == b).then(|| a.clone()),
     }
 }
@@ -111,8 +116,12 @@ fn keep_a_home_of_this_release() {
     for file in files_under(&t.path("dsh")) {
         let name = file.file_name().unwrap().to_string_lossy();
         if !["cache.db", "changed", "open.lock"].iter().any(|left| name.starts_with(left)) && !name.ends_with(".log") {
-            super::disk::replace(&release.join("dsh").join(&file), &std::fs::read(t.path("dsh").join(&file)).unwrap(), false)
-                .unwrap();
+            super::disk::replace(
+                &release.join("dsh").join(&file),
+                &std::fs::read(t.path("dsh").join(&file)).unwrap(),
+                false,
+            )
+            .unwrap();
         }
     }
 

@@ -11,6 +11,7 @@ import { join } from 'node:path'
 import type { ModelRequest } from '../support/model.ts'
 import { catalogBytes, continues, messageBytes, schemaBytes } from '../support/request-bytes.ts'
 import { type HostVersion, NEW_HOST, OLD_HOST, type Site } from '../support/site.ts'
+import { eventually } from '../support/wait.ts'
 import { toolCall, World } from '../support/world.ts'
 import { installSampleServers, OFFLINE, prepareCall, sampleServers } from './sample-servers.ts'
 import { type Figure, report, scaled } from './support.ts'
@@ -55,6 +56,9 @@ async function measureView(world: World, bare: ModelRequest, tell: Report): Prom
   await world.call('persona.save', { name: 'reviewer', description: 'Finds bugs', body: 'Review.' })
   await world.call('switch.set', { kind: 'persona', ids: ['reviewer'], state: 'on' })
   const session = await world.conversation()
+  await eventually(async () => {
+    for (const { name, status } of (await world.call('mcp.list')).items) assert.equal(status, 'running', name)
+  })
   const request = await world.say(session)
   assert.deepEqual(mcpTools(request).toSorted(), mcpTools(bare).toSorted())
   const { parts, messages } = await world.call('context.get', { layer: { session } })

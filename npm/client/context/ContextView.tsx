@@ -4,7 +4,7 @@ import { act } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useLayer } from '../scope/layer.ts'
-import { LayerPicker } from '../scope/LayerPicker.tsx'
+import { useLayerName } from '../scope/names.ts'
 import { Button } from '../ui/controls.tsx'
 import { Disclosure, Loaded, Notice, Section, Toolbar } from '../ui/layout.tsx'
 import { BudgetForm } from './BudgetForm.tsx'
@@ -14,10 +14,11 @@ import { strings } from './strings.ts'
 
 export function ContextView(): ReactNode {
   const layer = useLayer()
+  const nameOf = useLayerName()
   const query = useQuery('context.get', { layer })
   return (
     <>
-      <LayerPicker />
+      {query.data && <p className="tr-muted">{nameOf(query.data.layer)}</p>}
       <Loaded query={query}>
         {(view) => (
           <>

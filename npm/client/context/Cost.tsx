@@ -20,11 +20,18 @@ export function Cost({ kind, id, layer }: { kind: Kind; id: string; layer?: Laye
   const costs = useCosts(kind, layer ?? edited)
   const cost = costs && Object.hasOwn(costs, id) ? costs[id] : undefined
   if (!cost?.tokens && !cost?.tokensWhenOn) return null
-  const tokens = rounded(cost.tokens || cost.tokensWhenOn)
-  const label = [t(cost.tokens ? 'costNow' : 'costIfOn', { tokens }), ...describeUses(t, kind, cost.uses)].join(' · ')
+  const note = describeUses(t, kind, cost.uses)[0]
+  return <TokenFigure tokens={cost.tokens || cost.tokensWhenOn} isSent={cost.tokens > 0} note={note} />
+}
+
+/** For a row whose list already knows its cost. */
+export function TokenFigure({ tokens, isSent, note }: { tokens: number; isSent: boolean; note?: string }): ReactNode {
+  const t = useStrings(strings)
+  const figure = rounded(tokens)
+  const label = [t(isSent ? 'costNow' : 'costIfOn', { tokens: figure }), note].filter(Boolean).join(' · ')
   return (
-    <span className="tr-cost" role="img" aria-label={label} title={label} data-saved={!cost.tokens || undefined}>
-      ~{tokens}
+    <span className="tr-cost" role="img" aria-label={label} title={label} data-saved={!isSent || undefined}>
+      ~{figure}
     </span>
   )
 }

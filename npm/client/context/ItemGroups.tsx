@@ -67,9 +67,9 @@ function Rows({ label, items, toolsOf, isOpen }: RowsProps): ReactNode {
               actions={<ItemSwitch kind={kind} id={id} decision={item} />}
             >
               {tools.length > 0 && (
-                <Disclosure title={toolsLabel} isOpen={isOpen}>
+                <div className="tr-cost-tools"><Disclosure title={toolsLabel} isOpen={isOpen}>
                   <Rows label={toolsLabel} items={tools} toolsOf={toolsOf} isOpen={isOpen} />
-                </Disclosure>
+                </Disclosure></div>
               )}
             </Row>
           )

@@ -84,10 +84,7 @@ export class Conversation {
   async #sync(): Promise<void> {
     await this.recorded()
     let step = await this.#step()
-    if (!this.#isDisposed && (await this.#servers.ready(step.plan.servers))) {
-      this.#told = undefined
-      step = await this.#step()
-    }
+    if (!this.#isDisposed && (await this.#servers.ready(step.plan.servers))) step = await this.#step()
     if (this.#isDisposed) return
     const { plan } = step
     if (plan !== this.#applied) this.equipment.apply(plan, (kit) => this.#servers.equip(plan.servers, kit))

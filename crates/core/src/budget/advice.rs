@@ -56,7 +56,7 @@ pub(super) fn on(items: &[Item], usage: &Usage) -> Vec<Advice> {
     let advise = |kind: AdviceKind| {
         let unused = kind.unused(items);
         let (count, tokens) = (unused.len(), unused.iter().map(|item| item.size.tokens).sum());
-        let (Text { en, zh }, amount) = (kind.counted(count), with_commas(tokens));
+        let (Text { en, zh }, amount) = (kind.counted(count), with_commas(three_digits(tokens)));
         let (cost, were, have) = if count == 1 { ("costs", "was", "has") } else { ("cost", "were", "have") };
         let text = match usage.days >= RECENT_DAYS {
             true => text!(
@@ -75,6 +75,12 @@ pub(super) fn on(items: &[Item], usage: &Usage) -> Vec<Advice> {
         (tokens >= LEAST_TOKENS).then_some(Advice { kind, count, tokens, text, action })
     };
     [AdviceKind::Tools, AdviceKind::Skills, AdviceKind::Personas].into_iter().filter_map(advise).collect()
+}
+
+/// An estimate has no use for more.
+fn three_digits(number: u32) -> u32 {
+    let unit = 10u32.pow(number.max(100).ilog10() - 2);
+    number.saturating_add(unit / 2) / unit * unit
 }
 
 pub(super) fn with_commas(number: u32) -> String {

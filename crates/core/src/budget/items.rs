@@ -64,13 +64,14 @@ impl<'a> Meter<'a> {
             Kind::Mcp | Kind::McpTool => {
                 Ok(self.servers_and_tools()?.into_iter().filter(|item| item.kind == kind).collect())
             }
-            Kind::Skill => self.skills(),
+            Kind::Skill => Ok(self.skills()?.into_iter().map(|(_, skill)| skill).collect()),
+ Kind::SkillSource => self.skill_sources(),
             Kind::Memory => self.memories(),
             Kind::Persona => self.lines(kind, "subagents", crate::subagent::catalog_lines(view)?),
             Kind::Cli => self.lines(kind, "cli", crate::cli_tool::lines(view, resolver)?),
             Kind::ModelTool => self.model_tools(),
-            // A quick prompt is never sent, and a source costs only through its skills.
-            Kind::QuickPrompt | Kind::SkillSource => Ok(Vec::new()),
+            // The user sends a quick prompt; Toolroom never does.
+            Kind::QuickPrompt => Ok(Vec::new()),
         }
     }
 
@@ -103,16 +104,30 @@ impl<'a> Meter<'a> {
         Ok(items)
     }
 
-    fn skills(&self) -> Result<Vec<Item>> {
+    /// Each with the key of its source.
+    fn skills(&self) -> Result<Vec<(String, Item)>> {
         let audience = self.audience;
         let has_catalog = audience.can_call(crate::on_demand::SKILL_TOOL) && audience.is_told("skills")?;
         let item = |skill: crate::skill::Listed| {
             let line = format!("- `{}`: {}\n", skill.name, one_line(&skill.description, CATALOG_DESCRIPTION));
             let size = Size::of(&line).when(skill.model_invocable);
             let is_sent = has_catalog && audience.has(Kind::Skill, &skill.name, skill.decision.state);
-            self.item(Kind::Skill, skill.name, skill.decision, size, size.when(is_sent))
+            (skill.source, self.item(Kind::Skill, skill.name, skill.decision, size, size.when(is_sent)))
         };
         Ok(crate::skill::catalog(audience.view, &audience.resolver)?.into_iter().map(item).collect())
+    }
+
+    /// A source costs what its skills do.
+    fn skill_sources(&self) -> Result<Vec<Item>> {
+        let mut sources = self.switched(Kind::SkillSource, &HashMap::new(), |_| false)?;
+        for (key, skill) in self.skills()? {
+            let Some(source) = sources.iter_mut().find(|source| source.id == key) else { continue };
+            source.size = source.size + skill.size;
+            source.tokens_when_on += skill.tokens_when_on;
+            source.uses.uses += skill.uses.uses;
+            source.uses.recent_uses += skill.uses.recent_uses;
+        }
+        Ok(sources)
     }
 
     /// Those of the scenes in effect.

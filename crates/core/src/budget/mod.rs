@@ -14,6 +14,7 @@ pub(crate) use limit::{APPLY, is_due};
 pub use limit::{Budget, forget};
 pub(crate) use schema::{ToolFormat, note_format};
 pub use size::tokens;
+pub use usage::carry_uses;
 
 use crate::prelude::*;
 

@@ -99,6 +99,11 @@ fn uses_are_counted_for_tools_their_servers_skills_and_personas() {
         ["big/one", "big", "mid", "tides", "critic"].map(|id| number(&item(&shown, id)["uses"])),
         [2, 3, 0, 4, 5]
     );
+    let source = t.ok("context.costs", json!({"kind": "skill-source"}))["dsh"].take();
+    assert_eq!((&source["tokens"], &source["uses"]), (&item(&shown, "tides")["tokens"], &json!(4)));
+
+    t.ok("mcp.rename", json!({"name": "big", "to": "large"}));
+    assert_eq!(["large/one", "large"].map(|id| number(&item(&view(&t, "global"), id)["uses"])), [2, 3]);
 }
 
 #[test]

@@ -59,6 +59,18 @@ impl Usage {
     }
 }
 
+/// A renamed item must not pass for an unused one. The old counts stay, as the rename may be undone.
+pub fn carry_uses(view: &View, kind: Kind, from: &str, to: &str) {
+    let copy = "REPLACE INTO uses SELECT kind, ?4 || substr(id, length(?3) + 1), day, count FROM uses
+        WHERE (kind = ?1 AND id = ?3) OR (kind = ?2 AND substr(id, 1, length(?3) + 1) = ?3 || '/')";
+    let (own, parts) = (json!(kind), json!((kind == Kind::Mcp).then_some(Kind::McpTool)));
+    if !view.is_rehearsal() {
+        let values = params![own.as_str(), parts.as_str(), from, to];
+        let copied = view.room.cache(TABLES, |sql| Ok(sql.execute(copy, values).map(drop)?));
+        copied.unwrap_or_else(|failure| view.room.report(failure));
+    }
+}
+
 /// A tool call that succeeded, with the two arguments that may name a skill or a persona.
 #[derive(Deserialize, TS)]
 #[ts(optional_fields)]

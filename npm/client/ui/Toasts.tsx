@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { createPortal } from 'react-dom'
 import { createStore, useStore } from '../data/store.ts'
 import { ProjectPackPrompt } from '../moving/ProjectPack.tsx'
 import { EnterPreview } from '../scenes/enter.tsx'
@@ -39,8 +40,26 @@ export function Toasts(): ReactNode {
   )
 }
 
+/** The top modal dialog, while `isNeeded`. All that lies outside it is inert, even if it is drawn above. */
+function useTopModal(isNeeded: boolean): Element | undefined {
+  const [modal, setModal] = useState<Element>()
+  useEffect(() => {
+    if (!isNeeded) return
+    const look = (): void => setModal([...document.querySelectorAll('dialog:modal')].at(-1))
+    const observer = new MutationObserver(look)
+    observer.observe(document.body, { subtree: true, childList: true, attributeFilter: ['open'] })
+    look()
+    return () => {
+      observer.disconnect()
+      setModal(undefined)
+    }
+  }, [isNeeded])
+  return modal
+}
+
 function ToastBox(): ReactNode {
   const shown = useStore(current)
+  const modal = useTopModal(shown?.action !== undefined)
   const element = useRef<HTMLDivElement>(null)
   const [held, hold] = useState<Toast>()
   useConversations()
@@ -48,9 +67,10 @@ function ToastBox(): ReactNode {
     const box = element.current!
     box.popover = 'manual'
     // Opening it anew puts it above whatever opened since.
+    if (!box.isConnected) return
     box.togglePopover(false)
     box.togglePopover(shown !== undefined)
-  }, [shown])
+  }, [shown, modal])
   useEffect(() => {
     // It stays for as long as the pointer or the focus is on it.
     if (!shown || held === shown) return
@@ -63,7 +83,7 @@ function ToastBox(): ReactNode {
     shown?.action?.run()
   }
 
-  return (
+  const box = (
     <div
       ref={element}
       className="tr-root tr-toast"
@@ -77,4 +97,5 @@ function ToastBox(): ReactNode {
       {shown?.action && <Button onClick={run}>{shown.action.label}</Button>}
     </div>
   )
+  return modal ? createPortal(box, modal) : box
 }

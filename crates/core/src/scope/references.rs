@@ -42,7 +42,9 @@ pub(crate) type Respell<'a> = &'a dyn Fn(Subject, &str) -> Option<String>;
 
 /// Carries every reference over to an item's new id. A server takes its tools and notes.
 pub fn rename(tx: &mut Tx, kind: Kind, from: &str, to: &str) -> Result<()> {
-    carry(tx, Subject::Item(kind), from, to)
+    carry(tx, Subject::Item(kind), from, to)?;
+    crate::budget::carry_uses(tx, kind, from, to);
+    Ok(())
 }
 
 pub fn rename_preset(tx: &mut Tx, from: &str, to: &str) -> Result<()> {

@@ -3,8 +3,9 @@
 // The bare host runs the sample servers from its own patch file and lists 1,000 skills. Bytes are those that the
 // scripted model received. Each query runs in a fresh conversation with every server on demand: it is a hit if the
 // next request offers the wanted tool, and at most five are loaded. The queries in `fixtures/` are model-labelled
-// (wanted tool, tab, query). They were written from the tools' names before the ranking existed, and the ranking was
-// tuned on `queries-tuning.tsv` alone, by the same model. Leave `queries-held-out.tsv` out of any further tuning.
+// (wanted tool, tab, query). They were written from the tools' names before the ranking existed. The same model
+// then wrote the ranking and its glossary, and tuned them on the results for `queries-tuning.tsv` alone.
+// Leave `queries-held-out.tsv` out of any further tuning.
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'

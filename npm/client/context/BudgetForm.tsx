@@ -16,7 +16,7 @@ function parseTokens(typed: string): number | undefined {
 
 export function BudgetForm({ layer, budget }: { layer: LayerId; budget: BudgetState }): ReactNode {
   const t = useStrings(strings)
-  const { tokens, spent, moved } = budget
+  const { tokens, spent } = budget
   const isOwn = JSON.stringify(budget.setIn) === JSON.stringify(layer)
   const [typed, setTyped] = useState(isOwn ? String(tokens) : '')
   const parsed = parseTokens(typed)
@@ -40,7 +40,6 @@ export function BudgetForm({ layer, budget }: { layer: LayerId; budget: BudgetSt
       </div>
       {typed.trim() !== '' && parsed === undefined && <Notice tone="error">{t('notANumber')}</Notice>}
       <p className="tr-muted">{t('budgetHint', { tokens: rounded(spent) })}</p>
-      {moved.length > 0 && <Notice tone="accent">{t('moved', { names: moved.join(', ') })}</Notice>}
       {tokens !== null && spent > tokens && <Notice tone="warn">{t(budget.isPaused ? 'paused' : 'stillOver')}</Notice>}
     </Section>
   )

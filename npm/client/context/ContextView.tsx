@@ -13,6 +13,7 @@ import { ItemGroups } from './ItemGroups.tsx'
 import { strings } from './strings.ts'
 
 export function ContextView(): ReactNode {
+  const t = useStrings(strings)
   const layer = useLayer()
   const nameOf = useLayerName()
   const query = useQuery('context.get', { layer })
@@ -23,6 +24,7 @@ export function ContextView(): ReactNode {
         {(view) => (
           <>
             <CostBar total={view.total} parts={view.parts} />
+            {view.budget.moved.length > 0 && <Notice>{t('moved', { names: view.budget.moved.join(', ') })}</Notice>}
             {view.advice.map(({ kind, text, action }) => (
               <Notice key={kind} tone="accent">
                 <Toolbar>

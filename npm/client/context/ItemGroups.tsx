@@ -67,9 +67,11 @@ function Rows({ label, items, toolsOf, isOpen }: RowsProps): ReactNode {
               actions={<ItemSwitch kind={kind} id={id} decision={item} />}
             >
               {tools.length > 0 && (
-                <div className="tr-cost-tools"><Disclosure title={toolsLabel} isOpen={isOpen}>
-                  <Rows label={toolsLabel} items={tools} toolsOf={toolsOf} isOpen={isOpen} />
-                </Disclosure></div>
+                <div className="tr-cost-tools">
+                  <Disclosure title={toolsLabel} isOpen={isOpen}>
+                    <Rows label={toolsLabel} items={tools} toolsOf={toolsOf} isOpen={isOpen} />
+                  </Disclosure>
+                </div>
               )}
             </Row>
           )

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { PresetPage, PresetRow } from '../../../index.d.ts'
+import { TokenFigure } from '../context/Cost.tsx'
 import { act } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
@@ -89,6 +90,7 @@ function PresetItem({
       detail={description}
       actions={
         <>
+          <TokenFigure tokens={preset.tokens} isSent={inEffect} />
           <Button onClick={() => act('preset.use', { layer, name: isUsed ? null : name })}>
             {t(isUsed ? 'stop' : isGlobal ? 'apply' : 'use')}
           </Button>

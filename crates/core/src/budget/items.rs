@@ -65,7 +65,7 @@ impl<'a> Meter<'a> {
                 Ok(self.servers_and_tools()?.into_iter().filter(|item| item.kind == kind).collect())
             }
             Kind::Skill => Ok(self.skills()?.into_iter().map(|(_, skill)| skill).collect()),
- Kind::SkillSource => self.skill_sources(),
+            Kind::SkillSource => self.skill_sources(),
             Kind::Memory => self.memories(),
             Kind::Persona => self.lines(kind, "subagents", crate::subagent::catalog_lines(view)?),
             Kind::Cli => self.lines(kind, "cli", crate::cli_tool::lines(view, resolver)?),

@@ -35,6 +35,8 @@ struct PresetRow {
     name: String,
     description: String,
     bytes: usize,
+    /// An estimate.
+    tokens: u32,
     /// It is what the global `AGENTS.md` was last set to.
     is_applied: bool,
     /// Conversations in the layer follow it.
@@ -70,6 +72,7 @@ fn list(view: &View, PromptList { layer, paging }: PromptList) -> Result<PresetP
         name: preset.name.clone(),
         description: preset.description.clone(),
         bytes: preset.body.len(),
+        tokens: crate::budget::tokens(&preset.body),
         is_applied: applied.as_ref() == Some(&preset.name),
         in_effect: in_effect == Some(&preset.name),
     });

@@ -74,6 +74,7 @@ onHosts('the MCP tab', { hosts: [OLD_HOST] }, (world) => {
     await app.panel.getByRole('button', { name: 'Bring back typo' }).click()
     const patch = () => readFileSync(join(world.site.dshHome, 'profiles/web/cordis.patch.yml'), 'utf8')
     const stock = patch()
+    await row('typo').waitFor()
     await choose('typo', 'Move…')
     await app.dialog.getByLabel('Keep it in').selectOption('profile')
     await button('Move').click()
@@ -89,8 +90,9 @@ onHosts('the MCP tab', { hosts: [OLD_HOST] }, (world) => {
 
   test('it speaks Chinese, causes included', async () => {
     await world.call('mcp.save', { name: '天气 weather', command: 'npxx' })
+    await world.call('mcp.test', { name: '天气 weather' })
     await app.open({ language: 'zh', theme: 'dark' })
-    await (await app.openPanel('MCP')).getByText('找不到命令：npxx').waitFor()
+    await (await app.openPanel('MCP')).getByText('找不到命令：npxx').last().waitFor()
     await app.shoot('mcp-zh-dark')
     assert.deepEqual(app.errors, [])
   })

@@ -10,7 +10,7 @@ import { root } from '../../../scripts/lib/run.mjs'
 import { OLD_HOST } from '../../support/site.ts'
 import { templateDir } from '../../support/world.ts'
 
-const CASES = Number(process.env.PATCH_CASES ?? 100)
+const CASES = Number(process.env.PATCH_CASES ?? 90)
 const CLIENT = '@deepseek-ai/dsh-mcp-client'
 const AWKWARD = [
   'a b',

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { before, test } from 'node:test'
 import { installPinned } from '../../../scripts/lib/hosts.mjs'
@@ -11,6 +11,7 @@ import { onHosts, ourMessages, serversOf, toolCall, World } from '../../support/
 import { card, filesWith, LONG_TOOL, oddServer, pidOf, serveEverything, untilGone, untilStatus } from './support.ts'
 
 function prepare({ site }) {
+  chmodSync(site.write('dsh/.credentials.yaml', 'STORED_BY_HOST: from-credentials\n'), 0o600)
   Object.assign(site.env, { npm_config_offline: 'true', npm_config_update_notifier: 'false' })
 }
 
@@ -43,6 +44,9 @@ onHosts('stored MCP servers', { prepare }, (world) => {
     const { results } = await world.host.turn(a, added.map(echo).join('\n'))
     assert.deepEqual(results, ['Echo: Every-Thing', 'Echo: web'])
     assert.match(ourMessages(world.model.of(a).at(-1), 'mcp').at(-1), /- web \(connected\): WEB-NOTE/)
+
+    await world.call('scene.save', { name: 'noted', notes: { web: 'SCENE-NOTE' } })
+    assert.match(ourMessages(await world.say(await world.conversation('noted')), 'mcp')[0], /web \(connected\): SCENE-NOTE/)
 
     await web.stop()
     await world.host.turn(a, echo('web'))
@@ -91,7 +95,8 @@ onHosts('stored MCP servers', { prepare }, (world) => {
     await world.call('switch.set', { layer: { session: a }, kind: 'mcp-tool', ids, state: 'off' })
     await world.call('mcp.rename', { name: 'odd', to: 'o__d' })
     const ours = ({ tools }) => tools.filter((name) => name.startsWith('mcp__'))
-    const all = ours(await world.say(await world.conversation()))
+    await world.call('switch.set', { layer: { session: b }, kind: 'mcp', ids: ['o__d'], state: 'inherit' })
+ const all = ours(await world.say(b))
     const muted = all.filter((name) => name !== 'mcp__o__d__pid')
     assert.equal(muted.length, 2)
     const { results } = await world.host.turn(a, muted.map((name) => toolCall(name)).join('\n'))
@@ -101,6 +106,12 @@ onHosts('stored MCP servers', { prepare }, (world) => {
       ['Error', 'Error'],
     )
     await remove('o__d')
+  })
+
+  test("a variable takes its value from the host's credentials", async () => {
+    await world.call('mcp.save', { name: 'keyed', ...oddServer('${STORED_BY_HOST}') })
+    assert.match((await world.host.turn(a, toolCall('mcp__keyed__pid'))).results[0], / from-credentials$/)
+    await remove('keyed')
   })
 
   onOneHost('a server that uses the workspace folder runs once in each', async () => {

@@ -130,6 +130,11 @@ impl Definition {
         fail!("mcp.invalid", "\"{name}\": {en}.", "“{name}”：{zh}。")
     }
 
+    pub(super) fn is_within_limit(&self) -> bool {
+        let names = self.env.keys().chain(self.headers.keys());
+        self.texts().iter().chain(names).map(|text| text.len() + 1).sum::<usize>() <= MAX_BYTES
+    }
+
     fn flaw(&self) -> Option<Text> {
         let texts = self.texts();
         let is_reserved = |name: &str| name.is_empty() || name == crate::patch::yaml::EXPRESSION;
@@ -139,7 +144,7 @@ impl Definition {
         let Reconnect { initial_delay_ms, max_delay_ms, max_attempts, .. } = self.reconnect;
         let numbers =
             [self.tool_call_timeout_ms, self.max_instruction_bytes, initial_delay_ms, max_delay_ms, max_attempts];
-        Some(if texts.iter().map(|text| text.len() + 1).sum::<usize>() > MAX_BYTES {
+        Some(if !self.is_within_limit() {
             text!("its definition is over 256 KB", "配置超过 256 KB")
         } else if texts.iter().any(|text| text.contains('\0')) {
             text!("it holds a NUL character", "含有 NUL 字符")

@@ -103,6 +103,10 @@ pub fn spans_in(text: &str) -> Vec<Range<usize>> {
 
 pub fn spans_in_argument(previous: &str, argument: &str) -> Vec<Range<usize>> {
     let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    // A shell's script must stay readable: the user is asked to trust it.
+    if ["-c", "-lc", "/c", "-Command"].contains(&previous) {
+        return spans_in(argument);
+    }
     let introduces_pair = ["-e", "--env", "-H", "--header", "--headers"].contains(&previous);
     let start = match argument.find(['=', ':']).map(|at| argument.split_at(at)) {
         _ if previous.starts_with('-')

@@ -2,7 +2,7 @@
 //!
 //! The host's dialect is JSON's types plus `!!js`, which it holds as `{"__jsExpr": source}`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use granit_parser::{Event, Parser, ScalarStyle, Span, StrInput, StructureStyle, Tag};
@@ -182,7 +182,7 @@ impl<'a> Reader<'a> {
     fn collection(&mut self, is_map: bool, style: StructureStyle, depth: usize) -> Result<Shape, SyntaxError> {
         let is_flow = style == StructureStyle::Flow;
         let is_bracketed = is_flow && self.take(if is_map { '{' } else { '[' }).is_some();
-        let mut children: Vec<Node> = Vec::new();
+        let (mut children, mut keys) = (Vec::new(), HashSet::new());
         loop {
             let (mut event, mut span) = self.next()?;
             if is_bracketed && !children.is_empty() {
@@ -196,7 +196,7 @@ impl<'a> Reader<'a> {
                 let name = self.node(event, span, depth + 1)?;
                 let value = name.value();
                 (head, key) = (name.span.start, Some(value.as_str().map_or_else(|| value.to_string(), str::to_owned)));
-                if children.iter().any(|child| child.key == key) {
+                if !keys.insert(key.clone()) {
                     return Err(fault(span, text!("a key is given twice", "有重复的键")));
                 }
                 self.take(':');

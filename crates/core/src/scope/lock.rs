@@ -180,7 +180,7 @@ fn touched_by(tx: &Tx) -> Result<BTreeSet<Touched>> {
     for change in tx.changed_records() {
         match change.kind.as_str() {
             Scene::KIND => touched.insert(Touched::Scene(change.key.clone())),
-            crate::mcp::Server::KIND | "mcp-marks" => touched.insert(Touched::Item(Kind::Mcp, change.key.clone())),
+            crate::mcp::Server::KIND => touched.insert(Touched::Item(Kind::Mcp, change.key.clone())),
             _ => false,
         };
     }

@@ -146,14 +146,7 @@ fn add(words: &[&str]) -> Result<Draft> {
             word.split_once('=').filter(|_| word.starts_with("--")).map_or((word, None), |(f, v)| (f, Some(v)));
         match flag {
             "--" => plain.extend(words.by_ref()),
-            // Once the command has begun, a short flag is the server's own, as in `docker run -e KEY`.
-            _ if has_command
-                && !["--scope", "--env"].contains(&flag)
-                && !(flag == "-s"
-                    && words.peek().is_some_and(|scope| ["user", "project", "local"].contains(scope))) =>
-            {
-                plain.push(word)
-            }
+            _ if has_command && !is_ours_after(plain[1], flag, words.peek().copied().unwrap_or_default()) => plain.push(word),
             "-s" | "--scope" | "--description" | "--timeout" | "--callback-port" | "--client-id" => {
                 _ = attached.or_else(|| words.next())
             }
@@ -194,4 +187,14 @@ fn add(words: &[&str]) -> Result<Draft> {
     }
     definition.transport = stated.unwrap_or(entry::transport_of(&definition.url));
     Draft { name, definition, ..Draft::default() }.checked()
+}
+
+/// Once the command has begun a flag is the server's own, unless it is plainly one of `mcp add`'s.
+fn is_ours_after(command: &str, flag: &str, next: &str) -> bool {
+    match flag {
+        "--scope" => true,
+        "-s" => ["user", "project", "local"].contains(&next),
+        "-e" | "--env" => assignment(next).is_some() && !["docker", "podman"].contains(&command),
+        _ => false,
+    }
 }

@@ -19,6 +19,12 @@ pub(super) fn is_entry(value: &Value) -> bool {
         .any(|part| is_command(&part["command"]) || URL_KEYS.iter().any(|key| part[key].is_string()))
 }
 
+/// An entry, or something that was meant as one and lacks its command or URL.
+pub(super) fn resembles_entry(value: &Value) -> bool {
+    let names_transport = |key: &str| value[key].as_str().is_some_and(|word| matches!(transport_named(word, ""), Ok(Some(_))));
+    is_entry(value) || value["args"].is_array() || names_transport("type") || names_transport("transport")
+}
+
 /// For an entry that does not say. An empty URL means a command.
 pub fn transport_of(url: &str) -> Transport {
     match url.split(['?', '#']).next().unwrap_or_default().trim().trim_end_matches('/') {
@@ -129,12 +135,10 @@ impl<'a> Fields<'a> {
     fn definition(&self) -> Result<Definition> {
         let ((command, args), url) = (self.command()?, self.text(&URL_KEYS));
         let stated = transport_named(&self.text(&["type", "transport", "transportType", "transport_type"]), self.name)?;
-        let is_codex = ["bearer_token_env_var", "http_headers", "env_http_headers"]
-            .iter()
-            .any(|key| self.entry.get(key).is_some());
+        
         let transport = stated.unwrap_or(match () {
             () if !command.is_empty() => Transport::Stdio,
-            () if is_codex || self.entry["httpUrl"].is_string() => Transport::StreamableHttp,
+            () if self.entry["httpUrl"].is_string() => Transport::StreamableHttp,
             () => transport_of(&url),
         });
         let reference = |variable: &str| format!("${{{variable}}}");
@@ -212,7 +216,7 @@ impl Draft {
         self.definition = masked.tidied().masks_as_inputs();
         let name = if self.name.is_empty() { self.host_name() } else { self.name.clone() };
         // A README's `<your-server-url>` is no address yet, but will be asked for.
-        let awaits_url = self.asks().iter().any(|ask| self.definition.url.contains(&ask.key));
+        let awaits_url = self.definition.is_within_limit() && self.asks().iter().any(|ask| self.definition.url.contains(&ask.key));
         let url = if awaits_url { "https://host.invalid".to_owned() } else { self.definition.url.clone() };
         Definition { url, ..self.definition.clone() }.check(&name)?;
         Ok(self)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::{Draft, Parsed, entry};
-use crate::mcp::CLIENT;
+use crate::mcp::{CLIENT, Transport};
 
 /// Keys whose value is a map or a list of servers.
 const HOLDERS: [&str; 7] =
@@ -38,6 +38,10 @@ fn children<'a>(value: &'a Value, path: &[String]) -> Vec<(&'a str, &'a Value, V
     }
 }
 
+fn is_remark(key: &str) -> bool {
+    key.starts_with(['$', '/', '_'])
+}
+
 impl Reader<'_> {
     fn document(&mut self, value: &Value, path: &[String]) {
         if value["insert"].is_array() {
@@ -54,7 +58,10 @@ impl Reader<'_> {
         if value.is_array() {
             return children(value, path).into_iter().for_each(|(_, item, path)| self.document(item, &path));
         }
-        if !self.holders(value, path) && children(value, path).iter().any(|(_, child, _)| entry::is_entry(child)) {
+        // A bare map holds nothing but servers, which tells it from a `package.json` with its `bugs.url`.
+        let fields: Vec<_> = children(value, path).into_iter().filter(|(key, ..)| !is_remark(key) && *key != "inputs").collect();
+        let is_bare_map = fields.iter().all(|(_, child, _)| child.is_object()) && fields.iter().any(|(_, child, _)| entry::resembles_entry(child));
+        if !self.holders(value, path) && is_bare_map {
             self.servers(value, path, false);
         }
     }
@@ -83,7 +90,7 @@ impl Reader<'_> {
     /// Where servers share their map with other settings, only objects are taken for servers.
     fn servers(&mut self, holder: &Value, path: &[String], holds_nothing_else: bool) {
         for (name, child, path) in children(holder, path) {
-            if child.is_object() || (holds_nothing_else && !name.starts_with(['$', '/', '_'])) {
+            if child.is_object() || (holds_nothing_else && !is_remark(name)) {
                 self.entry(name, child, &path);
             }
         }
@@ -111,7 +118,16 @@ impl Reader<'_> {
     }
 
     fn entry(&mut self, name: &str, value: &Value, path: &[String]) {
-        let draft = Draft::from_json(name, value).map(|draft| Draft { inputs: self.inputs.clone(), ..draft });
+        // Codex has no SSE, however a URL ends.
+        let is_codex = path.iter().any(|step| step == "mcp_servers") && value["type"].is_null() && value["transport"].is_null();
+        let draft = Draft::from_json(name, value).map(|mut draft| {
+            if is_codex && draft.definition.transport == Transport::Sse {
+                draft.definition.transport = Transport::StreamableHttp;
+            }
+            let described = |variable: &String| self.inputs.get_key_value(variable.strip_prefix("input:")?);
+            let inputs = draft.definition.variables().iter().filter_map(described).map(|(id, words)| (id.clone(), words.clone())).collect();
+            Draft { inputs, ..draft }
+        });
         self.parsed.take(|| (self.line_of)(path), draft);
     }
 }

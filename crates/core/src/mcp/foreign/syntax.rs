@@ -1,5 +1,7 @@
 //! Tells JSON, TOML, YAML and command lines apart, and parses each with a way back to line numbers.
 
+use std::cell::LazyCell;
+
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{ParseOptions, ast};
 use serde_json::Value;
@@ -65,7 +67,7 @@ pub(super) fn json(text: &str, lines_before: usize, parsed: &mut Parsed) -> Resu
     for candidate in [text.clone(), format!("{{{text}}}"), format!("[{text}]")] {
         match jsonc_parser::parse_to_serde_value::<Value>(&candidate, &options) {
             Ok(value) => {
-                let tree = std::cell::LazyCell::new(|| {
+                let tree = LazyCell::new(|| {
                     jsonc_parser::parse_to_ast(&candidate, &Default::default(), &options).ok()?.value
                 });
                 let line_of = |path: &[String]| {
@@ -124,8 +126,9 @@ fn toml(text: &str, lines_before: usize, parsed: &mut Parsed) -> Result<(), Faul
             text!("this is not valid TOML ({cause}).", "这不是有效的 TOML（{cause}）。"),
         )
     })?;
+    let tree = LazyCell::new(|| toml::de::DeTable::parse(text));
     let line_of = |path: &[String]| {
-        let Ok(root) = toml::de::DeTable::parse(text) else { return lines_before + 1 };
+        let Ok(root) = &*tree else { return lines_before + 1 };
         let (mut table, mut offset) = (Some(root.get_ref()), 0);
         for step in path {
             let Some((key, value)) = table.and_then(|table| table.iter().find(|(key, _)| key.get_ref() == step)) else {

@@ -85,7 +85,8 @@ fn one_server_reads_the_same_in_every_form() {
         "$ claude mcp add s -e N=1 -- npx -y 'a b' # done".into(),
         "claude mcp add -e N=1 s npx -y \"a b\" -s user".into(),
         "claude mcp add --transport=stdio `\n  --env=N=1 s `\n  -- npx -y a\\ b".into(),
-        "codex mcp add s --env N=1 -- npx -y \"a b\"".into(),
+        "claude mcp add s npx -y 'a b' -e N=1".into(),
+"codex mcp add s --env N=1 -- npx -y \"a b\"".into(),
     ] {
         assert_eq!(only(&text), expected, "{text}");
     }
@@ -119,10 +120,11 @@ fn a_nameless_server_gets_a_guess() {
 #[test]
 fn switches_and_settings_come_along() {
     let codex = only(
-        "[mcp_servers.a]\nurl = 'https://a.example'\nenabled = false\ndisabled_tools = ['x']\ntool_timeout_sec = 1.5\nenv_http_headers = { K = 'V' }",
+        "[mcp_servers.a]\nurl = 'https://a.example/sse'\nenabled = false\ndisabled_tools = ['x']\ntool_timeout_sec = 1.5\nenv_http_headers = { K = 'V' }",
     );
     assert_eq!((codex.disabled, &codex.disabled_tools[..]), (true, &["x".to_owned()][..]));
     assert_eq!((codex.definition.tool_call_timeout_ms, codex.definition.headers["K"].as_str()), (Some(1500), "${V}"));
+    assert_eq!(codex.definition.transport, Transport::StreamableHttp);
     let rows = "- insert: [{id: x, name: '@deepseek-ai/dsh-mcp-client', config: {serverName: s, transport: stdio, command: !!js process.env.BIN}}]\n- {id: x, name: '@deepseek-ai/dsh-mcp-client', disabled: true}";
     assert_eq!((only(rows).disabled, only(rows).definition.command.as_str()), (true, "${BIN}"));
 }
@@ -144,12 +146,13 @@ fn a_bad_entry_is_named_with_its_line_and_the_others_are_kept() {
 }
 
 #[test]
-fn broken_json_says_what_to_change() {
+fn broken_text_says_what_to_change() {
     for (text, words) in [
         ("{\n\"a\": {\"command\": \"C:\\x86\\a\"}}", "line 2: a backslash"),
         ("{\n\"a\"： {\"command\": \"x\"}}", "line 2: JSON needs plain"),
         ("{\"a\": {\"command\": \"x\"},\n...\n}", "line 2: remove"),
-        ("claude mcp add a -- x 'y", "line 1: a quote"),
+        ("\"a\": {\"args\": []}", "line 1: \"a\" needs a command"),
+("claude mcp add a -- x 'y", "line 1: a quote"),
     ] {
         assert!(parse(text).problems[0].en.contains(words), "{:?}", parse(text));
     }
@@ -157,7 +160,7 @@ fn broken_json_says_what_to_change() {
 
 #[test]
 fn a_configuration_without_servers_is_no_problem() {
-    for text in ["", "{}", r#"{"theme": "dark", "mcp": {"allowed": []}}"#, "model = 'x'\n[tui]\na = 1", "Some words."] {
+    for text in ["", "{}", r#"{"theme": "dark", "mcp": {"allowed": []}}"#, "model = 'x'\n[tui]\na = 1", r#"{"name": "a package", "bugs": {"url": "https://a.example"}}"#, "Some words."] {
         assert_eq!(summary(text), json!([]));
     }
 }

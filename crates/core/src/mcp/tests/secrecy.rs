@@ -57,6 +57,12 @@ fn what_is_no_secret_stays_readable() {
 }
 
 #[test]
+fn a_mask_never_hides_a_shell_script() {
+    let shown = mask_arguments(&json!({"command": "sh", "args": ["-c", "TOKEN=PLANTED run it"]}));
+    assert_eq!(shown["args"][1], format!("TOKEN={MASK} run it"));
+}
+
+#[test]
 fn a_form_saved_with_its_masks_keeps_every_secret() {
     let t = TestRoom::new();
     for server in [local(), remote()] {

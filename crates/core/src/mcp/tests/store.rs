@@ -143,6 +143,16 @@ fn an_export_imports_elsewhere_and_existing_names_are_skipped() {
 }
 
 #[test]
+fn a_file_imports_in_any_encoding() {
+    use base64::Engine;
+    let text = "\u{feff}{\"s\": {\"command\": \"x\", \"args\": [\"D:/演示\"]}}";
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let t = TestRoom::new();
+    t.ok("mcp.import", json!({"base64": base64::engine::general_purpose::STANDARD.encode(utf16)}));
+    assert_eq!(config(&t, "s")["args"][0], "D:/演示");
+}
+
+#[test]
 fn a_lock_covers_notes_and_the_archive() {
     let t = TestRoom::new();
     t.ok("mcp.save", json!({"name": "a", "command": "x"}));

@@ -46,7 +46,10 @@ onHosts('stored MCP servers', { prepare }, (world) => {
     assert.match(ourMessages(world.model.of(a).at(-1), 'mcp').at(-1), /- web \(connected\): WEB-NOTE/)
 
     await world.call('scene.save', { name: 'noted', notes: { web: 'SCENE-NOTE' } })
-    assert.match(ourMessages(await world.say(await world.conversation('noted')), 'mcp')[0], /web \(connected\): SCENE-NOTE/)
+    assert.match(
+      ourMessages(await world.say(await world.conversation('noted')), 'mcp')[0],
+      /web \(connected\): SCENE-NOTE/,
+    )
 
     await web.stop()
     await world.host.turn(a, echo('web'))
@@ -96,7 +99,7 @@ onHosts('stored MCP servers', { prepare }, (world) => {
     await world.call('mcp.rename', { name: 'odd', to: 'o__d' })
     const ours = ({ tools }) => tools.filter((name) => name.startsWith('mcp__'))
     await world.call('switch.set', { layer: { session: b }, kind: 'mcp', ids: ['o__d'], state: 'inherit' })
- const all = ours(await world.say(b))
+    const all = ours(await world.say(b))
     const muted = all.filter((name) => name !== 'mcp__o__d__pid')
     assert.equal(muted.length, 2)
     const { results } = await world.host.turn(a, muted.map((name) => toolCall(name)).join('\n'))

@@ -132,7 +132,21 @@ pub fn staged_rows(tx: &Tx) -> Result<Vec<Row>> {
 
 /// What in the patch files would stop the next boot.
 pub fn problems(view: &View) -> Vec<Error> {
-    let mut problems = rows(view).map_or_else(|unreadable| vec![unreadable], |rows| clashes(&rows));
+    let nameless = |row: &Row| {
+        let (path, line) = (path(view.room, row.level), row.line);
+        let path = path.display();
+        (row.package == crate::mcp::CLIENT && row.config["serverName"].is_null()).then(|| {
+            error!(
+                "patch.nameless",
+                "{path}, line {line}: this server has no serverName. Give it one.",
+                "{path} 第 {line} 行：此服务器缺少 serverName，请补上。"
+            )
+        })
+    };
+    let mut problems = match rows(view) {
+        Ok(rows) => rows.iter().filter_map(nameless).chain(clashes(&rows)).collect(),
+        Err(unreadable) => vec![unreadable],
+    };
     for path in Level::ALL.map(|level| path(view.room, level)) {
         if let Ok(Some(text)) = crate::store::disk::read_text(&path)
             && matches!(yaml::parse(&text), Ok(None))

@@ -69,6 +69,7 @@ fn commands(text: &str) -> Vec<(usize, Option<Vec<String>>)> {
 }
 
 pub(super) fn read(text: &str, lines_before: usize, parsed: &mut Parsed) {
+    let text = &text.replace('\u{a0}', " ");
     let is_explicit = adds_a_server(text);
     for (line, words) in commands(text) {
         let line = lines_before + line;
@@ -146,7 +147,9 @@ fn add(words: &[&str]) -> Result<Draft> {
             word.split_once('=').filter(|_| word.starts_with("--")).map_or((word, None), |(f, v)| (f, Some(v)));
         match flag {
             "--" => plain.extend(words.by_ref()),
-            _ if has_command && !is_ours_after(plain[1], flag, words.peek().copied().unwrap_or_default()) => plain.push(word),
+            _ if has_command && !is_ours_after(plain[1], flag, words.peek().copied().unwrap_or_default()) => {
+                plain.push(word)
+            }
             "-s" | "--scope" | "--description" | "--timeout" | "--callback-port" | "--client-id" => {
                 _ = attached.or_else(|| words.next())
             }

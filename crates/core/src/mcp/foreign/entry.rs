@@ -21,7 +21,8 @@ pub(super) fn is_entry(value: &Value) -> bool {
 
 /// An entry, or something that was meant as one and lacks its command or URL.
 pub(super) fn resembles_entry(value: &Value) -> bool {
-    let names_transport = |key: &str| value[key].as_str().is_some_and(|word| matches!(transport_named(word, ""), Ok(Some(_))));
+    let names_transport =
+        |key: &str| value[key].as_str().is_some_and(|word| matches!(transport_named(word, ""), Ok(Some(_))));
     is_entry(value) || value["args"].is_array() || names_transport("type") || names_transport("transport")
 }
 
@@ -117,7 +118,7 @@ impl<'a> Fields<'a> {
     }
 
     fn is(&self, key: &str, wanted: bool) -> bool {
-        self.entry[key] == wanted || self.entry[key] == wanted.to_string()
+        self.entry[key] == wanted || self.entry[key].as_str().and_then(|word| word.parse().ok()) == Some(wanted)
     }
 
     fn command(&self) -> Result<(String, Vec<String>)> {
@@ -135,7 +136,7 @@ impl<'a> Fields<'a> {
     fn definition(&self) -> Result<Definition> {
         let ((command, args), url) = (self.command()?, self.text(&URL_KEYS));
         let stated = transport_named(&self.text(&["type", "transport", "transportType", "transport_type"]), self.name)?;
-        
+
         let transport = stated.unwrap_or(match () {
             () if !command.is_empty() => Transport::Stdio,
             () if self.entry["httpUrl"].is_string() => Transport::StreamableHttp,
@@ -216,7 +217,8 @@ impl Draft {
         self.definition = masked.tidied().masks_as_inputs();
         let name = if self.name.is_empty() { self.host_name() } else { self.name.clone() };
         // A README's `<your-server-url>` is no address yet, but will be asked for.
-        let awaits_url = self.definition.is_within_limit() && self.asks().iter().any(|ask| self.definition.url.contains(&ask.key));
+        let awaits_url =
+            self.definition.is_within_limit() && self.asks().iter().any(|ask| self.definition.url.contains(&ask.key));
         let url = if awaits_url { "https://host.invalid".to_owned() } else { self.definition.url.clone() };
         Definition { url, ..self.definition.clone() }.check(&name)?;
         Ok(self)

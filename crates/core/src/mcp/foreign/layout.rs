@@ -59,8 +59,10 @@ impl Reader<'_> {
             return children(value, path).into_iter().for_each(|(_, item, path)| self.document(item, &path));
         }
         // A bare map holds nothing but servers, which tells it from a `package.json` with its `bugs.url`.
-        let fields: Vec<_> = children(value, path).into_iter().filter(|(key, ..)| !is_remark(key) && *key != "inputs").collect();
-        let is_bare_map = fields.iter().all(|(_, child, _)| child.is_object()) && fields.iter().any(|(_, child, _)| entry::resembles_entry(child));
+        let fields: Vec<_> =
+            children(value, path).into_iter().filter(|(key, ..)| !is_remark(key) && *key != "inputs").collect();
+        let is_bare_map = fields.iter().all(|(_, child, _)| child.is_object())
+            && fields.iter().any(|(_, child, _)| entry::resembles_entry(child));
         if !self.holders(value, path) && is_bare_map {
             self.servers(value, path, false);
         }
@@ -119,13 +121,20 @@ impl Reader<'_> {
 
     fn entry(&mut self, name: &str, value: &Value, path: &[String]) {
         // Codex has no SSE, however a URL ends.
-        let is_codex = path.iter().any(|step| step == "mcp_servers") && value["type"].is_null() && value["transport"].is_null();
+        let is_codex =
+            path.iter().any(|step| step == "mcp_servers") && value["type"].is_null() && value["transport"].is_null();
         let draft = Draft::from_json(name, value).map(|mut draft| {
             if is_codex && draft.definition.transport == Transport::Sse {
                 draft.definition.transport = Transport::StreamableHttp;
             }
             let described = |variable: &String| self.inputs.get_key_value(variable.strip_prefix("input:")?);
-            let inputs = draft.definition.variables().iter().filter_map(described).map(|(id, words)| (id.clone(), words.clone())).collect();
+            let inputs = draft
+                .definition
+                .variables()
+                .iter()
+                .filter_map(described)
+                .map(|(id, words)| (id.clone(), words.clone()))
+                .collect();
             Draft { inputs, ..draft }
         });
         self.parsed.take(|| (self.line_of)(path), draft);

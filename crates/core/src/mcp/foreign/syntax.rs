@@ -24,7 +24,8 @@ pub(super) fn read(text: &str, lines_before: usize, parsed: &mut Parsed) {
         && !key.trim().contains(' ')
         && (key.ends_with(' ') || key != key.to_uppercase());
     let outcome = if is_table || is_assignment {
-        toml(text, lines_before, parsed)
+        // Web pages turn spaces into no-break ones.
+        toml(text, lines_before, parsed).or_else(|_| toml(&text.replace('\u{a0}', " "), lines_before, parsed))
     } else if first.starts_with(['{', '[', '“'])
         || first.starts_with("/*")
         || (first.starts_with(['"', '\'']) && is_quoted_key(first))
@@ -67,9 +68,8 @@ pub(super) fn json(text: &str, lines_before: usize, parsed: &mut Parsed) -> Resu
     for candidate in [text.clone(), format!("{{{text}}}"), format!("[{text}]")] {
         match jsonc_parser::parse_to_serde_value::<Value>(&candidate, &options) {
             Ok(value) => {
-                let tree = LazyCell::new(|| {
-                    jsonc_parser::parse_to_ast(&candidate, &Default::default(), &options).ok()?.value
-                });
+                let tree =
+                    LazyCell::new(|| jsonc_parser::parse_to_ast(&candidate, &Default::default(), &options).ok()?.value);
                 let line_of = |path: &[String]| {
                     lines_before + line_at(&candidate, tree.as_ref().map_or(0, |root| offset_in(root, path)))
                 };

@@ -86,6 +86,8 @@ fn one_server_reads_the_same_in_every_form() {
         "claude mcp add -e N=1 s npx -y \"a b\" -s user".into(),
         "claude mcp add --transport=stdio `\n  --env=N=1 s `\n  -- npx -y a\\ b".into(),
         "claude mcp add s npx -y 'a b' -e N=1".into(),
+"claude\u{a0}mcp add s -e N=1 -- npx -y 'a\u{a0}b'".into(),
+"[mcp_servers.s]\ncommand\u{a0}= 'npx'\nargs = ['-y', 'a b']\nenv.N = 1".into(),
 "codex mcp add s --env N=1 -- npx -y \"a b\"".into(),
     ] {
         assert_eq!(only(&text), expected, "{text}");
@@ -152,7 +154,7 @@ fn broken_text_says_what_to_change() {
         ("{\n\"a\"： {\"command\": \"x\"}}", "line 2: JSON needs plain"),
         ("{\"a\": {\"command\": \"x\"},\n...\n}", "line 2: remove"),
         ("\"a\": {\"args\": []}", "line 1: \"a\" needs a command"),
-("claude mcp add a -- x 'y", "line 1: a quote"),
+        ("claude mcp add a -- x 'y", "line 1: a quote"),
     ] {
         assert!(parse(text).problems[0].en.contains(words), "{:?}", parse(text));
     }
@@ -160,7 +162,14 @@ fn broken_text_says_what_to_change() {
 
 #[test]
 fn a_configuration_without_servers_is_no_problem() {
-    for text in ["", "{}", r#"{"theme": "dark", "mcp": {"allowed": []}}"#, "model = 'x'\n[tui]\na = 1", r#"{"name": "a package", "bugs": {"url": "https://a.example"}}"#, "Some words."] {
+    for text in [
+        "",
+        "{}",
+        r#"{"theme": "dark", "mcp": {"allowed": []}}"#,
+        "model = 'x'\n[tui]\na = 1",
+        r#"{"name": "a package", "bugs": {"url": "https://a.example"}}"#,
+        "Some words.",
+    ] {
         assert_eq!(summary(text), json!([]));
     }
 }

@@ -152,6 +152,10 @@ fn nothing_is_written_that_would_stop_the_boot_or_lose_bytes() {
     assert_eq!(t.err("patch.restore", json!({"id": oldest["id"]})).code, "patch.duplicate");
     t.write(HOME, [ROWS.as_bytes(), b"# \xd6\xd0\xce\xc4\n"].concat());
     assert_eq!(t.err("mcp.save", json!({"name": "wiki", "cwd": "y"})).code, "patch.encoding");
+    t.write(HOME, ROWS.replace("serverName: wiki", ""));
+    assert!(
+        t.ok("mcp.list", json!({}))["problems"][0]["message"].as_str().unwrap().contains("line 3: this server has no")
+    );
     t.write(HOME, "# only a comment\n");
     assert_eq!(t.ok("mcp.list", json!({}))["problems"][0]["code"], "patch.empty");
 }

@@ -38,7 +38,7 @@ function writeSkill(folder: string, name: string): void {
   )
 }
 
-async function usePeers(): Promise<void> {
+async function workWithPeers(): Promise<void> {
   const sessionId = await world.host.create(site.workspace)
   for (const [serverName, level] of [
     ['atlas', 'project'],
@@ -91,7 +91,7 @@ try {
     `${readFileSync(join(site.root, 'offline.patch.yml'), 'utf8')}- ${JSON.stringify(row)}\n`,
   )
   await world.boot()
-  await usePeers()
+  await workWithPeers()
   await world.stop()
   keepFiles()
 } finally {

@@ -1,6 +1,6 @@
 // The preview that every import goes through: tick, fill in secrets, import.
 import { type ReactNode, useState } from 'react'
-import type { MovedItem, MovingChoices, MovingReceipt, MovingReport } from '../../../index.d.ts'
+import type { Args, MovedItem, MovingReceipt, MovingReport } from '../../../index.d.ts'
 import { useStrings } from '../host/language.ts'
 import { Checkbox } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
@@ -19,7 +19,7 @@ interface ReviewProps {
   confirmLabel?: string
   /** How many things besides the ticked items would be imported. */
   others?: number
-  apply(choices: MovingChoices): Promise<MovingReceipt>
+  apply(choices: Pick<Args<'pack.apply'>, 'ids' | 'secrets'>): Promise<MovingReceipt>
   onClose(): void
   /** Further options, below the list. */
   children?: ReactNode

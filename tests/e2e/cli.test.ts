@@ -47,7 +47,10 @@ test('everyday commands work on the layer that is named', async () => {
   assert.match(await run(0, 'scene', 'list', '-w', '.'), /^\* +coding/)
   assert.match(await run(0, 'mcp', 'list', '-w', '.'), /typo +off +scene coding +no-such-program --flag/)
   assert.match(await run(0, 'list', 'mcp'), /typo +on/)
-  assert.match(await run(0, 'context', '-w', '.'), /tokens in each request[^]*coding\/build/)
+  assert.match(
+    await run(0, 'context', '-w', '.'),
+    /tokens in each request[^]*Memories +~\d+[^]*notes +~\d+ +scene coding/,
+  )
   assert.match(await run(0, 'search', '运行'), /memory +coding\/build/)
   assert.match(await run(1, 'off', 'mcp', 'ntoes'), /no mcp "ntoes"/)
   await run(0, 'off', 'mcp', 'typo')

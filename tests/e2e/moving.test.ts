@@ -23,6 +23,15 @@ async function succeed(site, ...args) {
   return stdout
 }
 
+function uninstall(site) {
+  // The home is a copy, and pnpm refuses to work while it remembers the original's store.
+  const modules = 'dsh/profiles/web/node_modules/.modules.yaml'
+  const state = JSON.parse(readFileSync(join(site.root, modules), 'utf8'))
+  const storeDir = join(site.home, state.storeDir.split(/[\\/]home[\\/]/).at(-1))
+  site.write(modules, JSON.stringify({ ...state, storeDir }))
+  return site.dsh(['plugin', '--profile', 'web', 'remove', 'dsh-toolroom'])
+}
+
 /** What a model is equipped with, without what depends on where the home is. */
 function equipmentOf(request, { site }) {
   const skills = request.texts.filter((text) => text.includes('About review'))
@@ -86,7 +95,6 @@ onHosts('moving in, sharing and leaving', { prepare }, (world) => {
     for (const mark of [/make heron/, /Run the tests before calling any change done/, /references\/steps\.md/]) {
       assert.match(coding.text, mark)
     }
-    await world.call('layer.unlock', { layer: { session: 'session-fixture-0001' } })
   })
 
   test('eject can be undone, and after it and the removal DSH still has the servers and skills', async () => {
@@ -102,7 +110,7 @@ onHosts('moving in, sharing and leaving', { prepare }, (world) => {
     await eventually(async () => assert.ok(await isUsable()))
 
     assert.match(await succeed(site, 'eject', '--yes'), /weather, with its secrets in clear: env\.MEMORY_FILE_PATH/)
-    await world.restart(() => site.dsh(['plugin', '--profile', 'web', 'remove', 'dsh-toolroom']))
+    await world.restart(() => uninstall(site))
     assert.ok(!existsSync(site.packageDir()))
     const bare = await world.host.create(site.workspace)
     await eventually(async () => assert.deepEqual(serversOf(await world.say(bare)), ['weather']))

@@ -69,3 +69,15 @@ fn it_hands_over_what_is_on_once_and_can_be_undone() {
     assert_eq!(room.server_in_clear("files").env["TOKEN"], "sk-planted");
     assert!(!room.path("dsh/skills/knots").exists());
 }
+
+#[test]
+fn a_locked_conversation_does_not_stand_in_the_way() {
+    let room = lived_in();
+    room.ok("scene.save", json!({ "name": "coding", "mcp": ["files"], "skills": ["knots"] }));
+    room.ok("scene.enter", json!({ "name": "coding", "layer": { "session": "s" } }));
+    room.ok("layer.lock", json!({ "layer": { "session": "s" } }));
+    room.ok("eject.apply", json!({}));
+    assert_eq!(room.row_named("mcp.list", "files")["origin"], "home");
+    room.ok("history.undo", json!({}));
+    assert_eq!(room.row_named("mcp.list", "files")["origin"], "store");
+}

@@ -8,6 +8,8 @@ use crate::prelude::*;
 use crate::scope::{self, Layer, Opinion};
 use crate::{cli_tool, mcp, scene, skill};
 
+const MAX_CLI_NOTE_CHARS: usize = 300;
+
 /// What the user picked in a preview.
 #[derive(Default, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -107,7 +109,14 @@ fn add(tx: &mut Tx, placement: &Placement, choices: &Choices, notes: &mut Vec<Te
                 ));
             }
         }
-        Content::Cli(command) => cli_tool::register(tx, name, command)?,
+        Content::Cli(cli) => {
+            cli_tool::register(tx, name, &cli.command)?;
+            let mut stored = tx.get::<cli_tool::Registered>(name)?.unwrap_or_default();
+            if !cli.note.is_empty() {
+                stored.note = crate::context::one_line(&cli.note, MAX_CLI_NOTE_CHARS);
+            }
+            tx.put(name, &cli_tool::Registered { key_variable: cli.key_variable.clone(), ..stored })?;
+        }
         Content::Scene(profile) => scene::put(tx, name, names::rehomed(profile, "", name))?,
         content => {
             if is_update {
@@ -122,16 +131,21 @@ fn add(tx: &mut Tx, placement: &Placement, choices: &Choices, notes: &mut Vec<Te
             }
         }
     }
-    let own = kind.switch().zip(item.state).map(|(switch, state)| (switch, name.clone(), state));
+    if is_update { Ok(()) } else { set_first_switches(tx, placement) }
+}
+
+/// They go beneath any entered scene, so that leaving it does not turn the item on.
+fn set_first_switches(tx: &mut Tx, Placement { item, name, .. }: &Placement) -> Result<()> {
+    let own = item.content.kind().switch().zip(item.state).map(|(switch, state)| (switch, name.clone(), state));
     let tools = item.tools.iter().map(|(tool, state)| (Kind::McpTool, format!("{name}/{tool}"), *state));
-    let mut switches = own.into_iter().chain(tools).filter(|_| !is_update).peekable();
-    if switches.peek().is_some() {
-        // Beneath any entered scene, so that leaving it does not turn the item on.
-        Layer::update(tx, &LayerId::Global, |global| {
-            switches.for_each(|(kind, id, state)| global.switches.set(kind, &id, Some(Opinion::Is(state))));
-        })?;
-    }
-    Ok(())
+    Layer::update(tx, &LayerId::Global, |global| {
+        for (kind, id, state) in own.into_iter().chain(tools) {
+            // A well-known CLI can have the user's switch before it is registered.
+            if kind != Kind::Cli || global.switches.on(kind, &id).is_none() {
+                global.switches.set(kind, &id, Some(Opinion::Is(state)));
+            }
+        }
+    })
 }
 
 fn remove_files(tx: &mut Tx, kind: ItemKind, name: &str) -> Result<()> {

@@ -19,18 +19,10 @@ pub(crate) enum Content {
     Persona(Vec<u8>),
     Preset(Vec<File>),
     QuickPrompt(Vec<File>),
-    /// The command.
-    Cli(String),
+    Cli(cli_tool::Registered),
     Scene(Box<Scene>),
-    Memory {
-        text: Vec<u8>,
-        attachments: Vec<File>,
-    },
-    Setup {
-        title: Text,
-        print: String,
-        run: Step,
-    },
+    Memory { text: Vec<u8>, attachments: Vec<File> },
+    Setup { title: Text, print: String, run: Step },
 }
 
 impl Content {
@@ -64,7 +56,7 @@ impl Content {
             ItemKind::Persona => flat()?.map(Self::Persona),
             ItemKind::Preset => folder(&place)?.map(Self::Preset),
             ItemKind::QuickPrompt => folder(&place)?.map(Self::QuickPrompt),
-            ItemKind::Cli => cli_tool::registered(view, name)?.map(Self::Cli),
+            ItemKind::Cli => view.get::<cli_tool::Registered>(name)?.map(Self::Cli),
             ItemKind::Scene => view.get::<Scene>(name)?.map(|scene| Self::Scene(Box::new(scene))),
             ItemKind::Memory => match folder(&place)?.and_then(|files| library::memory_bundle(name, files)) {
                 None => flat()?.map(|text| Self::Memory { text, attachments: Vec::new() }),
@@ -100,7 +92,7 @@ impl Content {
     pub fn print(&self, name: &str) -> Result<String> {
         Ok(match self {
             Self::Server(draft) => digest(serde_json::to_vec(&draft.without_secrets())?),
-            Self::Cli(command) => digest(command),
+            Self::Cli(cli) => digest(&cli.command),
             Self::Scene(scene) => {
                 digest(serde_json::to_vec(&(&scene.description, names::rehomed(scene, name, "").opinions()))?)
             }

@@ -7,9 +7,10 @@ use crate::mcp::ServerPreview;
 use crate::prelude::*;
 use crate::session::transcript::TranscriptPreview;
 
-/// The text that the previews of all transcripts share, and the least that one gets.
-const PREVIEW_BYTES: usize = 16 * 1024 * 1024;
+/// The text that the previews of all transcripts share, and the least and the most that one gets.
+const PREVIEW_BYTES: usize = 32 * 1024 * 1024;
 const MIN_PREVIEW_BYTES: usize = 4 * 1024;
+const MAX_PREVIEW_BYTES: usize = 2 * 1024 * 1024;
 
 pub(crate) fn ops() -> Vec<Op> {
     vec![
@@ -99,7 +100,7 @@ struct ImportProblem {
 
 fn preview(call: &Call, source: ImportSource) -> Result<ImportPreview> {
     let (Finds { servers, skills, personas, transcripts, mut problems, .. }, _) = source.search(call)?;
-    let share = (PREVIEW_BYTES / transcripts.len().max(1)).max(MIN_PREVIEW_BYTES);
+    let share = (PREVIEW_BYTES / transcripts.len().max(1)).clamp(MIN_PREVIEW_BYTES, MAX_PREVIEW_BYTES);
     let previews = transcripts.iter().map(|transcript| transcript.preview(share));
     Ok(ImportPreview {
         mcp: servers.iter().map(|draft| draft.preview()).collect(),

@@ -89,19 +89,22 @@ fn row(bundle: &Bundle, placement: &Placement) -> Row {
         Content::Server(draft) => (draft.note.clone(), reach(draft, bundle.is_public)),
         Content::Skill(files) => {
             let main = files.iter().find(|file| library::is_skill_file(&file.path));
+            let detail = main.map(|main| crate::skill::describe(&main.bytes, name).description).unwrap_or_default();
             let scripts = files.iter().filter(|file| file.executable || file.path.starts_with("scripts/"));
-            (
-                main.map(|main| described(&main.bytes)).unwrap_or_default(),
-                scripts.map(|file| file.path.clone()).collect(),
-            )
+            (detail, scripts.map(|file| file.path.clone()).collect())
+        }
+        Content::Persona(text) => {
+            let persona = crate::subagent::parse_foreign(&format!("{name}.md"), &decode(text));
+            (persona.map(|persona| persona.description).unwrap_or_default(), Vec::new())
         }
         Content::Preset(files) | Content::QuickPrompt(files) => {
             let main = files.iter().find(|file| file.path.ends_with(".md"));
             (main.map(|main| described(&main.bytes)).unwrap_or_default(), Vec::new())
         }
-        Content::Persona(text) | Content::Memory { text, .. } => (described(text), Vec::new()),
-        Content::Cli(command) => (String::new(), vec![command.clone()]),
-        Content::Scene(scene) => (scene.description.clone(), turned_on(scene)),
+        Content::Memory { text, .. } => (described(text), Vec::new()),
+        Content::Cli(cli) => (cli.note.clone(), vec![cli.command.clone()]),
+        Content::Scene(scene) if bundle.is_public => (scene.description.clone(), turned_on(scene)),
+        Content::Scene(scene) => (scene.description.clone(), Vec::new()),
         Content::Setup { .. } => Default::default(),
     };
     Row {
@@ -115,7 +118,8 @@ fn row(bundle: &Bundle, placement: &Placement) -> Row {
         },
         saved_as: name.clone(),
         outcome: *outcome,
-        starts_off: item.state == Some(State::Off),
+        // What a pack brings is off only outside its scene.
+        starts_off: item.state == Some(State::Off) && !bundle.is_public,
         detail: detail.chars().take(MAX_DETAIL_CHARS).collect(),
         uses: uses.iter().map(|line| visible(line)).collect(),
         asks: match &item.content {
@@ -128,7 +132,7 @@ fn row(bundle: &Bundle, placement: &Placement) -> Row {
     }
 }
 
-/// A scene may also turn on things that are already here.
+/// Somebody else's scene may also turn on things that are already here.
 fn turned_on(scene: &Scene) -> Vec<String> {
     let opinions = scene.opinions();
     let line = |(kind, states): (&Kind, &BTreeMap<String, Opinion>)| {

@@ -28,7 +28,8 @@ pub(super) fn read(home: &Home) -> Bundle {
     }
     for entry in sidecar::read(&mut bundle, &store.join("cli.json"))["entries"].list() {
         let Some(name) = entry["name"].text().filter(|_| entry["virtual"].flag() != Some(true)) else { continue };
-        let cli = Item::new(name, Content::Cli(entry["command"].text().unwrap_or(name).to_owned()));
+        let command = entry["command"].text().unwrap_or(name).to_owned();
+        let cli = Item::new(name, Content::Cli(crate::cli_tool::Registered { command, ..Default::default() }));
         bundle.items.push(cli.starting(sidecar::state(entry["enabled"].flag() == Some(true))));
     }
     let contexts = sidecar::read(&mut bundle, &store.join("contexts.json"));

@@ -32,8 +32,7 @@ pub(super) struct Manifest {
     pub servers: BTreeMap<String, PackedServer>,
     /// What each server will ask for. It is there for people to read; the placeholders are what counts.
     pub secrets: BTreeMap<String, Vec<String>>,
-    /// Commands by name.
-    pub clis: BTreeMap<String, String>,
+    pub clis: BTreeMap<String, crate::cli_tool::Registered>,
     /// Only in a snapshot.
     pub layers: BTreeMap<String, Layer>,
     /// Only in a snapshot: settings, by record kind and key.
@@ -79,7 +78,7 @@ impl Manifest {
             match content {
                 Content::Server(draft) => self.add_server(name, *draft),
                 Content::Scene(scene) => drop(self.scenes.insert(name, *scene)),
-                Content::Cli(command) => drop(self.clis.insert(name, command)),
+                Content::Cli(cli) => drop(self.clis.insert(name, cli)),
                 _ => {}
             }
         }
@@ -102,7 +101,7 @@ impl Manifest {
             value.is_null() || value == "" || value == false || value.as_object().is_some_and(|map| map.is_empty())
         };
         let mut json = serde_json::to_value(self)?;
-        for (section, keeps_empty_lists) in [("scenes", true), ("servers", false)] {
+        for (section, keeps_empty_lists) in [("scenes", true), ("servers", false), ("clis", false)] {
             let entries = json[section].as_object_mut().into_iter().flatten().filter_map(|(_, it)| it.as_object_mut());
             let is_empty_list = |value: &Value| value.as_array().is_some_and(Vec::is_empty);
             entries.for_each(|entry| entry.retain(|_, it| !is_blank(it) && (keeps_empty_lists || !is_empty_list(it))));

@@ -86,6 +86,16 @@ fn write_folder(call: &Call, dir: &Path, files: &[File], summary: &Text) -> Resu
         library::KINDS.iter().any(|kind| file.path.starts_with(&format!("{}/", library::folder_of(*kind))))
     };
     let earlier = earlier_pack(dir)?;
+    // In a cloned repository a link may lead anywhere, and writing would follow it.
+    let mut entries = walkdir::WalkDir::new(dir).min_depth(1).into_iter().flatten();
+    if let Some(link) = entries.find(walkdir::DirEntry::path_is_symlink) {
+        let link = link.path().display();
+        fail!(
+            "pack.occupied",
+            "{link} is a link, and an export does not write through links. Remove it first.",
+            "{link} 是链接，导出不会经由链接写入。请先删除它。"
+        );
+    }
     call.commit(|tx| {
         earlier.iter().filter(|file| is_ours(file)).try_for_each(|file| tx.remove_file(&dir.join(&file.path)))?;
         for File { path, bytes, executable } in files {

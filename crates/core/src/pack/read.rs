@@ -45,7 +45,7 @@ impl Pack {
             bundle.items.extend(library::read(kind, folders.remove(library::folder_of(kind)).unwrap_or_default()));
         }
         let clis = std::mem::take(&mut manifest.clis).into_iter();
-        bundle.items.extend(clis.map(|(name, command)| Item::new(name, Content::Cli(command))));
+        bundle.items.extend(clis.map(|(name, cli)| Item::new(name, Content::Cli(cli))));
 
         let mut pack = Self { kind: manifest.kind, scene: None, digest, bundle };
         if pack.kind == PackKind::Scene {

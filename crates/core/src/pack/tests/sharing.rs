@@ -165,3 +165,28 @@ fn an_export_replaces_only_an_earlier_pack() {
     assert!(!room.path("folder/memories/coding/old.md").exists());
     assert_eq!(room.read("folder/README.md"), "OURS");
 }
+
+#[cfg(unix)]
+#[test]
+fn an_export_does_not_write_through_a_link() {
+    let room = furnished();
+    room.write("folder/toolroom.json", "{}");
+    std::os::unix::fs::symlink(room.write("outside/kept", "").parent().unwrap(), room.path("folder/skills")).unwrap();
+    assert_eq!(
+        room.err("pack.export", json!({ "scene": "coding", "path": room.path("folder") })).code,
+        "pack.occupied"
+    );
+    assert!(!room.path("outside/review").exists());
+}
+
+#[test]
+fn a_cli_travels_with_its_note_and_leaves_the_users_own_switch_alone() {
+    let (from, room) = (TestRoom::new(), TestRoom::new());
+    from.ok("cli.save", json!({ "name": "deploy", "note": "Ships it" }));
+    from.ok("cli.save", json!({ "name": "git", "note": "Ours" }));
+    from.ok("scene.save", json!({ "name": "coding", "clis": ["deploy", "git"] }));
+    room.ok("switch.set", json!({ "kind": "cli", "ids": ["git"], "state": "on" }));
+    room.ok("pack.apply", export(&from, "pack.zip"));
+    let rows = ["deploy", "git"].map(|name| room.row_named("cli.list", name));
+    assert_eq!(lines(&json!(rows), &["state", "note"]), ["off:Ships it", "on:Ours"]);
+}

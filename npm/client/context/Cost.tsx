@@ -13,7 +13,7 @@ export function describeUses(t: Translate<'unused' | 'usedOnce' | 'used'>, kind:
   return COUNTED.has(kind) ? [t(uses === 0 ? 'unused' : uses === 1 ? 'usedOnce' : 'used', { uses })] : []
 }
 
-/** What an item adds to each request or, struck through, what it would add if it were on. */
+/** What an item adds to each request or, in parentheses, what it would add if it were on. */
 export function Cost({ kind, id, layer }: { kind: Kind; id: string; layer?: LayerRef }): ReactNode {
   const t = useStrings(strings)
   const edited = useLayer()
@@ -30,8 +30,8 @@ export function TokenFigure({ tokens, isSent, note }: { tokens: number; isSent: 
   const figure = rounded(tokens)
   const label = [t(isSent ? 'costNow' : 'costIfOn', { tokens: figure }), note].filter(Boolean).join(' · ')
   return (
-    <span className="tr-cost" role="img" aria-label={label} title={label} data-saved={!isSent || undefined}>
-      ~{figure}
+    <span className="tr-cost" role="img" aria-label={label} title={label}>
+      {isSent ? `~${figure} tok` : `(~${figure} tok)`}
     </span>
   )
 }

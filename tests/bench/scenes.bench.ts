@@ -43,8 +43,9 @@ async function fill(world: World): Promise<string[]> {
 async function measure(version: HostVersion): Promise<void> {
   const world = await new World(version).create()
   const file = world.site.write('steps.jsonl', '')
-  // From inside the repository, the host would take it for a second copy of this package.
-  const plugin = world.site.write('step-clock.mjs', readFileSync(fixture('step-clock.mjs')))
+  // Without a package of its own, the newer host would take it for part of the nearest one.
+  world.site.write('clock/package.json', JSON.stringify({ name: 'step-clock', version: '1.0.0' }))
+  const plugin = world.site.write('clock/step-clock.mjs', readFileSync(fixture('step-clock.mjs')))
   const clock = { id: 'step-clock', name: pathToFileURL(plugin).href, config: { file } }
   world.site.write('dsh/cordis.patch.yml', JSON.stringify([{ insert: [clock] }]))
 

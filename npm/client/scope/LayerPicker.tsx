@@ -29,7 +29,7 @@ export function LayerPicker(): ReactNode {
         <LayerSelect shown={info?.layer ?? 'global'} />
         <Button
           variant="ghost"
-          icon="search"
+          icon="folder"
           aria-label={t('find')}
           title={t('find')}
           onClick={() => setOpen('finder')}

@@ -9,7 +9,7 @@ import { World } from '../tests/support/world.ts'
 import { addSamples } from './demo/samples.ts'
 import { root } from './lib/run.mjs'
 
-const SETTINGS = { x: 240, y: 24, width: 800, height: 560 }
+const SETTINGS = { x: 240, y: 24, width: 800, height: 420 }
 
 function save(app: App, name: string, clip: typeof SETTINGS): Promise<unknown> {
   return app.page.screenshot({ path: join(root, 'docs/images', `${name}.png`), clip, animations: 'disabled' })
@@ -39,9 +39,9 @@ async function forReadme(app: App): Promise<void> {
   await save(app, 'scenes', SETTINGS)
 
   await app.open({ language: 'zh', theme: 'dark' })
-  await app.openPanel('MCP')
-  await app.panel.getByText('files').first().waitFor()
-  await save(app, 'mcp-zh-dark', SETTINGS)
+  await app.openPanel('场景')
+  await app.panel.getByText('writing').first().waitFor()
+  await save(app, 'scenes-zh', SETTINGS)
 }
 
 async function everyTab(app: App): Promise<void> {

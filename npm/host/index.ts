@@ -11,7 +11,6 @@ import { serveApi, serveSwitchedOff } from './http/route.ts'
 import { Pool } from './mcp/pool.ts'
 import { wireBudget } from './budget/wire.ts'
 import { wireMcp } from './mcp/wire.ts'
-import { wireMoving } from './moving/wire.ts'
 import { wirePersonas } from './personas/wire.ts'
 import { wirePlugins } from './plugins/wire.ts'
 import { wireSessions } from './sessions/wire.ts'
@@ -28,7 +27,6 @@ const DOMAINS = [
   wirePlugins,
   wireSessions,
   wireBudget,
-  wireMoving,
   wireCommands,
   wireAgentPresets,
 ]

@@ -58,7 +58,8 @@ impl Exchange {
 
     pub fn run(self, room: &Arc<Toolroom>, op: &str, args: &str, caller: &str) {
         let attempt = || room.call(op, serde_json::from_str(args)?, &serde_json::from_str(caller)?, Some(&self));
-        self.send(ops::reply(attempt()).to_string());
+        let reply = ops::reply(attempt());
+        self.send(serde_json::to_string(&reply).expect("a JSON value always serialises"));
     }
 
     /// As bytes, so that a long reply can go out over HTTP without JavaScript reading it.

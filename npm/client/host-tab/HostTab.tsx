@@ -16,16 +16,7 @@ import { LogSection } from './LogSection.tsx'
 
 const strings = defineStrings({ unknown: ['unknown', '未知'] })
 
-const SECTIONS = [
-  TokenSection,
-  ChatSection,
-  InjectionSection,
-  ModelToolsSection,
-  MovingSection,
-  PatchBackups,
-  Checkup,
-  LogSection,
-]
+const SECTIONS = [TokenSection, ChatSection, InjectionSection, Checkup, LogSection, ModelToolsSection, MovingSection, PatchBackups]
 
 export function HostTab(): ReactNode {
   const t = useStrings(strings)

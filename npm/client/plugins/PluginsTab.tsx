@@ -111,7 +111,7 @@ function Plugin({ plugin }: { plugin: PluginRow }): ReactNode {
   const t = useStrings(strings)
   const action = useAction()
   const { id, state, readOnly, description, version } = plugin
-  const notes = [id !== plugin.package && id, version, description].filter(Boolean).join(' · ')
+  const notes = [version, description || (id !== plugin.package && id)].filter(Boolean).join(' · ')
   const toggle = (on: boolean): unknown => action.isBusy || action.run(() => change('plugin.switch', { id, on }))
   return (
     <Row

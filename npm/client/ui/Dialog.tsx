@@ -1,4 +1,4 @@
-import { type FormEvent, type ReactNode, useId, useLayoutEffect, useRef } from 'react'
+import { type ReactNode, useId, useLayoutEffect, useRef } from 'react'
 import { useAction } from '../data/useAction.ts'
 import { useStrings } from '../host/language.ts'
 import { Button } from './controls.tsx'
@@ -34,11 +34,18 @@ export function Dialog({ title, onClose, submit, onCancel, actions, isWide, chil
     return () => dialog?.close()
   }, [])
 
-  function onSubmit(event: FormEvent): void {
+  function onSubmit(event: Event): void {
     event.preventDefault()
     event.stopPropagation()
     if (submit) void action.run(() => submit.run().then(() => submit.staysOpen || onClose()))
   }
+
+  // On the form itself: inside another dialog's form, the event never bubbles as far as React.
+  useLayoutEffect(() => {
+    const form = element.current?.querySelector('form')
+    form?.addEventListener('submit', onSubmit)
+    return () => form?.removeEventListener('submit', onSubmit)
+  })
 
   function cancel(): void {
     onCancel?.()
@@ -47,7 +54,7 @@ export function Dialog({ title, onClose, submit, onCancel, actions, isWide, chil
 
   return (
     <dialog ref={element} className="tr-root tr-dialog" data-wide={isWide || undefined} aria-labelledby={titleId}>
-      <form onSubmit={onSubmit}>
+      <form>
         <div className="tr-toolbar">
           <h2 id={titleId} className="tr-grow">
             {title}

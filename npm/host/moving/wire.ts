@@ -1,3 +1,0 @@
-import type { Wiring } from '../wiring.ts'
-
-export function wireMoving(_: Wiring): void {}

@@ -16,7 +16,16 @@ import { LogSection } from './LogSection.tsx'
 
 const strings = defineStrings({ unknown: ['unknown', '未知'] })
 
-const SECTIONS = [TokenSection, ChatSection, InjectionSection, Checkup, LogSection, ModelToolsSection, MovingSection, PatchBackups]
+const SECTIONS = [
+  TokenSection,
+  ChatSection,
+  InjectionSection,
+  Checkup,
+  LogSection,
+  ModelToolsSection,
+  MovingSection,
+  PatchBackups,
+]
 
 export function HostTab(): ReactNode {
   const t = useStrings(strings)

@@ -4,7 +4,8 @@
 // A cold scan is the first list after a boot, less the time of a first list in an empty home (opening the store);
 // both are medians over several boots. Its floor is opening each file and reading its first kilobyte, by `head` or by
 // Node's synchronous calls, whichever is faster. A stall is the longest that the host's own timer was held up during
-// one call, taken as the worst of all calls. Frames are timed in a browser that scrolls the tab from end to end.
+// one call, taken as the worst of all calls. Frames are timed in a browser that scrolls the tab, first a row a
+// frame and then from end to end. Scrolling within one row runs none of our drawing, and so shows the browser's floor.
 import { execFileSync } from 'node:child_process'
 import { closeSync, cpSync, openSync, readdirSync, readSync } from 'node:fs'
 import { join } from 'node:path'
@@ -96,19 +97,25 @@ async function inBrowser(world: World, count: number): Promise<void> {
   await panel.getByRole('button', { name: 'skill-0', exact: true }).waitFor()
   // The host scans for the page's conversation meanwhile, which is not what is being timed.
   await menuOf(world, await world.conversation())
-  const frames = await panel.getByRole('group', { name: 'Skills' }).evaluate(async (list) => {
-    const gaps: number[] = []
-    for (let frame = 0, last = performance.now(); frame < 300; frame++) {
-      list.scrollTop = frame < 200 ? frame * 60 : (list.scrollHeight * (frame - 199)) / 100
-      await new Promise(requestAnimationFrame)
-      gaps.push(-last + (last = performance.now()))
-    }
-    return gaps.toSorted((a, b) => a - b)
-  })
+  const scroll = (tops: number[]): Promise<number[]> =>
+    panel.getByRole('group', { name: 'Skills' }).evaluate(async (list, positions) => {
+      const gaps: number[] = []
+      for (const top of positions) {
+        const start = performance.now()
+        list.scrollTop = top
+        await new Promise(requestAnimationFrame)
+        gaps.push(performance.now() - start)
+      }
+      return gaps.toSorted((a, b) => a - b)
+    }, tops)
+  const steps = Array.from({ length: 100 }, (_, step) => step)
+  const floor = median(await scroll(steps.map((step) => step % 40)))
+  const frames = await scroll([...steps.map((step) => step * 60), ...steps.map((step) => (step * count * 54) / 100)])
+  report({ what: `${count} skills: frame while scrolling within one row`, value: floor, unit: 'ms' })
   report({ what: `${count} skills: frame while scrolling, median`, value: median(frames), unit: 'ms', atMost: 20 })
   report({
     what: `${count} skills: frame while scrolling, 95th percentile`,
-    value: frames[285]!,
+    value: frames[190]!,
     unit: 'ms',
     atMost: 50,
   })

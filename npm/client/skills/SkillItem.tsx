@@ -1,4 +1,4 @@
-import { type ReactNode, useContext } from 'react'
+import { memo, type ReactNode, useContext } from 'react'
 import type { Decision, SkillRow } from '../../../index.d.ts'
 import { act } from '../data/useAction.ts'
 import { useStrings } from '../host/language.ts'
@@ -14,8 +14,10 @@ import { strings } from './strings.ts'
 
 const ON_BY_DEFAULT: Decision = { state: 'on', reason: 'default', decidedIn: null, byScene: null, viaParent: false }
 
-/** The content of one row of the list. */
-export function SkillItem({ skill }: { skill: SkillRow }): ReactNode {
+/** The content of one row of the list. Scrolling draws only the rows that come into sight. */
+export const SkillItem = memo(SkillLine)
+
+function SkillLine({ skill }: { skill: SkillRow }): ReactNode {
   const [t, c] = [useStrings(strings), useStrings(common)]
   const { sources, labelOf, open } = useContext(ShelfContext)
   const layer = useLayer()

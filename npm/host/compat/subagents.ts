@@ -31,6 +31,7 @@ declare module './types.ts' {
   }
   interface Events {
     'agent/request'(event: { agent: Agent }, next: () => Promise<Route>): Promise<Route>
+    'session/event'(session: Agent['session'] & { id: string }, event: SessionEvent): void
   }
 }
 
@@ -60,8 +61,8 @@ export class Children<Tag extends object> {
         const isOurs = agent === this.#agents.get(tag) && agentOptions.reasoningEffort
         return isOurs ? { ...(await next()), reasoningEffort: agentOptions.reasoningEffort } : next()
       }),
-      ctx.on('session/event', ({ id }, event?: SessionEvent) => {
-        if (event?.type === 'turn/end' && id === this.#agents.get(tag)?.id) failure = event.data.reason?.error?.message
+      ctx.on('session/event', ({ id }, event) => {
+        if (event.type === 'turn/end' && id === this.#agents.get(tag)?.id) failure = event.data.reason?.error?.message
       }),
     ]
     let child: Child | undefined

@@ -4,7 +4,7 @@ import { execFileSync, spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { NEW_HOST } from '../support/site.ts'
+import { NEW_HOST, realServer } from '../support/site.ts'
 import { onHosts, ourMessages } from '../support/world.ts'
 
 const noMounts = spawnSync('unshare', ['-rm', 'true']).status !== 0 && 'needs Linux user namespaces'
@@ -50,6 +50,22 @@ onHosts('a bad day on disk', { hosts: [NEW_HOST] }, (world) => {
       mount -o remount,rw,bind "$DSH_HOME"; call memory.list`)
     assert.match(refused.error.message, /toolroom.*Read-only file system/)
     assert.deepEqual([onDisk, later.value.total], ['KEPT', 1])
+  })
+
+  test('a writer killed while it moves a row never leaves it in both patch files', async () => {
+    const files = ['dsh/cordis.patch.yml', 'dsh/profiles/web/cordis.patch.yml'].map((name) => world.site.write(name, '[]'))
+    const holders = () => files.filter((path) => readFileSync(path, 'utf8').includes('moved'))
+    const call = (op, args) => world.site.toolroom('call', op, JSON.stringify({ name: 'moved', ...args }))
+    await world.restart(async () => {
+      await call('mcp.save', realServer('memory'))
+      assert.equal((await call('mcp.move', { to: 'profile' })).code, 0)
+      world.site.env.TOOLROOM_FAULT = 'kill:commit.file'
+      assert.equal((await call('mcp.move', { to: 'home' })).code, 137)
+      delete world.site.env.TOOLROOM_FAULT
+      assert.deepEqual(holders(), [])
+    })
+    await world.call('scene.list')
+    assert.deepEqual(holders(), [files[1]])
   })
 
   test('DSH boots on what a killed writer left, and its model gets the last acknowledged text', async () => {

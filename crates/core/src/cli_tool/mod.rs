@@ -12,5 +12,5 @@ pub(crate) use announce::context;
 pub use announce::lines;
 pub(crate) use ops::ops;
 pub use ops::register;
+pub use registry::Registered;
 pub(crate) use registry::inventory;
-pub use registry::{Registered, registered};

@@ -60,11 +60,6 @@ pub struct Wrapper {
     pub state: Option<PathBuf>,
 }
 
-/// The command of a tool that the user registered.
-pub fn registered(view: &View, name: &str) -> Result<Option<String>> {
-    Ok(view.get::<Registered>(name)?.map(|entry| entry.command))
-}
-
 pub fn well_known(name: &str) -> Option<Registered> {
     let (command, note) = WELL_KNOWN.into_iter().find(|(command, _)| *command == name)?;
     Some(Registered { command: command.into(), note: note.into(), ..Registered::default() })

@@ -54,6 +54,9 @@ fn erase(room: &Toolroom, caller: &Caller, choose: impl FnOnce(&View) -> Result<
         for id in BTreeSet::from_iter(choose(tx)?) {
             let entry = tx.get::<BinEntry>(&id)?.ok_or_else(|| super::restore::missing(&id))?;
             tx.delete::<BinEntry>(&id)?;
+            if entry.kind == "mcp" {
+                crate::mcp::forget_tools(tx, &entry.name)?;
+            }
             trails.push(Trail::new(id, entry));
         }
         for (id, at, json) in journal::with_copies(tx)? {

@@ -35,8 +35,9 @@ fn known_secrets(room: &Toolroom) -> Vec<String> {
     let profiles = disk::entries(&room.home.dsh.join("profiles")).unwrap_or_default();
     for dir in profiles.iter().map(|(_, dir)| dir).chain([&room.home.dsh]) {
         let yaml = disk::read_text(&dir.join("cordis.patch.yml")).ok().flatten().unwrap_or_default();
-        let rows: serde_yaml::Value = serde_yaml::from_str(&yaml).unwrap_or_default();
-        secrets_in_rows(&serde_json::to_value(rows).unwrap_or_default(), &mut secrets);
+        if let Ok(Some(rows)) = crate::patch::yaml::parse(&yaml) {
+            secrets_in_rows(&rows.value(), &mut secrets);
+        }
     }
     secrets
 }

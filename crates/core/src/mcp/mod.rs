@@ -35,7 +35,7 @@ pub use managing::{relocate, set_archived};
 pub use mask::{MASK, mask_arguments};
 pub use saving::{add, draft, replace, set_note};
 pub use secrets::sweep_secrets;
-pub use seen::{KnownTool, remember_tools};
+pub use seen::{KnownTool, forget_tools, remember_tools};
 pub use split::Secret;
 pub use wanted::{KnownServer, known, tool_decision};
 pub(crate) use wanted::{WantedServer, context, inventory, tool_inventory, wanted};

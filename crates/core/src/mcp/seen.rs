@@ -78,6 +78,14 @@ pub(super) fn put(room: &Toolroom, name: &str, shown: &Definition, offer: &Offer
     Ok(())
 }
 
+/// Drops what was seen under a name, unless a server has it now.
+pub fn forget_tools(view: &View, name: &str) -> Result<()> {
+    if catalog::names(view).is_ok_and(|names| !names.iter().any(|other| other == name)) {
+        view.room.cache(SCHEMA, |cache| Ok(cache.execute("DELETE FROM mcp_seen WHERE name = ?1", [name])?))?;
+    }
+    Ok(())
+}
+
 impl Offer {
     /// Some servers quote their own settings in what they say about themselves.
     pub fn without(self, secrets: &[String]) -> Self {

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use crate::history::bin;
 use crate::home::Home;
 use crate::prelude::*;
-use crate::store::{FileCache, disk};
+use crate::store::disk;
 use crate::text::{digest, name};
 
 const MAX_BODY_BYTES: usize = 256 * 1024;
@@ -88,7 +88,7 @@ impl Library {
 
     pub(super) fn body(&self, view: &View, name: &str) -> Result<Option<Arc<Body>>> {
         let Ok(path) = self.text_path(&view.room.home, name) else { return Ok(None) };
-        view.room.shared::<FileCache<Body>>().get(&path, |text| Body(text.to_owned()))
+        view.item_in(&path, |text| Body(text.to_owned()))
     }
 
     pub(super) fn all(&self, view: &View) -> Result<Vec<PromptText>> {
@@ -110,7 +110,7 @@ impl Library {
             Description(meta["description"].as_str().unwrap_or_default().to_owned())
         };
         let meta = self.folder(&view.room.home, &name)?.join(META);
-        let description = view.room.shared::<FileCache<Description>>().get(&meta, parse)?;
+        let description = view.item_in(&meta, parse)?;
         let description = description.map(|found| found.0.clone()).unwrap_or_default();
         Ok(Some(PromptText { name, description, revision: digest(&body.0), body: body.0.clone() }))
     }

@@ -3,7 +3,7 @@
 use rusqlite::TransactionBehavior;
 
 use super::intent::{self, Intent};
-use super::{blobs, journal};
+use super::{FileState, blobs, journal};
 use crate::home::Home;
 use crate::prelude::*;
 use crate::{Caller, Toolroom, fault};
@@ -61,7 +61,11 @@ impl Toolroom {
 
 /// Keeps a copy of every file involved, then records the intent. No copy, no write.
 fn announce_files(tx: &Tx) -> Result<Option<Intent>> {
-    let changes: Vec<_> = tx.changed_files().cloned().collect();
+    let mut changes: Vec<_> = tx.changed_files().cloned().collect();
+    // What moves leaves before it arrives. A rename that changes only case needs that where case is ignored, and a
+    // patch row that a killed writer left in two files would stop the host from booting.
+    let size = |state: &Option<FileState>| state.as_ref().map(|state| tx.contents[&state.hash].len());
+    changes.sort_by_key(|change| (change.after.is_some(), size(&change.after) > size(&change.before)));
     if changes.is_empty() {
         return Ok(None);
     }

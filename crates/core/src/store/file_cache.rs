@@ -13,9 +13,10 @@ use crate::prelude::*;
 /// File times are coarse: a file this fresh could change again without its time moving.
 const SETTLE: Duration = Duration::from_secs(2);
 
+const MAX_BYTES: u64 = 8 << 20;
+
 type Stamp = (SystemTime, u64);
 
-/// Reach it with `room.shared::<FileCache<T>>()`.
 pub struct FileCache<T>(Mutex<HashMap<PathBuf, (Stamp, Arc<T>)>>);
 
 impl<T> Default for FileCache<T> {
@@ -31,6 +32,10 @@ impl<T> FileCache<T> {
             self.0.lock().remove(path);
             return Ok(None);
         };
+        if metadata.len() > MAX_BYTES {
+            let path = path.display();
+            fail!("limit.exceeded", "{path} is over 8 MiB, so it is not read.", "{path} 超过 8 MiB，因此未被读取。");
+        }
         let stamp = (metadata.modified().at(path)?, metadata.len());
         if let Some((_, parsed)) = self.0.lock().get(path).filter(|(seen, _)| *seen == stamp) {
             return Ok(Some(parsed.clone()));
@@ -41,5 +46,22 @@ impl<T> FileCache<T> {
             self.0.lock().insert(path.to_owned(), (stamp, parsed.clone()));
         }
         Ok(Some(parsed))
+    }
+}
+
+impl View<'_> {
+    /// A file that the user wrote, as one item of a list: if it is too large, it is reported and left out.
+    pub fn item_in<T: Send + Sync + 'static>(
+        &self,
+        path: &Path,
+        parse: impl FnOnce(&str) -> T,
+    ) -> Result<Option<Arc<T>>> {
+        match self.room.shared::<FileCache<T>>().get(path, parse) {
+            Err(failure) if failure.code == "limit.exceeded" => {
+                self.room.report(failure);
+                Ok(None)
+            }
+            read => read,
+        }
     }
 }

@@ -26,9 +26,7 @@ fn dir(home: &Home) -> PathBuf {
 }
 
 impl Intent {
-    pub fn record(home: &Home, sql: &Connection, mut changes: Vec<FileChange>) -> Result<Self> {
-        // Removals go first, so that a rename that changes only case works where case is ignored.
-        changes.sort_by_key(|change| change.after.is_some());
+    pub fn record(home: &Home, sql: &Connection, changes: Vec<FileChange>) -> Result<Self> {
         let token = uuid::Uuid::new_v4().to_string();
         sql.execute("INSERT INTO finished_intents VALUES (?1)", [&token])?;
         let path = dir(home).join(token);

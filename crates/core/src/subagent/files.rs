@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Persona;
 use crate::home::Home;
 use crate::prelude::*;
-use crate::store::{FileCache, disk};
+use crate::store::disk;
 use crate::text::name;
 
 pub(super) const MAX_BYTES: usize = 256 * 1024;
@@ -35,11 +35,10 @@ pub(super) fn require(view: &View, name: &str) -> Result<PathBuf> {
 
 /// The personas whose names pass `is_wanted`. Only those are read.
 pub(super) fn load(view: &View, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<(String, Arc<Persona>)>> {
-    let cache = view.room.shared::<FileCache<Persona>>();
     let mut personas = Vec::new();
     for (name, path) in disk::markdown_files(&dir(&view.room.home))? {
         if is_wanted(&name) {
-            personas.extend(cache.get(&path, Persona::parse)?.map(|persona| (name, persona)));
+            personas.extend(view.item_in(&path, Persona::parse)?.map(|persona| (name, persona)));
         }
     }
     Ok(personas)

@@ -1,7 +1,7 @@
 //! A persona's header. It is often not YAML: keys repeat, values hold colons, and people spell keys as they like.
 //! So it is cut at its keys, and each piece is read and replaced on its own.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::text::frontmatter;
 
@@ -104,7 +104,7 @@ impl Header {
 fn cut(lines: &[&str]) -> Vec<Piece> {
     let indent_of = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
     let indent = lines.iter().filter(|line| !line.trim().is_empty()).map(|line| indent_of(line)).min().unwrap_or(0);
-    let is_yaml = serde_yaml::from_str::<Map<String, Value>>(&lines.concat()).is_ok();
+    let is_yaml = frontmatter::mapping(&lines.concat()).is_ok();
     let mut pieces: Vec<Piece> = Vec::new();
     let mut is_in_example = false;
     for line in lines {
@@ -144,7 +144,7 @@ fn is_known(key: &str) -> bool {
 
 /// As YAML if it is YAML, else as the text itself.
 pub(super) fn value(raw: &str) -> Value {
-    let parsed = serde_yaml::from_str::<Map<String, Value>>(&format!("value: {raw}"));
+    let parsed = frontmatter::mapping(&format!("value: {raw}"));
     parsed.ok().and_then(|mut fields| fields.remove("value")).unwrap_or_else(|| raw.trim().into())
 }
 

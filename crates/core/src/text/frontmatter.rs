@@ -84,7 +84,13 @@ pub fn edit(text: &str, changes: &[(&str, Option<Value>)], body: Option<&str>) -
     if header.is_empty() && split(body).0.is_none() { body.to_owned() } else { format!("---\n{header}---\n{body}") }
 }
 
-fn mapping(yaml: &str) -> Result<Map<String, Value>, String> {
+/// A header's YAML as fields, or why it is not valid.
+pub fn mapping(yaml: &str) -> Result<Map<String, Value>, String> {
+    // The parser's time grows with the square of the depth of brackets.
+    const MAX_BRACKETS: usize = 2000;
+    if yaml.matches(['[', '{']).nth(MAX_BRACKETS).is_some() {
+        return Err(format!("more than {MAX_BRACKETS} brackets"));
+    }
     serde_yaml::from_str::<Option<Map<String, Value>>>(yaml).map(Option::unwrap_or_default).map_err(|e| e.to_string())
 }
 

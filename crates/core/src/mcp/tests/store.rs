@@ -110,6 +110,21 @@ fn a_rename_takes_scenes_mutes_notes_and_seen_tools_along() {
 }
 
 #[test]
+fn a_purge_takes_the_tools_last_seen_along() {
+    let t = TestRoom::new();
+    let save = || t.ok("mcp.save", json!({"name": "a", "command": "x"}));
+    let seen = || t.ok("mcp.tools", json!({"name": "a"}))["total"].clone();
+    save();
+    let caller = crate::Caller::new(crate::Actor::Script);
+    t.room.read(&caller, |view| crate::mcp::remember_tools(view, "a", vec![("read".into(), "d".into())])).unwrap();
+    assert_eq!(seen(), 1);
+    t.ok("mcp.remove", json!({"name": "a"}));
+    t.ok("bin.purge", json!({"all": true}));
+    save();
+    assert_eq!(seen(), 0);
+}
+
+#[test]
 fn the_archive_keeps_a_server_whole_and_off() {
     let t = TestRoom::new();
     for name in ["a", "b"] {

@@ -1981,6 +1981,10 @@ export type PresetRow = {
   description: string
   bytes: number
   /**
+   * An estimate.
+   */
+  tokens: number
+  /**
    * It is what the global `AGENTS.md` was last set to.
    */
   isApplied: boolean
@@ -2842,13 +2846,10 @@ export type SkillDetail = {
   description: string
   source: string
   state: State
-  reason: Reason
-  decidedIn: LayerId | null
-  byScene: string | null
   /**
-   * The item follows its server or its skill source.
+   * Who decided its state. Absent if it is on because nobody has an opinion.
    */
-  viaParent: boolean
+  decision?: Decision
   /**
    * The name as its file spells it, where the host would not accept that.
    */
@@ -2995,13 +2996,10 @@ export type SkillRow = {
   description: string
   source: string
   state: State
-  reason: Reason
-  decidedIn: LayerId | null
-  byScene: string | null
   /**
-   * The item follows its server or its skill source.
+   * Who decided its state. Absent if it is on because nobody has an opinion.
    */
-  viaParent: boolean
+  decision?: Decision
   /**
    * The name as its file spells it, where the host would not accept that.
    */

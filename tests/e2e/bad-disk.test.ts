@@ -53,7 +53,9 @@ onHosts('a bad day on disk', { hosts: [NEW_HOST] }, (world) => {
   })
 
   test('a writer killed while it moves a row never leaves it in both patch files', async () => {
-    const files = ['dsh/cordis.patch.yml', 'dsh/profiles/web/cordis.patch.yml'].map((name) => world.site.write(name, '[]'))
+    const files = ['dsh/cordis.patch.yml', 'dsh/profiles/web/cordis.patch.yml'].map((name) =>
+      world.site.write(name, '[]'),
+    )
     const holders = () => files.filter((path) => readFileSync(path, 'utf8').includes('moved'))
     const call = (op, args) => world.site.toolroom('call', op, JSON.stringify({ name: 'moved', ...args }))
     await world.restart(async () => {

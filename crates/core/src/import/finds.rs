@@ -96,7 +96,7 @@ impl Finds {
         self.problems.extend(contents.problems);
         for File { path, bytes, .. } in contents.files {
             let is_listed = self.wants(FindKind::Skill) && library::is_skill_file(library::last_part(&path));
-            if !is_listed && !(is_alone && self.skills.len() == 1) {
+            if !(is_listed || is_alone && self.skills.len() == 1) {
                 self.examine(Entry { path: &path, source: Source::Bytes(bytes.into()), is_alone });
             }
         }
@@ -148,12 +148,13 @@ impl Finds {
         if self.wants(FindKind::Persona) && may_be_persona && self.try_persona(entry)? {
             return Ok(());
         }
-        if self.wants(FindKind::Transcript) && (entry.is_alone || is_one_of(&["jsonl", "zst", "md", "txt"])) {
-            if let Some(transcript) = Transcript::read(entry.source.clone())? {
-                transcript.skipped.problem().into_iter().for_each(|problem| self.problem(entry, problem));
-                self.transcripts.push(transcript);
-                return Ok(());
-            }
+        if self.wants(FindKind::Transcript)
+            && (entry.is_alone || is_one_of(&["jsonl", "zst", "md", "txt"]))
+            && let Some(transcript) = Transcript::read(entry.source.clone())?
+        {
+            transcript.skipped.problem().into_iter().for_each(|problem| self.problem(entry, problem));
+            self.transcripts.push(transcript);
+            return Ok(());
         }
         if !entry.is_alone && !is_one_of(&["json", "jsonc", "toml", "txt", "yml", "yaml"]) {
             return Ok(());

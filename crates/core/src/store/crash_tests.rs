@@ -122,7 +122,7 @@ fn two_writers_killed_at_a_thousand_random_moments_lose_and_tear_nothing() {
         let mut writer = start_writer(&t.room.home, "");
         let mut acknowledged = acknowledgements(&mut writer);
         // One in four dies while it starts and opens the store, the others once they are writing.
-        let first = if moment % 4 == 0 { None } else { Some(acknowledged.next().expect("the writer failed")) };
+        let first = if moment.is_multiple_of(4) { None } else { Some(acknowledged.next().expect("the writer failed")) };
         std::thread::sleep(Duration::from_micros(u64::from(moment / 4 % 8000)));
         writer.kill().unwrap();
         writer.wait().unwrap();

@@ -85,11 +85,8 @@ fn servers_skills_clis_and_settings_arrive_and_no_secret_shows() {
     let fields = ["scope", "confirmPersonaRuns", "confirmMemorySaves", "binRetentionDays", "sessionRetentionDays"];
     assert_eq!(lines(&json!([settings]), &fields), ["conversation:false:true:null:null"]);
     assert_eq!(room.ok("injection.get", json!({}))["domains"]["subagents"], false);
-    let mut expected: Vec<_> = crate::model_tool::defaults()
-        .into_iter()
-        .chain(["mcp_manager_list"])
-        .map(|name| format!("{name}:on"))
-        .collect();
+    let mut expected: Vec<_> =
+        crate::model_tool::defaults().chain(["mcp_manager_list"]).map(|name| format!("{name}:on")).collect();
     expected.sort();
     assert_eq!(
         room.global_states("model-tool").into_iter().filter(|tool| tool.ends_with(":on")).collect::<Vec<_>>(),

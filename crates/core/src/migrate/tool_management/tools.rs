@@ -10,14 +10,14 @@ use crate::scope::Opinions;
 
 fn shown(hidden: &Value) -> Vec<String> {
     let hidden: Vec<_> = hidden.texts().filter_map(model_tool::current_name).collect();
-    model_tool::names().into_iter().filter(|name| !hidden.contains(name)).map(String::from).collect()
+    model_tool::names().filter(|name| !hidden.contains(name)).map(String::from).collect()
 }
 
 /// The tools that a saved set leaves on.
 pub(super) fn of_set(hub: &Hub, name: &str) -> Option<Vec<String>> {
     match hub.tool_table["presets"].list().iter().find(|set| set["name"] == name) {
         Some(set) => Some(shown(&set["hidden"])),
-        None => (name == "factory-default").then(|| model_tool::defaults().into_iter().map(String::from).collect()),
+        None => (name == "factory-default").then(|| model_tool::defaults().map(String::from).collect()),
     }
 }
 

@@ -161,7 +161,7 @@ fn event(line: &str, detail: Detail) -> serde_json::Result<Option<Event>> {
         let parts: Vec<_> =
             message.content.into_iter().filter_map(part).filter(|part| part.detail() <= detail).collect();
         let at = envelope.time.map(|time| time as i64);
-        (!parts.is_empty()).then(|| Event::Said(Message { role, at, parts }, calls))
+        (!parts.is_empty()).then_some(Event::Said(Message { role, at, parts }, calls))
     };
     // What replaces earlier messages, as a compaction's summary does, is for the model: the originals are shown.
     let is_replacement = envelope.surface_op.is_some_and(|op| op.get() != "\"append\"");

@@ -5,17 +5,14 @@
 // `--installed` measures the package that the last run, or `npm run e2e`, installed.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { installBrowser } from './lib/browser.mjs'
-import { installNewHost, installOldHost, node } from './lib/hosts.mjs'
+import './lib/downloads.mjs'
+import { node } from './lib/hosts.mjs'
 import { pack } from './lib/pack.mjs'
 import { root, run } from './lib/run.mjs'
 
 const args = process.argv.slice(2)
 const names = args.filter((arg) => !arg.startsWith('--'))
 
-installOldHost()
-installNewHost()
-installBrowser()
 if (!args.includes('--installed')) run(node, ['tests/support/install.ts', pack(join(root, '.work', 'pack'), 'release')])
 
 const table = join(root, '.work', 'bench.md')

@@ -5,9 +5,9 @@
 // `--quick` copies a fresh build over the last installed package instead of packing and installing again.
 import { cpSync, existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { installBrowser } from './lib/browser.mjs'
+import './lib/downloads.mjs'
 import { build } from './lib/build.mjs'
-import { HOSTS, installNewHost, installOldHost, node } from './lib/hosts.mjs'
+import { HOSTS, node } from './lib/hosts.mjs'
 import { pack } from './lib/pack.mjs'
 import { root, run } from './lib/run.mjs'
 
@@ -15,9 +15,6 @@ const args = process.argv.slice(2)
 const work = join(root, '.work')
 const installed = Object.keys(HOSTS).map((host) => join(work, host, 'dsh/profiles/web/node_modules/dsh-toolroom/dist'))
 
-installOldHost()
-installNewHost()
-installBrowser()
 if (args.includes('--quick') && installed.every((dir) => existsSync(dir))) {
   await build('dev')
   for (const dir of installed) {

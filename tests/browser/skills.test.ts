@@ -150,6 +150,7 @@ onHosts('skills in the browser', { hosts: [OLD_HOST], prepare }, (world) => {
     await chooser.setFiles(ZIP)
     await app.dialog.getByLabel('mulching').uncheck()
     await button(app.dialog, 'Import 1').click()
+    await app.dialog.waitFor({ state: 'detached' })
     await row('sowing').waitFor()
 
     const repo = join(world.site.root, 'repo')
@@ -171,6 +172,7 @@ onHosts('skills in the browser', { hosts: [OLD_HOST], prepare }, (world) => {
     await app.dialog.getByText('"Library" already has a skill of this name.').waitFor()
     await app.shoot('skill-import')
     await button(app.dialog, 'Import 1').click()
+    await app.dialog.waitFor({ state: 'detached' })
     await row('Old words').waitFor()
 
     writeSkill(world.site, 'repo', 'pruning', 'New words')

@@ -108,7 +108,8 @@ export function onHosts(title: string, options: SuiteOptions, define: (world: Wo
         await world.boot()
       })
       afterEach((t) => {
-        if ('passed' in t && !t.passed) console.error(`Host log:\n${world.process?.log().split('dsh web:').at(-1)?.slice(-2000)}`)
+        if ('passed' in t && !t.passed)
+          console.error(`Host log:\n${world.process?.log().split('dsh web:').at(-1)?.slice(-2000)}`)
       })
       after(() => world.destroy())
       define(world)

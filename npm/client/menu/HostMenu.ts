@@ -43,11 +43,27 @@ export class HostMenu {
     void this.#open(source, { ...hit }, highlight?.index ?? 0)
   }
 
-  async #open(source: string, hit: object, index: number): Promise<void> {
+  #open(source: string, hit: object, index: number): Promise<void> {
     this.#controller.toggleSource(source, hit)
-    await this.#when(({ open, groups }) => !open || groups[0]?.status === 'ready')
-    if (this.#controller.hover) return this.#controller.hover(source, index)
-    for (let row = 0; row < index; row++) this.#controller.arbitrate('down', false)
+    return this.#highlight(source, this.state.hit?.query, index)
+  }
+
+  async #highlight(source: string, query: string | undefined, index: number): Promise<void> {
+    const isSameMenu = (): boolean => this.state.open && this.state.hit?.query === query
+    await this.#when(
+      ({ groups }) => !isSameMenu() || groups.some((group) => group.source === source && group.status === 'ready'),
+    )
+    if (!isSameMenu()) return
+    if (this.#controller.hover) this.#controller.hover(source, index)
+    else for (let row = 0; row < index; row++) this.#controller.arbitrate('down', false)
+
+    // When its list of skills changes, as it does after one is switched, the host starts the menu afresh.
+    const stop = this.#controller.menu.subscribe(() => {
+      const { highlight } = this.state
+      if (isSameMenu() && highlight) return void (index = highlight.index)
+      stop()
+      if (isSameMenu()) queueMicrotask(() => void this.#highlight(source, query, index))
+    })
   }
 
   #when(holds: (state: MenuState) => boolean): Promise<void> {

@@ -41,7 +41,7 @@ export class Conversation {
     this.#role = role
     this.#isBlank = agent.session.deriveMessages().length === 0
     this.equipment = new Equipment(agent, scope.ctx, core)
-    this.#servers = new AgentServers(agent, scope.ctx, core, pool)
+    this.#servers = new AgentServers(agent, scope.ctx, pool)
   }
 
   /** Settles once the core knows this agent, without waiting for any server. A failure is tried again. */

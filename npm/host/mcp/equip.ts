@@ -2,7 +2,6 @@
 import type { WantedServer } from '../../../index.d.ts'
 import type { Agent, Context, Dispose } from '../compat/types.ts'
 import type { Kit } from '../conversation/equipment.ts'
-import type { Core } from '../core.ts'
 import type { Pool } from './pool.ts'
 
 const RESOURCE_TOOLS = ['list_mcp_resources', 'list_mcp_resource_templates', 'read_mcp_resource']
@@ -14,7 +13,7 @@ export class AgentServers {
   /** Servers that the host runs for everybody, and that this agent must not reach. */
   #hidden = new Set<unknown>()
 
-  constructor(agent: Agent, ctx: Context, _core: Core, pool: Pool) {
+  constructor(agent: Agent, ctx: Context, pool: Pool) {
     this.#agent = agent
     this.#ctx = ctx
     this.#pool = pool

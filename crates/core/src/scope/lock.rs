@@ -44,7 +44,11 @@ pub fn require_unlocked(view: &View, id: &LayerId) -> Result<()> {
 
 /// For a change to an item that the commit function cannot see, such as one row of a patch file.
 pub fn guard(view: &View, kind: Kind, id: &str) -> Result<()> {
-    let touched = BTreeSet::from([Touched::Item(kind, id.to_owned())]);
+    guard_all(view, kind, [id])
+}
+
+pub fn guard_all<'a>(view: &View, kind: Kind, ids: impl IntoIterator<Item = &'a str>) -> Result<()> {
+    let touched = ids.into_iter().map(|id| Touched::Item(kind, id.to_owned())).collect();
     locked_layers(view)?.iter().try_for_each(|held| spare_content(view, held, &touched))
 }
 
@@ -218,10 +222,10 @@ fn touched_by(tx: &Tx) -> Result<BTreeSet<Touched>> {
 fn spare_content(view: &View, held: &Resolver, touched: &BTreeSet<Touched>) -> Result<()> {
     let has_skill = touched.iter().any(|touched| matches!(touched, Touched::Item(Kind::Skill, _)));
     let skills = if has_skill { inventory::items(view, held, Kind::Skill)? } else { Vec::new() };
-    let is_off_with_source =
-        |name: &str| skills.iter().any(|skill| skill.id == name && skill.decision.state == State::Off);
+    let off: BTreeSet<_> =
+        skills.iter().filter(|skill| skill.decision.state == State::Off).map(|skill| &skill.id).collect();
     let used = touched.iter().find_map(|touched| match touched {
-        Touched::Item(Kind::Skill, name) if is_off_with_source(name) => None,
+        Touched::Item(Kind::Skill, name) if off.contains(name) => None,
         Touched::Item(kind, id) => is_on(held, *kind, id).then_some(id.as_str()),
         Touched::Preset(name) => held.preset().map(|(held, _)| held).filter(|held| held == name),
         Touched::Scene(name) => held.scene().map(|(held, _)| held).filter(|held| held == name),

@@ -164,7 +164,7 @@ fn set_removed(tx: &mut Tx, key: &str, removed: bool) -> Result<()> {
         lock::guard(tx, Kind::SkillSource, key)?;
         // A skill can be on though its source is off.
         let skills = &source.listing(tx, Look::Quick)?.skills;
-        skills.iter().try_for_each(|skill| lock::guard(tx, Kind::Skill, &skill.header.name))?;
+        lock::guard_all(tx, Kind::Skill, skills.iter().map(|skill| skill.header.name.as_str()))?;
     }
     let record = Stored { removed, ..tx.get(key)?.unwrap_or_default() };
     if record == Stored::default() { tx.delete::<Stored>(key) } else { tx.put(key, &record) }

@@ -24,6 +24,6 @@ for (const [parser, seeds] of Object.entries(SEEDS)) {
   const limits = [`-max_total_time=${seconds}`, '-max_len=8192', '-timeout=20', '-rss_limit_mb=1024', '-verbosity=0']
   const output = ['-print_final_stats=1', `-artifact_prefix=${join(work, `${parser}-`)}`]
   run('cargo', ['fuzz', 'run', ...build, 'parsers', join(work, parser), seeds, '--', ...limits, ...output], {
-    env: { ...process.env, FUZZ_PARSER: parser, DSH_HOME: join(work, 'home'), CARGO_PROFILE_DEV_OPT_LEVEL: '1' },
+    env: { ...process.env, FUZZ_PARSER: parser, DSH_HOME: join(work, 'home') },
   })
 }

@@ -2,7 +2,7 @@
 //
 // The home has 100 open conversations, each in a scene; 1,000 memories of 500 bytes in 100 folders, of which a
 // conversation gets 20; and 5 running servers with 100 tools each, all of them on. A plugin of the benchmark's own
-// times Toolroom's hooks inside the host: the shim, both calls into the addon, the store and the look at the files.
+// times Toolroom's listeners inside the host: the shim, the calls into the addon, the store and the look at the files.
 // Entering is timed over HTTP until it is acknowledged, beside a request that does nothing. The first step after it,
 // in which the host is re-equipped and the new memories are sent, is reported too.
 import assert from 'node:assert/strict'
@@ -49,13 +49,16 @@ async function measure(version: HostVersion): Promise<void> {
   const clock = { id: 'step-clock', name: pathToFileURL(plugin).href, config: { file } }
   world.site.write('dsh/cordis.patch.yml', JSON.stringify([{ insert: [clock] }]))
 
-  /** Takes a turn of one step. `added` counts the messages that appeared between the clock's two listeners. */
+  const byListener = new Map<string, number[]>()
+  /** Takes a turn of one step, in which Toolroom must have `added` so many messages. */
   async function step(session: string, added: number): Promise<number> {
     await world.say(session)
     world.model.requests.length = 0
     const sample = JSON.parse(readFileSync(file, 'utf8').trimEnd().split('\n').at(-1)!)
     assert.equal(sample.added, added)
-    return sample.ms
+    const times = Object.entries<number>(sample.times)
+    for (const [listener, ms] of times) byListener.set(listener, [...(byListener.get(listener) ?? []), ms])
+    return times.reduce((sum, [, ms]) => sum + ms, 0)
   }
 
   try {
@@ -69,6 +72,7 @@ async function measure(version: HostVersion): Promise<void> {
     const steps: number[] = []
     for (let run = 0; run < 2 * RUNS; run++) steps.push(await step(sessions[run % CONVERSATIONS]!, 0))
     report({ what: `An unchanged step (DSH ${version})`, value: median(steps), unit: 'ms', atMost: 1 })
+    for (const [listener, times] of byListener) report({ what: `… in ${listener}`, value: median(times), unit: 'ms' })
 
     const [entries, firstSteps]: number[][] = [[], []]
     for (let run = 0; run < RUNS; run++) {

@@ -4,8 +4,9 @@
 // A cold scan is the first list after a boot, less the time of a first list in an empty home (opening the store);
 // both are medians over several boots. Its floor is opening each file and reading its first kilobyte, by `head` or by
 // Node's synchronous calls, whichever is faster. A stall is the longest that the host's own timer was held up during
-// one call, taken as the worst of all calls. Frames are timed in a browser that scrolls the tab, first a row a
-// frame and then from end to end. Scrolling within one row runs none of our drawing, and so shows the browser's floor.
+// one call, taken as the worst of the cold calls and of 22 warm ones. Frames are timed in a browser with no GPU that
+// scrolls the tab on the full page, first a row a frame and then from end to end. In Settings any repaint pays for the
+// host's blurred backdrop: scrolling within one row there, which runs none of our drawing, shows how much.
 import { execFileSync } from 'node:child_process'
 import { closeSync, cpSync, openSync, readdirSync, readSync } from 'node:fs'
 import { join } from 'node:path'
@@ -110,8 +111,11 @@ async function inBrowser(world: World, count: number): Promise<void> {
     }, tops)
   const steps = Array.from({ length: 100 }, (_, step) => step)
   const floor = median(await scroll(steps.map((step) => step % 40)))
+  report({ what: `${count} skills: frame in Settings, scrolling within one row`, value: floor, unit: 'ms' })
+  await app.closePanel()
+  await app.page.locator('.tr-sidebar-button').click()
+  await panel.getByRole('button', { name: 'skill-0', exact: true }).waitFor()
   const frames = await scroll([...steps.map((step) => step * 60), ...steps.map((step) => (step * count * 54) / 100)])
-  report({ what: `${count} skills: frame while scrolling within one row`, value: floor, unit: 'ms' })
   report({ what: `${count} skills: frame while scrolling, median`, value: median(frames), unit: 'ms', atMost: 20 })
   report({
     what: `${count} skills: frame while scrolling, 95th percentile`,
@@ -164,6 +168,11 @@ for (const size of [100, 1000, 10_000]) {
     page: () => world.call('skill.list', { limit: PAGE }),
     whole: () => world.call('skill.list', {}),
   }
+  // Before the peer's first call, as collecting its garbage would stall the host during ours.
+  await sleep(2000)
+  const alone = []
+  for (let round = 0; round < RUNS; round++)
+    alone.push(await measure(world, calls.page), await measure(world, calls.whole))
   const [theirs, ours] = [JSON.stringify(await calls.peer()), await calls.whole()]
   if (!theirs.includes(`"skill-${count - 1}"`) || ours.items.length !== count) throw new Error('a list is incomplete')
   const rounds = []
@@ -183,7 +192,7 @@ for (const size of [100, 1000, 10_000]) {
   figure('first page, faster than the peer', ms(peer) / ms(page), '×', { atLeast: 20 })
   figure('whole list, faster than the peer', ms(peer) / ms(whole), '×', { atLeast: 3 })
   figure("the peer's longest stall", stall(peer), 'ms')
-  figure('longest stall', stall([...cold, ...page, ...whole]), 'ms', { atMost: 20 })
+  figure('longest stall', stall([...cold, ...alone]), 'ms', { atMost: 20 })
   if (size === 10_000) await inBrowser(world, count)
   await world.destroy()
 }

@@ -37,9 +37,10 @@ const BOOKKEEPING: &[&str] = &[
     "permission-mode",
 ];
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Entry<'a> {
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry<'a, Content> {
+    #[serde(default)]
     r#type: &'a str,
     subtype: Option<&'a str>,
     uuid: Option<&'a str>,
@@ -56,17 +57,16 @@ struct Entry<'a> {
     custom_title: Option<&'a RawValue>,
     ai_title: Option<&'a RawValue>,
     #[serde(borrow)]
-    message: Option<Said<'a>>,
+    message: Option<Said<'a, Content>>,
     #[serde(borrow)]
     attachment: Option<Queued<'a>>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Said<'a> {
+#[derive(Deserialize)]
+struct Said<'a, Content> {
     id: Option<&'a str>,
     model: Option<&'a RawValue>,
-    content: Option<&'a RawValue>,
+    content: Option<Content>,
 }
 
 #[derive(Default, Deserialize)]
@@ -136,15 +136,27 @@ pub(super) fn survey(lines: &mut Lines) -> std::io::Result<Survey> {
 
 impl Tree {
     fn add(&mut self, line: &Line) -> Result<(), Skip> {
-        let entry: Entry = line.parse().ok_or(Skip::Unreadable)?;
+        // Blocks that are read along with their line save a second pass over their text.
+        match line.seems_to_have_blocks().then(|| line.parse::<Entry<Vec<Block>>>()).flatten() {
+            Some(entry) => self.add_entry(line, entry, |read| Ok(read.unwrap_or_default())),
+            None => self.add_entry(line, line.parse().ok_or(Skip::Unreadable)?, blocks),
+        }
+    }
+
+    fn add_entry<'a, C>(
+        &mut self,
+        line: &Line,
+        mut entry: Entry<'a, C>,
+        as_blocks: impl FnOnce(Option<C>) -> Result<Vec<Block<'a>>, Skip>,
+    ) -> Result<(), Skip> {
         if entry.is_sidechain == Some(true) {
             self.has_sidechain = true;
             return Ok(());
         }
         self.note_facts(&entry);
         let queued = entry.attachment.as_ref().filter(|queued| queued.r#type == "queued_command");
-        let said = entry.message.as_ref().and_then(|said| said.content);
-        let content = blocks(queued.map_or(said, |queued| queued.prompt))?;
+        let said = entry.message.as_mut().and_then(|said| said.content.take());
+        let content = queued.map_or_else(|| as_blocks(said), |queued| blocks(queued.prompt))?;
         let is_said = matches!(entry.r#type, "user" | "assistant") || queued.is_some();
         let (meaning, parts) = match entry.r#type {
             "assistant" => self.reply(line, &entry, &content),
@@ -167,7 +179,7 @@ impl Tree {
         if is_said || BOOKKEEPING.contains(&entry.r#type) { Ok(()) } else { Err(Skip::Unknown) }
     }
 
-    fn note_facts(&mut self, entry: &Entry) {
+    fn note_facts<C>(&mut self, entry: &Entry<C>) {
         self.folder = self.folder.take().or_else(|| string(entry.cwd));
         self.custom_title = string(entry.custom_title).or(self.custom_title.take());
         self.ai_title = string(entry.ai_title).or(self.ai_title.take());
@@ -175,7 +187,7 @@ impl Tree {
         self.has_links |= entry.parent_uuid.is_some();
     }
 
-    fn parent_of(&self, entry: &Entry) -> Parent {
+    fn parent_of<C>(&self, entry: &Entry<C>) -> Parent {
         let is_compaction = entry.subtype == Some("compact_boundary") || entry.is_compact_summary == Some(true);
         let goes_on = is_compaction || entry.r#type == "assistant";
         match entry.parent_uuid.or(entry.logical_parent_uuid).map(key) {
@@ -186,7 +198,7 @@ impl Tree {
         }
     }
 
-    fn reply(&self, line: &Line, entry: &Entry, content: &[Block]) -> (Meaning, Vec<Part<Body>>) {
+    fn reply<C>(&self, line: &Line, entry: &Entry<C>, content: &[Block]) -> (Meaning, Vec<Part<Body>>) {
         let said = entry.message.as_ref();
         let is_made_up = said.and_then(|said| said.model).is_some_and(|model| model.get() == "\"<synthetic>\"");
         if is_made_up || entry.is_api_error_message == Some(true) {

@@ -108,6 +108,12 @@ impl Line<'_> {
         self.text.trim_start().starts_with('{').then(|| serde_json::from_str(&self.text).ok())?
     }
 
+    /// Whether the first `content` in it is a list. It is only a hint.
+    pub fn seems_to_have_blocks(&self) -> bool {
+        static KEY: Lazy<Finder> = Lazy::new(|| Finder::new(br#""content":"#));
+        KEY.find(self.text.as_bytes()).is_some_and(|at| self.text[at + KEY.needle().len()..].starts_with('['))
+    }
+
     /// The text of `value`, which was parsed from this line, to be fetched when it is needed.
     pub fn body(&self, value: &RawValue) -> Body {
         let within = value.get().as_ptr() as usize - self.text.as_ptr() as usize;

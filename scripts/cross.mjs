@@ -51,8 +51,10 @@ function testInWine() {
     const dll = join(prefix, 'drive_c', 'windows', 'system32', 'bcryptprimitives.dll')
     run('x86_64-w64-mingw32-gcc', ['-shared', '-o', dll, 'scripts/cross/random.c', '-ladvapi32'])
   })
-  // Wine adds the parent folder's access list even to one that is marked as protected.
-  const filters = ['--skip', 'owner_only', ...(process.env.TEST_FILTER?.split(' ') ?? [])]
+  // Wine adds the parent folder's access list even to one that is marked as protected, and it has no git.
+  const needGit = ['a_repository_is_read', 'a_probe_of_real_git', 'a_tool_is_announced', 'skill::tests::git']
+  const skipped = ['owner_only', ...needGit].flatMap((name) => ['--skip', name])
+  const filters = [...skipped, ...(process.env.TEST_FILTER?.split(' ') ?? [])]
   // conda-forge has no standard library for this target, so it is built from source.
   cargo(
     ['test', '-Zbuild-std', '-p', 'toolroom-core', '--lib', '--target', 'x86_64-pc-windows-gnu', '--', ...filters],

@@ -21,7 +21,14 @@ for (const [parser, seeds] of Object.entries(SEEDS)) {
   mkdirSync(join(work, parser), { recursive: true })
   // The core has no unsafe code, so it runs without a sanitizer, which also lets a stable compiler build it.
   const build = ['--fuzz-dir=crates/fuzz', '--features=libfuzzer-sys', '--sanitizer=none', '--dev']
-  const limits = [`-max_total_time=${seconds}`, '-max_len=8192', '-timeout=20', '-rss_limit_mb=1024', '-verbosity=0']
+  const limits = [
+    `-max_total_time=${seconds}`,
+    '-max_len=8192',
+    '-timeout=20',
+    '-rss_limit_mb=1024',
+    '-verbosity=0',
+    '-print_funcs=0',
+  ]
   const output = ['-print_final_stats=1', `-artifact_prefix=${join(work, `${parser}-`)}`]
   run('cargo', ['fuzz', 'run', ...build, 'parsers', join(work, parser), seeds, '--', ...limits, ...output], {
     env: { ...process.env, FUZZ_PARSER: parser, DSH_HOME: join(work, 'home') },

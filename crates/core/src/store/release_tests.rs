@@ -36,11 +36,12 @@ fn reply(t: &TestRoom, op: &str, args: &Value) -> Value {
     crate::ops::reply(t.room.call(op, args.clone(), &Caller::new(Actor::Shim), None))
 }
 
-/// What two values have in common. A later release may add fields, and reword what is meant for people.
+/// What two values have in common. A later release may add fields, and reword what is meant for people or
+/// for the model, whose size also depends on where the home lies.
 fn common(a: &Value, b: &Value) -> Option<Value> {
     match (a, b) {
         (Value::Object(a), Value::Object(b)) => {
-            let fields = a.iter().filter(|(key, _)| *key != "summary");
+            let fields = a.iter().filter(|(key, _)| !["summary", "used", "tokens"].contains(&key.as_str()));
             Some(fields.filter_map(|(key, value)| Some((key.clone(), common(value, b.get(key)?)?))).collect())
         }
         (Value::Array(a), Value::Array(b)) if a.len() == b.len() => {

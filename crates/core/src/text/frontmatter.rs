@@ -24,7 +24,9 @@ impl Document {
                 for (key, piece) in pieces(header, |key| known.contains(&key)) {
                     let Some(key) = key else { continue };
                     let raw = || Value::from(piece[key.len() + 1..].trim());
-                    let value = mapping(piece).ok().and_then(|mut fields| fields.remove(key));
+                    // A value that is closed by its quote does not run on into the lines after it.
+                    let quoted = || mapping(piece.lines().next().filter(|line| line.ends_with('"'))?).ok();
+                    let value = mapping(piece).ok().or_else(quoted).and_then(|mut fields| fields.remove(key));
                     document.fields.insert(key.to_owned(), value.unwrap_or_else(raw));
                 }
             }
@@ -127,6 +129,12 @@ mod tests {
         assert_eq!(document.description(), "Use when: asked");
         assert_eq!(document.fields["tools"], serde_json::json!(["a", "b"]));
         assert!(document.yaml_error.is_some());
+    }
+
+    #[test]
+    fn an_edit_of_a_header_that_stays_broken_reads_back_as_given() {
+        let edited = edit("---\ndescription: old\nother: a: b\n---\n", &[("description", Some("a: b".into()))], None);
+        assert_eq!(Document::parse(&edited, &["description"]).fields["description"], "a: b");
     }
 
     #[test]

@@ -75,10 +75,9 @@ fn servers_skills_clis_and_settings_arrive_and_no_secret_shows() {
     assert!(sources.contains(&"claude:off".into()) && !sources.iter().any(|source| source.starts_with("codex")));
     assert_mentions(&report["notes"], &["not-installed-any-more"]);
     let clis = room.global_states("cli");
-    assert!(
-        ["git:on", "fixture-lint:off", "fixture-tides:off"].iter().all(|cli| clis.contains(&cli.to_string())),
-        "{clis:?}"
-    );
+    assert!(["git:on", "fixture-lint:off"].iter().all(|cli| clis.contains(&cli.to_string())), "{clis:?}");
+    // Its skill wraps it in `.sh` scripts alone.
+    assert_eq!(clis.contains(&"fixture-tides:off".into()), cfg!(unix));
     assert!(!clis.iter().any(|cli| cli.starts_with("cli-hint")));
 
     let settings = room.ok("settings.get", json!({}));

@@ -67,7 +67,7 @@ pub fn discover(call: &Call, args: TranscriptSearch) -> Result<FoundTranscripts>
     }
     let imported = call.read(ledger::imported_files)?;
     for transcript in &mut found {
-        transcript.is_imported = imported.contains(&(transcript.path.clone(), transcript.bytes));
+        transcript.is_imported = imported.contains(&(transcript.path.as_str().into(), transcript.bytes));
     }
     found.sort_by(|a, b| (b.modified_at, &a.path).cmp(&(a.modified_at, &b.path)));
     Ok(FoundTranscripts { page: args.paging.cut(found)?, problems })

@@ -61,9 +61,10 @@ pub(super) fn conversation_of(call: &Call, fingerprint: &str) -> Result<Option<S
     Ok(is_there.then_some(import.session))
 }
 
-pub(super) fn imported_files(view: &View) -> Result<HashSet<(String, u64)>> {
+/// As paths, which are equal whichever separator Windows users type.
+pub(super) fn imported_files(view: &View) -> Result<HashSet<(PathBuf, u64)>> {
     let finished = view.all::<Import>()?.into_iter().filter(|(_, import)| import.is_finished);
-    Ok(finished.filter_map(|(_, import)| import.file).collect())
+    Ok(finished.filter_map(|(_, import)| import.file).map(|(path, bytes)| (path.into(), bytes)).collect())
 }
 
 pub fn forget(tx: &mut Tx, sessions: &HashSet<&str>) -> Result<()> {

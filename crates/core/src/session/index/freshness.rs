@@ -85,7 +85,7 @@ pub fn refresh(call: &Call, patience: Patience) -> Result<Option<IndexProgress>>
     let trusted =
         last_scan.take().filter(|scan| may_trust && scan.projects == projects && scan.at.elapsed() < TRUSTED_FOR);
     let started = Instant::now();
-    let touched: Vec<_> = indexer.touched.lock().drain().filter(|dir| dir.starts_with(&root)).collect();
+    let touched: Vec<_> = indexer.touched.lock().drain().filter(|dir| dir.starts_with(&root)).map(as_key).collect();
     let work = match trusted {
         Some(_) => {
             call.room.cache(SCHEMA, |sql| touched.iter().map(|dir| Ok((dir.clone(), stored(sql, dir)?))).collect())?
@@ -107,6 +107,11 @@ pub fn refresh(call: &Call, patience: Patience) -> Result<Option<IndexProgress>>
     Ok(None)
 }
 
+/// The index compares folders as text, and Windows takes either separator.
+fn as_key(dir: PathBuf) -> PathBuf {
+    dir.components().collect()
+}
+
 fn leave_to_background(call: &Call, indexer: &Indexer) -> Result<Option<IndexProgress>> {
     if call.has_host() {
         call.ask::<()>("session.indexLater", ())?;
@@ -119,7 +124,7 @@ fn root(room: &Toolroom, of_host: Option<PathBuf>) -> Result<(PathBuf, bool)> {
     room.cache(SCHEMA, |sql| {
         let kept: Option<String> = sql.query_row("SELECT path FROM session_root", [], |row| row.get(0)).optional()?;
         let kept = kept.map(|path| room.home.locate(&path));
-        let root = of_host.clone().or(kept.clone()).unwrap_or_else(|| room.home.dsh.join("sessions"));
+        let root = as_key(of_host.clone().or(kept.clone()).unwrap_or_else(|| room.home.dsh.join("sessions")));
         let is_known = kept.as_ref() == Some(&root);
         if !is_known {
             // A portion makes one segment, and segments are merged seldom.

@@ -4,6 +4,8 @@ use serde_json::{Map, Value, json};
 
 use super::turn::field;
 use crate::prelude::*;
+use crate::scene::Scene;
+use crate::scope::Opinion;
 use crate::scope::lock::require_unlocked;
 
 /// Of a text that is being saved. A command is never cut.
@@ -24,6 +26,7 @@ pub(super) fn for_operation(call: &Call, op: &Op, args: &Value) -> Result<Text> 
         "persona.save" => text!("Save a persona", "保存角色"),
         "persona.remove" => text!("Move a persona to the recycle bin", "将角色移入回收站"),
         "persona.run" => text!("Run a persona (what it does cannot be undone)", "运行角色（其操作无法撤销）"),
+        "preset.use" if args["name"].is_null() => text!("Stop using the prompt preset", "停用提示词预设"),
         "preset.use" => text!("Use a prompt preset", "使用提示词预设"),
         "preset.remove" => text!("Move a prompt preset to the recycle bin", "将提示词预设移入回收站"),
         _ => Text::verbatim(op.doc.trim_end_matches('.')),
@@ -40,7 +43,8 @@ pub(super) fn for_operation(call: &Call, op: &Op, args: &Value) -> Result<Text> 
         place.map(|Text { en, zh }| text!(" {en}", "（{zh}）")).unwrap_or_default();
     let details = match op.name {
         "mcp.save" => describe_save(call, args)?,
-        "scene.enter" => details(args) + &describe_scene(call, args)?,
+        "scene.enter" | "scene.save" => details(args) + &describe_scene(call, args)?,
+        "preset.use" if args["name"].is_null() => String::new(),
         _ => details(args),
     };
     Ok(match details.as_str() {
@@ -134,11 +138,17 @@ fn describe_save(call: &Call, args: &Value) -> Result<String> {
     Ok(format!("{} · {}", details(&rest.into()), command_line(&masked)))
 }
 
-/// The imported servers that entering a scene would run for the first time.
+/// The imported servers that a scene would run for the first time. Saving does so at once where the scene is entered.
 fn describe_scene(call: &Call, args: &Value) -> Result<String> {
-    let scene = call.read(|view| view.get::<crate::scene::Scene>(field(args, "name")))?.unwrap_or_default();
+    let mut scene = call.read(|view| view.get::<Scene>(field(args, "name")))?.unwrap_or_default();
+    if let Some(picks) = args.get("mcp") {
+        scene.mcp = crate::ops::parse_args::<Scene>(json!({"mcp": picks}))?.mcp;
+    }
+    let opinions = scene.opinions();
+    let is_wanted = |row: &&Value| {
+        opinions.on(Kind::Mcp, field(row, "name")).is_some_and(|opinion| opinion != Opinion::Is(State::Off))
+    };
     let listed = call.run_as(call.caller, "mcp.list", json!({"layer": args["layer"]}))?;
-    let is_ticked = |row: &&Value| scene.mcp.iter().flatten().any(|pick| row["name"] == pick.name);
-    let ticked = listed["items"].as_array().into_iter().flatten().filter(is_ticked);
-    Ok(ticked.filter_map(|row| Some(format!(" · {}: {}", field(row, "name"), unseen_command(row)?))).collect())
+    let wanted = listed["items"].as_array().into_iter().flatten().filter(is_wanted);
+    Ok(wanted.filter_map(|row| Some(format!(" · {}: {}", field(row, "name"), unseen_command(row)?))).collect())
 }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::{card, refusal};
 use crate::context::Audience;
 use crate::prelude::*;
+use crate::store::journal;
 
 /// Called for every operation that confirms, when a model runs it.
 pub(crate) fn obtain(call: &Call, op: &Op, args: &Value) -> Result<()> {
@@ -12,8 +13,7 @@ pub(crate) fn obtain(call: &Call, op: &Op, args: &Value) -> Result<()> {
     let is_waived = match op.name {
         "memory.save" => !settings.confirm_memory_saves,
         "persona.run" => !settings.confirm_persona_runs,
-        // Taking a preset away again is an undo.
-        "preset.use" => args["name"].is_null(),
+        "preset.use" => args["name"].is_null() && call.read(|view| may_drop_preset(view, args))?,
         _ => false,
     };
     match &call.caller.session {
@@ -21,6 +21,19 @@ pub(crate) fn obtain(call: &Call, op: &Op, args: &Value) -> Result<()> {
         Some(session) => ask(call, session, card::for_operation(call, op, args)?),
         None => Err(nobody_to_ask()),
     }
+}
+
+/// Stopping a preset is a switch of this conversation's, or an undo if it was the one to apply it globally.
+fn may_drop_preset(view: &View, args: &Value) -> Result<bool> {
+    let layer: Option<LayerRef> = serde_json::from_value(args["layer"].clone())?;
+    if layer.unwrap_or_default().id(view)? != LayerId::Global {
+        return Ok(true);
+    }
+    let last =
+        journal::select(view, "WHERE op LIKE 'preset.%' AND layer = 'global' ORDER BY id DESC LIMIT 1", [])?.pop();
+    let is_own =
+        last.is_some_and(|entry| entry.actor == "model" && entry.session == view.caller.session && entry.can_undo);
+    Ok(is_own && crate::prompt::applied(view)?.is_some())
 }
 
 pub(super) fn ask(call: &Call, session: &str, Text { en, zh }: Text) -> Result<()> {

@@ -59,7 +59,7 @@ fn require(view: &View, name: &str) -> Result<ToolSetRow> {
 
 /// Saves the tools that are on in a set.
 pub fn save_set(tx: &mut Tx, name: &str, on: Vec<String>) -> Result<()> {
-    name::check(name)?;
+    name::check_among(name, all(tx)?.iter().map(|set| &set.name))?;
     if BUILT_IN.contains(&name) {
         fail!("name.taken", "\"{name}\" is a built-in set. Choose another name.", "“{name}”是内置组合，请换一个名称。");
     }

@@ -181,10 +181,13 @@ fn an_imported_server_shows_its_command_before_it_first_runs() {
         json!({"text": r#"{"mcpServers": {"new": {"command": "never-seen", "args": ["x"], "disabled": true}}}"#}),
     );
     t.ok("scene.save", json!({"name": "work", "mcp": ["new"]}));
+    t.ok("scene.save", json!({"name": "single", "overrides": {"mcp": {"new": "on"}}}));
     assert!(call(&t, "mcp_manager_switch", json!({"server": "new", "action": "restart"})).0.starts_with("mcp.off"));
     for (name, args) in [
         ("mcp_manager_switch", json!({"server": "new", "action": "on"})),
         ("scene_manager_switch", json!({"action": "enter", "scene": "work"})),
+        ("scene_manager_switch", json!({"action": "enter", "scene": "single"})),
+        ("scene_manager_save", json!({"scene": "other", "mcp": {"new": "*"}})),
     ] {
         let (_, cards) = call_in(&t, "s", "rejected", name, args);
         assert!(cards.concat().ends_with("never-seen x"), "{cards:?}");
@@ -230,6 +233,7 @@ fn a_saved_set_applies_to_one_layer_and_a_scene_can_take_it() {
     let t = with_every_tool();
     t.ok("modelToolSet.save", json!({"name": "lean", "tools": ["scene_manager_list"]}));
     assert_eq!(t.err("modelToolSet.save", json!({"name": "bad", "tools": ["nope"]})).code, "args.invalid");
+    assert_eq!(t.err("modelToolSet.save", json!({"name": "Lean", "tools": []})).code, "name.clash");
     t.ok("modelToolSet.apply", json!({"name": "lean", "layer": {"session": "a"}}));
     call(&t, "scene_manager_save", json!({"scene": "work", "toolTablePreset": "lean"}));
     t.ok("scene.enter", json!({"name": "work", "layer": {"session": "b"}}));
@@ -244,4 +248,39 @@ fn old_names_lead_to_ours() {
     let names = ["mcp_manager_set_enabled", "skill_manager_create", "scene_manager_list", "scene_manager_archive"];
     let ours = [Some("mcp_manager_switch"), Some("skill_manager_save"), Some("scene_manager_list"), None];
     assert_eq!(names.map(super::current_name), ours);
+}
+
+#[test]
+fn a_search_shows_the_place_that_matched() {
+    let t = with_every_tool();
+    t.ok("memory.save", json!({"scene": "global", "name": "a", "description": "Ports", "body": "The API is on 4810."}));
+    assert_eq!(call(&t, "memory_manager_search", json!({"query": "4810"})).0, "- global/a: The API is on 4810.");
+}
+
+#[test]
+fn a_global_preset_is_stopped_unasked_only_by_the_conversation_that_applied_it() {
+    let t = with_every_tool();
+    t.ok("preset.save", json!({"name": "rules", "body": "Rules"}));
+    let stop = |session| {
+        call_in(&t, session, "rejected", "prompt_manager_apply", json!({"apply": false, "scope": "global"})).1
+    };
+    t.ok("preset.apply", json!({"name": "rules"}));
+    assert_eq!(
+        (stop("s"), t.read("dsh/AGENTS.md")),
+        (vec!["Stop using the prompt preset globally".into()], "Rules".into())
+    );
+    t.ok("preset.unapply", json!({}));
+    call(&t, "prompt_manager_apply", json!({"id": "rules", "scope": "global"}));
+    assert_eq!((stop("other").len(), stop("s").len(), t.path("dsh/AGENTS.md").exists()), (1, 0, false));
+}
+
+#[test]
+fn a_skill_that_its_source_keeps_off_is_not_reported_as_on() {
+    let t = with_every_tool();
+    t.write("dsh/skills/tides/SKILL.md", "---\nname: tides\ndescription: Tides\n---\nBody");
+    let turn_on = || call(&t, "skill_manager_switch", json!({"name": "tides", "enabled": true})).0;
+    call(&t, "skill_manager_switch", json!({"source": "dsh", "enabled": false}));
+    assert!(turn_on().ends_with("still holds here."));
+    t.ok("switch.block", json!({"kind": "skill-source", "ids": ["dsh"], "blocked": true}));
+    assert!(turn_on().starts_with("switch.blocked"));
 }

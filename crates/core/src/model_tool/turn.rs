@@ -108,7 +108,14 @@ impl Turn<'_> {
     /// Switches items in the target layer. The user is asked if that is the global one, or if there is a `concern`.
     pub fn switch(&self, kind: Kind, ids: &[impl AsRef<str>], on: bool, concern: Option<Text>) -> Result<String> {
         let (layer, ids) = (self.target()?, ids.iter().map(AsRef::as_ref).collect::<Vec<_>>());
-        let decide = |id: &str| self.look(|audience| Ok(audience.resolver.decide(kind, id, State::Off)));
+        // A skill follows its source and a tool its server. A tool that has not been seen yet is in no list.
+        let decide = |id: &str| {
+            self.look(|audience| {
+                let listed =
+                    inventory::items(audience.view, &audience.resolver, kind)?.into_iter().find(|item| item.id == id);
+                Ok(listed.map_or_else(|| audience.resolver.decide(kind, id, State::Off), |item| item.decision))
+            })
+        };
         for id in &ids {
             if on && decide(id)?.reason == Reason::Block {
                 let why =

@@ -79,7 +79,8 @@ fn search(turn: &Turn) -> Result<String> {
     if !(1..=MAX_HITS).contains(&limit) {
         return Err(turn.tool.misuse("`limit` must be from 1 to 100"));
     }
-    let line = |row: &Value| entry(field(row, "id"), row["snippet"].as_str().unwrap_or(field(row, "description")));
+    let line =
+        |row: &Value| entry(field(row, "id"), row["hit"]["snippet"].as_str().unwrap_or(field(row, "description")));
     let hits = rows(turn, Some(turn.text("query")))?.iter().filter(|row| row["state"] != "off").map(line).collect();
     Ok(turn.page_of(limit as usize, "memory that is on here matches. Try fewer words", hits))
 }

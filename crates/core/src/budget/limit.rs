@@ -53,6 +53,13 @@ fn entered_scene(view: &View, id: &LayerId) -> Result<Option<String>> {
     Ok(Layer::load(view, id)?.entered.map(|entered| entered.scene))
 }
 
+/// Gives a fork the budget of its source, and the memory of what that has moved.
+pub fn copy(tx: &mut Tx, source: &LayerId, fork: &LayerId) -> Result<()> {
+    [Budget::KIND, Moves::KIND]
+        .into_iter()
+        .try_for_each(|kind| tx.put_raw(kind, &fork.key(), tx.get_raw(kind, &source.key())?))
+}
+
 pub fn forget(tx: &mut Tx, layer: &LayerId) -> Result<()> {
     tx.delete::<Budget>(&layer.key())?;
     tx.delete::<Moves>(&layer.key())

@@ -11,7 +11,7 @@ mod tests;
 mod usage;
 
 pub(crate) use limit::{APPLY, is_due};
-pub use limit::{Budget, forget};
+pub use limit::{Budget, copy, forget};
 pub(crate) use schema::{ToolFormat, note_format};
 pub use size::tokens;
 pub use usage::carry_uses;

@@ -70,8 +70,10 @@ pub(super) fn open(call: &Call, opened: Opened) -> Result<()> {
         match parent {
             _ if is_subagent => {}
             Some(source) if tx.get::<Layer>(&id.key())?.is_none() => {
-                let copy = Layer::load(tx, &LayerId::Session(source))?;
+                let source = LayerId::Session(root(tx, &source)?.0);
+                let copy = Layer::load(tx, &source)?;
                 Layer::update(tx, &id, |layer| *layer = copy)?;
+                crate::budget::copy(tx, &source, &id)?;
             }
             None if is_blank => {
                 enter_from_environment(tx, &id, settings.scope)?;

@@ -43,11 +43,12 @@ pub fn pin(tx: &mut Tx, layer: &LayerRef) -> Result<LayerId> {
     }
     let outer = chain.into_iter().map(|id| Ok((Layer::load(tx, &id)?, id))).collect::<Result<_>>()?;
     let outer = Resolver::new(tx, outer, folder)?;
-    let mut known = BTreeMap::new();
+    // A default can depend on the layer's own switches, as that of the tool that reads a listed memory does.
+    let (here, mut known) = (Resolver::load(tx, layer)?, BTreeMap::new());
     for kind in Kind::ALL.into_iter().filter(|kind| *kind != Kind::McpTool) {
         let defaults = match outer.pinned_items(kind) {
             Some(frozen) => frozen,
-            None => items(tx, &outer, kind)?.into_iter().map(|item| (item.id, item.default)).collect(),
+            None => items(tx, &here, kind)?.into_iter().map(|item| (item.id, item.default)).collect(),
         };
         known.insert(kind, defaults);
     }

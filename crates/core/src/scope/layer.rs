@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::conversation::{self, Conversation};
+use super::conversation;
 use super::{Opinion, Opinions, Tier};
 use crate::prelude::*;
 
@@ -117,17 +117,17 @@ impl LayerRef {
 
     /// This layer and those around it, nearest first, and the folder that it belongs to.
     pub fn chain(&self, view: &View) -> Result<(Vec<LayerId>, Option<PathBuf>)> {
-        let root = self.session.as_deref().map(|id| conversation::root(view, id)).transpose()?;
-        let recorded =
-            root.as_ref().and_then(|(_, record)| record.as_ref()).and_then(|c: &Conversation| c.folder.clone());
+        let (root, record) = self.session.as_deref().map(|id| conversation::root(view, id)).transpose()?.unzip();
+        let record = record.flatten();
+        let recorded = record.as_ref().and_then(|record| record.folder.clone());
         let folder =
             recorded.or_else(|| self.workspace.as_deref().map(|path| real_folder(&view.room.home.expand(path))));
-        let mut chain: Vec<_> = root.map(|(id, _)| LayerId::Session(id)).into_iter().collect();
+        let mut chain: Vec<_> = root.map(LayerId::Session).into_iter().collect();
         chain.extend(folder.as_deref().map(|folder| LayerId::Workspace(fold_case(folder))));
         chain.push(LayerId::Global);
         if self.follows_scope {
             let scope = view.settings()?.scope;
-            if scope == Depth::Workspace && folder.is_none() {
+            if scope == Depth::Workspace && folder.is_none() && record.is_none() {
                 fail!(
                     "layer.unknown",
                     "Toolroom does not know this conversation's workspace yet. Send it a message first.",

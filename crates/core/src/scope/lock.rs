@@ -196,10 +196,13 @@ fn touched_by(tx: &Tx) -> Result<BTreeSet<Touched>> {
             ["AGENTS.md"] => touched.extend([Touched::Instructions]),
             ["toolroom", "prompts", name, ..] => touched.extend([Touched::Preset(name.to_owned())]),
             ["toolroom", "subagents", name] => touched.extend([Touched::Item(Kind::Persona, stem(name))]),
-            ["toolroom", "quick-prompts", name, ..] => touched.extend([Touched::Item(Kind::QuickPrompt, stem(name))]),
+            ["toolroom", "quick-prompts", name, ..] => {
+                touched.extend([Touched::Item(Kind::QuickPrompt, name.to_owned())])
+            }
             ["toolroom", "memories", scene, ref rest @ ..] => {
                 // The file is a memory, or part of a bundle that one of its folders is.
-                let ids = (1..=rest.len()).map(|depth| stem(&format!("{scene}/{}", rest[..depth].join("/"))));
+                let bundles = (1..rest.len()).map(|depth| format!("{scene}/{}", rest[..depth].join("/")));
+                let ids = bundles.chain([stem(&format!("{scene}/{}", rest.join("/")))]);
                 touched.extend(ids.map(|id| Touched::Item(Kind::Memory, id)).chain([Touched::Scene(scene.to_owned())]));
             }
             ["toolroom", "skills", name, ..] => {

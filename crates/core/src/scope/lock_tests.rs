@@ -152,3 +152,23 @@ fn an_import_that_brought_a_lock_can_be_undone_but_not_once_the_user_has_locked_
         assert_eq!(t.ok("layer.get", json!({"layer": a()}))["locked"], is_relocked);
     }
 }
+
+#[test]
+fn locking_keeps_the_tool_that_reads_a_listed_memory() {
+    let t = room();
+    switch(&t, a(), "memory", "coding/style", "on-demand");
+    t.ok("layer.lock", json!({"layer": a()}));
+    let tools = t.ok("modelTool.list", json!({"layer": a()}));
+    let reader = tools["items"].as_array().unwrap().iter().find(|tool| tool["name"] == "memory_manager_read");
+    assert_eq!(reader.unwrap()["state"], "on");
+}
+
+#[test]
+fn a_folder_whose_name_ends_like_a_file_is_guarded_too() {
+    let t = room();
+    t.write("dsh/toolroom/quick-prompts/notes.md/PROMPT.md", "Ask");
+    t.write("dsh/toolroom/memories/global/notes.md/SKILL.md", "Text");
+    t.ok("layer.lock", json!({"layer": a()}));
+    assert_eq!(t.err("quickPrompt.save", json!({"name": "notes.md", "body": "x"})).code, "layer.locked");
+    assert_eq!(t.err("memory.save", json!({"scene": "global", "name": "notes.md", "body": "x"})).code, "layer.locked");
+}

@@ -85,6 +85,11 @@ impl Rename {
         Self { subject: self.subject, from: self.to, to: self.from }
     }
 
+    /// The new name, if it is a scene's.
+    pub(crate) fn new_scene(&self) -> Option<&str> {
+        (self.subject == Subject::Scene).then_some(&self.to)
+    }
+
     /// How often the layers and scenes name the new name.
     pub(crate) fn references(&self, view: &View) -> Result<usize> {
         let count = Cell::new(0);

@@ -186,6 +186,27 @@ fn a_mistyped_layer_is_refused_rather_than_taken_for_global() {
     }
 }
 
+#[test]
+fn a_conversation_without_a_folder_follows_the_global_layer_when_the_scope_is_workspace() {
+    let t = room();
+    open(&t, json!({"session": "nowhere", "cwd": null}));
+    t.ok("settings.set", json!({"scope": "workspace"}));
+    t.ok("scene.enter", json!({"name": "coding"}));
+    assert_eq!(on(&t, "nowhere"), ["files"]);
+    assert_eq!(t.err("scene.leave", json!({"layer": {"chat": "unseen"}})).code, "layer.unknown");
+}
+
+#[test]
+fn a_fork_of_a_subagent_has_the_scene_and_the_budget_that_the_subagent_had() {
+    let t = room();
+    t.ok("scene.enter", json!({"name": "coding", "layer": a()}));
+    t.ok("budget.set", json!({"layer": a(), "tokens": 900}));
+    open(&t, json!({"session": "child", "parent": "a", "isSubagent": true}));
+    open(&t, json!({"session": "fork", "parent": "child"}));
+    assert_eq!(on(&t, "fork"), ["files"]);
+    assert_eq!(t.ok("context.get", json!({"layer": {"session": "fork"}}))["budget"]["tokens"], 900);
+}
+
 /// A random operation, as its name and its arguments without the layer.
 fn change() -> impl Strategy<Value = (&'static str, Value)> {
     prop_oneof![

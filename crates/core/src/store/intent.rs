@@ -94,9 +94,14 @@ pub(super) fn holds(path: &Path, state: Option<&FileState>) -> Result<bool> {
 pub(super) fn set_file(home: &Home, path: &Path, state: Option<&FileState>) -> Result<()> {
     let Some(state) = state else {
         disk::remove(path)?;
-        // Folders that the removal emptied go too, short of those directly in the DSH home.
+        // Folders that the removal emptied go too, short of those directly in the DSH home. Windows would remove
+        // a link to a folder although that is not empty.
         let is_nested = |dir: &&Path| dir.strip_prefix(&home.dsh).is_ok_and(|inner| inner.iter().count() > 1);
-        let _ = path.ancestors().skip(1).take_while(is_nested).try_for_each(std::fs::remove_dir);
+        let _ = path
+            .ancestors()
+            .skip(1)
+            .take_while(|dir| is_nested(dir) && !dir.is_symlink())
+            .try_for_each(std::fs::remove_dir);
         return Ok(());
     };
     disk::replace(path, &blobs::get(home, &state.hash)?, state.executable)

@@ -1345,6 +1345,10 @@ export type MemorySave = {
   scene: string
   name: string
   body?: string
+  /**
+   * A file's text, in place of `body`. If it has a header, that replaces the memory's.
+   */
+  markdown?: string
   description?: string
   tags?: Array<string>
   /**

@@ -200,6 +200,7 @@ pub enum Memory {
     Save {
         #[arg(value_name = "SCENE/NAME")]
         id: String,
+        #[arg(allow_hyphen_values = true)]
         #[arg(help = say!("Its text, or - to read it from standard input", "正文；- 表示从标准输入读取"))]
         text: String,
     },

@@ -22,7 +22,7 @@ pub fn run(console: &mut Console, command: Command) -> Result<Exit> {
         Command::Unlock => console.tell("layer.unlock", json!({ "layer": layer }), print::summary),
         Command::Context => console.tell("context.get", json!({ "layer": layer }), print::context),
         Command::Search { words, kind } => {
-            let args = json!({ "query": words.join(" "), "kinds": kind });
+            let args = json!({ "query": words.join(" "), "kinds": kind, "project": console.workspace() });
             console.tell("search", args, |found| print::items(found, &["kind", "id", "snippet"]))
         }
         Command::History { limit } => console.tell("history.list", json!({ "limit": limit }), print::history),
@@ -104,7 +104,7 @@ fn mcp(console: &mut Console, command: Mcp) -> Result<Exit> {
             console.tell("mcp.save", server, print::summary)
         }
         Mcp::Test { name } => {
-            let outcome = console.call("mcp.test", json!({ "name": name }))?;
+            let outcome = console.call("mcp.test", json!({ "name": name, "layer": console.layer() }))?;
             console.show(&outcome, print::probe);
             Ok(if outcome["connected"] == true { Exit::Done } else { Exit::Problems })
         }
@@ -126,7 +126,7 @@ fn memory(console: &mut Console, command: Memory) -> Result<Exit> {
                     "请写作 场景/名称，例如 global/{id}。"
                 );
             };
-            let args = json!({ "scene": scene, "name": name, "body": terminal::text_or_input(&text)? });
+            let args = json!({ "scene": scene, "name": name, "markdown": terminal::text_or_input(&text)? });
             console.tell("memory.save", args, print::summary)
         }
         Memory::Remove { id } => console.tell("memory.remove", json!({ "id": id }), print::summary),

@@ -133,9 +133,5 @@ pub(super) fn matching(mut items: Vec<Item>, typed: &str) -> Vec<Item> {
 
 /// A note as one short line.
 pub(super) fn shortened(note: &str) -> String {
-    let line = note.split_whitespace().collect::<Vec<_>>().join(" ");
-    match line.char_indices().nth(NOTE_CHARS) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line,
-    }
+    crate::context::one_line(note, NOTE_CHARS)
 }

@@ -97,8 +97,8 @@ pub fn put(
     BinEntry { kind: kind.into(), name: name.into(), deleted_at, records, files, ..BinEntry::default() }.file(tx)
 }
 
-/// A file, or every file in a folder. What a link to a folder leads to is not ours to move or delete.
-pub fn files_under(root: &Path) -> Result<Vec<PathBuf>> {
+/// What a link to a folder leads to is not ours to move or delete.
+pub fn refuse_link(root: &Path) -> Result<()> {
     if root.is_symlink() && root.is_dir() {
         let root = root.display();
         fail!(
@@ -107,6 +107,12 @@ pub fn files_under(root: &Path) -> Result<Vec<PathBuf>> {
             "{root} 是指向其他文件夹的链接，Toolroom 不会改动它。请自行移动或删除该链接。"
         );
     }
+    Ok(())
+}
+
+/// A file, or every file in a folder that is not a link.
+pub fn files_under(root: &Path) -> Result<Vec<PathBuf>> {
+    refuse_link(root)?;
     let mut files = Vec::new();
     for found in root.exists().then(|| walkdir::WalkDir::new(root).sort_by_file_name()).into_iter().flatten() {
         let path = found.map_err(std::io::Error::from).at(root)?.into_path();

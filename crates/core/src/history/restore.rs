@@ -21,6 +21,10 @@ pub(super) struct BinRestore {
 pub(super) fn restore(tx: &mut Tx, args: BinRestore) -> Result<Receipt> {
     let (id, entry) = find(tx, args)?;
     require_free(tx, &entry)?;
+    // A row of a patch file has no record. An undo is spared this, as the two may have shared the name before.
+    if entry.kind == "mcp" && crate::mcp::names(tx)?.contains(&entry.name) {
+        return Err(taken(&entry.name));
+    }
     let (subject, name) = (entry.subject(), entry.name);
     for (kind, key, value) in entry.records {
         tx.put_raw(&kind, &key, Some(value))?;
@@ -76,14 +80,15 @@ pub(super) fn require_free(view: &View, entry: &BinEntry) -> Result<()> {
         Some(Subject::Scene) => crate::scene::names(view)?.iter().any(|other| fold(other) == fold(name)),
         _ => false,
     };
-    if is_taken {
-        fail!(
-            "bin.taken",
-            "Something else is now called \"{name}\". Rename or delete it, then restore.",
-            "已有另一项名为“{name}”。请先重命名或删除它，再恢复。"
-        );
-    }
-    Ok(())
+    if is_taken { Err(taken(name)) } else { Ok(()) }
+}
+
+fn taken(name: &str) -> crate::Error {
+    error!(
+        "bin.taken",
+        "Something else is now called \"{name}\". Rename or delete it, then restore.",
+        "已有另一项名为“{name}”。请先重命名或删除它，再恢复。"
+    )
 }
 
 fn has_twin(root: &Path) -> Result<bool> {

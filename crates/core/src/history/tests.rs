@@ -125,14 +125,9 @@ fn a_restore_never_overwrites_and_brings_back_its_own_switches() {
 #[test]
 fn a_persona_is_restored_off_but_undo_is_exact() {
     let t = TestRoom::new();
-    let path = t.write("dsh/toolroom/subagents/critic.md", "Role");
+    t.write("dsh/toolroom/subagents/critic.md", "Role");
     switch(&t, json!("global"), "persona", "critic", "on");
-    let discard = || {
-        commit(&t, |tx| {
-            bin::discard(tx, "persona", "critic", &[], std::slice::from_ref(&path))?;
-            Ok(tx.receipt(text!("Deleted", "已删除")))
-        })
-    };
+    let discard = || t.ok("persona.remove", json!({"name": "critic"}));
     let state = || t.ok("switch.list", json!({"kind": "persona"}))["items"][0]["state"].take();
     discard();
     t.ok("history.undo", json!({}));
@@ -217,4 +212,115 @@ fn a_linked_folder_is_read_but_never_emptied() {
     assert_eq!(t.ok("memory.get", json!({"id": "linked/a"}))["body"], "Mine");
     assert_eq!(t.err("scene.remove", json!({"name": "linked"})).code, "file.linked");
     assert!(note.exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_scene_with_a_linked_bundle_is_not_moved_in_part() {
+    let t = room();
+    t.write("home/dotfiles/build.md", "Mine");
+    t.write("dsh/toolroom/memories/ops/own.md", "Own");
+    std::os::unix::fs::symlink(t.path("home/dotfiles"), t.path("dsh/toolroom/memories/ops/build")).unwrap();
+    assert_eq!(t.err("scene.rename", json!({"name": "ops", "to": "other"})).code, "file.linked");
+    assert_eq!(t.err("scene.remove", json!({"name": "ops"})).code, "file.linked");
+}
+
+#[test]
+fn undoing_the_rename_of_a_scene_never_splits_it() {
+    let t = room();
+    t.ok("scene.rename", json!({"name": "coding", "to": "work"}));
+    let added = t.write("dsh/toolroom/memories/work/later.md", "Later.");
+    assert_eq!(t.err("history.undo", json!({})).code, "undo.changed");
+    std::fs::remove_file(added).unwrap();
+    t.ok("history.undo", json!({}));
+    assert_eq!(on(&t, a()), ["files", "global/tone", "coding/style"]);
+}
+
+#[test]
+fn a_server_is_not_restored_over_a_row_that_took_its_name() {
+    let t = room();
+    t.ok("mcp.remove", json!({"name": "web"}));
+    let config = "{serverName: web, transport: stdio, command: y}";
+    t.write(
+        "dsh/cordis.patch.yml",
+        format!("- insert:\n    - {{id: web, name: '{}', config: {config}}}\n", crate::mcp::CLIENT),
+    );
+    assert_eq!(t.err("bin.restore", json!({"kind": "mcp", "name": "web"})).code, "bin.taken");
+}
+
+#[test]
+fn a_prompt_of_either_kind_comes_back_whole_and_never_over_a_newcomer() {
+    for (kind, ops, file) in
+        [("preset", "preset", "prompts/p/AGENTS.md"), ("quick-prompt", "quickPrompt", "quick-prompts/p/PROMPT.md")]
+    {
+        let t = TestRoom::new();
+        let op = |verb: &str, args| t.ok(&format!("{ops}.{verb}"), args);
+        let restore = json!({"kind": kind, "name": "p"});
+        op("save", json!({"name": "p", "body": "原文", "description": "Mine"}));
+        let before = op("list", json!({}));
+        op("remove", json!({"name": "p"}));
+        assert_eq!(op("list", json!({}))["total"], 0);
+        op("save", json!({"name": "P", "body": "Newcomer"}));
+        assert_eq!(t.err("bin.restore", restore.clone()).code, "bin.taken", "{kind}");
+        t.ok("history.undo", json!({}));
+        t.ok("bin.restore", restore);
+        assert_eq!((op("list", json!({})), t.read(&format!("dsh/toolroom/{file}"))), (before, "原文".into()));
+        assert_eq!(t.ok("bin.list", json!({}))["total"], 0);
+    }
+}
+
+#[test]
+fn what_is_restored_has_its_switches_and_its_place_in_scenes_again() {
+    for (kind, ops, section, fields) in [
+        ("quick-prompt", "quickPrompt", "quickPrompts", json!({"name": "x", "body": "Ask"})),
+        ("skill", "skill", "skills", json!({"name": "x", "description": "Does", "body": "Do"})),
+        ("mcp", "mcp", "mcp", json!({"name": "x", "command": "run"})),
+    ] {
+        let t = TestRoom::new();
+        let state =
+            |layer: Value| t.ok("switch.list", json!({"layer": layer, "kind": kind}))["items"][0]["state"].take();
+        t.ok(&format!("{ops}.save"), fields);
+        switch(&t, json!("global"), kind, "x", "off");
+        t.ok("scene.save", json!({"name": "work", section: ["x"]}));
+        t.ok("scene.enter", json!({"name": "work", "layer": a()}));
+        t.ok(&format!("{ops}.remove"), json!({"name": "x"}));
+        assert_eq!(t.ok("scene.missing", json!({}))["work"], json!(["x"]), "{kind}");
+        switch(&t, json!("global"), kind, "x", "inherit");
+        t.ok("bin.restore", json!({"kind": kind, "name": "x"}));
+        assert_eq!([state(json!("global")), state(a())], ["off", "on"], "{kind}");
+    }
+}
+
+#[test]
+fn listing_the_bin_applies_the_retention_to_an_entry_and_its_earlier_versions() {
+    const DAY: i64 = 86_400_000;
+    let t = TestRoom::new();
+    ["DRAFT-1", "DRAFT-2"].into_iter().for_each(|body| save(&t, "note", body));
+    t.ok("memory.remove", json!({"id": "global/note"}));
+    let rows = || t.ok("bin.list", json!({}))["items"].take();
+    assert_eq!(rows()[0]["expiresAt"], Value::Null);
+    t.ok("settings.set", json!({"binRetentionDays": 7}));
+    assert_eq!(rows()[0]["expiresAt"], rows()[0]["deletedAt"].as_i64().unwrap() + 7 * DAY);
+    commit(&t, |tx| {
+        let (id, entry) = tx.all::<BinEntry>()?.remove(0);
+        tx.sql.execute("UPDATE journal SET at = at - ?1", [7 * DAY])?;
+        tx.put(&id, &BinEntry { deleted_at: entry.deleted_at - 7 * DAY, ..entry })
+    });
+    assert_eq!((rows(), holders(&t, "DRAFT").len()), (json!([]), 0));
+}
+
+#[test]
+fn beyond_32_mib_of_copies_the_oldest_entries_stay_listed_but_cannot_be_undone() {
+    let t = room();
+    let fill = "INSERT INTO journal (at, op, actor, summary_en, summary_zh, changes) VALUES (0, '', '', '', '', ?1)";
+    let can_undo = |mebibytes: usize| {
+        commit(&t, |tx| Ok(tx.sql.execute(fill, [" ".repeat(mebibytes << 20)])?));
+        // The journal is trimmed at every 16th entry.
+        (0..16).for_each(|n| switch(&t, a(), "mcp", &format!("s{mebibytes}-{n}"), "off"));
+        let entries = t.ok("history.list", json!({}))["items"].take();
+        [entries.as_array().unwrap().last().unwrap()["canUndo"] == true, entries[15]["canUndo"] == true]
+    };
+    assert_eq!(can_undo(31), [true, true]);
+    assert_eq!(can_undo(1), [false, true]);
+    assert_eq!(t.err("history.undo", json!({"id": 1})).code, "undo.nothing");
 }

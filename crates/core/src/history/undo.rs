@@ -82,6 +82,14 @@ fn take_back(tx: &mut Tx, changes: &Changes) -> Result<bool> {
     for change in changes.files.iter().filter(|change| change.before.is_none()) {
         tx.remove_file(&tx.room.home.locate(&change.path))?;
     }
+    // A memory that was added since would stay behind, and split its scene in two.
+    for scene in changes.renames.iter().filter_map(|(rename, _)| rename.new_scene()) {
+        for memory in crate::memory::in_scene(tx, scene)? {
+            if tx.read_file(&memory.path)?.is_some() {
+                return Ok(false);
+            }
+        }
+    }
     Ok(true)
 }
 

@@ -16,7 +16,6 @@ use crate::text::frontmatter::Document;
 
 pub(super) const DEFAULT_ORDER: i64 = 1000;
 pub(super) const MAX_DEPTH: usize = 8;
-const KEYS: &[&str] = &["name", "description", "tags", "order"];
 
 pub struct Memory {
     /// `scene/name`
@@ -116,7 +115,7 @@ impl Place {
 }
 
 pub(super) fn parse(text: &str) -> Document {
-    Document::parse(text, KEYS)
+    super::header::parse(text)
 }
 
 #[derive(Default)]

@@ -1,6 +1,7 @@
 //! Memories: Markdown files under `memories/<scene>/`, sent to the conversations that are in that scene.
 
 mod files;
+mod header;
 mod listing;
 mod ordering;
 mod saving;
@@ -11,7 +12,7 @@ mod transfer;
 
 pub use files::{Memory, all, dir, in_scene, require, scene_of};
 pub(crate) use files::{count, folders, markdown_stem};
-pub(crate) use saving::{copy, is_taken, move_folder};
+pub(crate) use saving::{copy, is_taken, movable_folder, move_scene};
 pub use selection::{Selected, Selection, select};
 pub(crate) use selection::{context, scenes_in_effect};
 

@@ -1,8 +1,7 @@
 //! The order of a scene's memories, kept in their `order` keys. It decides what fits the budget first.
 
-use super::files;
+use super::{files, header};
 use crate::prelude::*;
-use crate::text::frontmatter;
 
 const STEP: i64 = 10;
 
@@ -40,7 +39,7 @@ pub(super) fn order(tx: &mut Tx, MemoryOrder { id, before }: MemoryOrder) -> Res
         }
         order -= if index > 0 { STEP } else { 0 };
         let text = tx.read_text(&memory.path)?.unwrap_or_default();
-        tx.write_file(&memory.path, frontmatter::edit(&text, &[("order", Some(order.into()))], None))?;
+        tx.write_file(&memory.path, header::edit(&text, &[("order", Some(order.into()))], None))?;
     }
     Ok(tx.receipt(text!("Reordered memory \"{id}\"", "已调整记忆“{id}”的顺序")))
 }

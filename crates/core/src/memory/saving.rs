@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::files::{self, Memory, scene_of};
+use super::header;
 use super::listing::MemoryId;
 use super::selection::MAX_DESCRIPTION_CHARS;
 use crate::archive::Upload;
@@ -12,10 +13,12 @@ use crate::history::bin;
 use crate::prelude::*;
 use crate::scene::{self, EVERYWHERE, Scene};
 use crate::scope::switches;
+use crate::text::digest;
 use crate::text::name::{self, fold};
-use crate::text::{digest, frontmatter};
 
-pub(super) const MAX_BODY_BYTES: usize = 256 * 1024;
+const MAX_BODY_BYTES: usize = 256 * 1024;
+/// Room for the longest body in any encoding, and its header.
+pub(super) const MAX_FILE_BYTES: usize = 4 * MAX_BODY_BYTES;
 pub(super) const MAX_ATTACHMENT_BYTES: usize = 8 << 20;
 pub(super) const MAX_ATTACHMENTS: usize = 32;
 const MAX_TAGS: usize = 32;
@@ -27,6 +30,8 @@ pub(super) struct MemorySave {
     scene: String,
     name: String,
     body: Option<String>,
+    /// A file's text, in place of `body`. If it has a header, that replaces the memory's.
+    markdown: Option<String>,
     description: Option<String>,
     tags: Option<Vec<String>>,
     /// Its id so far, to rename or move it in the same change.
@@ -42,6 +47,7 @@ pub(super) struct MemorySave {
 
 pub(super) fn save(tx: &mut Tx, args: MemorySave) -> Result<Receipt> {
     let fields = header_changes(&args)?;
+    let (file, body) = new_text(args.markdown, args.body)?;
     let id = format!("{}/{}", args.scene, args.name);
     if args.scene.contains('/') {
         name::check(&args.scene)?;
@@ -78,14 +84,49 @@ pub(super) fn save(tx: &mut Tx, args: MemorySave) -> Result<Receipt> {
         }
     };
 
-    let body = args.body.map(|body| body.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
-    let text = frontmatter::edit(old_text.as_deref().unwrap_or_default(), &fields, body.as_deref());
-    if old_text.is_none() || ((body.is_some() || !fields.is_empty()) && old_text.as_ref() != Some(&text)) {
+    let text = header::edit(file.as_deref().or(old_text.as_deref()).unwrap_or_default(), &fields, body.as_deref());
+    let is_edited = file.is_some() || body.is_some() || !fields.is_empty();
+    if old_text.is_none() || (is_edited && old_text.as_ref() != Some(&text)) {
         tx.write_file(&path, text)?;
     }
     let present = old.iter().flat_map(Memory::attachments).map(|(name, _)| name).collect();
     change_attachments(tx, &path, present, attach, args.detach.unwrap_or_default())?;
     Ok(tx.receipt(text!("Saved memory \"{id}\"", "已保存记忆“{id}”")))
+}
+
+/// What was given, as a whole new file and as a new body. At most one of the two is there.
+fn new_text(markdown: Option<String>, body: Option<String>) -> Result<(Option<String>, Option<String>)> {
+    let clean = |text: String| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    match (markdown.map(clean), body.map(clean)) {
+        (Some(_), Some(_)) => {
+            fail!("args.invalid", "Give either body or markdown.", "请提供 body 或 markdown（二选一）。")
+        }
+        (Some(file), None) if header::parse(&file).has_header => check_file(&file).map(|()| (Some(file), None)),
+        (file, body) => {
+            let body = file.or(body);
+            body.as_deref().map(check_body).transpose()?;
+            Ok((None, body))
+        }
+    }
+}
+
+pub(super) fn check_file(text: &str) -> Result<()> {
+    if text.len() > MAX_FILE_BYTES {
+        return Err(too_long());
+    }
+    check_body(&header::parse(text).body)?;
+    require_text(text)
+}
+
+fn check_body(body: &str) -> Result<()> {
+    if body.len() > MAX_BODY_BYTES { Err(too_long()) } else { require_text(body) }
+}
+
+fn require_text(text: &str) -> Result<()> {
+    if text.contains('\0') {
+        fail!("memory.not-text", "It is not a text file. Save it as UTF-8.", "它不是文本文件，请另存为 UTF-8。");
+    }
+    Ok(())
 }
 
 pub(super) fn too_long() -> crate::Error {
@@ -98,9 +139,6 @@ pub(super) fn too_many_attachments() -> crate::Error {
 
 /// An empty description or list of tags removes its key.
 fn header_changes(args: &MemorySave) -> Result<Vec<(&'static str, Option<Value>)>> {
-    if args.body.as_ref().is_some_and(|body| body.len() > MAX_BODY_BYTES) {
-        return Err(too_long());
-    }
     let mut fields = Vec::new();
     if let Some(description) = args.description.as_deref().map(str::trim) {
         if description.chars().count() > MAX_DESCRIPTION_CHARS {
@@ -134,6 +172,7 @@ fn change_attachments(
     attach: Vec<Upload>,
     detach: Vec<String>,
 ) -> Result<()> {
+    let replaced: Vec<_> = detach.iter().map(|name| fold(name)).collect();
     for name in detach {
         let Some(at) = present.iter().position(|other| *other == name) else {
             fail!("memory.missing", "There is no attachment \"{name}\".", "没有名为“{name}”的附件。");
@@ -151,11 +190,16 @@ fn change_attachments(
                 "这条记忆已有名为“{name}”的文件。请先移除它，或重命名新文件。"
             );
         }
+        // A folder of the memory's name may have held files before it became a bundle.
+        let path = main.with_file_name(&name);
+        if !replaced.contains(&fold(&name)) && tx.read_file(&path)?.is_some() {
+            return Err(in_the_way(&path));
+        }
         let bytes = upload.bytes()?;
         if bytes.len() > MAX_ATTACHMENT_BYTES || present.len() >= MAX_ATTACHMENTS {
             return Err(too_many_attachments());
         }
-        tx.write_file(&main.with_file_name(&name), bytes)?;
+        tx.write_file(&path, bytes)?;
         present.push(name);
     }
     Ok(())
@@ -229,8 +273,16 @@ fn relocate(tx: &mut Tx, old: &Memory, id: &str, path: &Path) -> Result<()> {
     crate::scope::rename(tx, Kind::Memory, &old.id, id)
 }
 
-pub(crate) fn move_folder(tx: &mut Tx, from: &Path, to: &Path) -> Result<()> {
-    bin::files_under(from)?.iter().try_for_each(|file| move_file(tx, file, &to.join(files::relative(from, file))))
+/// A scene's folder, unless one of its bundles is a link, which moving or deleting the files would leave behind.
+pub(crate) fn movable_folder(view: &View, scene: &str) -> Result<PathBuf> {
+    let places = files::scan(view, scene)?.found;
+    places.iter().filter_map(|place| place.path.parent()).try_for_each(bin::refuse_link)?;
+    Ok(files::dir(&view.room.home).join(scene))
+}
+
+pub(crate) fn move_scene(tx: &mut Tx, from: &str, to: &str) -> Result<()> {
+    let (from, to) = (movable_folder(tx, from)?, files::dir(&tx.room.home).join(to));
+    bin::files_under(&from)?.iter().try_for_each(|file| move_file(tx, file, &to.join(files::relative(&from, file))))
 }
 
 fn move_file(tx: &mut Tx, from: &Path, to: &Path) -> Result<()> {

@@ -221,6 +221,7 @@ fn search_reads_the_whole_text_in_any_script() {
     }
     assert!(ids(&t, json!({"query": "鹭苍"})).is_empty());
     assert_eq!(ids(&t, json!({"tag": "style"})), ["global/a"]);
+    assert_eq!(t.ok("search", json!({"query": "style", "kinds": ["memory"]}))["items"][0]["id"], "global/a");
 }
 
 #[test]
@@ -261,4 +262,55 @@ fn an_import_takes_what_it_can_and_names_the_rest() {
     assert_eq!(report["problems"].as_array().unwrap().len(), 4, "{report}");
     assert_eq!(t.read(&format!("{DIR}/notes/笔记.md")), "会话是一次完整的对话。");
     assert_eq!(t.err("memory.import", json!({})).code, "memory.none-found");
+}
+
+#[test]
+fn a_header_reads_and_edits_the_same_however_it_was_typed() {
+    let t = TestRoom::new();
+    let look = || {
+        let memory = t.ok("memory.get", json!({"id": "global/a"}));
+        json!([memory["description"], memory["tags"], memory["body"]])
+    };
+    for header in [
+        "---\ndescription: \"Bug #12\"\ntags: [构建, ci]",
+        "\n\n---\ndescription: Bug #12\ntags: #构建 #ci",
+        "---\nDescription : Bug #12\nTAGS:\n  - 构建\n  - ci",
+        "---\ndescription：Bug #12\ntags：[构建，ci]",
+        "---\ndescription:Bug #12\ntags:[构建,ci] # why",
+        "---\ndescription:\u{a0}Bug #12\ntags:\u{a0}[构建,\u{a0}ci]",
+    ] {
+        by_hand(&t, "global/a.md", format!("{header}\n---\nBody"));
+        assert_eq!(look(), json!(["Bug #12", ["构建", "ci"], "Body"]), "{header}");
+        t.ok("memory.save", json!({"scene": "global", "name": "a", "description": ""}));
+        assert_eq!(look(), json!(["", ["构建", "ci"], "Body"]), "{header}");
+    }
+    for body in ["\n---\ntags: x\n---\nText", "---\ntags：x\n---\nText", "--- Order: first\n---\nText"] {
+        t.ok("memory.save", json!({"scene": "global", "name": "a", "tags": [], "body": body}));
+        assert_eq!(look(), json!(["", [], body]));
+    }
+}
+
+#[test]
+fn a_whole_file_brings_its_header_and_one_without_keeps_the_present_one() {
+    let t = TestRoom::new();
+    let args = |markdown: &str| json!({"scene": "global", "name": "a", "markdown": markdown});
+    by_hand(&t, "global/a.md", "---\ntags: [old]\n---\nOld");
+    t.ok("memory.save", args("---\r\norder: 5\r\n---\r\nNew"));
+    assert_eq!(t.read(&format!("{DIR}/global/a.md")), "---\norder: 5\n---\nNew");
+    t.ok("memory.save", args("Newer"));
+    assert_eq!(t.err("memory.save", args("N\0e\0w\0")).code, "memory.not-text");
+    assert_eq!(t.read(&format!("{DIR}/global/a.md")), "---\norder: 5\n---\nNewer");
+}
+
+#[test]
+fn an_attachment_replaces_only_one_that_is_removed_for_it() {
+    let t = TestRoom::new();
+    save(&t, "global/a", "Text");
+    by_hand(&t, "global/a/data.csv", "mine");
+    let mut args = json!({"scene": "global", "name": "a", "attach": [upload("data.csv", "new")]});
+    assert_eq!(t.err("memory.save", args.clone()).code, "memory.exists");
+    t.ok("memory.save", json!({"scene": "global", "name": "a", "attach": [upload("other.csv", "")]}));
+    args["detach"] = json!(["data.csv"]);
+    t.ok("memory.save", args);
+    assert_eq!(t.read(&format!("{DIR}/global/a/data.csv")), "new");
 }

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::files::{self, MAX_DEPTH, markdown_stem, scene_of};
-use super::saving::{self, MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS, MAX_BODY_BYTES, Occupied};
+use super::saving::{self, MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS, MAX_FILE_BYTES, Occupied};
 use crate::archive::{self, Download, File, Upload};
 use crate::prelude::*;
 use crate::scene::{self, EVERYWHERE};
 use crate::scope::switches;
 use crate::store::disk;
-use crate::text::{decode, frontmatter, name};
+use crate::text::{decode, name};
 
 #[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]
@@ -142,13 +142,11 @@ fn group(mut files: Vec<File>, loose_scene: &str, problems: &mut Vec<Text>) -> V
 fn admit(tx: &mut Tx, occupied: &mut BTreeMap<String, Occupied>, id: &str, incoming: Incoming) -> Result<()> {
     let Incoming { text, is_bundle, attachments } = incoming;
     id.split('/').try_for_each(name::check)?;
-    let text = if text.len() > 4 * MAX_BODY_BYTES { None } else { Some(decode(&text)) };
-    let Some(text) = text.filter(|text| frontmatter::split(text).1.len() <= MAX_BODY_BYTES) else {
+    if text.len() > MAX_FILE_BYTES {
         return Err(saving::too_long());
-    };
-    if text.contains('\0') {
-        fail!("memory.not-text", "It is not a text file. Save it as UTF-8.", "它不是文本文件，请另存为 UTF-8。");
     }
+    let text = decode(&text);
+    saving::check_file(&text)?;
     if attachments.len() > MAX_ATTACHMENTS || attachments.iter().any(|file| file.bytes.len() > MAX_ATTACHMENT_BYTES) {
         return Err(saving::too_many_attachments());
     }

@@ -1,6 +1,6 @@
 //! A library of named texts: `<library>/<name>/<text file>`, with the description in `meta.json` beside it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
@@ -33,7 +33,8 @@ pub const QUICK: Library = Library {
 };
 
 pub(super) struct Body(pub String);
-struct Description(String);
+/// What a `meta.json` gives, or why it cannot be read.
+struct Description(Result<String, String>);
 
 #[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]
@@ -105,13 +106,9 @@ impl Library {
 
     fn read(&self, view: &View, name: String) -> Result<Option<PromptText>> {
         let Some(body) = self.body(view, &name)? else { return Ok(None) };
-        let parse = |text: &str| {
-            let meta = serde_json::from_str::<Value>(text).unwrap_or_default();
-            Description(meta["description"].as_str().unwrap_or_default().to_owned())
-        };
         let meta = self.folder(&view.room.home, &name)?.join(META);
-        let description = view.item_in(&meta, parse)?;
-        let description = description.map(|found| found.0.clone()).unwrap_or_default();
+        let description = view.item_in(&meta, Description::parse)?.map_or(Ok(String::new()), |found| found.0.clone());
+        let description = description.map_err(|cause| view.room.report(damaged(&meta, cause))).unwrap_or_default();
         Ok(Some(PromptText { name, description, revision: digest(&body.0), body: body.0.clone() }))
     }
 
@@ -176,22 +173,32 @@ impl Library {
     }
 }
 
-fn describe(tx: &mut Tx, path: &std::path::Path, description: &str) -> Result<()> {
-    let old = tx.read_text(path)?.filter(|text| !text.trim().is_empty());
-    let parsed = serde_json::from_str::<Map<String, Value>>(old.as_deref().unwrap_or("{}"));
-    let stored = parsed.as_ref().ok().and_then(|meta| meta.get("description")?.as_str());
-    if stored.unwrap_or_default() == description {
+impl Description {
+    /// The file is typed by hand, so it may have comments and stray commas.
+    fn parse(text: &str) -> Self {
+        let meta = jsonc_parser::parse_to_serde_value::<Value>(text, &Default::default());
+        let description = |meta: Value| meta["description"].as_str().unwrap_or_default().trim().to_owned();
+        Self(meta.map(description).map_err(|cause| cause.to_string()))
+    }
+}
+
+/// Only plain JSON is written again, as a comment would be lost.
+fn describe(tx: &mut Tx, path: &Path, description: &str) -> Result<()> {
+    let old = tx.read_text(path)?.filter(|text| !text.trim().is_empty()).unwrap_or_else(|| "{}".into());
+    if Description::parse(&old).0.unwrap_or_default() == description {
         return Ok(());
     }
-    let mut meta = parsed.map_err(|cause| {
-        let path = path.display();
-        error!(
-            "data.invalid",
-            "{path} is damaged ({cause}). Repair or delete it.", "{path} 已损坏（{cause}），请修复或删除。"
-        )
-    })?;
+    let mut meta: Map<String, Value> = serde_json::from_str(&old).map_err(|cause| damaged(path, cause))?;
     meta.insert("description".into(), description.into());
     tx.write_file(path, serde_json::to_string_pretty(&meta)? + "\n")
+}
+
+fn damaged(path: &Path, cause: impl std::fmt::Display) -> crate::Error {
+    let path = path.display();
+    error!(
+        "data.invalid",
+        "{path} is not valid JSON ({cause}). Repair or delete it.", "{path} 不是有效的 JSON（{cause}），请修复或删除。"
+    )
 }
 
 /// Refuses a save from an editor that was opened on other text than the file holds now.

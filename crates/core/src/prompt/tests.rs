@@ -164,3 +164,19 @@ fn bad_saves_lose_nothing() {
     }
     assert_eq!((body(&t, "a"), t.read("dsh/toolroom/prompts/a/meta.json")), (json!("A"), "{broken".into()));
 }
+
+#[test]
+fn a_description_is_read_as_typed_and_one_that_cannot_be_is_reported() {
+    let t = with_presets(None);
+    for (meta, description, problems) in [
+        ("", "", 0),
+        ("{\"description\": \"Short\",}", "Short", 0),
+        ("// Mine\n{\"description\": \" Short \"}", "Short", 0),
+        ("{\"description\": \"Sho", "", 1),
+    ] {
+        t.write("dsh/toolroom/prompts/a/meta.json", meta);
+        assert_eq!(t.ok("preset.get", json!({"name": "a"}))["description"], description, "{meta}");
+        assert_eq!(t.ok("health.get", json!({}))["problems"].as_array().unwrap().len(), problems, "{meta}");
+        t.ok("preset.save", json!({"name": "a", "body": meta, "description": description}));
+    }
+}

@@ -4,7 +4,8 @@ use super::entering::{SceneEnter, SceneLeave};
 use super::{EVERYWHERE, Pick, Scene, saving};
 use crate::memory;
 use crate::prelude::*;
-use crate::scope::{EVERYTHING, Layer, Opinion, PresetChoice, inventory};
+use crate::scope::inventory::{self, Item};
+use crate::scope::{EVERYTHING, Layer, Opinion, PresetChoice, Reason};
 
 pub(super) fn capture(tx: &mut Tx, SceneEnter { name, layer }: SceneEnter) -> Result<Receipt> {
     saving::require_new(tx, &name)?;
@@ -30,10 +31,10 @@ pub(super) fn capture(tx: &mut Tx, SceneEnter { name, layer }: SceneEnter) -> Re
     if let Some((present, _)) = present {
         memory::copy(tx, on.iter().map(|entry| &entry.memory).filter(|memory| memory.scene() == present), &name)?;
     }
-    for id in resolver.named(Kind::Memory) {
-        let (state, from) = (resolver.decide(Kind::Memory, id, State::On).state, memory::scene_of(id));
-        if state != State::On && EVERYWHERE.contains(&from) {
-            scene.set(Kind::Memory, id, state);
+    for Item { id, decision: Decision { state, reason, .. }, .. } in inventory::items(tx, &resolver, Kind::Memory)? {
+        let from = memory::scene_of(&id);
+        if reason != Reason::Default && EVERYWHERE.contains(&from) {
+            scene.set(Kind::Memory, &id, state);
         } else if state == State::OnDemand && present.is_some_and(|(present, _)| present == from) {
             scene.set(Kind::Memory, &id.replacen(from, &name, 1), state);
         }

@@ -59,8 +59,11 @@ impl<'a> Stock<'a> {
                 missing.extend((!self.ids[&kind].contains(&pick.name)).then(|| pick.name.clone()));
             }
         }
-        let presets = self.view.room.home.data.join("prompts");
-        missing.extend(scene.preset.clone().filter(|name| !presets.join(name).join("AGENTS.md").is_file()));
+        if let Some(preset) = &scene.preset
+            && !crate::prompt::PRESETS.names(&self.view.room.home)?.contains(preset)
+        {
+            missing.push(preset.clone());
+        }
         Ok(missing)
     }
 }

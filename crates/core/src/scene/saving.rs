@@ -130,8 +130,7 @@ fn relocate(tx: &mut Tx, from: &str, to: &str) -> Result<()> {
     super::check_name_among(to, others)?;
     tx.delete::<Scene>(from)?;
     tx.put(to, &scene)?;
-    let root = memory::dir(&tx.room.home);
-    memory::move_folder(tx, &root.join(from), &root.join(to))?;
+    memory::move_scene(tx, from, to)?;
     crate::scope::rename_scene(tx, from, to)
 }
 
@@ -160,7 +159,7 @@ pub(super) struct SceneName {
 pub(super) fn remove(tx: &mut Tx, SceneName { name }: SceneName) -> Result<Receipt> {
     super::require(tx, &name)?;
     super::require_unused(tx, &name)?;
-    let folder = memory::dir(&tx.room.home).join(&name);
+    let folder = memory::movable_folder(tx, &name)?;
     bin::discard(tx, "scene", &name, &[(Scene::KIND, &name)], &[folder])?;
     Ok(tx.receipt(text!("Deleted scene \"{name}\"", "已删除场景“{name}”")))
 }

@@ -177,3 +177,33 @@ fn a_scene_in_use_names_its_users_and_later_restores_whole() {
     assert_eq!(on(&t, a()), ["files", "global/tone", "coding/deep/b"]);
     assert_eq!(t.read("dsh/toolroom/memories/coding/deep/b/data.csv"), "1");
 }
+
+#[test]
+fn a_shared_memory_that_is_on_only_here_is_on_in_the_captured_scene() {
+    let t = room();
+    switch(&t, json!("global"), "memory", "global/tone", "off");
+    switch(&t, a(), "memory", "global/tone", "on");
+    t.ok("scene.capture", json!({"name": "now", "layer": a()}));
+    t.ok("scene.enter", json!({"name": "now", "layer": {"session": "b"}}));
+    assert_eq!(on(&t, json!({"session": "b"})), ["files", "global/tone", "now/style"]);
+}
+
+#[test]
+fn a_scene_decides_the_tools_of_the_model_until_it_is_left() {
+    let t = room();
+    let agent = crate::context::test_agent::TestAgent::open(&t, "s");
+    let offered =
+        || agent.plan()["modelTools"].as_array().unwrap().iter().map(|tool| tool["name"].clone()).collect::<Vec<_>>();
+    let before = offered();
+    t.ok("scene.save", json!({"name": "lean", "modelTools": ["scene_manager_list"]}));
+    t.ok("scene.enter", json!({"name": "lean", "layer": agent.layer()}));
+    assert_eq!(offered(), ["scene_manager_list"]);
+    let call = json!({"session": "s", "name": "memory_manager_list", "args": {}});
+    let refusal = t.room.call("modelTool.call", call, &crate::Caller::new(crate::Actor::Shim), None).unwrap_err();
+    assert_eq!(refusal.code, "tool.off");
+    switch(&t, agent.layer(), "model-tool", "skill_manager_list", "on");
+    t.ok("scene.keep", json!({"layer": agent.layer()}));
+    assert_eq!(offered(), ["scene_manager_list", "skill_manager_list"]);
+    t.ok("scene.leave", json!({"layer": agent.layer()}));
+    assert_eq!((before.len(), offered()), (7, before));
+}

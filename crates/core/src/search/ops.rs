@@ -56,7 +56,15 @@ struct SearchResults {
 /// A match whose snippet is cut only if it makes the page.
 enum Candidate {
     Session(index::Found),
-    Named { kind: SearchKind, id: String, text: String },
+    Named(Named),
+}
+
+/// A memory or a skill.
+struct Named {
+    kind: SearchKind,
+    id: String,
+    tags: String,
+    text: String,
 }
 
 fn search(call: &Call, args: Search) -> Result<SearchResults> {
@@ -75,10 +83,10 @@ fn search(call: &Call, args: Search) -> Result<SearchResults> {
         ranked.extend(index::find(call.room, &query, &args.filter)?.into_iter().map(Candidate::Session).enumerate());
     }
     for kind in [SearchKind::Memory, SearchKind::Skill].into_iter().filter(|&kind| wants(kind)) {
-        let mut found = call.read(|view| texts(view, kind, &args.filter))?;
-        found.retain(|(id, text)| query.matches(&[id, text]));
-        found.sort_by_cached_key(|(id, _)| !query.matches(&[id]));
-        ranked.extend(found.into_iter().map(|(id, text)| Candidate::Named { kind, id, text }).enumerate());
+        let mut found = call.read(|view| every(view, kind, &args.filter))?;
+        found.retain(|Named { id, tags, text, .. }| query.matches(&[id, tags, text]));
+        found.sort_by_cached_key(|named| !query.matches(&[&named.id]));
+        ranked.extend(found.into_iter().map(Candidate::Named).enumerate());
     }
     // Scores of different kinds do not compare, so the kinds take turns.
     ranked.sort_by_key(|(rank, _)| *rank);
@@ -88,7 +96,7 @@ fn search(call: &Call, args: Search) -> Result<SearchResults> {
     let (mut hits, mut entries) = (Vec::new(), Vec::new());
     for (_, candidate) in items {
         let (kind, id, snippet) = match candidate {
-            Candidate::Named { kind, id, text } => (kind, id, query.snippet(&text)),
+            Candidate::Named(Named { kind, id, text, .. }) => (kind, id, query.snippet(&text)),
             Candidate::Session(found) => {
                 let Some((entry, snippet)) = index::snippet(call.room, &query, &found)? else { continue };
                 let id = entry.id.clone();
@@ -104,17 +112,24 @@ fn search(call: &Call, args: Search) -> Result<SearchResults> {
     Ok(SearchResults { page: Page { total, items: hits }, indexing })
 }
 
-/// The id and the text of every memory or skill.
-fn texts(view: &View, kind: SearchKind, filter: &SessionFilter) -> Result<Vec<(String, String)>> {
+fn every(view: &View, kind: SearchKind, filter: &SessionFilter) -> Result<Vec<Named>> {
     if kind == SearchKind::Memory {
         let text = |memory: memory::Memory| {
             let described = memory.document.text("description").unwrap_or_default();
-            (memory.id, format!("{described}\n{}", memory.document.body))
+            Named {
+                kind,
+                tags: memory.tags().join(" "),
+                text: format!("{described}\n{}", memory.document.body),
+                id: memory.id,
+            }
         };
         return Ok(memory::all(view)?.into_iter().map(text).collect());
     }
     let layer = filter.project.as_ref().map(|path| serde_json::json!({ "workspace": path }));
     let layer = layer.map(crate::ops::parse_args::<LayerRef>).transpose()?.unwrap_or_default();
     let skills = skill::catalog(view, &Resolver::load(view, &layer)?)?;
-    Ok(skills.into_iter().map(|skill| (skill.name, skill.description)).collect())
+    Ok(skills
+        .into_iter()
+        .map(|skill| Named { kind, id: skill.name, tags: String::new(), text: skill.description })
+        .collect())
 }

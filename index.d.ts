@@ -1053,6 +1053,10 @@ export type ImportApply = {
    */
   kind?: FindKind
   /**
+   * From the plan of a git URL, so that a later commit is not imported in its place.
+   */
+  commit?: string
+  /**
    * The items to import, by the ids in the preview. By default, all that is new.
    */
   ids?: Array<string>
@@ -1067,6 +1071,10 @@ export type ImportPlan = {
    * How many transcripts would become conversations.
    */
   transcripts: number
+  /**
+   * The one that was read, for a git URL.
+   */
+  commit: string | null
   items: Array<MovedItem>
   notes: Array<Sentence>
   problems: Array<Sentence>
@@ -1111,6 +1119,10 @@ export type ImportSource = {
    * Looks for this kind alone, and takes a single file for it whatever its name.
    */
   kind?: FindKind
+  /**
+   * From the plan of a git URL, so that a later commit is not imported in its place.
+   */
+  commit?: string
 }
 
 export type ImportedSession = {
@@ -2910,6 +2922,10 @@ export type SkillImport = {
    */
   names?: Array<string>
   /**
+   * From the preview of a git URL, so that a later commit is not imported in its place.
+   */
+  commit?: string
+  /**
    * Tells what would be imported, and writes nothing.
    */
   preview?: boolean
@@ -3140,6 +3156,10 @@ export type SkillsImported = {
    * Absent from a preview.
    */
   summary: Sentence | null
+  /**
+   * The one that was read, for a git URL.
+   */
+  commit: string | null
   items: Array<SkillFind>
   problems: Array<Sentence>
 }

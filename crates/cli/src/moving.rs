@@ -24,6 +24,7 @@ pub fn import(console: &mut Console, Import { source, kind, no_agents, turn_on, 
         }
     }
     let preview = console.call("import.plan", args.clone())?;
+    args["commit"] = preview["commit"].clone();
     (args["turnOn"], args["workspace"]) = (turn_on.into(), console.workspace().into());
     take(console, preview, &picking, "import.apply", args)
 }

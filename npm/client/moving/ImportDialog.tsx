@@ -81,7 +81,7 @@ function LooseReview({ source, plan, onClose }: { source: Source; plan: ImportPl
   const [turnOn, setTurnOn] = useState(false)
   const [withTranscripts, setWithTranscripts] = useState(true)
   const job = useJob()
-  const options = { ...source, turnOn, skipTranscripts: !withTranscripts }
+  const options = { ...source, commit: plan.commit ?? undefined, turnOn, skipTranscripts: !withTranscripts }
   return (
     <ReviewDialog
       title={t('importTitle')}

@@ -29,7 +29,7 @@ export function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
       setPreview(undefined)
       const from = await source()
       const found = await job.run((options) => call('skill.import', { ...from, preview: true }, options))
-      setPreview({ ...found, from })
+      setPreview({ ...found, from: { ...from, commit: found.commit ?? undefined } })
       setNames(takeable(found))
     })
 

@@ -74,35 +74,35 @@ impl Remote {
 
     fn name(&self) -> &str {
         let path = if self.folder.is_empty() { self.url.trim_end_matches(".git") } else { &self.folder };
-        path.trim_end_matches('/').rsplit(['/', ':']).next().unwrap_or_default()
+        path.trim_end_matches('/').rsplit(['/', ':', '\\']).next().unwrap_or_default()
     }
+
+    /// The files of `commit`, else of the branch's newest. Paths are relative to `folder`.
+    pub fn read(&self, home: &Home, commit: Option<&str>, is_cancelled: &dyn Fn() -> bool) -> Result<Contents> {
+        if commit.is_some_and(|commit| !is_commit(commit)) {
+            fail!("args.invalid", "commit must be the full id from the preview.", "commit 须为预览给出的完整 id。");
+        }
+        let scratch = tempfile::Builder::new().prefix("toolroom-git-").tempdir().at(&std::env::temp_dir())?;
+        let git = Git { home, scratch: scratch.path(), url: &self.url, is_cancelled };
+        // A forge's permalink has a commit in the branch's place.
+        let (permalink, branch): (Vec<_>, Vec<_>) = self.branch.iter().partition(|name| is_commit(name));
+        let newest = git.clone_newest(branch.first().map(|name| name.as_str()))?;
+        let commit = commit.or(permalink.first().map(|id| id.as_str())).unwrap_or(&newest);
+        if commit != newest {
+            git.fetch(commit)?;
+        }
+        let packed = git.archive(&format!("{commit}:{}", self.folder))?;
+        Ok(Contents { commit: Some(commit.to_owned()), ..zipped::read(self.name(), &packed)? })
+    }
+}
+
+fn is_commit(name: &str) -> bool {
+    matches!(name.len(), 40 | 64) && name.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 fn unescape(part: &str) -> String {
     let escaped = format!("={}", part.replace('+', "%2B").replace('&', "%26"));
     url::form_urlencoded::parse(escaped.as_bytes()).map(|(_, value)| value).collect()
-}
-
-/// The newest commit of the remote's branch. Paths are relative to its `folder`.
-pub fn read_git(home: &Home, remote: &Remote) -> Result<Contents> {
-    remote.read(home, &|| false)
-}
-
-impl Remote {
-    /// As [`read_git`], and gives up as soon as `is_cancelled` says so.
-    pub fn read(&self, home: &Home, is_cancelled: &dyn Fn() -> bool) -> Result<Contents> {
-        let scratch = tempfile::Builder::new().prefix("toolroom-git-").tempdir().at(&std::env::temp_dir())?;
-        let git = Git { home, scratch: scratch.path(), url: &self.url, is_cancelled };
-        let branch = self.branch.as_ref().map(|name| format!("--branch={name}"));
-        let mut clone = vec!["clone", "--quiet", "--bare", "--depth=1", "--no-tags", "--template="];
-        clone.extend(branch.as_deref().into_iter().chain(["--", &self.url, "clone"]));
-        git.run(&clone)?;
-        let commit = crate::text::decode(&git.run(&["--git-dir=clone", "rev-parse", "HEAD"])?).trim().to_owned();
-        let tree = format!("HEAD:{}", self.folder);
-        let packed = git.run(&["--git-dir=clone", "-c", "core.autocrlf=false", "archive", "--format=zip", &tree])?;
-        check_packed(packed.len() as u64)?;
-        Ok(Contents { commit: Some(commit), ..zipped::read(self.name(), &packed)? })
-    }
 }
 
 struct Git<'a> {
@@ -113,6 +113,35 @@ struct Git<'a> {
 }
 
 impl Git<'_> {
+    /// Returns the commit's id.
+    fn clone_newest(&self, branch: Option<&str>) -> Result<String> {
+        let branch = branch.map(|name| format!("--branch={name}"));
+        let mut clone = vec!["clone", "--quiet", "--bare", "--depth=1", "--no-tags", "--template="];
+        clone.extend(branch.as_deref().into_iter().chain(["--", self.url, "clone"]));
+        self.run(&clone)?;
+        Ok(crate::text::decode(&self.run(&["--git-dir=clone", "rev-parse", "HEAD"])?).trim().to_owned())
+    }
+
+    fn fetch(&self, commit: &str) -> Result<()> {
+        let fetch = ["--git-dir=clone", "fetch", "--quiet", "--depth=1", "--no-tags", "--", self.url, commit];
+        let (url, short) = (self.url, &commit[..7]);
+        match self.run(&fetch) {
+            Err(failure) if failure.code == "git.failed" => fail!(
+                "git.moved-on",
+                "{url} did not give commit {short}. It may have been rewritten: preview its branch again.",
+                "{url} 未能提供提交 {short}，其历史可能已被改写。请重新预览该分支。"
+            ),
+            outcome => outcome.map(drop),
+        }
+    }
+
+    fn archive(&self, tree: &str) -> Result<Vec<u8>> {
+        // Repositories keep folders such as `.claude` out of their releases, but a checkout has them.
+        let attributes = self.scratch.join("clone/info/attributes");
+        crate::store::disk::replace(&attributes, b"* -export-ignore -export-subst\n", false)?;
+        self.run(&["--git-dir=clone", "-c", "core.autocrlf=false", "archive", "--format=zip", tree])
+    }
+
     fn run(&self, args: &[&str]) -> Result<Vec<u8>> {
         let Some(program) = crate::cli_tool::process::locate(self.home, "git") else {
             fail!(

@@ -14,7 +14,7 @@ use std::io::Read;
 use std::path::Path;
 
 pub use folder::list_folder;
-pub use git::{Remote, is_git_url, read_git};
+pub use git::{Remote, is_git_url};
 pub use transfer::{Download, Upload};
 pub use zipped::zip;
 
@@ -70,7 +70,7 @@ pub fn read_path(path: &Path) -> Result<Contents> {
 }
 
 /// Reads a ZIP file, or any other file as a set of one.
-pub fn read_bytes(file_name: &str, bytes: Vec<u8>) -> Result<Contents> {
+pub(crate) fn read_bytes(file_name: &str, bytes: Vec<u8>) -> Result<Contents> {
     check_packed(bytes.len() as u64)?;
     let file_name = file_name.rsplit(['/', '\\']).next().unwrap_or_default();
     let (stem, ending) = file_name.rsplit_once('.').unwrap_or((file_name, ""));

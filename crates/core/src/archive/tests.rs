@@ -138,11 +138,25 @@ fn a_repository_is_read_at_its_newest_commit() {
     let room = TestRoom::new();
     room.write("repo/skills/a/SKILL.md", "x\n");
     let remote = Remote::parse(&commit_all(&room.path("repo"))).unwrap();
-    let whole = read_git(&room.room.home, &remote).unwrap();
+    let read = |remote: &Remote| remote.read(&room.room.home, None, &|| false);
+    let whole = read(&remote).unwrap();
     assert_eq!((whole.name.as_str(), paths(&whole)), ("repo", vec!["skills/a/SKILL.md"]));
     assert_eq!(whole.commit.unwrap().len(), 40);
-    let part = read_git(&room.room.home, &Remote { folder: "skills/a".into(), ..remote.clone() }).unwrap();
+    let part = read(&Remote { folder: "skills/a".into(), ..remote.clone() }).unwrap();
     assert_eq!((part.name.as_str(), paths(&part)), ("a", vec!["SKILL.md"]));
     let missing = Remote { branch: Some("nope".into()), ..remote };
-    assert_eq!(read_git(&room.room.home, &missing).unwrap_err().code, "git.failed");
+    assert_eq!(read(&missing).unwrap_err().code, "git.failed");
+}
+
+#[test]
+fn a_permalink_is_read_at_its_commit_with_what_releases_leave_out() {
+    let room = TestRoom::new();
+    room.write("repo/.gitattributes", "/.claude export-ignore\n");
+    room.write("repo/.claude/SKILL.md", "first");
+    let url = commit_all(&room.path("repo"));
+    let read = |url: &str| Remote::parse(url).unwrap().read(&room.room.home, None, &|| false).unwrap();
+    let first = read(&url).commit.unwrap();
+    room.write("repo/.claude/SKILL.md", "second");
+    commit_all(&room.path("repo"));
+    assert_eq!(read(&format!("{url}#{first}")).files[0], File::new(".claude/SKILL.md", "first"));
 }

@@ -48,6 +48,8 @@ pub(super) struct Finds {
     pub personas: Vec<Foreign>,
     pub transcripts: Vec<Transcript>,
     pub problems: Vec<Text>,
+    /// Of the repository that was searched.
+    pub commit: Option<String>,
 }
 
 struct Entry<'a> {
@@ -93,6 +95,7 @@ impl Finds {
                 files: SkillFiles::Held(found.files),
             }));
         }
+        self.commit = contents.commit;
         self.problems.extend(contents.problems);
         for File { path, bytes, .. } in contents.files {
             let is_listed = self.wants(FindKind::Skill) && library::is_skill_file(library::last_part(&path));

@@ -33,6 +33,8 @@ struct ImportSource {
     file: Option<Upload>,
     /// Looks for this kind alone, and takes a single file for it whatever its name.
     kind: Option<FindKind>,
+    /// From the plan of a git URL, so that a later commit is not imported in its place.
+    commit: Option<String>,
 }
 
 impl ImportSource {
@@ -40,7 +42,7 @@ impl ImportSource {
         let (home, mut finds) = (&call.room.home, Finds::only(self.kind));
         let title = match (self.path.filter(|path| !path.trim().is_empty()), self.text, self.file) {
             (Some(url), None, None) if archive::is_git_url(&url) => {
-                let contents = archive::read_git(home, &Remote::parse(&url)?)?;
+                let contents = Remote::parse(&url)?.read(home, self.commit.as_deref(), &|| call.is_cancelled())?;
                 let name = contents.name.clone();
                 finds.in_archive(contents, false);
                 name
@@ -128,13 +130,15 @@ struct ImportPlan {
     report: Report,
     /// How many transcripts would become conversations.
     transcripts: usize,
+    /// The one that was read, for a git URL.
+    commit: Option<String>,
 }
 
 fn plan(call: &Call, source: ImportSource) -> Result<ImportPlan> {
     let (mut finds, mut bundle) = source.search(call)?;
     finds.take_items(&mut bundle);
     let report = call.read(|view| super::preview(view, &[bundle]))?;
-    Ok(ImportPlan { report, transcripts: finds.transcripts.len() })
+    Ok(ImportPlan { report, transcripts: finds.transcripts.len(), commit: finds.commit })
 }
 
 #[derive(Deserialize, TS)]

@@ -22,7 +22,9 @@ impl PackSource {
     pub fn read(&self, call: &Call) -> Result<Contents> {
         let home = &call.room.home;
         match (&self.path, &self.file) {
-            (Some(url), None) if archive::is_git_url(url) => archive::read_git(home, &Remote::parse(url)?),
+            (Some(url), None) if archive::is_git_url(url) => {
+                Remote::parse(url)?.read(home, None, &|| call.is_cancelled())
+            }
             (Some(path), None) => read_path(&typed_path(home, path)?),
             (None, Some(upload)) => upload.read(),
             _ => fail!("args.invalid", "Give either path or file.", "请提供 path 或 file 之一。"),

@@ -107,6 +107,8 @@ pub(super) struct SkillImport {
     upload: Option<Upload>,
     /// Only the skills of these names.
     names: Option<BTreeSet<String>>,
+    /// From the preview of a git URL, so that a later commit is not imported in its place.
+    commit: Option<String>,
     /// Tells what would be imported, and writes nothing.
     preview: Option<bool>,
 }
@@ -123,6 +125,8 @@ struct SkillFind {
 pub(super) struct SkillsImported {
     /// Absent from a preview.
     summary: Option<Text>,
+    /// The one that was read, for a git URL.
+    commit: Option<String>,
     items: Vec<SkillFind>,
     problems: Vec<Text>,
 }
@@ -136,7 +140,7 @@ impl SkillImport {
             }
             (Some(url), None, None) | (None, Some(url), None) => {
                 let remote = Remote::parse(url)?;
-                Ok((remote.read(home, &|| call.is_cancelled())?, Some(remote)))
+                Ok((remote.read(home, self.commit.as_deref(), &|| call.is_cancelled())?, Some(remote)))
             }
             (None, None, Some(upload)) => Ok((upload.read()?, None)),
             _ => fail!("args.invalid", "Give one of path, url and upload.", "请提供 path、url、upload 中的一个。"),
@@ -184,7 +188,7 @@ pub(super) fn run(call: &Call, args: SkillImport) -> Result<SkillsImported> {
         let summary =
             text!("Skills imported: {imported}, skipped: {skipped}", "已导入 {imported} 个技能，跳过 {skipped} 个");
         let summary = Some(tx.receipt(summary).summary).filter(|_| !is_preview);
-        Ok(SkillsImported { summary, items, problems: contents.problems.clone() })
+        Ok(SkillsImported { summary, commit: contents.commit.clone(), items, problems: contents.problems.clone() })
     };
     call.progress(0, 0, text!("Saving the skills", "正在保存技能"))?;
     if is_preview { call.rehearse(work) } else { call.commit(work) }

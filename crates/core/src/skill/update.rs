@@ -127,7 +127,7 @@ fn origin_of(view: &View, name: &str) -> Result<Origin> {
 }
 
 fn fetch(call: &Call, remote: &Remote) -> Result<(String, Vec<Found>)> {
-    let contents: Contents = remote.read(&call.room.home, &|| call.is_cancelled())?;
+    let contents: Contents = remote.read(&call.room.home, None, &|| call.is_cancelled())?;
     Ok((contents.commit.clone().unwrap_or_default(), find_with_flat(&contents)))
 }
 

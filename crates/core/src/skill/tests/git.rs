@@ -74,3 +74,19 @@ fn only_the_commit_that_was_shown_is_applied() {
     assert!(check(&room)["problem"].as_str().unwrap().contains("no longer has"));
     assert_eq!(room.read(&format!("{LOCAL}/plain.md")), "Base\n");
 }
+
+#[test]
+fn an_import_takes_the_commit_that_its_preview_showed() {
+    for (look, preview, take) in [("skill.import", Some(true), "skill.import"), ("import.plan", None, "import.apply")] {
+        let room = TestRoom::new();
+        room.write(&format!("{UPSTREAM}/SKILL.md"), text("Seen", "Last"));
+        let path = commit_all(&room.path("repo"));
+        let seen = room.ok(look, json!({"path": path, "preview": preview}))["commit"].take();
+        room.write(&format!("{UPSTREAM}/SKILL.md"), text("Unseen", "Last"));
+        commit_all(&room.path("repo"));
+        assert_eq!(room.err(take, json!({"path": path, "commit": "1".repeat(40)})).code, "git.moved-on");
+        assert_eq!(room.err(take, json!({"path": path, "commit": "main"})).code, "args.invalid");
+        room.ok(take, json!({"path": path, "commit": seen}));
+        assert_eq!(room.read(&format!("{LOCAL}/SKILL.md")), text("Seen", "Last"));
+    }
+}

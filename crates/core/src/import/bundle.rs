@@ -72,7 +72,7 @@ impl Item {
         // Gives variables the spelling in which they are stored.
         draft.answer(&BTreeMap::new());
         let state = std::mem::take(&mut draft.disabled).then_some(State::Off);
-        let tools = draft.disabled_tools.drain(..).map(|tool| (tool, State::Off)).collect();
+        let tools = std::mem::take(&mut draft.tools);
         Self { state, tools, ..Self::new(draft.host_name(), Content::Server(Box::new(draft))) }
     }
 

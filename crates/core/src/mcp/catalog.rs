@@ -143,6 +143,15 @@ impl Entry {
         Ok(self.secrets(view)?.into_iter().map(|secret| secret.value).collect())
     }
 
+    /// The values that are secret only because they were given as one: nothing in their place says so.
+    pub fn unmarked_secrets(&self, view: &View) -> Result<Vec<String>> {
+        let mut values = self.secret_values(view)?;
+        for evident in self.shown.fill(values.clone()).split().1 {
+            values.iter().position(|value| *value == evident.value).map(|at| values.remove(at));
+        }
+        Ok(values)
+    }
+
     /// With its secrets in clear.
     pub fn definition(&self, view: &View) -> Result<Definition> {
         Ok(self.shown.fill(self.secret_values(view)?))

@@ -19,7 +19,8 @@ pub struct Draft {
     pub definition: Definition,
     pub note: String,
     pub disabled: bool,
-    pub disabled_tools: Vec<String>,
+    /// Global switches of its tools, by name or for all the rest.
+    pub tools: BTreeMap<String, State>,
     /// What the source says about each `${input:id}`, by id.
     pub inputs: BTreeMap<String, String>,
     /// Answers that must stay secret wherever they were put.
@@ -107,7 +108,7 @@ impl Draft {
         }
     }
 
-    /// As [`Definition::with_inputs`], and without the answers that were secret.
+    /// With `${input:<label>}` for each secret: it names what it needs, and holds none of it.
     pub fn without_secrets(&self) -> Definition {
         self.definition.split_with(&self.secret_answers).0.masks_as_inputs()
     }
@@ -173,6 +174,7 @@ impl Draft {
     pub(super) fn settled(&self) -> Result<Edited> {
         let definition = self.braced().masks_as_inputs().tidied();
         definition.check(&self.host_name())?;
+        super::saving::check_note(&self.note)?;
         Ok(Edited { definition, known: self.secret_answers.clone() })
     }
 }

@@ -52,7 +52,7 @@ impl<'a> Surroundings<'a> {
             *path = self.home.expand(path).to_string_lossy().into_owned();
         }
         if !resolved.env_file.is_empty() {
-            let from_file = env_file(&self.read(&Path::new(&resolved.cwd).join(&resolved.env_file))?);
+            let from_file = super::env_file::parse(&self.read(&Path::new(&resolved.cwd).join(&resolved.env_file))?);
             resolved.env = from_file.into_iter().chain(resolved.env).collect();
         }
         if resolved.transport != Transport::Stdio && !is_web_address(&resolved.url) {
@@ -122,17 +122,6 @@ impl<'a> Surroundings<'a> {
         disk::read_text(&path)?
             .ok_or_else(|| error!("mcp.needs-file", "The file {shown} does not exist.", "文件 {shown} 不存在。"))
     }
-}
-
-fn env_file(text: &str) -> BTreeMap<String, String> {
-    let pair = |line: &str| {
-        let (name, value) = line.trim().trim_start_matches("export ").split_once('=')?;
-        let (name, value) = (name.trim(), value.trim());
-        let quoted = ['"', '\''].into_iter().find_map(|quote| Some(value.strip_prefix(quote)?.split_once(quote)?.0));
-        let value = quoted.unwrap_or_else(|| value.split(" #").next().unwrap_or_default().trim_end());
-        placeholder::is_variable(name).then(|| (name.to_owned(), value.to_owned()))
-    };
-    text.lines().filter_map(pair).collect()
 }
 
 /// The host's `fetch` refuses a URL with a user and password in it.

@@ -71,21 +71,52 @@ fn looks_random(word: &str) -> bool {
         && word.chars().filter(char::is_ascii_digit).count() >= 3
 }
 
+fn well_known_keys(text: &str) -> Vec<Range<usize>> {
+    static KEY: Lazy<Regex> = Lazy::new(|| {
+        pattern(concat!(
+            r"(?-u:\b)(?:(?:sk|rk|glpat|xox[a-z]|gh[pousr]|github_pat|hf|ntn)[-_]|AIza|eyJ)[a-zA-Z0-9_.-]{20,}",
+            r"|Bearer [a-zA-Z0-9_.~+/=-]{8,}"
+        ))
+    });
+    // Packages and files start like these too, so the rest must look random.
+    static LIKELY_KEY: Lazy<Regex> = Lazy::new(|| {
+        pattern(concat!(
+            r"(?-u:\b)(?:(?:tvly|pplx|fc|xai|xapp|ctx7sk|pypi|pat)-|ya29\.|SG\.|ATATT|dapi",
+            r"|(?:figd|lin_api|sbp|npm|gsk|r8|secret|shpat|dop_v1|glsa|napi|sntry[su]|apify_api|jina|whsec)_)",
+            r"[a-zA-Z0-9_.=-]{20,}"
+        ))
+    });
+    let is_random = |key: &regex::Match| key.as_str().split('.').any(looks_random) || has_mixed_case(key.as_str());
+    KEY.find_iter(text).chain(LIKELY_KEY.find_iter(text).filter(is_random)).map(|key| key.range()).collect()
+}
+
+fn has_mixed_case(word: &str) -> bool {
+    word.bytes().filter(u8::is_ascii_uppercase).count() >= 4 && word.contains(|c: char| c.is_ascii_lowercase())
+}
+
+/// The login of an argument that is one connection string. People leave any character in a password unescaped.
+fn login_in(argument: &str) -> Option<Range<usize>> {
+    static LOGIN: Lazy<Regex> = Lazy::new(|| {
+        pattern(concat!(
+            r"^(?:--[a-z-]+=)?(?:",
+            r"(?:postgres|mysql|maria|mongo|redis|amqp|mssql|sqlserver|oracle|clickhouse|neo4j)[a-z0-9+]*://([^:/@]*:.*)@",
+            r"|[a-z][a-z0-9+.-]*://([^:/@\s]*:[^/@]*)@",
+            r"|([^:/@\s]+:.*)@(?:tcp|unix)\(",
+            r"|jdbc:oracle:[a-z]+:([^/@\s]+/.+)@)"
+        ))
+    });
+    let login = LOGIN.captures(argument)?.iter().skip(1).flatten().next()?;
+    (!login.as_str().split([':', '/']).all(is_reference)).then(|| login.range())
+}
+
 /// The secrets in free text: in URLs, after a telling name, or in the shape of a well-known key.
 pub fn spans_in(text: &str) -> Vec<Range<usize>> {
     static URL: Lazy<Regex> = Lazy::new(|| pattern(r#"[a-zA-Z][a-zA-Z0-9+.:-]*://[^ \t\r\n"'`]+"#));
     static NAME: Lazy<Regex> = Lazy::new(|| pattern(r#"(-?[a-zA-Z0-9_.-]+)(["']? *[=:] *| +)"#));
     static VALUE: Lazy<Regex> =
         Lazy::new(|| pattern(r#"^(?:"([^"]*)"|'([^']*)'|((?:Bearer |Basic )?[^ \t\r\n;&"']+))"#));
-    static SHAPE: Lazy<Regex> = Lazy::new(|| {
-        pattern(concat!(
-            r"(?-u:\b)((?:sk|rk|glpat|xox[a-z]|gh[pousr]|github_pat|hf|ntn)[-_]|AIza|eyJ)[a-zA-Z0-9_.-]{20,}",
-            r"|Bearer [a-zA-Z0-9_.~+/=-]{8,}"
-        ))
-    });
-    let mut spans: Vec<_> = SHAPE.find_iter(text).map(|found| found.range()).collect();
-    let urls: Vec<_> = URL.find_iter(text).collect();
-    for url in &urls {
+    let mut spans = well_known_keys(text);
+    for url in URL.find_iter(text) {
         spans.extend(spans_in_url(url.as_str()).into_iter().map(|at| url.start() + at.start..url.start() + at.end));
     }
     for found in NAME.captures_iter(text) {
@@ -121,7 +152,7 @@ pub fn spans_in_argument(previous: &str, argument: &str) -> Vec<Range<usize>> {
         {
             argument.len() - rest[1..].trim_start().len()
         }
-        _ => return spans_in(argument),
+        _ => return merged(spans_in(argument).into_iter().chain(login_in(argument)).collect()),
     };
     (!is_reference(&argument[start..])).then_some(start..argument.len()).into_iter().collect()
 }

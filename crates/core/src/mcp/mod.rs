@@ -4,7 +4,9 @@
 mod catalog;
 mod checking;
 mod definition;
+mod destination;
 mod draft;
+mod env_file;
 mod foreign;
 mod launch;
 mod listing;
@@ -30,13 +32,12 @@ pub use catalog::{Origin, Server, names, origin};
 pub use checking::problems;
 pub use definition::{Definition, Reconnect, Transport};
 pub use draft::{Draft, ServerAsk, ServerPreview};
-pub use foreign::{Parsed, parse};
+pub use foreign::{Parsed, parse, transport_of};
 pub use managing::{relocate, set_archived};
 pub use mask::{MASK, mask_arguments};
-pub use saving::{add, draft, replace, set_note};
+pub use saving::{add, draft, portable_draft, replace, set_note};
 pub use secrets::sweep_secrets;
 pub use seen::{KnownTool, forget_tools, remember_tools};
-pub use split::Secret;
 pub use wanted::{KnownServer, known, tool_decision};
 pub(crate) use wanted::{WantedServer, context, inventory, tool_inventory, wanted};
 

@@ -16,6 +16,7 @@ use crate::prelude::*;
 
 /// How an expression with no other spelling is shown.
 const OPAQUE: &str = "!!js ";
+const USER_HOME: &str = "process.getBuiltinModule('node:os').homedir()";
 
 /// The keys that the host's client takes, without those at their defaults. All text is left as it is.
 pub(super) fn plain(name: &str, definition: &Definition) -> Map<String, Value> {
@@ -71,6 +72,20 @@ pub(super) fn untranslatable(config: &Value) -> Option<&str> {
         leaves(value).iter().any(is_code) || !(is_default || key == "serverName" || known.contains_key(key))
     };
     config.as_object()?.iter().find(|(key, value)| is_lost(key, value)).map(|(key, _)| key.as_str())
+}
+
+/// Refuses a row whose JavaScript no definition can stand for.
+pub(super) fn require_plain(config: &Value) -> Result<()> {
+    let is_opaque = |value: &Value| leaves(value).into_iter().filter_map(expression).any(|js| translate(js).is_none());
+    let Some((key, _)) = config.as_object().into_iter().flatten().find(|(_, value)| is_opaque(value)) else {
+        return Ok(());
+    };
+    let name = config["serverName"].as_str().unwrap_or_default();
+    fail!(
+        "mcp.invalid",
+        "\"{name}\" has JavaScript in {key}. Replace it with a value or ${{VARIABLE}}.",
+        "“{name}”的 {key} 含有 JavaScript。请改为具体的值或 ${{变量名}}。"
+    )
 }
 
 pub(super) fn has_code(config: &Value) -> bool {
@@ -139,7 +154,8 @@ fn translate(source: &str) -> Option<String> {
     const STRING: &str = r#""(?:[^"\\]|\\.)*"|'[^'\\]*'"#;
     static TERM: Lazy<Regex> = Lazy::new(|| {
         let variable = format!(r"\(?process\.env\.([a-zA-Z0-9_]+)(?: *(?:\?\?|\|\|) *({STRING}))?\)?");
-        Regex::new(&format!(r"^ *(?:{variable}|({STRING})) *(?:\+|$)")).expect("a valid pattern")
+        let home = regex::escape(USER_HOME);
+        Regex::new(&format!(r"^ *(?:{variable}|({STRING})|{home}) *(?:\+|$)")).expect("a valid pattern")
     });
     let unquote = |quoted: &str| match quoted.strip_prefix('\'') {
         Some(rest) => Some(rest.trim_end_matches('\'').to_owned()),
@@ -163,6 +179,7 @@ fn translate(source: &str) -> Option<String> {
                 let default = unquote(default.as_str()).filter(|default| !default.contains(['{', '}']))?;
                 format!("${{{}:-{default}}}", name.as_str())
             }
+            (None, _) if term.get(3).is_none() => "${userHome}".to_owned(),
             (None, _) => placeholder::escape(&unquote(&term[3])?),
         };
         rest = &rest[term[0].len()..];
@@ -183,7 +200,7 @@ fn to_host(text: &str) -> Result<Value, String> {
             Piece::Placeholder(Placeholder::Variable { name, default }, _) => {
                 format!("(process.env.{name} || {})", json!(default.unwrap_or_default()))
             }
-            Piece::Placeholder(Placeholder::UserHome, _) => "process.getBuiltinModule('node:os').homedir()".into(),
+            Piece::Placeholder(Placeholder::UserHome, _) => USER_HOME.into(),
             Piece::Placeholder(Placeholder::Separator, _) => json!(std::path::MAIN_SEPARATOR_STR).to_string(),
             Piece::Placeholder(_, spelling) => return Err(spelling.to_owned()),
         };

@@ -62,8 +62,10 @@ impl Edited {
             other => other.transpose()?.unwrap_or_default(),
         };
         let definition = edited.unmask(&shown.fill(secrets.iter().map(|secret| secret.value.clone())), &secrets)?;
-        let is_unmarked = |secret: &Secret| secret.value.len() >= 8 && !secret.label.starts_with("env.");
-        let known = secrets.into_iter().filter(is_unmarked).map(|secret| secret.value).collect();
+        // The edit may have moved a value away from what marked it.
+        let is_telling = |secret: &Secret| secret.value.len() >= 8 && !secret.label.starts_with("env.");
+        let mut known = old.and_then(|old| old.unmarked_secrets(view).ok()).unwrap_or_default();
+        known.extend(secrets.into_iter().filter(is_telling).map(|secret| secret.value));
         if !matches!(old, Some(Entry { source: Source::Row { config, .. }, .. }) if row_config::has_code(&config["url"]))
         {
             definition.check(name)?;
@@ -160,12 +162,13 @@ pub fn add(tx: &mut Tx, draft: Draft) -> Result<String> {
     create(tx, &name, &draft.name, &draft.settled()?)?;
     Marks::update(tx, &name, |marks| marks.imported = true)?;
     set_note(tx, &name, &draft.note)?;
-    let off = Some(Opinion::Is(State::Off));
     Layer::update(tx, &LayerId::Global, |global| {
         if draft.disabled {
-            global.switches.set(Kind::Mcp, &name, off);
+            global.switches.set(Kind::Mcp, &name, Some(Opinion::Is(State::Off)));
         }
-        draft.disabled_tools.iter().for_each(|tool| global.switches.set(Kind::McpTool, &format!("{name}/{tool}"), off));
+        for (tool, state) in &draft.tools {
+            global.switches.set(Kind::McpTool, &format!("{name}/{tool}"), Some(Opinion::Is(*state)));
+        }
     })?;
     Ok(name)
 }
@@ -193,15 +196,26 @@ pub fn draft(view: &View, name: &str) -> Result<Draft> {
     let entry = catalog::get(view, name)?;
     let definition = entry.definition(view)?;
     let disabled = entry.default_state() == State::Off;
-    let evident = definition.split().1;
-    let mut secret_answers = entry.secret_values(view)?;
-    secret_answers.retain(|value| evident.iter().all(|secret| secret.value != *value));
+    let secret_answers = entry.unmarked_secrets(view)?;
     Ok(Draft { name: entry.name, definition, secret_answers, note: entry.marks.note, disabled, ..Draft::default() })
 }
 
+/// As [`draft`], for use on another machine, where a row's JavaScript would be taken for text.
+pub fn portable_draft(view: &View, name: &str) -> Result<Draft> {
+    if let Source::Row { config, .. } = &catalog::get(view, name)?.source {
+        row_config::require_plain(config)?;
+    }
+    draft(view, name)
+}
+
 pub fn set_note(tx: &mut Tx, name: &str, note: &str) -> Result<()> {
+    check_note(note)?;
+    Marks::update(tx, name, |marks| marks.note = note.to_owned())
+}
+
+pub(super) fn check_note(note: &str) -> Result<()> {
     if note.chars().count() > MAX_NOTE {
         fail!("limit.exceeded", "A note can be at most {MAX_NOTE} characters.", "备注最多 {MAX_NOTE} 个字符。");
     }
-    Marks::update(tx, name, |marks| marks.note = note.to_owned())
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Definition;
-use super::definition::{Place, Transport};
+use super::definition::Place;
 use super::mask::{self, MASK};
 use super::placeholder::is_reference;
 use crate::prelude::*;
@@ -42,11 +42,6 @@ impl Definition {
         });
         let secrets = shown.labels().into_iter().zip(values).map(|(label, value)| Secret { label, value }).collect();
         (shown, secrets)
-    }
-
-    /// With `${input:<label>}` for each secret: it names what it needs, and holds none of it.
-    pub fn with_inputs(&self) -> Self {
-        self.split().0.masks_as_inputs()
     }
 
     pub(super) fn masks_as_inputs(&self) -> Self {
@@ -113,73 +108,6 @@ impl Definition {
             );
         }
         Ok(filled)
-    }
-
-    /// Who gets the secrets: the program that runs, and every origin that it is pointed at.
-    pub(super) fn destination(&self) -> Vec<String> {
-        const LAUNCHERS: [&str; 24] = [
-            "npx",
-            "npm",
-            "pnpm",
-            "pnpx",
-            "yarn",
-            "bun",
-            "bunx",
-            "deno",
-            "node",
-            "uv",
-            "uvx",
-            "pipx",
-            "python",
-            "python3",
-            "py",
-            "java",
-            "dotnet",
-            "cmd",
-            "sh",
-            "bash",
-            "powershell",
-            "pwsh",
-            "wsl",
-            "env",
-        ];
-        const VERBS: [&str; 6] = ["run", "exec", "dlx", "x", "tool", "/c"];
-        const TAKE_A_VALUE: [&str; 9] =
-            ["--directory", "--from", "--with", "--python", "--package", "-p", "--project", "--require", "--import"];
-        if self.transport != Transport::Stdio {
-            return vec![origin(self.url.trim())];
-        }
-        let stem = |word: &str| {
-            let file = word.rsplit(['/', '\\']).next().unwrap_or_default();
-            file.split('.').next().unwrap_or_default().to_lowercase()
-        };
-        // A container's image may stand anywhere among its arguments.
-        let is_container = ["docker", "podman"].contains(&stem(&self.command).as_str());
-        let mut words = vec![self.command.trim().to_owned()];
-        let (mut is_launching, mut previous) = (LAUNCHERS.contains(&stem(&self.command).as_str()), "");
-        for argument in &self.args {
-            let is_plain = !argument.starts_with('-');
-            if argument.contains("://") {
-                words.push(origin(argument));
-            } else if is_plain && (is_launching || is_container) && !["-e", "--env"].contains(&previous) {
-                words.push(mask::cover(argument, &mask::spans_in_argument(previous, argument)));
-                is_launching = TAKE_A_VALUE.contains(&previous)
-                    || VERBS.contains(&argument.as_str())
-                    || LAUNCHERS.contains(&stem(argument).as_str());
-            }
-            previous = argument;
-        }
-        words
-    }
-}
-
-/// Scheme, host and port. Where a placeholder hides them, the text up to the path stands in.
-fn origin(text: &str) -> String {
-    match url::Url::parse(text) {
-        Ok(url) if url.has_host() => {
-            format!("{}://{:?}:{:?}", url.scheme(), url.host_str(), url.port_or_known_default())
-        }
-        _ => text.split(['?', '#']).next().unwrap_or_default().splitn(4, '/').take(3).collect::<Vec<_>>().join("/"),
     }
 }
 

@@ -27,6 +27,26 @@ impl Loaded {
         self.0.get(&kind).is_some_and(|ids| ids.contains(id))
     }
 
+    /// Loads under an item's new name whatever was loaded of it. The old names stay, as the rename may be undone.
+    pub(crate) fn carry(tx: &Tx, kind: Kind, from: &str, to: &str) -> Result<()> {
+        let (kind, from, to) = match kind {
+            Kind::Mcp => (Kind::McpTool, format!("{from}/"), format!("{to}/")),
+            _ => (kind, from.to_owned(), to.to_owned()),
+        };
+        let renamed = |id: &String| {
+            let rest = id.strip_prefix(&from).filter(|rest| kind == Kind::McpTool || rest.is_empty())?;
+            Some(format!("{to}{rest}"))
+        };
+        for (session, mut loaded) in tx.all::<Self>()? {
+            let Some(ids) = loaded.0.get_mut(&kind) else { continue };
+            ids.extend(ids.iter().filter_map(renamed).collect::<Vec<_>>());
+            // Past the journal: a later search must not stand in the way of undoing the rename.
+            let update = "UPDATE records SET value = ?3 WHERE kind = ?1 AND key = ?2";
+            tx.sql.execute(update, [Self::KIND, &session, &serde_json::to_string(&loaded)?])?;
+        }
+        Ok(())
+    }
+
     pub(super) fn add<'a>(tx: &mut Tx, session: &str, items: impl Iterator<Item = (Kind, &'a str)>) -> Result<()> {
         let mut loaded = Self::by(tx, [session])?;
         for (kind, id) in items {

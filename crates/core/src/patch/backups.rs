@@ -85,7 +85,7 @@ pub(super) fn restore(call: &Call, BackupId { id }: BackupId) -> Result<Receipt>
         let Backup { level, of, file, .. } = find(tx.room, &id)?;
         let mut bytes = sealed::unseal(&tx.room.home, std::fs::read(&file).at(&file)?)?;
         // A file with only comments would stop the boot.
-        if Patch::parse(&crate::text::decode(&bytes), &file)?.entries.is_empty() && !bytes.contains(&b']') {
+        if Patch::parse(&crate::text::decode(&bytes), &file)?.is_blank() {
             bytes.extend(b"\n[]\n");
         }
         tx.write_file(&path(tx.room, level), bytes)?;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::rows::{Patch, Place, overrides};
+use super::rows::{Patch, Place, not_utf8, overrides};
 use super::{Level, Row, backups, path, sealed, splice, staged_rows};
 use crate::prelude::*;
 
@@ -94,13 +94,7 @@ fn append(tx: &mut Tx, level: Level, entry: Value) -> Result<()> {
 fn change(tx: &mut Tx, level: Level, edit: impl FnOnce(&mut Value) -> Option<()>) -> Result<()> {
     let path = path(tx.room, level);
     let shown = path.display();
-    let Ok(old) = String::from_utf8(tx.read_file(&path)?.unwrap_or_default()) else {
-        fail!(
-            "patch.encoding",
-            "{shown} is not UTF-8, which is how DSH reads it. Save it as UTF-8 and try again.",
-            "{shown} 不是 UTF-8 编码，而 DSH 按 UTF-8 读取它。请另存为 UTF-8 后重试。"
-        );
-    };
+    let old = String::from_utf8(tx.read_file(&path)?.unwrap_or_default()).map_err(|_| not_utf8(&path))?;
     let (mark, body) = old.split_at(old.len() - old.trim_start_matches('\u{feff}').len());
     let mut entries = Value::from(Patch::parse(body, &path)?.entries);
     let Some(new) = edit(&mut entries).and_then(|()| splice::rewrite(body, &entries)) else {

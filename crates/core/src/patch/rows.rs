@@ -9,6 +9,7 @@ use super::{Level, path};
 use crate::Error;
 use crate::prelude::*;
 use crate::store::FileCache;
+use crate::text::decode;
 
 /// A mapping in a patch file, by JSON pointer.
 pub(super) type Place = (Level, String);
@@ -63,6 +64,11 @@ impl Patch {
     pub fn staged(tx: &Tx, level: Level) -> Result<Self> {
         let path = path(tx.room, level);
         Self::parse(&tx.read_text(&path)?.unwrap_or_default(), &path)
+    }
+
+    /// It holds comments at most, not even `[]`.
+    pub fn is_blank(&self) -> bool {
+        self.root.is_none()
     }
 
     fn line_of(&self, pointer: &str) -> usize {
@@ -148,9 +154,12 @@ pub fn problems(view: &View) -> Vec<Error> {
         Err(unreadable) => vec![unreadable],
     };
     for path in Level::ALL.map(|level| path(view.room, level)) {
-        if let Ok(Some(text)) = crate::store::disk::read_text(&path)
-            && matches!(yaml::parse(&text), Ok(None))
-        {
+        let Ok(Some(bytes)) = crate::store::disk::read(&path) else { continue };
+        // In another encoding DSH garbles a value, or refuses the file. A garbled comment does no harm.
+        let meaning = |text: &str| Patch::parse(text, &path).map(|patch| patch.entries).ok();
+        if str::from_utf8(&bytes).is_err() && meaning(&decode(&bytes)) != meaning(&String::from_utf8_lossy(&bytes)) {
+            problems.push(not_utf8(&path));
+        } else if Patch::parse(&decode(&bytes), &path).is_ok_and(|patch| patch.is_blank()) {
             let path = path.display();
             problems.push(error!(
                 "patch.empty",
@@ -160,6 +169,15 @@ pub fn problems(view: &View) -> Vec<Error> {
         }
     }
     problems
+}
+
+pub(super) fn not_utf8(path: &Path) -> Error {
+    let path = path.display();
+    error!(
+        "patch.encoding",
+        "{path} is not UTF-8, which is how DSH reads it. Save it as UTF-8.",
+        "{path} 不是 UTF-8 编码，而 DSH 按 UTF-8 读取它。请另存为 UTF-8。"
+    )
 }
 
 pub(super) fn clashes(rows: &[Row]) -> Vec<Error> {

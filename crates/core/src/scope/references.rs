@@ -44,7 +44,7 @@ pub(crate) type Respell<'a> = &'a dyn Fn(Subject, &str) -> Option<String>;
 pub fn rename(tx: &mut Tx, kind: Kind, from: &str, to: &str) -> Result<()> {
     carry(tx, Subject::Item(kind), from, to)?;
     crate::budget::carry_uses(tx, kind, from, to);
-    Ok(())
+    crate::on_demand::Loaded::carry(tx, kind, from, to)
 }
 
 pub fn rename_preset(tx: &mut Tx, from: &str, to: &str) -> Result<()> {

@@ -52,13 +52,7 @@ pub(super) fn transport_named(word: &str, name: &str) -> Result<Option<Transport
 
 pub(super) fn from_row(config: &Value) -> Result<Draft> {
     let name = config["serverName"].as_str().unwrap_or_default();
-    if let Some(key) = row_config::untranslatable(config).filter(|key| row_config::has_code(&config[key])) {
-        fail!(
-            "mcp.invalid",
-            "\"{name}\" has JavaScript in {key}. Replace it with a value or ${{VARIABLE}}.",
-            "“{name}”的 {key} 含有 JavaScript。请改为具体的值或 ${{变量名}}。"
-        );
-    }
+    row_config::require_plain(config)?;
     Draft { name: name.to_owned(), definition: row_config::read(config), ..Draft::default() }.checked()
 }
 
@@ -114,11 +108,25 @@ impl<'a> Fields<'a> {
     }
 
     fn number(&self, key: &'a str, scale: impl Fn(f64) -> f64) -> Option<u32> {
-        self.get(&[key])?.1.as_f64().map(|number| scale(number) as u32).filter(|number| *number > 0)
+        let number = scalar(self.get(&[key])?.1)?.trim().parse().ok()?;
+        Some(scale(number) as u32).filter(|number| *number > 0)
     }
 
     fn is(&self, key: &str, wanted: bool) -> bool {
-        self.entry[key] == wanted || self.entry[key].as_str().and_then(|word| word.parse().ok()) == Some(wanted)
+        let spellings = if wanted { ["true", "yes", "on", "1"] } else { ["false", "no", "off", "0"] };
+        scalar(&self.entry[key]).is_some_and(|word| spellings.contains(&word.trim().to_lowercase().as_str()))
+    }
+
+    /// A list of allowed tools turns off the rest, and a list of refused ones has the last word.
+    fn tools(&self) -> Result<BTreeMap<String, State>> {
+        let mut tools = BTreeMap::new();
+        if let Some(allowed) = self.list(&["enabled_tools", "includeTools"])? {
+            tools.insert(crate::scope::EVERYTHING.to_owned(), State::Off);
+            tools.extend(allowed.into_iter().map(|tool| (tool, State::On)));
+        }
+        let refused = self.list(&["disabledTools", "disabled_tools", "excludeTools"])?;
+        tools.extend(refused.into_iter().flatten().map(|tool| (tool, State::Off)));
+        Ok(tools)
     }
 
     fn command(&self) -> Result<(String, Vec<String>)> {
@@ -196,14 +204,12 @@ impl Draft {
         let own_name = ["serverName", "name"].iter().find_map(|key| entry[key].as_str());
         let name = Some(name).filter(|name| !name.is_empty()).or(own_name).unwrap_or_default();
         let fields = Fields { name, entry };
-        let muted =
-            fields.get(&["disabledTools", "disabled_tools", "excludeTools"]).and_then(|(_, tools)| tools.as_array());
         Self {
             name: name.to_owned(),
             definition: fields.definition()?,
             note: fields.text(&["note"]),
             disabled: fields.is("disabled", true) || fields.is("enabled", false) || fields.is("isActive", false),
-            disabled_tools: muted.into_iter().flatten().filter_map(scalar).collect(),
+            tools: fields.tools()?,
             ..Self::default()
         }
         .checked()

@@ -8,7 +8,7 @@ mod syntax;
 mod tests;
 
 pub(super) use command_line::{is_line, words};
-pub(super) use entry::transport_of;
+pub use entry::transport_of;
 
 use super::Draft;
 use crate::text::Text;
@@ -66,6 +66,8 @@ fn blocks(text: &str) -> Vec<(usize, String)> {
     let start_of = |fence: usize| fence + 1;
     match fences[..] {
         [] => return vec![(0, text.to_owned())],
+        // Codex's configuration may hold instructions with code blocks of their own.
+        _ if toml::de::DeTable::parse(text).is_ok() => return vec![(0, text.to_owned())],
         // Only the closing fence was copied along.
         [only] if lines[start_of(only)..].iter().all(|line| line.trim().is_empty()) => {
             return vec![(0, lines[..only].join("\n"))];

@@ -7,7 +7,7 @@ use jsonc_parser::{ParseOptions, ast};
 use serde_json::Value;
 
 use super::{Parsed, command_line, layout};
-use crate::patch::yaml::{self, line_at};
+use crate::patch::yaml::{self, Shape, line_at};
 use crate::text::Text;
 
 type Fault = (usize, Text);
@@ -148,7 +148,28 @@ fn yaml(text: &str, lines_before: usize, parsed: &mut Parsed) -> Result<(), Faul
     })?;
     if let Some(root) = root {
         let line_of = |path: &[String]| lines_before + line_at(text, root.near(path.iter().map(String::as_str)).head);
-        layout::read(&root.value(), &line_of, parsed);
+        layout::read(&as_meant(&root, text), &line_of, parsed);
     }
     Ok(())
+}
+
+/// Other programs' YAML has merge keys, and there a version such as `3.10` is no number to be shortened.
+fn as_meant(node: &yaml::Node, text: &str) -> Value {
+    let children = node.children().iter().map(|child| (child.key.clone().unwrap_or_default(), as_meant(child, text)));
+    match &node.shape {
+        Shape::Scalar(Value::Number(number)) if number.to_string() != text[node.span.clone()] => {
+            text[node.span.clone()].into()
+        }
+        Shape::Collection { is_map: false, .. } => children.map(|(_, item)| item).collect(),
+        Shape::Collection { .. } => {
+            let mut map: serde_json::Map<_, _> = children.collect();
+            let shared = map.shift_remove("<<").unwrap_or_default();
+            let sources = shared.as_array().map_or(std::slice::from_ref(&shared), Vec::as_slice);
+            for (key, value) in sources.iter().filter_map(Value::as_object).flatten() {
+                map.entry(key).or_insert(value.clone());
+            }
+            map.into()
+        }
+        _ => node.value(),
+    }
 }

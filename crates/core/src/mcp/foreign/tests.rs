@@ -124,11 +124,26 @@ fn switches_and_settings_come_along() {
     let codex = only(
         "[mcp_servers.a]\nurl = 'https://a.example/sse'\nenabled = false\ndisabled_tools = ['x']\ntool_timeout_sec = 1.5\nenv_http_headers = { K = 'V' }",
     );
-    assert_eq!((codex.disabled, &codex.disabled_tools[..]), (true, &["x".to_owned()][..]));
+    assert_eq!((codex.disabled, json!(codex.tools)), (true, json!({"x": "off"})));
     assert_eq!((codex.definition.tool_call_timeout_ms, codex.definition.headers["K"].as_str()), (Some(1500), "${V}"));
     assert_eq!(codex.definition.transport, Transport::StreamableHttp);
     let rows = "- insert: [{id: x, name: '@deepseek-ai/dsh-mcp-client', config: {serverName: s, transport: stdio, command: !!js process.env.BIN}}]\n- {id: x, name: '@deepseek-ai/dsh-mcp-client', disabled: true}";
     assert_eq!((only(rows).disabled, only(rows).definition.command.as_str()), (true, "${BIN}"));
+}
+
+#[test]
+fn yaml_keeps_the_digits_as_typed_and_merges_shared_keys() {
+    let text = "base: &base {command: npx, timeout: '30', disabled: yes, args: [old]}\n\
+                mcpServers:\n  s:\n    <<: *base\n    args: [3.10, 0042]\n    env: {ID: 12345678901234567890123}";
+    let Draft { definition, disabled, .. } = only(text);
+    assert_eq!((definition.command.as_str(), definition.tool_call_timeout_ms, disabled), ("npx", Some(30_000), true));
+    assert_eq!((json!(definition.args), &*definition.env["ID"]), (json!(["3.10", "0042"]), "12345678901234567890123"));
+}
+
+#[test]
+fn a_code_block_inside_a_value_does_not_hide_the_servers() {
+    let text = "developer_instructions = '''\nRun:\n```\nnode test.js\n```\n'''\n[mcp_servers.s]\ncommand = 'x'";
+    assert_eq!(only(text).name, "s");
 }
 
 #[test]

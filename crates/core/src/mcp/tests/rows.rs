@@ -170,3 +170,30 @@ fn a_bundle_row_is_read_only_and_a_lock_covers_rows() {
     t.ok("layer.lock", json!({"layer": {"session": "s"}}));
     assert_eq!(t.err("mcp.save", json!({"name": "wiki", "cwd": "y"})).code, "layer.locked");
 }
+
+#[test]
+fn the_home_folder_moves_out_and_back() {
+    let t = TestRoom::new();
+    t.ok("mcp.save", json!({"name": "s", "command": "x", "args": ["--root=${userHome}/notes"]}));
+    for to in ["home", "store"] {
+        t.ok("mcp.move", json!({"name": "s", "to": to}));
+    }
+    assert_eq!(row(&t, "s")["definition"]["args"], json!(["--root=${userHome}/notes"]));
+}
+
+#[test]
+fn a_backup_of_only_comments_is_restored_as_a_file_that_boots() {
+    let t = TestRoom::new();
+    t.write(HOME, "# - insert: [{id: old}]\n");
+    t.ok("mcp.save", json!({"name": "s", "command": "x"}));
+    t.ok("mcp.move", json!({"name": "s", "to": "home"}));
+    t.ok("patch.restore", json!({"id": t.ok("patch.backups", json!({}))["items"][0]["id"]}));
+    assert_eq!(t.read(HOME), "# - insert: [{id: old}]\n\n[]\n");
+}
+
+#[test]
+fn a_file_that_the_host_cannot_decode_is_a_problem() {
+    let t = TestRoom::new();
+    t.write(HOME, format!("\u{feff}{ROWS}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert_eq!(t.ok("mcp.list", json!({}))["problems"][0]["code"], "patch.encoding");
+}

@@ -89,7 +89,9 @@ fn a_secret_does_not_follow_a_changed_destination() {
     let t = TestRoom::new();
     t.ok("mcp.save", json!({"name": "l", "command": "npx", "args": ["-y", "pkg"], "env": {"K": "PLANTED"}}));
     t.ok("mcp.save", json!({"name": "r", "url": "https://a.example/mcp", "headers": {"K": "PLANTED"}}));
+    t.ok("mcp.save", json!({"name": "u", "command": "uvx", "args": ["--from=pkg", "serve"], "env": {"K": "PLANTED"}}));
     for edit in [
+        json!({"name": "u", "args": ["--from=other", "serve"]}),
         json!({"name": "l", "command": "other"}),
         json!({"name": "l", "args": ["-y", "other"], "env": {"K": MASK}}),
         json!({"name": "r", "url": "https://b.example/mcp"}),
@@ -132,4 +134,41 @@ fn a_damaged_secrets_file_is_never_overwritten_and_a_lost_one_can_be_refilled() 
     assert_eq!(config(&t, "s"), json!(null));
     t.ok("mcp.save", refill);
     assert_eq!(config(&t, "s")["env"]["K"], "new");
+}
+
+#[test]
+fn a_bare_argument_is_secret_by_its_shape() {
+    let t = TestRoom::new();
+    let key = |prefix: &str| (format!("{prefix}PLANTED0123456789abcdefghij"), MASK.to_owned());
+    let keys = ["sk-", "sk-ant-api03-", "ghp_", "xoxb-", "tvly-dev-", "figd_", "sbp_", "ya29."].map(key);
+    let logins = [
+        ("https://", "me:it's PLANTED", "@a.example/mcp"),
+        ("postgresql://", "me:12/PLANTED", "@db/app"),
+        ("--dsn-url=mongodb+srv://", "me:p@ss/PLANTED", "@db/app"),
+        ("redis://", ":PLANTED", "@cache:6379"),
+        ("", "me:PLANTED", "@tcp(db:3306)/app"),
+        ("jdbc:oracle:thin:", "me/PLANTED", "@db:1521/app"),
+    ];
+    let logins = logins.map(|(start, login, end)| (format!("{start}{login}{end}"), format!("{start}{MASK}{end}")));
+    let plain =
+        ["npm_config_prefix_of_this_machine", "fc-mcp-server-for-everything", "http://a.example:80/@me", "npm:a@1"];
+    let plain = plain.map(|word| (word.to_owned(), word.to_owned()));
+    for (argument, shown) in keys.into_iter().chain(logins).chain(plain) {
+        t.ok("mcp.save", json!({"name": "s", "command": "x", "args": [argument]}));
+        assert_eq!(row(&t, "s")["definition"]["args"][0], shown);
+        assert_eq!(config(&t, "s")["args"][0], argument);
+    }
+    assert_eq!(files_with(&t, "PLANTED"), ["secrets.json"]);
+}
+
+#[test]
+fn an_answer_stays_secret_through_an_edit_and_in_a_pack() {
+    let t = TestRoom::new();
+    let text = json!({"s": {"command": "x", "args": ["${input:pin}"], "env": {"PIN": "${input:pin}"}}}).to_string();
+    t.ok("mcp.import", json!({"text": text, "picks": [{"index": 0, "answers": {"${input:pin}": "PLANTED"}}]}));
+    t.ok("mcp.save", json!({"name": "s", "toolCallTimeoutMs": 5000}));
+    t.ok("scene.save", json!({"name": "work", "mcp": ["s"]}));
+    t.ok("pack.export", json!({"scene": "work", "path": t.path("dsh/pack")}));
+    assert_eq!(files_with(&t, "PLANTED"), ["secrets.json"]);
+    assert_eq!(config(&t, "s")["args"], json!(["PLANTED"]));
 }

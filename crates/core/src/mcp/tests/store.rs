@@ -175,3 +175,27 @@ fn a_lock_covers_notes_and_the_archive() {
     assert_eq!(t.err("mcp.save", json!({"name": "a", "note": "n"})).code, "layer.locked");
     assert_eq!(t.err("mcp.archive", json!({"names": ["a"], "archived": true})).code, "layer.locked");
 }
+
+#[test]
+fn a_rename_and_its_undo_keep_what_a_conversation_has_loaded() {
+    use crate::context::test_agent::{TestAgent, run_server, switch};
+    let t = TestRoom::new();
+    run_server(&t, "files", &[("read", ""), ("write", ""), ("remove", "")]);
+    switch(&t, "global", "mcp", "files", "on-demand");
+    let agent = TestAgent::open(&t, "s");
+    agent.search("mcp__files__read");
+    t.ok("mcp.rename", json!({"name": "files", "to": "disk"}));
+    assert_eq!(agent.tools(), ["mcp__disk__read"]);
+    agent.search("mcp__disk__write");
+    t.ok("history.undo", json!({}));
+    assert_eq!(agent.tools(), ["mcp__files__read"]);
+}
+
+#[test]
+fn a_pasted_list_of_allowed_tools_keeps_the_others_off() {
+    let t = TestRoom::new();
+    let text = "[mcp_servers.s]\ncommand = 's'\nenabled_tools = ['read', 'wipe']\ndisabled_tools = ['wipe']";
+    t.ok("mcp.import", json!({"text": text, "picks": [{"index": 0}]}));
+    crate::context::test_agent::run_server(&t, "s", &[("read", ""), ("wipe", ""), ("write", "")]);
+    assert_eq!(t.global_states("mcp-tool"), ["s/read:on", "s/wipe:off", "s/write:off"]);
+}

@@ -1,7 +1,7 @@
 //! Reading a folder within the limits of an archive.
 
 use std::fs::Metadata;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -41,9 +41,12 @@ pub fn list_folder(root: &Path) -> Result<FolderListing> {
         let inner = entry.path().strip_prefix(root).unwrap_or(entry.path());
         let path = inner.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
         let name = entry.file_name().to_string_lossy();
-        let leads_out = entry.path_is_symlink()
-            && !dunce::canonicalize(entry.path()).is_ok_and(|real| real.starts_with(root))
-            && !entry.path().join("SKILL.md").is_file();
+        let may_follow = |real: PathBuf| {
+            real.starts_with(root)
+                || real.join("SKILL.md").is_file()
+                || real.ends_with("SKILL.md") && metadata.is_file()
+        };
+        let leads_out = entry.path_is_symlink() && !dunce::canonicalize(entry.path()).is_ok_and(may_follow);
         if leads_out {
             listing.problems.push(text!(
                 "Left out {path}: it links to something outside the folder.",

@@ -1,6 +1,7 @@
 //! Command-line tools that can be announced to the model: well-known ones, the user's own, and those that a skill wraps.
 
 mod announce;
+mod findings;
 mod ops;
 mod probe;
 pub(crate) mod process;

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use rusqlite::OptionalExtension;
 
-use super::probe::{self, Findings, KeyState, Steps};
+use super::findings::{Findings, KeyState};
+use super::probe::{self, Steps};
 use super::process::locate;
 use super::registry::{self, CliOrigin, Registered, Tool};
 use crate::prelude::*;

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::probe::{subcommands_in, version_in};
+use super::findings::{subcommands_in, version_in};
 use crate::testing::TestRoom;
 
 fn row(room: &TestRoom, name: &str) -> Value {

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::import::{Content, ItemKind, library};
+use crate::import::{Content, Item, ItemKind, about, library};
 use crate::mcp::{self, Origin};
 use crate::patch::{self, Level};
 use crate::prelude::*;
+use crate::scope::{Layer, lock};
 use crate::skill::{self, Listed};
 
 #[derive(Serialize, TS)]
@@ -80,13 +81,18 @@ impl Handover {
     }
 
     fn copy_skills(&mut self, tx: &mut Tx, resolver: &Resolver) -> Result<()> {
+        let locked = tx.all::<Layer>()?.into_iter().filter(|(_, layer)| layer.locked);
+        let locked: Vec<_> =
+            locked.map(|(key, _)| Resolver::load(tx, &(&LayerId::from_key(&key)).into())).collect::<Result<_>>()?;
         for Listed { name, source, path, decision, .. } in skill::catalog(tx, resolver)? {
             let Some(path) = path.filter(|_| source == "library" && decision.state != State::Off) else { continue };
-            let Some(ours) = library::skill_at(&path)?.map(|skill| as_the_host_needs(skill.content, &name)) else {
-                continue;
-            };
+            let read = library::skill_at(&path).map_err(|error| self.left_behind.push(about(&name, error.message)));
+            let Ok(Some(Item { content, left_out, .. })) = read else { continue };
+            let ours = as_the_host_needs(content, &name);
             let places = [self.skills_folder.join(&name), self.skills_folder.join(format!("{name}.md"))];
             let Some(taken) = places.iter().find(|place| place.symlink_metadata().is_ok()) else {
+                spare_locks(tx, &locked, &name)?;
+                self.left_behind.extend(left_out.into_iter().map(|cause| about(&name, cause)));
                 for file in ours.files(&name) {
                     tx.write_file_with_mode(&tx.room.home.dsh.join(&file.path), file.bytes, file.executable)?;
                 }
@@ -104,6 +110,16 @@ impl Handover {
         }
         Ok(())
     }
+}
+
+/// A lock lets the hand-over pass, as no layer gains or loses by it. The exception has the library off and DSH's
+/// folder on, so that the copy would show there.
+fn spare_locks(view: &View, locked: &[Resolver], skill: &str) -> Result<()> {
+    let gains = |held: &&Resolver| {
+        let is_off = |source| held.decide_skill(skill, source, State::On).state == State::Off;
+        is_off("library") && !is_off("dsh")
+    };
+    locked.iter().filter(gains).try_for_each(|held| lock::require_unlocked(view, &held.layer))
 }
 
 /// Returns the names of its secrets.

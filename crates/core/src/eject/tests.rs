@@ -71,13 +71,31 @@ fn it_hands_over_what_is_on_once_and_can_be_undone() {
 }
 
 #[test]
-fn a_locked_conversation_does_not_stand_in_the_way() {
-    let room = lived_in();
-    room.ok("scene.save", json!({ "name": "coding", "mcp": ["files"], "skills": ["knots"] }));
-    room.ok("scene.enter", json!({ "name": "coding", "layer": { "session": "s" } }));
-    room.ok("layer.lock", json!({ "layer": { "session": "s" } }));
-    room.ok("eject.apply", json!({}));
-    assert_eq!(room.row_named("mcp.list", "files")["origin"], "home");
-    room.ok("history.undo", json!({}));
-    assert_eq!(room.row_named("mcp.list", "files")["origin"], "store");
+fn a_locked_layer_lets_it_pass_and_keeps_its_set() {
+    for layer in [json!({ "session": "s" }), json!({ "workspace": "/srv/app" }), json!("global")] {
+        let room = lived_in();
+        room.ok("scene.save", json!({ "name": "coding", "mcp": ["files", "row"], "skills": ["knots"] }));
+        room.ok("scene.enter", json!({ "name": "coding", "layer": layer }));
+        room.ok("layer.lock", json!({ "layer": layer }));
+        let set = || ["mcp", "skill"].map(|kind| room.states_of(kind, layer.clone()));
+        let before = set();
+        for (op, origin) in [("eject.apply", "home"), ("history.undo", "store")] {
+            room.ok(op, json!({}));
+            assert_eq!((&room.row_named("mcp.list", "files")["origin"], &set()), (&json!(origin), &before), "{layer}");
+            assert_eq!(room.err("mcp.remove", json!({ "name": "files" })).code, "layer.locked");
+        }
+    }
+}
+
+#[test]
+fn a_lock_refuses_a_copy_that_would_show_in_its_layer() {
+    let (room, layer) = (lived_in(), json!({ "session": "s" }));
+    room.ok("scene.save", json!({ "name": "bare" }));
+    room.ok("scene.enter", json!({ "name": "bare", "layer": layer }));
+    room.ok("switch.set", json!({ "layer": layer, "kind": "skill-source", "ids": ["library"], "state": "off" }));
+    room.ok("layer.lock", json!({ "layer": layer }));
+    for op in ["eject.preview", "eject.apply"] {
+        assert_eq!(room.err(op, json!({})).code, "layer.locked");
+    }
+    assert!(room.read("dsh/cordis.patch.yml") == PATCH && !room.path("dsh/skills/knots").exists());
 }

@@ -127,7 +127,11 @@ fn add(tx: &mut Tx, placement: &Placement, choices: &Choices, notes: &mut Vec<Te
                 scope::forget(tx, switch, name)?;
             }
             for file in content.files(name) {
-                tx.write_file_with_mode(&tx.room.home.data.join(&file.path), file.bytes, file.executable)?;
+                let path = tx.room.home.data.join(&file.path);
+                // An edit to such a file does not count as an edit of the item, so an update must spare it.
+                if !(is_update && library::is_env_file(&file.path) && path.exists()) {
+                    tx.write_file_with_mode(&path, file.bytes, file.executable)?;
+                }
             }
         }
     }

@@ -61,11 +61,20 @@ pub(crate) struct Item {
     pub tools: BTreeMap<String, State>,
     /// Other sources that hold the same thing.
     pub also_in: Vec<String>,
+    /// Why some of its files at the source are not in it.
+    pub left_out: Vec<Text>,
 }
 
 impl Item {
     pub fn new(name: impl Into<String>, content: Content) -> Self {
-        Self { name: name.into(), content, state: None, tools: BTreeMap::new(), also_in: Vec::new() }
+        Self {
+            name: name.into(),
+            content,
+            state: None,
+            tools: BTreeMap::new(),
+            also_in: Vec::new(),
+            left_out: Vec::new(),
+        }
     }
 
     pub fn server(mut draft: Draft) -> Self {

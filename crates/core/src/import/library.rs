@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::{Content, Item, ItemKind};
-use crate::archive::{self, File};
+use crate::archive::{self, Contents, File};
 use crate::prelude::*;
 use crate::skill;
 
@@ -68,7 +68,15 @@ pub(crate) fn read(kind: ItemKind, mut files: Vec<File>) -> Vec<Item> {
 pub(crate) fn skill_at(path: &Path) -> Result<Option<Item>> {
     let name = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().into_owned();
     if path.is_dir() {
-        return Ok(skill_of(&name(path.file_name()), archive::read_path(path)?.files));
+        let Contents { files, problems, .. } = archive::read_path(path)?;
+        return match (skill_of(&name(path.file_name()), files), problems) {
+            (Some(skill), left_out) => Ok(Some(Item { left_out, ..skill })),
+            (None, problems) => {
+                let cause = problems.into_iter().find(|problem| problem.en.contains(SKILL_FILE));
+                let message = cause.map(|cause| super::about(&path.to_string_lossy(), cause));
+                message.map_or(Ok(None), |message| Err(crate::Error { code: "archive.invalid".into(), message }))
+            }
+        };
     }
     if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("md")) {
         return Ok(None);
@@ -89,10 +97,17 @@ pub(crate) fn is_skill_file(path: &str) -> bool {
 
 /// Such a file holds one person's secrets, so it is no part of what an item is.
 pub(crate) fn is_env_file(path: &str) -> bool {
-    let ending = last_part(path).strip_prefix(".env");
-    ending.is_some_and(|ending| {
-        ending.is_empty() || ending.starts_with('.') && ![".example", ".sample"].contains(&ending)
-    })
+    let name = last_part(path).to_lowercase();
+    let is_sample = name.split('.').any(|part| ["example", "sample", "template"].contains(&part));
+    (name.starts_with(".env.") || name.ends_with(".env") || name == ".envrc") && !is_sample
+}
+
+/// Takes such files out of what is about to be shared, and gives a note for each.
+pub(crate) fn withhold_env_files(owner: &str, files: &mut Vec<File>) -> Vec<Text> {
+    let note = |File { path, .. }| {
+        text!("{owner}/{path} is not included, as it may hold secrets.", "未包含 {owner}/{path}，因为其中可能有密钥。")
+    };
+    files.extract_if(.., |file| is_env_file(&file.path)).map(note).collect()
 }
 
 pub(crate) fn last_part(path: &str) -> &str {

@@ -19,10 +19,15 @@ impl Names {
         self.here.entry((kind, at_source.to_owned())).or_insert_with(|| here.to_owned());
     }
 
+    /// The name here of an item that the bundle brought.
+    pub fn brought(&self, kind: ItemKind, name: &str) -> Option<&str> {
+        self.here.get(&(kind, name.to_owned())).map(String::as_str)
+    }
+
     /// A name that the bundle did not bring is taken to mean what it means here.
     pub fn of(&self, kind: ItemKind, name: &str) -> String {
-        match (self.here.get(&(kind, name.to_owned())), name.split_once('/')) {
-            (Some(here), _) => here.clone(),
+        match (self.brought(kind, name), name.split_once('/')) {
+            (Some(here), _) => here.to_owned(),
             (None, Some((scene, rest))) if kind == ItemKind::Memory => {
                 format!("{}/{rest}", self.of(ItemKind::Scene, scene))
             }

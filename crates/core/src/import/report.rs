@@ -75,6 +75,9 @@ impl Report {
         for Plan { bundle, placements, problems, .. } in plans {
             let shown = placements.iter().filter(|placement| placement.is_ticked);
             report.items.extend(shown.map(|placement| row(bundle, placement)));
+            for Placement { item, .. } in placements.iter().filter(|placement| placement.is_written()) {
+                report.problems.extend(item.left_out.iter().map(|cause| plan::about(&item.name, cause.clone())));
+            }
             report.notes.extend(bundle.notes.iter().cloned());
             report.problems.extend(bundle.problems.iter().chain(problems).cloned());
         }

@@ -115,3 +115,34 @@ fn a_link_loop_and_a_dangling_link_cost_nothing_else() {
     assert_eq!(lines(&preview["skills"], &["name"]), ["knots"]);
     assert_mentions(&json!(lines(&preview["problems"], &["message"])), &["dangling"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_a_copied_skill_loses_is_named() {
+    let room = TestRoom::new();
+    room.write("home/.claude/skills/knots/refs/aux.md", "A name that Windows reserves");
+    for (name, target) in [("knots", "dotfiles/SKILL.md"), ("other", "dotfiles/other.md")] {
+        let folder = room.path("home/.claude/skills").join(name);
+        std::fs::create_dir_all(&folder).unwrap();
+        std::os::unix::fs::symlink(room.write(target, skill(name)), folder.join("SKILL.md")).unwrap();
+    }
+    let report = room.ok("migrate.apply", json!({ "agents": true }));
+    assert_eq!(room.read("dsh/toolroom/skills/knots/SKILL.md"), skill("knots"));
+    assert_mentions(&report["problems"], &["knots", "refs/aux.md"]);
+    assert_mentions(&report["problems"], &["other", "SKILL.md", "links"]);
+}
+
+#[test]
+fn an_update_from_the_source_spares_an_edited_env_file() {
+    let room = TestRoom::new();
+    room.write("home/.claude/skills/knots/.env", "KEY=theirs");
+    for body in ["", " two"] {
+        room.write("home/.claude/skills/knots/SKILL.md", skill("knots") + body);
+        room.ok("migrate.apply", json!({ "agents": true }));
+        if body.is_empty() {
+            room.write("dsh/toolroom/skills/knots/.env", "KEY=mine");
+        }
+    }
+    assert!(room.read("dsh/toolroom/skills/knots/SKILL.md").ends_with(" two"));
+    assert_eq!(room.read("dsh/toolroom/skills/knots/.env"), "KEY=mine");
+}

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::manifest::Manifest;
 use crate::archive::File;
 use crate::import::{Content, Item, ItemKind, about, library};
+use crate::mcp;
 use crate::prelude::*;
 use crate::scene::{self, Scene};
 use crate::scope::{EVERYTHING, Entered, Layer, Opinion};
@@ -32,7 +33,7 @@ impl<'a, 'v> Gatherer<'a, 'v> {
             return;
         }
         match self.load(kind, name) {
-            Ok(Some(content)) => self.keep(name, content),
+            Ok(Some(item)) => self.keep(Item { name: name.to_owned(), ..item }),
             // A skill's own CLI has no entry in the registry.
             Ok(None) if kind == ItemKind::Cli => {}
             Ok(None) => self.notes.push(text!(
@@ -43,9 +44,10 @@ impl<'a, 'v> Gatherer<'a, 'v> {
         }
     }
 
-    pub fn keep(&mut self, name: &str, content: Content) {
-        self.taken.insert((content.kind(), name.to_owned()));
-        let content = if self.with_secrets { content } else { self.without_secrets(name, content) };
+    pub fn keep(&mut self, Item { name, content, left_out, .. }: Item) {
+        self.taken.insert((content.kind(), name.clone()));
+        self.notes.extend(left_out.into_iter().map(|note| about(&name, note)));
+        let content = if self.with_secrets { content } else { self.without_secrets(&name, content) };
         self.items.push(Item::new(name, content));
     }
 
@@ -63,13 +65,16 @@ impl<'a, 'v> Gatherer<'a, 'v> {
         Ok(())
     }
 
-    fn load(&self, kind: ItemKind, name: &str) -> Result<Option<Content>> {
+    fn load(&self, kind: ItemKind, name: &str) -> Result<Option<Item>> {
         name.split('/').try_for_each(crate::text::name::check)?;
         let listed = self.skills.iter().find(|skill| kind == ItemKind::Skill && skill.name == name);
         match listed {
             Some(Listed { source, .. }) if ["host", "plugins"].contains(&source.as_str()) => Ok(None),
-            Some(Listed { path: Some(path), .. }) => Ok(library::skill_at(path)?.map(|skill| skill.content)),
-            _ => Content::load(self.view, kind, name),
+            Some(Listed { path: Some(path), .. }) => library::skill_at(path),
+            _ if kind == ItemKind::Mcp && mcp::names(self.view)?.iter().any(|other| other == name) => {
+                Ok(Some(Item::new(name, Content::Server(Box::new(mcp::portable_draft(self.view, name)?)))))
+            }
+            _ => Ok(Content::load(self.view, kind, name)?.map(|content| Item::new(name, content))),
         }
     }
 
@@ -77,12 +82,7 @@ impl<'a, 'v> Gatherer<'a, 'v> {
         match &mut content {
             Content::Server(draft) => (draft.definition, draft.secret_answers) = (draft.without_secrets(), Vec::new()),
             Content::Skill(files) | Content::Memory { attachments: files, .. } => {
-                for File { path, .. } in files.extract_if(.., |file| library::is_env_file(&file.path)) {
-                    self.notes.push(text!(
-                        "{name}/{path} is not included, as it may hold secrets.",
-                        "未包含 {name}/{path}，因为其中可能有密钥。"
-                    ));
-                }
+                self.notes.extend(library::withhold_env_files(name, files));
             }
             _ => {}
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::archive::File;
+use crate::cli_tool::Registered;
 use crate::import::{Content, Item};
 use crate::mcp::{Definition, Draft};
 use crate::prelude::*;
@@ -32,7 +33,7 @@ pub(super) struct Manifest {
     pub servers: BTreeMap<String, PackedServer>,
     /// What each server will ask for. It is there for people to read; the placeholders are what counts.
     pub secrets: BTreeMap<String, Vec<String>>,
-    pub clis: BTreeMap<String, crate::cli_tool::Registered>,
+    pub clis: BTreeMap<String, Registered>,
     /// Only in a snapshot.
     pub layers: BTreeMap<String, Layer>,
     /// Only in a snapshot: settings, by record kind and key.
@@ -57,10 +58,14 @@ impl Manifest {
         let damaged =
             |cause: String| error!("pack.invalid", "{FILE} cannot be read: {cause}", "无法读取 {FILE}：{cause}");
         // A pack in a repository is edited by hand, so comments and trailing commas are let through.
-        let value: Value = jsonc_parser::parse_to_serde_value(&decode(bytes), &Default::default())
+        let mut value: Value = jsonc_parser::parse_to_serde_value(&decode(bytes), &Default::default())
             .map_err(|cause| damaged(cause.to_string()))?;
         match value["format"].as_u64() {
-            Some(FORMAT) => serde_path_to_error::deserialize(value).map_err(|cause| damaged(cause.to_string())),
+            Some(FORMAT) => {
+                check_keys(&value)?;
+                imply_transports(&mut value);
+                serde_path_to_error::deserialize(value).map_err(|cause| damaged(cause.to_string()))
+            }
             Some(newer) if newer > FORMAT => fail!(
                 "pack.newer",
                 "This pack is in format {newer}, and this Toolroom reads format {FORMAT}. Update Toolroom, then import it.",
@@ -108,5 +113,41 @@ impl Manifest {
         }
         json.as_object_mut().into_iter().for_each(|top| top.retain(|_, value| !is_blank(value)));
         Ok(json)
+    }
+}
+
+/// A misspelt key would read as an absent one, which means something else: `skils` would leave all skills on.
+fn check_keys(manifest: &Value) -> Result<()> {
+    let mut objects = vec![(String::new(), manifest, serde_json::to_value(Manifest::default())?)];
+    for (section, model) in [
+        ("scenes", serde_json::to_value(Scene::default())?),
+        ("servers", serde_json::to_value(PackedServer::default())?),
+        ("clis", serde_json::to_value(Registered::default())?),
+    ] {
+        let entries = manifest[section].as_object().into_iter().flatten();
+        objects.extend(entries.map(|(name, entry)| (format!("{section}.{name}."), entry, model.clone())));
+    }
+    let keys = |object: &Value| object.as_object().into_iter().flat_map(|map| map.keys().cloned()).collect::<Vec<_>>();
+    for (place, object, model) in objects {
+        let (known, is_remark) = (keys(&model), |key: &str| key.starts_with(['$', '/', '_']));
+        if let Some(key) = keys(object).into_iter().find(|key| !known.contains(key) && !is_remark(key)) {
+            let known = known.join(", ");
+            fail!(
+                "pack.invalid",
+                "{FILE} has the unknown key \"{place}{key}\". The keys there are: {known}.",
+                "{FILE} 中有未知的键“{place}{key}”。该处可用的键有：{known}。"
+            );
+        }
+    }
+    Ok(())
+}
+
+/// As in `mcp.save`, a URL without a command says enough.
+fn imply_transports(manifest: &mut Value) {
+    let servers = manifest.get_mut("servers").and_then(Value::as_object_mut).into_iter().flatten();
+    for (_, server) in servers.filter(|(_, server)| server["transport"].is_null() && server["command"].is_null()) {
+        if let Some(url) = server["url"].as_str() {
+            server["transport"] = serde_json::json!(crate::mcp::transport_of(url));
+        }
     }
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::export::Gatherer;
 use super::manifest::{Manifest, PackKind};
 use crate::archive::File;
-use crate::import::{Bundle, Item, ItemKind, library, merge_layer};
+use crate::import::{Bundle, ItemKind, Names, library, merge_layer};
 use crate::prelude::*;
 use crate::scope::{Layer, Opinion};
 use crate::{cli_tool, mcp, scene};
@@ -49,7 +49,7 @@ pub(super) fn export(view: &View, with_secrets: bool) -> Result<(Vec<File>, Vec<
             continue;
         }
         gatherer.take(ItemKind::Mcp, &server);
-        let Ok(draft) = mcp::draft(view, &server) else { continue };
+        let Ok(draft) = mcp::portable_draft(view, &server) else { continue };
         manifest.servers.entry(server.clone()).or_default().archived = in_use.iter().all(|known| known.name != server);
         // A disabled patch row is off with no switch saying so.
         let global = &mut manifest.layers.entry(LayerId::Global.key()).or_default().switches;
@@ -59,8 +59,8 @@ pub(super) fn export(view: &View, with_secrets: bool) -> Result<(Vec<File>, Vec<
     }
     for kind in library::KINDS {
         let dir = view.room.home.data.join(library::folder_of(kind));
-        for Item { name, content, .. } in library::read_folder(kind, &dir, &mut gatherer.notes)? {
-            gatherer.keep(&name, content);
+        for item in library::read_folder(kind, &dir, &mut gatherer.notes)? {
+            gatherer.keep(item);
         }
     }
     view.keys::<cli_tool::Registered>()?.iter().for_each(|name| gatherer.take(ItemKind::Cli, name));
@@ -109,9 +109,12 @@ pub(super) fn complete(bundle: &mut Bundle, manifest: Manifest) {
             "settings",
             text!("Settings, in place of those here", "设置（替换本机的设置）"),
             records,
-            |tx, _, records| {
+            |tx, names, records| {
                 for (kind, records) in records {
-                    records.iter().try_for_each(|(key, value)| tx.put_raw(kind, key, Some(value.clone())))?;
+                    for (key, value) in records {
+                        let Some(key) = key_here(names, kind, key) else { continue };
+                        tx.put_raw(kind, &key, Some(value.clone()))?;
+                    }
                 }
                 Ok(())
             },
@@ -122,5 +125,14 @@ pub(super) fn complete(bundle: &mut Bundle, manifest: Manifest) {
         bundle.set_up("switches", title, layers, |tx, names, layers| {
             layers.iter().try_for_each(|(key, layer)| merge_layer(tx, names, &LayerId::from_key(key), layer))
         });
+    }
+}
+
+/// What is known of a skill follows it to a new name. Its repository must never update another skill of the old one.
+fn key_here(names: &Names, kind: &str, key: &str) -> Option<String> {
+    match kind {
+        crate::skill::Origin::KIND => names.brought(ItemKind::Skill, key).map(String::from),
+        crate::skill::Note::KIND => Some(names.of(ItemKind::Skill, key)),
+        _ => Some(key.to_owned()),
     }
 }

@@ -113,7 +113,7 @@ fn dsh_plugin(call: &Call, loader: &Loader, words: &[&str], should_stop: &dyn Fn
             fail!("plugin.install", "The package manager took over 10 minutes.", "包管理器运行超过了 10 分钟。")
         }
         Ending::Exited(false) => {
-            let cause = live::explain(call, &crate::text::decode(&[output.stdout, output.stderr].concat()));
+            let cause = live::explain(call, &crate::text::decode_output(&[output.stdout, output.stderr].concat()));
             fail!(
                 "plugin.install",
                 "The package manager failed. Check the name.\n{cause}",

@@ -5,7 +5,6 @@ use super::profile::{self, Bundle};
 use crate::prelude::*;
 
 const OURSELVES: &str = "dsh-toolroom";
-const MCP_CLIENT: &str = "@deepseek-ai/dsh-mcp-client";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
@@ -102,7 +101,9 @@ fn managed_elsewhere(package: &str) -> Option<Text> {
             "To stop it, set \"enabled: false\" in its config.",
             "如需停用，请在其配置中设置“enabled: false”。"
         )),
-        MCP_CLIENT => Some(text!("It is a server. Switch it on the MCP tab.", "这是一个服务器，请在“MCP”页开关。")),
+        crate::mcp::CLIENT => {
+            Some(text!("It is a server. Switch it on the MCP tab.", "这是一个服务器，请在“MCP”页开关。"))
+        }
         _ => None,
     }
 }

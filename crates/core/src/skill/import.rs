@@ -79,7 +79,7 @@ pub fn find_with_flat(contents: &Contents) -> Vec<Found> {
 }
 
 /// The source in everyday use that already has a name. Codex's and Claude's do not count: people import from them.
-pub fn holder(view: &View, name: &str) -> Result<Option<String>> {
+fn holder(view: &View, name: &str) -> Result<Option<String>> {
     for source in source::all(view, None)? {
         let counts = source.root.is_some() && source.default == State::On && !source.is_removed;
         if counts

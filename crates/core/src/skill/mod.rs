@@ -5,6 +5,7 @@
 
 mod browse;
 mod detail;
+mod export;
 mod freshness;
 mod header;
 mod import;
@@ -22,7 +23,7 @@ mod update;
 
 pub use browse::typed_path;
 pub use header::{Header, describe, host_name, repaired};
-pub use import::{Found, find, holder};
+pub use import::{Found, find};
 pub use library::{install, library, start_afresh};
 pub use notes::{Note, prefer, set_tags};
 pub(crate) use serve::fingerprint;
@@ -46,7 +47,7 @@ pub(crate) fn ops() -> Vec<Op> {
         Op::task("skill.import", "Copies skills from a folder, a file or a git URL into the library.", import::run)
             .writes()
             .confirms(),
-        Op::read("skill.export", "Returns skills as a ZIP file.", detail::export),
+        Op::read("skill.export", "Returns skills as a ZIP file.", export::run),
         Op::task("skill.check", "Fetches the repositories of git imports, and returns what changed.", update::check)
             .guarded(),
         Op::task("skill.update", "Applies the update that skill.check showed, keeping local edits.", update::apply)

@@ -21,9 +21,9 @@ impl Document {
             Ok(fields) => document.fields = fields,
             Err(cause) => {
                 document.yaml_error = Some(cause);
-                for (key, piece) in pieces(header, |key| known.contains(&key)) {
+                for (key, piece) in pieces(header, |line| key_of(line).filter(|key| known.contains(key))) {
                     let Some(key) = key else { continue };
-                    let raw = || Value::from(piece[key.len() + 1..].trim());
+                    let raw = || Value::from(piece.split_once(':').map_or("", |(_, value)| value.trim()));
                     // A value that is closed by its quote does not run on into the lines after it.
                     let quoted = || mapping(piece.lines().next().filter(|line| line.ends_with('"'))?).ok();
                     let value = mapping(piece).ok().or_else(quoted).and_then(|mut fields| fields.remove(key));
@@ -71,8 +71,11 @@ pub fn split(text: &str) -> (Option<&str>, &str) {
 /// `text` with the given fields set (`None` removes one) and, if given, a new body. Other lines stay as they are.
 pub fn edit(text: &str, changes: &[(&str, Option<Value>)], body: Option<&str>) -> String {
     let (header, old_body) = split(text);
-    let mut kept: Vec<_> =
-        pieces(header.unwrap_or_default(), |_| true).into_iter().map(|(key, piece)| (key, piece.to_owned())).collect();
+    let header = header.unwrap_or_default();
+    // A key of any spelling ends the value before it, where YAML says that it is a key.
+    let fields = mapping(header).unwrap_or_default();
+    let starts = pieces(header, |line| key_of(line).or(before_colon(line).filter(|key| fields.contains_key(*key))));
+    let mut kept: Vec<_> = starts.into_iter().map(|(key, piece)| (key, piece.to_owned())).collect();
     for (key, value) in changes {
         // JSON is YAML, and keeps any value on one line.
         let line = value.as_ref().map(|value| format!("{key}: {value}\n")).unwrap_or_default();
@@ -96,19 +99,23 @@ pub fn mapping(yaml: &str) -> Result<Map<String, Value>, String> {
     serde_yaml::from_str::<Option<Map<String, Value>>>(yaml).map(Option::unwrap_or_default).map_err(|e| e.to_string())
 }
 
+fn before_colon(line: &str) -> Option<&str> {
+    Some(line.split_once(':')?.0.trim_end().trim_matches(['"', '\'']))
+}
+
 fn key_of(line: &str) -> Option<&str> {
-    let (key, _) = line.split_once(':')?;
+    let key = before_colon(line)?;
     (key.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && key.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c)))
     .then_some(key)
 }
 
-/// Cuts a header before each comment and each accepted key that stands in column 0.
-fn pieces(header: &str, accept: impl Fn(&str) -> bool) -> Vec<(Option<&str>, &str)> {
+/// Cuts a header before each comment, and each line that starts with a key.
+fn pieces<'a>(header: &'a str, key_in: impl Fn(&'a str) -> Option<&'a str>) -> Vec<(Option<&'a str>, &'a str)> {
     let mut starts = vec![(None, 0)];
     let mut offset = 0;
     for line in header.split_inclusive('\n') {
-        let key = key_of(line).filter(|key| accept(key));
+        let key = key_in(line);
         if key.is_some() || line.starts_with('#') {
             starts.push((key, offset));
         }
@@ -142,6 +149,17 @@ mod tests {
         let text = "---\ndescription: >\n  old\n# why\nowner:\n  team: ops\n---\nBody";
         let edited = edit(text, &[("description", Some("a: b".into()))], None);
         assert_eq!(edited, "---\ndescription: \"a: b\"\n# why\nowner:\n  team: ops\n---\nBody");
+    }
+
+    #[test]
+    fn an_edit_knows_keys_however_they_are_spelled() {
+        for other in ["see also: x", "\"owner\": x", "2fa: x", "owner : x"] {
+            for key in ["description", "'description'", "description "] {
+                let edited =
+                    edit(&format!("---\n{key}: old\n{other}\n---\n"), &[("description", Some(1.into()))], None);
+                assert_eq!(edited, format!("---\ndescription: 1\n{other}\n---\n"));
+            }
+        }
     }
 
     #[test]

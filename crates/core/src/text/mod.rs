@@ -7,6 +7,8 @@ pub mod name;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 pub use language::{Language, Text};
+use once_cell::sync::Lazy;
+use regex::Regex;
 use sha2::{Digest, Sha256};
 
 const FEW_CHARACTERS: usize = 12;
@@ -28,6 +30,12 @@ pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
 /// A file's bytes as text with `\n` line ends, whatever it was saved as.
 pub fn decode(bytes: &[u8]) -> String {
     encoding_of(bytes).decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// What a program printed, without its colours.
+pub fn decode_output(bytes: &[u8]) -> String {
+    static COLOUR: Lazy<Regex> = Lazy::new(|| Regex::new(r"\x1b\[[0-9;?]*[a-zA-Z]").expect("a valid pattern"));
+    COLOUR.replace_all(&decode(bytes), "").into_owned()
 }
 
 /// SHA-256 in hexadecimal.

@@ -6,10 +6,8 @@ use std::process::{ExitStatus, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
-use once_cell::sync::Lazy;
 use parking_lot::Mutex;
 use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
-use regex::Regex;
 use tokio::io::AsyncReadExt;
 use tokio::time::timeout;
 
@@ -145,8 +143,7 @@ async fn end(mut child: Box<dyn ChildWrapper>) -> Option<ExitStatus> {
 }
 
 fn last_lines(bytes: &[u8], launch: &Launch) -> String {
-    static COLOUR: Lazy<Regex> = Lazy::new(|| Regex::new(r"\x1b\[[0-9;?]*[a-zA-Z]").expect("a valid pattern"));
-    let text = mask::scrub(&COLOUR.replace_all(&crate::text::decode(bytes), ""), &launch.secrets);
+    let text = mask::scrub(&crate::text::decode_output(bytes), &launch.secrets);
     // The frames of a stack trace would push out the line that says what happened.
     let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with("    at ")).collect();
     let shown = lines[lines.len().saturating_sub(SHOWN_LINES)..].iter().map(|line| crate::context::one_line(line, 300));

@@ -190,3 +190,42 @@ fn a_cli_travels_with_its_note_and_leaves_the_users_own_switch_alone() {
     let rows = ["deploy", "git"].map(|name| room.row_named("cli.list", name));
     assert_eq!(lines(&json!(rows), &["state", "note"]), ["off:Ships it", "on:Ours"]);
 }
+
+#[test]
+fn a_misspelt_key_is_named() {
+    let room = TestRoom::new();
+    for (mut manifest, key) in [
+        (json!({ "scenes": { "s": { "skils": [] } } }), "\"scenes.s.skils\""),
+        (json!({ "scenes": { "s": {} }, "server": {} }), "\"server\""),
+        (json!({ "scenes": { "s": {} }, "servers": { "a": { "command": "a", "arg": [] } } }), "\"servers.a.arg\""),
+        (json!({ "scenes": { "s": {} }, "clis": { "jq": { "notes": "" } } }), "\"clis.jq.notes\""),
+    ] {
+        manifest["format"] = 1.into();
+        let failure = room.err("pack.preview", hand_written(&room, manifest));
+        assert!(failure.code == "pack.invalid" && failure.message.en.contains(key), "{failure}");
+    }
+}
+
+#[test]
+fn a_url_implies_its_transport_and_a_refused_server_leaves_nothing_behind() {
+    let room = TestRoom::new();
+    let servers =
+        json!({ "web": { "url": "https://a.example/mcp" }, "wordy": { "command": "x", "note": "n".repeat(4001) } });
+    let manifest = json!({ "$schema": "", "format": 1, "scenes": { "s": {} }, "servers": servers });
+    assert_mentions(&room.ok("pack.apply", hand_written(&room, manifest))["problems"], &["wordy", "note"]);
+    assert_eq!(room.global_states("mcp"), ["web:off"]);
+    assert_eq!(room.row_named("mcp.list", "web")["definition"]["transport"], "streamable-http");
+}
+
+#[test]
+fn a_row_with_javascript_is_named_and_left_out() {
+    let room = furnished();
+    let config = "{serverName: row, transport: stdio, command: !!js dshHomePath('x')}";
+    room.write(
+        "dsh/cordis.patch.yml",
+        format!("- insert: [{{id: r, name: '{}', config: {config}}}]", crate::mcp::CLIENT),
+    );
+    let path = room.path("all.zip");
+    assert_mentions(&room.ok("snapshot.export", json!({ "path": path }))["notes"], &["row", "JavaScript"]);
+    assert!(!text_of(&path).contains("\"row\""));
+}

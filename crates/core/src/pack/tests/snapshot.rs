@@ -62,3 +62,20 @@ fn a_record_of_the_wrong_shape_or_kind_is_not_stored() {
     let report = room.ok("snapshot.apply", json!({ "path": path }));
     assert_eq!((&report["added"], report["problems"].as_array().unwrap().len()), (&json!(0), 1));
 }
+
+#[test]
+fn a_renamed_skill_takes_its_repository_and_tags_along() {
+    let (from, room) = (TestRoom::new(), TestRoom::new());
+    from.write("repo/sow/SKILL.md", "---\nname: sow\ndescription: Theirs\n---\n");
+    from.ok("skill.import", json!({ "url": crate::archive::tests::commit_all(&from.path("repo")) }));
+    from.ok("skill.tag", json!({ "name": "sow", "tags": ["farm"] }));
+    room.ok("skill.save", json!({ "name": "sow", "description": "Mine" }));
+    let file = json!({ "path": from.path("all.zip") });
+    from.ok("snapshot.export", file.clone());
+    room.ok("snapshot.apply", file);
+    assert_eq!(room.ok("skillSource.list", json!({}))["fromGit"], json!(["sow-2"]));
+    assert_eq!(
+        ["sow", "sow-2"].map(|name| room.row_named("skill.list", name)["tags"].take()),
+        [json!(null), json!(["farm"])]
+    );
+}

@@ -88,3 +88,17 @@ fn an_export_imports_elsewhere_unchanged() {
     assert_eq!(std::fs::read(there.path("dsh/toolroom/skills/folder/assets/x.bin")).unwrap(), [0, 159, 255]);
     assert_eq!(there.ok("skill.export", json!({"source": "library"})), zip);
 }
+
+#[test]
+fn an_export_leaves_out_env_files_and_says_so() {
+    let room = TestRoom::new();
+    put(&room, "dsh/skills", "news");
+    for file in [".env", "config/prod.env", ".envrc", ".env.example"] {
+        room.write(&format!("dsh/skills/news/{file}"), "KEY=1");
+    }
+    let zip = room.ok("skill.export", json!({"names": ["news"]}));
+    let upload = crate::archive::Upload { name: "a.zip".into(), base64: zip["base64"].as_str().unwrap().into() };
+    let paths: Vec<_> = upload.read().unwrap().files.into_iter().map(|file| file.path).collect();
+    assert_eq!(paths, ["news/.env.example", "news/SKILL.md"]);
+    crate::import::testing::assert_mentions(&zip["problems"], &["news/config/prod.env", "secrets"]);
+}

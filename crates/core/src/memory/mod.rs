@@ -4,6 +4,7 @@ mod files;
 mod header;
 mod listing;
 mod ordering;
+mod placing;
 mod saving;
 mod selection;
 #[cfg(test)]
@@ -12,7 +13,7 @@ mod transfer;
 
 pub use files::{Memory, all, dir, in_scene, require, scene_of};
 pub(crate) use files::{count, folders, markdown_stem};
-pub(crate) use saving::{copy, is_taken, movable_folder, move_scene};
+pub(crate) use placing::{copy, is_taken, movable_folder, move_scene};
 pub use selection::{Selected, Selection, select};
 pub(crate) use selection::{context, scenes_in_effect};
 

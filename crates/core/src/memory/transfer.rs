@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::files::{self, MAX_DEPTH, markdown_stem, scene_of};
-use super::saving::{self, MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS, MAX_FILE_BYTES, Occupied};
+use super::placing::{self, Occupied};
+use super::saving::{self, MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS, MAX_FILE_BYTES};
 use crate::archive::{self, Download, File, Upload};
 use crate::prelude::*;
 use crate::scene::{self, EVERYWHERE};
@@ -155,12 +156,12 @@ fn admit(tx: &mut Tx, occupied: &mut BTreeMap<String, Occupied>, id: &str, incom
     }
     let scene = scene_of(id);
     if !occupied.contains_key(scene) {
-        saving::ensure_scene(tx, scene)?;
+        placing::ensure_scene(tx, scene)?;
         occupied.insert(scene.to_owned(), Occupied::of(tx, scene, None)?);
     }
-    let main = saving::main_file(tx, id, is_bundle);
+    let main = placing::main_file(tx, id, is_bundle);
     if let Some(path) = attachments.iter().map(|file| main.with_file_name(&file.path)).find(|path| path.exists()) {
-        return Err(saving::in_the_way(&path));
+        return Err(placing::in_the_way(&path));
     }
     let claimed = occupied.get_mut(scene).expect("inserted above").claim(id, is_bundle);
     claimed.map_err(|failure| crate::Error { code: "memory.exists".into(), ..failure })?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::layer::real_folder;
+use super::address::real_folder;
 use super::{Depth, Layer, inventory};
 use crate::prelude::*;
 

@@ -1,5 +1,6 @@
 //! What is on where. Layers nest (conversation, workspace, global) and the nearest opinion wins.
 
+mod address;
 pub mod conversation;
 pub mod inventory;
 mod layer;
@@ -13,8 +14,10 @@ mod resolver;
 pub mod switches;
 #[cfg(test)]
 mod tests;
+mod touched;
 
-pub use layer::{Depth, Entered, Layer, LayerId, LayerRef, Snapshot, workspace_key};
+pub use address::{Depth, LayerId, LayerRef, workspace_key};
+pub use layer::{Entered, Layer, Snapshot};
 pub use opinions::{EVERYTHING, Kind, Opinion, Opinions, PresetChoice, State};
 pub(crate) use ops::ops;
 pub use references::{Rename, Subject, preset_users, rename, rename_preset, rename_scene};

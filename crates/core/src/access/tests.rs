@@ -36,6 +36,7 @@ fn http_writes_need_the_token_and_reads_do_not() {
         assert_eq!(write(&t, &Caller::new(actor)), "access.needed");
         assert_eq!(write(&t, &with_token(actor, "correct hors")), "access.wrong");
         assert_eq!(code(&t, &Caller::new(actor), "scene.list", json!({})), "ok");
+        assert_eq!(code(&t, &Caller::new(actor), "persona.find", json!({})), "access.needed", "it reads others' files");
     }
     assert_eq!(write(&t, &with_token(Actor::Script, " correct horse\n")), "ok");
     assert_eq!(write(&t, &Caller::new(Actor::Cli)), "ok");

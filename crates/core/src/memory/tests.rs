@@ -314,3 +314,14 @@ fn an_attachment_replaces_only_one_that_is_removed_for_it() {
     t.ok("memory.save", args);
     assert_eq!(t.read(&format!("{DIR}/global/a/data.csv")), "new");
 }
+
+#[test]
+fn an_imported_bundle_that_is_named_like_a_scene_stays_a_bundle() {
+    let t = TestRoom::new();
+    t.ok("scene.save", json!({"name": "release"}));
+    t.ok(
+        "memory.import",
+        json!({"files": [zip(&[("ops/release/release.md", "Steps"), ("ops/release/hosts.csv", "a")])]}),
+    );
+    assert_eq!(t.ok("memory.get", json!({"id": "ops/release"}))["attachments"], json!(["hosts.csv"]));
+}

@@ -95,10 +95,15 @@ fn unwrap(files: &mut [File], scenes: &BTreeSet<String>) {
     let Some((outer, _)) = files.first().and_then(|file| file.path.split_once('/')) else { return };
     let prefix = format!("{outer}/");
     let is_scene = |folder: &str| EVERYWHERE.contains(&folder) || scenes.contains(folder);
-    let inner: Option<Vec<_>> =
+    let inner: Option<BTreeSet<_>> =
         files.iter().map(|file| Some(file.path.strip_prefix(&prefix)?.split_once('/')?.0)).collect();
-    if !is_scene(outer) && inner.is_some_and(|inner| name::fold(outer) == "memories" || inner.into_iter().any(is_scene))
-    {
+    // A bundle may be named like a scene.
+    let is_bundle = |folder: &str| {
+        let mains = files::main_file_names(folder).map(|main| format!("{prefix}{folder}/{main}"));
+        files.iter().any(|file| mains.contains(&file.path))
+    };
+    let holds_scenes = |inner: BTreeSet<&str>| inner.into_iter().any(|folder| is_scene(folder) && !is_bundle(folder));
+    if !is_scene(outer) && inner.is_some_and(|inner| name::fold(outer) == "memories" || holds_scenes(inner)) {
         files.iter_mut().for_each(|file| drop(file.path.drain(..prefix.len())));
     }
 }

@@ -37,7 +37,8 @@ pub(crate) fn ops() -> Vec<Op> {
         Op::write("persona.save", "Creates, updates or renames a persona. A new one starts off.", editing::save)
             .confirms(),
         Op::write("persona.remove", "Moves a persona to the recycle bin.", editing::remove).confirms(),
-        Op::read("persona.find", "Reads agent files as personas, and tells what could not be mapped.", transfer::find),
+        Op::read("persona.find", "Reads agent files as personas, and tells what could not be mapped.", transfer::find)
+            .guarded(),
         Op::write("persona.import", "Adds personas that `persona.find` returned. They start off.", transfer::import)
             .confirms(),
         Op::read("persona.export", "Returns one persona's file, or a ZIP of several.", transfer::export),

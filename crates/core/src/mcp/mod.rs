@@ -35,6 +35,7 @@ pub use draft::{Draft, ServerAsk, ServerPreview};
 pub use foreign::{Parsed, parse, transport_of};
 pub use managing::{relocate, set_archived};
 pub use mask::{MASK, mask_arguments};
+pub(crate) use row_config::refused_key;
 pub use saving::{add, draft, portable_draft, replace, set_note};
 pub use secrets::sweep_secrets;
 pub use seen::{KnownTool, forget_tools, remember_tools};

@@ -63,6 +63,27 @@ pub(super) fn read(config: &Value) -> Definition {
     }
 }
 
+/// The first key whose value the host's client refuses. What an expression gives, only the host can tell.
+pub fn refused_key(config: &Value) -> Option<&'static str> {
+    let is_text = |value: &Value| value.is_string() || value.is_null() || expression(value).is_some();
+    let is_local = config["transport"] != "streamable-http";
+    let holds = |key: &str, value: &Value| match key {
+        _ if expression(value).is_some() => true,
+        "serverName" => value.as_str().is_some_and(|name| super::names::repair(name) == name),
+        "transport" => value == "stdio" || !is_local,
+        "command" | "url" => value.is_string() || expression(&config["transport"]).is_some(),
+        _ if value.is_null() => true,
+        "args" => value.as_array().is_some_and(|args| args.iter().all(is_text)),
+        "env" | "headers" => value.as_object().is_some_and(|map| map.values().all(is_text)),
+        "toolCallTimeoutMs" => value.is_number(),
+        "failOnStartupError" => value.is_boolean(),
+        _ => value.is_string(),
+    };
+    let own: &[_] = if is_local { &["command", "args", "env", "cwd"] } else { &["url", "headers"] };
+    let keys = ["serverName", "transport", "toolCallTimeoutMs", "failOnStartupError"].iter().chain(own);
+    keys.copied().find(|key| !holds(key, &config[key]))
+}
+
 /// The first key that a definition cannot stand for: it holds JavaScript, or Toolroom does not know it.
 pub(super) fn untranslatable(config: &Value) -> Option<&str> {
     let known = plain("", &read(config));

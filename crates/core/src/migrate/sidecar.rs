@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use jsonc_parser::ParseOptions;
 use serde_json::Value;
 
 use crate::home::Home;
@@ -11,7 +12,7 @@ use crate::prelude::*;
 use crate::scope::Opinion;
 use crate::store::disk;
 
-/// A JSON file that holds an object. It is `null` if the file is missing or damaged.
+/// A JSON file that holds an object, perhaps edited by hand. It is `null` if the file is missing or damaged.
 pub(super) fn read(bundle: &mut Bundle, path: &Path) -> Value {
     bundle.attempt(parse(path)).unwrap_or_default()
 }
@@ -19,10 +20,12 @@ pub(super) fn read(bundle: &mut Bundle, path: &Path) -> Value {
 fn parse(path: &Path) -> Result<Value> {
     let Some(text) = disk::read_text(path)? else { return Ok(Value::Null) };
     // The parser's own message may quote a secret, so only the line is given.
-    let line = match serde_json::from_str(&text) {
+    let options =
+        ParseOptions { allow_extended_string_escapes: false, allow_non_finite_numbers: false, ..Default::default() };
+    let line = match jsonc_parser::parse_to_serde_value(&text, &options) {
         Ok(object @ Value::Object(_)) => return Ok(object),
         Ok(_) => 1,
-        Err(cause) => cause.line(),
+        Err(cause) => cause.line_display(),
     };
     let path = path.display();
     fail!(

@@ -138,19 +138,8 @@ pub fn staged_rows(tx: &Tx) -> Result<Vec<Row>> {
 
 /// What in the patch files would stop the next boot.
 pub fn problems(view: &View) -> Vec<Error> {
-    let nameless = |row: &Row| {
-        let (path, line) = (path(view.room, row.level), row.line);
-        let path = path.display();
-        (row.package == crate::mcp::CLIENT && row.config["serverName"].is_null()).then(|| {
-            error!(
-                "patch.nameless",
-                "{path}, line {line}: this server has no serverName. Give it one.",
-                "{path} 第 {line} 行：此服务器缺少 serverName，请补上。"
-            )
-        })
-    };
     let mut problems = match rows(view) {
-        Ok(rows) => rows.iter().filter_map(nameless).chain(clashes(&rows)).collect(),
+        Ok(rows) => rows.iter().filter_map(|row| server_fault(view, row)).chain(clashes(&rows)).collect(),
         Err(unreadable) => vec![unreadable],
     };
     for path in Level::ALL.map(|level| path(view.room, level)) {
@@ -169,6 +158,39 @@ pub fn problems(view: &View) -> Vec<Error> {
         }
     }
     problems
+}
+
+fn server_fault(view: &View, row: &Row) -> Option<Error> {
+    if row.package != crate::mcp::CLIENT || yaml::expression(&row.config).is_some() {
+        return None;
+    }
+    let (path, line) = (path(view.room, row.level), row.line);
+    let path = path.display();
+    if row.config["serverName"].is_null() {
+        return Some(error!(
+            "patch.nameless",
+            "{path}, line {line}: this server has no serverName. Give it one.",
+            "{path} 第 {line} 行：此服务器缺少 serverName，请补上。"
+        ));
+    }
+    let is_run = !row.disabled && !row.whole["disabled"].is_object();
+    let key = crate::mcp::refused_key(&row.config).filter(|_| is_run)?;
+    let Text { en, zh } = match key {
+        "serverName" => text!("1 to 32 letters, digits, - and _", "1 到 32 个字母、数字、- 或 _"),
+        "transport" => text!("stdio or streamable-http", "stdio 或 streamable-http"),
+        "toolCallTimeoutMs" => text!("a number without quotes", "不带引号的数字"),
+        "failOnStartupError" => text!("true or false without quotes", "不带引号的 true 或 false"),
+        "args" => text!("a list of text, with numbers in quotes", "文本列表，其中的数字须加引号"),
+        "env" | "headers" => {
+            text!("text for each name, with numbers in quotes", "名称到文本的映射，其中的数字须加引号")
+        }
+        _ => text!("text", "文本"),
+    };
+    Some(error!(
+        "patch.invalid",
+        "{path}, line {line}: DSH will not start with this server. Its {key} must be {en}.",
+        "{path} 第 {line} 行：此服务器会导致 DSH 无法启动。其 {key} 须为：{zh}。"
+    ))
 }
 
 pub(super) fn not_utf8(path: &Path) -> Error {

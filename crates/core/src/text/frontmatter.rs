@@ -23,6 +23,8 @@ impl Document {
                 document.yaml_error = Some(cause);
                 for (key, piece) in pieces(header, |line| key_of(line).filter(|key| known.contains(key))) {
                     let Some(key) = key else { continue };
+                    // Only a description is prose, whose own lines may start like a key: `Example: …`.
+                    let piece = if key == "description" { piece } else { pieces(piece, key_of)[1].1 };
                     let raw = || Value::from(piece.split_once(':').map_or("", |(_, value)| value.trim()));
                     // A value that is closed by its quote does not run on into the lines after it.
                     let quoted = || mapping(piece.lines().next().filter(|line| line.ends_with('"'))?).ok();
@@ -160,6 +162,14 @@ mod tests {
                 assert_eq!(edited, format!("---\ndescription: 1\n{other}\n---\n"));
             }
         }
+    }
+
+    #[test]
+    fn a_broken_unknown_key_does_not_run_into_the_one_before_it() {
+        let text = "---\nname: knots\ntriggers: use when: tying\ndescription: Use when: asked\nExample: a\n---\n";
+        let document = Document::parse(text, &["name", "description"]);
+        assert_eq!(document.fields["name"], "knots");
+        assert_eq!(document.description(), "Use when: asked\nExample: a");
     }
 
     #[test]

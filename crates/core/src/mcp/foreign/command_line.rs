@@ -51,6 +51,16 @@ fn commands(text: &str) -> Vec<(usize, Option<Vec<String>>)> {
                 quote = Some(if c == '“' { '”' } else { c });
                 word.get_or_insert_default();
             }
+            (None, ';') if rest.lines().next().is_some_and(adds_a_server) => {
+                words.extend(word.take());
+                commands.push((first_line, Some(std::mem::take(&mut words))));
+                first_line = line;
+            }
+            // Blogs and word processors turn the hyphens of a flag into one dash.
+            (None, '–' | '—') if word.is_none() => {
+                let is_short = rest.find(char::is_whitespace).unwrap_or(rest.len()) == 1;
+                word = Some(if is_short { "-" } else { "--" }.into());
+            }
             (None, '#') if word.is_none() => rest = &rest[rest.find('\n').unwrap_or(rest.len())..],
             (None, _) if c.is_whitespace() => {
                 words.extend(word.take());
@@ -124,7 +134,7 @@ fn bare(words: &[&str]) -> Option<Definition> {
         .first()
         .is_none_or(|verb| ["build", "pull", "install", "pip", "sync", "venv", "add", "init"].contains(verb));
     let args = args.iter().map(|&word| word.to_owned()).collect();
-    (LAUNCHERS.contains(&first) && !is_set_up).then(|| Definition {
+    (LAUNCHERS.contains(&first.trim_end_matches(".cmd").trim_end_matches(".exe")) && !is_set_up).then(|| Definition {
         command: first.into(),
         args,
         env,
@@ -139,7 +149,7 @@ fn assignment(word: &str) -> Option<(String, String)> {
 /// What follows `claude mcp add`, `codex mcp add` or `gemini mcp add`.
 fn add(words: &[&str]) -> Result<Draft> {
     let mut definition = Definition::default();
-    let (mut plain, mut transport) = (Vec::new(), "");
+    let (mut plain, mut transport, mut allowed, mut refused) = (Vec::new(), "", None, None);
     let mut words = words.iter().copied().peekable();
     while let Some(word) = words.next() {
         let has_command = plain.get(1).is_some_and(|target: &&str| !target.contains("://"));
@@ -154,6 +164,8 @@ fn add(words: &[&str]) -> Result<Draft> {
                 _ = attached.or_else(|| words.next())
             }
             "-t" | "--transport" => transport = attached.or_else(|| words.next()).unwrap_or_default(),
+            "--include-tools" => allowed = attached.or_else(|| words.next()),
+            "--exclude-tools" => refused = attached.or_else(|| words.next()),
             "--url" => {
                 (definition.url, transport) = (attached.or_else(|| words.next()).unwrap_or_default().into(), "http")
             }
@@ -169,9 +181,13 @@ fn add(words: &[&str]) -> Result<Draft> {
                 }
             }
             "-H" | "--header" => {
-                let header = attached.or_else(|| words.next()).unwrap_or_default();
-                let (name, value) = header.split_once([':', '=']).unwrap_or((header, ""));
-                definition.headers.insert(name.into(), value.into());
+                let first = attached.or_else(|| words.next()).unwrap_or_default();
+                for header in
+                    [first].into_iter().chain(std::iter::from_fn(|| words.next_if(|word| word.contains(": "))))
+                {
+                    let (name, value) = header.split_once([':', '=']).unwrap_or((header, ""));
+                    definition.headers.insert(name.into(), value.into());
+                }
             }
             _ if word.starts_with('-') => {}
             _ => plain.push(word),
@@ -189,7 +205,9 @@ fn add(words: &[&str]) -> Result<Draft> {
         (definition.command, definition.args) = (command.next().unwrap_or_default(), command.collect());
     }
     definition.transport = stated.unwrap_or(entry::transport_of(&definition.url));
-    Draft { name, definition, ..Draft::default() }.checked()
+    let [allowed, refused] = [allowed, refused]
+        .map(|list: Option<&str>| Some(list?.split(',').map(|tool| tool.trim().to_owned()).collect()));
+    Draft { name, definition, tools: entry::tool_switches(allowed, refused), ..Draft::default() }.checked()
 }
 
 /// Once the command has begun a flag is the server's own, unless it is plainly one of `mcp add`'s.

@@ -50,6 +50,13 @@ pub(super) fn transport_named(word: &str, name: &str) -> Result<Option<Transport
     })
 }
 
+/// A list of allowed tools turns off the rest, and a list of refused ones has the last word.
+pub(super) fn tool_switches(allowed: Option<Vec<String>>, refused: Option<Vec<String>>) -> BTreeMap<String, State> {
+    let rest = allowed.is_some().then(|| (crate::scope::EVERYTHING.to_owned(), State::Off));
+    let all = |tools: Option<Vec<String>>, state| tools.into_iter().flatten().map(move |tool| (tool, state));
+    rest.into_iter().chain(all(allowed, State::On)).chain(all(refused, State::Off)).collect()
+}
+
 pub(super) fn from_row(config: &Value) -> Result<Draft> {
     let name = config["serverName"].as_str().unwrap_or_default();
     row_config::require_plain(config)?;
@@ -117,21 +124,9 @@ impl<'a> Fields<'a> {
         scalar(&self.entry[key]).is_some_and(|word| spellings.contains(&word.trim().to_lowercase().as_str()))
     }
 
-    /// A list of allowed tools turns off the rest, and a list of refused ones has the last word.
-    fn tools(&self) -> Result<BTreeMap<String, State>> {
-        let mut tools = BTreeMap::new();
-        if let Some(allowed) = self.list(&["enabled_tools", "includeTools"])? {
-            tools.insert(crate::scope::EVERYTHING.to_owned(), State::Off);
-            tools.extend(allowed.into_iter().map(|tool| (tool, State::On)));
-        }
-        let refused = self.list(&["disabledTools", "disabled_tools", "excludeTools"])?;
-        tools.extend(refused.into_iter().flatten().map(|tool| (tool, State::Off)));
-        Ok(tools)
-    }
-
     fn command(&self) -> Result<(String, Vec<String>)> {
         let (command, args) = (self.text(&["command", "path"]), self.list(&["args", "arguments"])?);
-        let is_line = args.is_none() && command_line::is_line(&command);
+        let is_line = args.as_ref().is_none_or(Vec::is_empty) && command_line::is_line(&command);
         let mut words = match self.get(&["command"]) {
             Some((_, value)) if value.is_array() || is_line => self.list(&["command"])?.unwrap_or_default(),
             _ => vec![command],
@@ -209,7 +204,10 @@ impl Draft {
             definition: fields.definition()?,
             note: fields.text(&["note"]),
             disabled: fields.is("disabled", true) || fields.is("enabled", false) || fields.is("isActive", false),
-            tools: fields.tools()?,
+            tools: tool_switches(
+                fields.list(&["enabled_tools", "includeTools"])?,
+                fields.list(&["disabledTools", "disabled_tools", "excludeTools"])?,
+            ),
             ..Self::default()
         }
         .checked()

@@ -4,6 +4,8 @@ use std::cell::LazyCell;
 
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{ParseOptions, ast};
+use once_cell::sync::Lazy;
+use regex::{Captures, Regex};
 use serde_json::Value;
 
 use super::{Parsed, command_line, layout};
@@ -19,7 +21,8 @@ pub(super) fn read(text: &str, lines_before: usize, parsed: &mut Parsed) {
     let is_key = !key.trim().contains(' ') && !first.contains("://")
         || first[key.len()..].starts_with(": ")
         || key.ends_with(' ');
-    let is_table = first.starts_with('[') && first.trim_start_matches('[').starts_with(|c: char| c.is_alphabetic());
+    let is_table =
+        first.starts_with('[') && first.trim_start_matches(['[', ' ']).starts_with(|c: char| c.is_alphabetic());
     let is_assignment = first[key.len()..].starts_with('=')
         && !key.trim().contains(' ')
         && (key.ends_with(' ') || key != key.to_uppercase());
@@ -36,7 +39,7 @@ pub(super) fn read(text: &str, lines_before: usize, parsed: &mut Parsed) {
         Ok(())
     } else if first.starts_with("- ") || (is_key && first[key.len()..].starts_with(':') && !first.contains('\\')) {
         // A JavaScript object has bare keys too, and its comments are not YAML's.
-        json(text, lines_before, parsed).or_else(|_| yaml(text, lines_before, parsed))
+        json(text, lines_before, parsed).or_else(|_| yaml(&with_plain_layout(text), lines_before, parsed))
     } else if let Some(start) = text.find("\n{").or(text.find("\n[mcp_servers")) {
         // A sentence or a file name was copied along with it.
         read(&text[start + 1..], lines_before + line_at(text, start), parsed);
@@ -48,6 +51,13 @@ pub(super) fn read(text: &str, lines_before: usize, parsed: &mut Parsed) {
     if let Err((line, cause)) = outcome {
         parsed.complain(lines_before + line, cause);
     }
+}
+
+/// YAML takes a no-break space for a letter, so one that indents or follows a key or a dash becomes a space.
+fn with_plain_layout(text: &str) -> String {
+    static LAYOUT: Lazy<Regex> =
+        Lazy::new(|| Regex::new(r"(?m)^[ \u{a0}-]*(?:[\w.-]+:[ \u{a0}]+)?").expect("a valid pattern"));
+    LAYOUT.replace_all(text, |found: &Captures| found[0].replace('\u{a0}', " ")).into_owned()
 }
 
 fn is_quoted_key(line: &str) -> bool {

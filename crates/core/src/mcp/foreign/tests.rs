@@ -88,7 +88,10 @@ fn one_server_reads_the_same_in_every_form() {
         "claude mcp add s npx -y 'a b' -e N=1".into(),
 "claude\u{a0}mcp add s -e N=1 -- npx -y 'a\u{a0}b'".into(),
 "[mcp_servers.s]\ncommand\u{a0}= 'npx'\nargs = ['-y', 'a b']\nenv.N = 1".into(),
-"codex mcp add s --env N=1 -- npx -y \"a b\"".into(),
+"claude mcp add s –e N=1 —transport stdio — npx –y 'a b'".into(),
+        "[ mcp_servers.s ]\ncommand = \"npx -y 'a b'\"\nargs = []\nenv.N = 1".into(),
+        "s:\n\u{a0} command:\u{a0}npx\n\u{a0} args:\n\u{a0} -\u{a0}-y\n\u{a0} - a b\n\u{a0} env:\u{a0}{N: 1}".into(),
+        "codex mcp add s --env N=1 -- npx -y \"a b\"".into(),
     ] {
         assert_eq!(only(&text), expected, "{text}");
     }
@@ -106,6 +109,18 @@ fn command_lines_keep_windows_paths_and_take_headers() {
     assert_eq!((a.definition.transport, b.definition.transport), (Transport::StreamableHttp, Transport::Sse));
     assert_eq!(a.definition.headers["X-Key"], "k: v");
     assert_eq!(only("claude mcp add d docker run -e KEY img").definition.args, ["run", "-e", "KEY", "img"]);
+}
+
+#[test]
+fn a_line_may_hold_two_commands_several_headers_and_lists_of_tools() {
+    let text = "claude mcp add a https://a.example -H 'A: 1' 'B: 2'; gemini mcp add --include-tools r,w b x";
+    let [a, b] = &parse(text).servers[..] else { panic!() };
+    assert_eq!(json!(a.definition.headers), json!({"A": "1", "B": "2"}));
+    assert_eq!(
+        (b.name.as_str(), json!(b.tools)),
+        ("b", json!({crate::scope::EVERYTHING: "off", "r": "on", "w": "on"}))
+    );
+    assert_eq!(only("npx.cmd -y pkg").definition.command, "npx.cmd");
 }
 
 #[test]

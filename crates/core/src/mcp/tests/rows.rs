@@ -197,3 +197,21 @@ fn a_file_that_the_host_cannot_decode_is_a_problem() {
     t.write(HOME, format!("\u{feff}{ROWS}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     assert_eq!(t.ok("mcp.list", json!({}))["problems"][0]["code"], "patch.encoding");
 }
+
+#[test]
+fn a_value_that_the_host_refuses_is_named() {
+    let t = with_rows();
+    assert_eq!(t.ok("mcp.list", json!({}))["problems"], json!([]));
+    for (sound, typed, key) in [
+        ("serverName: wiki", "serverName: My Wiki", "serverName"),
+        ("transport: stdio\n", "transport: http\n", "transport"),
+        ("command: wiki-mcp", "url: https://a.example", "command"),
+        ("--root", "8080", "args"),
+        ("KEY: PLANTED2", "PORT: 8080", "env"),
+        ("command: wiki-mcp", "command: x\n        toolCallTimeoutMs: '5000'", "toolCallTimeoutMs"),
+    ] {
+        t.write(HOME, ROWS.replace(sound, typed));
+        let message = t.ok("mcp.list", json!({}))["problems"][0]["message"].to_string();
+        assert!(message.contains("line 3") && message.contains(&format!("Its {key} must")), "{typed}: {message}");
+    }
+}

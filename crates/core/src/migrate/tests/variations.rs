@@ -173,3 +173,11 @@ fn a_linked_skill_of_the_smc_center_is_on() {
     std::fs::remove_dir_all(room.path("dsh/S-M-C")).unwrap();
     assert!(room.global_states("skill").contains(&"tide-times:on".into()));
 }
+
+#[test]
+fn a_sidecar_may_have_a_comment_and_a_trailing_comma() {
+    let room = TestRoom::new();
+    room.write("dsh/S-M-C/mcp.json", "// mine\n{\"servers\": [{\"name\": \"tides\", \"command\": \"x\"},]}");
+    assert_eq!(room.ok("migrate.apply", json!({}))["problems"], json!([]));
+    assert_eq!(room.global_states("mcp"), ["tides:on"]);
+}

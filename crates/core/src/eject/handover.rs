@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::import::{Content, Item, ItemKind, about, library};
-use crate::mcp::{self, Origin};
+use crate::mcp::{self, Origin, ServerAsk};
 use crate::patch::{self, Level};
 use crate::prelude::*;
 use crate::scope::{Layer, lock};
@@ -58,8 +58,8 @@ impl Handover {
         for name in mcp::names(tx)? {
             let origin = mcp::origin(tx, &name)?;
             if origin == Origin::Store && is_on(&name) {
-                match move_server(tx, &name) {
-                    Ok(secrets) => self.servers.push(EjectedServer { name, secrets }),
+                match self.move_server(tx, name) {
+                    Ok(()) => {}
                     Err(error) if error.code.starts_with("mcp.") => self.left_behind.push(error.message),
                     Err(error) => return Err(error),
                 }
@@ -77,6 +77,22 @@ impl Handover {
                 });
             }
         }
+        Ok(())
+    }
+
+    fn move_server(&mut self, tx: &mut Tx, name: String) -> Result<()> {
+        let draft = mcp::draft(tx, &name)?;
+        mcp::relocate(tx, &name, Origin::Home)?;
+        let is_unset = |ask: &ServerAsk| ask.key.contains('{') && tx.room.home.var(&ask.label).is_none();
+        for ServerAsk { label, .. } in draft.asks().into_iter().filter(is_unset) {
+            self.left_behind.push(text!(
+                "\"{name}\" needs {label} in DSH's environment, as a row cannot read DSH's stored credentials.",
+                "“{name}”需要在 DSH 的环境变量中设置 {label}，因为补丁文件中的行无法读取 DSH 保存的凭据。"
+            ));
+        }
+        let hidden = mcp::Draft { definition: draft.without_secrets(), ..Default::default() };
+        let secrets = hidden.asks().into_iter().filter(|ask| ask.required).map(|ask| ask.label).collect();
+        self.servers.push(EjectedServer { name, secrets });
         Ok(())
     }
 
@@ -120,13 +136,6 @@ fn spare_locks(view: &View, locked: &[Resolver], skill: &str) -> Result<()> {
         is_off("library") && !is_off("dsh")
     };
     locked.iter().filter(gains).try_for_each(|held| lock::require_unlocked(view, &held.layer))
-}
-
-/// Returns the names of its secrets.
-fn move_server(tx: &mut Tx, name: &str) -> Result<Vec<String>> {
-    let hidden = mcp::Draft { definition: mcp::draft(tx, name)?.without_secrets(), ..Default::default() };
-    mcp::relocate(tx, name, Origin::Home)?;
-    Ok(hidden.asks().into_iter().filter(|ask| ask.required).map(|ask| ask.label).collect())
 }
 
 /// Toolroom serves a faulty skill in repaired form, and the host alone would drop it.

@@ -8,7 +8,10 @@ const PATCH: &str = "# Mine\n- insert:\n    - id: r\n      name: '@deepseek-ai/d
 fn lived_in() -> TestRoom {
     let room = TestRoom::new();
     room.write("dsh/cordis.patch.yml", PATCH);
-    room.ok("mcp.save", json!({ "name": "files", "command": "files-mcp", "env": { "TOKEN": "sk-planted" } }));
+    room.ok(
+        "mcp.save",
+        json!({ "name": "files", "command": "files-mcp", "env": { "TOKEN": "sk-planted", "K": "${STORED}" } }),
+    );
     room.ok("mcp.save", json!({ "name": "local", "command": "local-mcp", "args": ["${workspaceFolder}"] }));
     room.ok("mcp.save", json!({ "name": "resting", "command": "resting-mcp" }));
     for (folder, header) in
@@ -42,6 +45,7 @@ fn the_preview_writes_nothing_and_tells_where_secrets_go_and_what_stays() {
         ["Muted tools", "files/delete"],
         ["Servers that are off", "resting"],
         ["local", "workspaceFolder"],
+        ["files", "STORED in DSH's environment"],
         ["twin", "not copied"],
         ["Memories", "global/style"],
     ];

@@ -124,6 +124,24 @@ impl<'a> Surroundings<'a> {
     }
 }
 
+/// Spells out what a launch does by itself and the host would not: a leading `~`, and a login in the URL.
+pub(super) fn for_a_row(name: &str, mut definition: Definition) -> Result<Definition> {
+    for path in [&mut definition.command, &mut definition.cwd] {
+        if Path::new(path).starts_with("~") {
+            path.replace_range(..1, "${userHome}");
+        }
+    }
+    let has_login = definition.url.split('/').nth(2).is_some_and(|authority| authority.contains('@'));
+    if has_login && placeholder::has_any(&definition.url) {
+        fail!(
+            "mcp.store-only",
+            "\"{name}\" has a login and a variable in its URL, which a patch file cannot express. Keep it in Toolroom.",
+            "“{name}”的 URL 同时含有登录信息和变量，补丁文件无法表达。请将它保留在 Toolroom 中。"
+        );
+    }
+    Ok(login_as_header(definition))
+}
+
 /// The host's `fetch` refuses a URL with a user and password in it.
 fn login_as_header(mut definition: Definition) -> Definition {
     let Ok(mut url) = url::Url::parse(&definition.url) else { return definition };

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::catalog::{self, Entry, Marks, Origin, Server, Source};
 use super::listing::ServerName;
 use super::saving::{Edited, ServerSaved, host_name, read_only, taken};
-use super::{CLIENT, row_config, seen};
+use super::{CLIENT, launch, row_config, seen};
 use crate::patch::{self, Level};
 use crate::prelude::*;
 use crate::scope::{Layer, Opinion};
@@ -122,7 +122,7 @@ pub fn relocate(tx: &mut Tx, name: &str, to: Origin) -> Result<()> {
         (Source::Row { id, .. }, Some(level)) => patch::relocate(tx, id, level),
         (Source::Row { id, config, disabled }, None) => adopt(tx, name, id, config, *disabled),
         (Source::Stored(_), level) => {
-            let config = row_config::write(&Value::Null, name, &entry.definition(tx)?)?;
+            let config = row_config::write(&Value::Null, name, &launch::for_a_row(name, entry.definition(tx)?)?)?;
             let rows = patch::staged_rows(tx)?;
             let mut ids =
                 (1..).map(|n| if n == 1 { format!("mcp-server-{name}") } else { format!("mcp-server-{name}-{n}") });

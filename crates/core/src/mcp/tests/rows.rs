@@ -215,3 +215,18 @@ fn a_value_that_the_host_refuses_is_named() {
         assert!(message.contains("line 3") && message.contains(&format!("Its {key} must")), "{typed}: {message}");
     }
 }
+
+#[test]
+fn a_server_that_moves_out_starts_as_it_did() {
+    let t = TestRoom::new();
+    t.ok("mcp.save", json!({"name": "local", "command": "~/bin/x", "cwd": "~"}));
+    t.ok("mcp.save", json!({"name": "web", "url": "https://me:pw@a.example/mcp"}));
+    t.ok("mcp.save", json!({"name": "stays", "url": "https://me:${PW}@a.example/mcp"}));
+    for name in ["local", "web"] {
+        t.ok("mcp.move", json!({"name": name, "to": "home"}));
+    }
+    let (local, web) = (t.server_in_clear("local"), t.server_in_clear("web"));
+    assert_eq!([local.command, local.cwd], ["${userHome}/bin/x", "${userHome}"]);
+    assert_eq!([&web.url, &web.headers["Authorization"]], ["https://a.example/mcp", "Basic bWU6cHc="]);
+    assert_eq!(t.err("mcp.move", json!({"name": "stays", "to": "home"})).code, "mcp.store-only");
+}

@@ -3,7 +3,7 @@
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
-use super::rows::{Patch, clashes, compose, overrides};
+use super::rows::{Patch, clashes, compose, overrides, server_fault};
 use super::{Level, Row, edit};
 use crate::prelude::*;
 use crate::{Actor, Caller};
@@ -60,6 +60,10 @@ pub fn commit<T>(call: &Call, work: impl FnOnce(&mut Tx) -> Result<T>) -> Result
             clashes(&after.rows).into_iter().find(|new| known.iter().all(|old| old.message != new.message))
         {
             return Err(clash);
+        }
+        let was_sound = |row: &&Row| before.row(&row.id).is_none_or(|old| server_fault(tx, old).is_none());
+        if let Some(fault) = after.rows.iter().filter(was_sound).find_map(|row| server_fault(tx, row)) {
+            return Err(fault);
         }
         edit::keep_copies(tx)?;
         let next_entry = "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'journal'";

@@ -160,7 +160,8 @@ pub fn problems(view: &View) -> Vec<Error> {
     problems
 }
 
-fn server_fault(view: &View, row: &Row) -> Option<Error> {
+/// Why the host's MCP client would refuse a row.
+pub(super) fn server_fault(view: &View, row: &Row) -> Option<Error> {
     if row.package != crate::mcp::CLIENT || yaml::expression(&row.config).is_some() {
         return None;
     }

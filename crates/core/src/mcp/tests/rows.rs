@@ -230,3 +230,11 @@ fn a_server_that_moves_out_starts_as_it_did() {
     assert_eq!([&web.url, &web.headers["Authorization"]], ["https://a.example/mcp", "Basic bWU6cHc="]);
     assert_eq!(t.err("mcp.move", json!({"name": "stays", "to": "home"})).code, "mcp.store-only");
 }
+
+#[test]
+fn a_row_that_would_stop_the_boot_is_not_enabled() {
+    let (t, rows) = (TestRoom::new(), ROWS.replace("A: '${literal}'", "PORT: 8080"));
+    t.write(HOME, &rows);
+    assert_eq!(t.err("mcp.disableRow", json!({"name": "code", "disabled": false})).code, "patch.invalid");
+    assert_eq!(t.read(HOME), rows);
+}

@@ -53,6 +53,10 @@ export interface Operations {
   'conversation.close': { args: ClosedAgent; value: null }
   /** Returns the messages that an agent lacks. */
   'conversation.context': { args: ContextRequest; value: ContextDue }
+  /** Tells that an agent lacks no message. */
+  'conversation.hasContext': { args: HeldContext; value: boolean }
+  /** Tells that the shim's plan is still the agent's. */
+  'conversation.hasPlan': { args: HeldPlan; value: boolean }
   /** Records a conversation that the host opened. */
   'conversation.open': { args: Opened; value: null }
   /** Tells the shim what an agent's next request may hold. */
@@ -351,6 +355,8 @@ export interface Operations {
   'skill.get': { args: SkillRef; value: SkillDetail }
   /** Copies skills from a folder, a file or a git URL into the library. */
   'skill.import': { args: SkillImport; value: SkillsImported }
+  /** Tells that none of an agent's skills was edited by hand. */
+  'skill.isUnedited': { args: SkillHolder; value: boolean }
   /** Lists every copy of every skill, by source, with its state in a layer. */
   'skill.list': { args: SkillList; value: SkillPage }
   /** Reads the instructions of a skill that Toolroom serves. */
@@ -978,6 +984,10 @@ export type GlobalPromptStatus = {
 }
 
 export type Health = { version: string; problems: Array<Failure> }
+
+export type HeldContext = { session: string; sent: Array<SentMessage> }
+
+export type HeldPlan = { session: string; version: number }
 
 export type HostChoice = { id: string; name: string }
 
@@ -1922,10 +1932,6 @@ export type PlanRequest = {
    * Sent at first, and whenever they have changed.
    */
   facts?: AgentFacts
-  /**
-   * The version of the plan that the shim holds.
-   */
-  holds?: number
 }
 
 export type PluginAdd = {
@@ -2904,6 +2910,8 @@ export type SkillFind = {
 
 export type SkillGit = { remote: GitRemote; commit: string; hash: string }
 
+export type SkillHolder = { session: string }
+
 export type SkillImport = {
   /**
    * A folder, a `.md` or a ZIP on the machine that DSH runs on, or a git URL.
@@ -3208,12 +3216,9 @@ export type State = 'on' | 'off' | 'on-demand'
 
 export type Step = {
   version: number
+  plan: Plan
   /**
-   * Absent if the shim already holds it.
-   */
-  plan: Plan | null
-  /**
-   * Skills live in files that may change at any time, so they are asked about at every step.
+   * The fingerprint of the agent's skills.
    */
   skills: string
 }

@@ -107,6 +107,15 @@ export class Core {
     return reply.value as Value<Op>
   }
 
+  /** Asks at once whether an earlier answer still holds. Any doubt or failure is a no. */
+  check<Op extends OpName>(op: Op, args: Args<Op>): boolean {
+    try {
+      return this.#native?.check(op, encode(args)) ?? false
+    } catch {
+      return false
+    }
+  }
+
   /** Runs `work` so that a failure reaches the panel and never the host, which a stray rejection would end. */
   async contain<T>(during: string, work: () => T | Promise<T>): Promise<T | undefined> {
     try {

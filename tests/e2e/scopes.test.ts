@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { mkdirSync, readFileSync, rmSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { before, test } from 'node:test'
 import { OLD_HOST, realServer } from '../support/site.ts'
@@ -77,6 +77,28 @@ onHosts('scopes, locks and memories', {}, (world) => {
     assert.equal((await world.host.command(b, '/compact')).kind, 'success')
     assert.deepEqual(ourMessages(await world.say(b), 'memory'), messages.slice(-1))
     assert.deepEqual(readFileSync(join(world.site.dshHome, 'toolroom/memories/写作/note.md')), edited)
+  })
+
+  test('so does an edit of the same size to a memory or a skill that has long been unchanged', async () => {
+    const session = await world.conversation()
+    for (const [age, word] of [
+      [2, 'heron'],
+      [1, 'egret'],
+    ]) {
+      const files = {
+        'memories/写作/bird.md': `Say ${word}.`,
+        'skills/bird/SKILL.md': `---\nname: bird\ndescription: Spots the ${word}\n---\nLook up.`,
+      }
+      const then = new Date(Date.now() - age * 86_400_000)
+      for (const [path, text] of Object.entries(files))
+        utimesSync(world.site.write(`dsh/toolroom/${path}`, text), then, then)
+      const request = await world.say(session)
+      assert.ok(ourMessages(request, 'memory').at(-1).includes(`Say ${word}.`))
+      assert.ok(request.texts.some((text) => text.includes(`Spots the ${word}`)))
+      assert.deepEqual(ourMessages(await world.say(session)), ourMessages(request))
+    }
+    for (const path of ['memories/写作/bird.md', 'skills/bird'])
+      rmSync(join(world.site.dshHome, 'toolroom', path), { recursive: true })
   })
 
   test('the model sees only the description of a listed-only memory, and can read the rest', async () => {

@@ -27,6 +27,10 @@ impl Toolroom {
         self.store.get_or_try_init(|| Store::open(&self.home))
     }
 
+    pub(crate) fn is_open(&self) -> bool {
+        self.store.get().is_some()
+    }
+
     /// A domain's in-memory state, such as a cache or facts about the live host: one value of each type.
     pub(crate) fn shared<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
         let slot = self.shared.lock().entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(T::default())).clone();

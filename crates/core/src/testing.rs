@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, UNIX_EPOCH};
 
 use serde_json::Value;
 
@@ -34,6 +36,14 @@ impl TestRoom {
         let path = self.path(relative);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(&path, content).unwrap();
+        path
+    }
+
+    /// As [`TestRoom::write`], but dated long enough ago for its time to be trusted.
+    pub fn write_settled(&self, relative: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        static SECOND: AtomicU64 = AtomicU64::new(1_700_000_000);
+        let (path, time) = (self.write(relative, content), Duration::from_secs(SECOND.fetch_add(1, Ordering::Relaxed)));
+        std::fs::File::options().write(true).open(&path).unwrap().set_modified(UNIX_EPOCH + time).unwrap();
         path
     }
 

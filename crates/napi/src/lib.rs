@@ -47,6 +47,13 @@ impl Core {
         Ok(promise)
     }
 
+    /// Runs a check here and now, as it costs less than a trip to another thread.
+    #[napi(catch_unwind)]
+    pub fn check(&self, op: String, args: String) -> napi::Result<bool> {
+        let room = self.room()?;
+        Ok(serde_json::from_str(&args).is_ok_and(|args| room.check(&op, args)))
+    }
+
     /// Hands an operation the outcome of its task. The promise is like that of `call`.
     #[napi(catch_unwind)]
     pub fn answer<'env>(&self, env: &'env Env, ticket: u32, outcome: String) -> napi::Result<Object<'env>> {

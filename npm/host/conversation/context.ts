@@ -13,9 +13,11 @@ export async function addContext(core: Core, agent: Agent, entering: Message[]):
     .flatMap(({ content, source }) =>
       content.map((block) => ({ block, paths: source?.changes?.map((c) => c.path) ?? [] })),
     )
+  const held = { session: agent.id, sent: agent.session.deriveMessages().filter(isOurs).map(summarise) }
+  const needsAdmission = fromHost.length > 0 || entering.some(isCatalog)
+  if (!needsAdmission && core.check('conversation.hasContext', held)) return entering
   const due = await core.call('conversation.context', {
-    session: agent.id,
-    sent: agent.session.deriveMessages().filter(isOurs).map(summarise),
+    ...held,
     instructions: fromHost.map(({ block, paths }) => ({ text: block.text ?? '', paths })),
   })
 
@@ -28,8 +30,12 @@ export async function addContext(core: Core, agent: Agent, entering: Message[]):
     message.content.some((block) => rewritten.has(block))
       ? { ...message, content: message.content.map((block) => rewritten.get(block) ?? block) }
       : message
-  const allowed = entering.filter(({ source }) => due.admitsSkills || source?.kind !== 'skill-catalog')
+  const allowed = entering.filter((message) => due.admitsSkills || !isCatalog(message))
   return [...allowed.map(admit), ...due.messages.map((text) => ourMessage(agent, text))]
+}
+
+function isCatalog({ source }: Message): boolean {
+  return source?.kind === 'skill-catalog'
 }
 
 function summarise(message: Message): SentMessage {

@@ -31,7 +31,7 @@ export class Conversation {
   #assembledAt = 0
   /** What the core was last told, what it last planned, and what the host was last made to match. */
   #told: AgentFacts | undefined
-  #held: { version: number; plan: Plan } | undefined
+  #held: Step | undefined
   #applied: Plan | undefined
 
   constructor(agent: Agent, scope: Scope, core: Core, pool: Pool, role?: Role) {
@@ -93,16 +93,17 @@ export class Conversation {
   }
 
   /** While nothing changes, neither the facts nor the plan cross over to the other side again. */
-  async #step(): Promise<Step & { plan: Plan }> {
+  async #step(): Promise<Step> {
+    const session = this.#agent.id
     const agentPreset = this.#scope.ctx.get('agentPresets')?.composedPreset(this.#agent.ctx)
     const facts = { hostTools: this.equipment.hostTools(), agentPreset, toolFormat: toolFormat(this.#agent) }
     const isTold = this.#told?.hostTools === facts.hostTools && this.#told.agentPreset === agentPreset
-    const request = { session: this.#agent.id, holds: this.#held?.version }
-    const brief = isTold ? await this.#core.call('conversation.plan', request) : null
-    const step = brief ?? (await this.#core.call('conversation.plan', { ...request, facts }))!
+    const held = isTold ? this.#held : undefined
+    if (held && this.#core.check('conversation.hasPlan', { session, version: held.version })) return held
+    const brief = isTold ? await this.#core.call('conversation.plan', { session }) : null
+    this.#held = brief ?? (await this.#core.call('conversation.plan', { session, facts }))!
     this.#told = facts
-    if (step.plan) this.#held = { version: step.version, plan: step.plan }
-    return { ...step, plan: this.#held!.plan }
+    return this.#held
   }
 
   async #record(): Promise<void> {

@@ -85,8 +85,8 @@ function serve(ctx: SkillsContext, { core, changes, conversations }: Wiring, sco
   async function beforeStep(agent: Agent, step: number): Promise<void> {
     if (!canLoad(agent)) return
     const view = viewFor({ scope: agent })
-    // Nobody watches the folders that only we read, so each turn starts with a look at them.
-    if (step === 1 && view.cached.size > 0) await recheck(view, true)
+    const mayBeEdited = step === 1 && view.cached.size > 0 && !core.check('skill.isUnedited', { session: agent.id })
+    if (mayBeEdited) await recheck(view, true)
     if (await survey.ofAgent(agent, () => view.latest)) await recheck(view)
   }
 

@@ -32,8 +32,13 @@ impl<'a> Audience<'a> {
     }
 
     /// As [`Audience::load`], but with all that was worked out at the agent's last step if nothing has changed since.
-    pub(super) fn at_step(view: &'a View<'a>, session: &'a str) -> Result<Self> {
+    pub(crate) fn at_step(view: &'a View<'a>, session: &'a str) -> Result<Self> {
         Ok(Self::new(view, session, Standing::current(view, session)?))
+    }
+
+    /// The agent as it was at its last step, unless something has changed since. It works nothing out.
+    pub(crate) fn unchanged(view: &'a View<'a>, session: &'a str) -> Result<Option<Self>> {
+        Ok(Standing::kept(view, session)?.map(|standing| Self::new(view, session, standing)))
     }
 
     fn new(view: &'a View<'a>, session: &'a str, standing: Arc<Standing>) -> Self {

@@ -1,6 +1,7 @@
 //! One message per domain, sent when it differs from the last one that the conversation still holds.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -8,6 +9,7 @@ use parking_lot::Mutex;
 use super::{Audience, frame};
 use crate::prelude::*;
 use crate::prompt::HostInstructions;
+use crate::store::Glance;
 use crate::text::digest;
 
 struct Domain {
@@ -18,8 +20,8 @@ struct Domain {
     render: fn(&Audience) -> Result<Option<String>>,
     /// What to say when there is nothing any more.
     withdraw: fn(&Audience) -> Result<String>,
-    /// It comes from files that people edit by hand, so it is rendered at every step.
-    reads_files: bool,
+    /// The files and folders that it comes from, which people edit by hand. With none, it is rendered only once.
+    files: fn(&Audience) -> Vec<PathBuf>,
 }
 
 const DOMAINS: &[Domain] = &[
@@ -28,49 +30,49 @@ const DOMAINS: &[Domain] = &[
         title: ["Prompt", "提示词"],
         render: crate::prompt::context,
         withdraw: crate::prompt::withdrawal,
-        reads_files: true,
+        files: crate::prompt::context_files,
     },
     Domain {
         name: "scene",
         title: ["Scene", "场景"],
         render: crate::scene::context,
         withdraw: |_| Ok("That scene no longer applies.".into()),
-        reads_files: false,
+        files: |_| Vec::new(),
     },
     Domain {
         name: "memory",
         title: ["Memories", "记忆"],
         render: crate::memory::context,
         withdraw: |_| Ok("The memories given earlier no longer apply.".into()),
-        reads_files: true,
+        files: crate::memory::context_files,
     },
     Domain {
         name: "subagents",
         title: ["Personas", "角色"],
         render: crate::subagent::context,
         withdraw: |_| Ok("The personas listed earlier are no longer available.".into()),
-        reads_files: true,
+        files: crate::subagent::context_files,
     },
     Domain {
         name: "mcp",
         title: ["Server notes", "服务器说明"],
         render: crate::mcp::context,
         withdraw: |_| Ok("Those server notes no longer apply.".into()),
-        reads_files: false,
+        files: |_| Vec::new(),
     },
     Domain {
         name: "on-demand",
         title: ["What is on demand", "按需内容摘要"],
         render: crate::on_demand::context,
         withdraw: |_| Ok("Nothing is on demand any more.".into()),
-        reads_files: false,
+        files: |_| Vec::new(),
     },
     Domain {
         name: "cli",
         title: ["CLI tools", "命令行工具"],
         render: crate::cli_tool::context,
         withdraw: |_| Ok("The command-line tools listed earlier are no longer announced.".into()),
-        reads_files: true,
+        files: |_| Vec::new(),
     },
 ];
 
@@ -107,7 +109,8 @@ pub(super) struct ContextDue {
 
 pub(super) fn due(view: &View, request: ContextRequest) -> Result<ContextDue> {
     let audience = Audience::at_step(view, &request.session)?;
-    let mut messages = Vec::new();
+    let glance = Glance::take(DOMAINS.iter().flat_map(|domain| (domain.files)(&audience)).collect());
+    let (mut messages, problems) = (Vec::new(), view.room.times_reported());
     for domain in DOMAINS {
         // A domain that cannot be read keeps what it last said: a failure is not "cleared".
         match domain.news(&audience, &request.sent) {
@@ -115,11 +118,30 @@ pub(super) fn due(view: &View, request: ContextRequest) -> Result<ContextDue> {
             Err(failure) => view.room.report(failure),
         }
     }
+    // What could not be read is tried again at the next step, though no file may have changed.
+    *Rendered::of(&audience)?.from.lock() = glance.filter(|_| view.room.times_reported() == problems);
     let instructions = match audience.is_told("prompt")? {
         true => crate::prompt::admit(&audience, request.instructions),
         false => request.instructions.iter().map(crate::prompt::without_global).collect(),
     };
     Ok(ContextDue { messages, instructions, admits_skills: audience.is_told("skills")? })
+}
+
+#[derive(Deserialize, TS)]
+pub(super) struct HeldContext {
+    session: String,
+    sent: Vec<SentMessage>,
+}
+
+/// Whether [`due`] would find no message due.
+pub(super) fn is_complete(view: &View, HeldContext { session, sent }: HeldContext) -> Result<bool> {
+    let Some(audience) = Audience::unchanged(view, &session)? else { return Ok(false) };
+    let rendered = Rendered::of(&audience)?;
+    let is_sent = |domain: &Domain| {
+        let last = rendered.texts.lock().get(domain.name).cloned().flatten();
+        domain.is_sent(last.as_deref(), &sent)
+    };
+    Ok(DOMAINS.iter().all(is_sent) && rendered.from.lock().as_ref().is_some_and(Glance::still_holds))
 }
 
 #[derive(Serialize, TS)]
@@ -154,7 +176,17 @@ struct Framed {
 
 /// What each domain last had to say to an agent.
 #[derive(Default)]
-struct Rendered(Mutex<HashMap<&'static str, Option<Arc<Framed>>>>);
+struct Rendered {
+    texts: Mutex<HashMap<&'static str, Option<Arc<Framed>>>>,
+    /// The files as they were when every domain was last rendered.
+    from: Mutex<Option<Glance>>,
+}
+
+impl Rendered {
+    fn of(audience: &Audience) -> Result<Arc<Self>> {
+        audience.cached(|| Ok(Self::default()))
+    }
+}
 
 impl Domain {
     fn is_told(&self, audience: &Audience) -> Result<bool> {
@@ -166,9 +198,9 @@ impl Domain {
         if !self.is_told(audience)? {
             return Ok(None);
         }
-        let rendered = audience.cached(|| Ok(Rendered::default()))?;
-        let last = match rendered.0.lock().get(self.name).cloned() {
-            Some(last) if !self.reads_files => return Ok(last),
+        let rendered = Rendered::of(audience)?;
+        let last = match rendered.texts.lock().get(self.name).cloned() {
+            Some(last) if (self.files)(audience).is_empty() => return Ok(last),
             last => last.flatten(),
         };
         let now = (self.render)(audience)?.map(|body| {
@@ -177,20 +209,28 @@ impl Domain {
                 Arc::new(Framed { digest: digest(&message), message, body })
             })
         });
-        rendered.0.lock().insert(self.name, now.clone());
+        rendered.texts.lock().insert(self.name, now.clone());
         Ok(now)
     }
 
-    fn news(&self, audience: &Audience, sent: &[SentMessage]) -> Result<Option<String>> {
+    /// Whether the conversation's last word in this domain is `now`.
+    fn is_sent(&self, now: Option<&Framed>, sent: &[SentMessage]) -> bool {
         let opening = frame::opening(self.name);
         let last = sent.iter().rfind(|message| message.head.starts_with(&opening));
+        match now {
+            Some(now) => last.is_some_and(|last| last.digest == now.digest),
+            None => last.is_none_or(|last| last.head[opening.len()..].starts_with(frame::WITHDRAWN)),
+        }
+    }
+
+    fn news(&self, audience: &Audience, sent: &[SentMessage]) -> Result<Option<String>> {
         Ok(match self.current(audience)? {
-            Some(now) => last.is_none_or(|last| last.digest != now.digest).then(|| now.message.clone()),
-            None if last.is_some_and(|last| !last.head[opening.len()..].starts_with(frame::WITHDRAWN)) => {
+            now if self.is_sent(now.as_deref(), sent) => None,
+            Some(now) => Some(now.message.clone()),
+            None => {
                 let notice = if self.is_told(audience)? { (self.withdraw)(audience)? } else { MUTED.into() };
                 Some(frame::wrap(self.name, frame::WITHDRAWN, &notice))
             }
-            None => None,
         })
     }
 }

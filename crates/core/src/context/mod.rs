@@ -21,6 +21,8 @@ pub(crate) fn ops() -> Vec<Op> {
     vec![
         Op::task("conversation.plan", "Tells the shim what an agent's next request may hold.", plan::plan).internal(),
         Op::read("conversation.context", "Returns the messages that an agent lacks.", messages::due).internal(),
+        Op::check("conversation.hasPlan", "Tells that the shim's plan is still the agent's.", plan::is_held),
+        Op::check("conversation.hasContext", "Tells that an agent lacks no message.", messages::is_complete),
         Op::task("conversation.close", "Forgets what was worked out for an agent.", standing::close).internal(),
     ]
 }

@@ -19,16 +19,19 @@ pub(super) struct PlanRequest {
     session: String,
     /// Sent at first, and whenever they have changed.
     facts: Option<AgentFacts>,
-    /// The version of the plan that the shim holds.
-    holds: Option<u32>,
+}
+
+#[derive(Deserialize, TS)]
+pub(super) struct HeldPlan {
+    session: String,
+    version: u32,
 }
 
 #[derive(Serialize, TS)]
 pub(super) struct Step {
     version: u32,
-    /// Absent if the shim already holds it.
-    plan: Option<Plan>,
-    /// Skills live in files that may change at any time, so they are asked about at every step.
+    plan: Plan,
+    /// The fingerprint of the agent's skills.
     skills: String,
 }
 
@@ -46,7 +49,7 @@ struct Plan {
 }
 
 /// `None` asks for the agent's facts.
-pub(super) fn plan(call: &Call, PlanRequest { session, facts, holds }: PlanRequest) -> Result<Option<Step>> {
+pub(super) fn plan(call: &Call, PlanRequest { session, facts }: PlanRequest) -> Result<Option<Step>> {
     match facts {
         Some(facts) => {
             let noted = facts.tool_format.map_or(Ok(()), |format| budget::note_format(call.room, format));
@@ -56,19 +59,17 @@ pub(super) fn plan(call: &Call, PlanRequest { session, facts, holds }: PlanReque
         None if standing::facts(call.room, &session).is_none() => return Ok(None),
         None => {}
     }
-    let unchanged = call.read(|view| {
-        let audience = Audience::at_step(view, &session)?;
-        (holds == Some(audience.standing.version)).then(|| Step::of(&audience, None)).transpose()
-    })?;
-    if unchanged.is_some() {
-        return Ok(unchanged);
-    }
     // A budget that cannot be kept must not cost the agent its plan.
     keep_budgets(call, &session).unwrap_or_else(|failure| call.room.report(failure));
     call.read(|view| {
         let audience = Audience::at_step(view, &session)?;
-        Step::of(&audience, Some(Plan::of(&audience)?)).map(Some)
+        let (plan, skills) = (Plan::of(&audience)?, crate::skill::fingerprint(&audience)?);
+        Ok(Some(Step { version: audience.standing.version, plan, skills }))
     })
+}
+
+pub(super) fn is_held(view: &View, HeldPlan { session, version }: HeldPlan) -> Result<bool> {
+    Ok(Audience::unchanged(view, &session)?.is_some_and(|audience| audience.standing.version == version))
 }
 
 fn keep_budgets(call: &Call, session: &str) -> Result<()> {
@@ -76,12 +77,6 @@ fn keep_budgets(call: &Call, session: &str) -> Result<()> {
         call.run_as(call.caller, budget::APPLY, json!({ "session": session }))?;
     }
     Ok(())
-}
-
-impl Step {
-    fn of(audience: &Audience, plan: Option<Plan>) -> Result<Self> {
-        Ok(Self { version: audience.standing.version, plan, skills: crate::skill::fingerprint(audience)? })
-    }
 }
 
 impl Plan {

@@ -39,6 +39,10 @@ pub(super) struct Standing {
 /// The store's revision, and how often [`touch`] has been called.
 type Stamp = (i64, u32);
 
+fn stamp(view: &View) -> Result<Stamp> {
+    Ok((view.revision()?, view.room.shared::<Agents>().touches.load(Ordering::SeqCst)))
+}
+
 struct Agent {
     facts: Arc<AgentFacts>,
     kept: Option<(Stamp, Arc<Standing>)>,
@@ -87,14 +91,19 @@ impl Standing {
         }))
     }
 
-    /// The kept one if it still holds. `view` must be a snapshot: a change being gathered has no revision yet.
-    pub fn current(view: &View, session: &str) -> Result<Arc<Self>> {
-        let agents = view.room.shared::<Agents>();
-        let stamp = (view.revision()?, agents.touches.load(Ordering::SeqCst));
+    /// The last step's, if it still holds. `view` must be a snapshot: a change being gathered has no revision yet.
+    pub fn kept(view: &View, session: &str) -> Result<Option<Arc<Self>>> {
+        let (agents, stamp) = (view.room.shared::<Agents>(), stamp(view)?);
         let kept = agents.live.lock().get(session).and_then(|agent| agent.kept.clone());
-        if let Some((_, standing)) = kept.filter(|(then, _)| *then == stamp) {
+        Ok(kept.filter(|(then, _)| *then == stamp).map(|(_, standing)| standing))
+    }
+
+    /// The kept one, or else a new one that is kept in its place.
+    pub fn current(view: &View, session: &str) -> Result<Arc<Self>> {
+        if let Some(standing) = Self::kept(view, session)? {
             return Ok(standing);
         }
+        let (agents, stamp) = (view.room.shared::<Agents>(), stamp(view)?);
         let standing = Self::new(view, session, Resolver::load(view, &LayerRef::chat(session))?)?;
         let mut live = agents.live.lock();
         if let Some(agent) = live.get_mut(session).filter(|agent| Arc::ptr_eq(&agent.facts, &standing.facts)) {

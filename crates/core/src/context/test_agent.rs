@@ -49,6 +49,10 @@ impl<'a> TestAgent<'a> {
         messages
     }
 
+    pub fn has_context(&self) -> bool {
+        self.t.room.check("conversation.hasContext", json!({"session": self.session, "sent": self.log}))
+    }
+
     pub fn search(&self, query: &str) -> String {
         let found = self.t.shim("onDemand.search", json!({"session": self.session, "args": {"query": query}}));
         found.as_str().unwrap().to_owned()

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::test_agent::{TestAgent, run_server};
+use super::test_agent::{TestAgent, run_server, switch};
 use crate::testing::TestRoom;
 
 #[test]
@@ -32,18 +32,72 @@ fn no_spelling_of_the_closing_tag_ends_the_frame() {
 fn a_plan_is_sent_again_only_after_a_change_in_the_store_or_the_host() {
     let t = TestRoom::new();
     TestAgent::open(&t, "s");
-    let ask = |holds: &Value| t.shim("conversation.plan", json!({"session": "s", "holds": holds}));
-    assert_eq!(ask(&Value::Null), Value::Null, "it asks for the facts");
+    let ask = || t.shim("conversation.plan", json!({"session": "s"}));
+    let holds =
+        |step: &Value| t.room.check("conversation.hasPlan", json!({"session": "s", "version": step["version"]}));
+    assert_eq!(ask(), Value::Null, "it asks for the facts");
     let mut held = t.shim("conversation.plan", json!({"session": "s", "facts": {"hostTools": []}}));
     let changes: [&dyn Fn(); 2] = [&|| run_server(&t, "files", &[("read", "")]), &|| super::touch(&t.room)];
     for change in changes {
-        assert_eq!(ask(&held["version"])["plan"], Value::Null);
+        assert!(holds(&held));
         change();
-        held = ask(&held["version"]);
+        assert!(!holds(&held));
+        let old = std::mem::replace(&mut held, ask());
         assert_eq!(held["plan"]["servers"][0]["tools"], json!(["mcp__files__read"]));
+        assert!(!holds(&old));
     }
     t.shim("conversation.close", json!({"session": "s"}));
-    assert_eq!(ask(&held["version"]), Value::Null);
+    assert!(!holds(&held) && ask().is_null());
+}
+
+#[test]
+fn a_step_is_unchanged_only_until_the_store_a_file_or_the_conversation_changes() {
+    let t = TestRoom::new();
+    let write = |path: &str, text: &str| drop(t.write_settled(&format!("dsh/toolroom/{path}"), text));
+    write("memories/global/tone.md", "Be brief.");
+    write("prompts/plain/AGENTS.md", "Use plain words.");
+    write("subagents/critic.md", "---\ndescription: Finds faults\n---\nCriticise.");
+    t.ok("scene.save", json!({"name": "work", "preset": "plain", "personas": ["critic"]}));
+    let mut agent = TestAgent::open(&t, "s");
+    t.ok("scene.enter", json!({"name": "work", "layer": agent.layer()}));
+    agent.plan();
+    let changes: [(&dyn Fn(), &str); 7] = [
+        (&|| write("memories/global/tone.md", "Be terse."), "Be terse."),
+        (&|| write("memories/_shared/new.md", "Cite."), "Cite."),
+        (&|| write("memories/work/plan/plan.md", "Ship it."), "Ship it."),
+        (&|| write("memories/work/plan/dates.csv", ""), "dates.csv"),
+        (&|| write("prompts/plain/AGENTS.md", "Use short words."), "Use short words."),
+        (&|| write("subagents/critic.md", "---\ndescription: Finds flaws\n---\nCriticise."), "Finds flaws"),
+        (&|| switch(&t, "global", "memory", "_shared/new", "off"), "[toolroom:memory]"),
+    ];
+    assert!(!agent.has_context());
+    agent.step();
+    for (change, expected) in changes {
+        write("memories/other/unused.md", expected);
+        assert!(agent.has_context(), "before {expected}");
+        change();
+        assert!(!agent.has_context(), "after {expected}");
+        assert!(matches!(&agent.step()[..], [message] if message.contains(expected)), "{expected}");
+    }
+    assert!(!t.room.check("conversation.hasContext", json!({"session": "s", "sent": []})), "after compaction");
+}
+
+#[test]
+fn what_could_not_be_read_is_tried_again_at_the_next_step() {
+    let t = TestRoom::new();
+    t.write_settled("dsh/toolroom/subagents/huge.md", vec![b'a'; 9 << 20]);
+    switch(&t, "global", "persona", "huge", "on");
+    let mut agent = TestAgent::open(&t, "s");
+    agent.plan();
+    assert!(agent.step().is_empty() && !agent.has_context());
+}
+
+#[test]
+fn only_checks_run_on_the_hosts_thread() {
+    let t = TestRoom::new();
+    t.ok("scene.list", json!({}));
+    assert!(!t.room.check("scene.save", json!({"name": "work"})));
+    assert!(!t.ok("scene.list", json!({})).to_string().contains("work"));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! What is wrong right now. Failures that must not reach the host end up here, and the panel shows them.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use parking_lot::Mutex;
 
 use crate::prelude::*;
@@ -9,6 +11,9 @@ const KEPT: usize = 20;
 
 #[derive(Default)]
 struct Reported(Mutex<Vec<Error>>);
+
+#[derive(Default)]
+struct TimesReported(AtomicUsize);
 
 impl Toolroom {
     pub fn report(&self, problem: Error) {
@@ -20,6 +25,12 @@ impl Toolroom {
         }
         problems.insert(0, problem);
         problems.truncate(KEPT);
+        self.shared::<TimesReported>().0.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// Lets a caller notice that work which went on despite a problem has met one.
+    pub(crate) fn times_reported(&self) -> usize {
+        self.shared::<TimesReported>().0.load(Ordering::Relaxed)
     }
 }
 

@@ -15,7 +15,7 @@ pub use files::{Memory, all, dir, in_scene, require, scene_of};
 pub(crate) use files::{count, folders, markdown_stem};
 pub(crate) use placing::{copy, is_taken, movable_folder, move_scene};
 pub use selection::{Selected, Selection, select};
-pub(crate) use selection::{context, scenes_in_effect};
+pub(crate) use selection::{context, context_files, scenes_in_effect};
 
 use crate::prelude::*;
 use crate::scope::inventory::Item;

@@ -1,5 +1,7 @@
 //! Which memories a conversation gets, within the budget, and the message that carries them.
 
+use std::path::PathBuf;
+
 use super::files::{self, Memory};
 use crate::context::{Audience, one_line};
 use crate::prelude::*;
@@ -110,6 +112,11 @@ pub(crate) fn context(audience: &Audience) -> Result<Option<String>> {
     }
     let all: Vec<_> = texts(State::On).into_iter().chain(parts.iter().map(String::as_str)).collect();
     Ok((!all.is_empty()).then(|| format!("The user's saved memories:\n\n{}", all.join("\n\n"))))
+}
+
+pub(crate) fn context_files(audience: &Audience) -> Vec<PathBuf> {
+    let scenes = scenes_in_effect(&audience.resolver).filter(|_| audience.depth() == 0);
+    scenes.map(|scene| files::dir(&audience.view.room.home).join(scene)).collect()
 }
 
 fn how_to_read(audience: &Audience) -> String {

@@ -78,6 +78,12 @@ impl Toolroom {
         })
     }
 
+    /// Whether an [`Op::check`] passes. Any other operation is not run.
+    pub fn check(self: &Arc<Self>, op: &str, args: Value) -> bool {
+        let is_quick = self.is_open() && super::find(op).is_some_and(|op| op.is_check);
+        is_quick && self.call(op, args, &Caller::new(Actor::Shim), None).is_ok_and(|passes| passes == true)
+    }
+
     fn dispatch(self: &Arc<Self>, name: &str, args: Value, caller: &Caller, host: Option<&dyn Host>) -> Result<Value> {
         let Some(op) = super::find(name).filter(|op| !op.internal || caller.actor == Actor::Shim) else {
             fail!("op.unknown", "There is no operation \"{name}\".", "没有名为“{name}”的操作。");

@@ -31,6 +31,8 @@ pub struct Op {
     pub reveals: bool,
     /// Only the shim may call it.
     pub internal: bool,
+    /// See [`Op::check`].
+    pub(super) is_check: bool,
     pub undo: Undo,
     pub(super) signature: fn(&mut Types) -> Signature,
     pub(super) handler: Handler,
@@ -58,6 +60,12 @@ impl Op {
         Self::new(name, doc, run)
     }
 
+    /// Tells the shim that an earlier answer still holds. It runs on the host's own thread, so it must not wait or
+    /// work anything out: in doubt it says no, and the shim asks in full.
+    pub fn check<A: Args>(name: &'static str, doc: &'static str, run: fn(&View, A) -> Result<bool>) -> Self {
+        Self { is_check: true, ..Self::read(name, doc, run).internal() }
+    }
+
     fn new<A: Args, R: Output>(
         name: &'static str,
         doc: &'static str,
@@ -73,6 +81,7 @@ impl Op {
             sensitive: false,
             reveals: false,
             internal: false,
+            is_check: false,
             undo: Undo::Never,
             signature: Types::signature::<A, R>,
             handler: Box::new(move |call, args| Ok(serde_json::to_value(run(call, parse_args(args)?)?)?)),

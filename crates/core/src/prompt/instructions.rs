@@ -1,5 +1,7 @@
 //! A preset in one conversation: it is sent in a message of ours, and the host's copy of the global file is held back.
 
+use std::path::PathBuf;
+
 use super::{PRESETS, global};
 use crate::context::Audience;
 use crate::prelude::*;
@@ -25,6 +27,11 @@ pub(crate) fn context(audience: &Audience) -> Result<Option<String>> {
         let text = body.0.trim();
         format!("Follow these in place of the user's global AGENTS.md. Project instructions still apply.\n\n{text}")
     }))
+}
+
+pub(crate) fn context_files(audience: &Audience) -> Vec<PathBuf> {
+    let preset = audience.resolver.preset();
+    preset.and_then(|(name, _)| PRESETS.text_path(&audience.view.room.home, name).ok()).into_iter().collect()
 }
 
 /// The conversation may never have seen the global file, so it comes along.

@@ -10,7 +10,7 @@ mod tests;
 
 pub use global::{adopt_applied, applied};
 pub use instructions::{HostInstructions, without_global};
-pub(crate) use instructions::{admit, context, withdrawal};
+pub(crate) use instructions::{admit, context, context_files, withdrawal};
 pub(crate) use library::check_revision;
 pub use library::{Library, PRESETS, QUICK};
 pub(crate) use quick::inventory as quick_inventory;

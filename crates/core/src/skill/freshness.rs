@@ -7,9 +7,10 @@ use std::time::{Duration, Instant, SystemTime};
 
 use parking_lot::Mutex;
 
-use super::scan::{self, Known, Listing, Stamp};
+use super::scan::{self, Known, Listing};
 use super::source::{LIBRARY, Source};
 use crate::prelude::*;
+use crate::store::{Stamp, stamp};
 
 /// Checking every file of a folder this small is too quick to be worth avoiding.
 const SMALL: usize = 1000;
@@ -48,7 +49,7 @@ pub fn look_at(view: &View, source: &Source, root: &Path, look: Look) -> Result<
         return Ok((kept.listing.clone(), false));
     }
     let revision = if source.key == LIBRARY { view.revision()? } else { 0 };
-    let stamp = std::fs::metadata(root).ok().and_then(|metadata| scan::stamp(&metadata, SystemTime::now()));
+    let stamp = std::fs::metadata(root).ok().and_then(|metadata| stamp(&metadata, SystemTime::now()));
     let still_holds = |kept: &&Kept| {
         let is_untouched = stamp.is_some() && kept.root == stamp && kept.revision == revision;
         look == Look::Quick && is_untouched && kept.listing.skills.len() > SMALL && kept.at.elapsed() < TRUST

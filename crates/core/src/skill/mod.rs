@@ -5,6 +5,7 @@
 
 mod browse;
 mod detail;
+mod edits;
 mod export;
 mod freshness;
 mod header;
@@ -65,6 +66,7 @@ pub(crate) fn ops() -> Vec<Op> {
         Op::read("skill.serve", "Tells the shim how to override the host's list for an agent.", serve::serve)
             .internal(),
         Op::read("skill.fingerprint", "Tells whether an agent's skills have changed.", serve::recheck).internal(),
+        Op::check("skill.isUnedited", "Tells that none of an agent's skills was edited by hand.", edits::are_none),
         Op::task("skill.load", "Reads the instructions of a skill that Toolroom serves.", serve::load).internal(),
         Op::task("skill.report", "Records the skills that the host and its plugins provide.", provided::report)
             .internal(),

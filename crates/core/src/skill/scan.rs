@@ -2,25 +2,24 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::fs::{self, DirEntry, Metadata};
+use std::fs::{self, DirEntry};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use once_cell::sync::Lazy;
 
 use super::header::{Header, describe};
 use super::source::Source;
 use crate::prelude::*;
+use crate::store::{Stamp, stamp};
 
 pub const FILE: &str = "SKILL.md";
 /// A header must fit in this much of its file.
 const HEAD: u64 = 64 << 10;
 /// How many folders deep a skill may lie in a source that only Toolroom reads.
 const MAX_DEPTH: usize = 4;
-/// File times are coarse: a file this fresh could change again without its time moving.
-const SETTLE: Duration = Duration::from_secs(2);
 const ENTRIES_PER_THREAD: usize = 400;
 static THREADS: Lazy<usize> = Lazy::new(|| std::thread::available_parallelism().map_or(1, usize::from).min(8));
 
@@ -76,15 +75,6 @@ impl Listing {
         let at = self.skills.partition_point(|skill| *skill.header.name < *name);
         self.skills.get(at).filter(|skill| skill.header.name == name)
     }
-}
-
-pub type Stamp = (SystemTime, u64);
-
-/// What tells that a file has changed, unless it is too fresh to tell by.
-pub fn stamp(metadata: &Metadata, now: SystemTime) -> Option<Stamp> {
-    let modified = metadata.modified().ok()?;
-    let age = now.duration_since(modified).unwrap_or_else(|ahead| ahead.duration());
-    (age > SETTLE).then_some((modified, metadata.len()))
 }
 
 /// The files of the last scan, which need not be read again.

@@ -8,10 +8,10 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::freshness::{Look, look_at};
+use super::edits;
+use super::freshness::Look;
 use super::scan::Place;
 use super::shelf::{Edition, Shelf, by_name};
-use super::source;
 use crate::context::Audience;
 use crate::prelude::*;
 
@@ -81,11 +81,10 @@ fn host_picks(shelf: &Shelf, copies: &[Edition], winner: &Edition) -> bool {
         })
 }
 
-struct Fingerprint(String);
-
-/// For the plan of each step. It is worked out again only after a change in the store or a scan that found one.
+/// For an agent's plan.
 pub(crate) fn fingerprint(audience: &Audience) -> Result<String> {
-    Ok(audience.cached(|| Ok(Fingerprint(overrides(audience, Look::Quick)?.fingerprint)))?.0.clone())
+    edits::look_for(audience, Look::Quick)?;
+    Ok(overrides(audience, Look::Quick)?.fingerprint)
 }
 
 /// Whom the host lists skills for.
@@ -100,7 +99,7 @@ pub(super) struct SkillViewer {
 impl SkillViewer {
     fn audience<'a>(&'a self, view: &'a View<'a>) -> Result<Audience<'a>> {
         let layer = match (&self.session, &self.cwd) {
-            (Some(session), _) => return Audience::load(view, session),
+            (Some(session), _) => return Audience::at_step(view, session),
             // A conversation that has no layer of its own.
             (None, Some(cwd)) => serde_json::from_value(json!({ "chat": "-", "workspace": cwd }))?,
             (None, None) => LayerRef::default(),
@@ -126,24 +125,10 @@ pub(super) struct SkillRecheck {
 
 pub(super) fn recheck(view: &View, SkillRecheck { viewer, if_edited }: SkillRecheck) -> Result<Option<String>> {
     let audience = viewer.audience(view)?;
-    if if_edited == Some(true) && !is_edited(&audience)? {
+    if if_edited == Some(true) && !edits::look_for(&audience, Look::Thorough)? {
         return Ok(None);
     }
     Ok(Some(overrides(&audience, Look::Quick)?.fingerprint))
-}
-
-/// A folder of which the agent has nothing, as is usual for Codex's and Claude's, is not looked at.
-fn is_edited(Audience { view, resolver, .. }: &Audience) -> Result<bool> {
-    let mut is_edited = false;
-    for source in source::all(view, None)?.iter().filter(|source| !source.is_native && !source.is_removed) {
-        let is_had = |name: &str| resolver.decide_skill(name, &source.key, source.default).state != State::Off;
-        let is_used = source.decide(resolver).state != State::Off
-            || source.listing(view, Look::Remembered)?.skills.iter().any(|skill| is_had(&skill.header.name));
-        if let Some(root) = source.root.as_ref().filter(|_| is_used) {
-            is_edited |= look_at(view, source, root, Look::Thorough)?.1;
-        }
-    }
-    Ok(is_edited)
 }
 
 #[derive(Deserialize, TS)]

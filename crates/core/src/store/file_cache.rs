@@ -1,6 +1,7 @@
 //! Parsed files, read again only when they change. This is how a hand edit shows without a watcher.
 
 use std::collections::HashMap;
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -15,7 +16,14 @@ const SETTLE: Duration = Duration::from_secs(2);
 
 const MAX_BYTES: u64 = 8 << 20;
 
-type Stamp = (SystemTime, u64);
+pub type Stamp = (SystemTime, u64);
+
+/// What tells that a file has changed, unless it is too fresh to tell by.
+pub fn stamp(metadata: &Metadata, now: SystemTime) -> Option<Stamp> {
+    let modified = metadata.modified().ok()?;
+    let age = now.duration_since(modified).unwrap_or_else(|ahead| ahead.duration());
+    (age > SETTLE).then_some((modified, metadata.len()))
+}
 
 pub struct FileCache<T>(Mutex<HashMap<PathBuf, (Stamp, Arc<T>)>>);
 
@@ -36,13 +44,13 @@ impl<T> FileCache<T> {
             let path = path.display();
             fail!("limit.exceeded", "{path} is over 8 MiB, so it is not read.", "{path} 超过 8 MiB，因此未被读取。");
         }
-        let stamp = (metadata.modified().at(path)?, metadata.len());
-        if let Some((_, parsed)) = self.0.lock().get(path).filter(|(seen, _)| *seen == stamp) {
+        let stamp = stamp(&metadata, SystemTime::now());
+        if let Some((_, parsed)) = self.0.lock().get(path).filter(|(seen, _)| Some(*seen) == stamp) {
             return Ok(Some(parsed.clone()));
         }
         let Some(text) = disk::read_text(path)? else { return Ok(None) };
         let parsed = Arc::new(parse(&text));
-        if stamp.0.elapsed().is_ok_and(|age| age > SETTLE) {
+        if let Some(stamp) = stamp {
             self.0.lock().insert(path.to_owned(), (stamp, parsed.clone()));
         }
         Ok(Some(parsed))

@@ -8,6 +8,7 @@ mod crash_tests;
 mod database;
 pub mod disk;
 mod file_cache;
+mod glance;
 mod intent;
 pub mod journal;
 mod owner_only;
@@ -20,6 +21,7 @@ mod tx;
 mod view;
 
 pub use database::{Store, set_aside_files};
-pub use file_cache::FileCache;
+pub use file_cache::{FileCache, Stamp, stamp};
+pub use glance::Glance;
 pub use tx::{FileChange, FileState, RecordChange, Tx};
 pub use view::{Record, View};

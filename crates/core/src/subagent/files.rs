@@ -11,7 +11,7 @@ use crate::text::name;
 
 pub(super) const MAX_BYTES: usize = 256 * 1024;
 
-fn dir(home: &Home) -> PathBuf {
+pub(super) fn dir(home: &Home) -> PathBuf {
     home.data.join("subagents")
 }
 

@@ -12,6 +12,7 @@ mod run;
 mod tests;
 mod transfer;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use files::{install, names, path};
@@ -92,4 +93,11 @@ pub(crate) fn context(audience: &Audience) -> Result<Option<String>> {
         });
     }
     Ok((!lines.is_empty()).then(|| format!("Personas that {RUN_TOOL} can run:\n{}", lines.join("\n"))))
+}
+
+pub(crate) fn context_files(audience: &Audience) -> Vec<PathBuf> {
+    crate::model_tool::is_offered(audience, RUN_TOOL)
+        .then(|| files::dir(&audience.view.room.home))
+        .into_iter()
+        .collect()
 }

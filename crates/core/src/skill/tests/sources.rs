@@ -86,6 +86,24 @@ fn a_skill_on_demand_leaves_the_catalog_but_not_the_menu() {
 }
 
 #[test]
+fn a_turn_starts_without_a_scan_until_a_skill_is_edited_or_added() {
+    let room = TestRoom::new();
+    let write = |name: &str, description: &str| {
+        room.write_settled(&format!("dsh/toolroom/skills/{name}/SKILL.md"), markdown(name, description));
+    };
+    write("one", "As saved");
+    let agent = crate::context::test_agent::TestAgent::open(&room, "s");
+    let is_unedited = || room.room.check("skill.isUnedited", json!({"session": "s"}));
+    for (name, description) in [("one", "By hand!"), ("two", "Added")] {
+        agent.plan();
+        assert!(is_unedited());
+        write(name, description);
+        assert!(!is_unedited());
+        assert!(room.shim("skill.fingerprint", json!({"session": "s", "ifEdited": true})).is_string());
+    }
+}
+
+#[test]
 fn the_fingerprint_moves_only_with_the_conversations_own_set() {
     let room = TestRoom::new();
     put(&room, "dsh/skills", "one");

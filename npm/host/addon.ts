@@ -2,7 +2,7 @@ import { createRequire } from 'node:module'
 
 export interface NativeCore {
   readonly dataDir: string
-  call(op: string, args: string, caller: string): Promise<Buffer>
+  call(request: Buffer[], caller: string): Promise<Buffer>
   check(op: string, args: string): boolean
   answer(ticket: number, outcome: string): Promise<Buffer>
   close(): void

@@ -78,21 +78,25 @@ export class Core {
     this.#tasks.set(name, task)
   }
 
-  /** Runs any operation for any caller. It never rejects. */
+  /** Runs any operation for any caller. A failure is a reply too. */
   async reply(op: string, args: unknown, caller: Caller, origin?: Origin): Promise<Reply<unknown>> {
-    return JSON.parse(String(await this.replyJson(op, args, caller, origin))) as Reply<unknown>
+    const request = [Buffer.from(JSON.stringify({ op, args }))]
+    return JSON.parse(String(await this.exchange(request, caller, origin))) as Reply<unknown>
   }
 
-  /** As `reply`, but unparsed: reading a list of megabytes only to write it out again would stall the host. */
-  async replyJson(op: string, args: unknown, caller: Caller, origin: Origin = {}): Promise<Buffer | string> {
+  /** As `reply`, but JSON in and out: reading megabytes only to write them out again would stall the host. */
+  async exchange(request: Buffer[], caller: Caller, origin: Origin = {}): Promise<Buffer | string> {
     const native = this.#native
     if (!native) return failure('addon.missing', explainMissingAddon(this.#loadFailure, caller.language))
     try {
       await this.#started
-      let message = await native.call(op, encode(args ?? {}), encode(caller))
+      let message = await native.call(request, JSON.stringify(caller))
       while (message.toString('latin1', 0, TASK_START.length) === TASK_START) {
         const asked = JSON.parse(message.toString()) as { ticket: number; task: string; args: never }
-        message = await native.answer(asked.ticket, encode(await this.#carryOut(asked.task, asked.args, origin)))
+        message = await native.answer(
+          asked.ticket,
+          JSON.stringify(await this.#carryOut(asked.task, asked.args, origin)),
+        )
       }
       return message
     } catch (cause) {
@@ -110,7 +114,7 @@ export class Core {
   /** Asks at once whether an earlier answer still holds. Any doubt or failure is a no. */
   check<Op extends OpName>(op: Op, args: Args<Op>): boolean {
     try {
-      return this.#native?.check(op, encode(args)) ?? false
+      return this.#native?.check(op, JSON.stringify(args)) ?? false
     } catch {
       return false
     }
@@ -145,13 +149,6 @@ export class Core {
 /** The JSON of a failed reply. */
 export function failure(code: string, message: string): string {
   return JSON.stringify({ ok: false, error: { code, message } } satisfies Reply<never>)
-}
-
-/** Rust strings cannot hold half a surrogate pair, which `JSON.stringify` writes as an escape. */
-function encode(value: unknown): string {
-  const json = JSON.stringify(value)
-  if (!/\\ud[89a-f]/.test(json)) return json
-  return JSON.stringify(value, (_, item: unknown) => (typeof item === 'string' ? item.toWellFormed() : item))
 }
 
 export function describe(cause: unknown): string {

@@ -34,6 +34,12 @@ onHosts('the HTTP route', {}, (world) => {
     assert.equal(await statusOf({}, '{"op":"scene.enter","args":{"name":"nope"}}'), 200)
   })
 
+  test('takes a body with a byte order mark, or with half a surrogate pair', async () => {
+    const args = { scene: 'global', name: 'cut', body: 'Cut \ud83d' }
+    assert.equal(await statusOf({}, `\ufeff${JSON.stringify({ op: 'memory.save', args })}`), 200)
+    assert.equal((await world.call('memory.get', { id: 'global/cut' })).body.trim(), 'Cut \ufffd')
+  })
+
   test("keeps the shim's own operations out of reach", async () => {
     assert.equal((await world.reply('health.report', { during: 'a', cause: 'b' })).error.code, 'op.unknown')
   })

@@ -9,6 +9,7 @@ use napi::{Env, JsDeferred};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use toolroom_core::text::Text;
+use toolroom_core::text::json::parse;
 use toolroom_core::{Error, Host, Result, Toolroom, error, ops};
 
 type Deferred = JsDeferred<Buffer, Box<dyn FnOnce(Env) -> napi::Result<Buffer> + Send>>;
@@ -56,8 +57,9 @@ impl Exchange {
         Self { deferred: RefCell::new(Some(deferred)), waiting }
     }
 
-    pub fn run(self, room: &Arc<Toolroom>, op: &str, args: &str, caller: &str) {
-        let attempt = || room.call(op, serde_json::from_str(args)?, &serde_json::from_str(caller)?, Some(&self));
+    pub fn run(self, room: &Arc<Toolroom>, request: Vec<Buffer>, caller: &str) {
+        let request = request.iter().map(|piece| &**piece).collect::<Vec<&[u8]>>().concat();
+        let attempt = || room.request(&request, &parse(caller.as_bytes())?, Some(&self));
         let reply = ops::reply(attempt());
         self.send(serde_json::to_string(&reply).expect("a JSON value always serialises"));
     }
@@ -79,7 +81,7 @@ impl Host for Exchange {
         self.send(format!(r#"{{"ticket":{ticket},"task":{},"args":{args}}}"#, json!(task)));
         let (outcome, deferred) = receiver.recv().map_err(|_| unloaded())?;
         self.deferred.replace(Some(deferred));
-        let mut outcome: Value = serde_json::from_str(&outcome)?;
+        let mut outcome: Value = parse(outcome.as_bytes())?;
         match outcome["error"].as_str() {
             Some(cause) => Err(Error { code: "host.failed".into(), message: Text::verbatim(cause) }),
             None => Ok(outcome["value"].take()),

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use exchange::{Exchange, Waiting};
 use napi::Env;
-use napi::bindgen_prelude::Object;
+use napi::bindgen_prelude::{Buffer, Object};
 use napi_derive::napi;
 use toolroom_core::Toolroom;
 use toolroom_core::home::Home;
@@ -37,13 +37,14 @@ impl Core {
         Ok(self.room()?.home.data.to_string_lossy().into_owned())
     }
 
-    /// Starts an operation. The promise gives its reply, or a task for the host with a ticket for `answer`.
+    /// Starts an operation, whose JSON may come in pieces. The promise gives its reply, or a task for the host with a
+    /// ticket for `answer`.
     #[napi(catch_unwind)]
-    pub fn call<'env>(&self, env: &'env Env, op: String, args: String, caller: String) -> napi::Result<Object<'env>> {
+    pub fn call<'env>(&self, env: &'env Env, request: Vec<Buffer>, caller: String) -> napi::Result<Object<'env>> {
         let (deferred, promise) = env.create_deferred()?;
         let (room, exchange) = (self.room()?.clone(), Exchange::new(deferred, self.waiting.clone()));
         // A thread of its own, as an operation may wait for minutes and Node's pool is the host's to use.
-        std::thread::Builder::new().name("toolroom".into()).spawn(move || exchange.run(&room, &op, &args, &caller))?;
+        std::thread::Builder::new().name("toolroom".into()).spawn(move || exchange.run(&room, request, &caller))?;
         Ok(promise)
     }
 
@@ -51,7 +52,7 @@ impl Core {
     #[napi(catch_unwind)]
     pub fn check(&self, op: String, args: String) -> napi::Result<bool> {
         let room = self.room()?;
-        Ok(serde_json::from_str(&args).is_ok_and(|args| room.check(&op, args)))
+        Ok(toolroom_core::text::json::parse(args.as_bytes()).is_ok_and(|args| room.check(&op, args)))
     }
 
     /// Hands an operation the outcome of its task. The promise is like that of `call`.

@@ -24,13 +24,7 @@ const REFUSALS = {
     "The request is over {} bytes. maxRequestBytes in Toolroom's config raises the limit.",
     '请求超过 {} 字节。可通过 Toolroom 配置中的 maxRequestBytes 提高上限。',
   ],
-  // A parser's own message would quote the body, which may hold a secret.
-  malformed: [
-    400,
-    'http.invalid',
-    'Send JSON of the form {"op": "<name>", "args": {…}}.',
-    '请发送形如 {"op": "<名称>", "args": {…}} 的 JSON。',
-  ],
+  incomplete: [400, 'http.invalid', 'The request did not arrive whole. Send it again.', '请求未完整送达，请重新发送。'],
   switchedOff: [
     200,
     'plugin.off',

@@ -15,8 +15,8 @@ export function callerOf({ headers }: IncomingMessage): Caller {
   }
 }
 
-/** The body as text, or `undefined` as soon as it is known to be over the limit. */
-export async function readBody(req: IncomingMessage, limit: number): Promise<string | undefined> {
+/** The body in the pieces that it came in, or `undefined` as soon as it is known to be over the limit. */
+export async function readBody(req: IncomingMessage, limit: number): Promise<Buffer[] | undefined> {
   if (Number(req.headers['content-length']) > limit) return undefined
   const chunks: Buffer[] = []
   let size = 0
@@ -25,5 +25,5 @@ export async function readBody(req: IncomingMessage, limit: number): Promise<str
     if (size > limit) return undefined
     chunks.push(chunk)
   }
-  return new TextDecoder().decode(Buffer.concat(chunks))
+  return chunks
 }

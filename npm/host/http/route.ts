@@ -8,6 +8,9 @@ import type { Core } from '../core.ts'
 import { type Answer, refuse } from './refusals.ts'
 import { callerOf, readBody } from './request.ts'
 
+/** How the core's reply to a body that is not `{op, args}` begins. */
+const MALFORMED = '{"ok":false,"error":{"code":"http.invalid"'
+
 export function serveApi(ctx: Context, core: Core, config: PluginConfig): void {
   const jobs = new Map<string, AbortController>()
   core.addTask('job.abort', ({ id }: { id: string }) => void jobs.get(id)?.abort())
@@ -24,13 +27,11 @@ export function serveApi(ctx: Context, core: Core, config: PluginConfig): void {
     if (req.headers['x-dsh-plugin'] !== 'dsh-toolroom') return refuse('header', caller)
     const body = await readBody(req, config.maxRequestBytes)
     if (body === undefined) return refuse('tooLarge', caller, config.maxRequestBytes)
-    const { op, args } = JSON.parse(body) as { op?: unknown; args?: unknown }
-    if (typeof op !== 'string') return refuse('malformed', caller)
     if (caller.actor !== 'script' && caller.language) core.pageLanguage = caller.language
     if (caller.job) jobs.set(caller.job, stop)
-    const reply = await core.replyJson(op, args, caller, { signal: stop.signal })
+    const reply = await core.exchange(body, caller, { signal: stop.signal })
     if (caller.job) jobs.delete(caller.job)
-    return [200, reply]
+    return [reply.slice(0, MALFORMED.length).toString() === MALFORMED ? 400 : 200, reply]
   })
 }
 
@@ -45,7 +46,7 @@ function serve(ctx: Context, answer: Answerer): void {
   async function handler(req: IncomingMessage, res: ServerResponse): Promise<void> {
     const [caller, stop] = [callerOf(req), new AbortController()]
     res.once('close', () => stop.abort())
-    const [status, reply] = await answer(req, caller, stop).catch(() => refuse('malformed', caller))
+    const [status, reply] = await answer(req, caller, stop).catch(() => refuse('incomplete', caller))
     res.writeHead(status, { 'content-type': 'application/json; charset=utf-8', 'cache-control': 'no-store' })
     res.end(reply)
   }

@@ -9,7 +9,8 @@ const [path, addon] = process.argv.slice(2) as [string, string?]
 const core = addon && new (createRequire(import.meta.url)(addon).Core)({ ...process.env })
 
 async function withToolroom(): Promise<number> {
-  const reply = await core.call('session.previewImport', JSON.stringify({ path }), '{"actor":"cli"}')
+  const request = Buffer.from(JSON.stringify({ op: 'session.previewImport', args: { path } }))
+  const reply = await core.call([request], '{"actor":"cli"}')
   return JSON.parse(reply).value.userTurns
 }
 

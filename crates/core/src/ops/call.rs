@@ -78,6 +78,26 @@ impl Toolroom {
         })
     }
 
+    /// Runs `{"op": …, "args": …}`.
+    pub fn request(self: &Arc<Self>, json: &[u8], caller: &Caller, host: Option<&dyn Host>) -> Result<Value> {
+        #[derive(Deserialize)]
+        struct Request {
+            op: String,
+            #[serde(default)]
+            args: Value,
+        }
+        caller.language.unwrap_or_default().adopt();
+        // The parser's own message would quote the request, which may hold a secret.
+        let Ok(Request { op, args }) = crate::text::json::parse(json) else {
+            fail!(
+                "http.invalid",
+                "Send JSON of the form {{\"op\": \"<name>\", \"args\": {{…}}}}.",
+                "请发送形如 {{\"op\": \"<名称>\", \"args\": {{…}}}} 的 JSON。"
+            );
+        };
+        self.call(&op, args, caller, host)
+    }
+
     /// Whether an [`Op::check`] passes. Any other operation is not run.
     pub fn check(self: &Arc<Self>, op: &str, args: Value) -> bool {
         let is_quick = self.is_open() && super::find(op).is_some_and(|op| op.is_check);

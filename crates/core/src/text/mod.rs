@@ -1,6 +1,7 @@
 //! Text in all its forms: bytes, languages, names and frontmatter.
 
 pub mod frontmatter;
+pub mod json;
 mod language;
 pub mod name;
 

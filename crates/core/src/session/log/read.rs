@@ -9,7 +9,7 @@ use zstd::zstd_safe::DCtx;
 
 use crate::prelude::*;
 use crate::session::message::{Detail, Message, Part, Speaker};
-use crate::session::transcript::mend_surrogates;
+use crate::text::json::mend_surrogates;
 
 const MAX_FRAME_BYTES: u64 = 1024 * 1024 * 1024;
 

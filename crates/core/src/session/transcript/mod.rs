@@ -18,7 +18,6 @@ use std::io::BufRead;
 
 use lines::Lines;
 pub use lines::Skipped;
-pub(super) use lines::mend_surrogates;
 use serde::de::IgnoredAny;
 use source::Body;
 pub use source::{MAX_FILE_BYTES, Source};

@@ -1,5 +1,4 @@
 // The plugin's entry. It only wires: nothing here may throw, as that would stop the host from booting.
-import { wireAgentPresets } from './agent-presets.ts'
 import { watchChanges } from './changes.ts'
 import { wireCommands } from './commands/wire.ts'
 import type { Context } from './compat/types.ts'
@@ -20,16 +19,7 @@ export { Config }
 export const name = 'dsh-toolroom'
 export const inject = []
 
-const DOMAINS = [
-  wireMcp,
-  wireSkills,
-  wirePersonas,
-  wirePlugins,
-  wireSessions,
-  wireBudget,
-  wireCommands,
-  wireAgentPresets,
-]
+const DOMAINS = [wireMcp, wireSkills, wirePersonas, wirePlugins, wireSessions, wireBudget, wireCommands]
 
 export function apply(ctx: Context, config: PluginConfig): void {
   runOneCopy(ctx, (own, onCopies) => {

@@ -6,16 +6,8 @@ import type { Core } from '../core.ts'
 import { AgentServers } from '../mcp/equip.ts'
 import type { Pool } from '../mcp/pool.ts'
 import { Equipment } from './equipment.ts'
-import { confirmSkills } from './skills.ts'
-
-declare module '../compat/types.ts' {
-  interface Services {
-    agentPresets: AgentPresets
-  }
-  interface AgentPresets {
-    composedPreset(agentCtx: Context): string | undefined
-  }
-}
+import { presetOf, showPreset } from './preset.ts'
+import { agentViews } from './skills.ts'
 
 export class Conversation {
   readonly equipment: Equipment
@@ -28,6 +20,7 @@ export class Conversation {
   #recording: Promise<void> | undefined
   #isDisposed = false
   #queue: Promise<unknown> = Promise.resolve()
+  #syncing = 0
   #assembledAt = 0
   /** What the core was last told, what it last planned, and what the host was last made to match. */
   #told: AgentFacts | undefined
@@ -44,6 +37,11 @@ export class Conversation {
     this.#servers = new AgentServers(agent, scope.ctx, pool)
   }
 
+  /** The agent preset that its last request was prepared under. */
+  get preset(): string | undefined {
+    return this.#told?.agentPreset
+  }
+
   /** Settles once the core knows this agent, without waiting for any server. A failure is tried again. */
   recorded(): Promise<void> {
     return (this.#recording ??= this.#record().catch((cause: unknown) => {
@@ -54,9 +52,23 @@ export class Conversation {
 
   /** Makes the host match the current plan. Calls run one after another. */
   sync(): Promise<void> {
-    const synced = this.#queue.then(() => this.#sync())
+    this.#syncing++
+    const synced = this.#queue.then(() => this.#sync()).finally(() => this.#syncing--)
     this.#queue = synced.catch(() => undefined)
     return synced
+  }
+
+  /** Whether `prepareRequest` would find nothing to do. It answers at once, so that the step is not held up. */
+  isPrepared(): boolean {
+    const [held, session] = [this.#held, this.#agent.id]
+    if (this.#syncing > 0 || !held || held.plan !== this.#applied) return false
+    return (
+      this.#assembledAt === this.equipment.revision &&
+      this.#isTold(this.#facts()) &&
+      this.#servers.areReady(held.plan.servers) &&
+      agentViews.get(this.#agent)?.isCurrent(held.skills) !== false &&
+      this.#core.check('conversation.hasPlan', { session, version: held.version })
+    )
   }
 
   /** Syncs, and tells whether the agent's equipment differs from what its last request was assembled with. */
@@ -89,21 +101,32 @@ export class Conversation {
     const { plan } = step
     if (plan !== this.#applied) this.equipment.apply(plan, (kit) => this.#servers.equip(plan.servers, kit))
     this.#applied = plan
-    await confirmSkills(this.#agent, step.skills)
+    await agentViews.get(this.#agent)?.confirm(step.skills)
   }
 
   /** While nothing changes, neither the facts nor the plan cross over to the other side again. */
   async #step(): Promise<Step> {
-    const session = this.#agent.id
-    const agentPreset = this.#scope.ctx.get('agentPresets')?.composedPreset(this.#agent.ctx)
-    const facts = { hostTools: this.equipment.hostTools(), agentPreset, toolFormat: toolFormat(this.#agent) }
-    const isTold = this.#told?.hostTools === facts.hostTools && this.#told.agentPreset === agentPreset
+    const [session, facts] = [this.#agent.id, this.#facts()]
+    const isTold = this.#isTold(facts)
     const held = isTold ? this.#held : undefined
     if (held && this.#core.check('conversation.hasPlan', { session, version: held.version })) return held
+    const { agentPreset: preset } = facts
+    if (preset && preset !== this.preset) {
+      await this.#core.contain('the reading of an agent preset', () => showPreset(this.#scope.ctx, this.#core, preset))
+    }
     const brief = isTold ? await this.#core.call('conversation.plan', { session }) : null
     this.#held = brief ?? (await this.#core.call('conversation.plan', { session, facts }))!
     this.#told = facts
     return this.#held
+  }
+
+  #facts(): AgentFacts {
+    const agentPreset = presetOf(this.#scope.ctx, this.#agent)
+    return { hostTools: this.equipment.hostTools(), agentPreset, toolFormat: toolFormat(this.#agent) }
+  }
+
+  #isTold({ hostTools, agentPreset }: AgentFacts): boolean {
+    return this.#told?.hostTools === hostTools && this.#told.agentPreset === agentPreset
   }
 
   async #record(): Promise<void> {

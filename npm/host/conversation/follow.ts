@@ -50,7 +50,8 @@ export async function followConversations(ctx: Context, core: Core, pool: Pool):
       const { agent } = context
       if (!agent) return next()
       const sync = (): Promise<boolean> => conversationOf(agent).prepareRequest()
-      if (!repeated.has(context) && (await core.contain('the choice of tools', sync))) {
+      const isPrepared = repeated.has(context) || isSurely(() => live.get(agent)?.isPrepared())
+      if (!isPrepared && (await core.contain('the choice of tools', sync))) {
         const again = { ...context }
         repeated.add(again)
         return ctx.systemPrompt.assemble(again)
@@ -74,4 +75,13 @@ export async function followConversations(ctx: Context, core: Core, pool: Pool):
   )
 
   return { live, children }
+}
+
+/** A shortcut that fails only leads to the long way, on which the failure is reported. */
+function isSurely(check: () => boolean | undefined): boolean {
+  try {
+    return check() === true
+  } catch {
+    return false
+  }
 }

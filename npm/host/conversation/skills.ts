@@ -27,19 +27,25 @@ export class SkillView {
       this.cached.add(this.latest?.fingerprint ?? '')
       this.first ??= this.latest?.fingerprint
     })
-    await (this.#answering = Promise.all([this.#answering, noted]).then(() => undefined))
+    const answering = (this.#answering = Promise.all([this.#answering, noted]).then(() => undefined))
+    await answering
+    if (this.#answering === answering) this.#answering = undefined
     return this.latest
+  }
+
+  /** Whether `confirm` would do nothing. */
+  isCurrent(fingerprint: string): boolean {
+    return this.#answering === undefined && !this.#holdsOther(fingerprint)
   }
 
   async confirm(fingerprint: string): Promise<void> {
     await this.#answering
-    if (this.cached.size > (this.cached.has(fingerprint) ? 1 : 0)) this.#invalidate()
+    if (this.#holdsOther(fingerprint)) this.#invalidate()
+  }
+
+  #holdsOther(fingerprint: string): boolean {
+    return this.cached.size > (this.cached.has(fingerprint) ? 1 : 0)
   }
 }
 
 export const agentViews = new WeakMap<Agent, SkillView>()
-
-/** Takes the `skills` of a step's plan. */
-export async function confirmSkills(agent: Agent, fingerprint: string): Promise<void> {
-  await agentViews.get(agent)?.confirm(fingerprint)
-}

@@ -27,14 +27,18 @@ export class AgentServers {
 
   /** Starts what is not running. It tells whether it had to wait, in which case the plan is out of date. */
   async ready(servers: WantedServer[]): Promise<boolean> {
-    const pool = this.#pool
-    const mounts = servers.map(({ key, version }) => (version === null ? undefined : pool.want(key, version)))
-    const starting = mounts.flatMap((mount) => (mount && !mount.isReady ? [mount.ready] : []))
-    if (starting.length > 0) await Promise.all(starting)
-    pool.rows.refresh()
-    const { pending } = pool.reports
-    if (pending) await pending
-    return starting.length > 0 || pending !== undefined
+    if (this.areReady(servers)) return false
+    await Promise.all(this.#starting(servers))
+    this.#pool.rows.refresh()
+    await this.#pool.reports.pending
+    return true
+  }
+
+  /** As `ready`, but it only tells whether there is nothing to wait for. */
+  areReady(servers: WantedServer[]): boolean {
+    const starting = this.#starting(servers)
+    this.#pool.rows.refresh()
+    return starting.length === 0 && this.#pool.reports.pending === undefined
   }
 
   equip(servers: WantedServer[], kit: Kit): void {
@@ -48,6 +52,11 @@ export class AgentServers {
 
   dispose(): void {
     this.#pool.sessions.delete(this.#agent.id)
+  }
+
+  #starting(servers: WantedServer[]): Promise<void>[] {
+    const mounts = servers.map(({ key, version }) => (version === null ? undefined : this.#pool.want(key, version)))
+    return mounts.flatMap((mount) => (mount && !mount.isReady ? [mount.ready] : []))
   }
 
   #offer({ key, tools: shown }: WantedServer, { wish }: Kit): void {

@@ -3,6 +3,7 @@ import type { Role } from '../../../index.d.ts'
 import type { Route } from '../compat/subagents.ts'
 import type { Agent, Context } from '../compat/types.ts'
 import type { Conversations } from '../conversation/follow.ts'
+import { presetOf } from '../conversation/preset.ts'
 import type { Core, Origin } from '../core.ts'
 
 interface Run {
@@ -17,7 +18,7 @@ export function addSubagentTasks(ctx: Context, core: Core, { children }: Convers
     const { parent } = callOf(origin)
     return {
       tools: ctx.tools.schemas(parent).map(({ name }) => name),
-      agentPreset: ctx.get('agentPresets')?.composedPreset(parent.ctx),
+      agentPreset: presetOf(ctx, parent),
       route: parent.session.requestHeader()?.config,
     }
   })

@@ -1,12 +1,15 @@
 // Tells the core which skills the host and its plugins provide, without making the host scan for our sake.
 import type { SkillOverrides } from '../../../index.d.ts'
 import type { Agent } from '../compat/types.ts'
+import { presetOf } from '../conversation/preset.ts'
 import type { Core } from '../core.ts'
 import type { Layers } from './layers.ts'
 import { type Lookup, PROVIDER, type SkillsContext } from './registry.ts'
 
 /** The host's names for the folders that the core reads itself. */
 const FOLDERS = new Set(['project-dsh', 'project-agents', 'user-dsh', 'user-agents'])
+
+const pairOf = ({ session }: Agent, preset: string | undefined): string => JSON.stringify([preset, session.header.cwd])
 
 export class Survey {
   readonly #ctx: SkillsContext
@@ -36,15 +39,17 @@ export class Survey {
 
   /** Uses the very list that the host makes for the agent, which it caches. Resolves to whether there was news. */
   async ofAgent(agent: Agent, ours: () => SkillOverrides | undefined): Promise<boolean> {
-    const preset = this.#ctx.get('agentPresets')?.composedPreset(agent.ctx)
-    const { cwd } = agent.session.header
-    const pair = JSON.stringify([preset, cwd])
-    if (this.#reported.has(pair)) return false
+    const [preset, { cwd }] = [presetOf(this.#ctx, agent), agent.session.header]
+    if (this.covers(agent, preset)) return false
     const isNews = await this.#report({ cwd, scope: agent }, preset, ours)
     // A provider may answer by folder, so this report may have replaced what another folder's said.
     if (isNews) this.#reported.clear()
-    this.#reported.add(pair)
+    this.#reported.add(pairOf(agent, preset))
     return isNews
+  }
+
+  covers(agent: Agent, preset: string | undefined): boolean {
+    return this.#reported.has(pairOf(agent, preset))
   }
 
   async #report(lookup: Lookup, preset: string | undefined, ours: () => SkillOverrides | undefined): Promise<boolean> {

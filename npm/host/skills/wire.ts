@@ -1,6 +1,7 @@
 // Serves and hides skills through the host's provider API.
 import type { ServedSkill } from '../../../index.d.ts'
 import type { Agent } from '../compat/types.ts'
+import { presetOf } from '../conversation/preset.ts'
 import { agentViews, SkillView } from '../conversation/skills.ts'
 import type { Wiring } from '../wiring.ts'
 import { hiding, serving } from './candidates.ts'
@@ -77,15 +78,16 @@ function serve(ctx: SkillsContext, { core, changes, conversations }: Wiring, sco
       const before = inMenu.get(view) ?? view.first
       const now = (await recheck(view))!
       inMenu.set(view, now)
-      const preset = ctx.get('agentPresets')?.composedPreset(agent.ctx)
+      const preset = presetOf(ctx, agent)
       if (preset && before !== undefined && now !== before) ctx.emit('agent-preset/selected', agent.id, preset)
     }
   }
 
   async function beforeStep(agent: Agent, step: number): Promise<void> {
-    if (!canLoad(agent)) return
     const view = viewFor({ scope: agent })
     const mayBeEdited = step === 1 && view.cached.size > 0 && !core.check('skill.isUnedited', { session: agent.id })
+    const isSurveyed = survey.covers(agent, conversations.live.get(agent)?.preset)
+    if ((isSurveyed && !mayBeEdited) || !canLoad(agent)) return
     if (mayBeEdited) await recheck(view, true)
     if (await survey.ofAgent(agent, () => view.latest)) await recheck(view)
   }

@@ -14,13 +14,20 @@ const SEEDS = {
   patch: 'crates/fuzz/fixtures/patch',
 }
 
+/** Most of the speed of a release build in a fraction of its time, and with symbols to read a crash by. */
+const QUICK_BUILD = {
+  CARGO_PROFILE_RELEASE_OPT_LEVEL: '1',
+  CARGO_PROFILE_RELEASE_STRIP: 'false',
+  CARGO_PROFILE_RELEASE_LTO: 'false',
+}
+
 const [seconds = '60', ...wanted] = process.argv.slice(2)
 const work = join(root, '.work', 'fuzz')
 for (const [parser, seeds] of Object.entries(SEEDS)) {
   if (wanted.length > 0 && !wanted.includes(parser)) continue
   mkdirSync(join(work, parser), { recursive: true })
   // The core has no unsafe code, so it runs without a sanitizer, which also lets a stable compiler build it.
-  const build = ['--fuzz-dir=crates/fuzz', '--features=libfuzzer-sys', '--sanitizer=none', '--dev']
+  const build = ['--fuzz-dir=crates/fuzz', '--features=libfuzzer-sys', '--sanitizer=none', '--codegen-units=16']
   const limits = [
     `-max_total_time=${seconds}`,
     '-max_len=8192',
@@ -31,6 +38,6 @@ for (const [parser, seeds] of Object.entries(SEEDS)) {
   ]
   const output = ['-print_final_stats=1', `-artifact_prefix=${join(work, `${parser}-`)}`]
   run('cargo', ['fuzz', 'run', ...build, 'parsers', join(work, parser), seeds, '--', ...limits, ...output], {
-    env: { ...process.env, FUZZ_PARSER: parser, DSH_HOME: join(work, 'home') },
+    env: { ...process.env, FUZZ_PARSER: parser, DSH_HOME: join(work, 'home'), ...QUICK_BUILD },
   })
 }

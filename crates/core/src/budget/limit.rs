@@ -6,7 +6,7 @@ use super::advice::with_commas;
 use super::items::{Item, Meter};
 use crate::context::Audience;
 use crate::prelude::*;
-use crate::scope::Layer;
+use crate::scope::{Layer, Respell, Subject, respell_keys, respell_name};
 
 pub(crate) const APPLY: &str = "budget.apply";
 
@@ -58,6 +58,15 @@ pub fn copy(tx: &mut Tx, source: &LayerId, fork: &LayerId) -> Result<()> {
     [Budget::KIND, Moves::KIND]
         .into_iter()
         .try_for_each(|kind| tx.put_raw(kind, &fork.key(), tx.get_raw(kind, &source.key())?))
+}
+
+pub(crate) fn respell_moves(tx: &mut Tx, respell: Respell) -> Result<()> {
+    for (key, mut moves) in tx.all::<Moves>()? {
+        respell_keys(&mut moves.0, Kind::Mcp, respell);
+        moves.0.values_mut().flatten().for_each(|scene| respell_name(scene, Subject::Scene, respell));
+        tx.put(&key, &moves)?;
+    }
+    Ok(())
 }
 
 pub fn forget(tx: &mut Tx, layer: &LayerId) -> Result<()> {

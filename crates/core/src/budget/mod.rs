@@ -10,7 +10,7 @@ mod size;
 mod tests;
 mod usage;
 
-pub(crate) use limit::{APPLY, is_due};
+pub(crate) use limit::{APPLY, is_due, respell_moves};
 pub use limit::{Budget, copy, forget};
 pub(crate) use schema::{ToolFormat, note_format};
 pub use size::tokens;

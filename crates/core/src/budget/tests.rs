@@ -179,6 +179,18 @@ fn a_conversation_inherits_the_budget_each_time_that_it_enters_a_scene() {
 }
 
 #[test]
+fn what_the_budget_moved_follows_a_rename_of_the_server_or_the_scene() {
+    let t = room();
+    t.ok("scene.save", json!({"name": "heavy", "mcp": ["big", "small"]}));
+    t.ok("scene.enter", json!({"name": "heavy"}));
+    t.ok("budget.set", json!({"tokens": 1500}));
+    t.ok("scene.rename", json!({"name": "heavy", "to": "full"}));
+    assert_eq!(view(&t, "global")["budget"]["moved"], json!(["big"]));
+    t.ok("mcp.rename", json!({"name": "big", "to": "large"}));
+    assert_eq!(view(&t, "global")["budget"]["moved"], json!(["large"]));
+}
+
+#[test]
 fn a_lock_stops_the_budget_and_the_advice() {
     let t = room();
     let agent = TestAgent::open(&t, "s");

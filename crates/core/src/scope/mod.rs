@@ -21,5 +21,6 @@ pub use layer::{Entered, Layer, Snapshot};
 pub use opinions::{EVERYTHING, Kind, Opinion, Opinions, PresetChoice, State};
 pub(crate) use ops::ops;
 pub use references::{Rename, Subject, preset_users, rename, rename_preset, rename_scene};
+pub(crate) use references::{Respell, respell_keys, respell_name};
 pub use resolver::{Decision, Reason, Resolver, Tier};
 pub use switches::forget;

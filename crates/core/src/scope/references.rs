@@ -76,6 +76,7 @@ fn carry(tx: &mut Tx, subject: Subject, from: &str, to: &str) -> Result<()> {
             tx.put(&id, &entry)?;
         }
     }
+    crate::budget::respell_moves(tx, respell)?;
     tx.renames.push(Rename { subject, from: from.to_owned(), to: to.to_owned() });
     Ok(())
 }
@@ -176,7 +177,7 @@ fn respell_entry(view: &View, entry: &mut BinEntry, subject: Subject, respell: R
     Ok(())
 }
 
-pub(super) fn respell_name(name: &mut String, subject: Subject, respell: Respell) {
+pub(crate) fn respell_name(name: &mut String, subject: Subject, respell: Respell) {
     if let Some(new) = respell(subject, name) {
         *name = new;
     }
@@ -192,7 +193,7 @@ fn respell_groups<V>(groups: &mut BTreeMap<Kind, BTreeMap<String, V>>, respell: 
     groups.iter_mut().for_each(|(kind, group)| respell_keys(group, *kind, respell));
 }
 
-fn respell_keys<V>(map: &mut BTreeMap<String, V>, kind: Kind, respell: Respell) {
+pub(crate) fn respell_keys<V>(map: &mut BTreeMap<String, V>, kind: Kind, respell: Respell) {
     let moves: Vec<_> = map.keys().filter_map(|key| Some((respell(Subject::Item(kind), key)?, key.clone()))).collect();
     for (to, from) in moves {
         map.remove(&from).map(|value| map.insert(to, value));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::import::{Content, Item, ItemKind, about, library};
-use crate::mcp::{self, Origin, ServerAsk};
+use crate::mcp::{self, Origin};
 use crate::patch::{self, Level};
 use crate::prelude::*;
 use crate::scope::{Layer, lock};
@@ -82,14 +82,8 @@ impl Handover {
 
     fn move_server(&mut self, tx: &mut Tx, name: String) -> Result<()> {
         let draft = mcp::draft(tx, &name)?;
+        self.left_behind.extend(mcp::lacking_in_a_row(tx, &name)?);
         mcp::relocate(tx, &name, Origin::Home)?;
-        let is_unset = |ask: &ServerAsk| ask.key.contains('{') && tx.room.home.var(&ask.label).is_none();
-        for ServerAsk { label, .. } in draft.asks().into_iter().filter(is_unset) {
-            self.left_behind.push(text!(
-                "\"{name}\" needs {label} in DSH's environment, as a row cannot read DSH's stored credentials.",
-                "“{name}”需要在 DSH 的环境变量中设置 {label}，因为补丁文件中的行无法读取 DSH 保存的凭据。"
-            ));
-        }
         let hidden = mcp::Draft { definition: draft.without_secrets(), ..Default::default() };
         let secrets = hidden.asks().into_iter().filter(|ask| ask.required).map(|ask| ask.label).collect();
         self.servers.push(EjectedServer { name, secrets });

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::catalog::{self, Entry, Marks, Origin, Server, Source};
 use super::listing::ServerName;
 use super::saving::{Edited, ServerSaved, host_name, read_only, taken};
-use super::{CLIENT, launch, row_config, seen};
+use super::{CLIENT, ServerAsk, launch, row_config, seen};
 use crate::patch::{self, Level};
 use crate::prelude::*;
 use crate::scope::{Layer, Opinion};
@@ -98,14 +98,35 @@ pub(super) struct ServerMove {
 
 pub(super) fn move_to(call: &Call, ServerMove { name, to }: ServerMove) -> Result<Receipt> {
     patch::commit(call, |tx| {
+        let lacking = if to == Origin::Store { Vec::new() } else { lacking_in_a_row(tx, &name)? };
         relocate(tx, &name, to)?;
         let Text { en, zh } = match to {
             Origin::Home => text!("the home patch file", "主目录的补丁文件"),
             Origin::Profile => text!("the profile's patch file", "当前配置档的补丁文件"),
             _ => Text::verbatim("Toolroom"),
         };
-        Ok(tx.receipt(text!("Moved server \"{name}\" to {en}", "已将服务器“{name}”移到 {zh}")))
+        let moved = text!("Moved server \"{name}\" to {en}", "已将服务器“{name}”移到 {zh}");
+        let join = |all: Text, next: Text| Text {
+            en: format!("{}. {}", all.en.trim_end_matches('.'), next.en),
+            zh: format!("{}。{}", all.zh.trim_end_matches('。'), next.zh),
+        };
+        Ok(tx.receipt(lacking.into_iter().fold(moved, join)))
     })
+}
+
+/// A sentence for each variable that a server uses and that it would not find as a row of a patch file.
+pub fn lacking_in_a_row(view: &View, name: &str) -> Result<Vec<Text>> {
+    if catalog::get(view, name)?.origin != Origin::Store {
+        return Ok(Vec::new());
+    }
+    let is_unset = |ask: &ServerAsk| ask.key.contains('{') && view.room.home.var(&ask.label).is_none();
+    let sentence = |ServerAsk { label, .. }| {
+        text!(
+            "\"{name}\" needs {label} in DSH's environment, as a row cannot read DSH's stored credentials.",
+            "“{name}”需要在 DSH 的环境变量中设置 {label}，因为补丁文件中的行无法读取 DSH 保存的凭据。"
+        )
+    };
+    Ok(super::draft(view, name)?.asks().into_iter().filter(is_unset).map(sentence).collect())
 }
 
 /// Stages a move between the store and the patch files. Call it inside [`patch::commit`].

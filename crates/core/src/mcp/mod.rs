@@ -33,7 +33,7 @@ pub use checking::problems;
 pub use definition::{Definition, Reconnect, Transport};
 pub use draft::{Draft, ServerAsk, ServerPreview};
 pub use foreign::{Parsed, parse, transport_of};
-pub use managing::{relocate, set_archived};
+pub use managing::{lacking_in_a_row, relocate, set_archived};
 pub use mask::{MASK, mask_arguments};
 pub(crate) use row_config::refused_key;
 pub use saving::{add, draft, portable_draft, replace, set_note};

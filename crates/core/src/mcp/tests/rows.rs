@@ -86,6 +86,17 @@ fn a_row_moves_to_the_store_and_on_to_the_other_file() {
 }
 
 #[test]
+fn a_move_into_a_patch_file_names_the_variables_that_the_row_will_lack() {
+    let t = TestRoom::new();
+    t.ok("mcp.save", json!({"name": "s", "command": "x", "env": {"A": "${STORED_KEY}", "B": "${HOME}"}}));
+    assert_eq!(
+        t.ok("mcp.move", json!({"name": "s", "to": "home"}))["summary"],
+        "Moved server \"s\" to the home patch file. \"s\" needs STORED_KEY in DSH's environment, as a row cannot read \
+         DSH's stored credentials."
+    );
+}
+
+#[test]
 fn a_deleted_row_comes_back_from_the_bin_with_its_secrets() {
     let t = with_rows();
     t.ok("mcp.remove", json!({"name": "wiki"}));

@@ -53,6 +53,15 @@ fn shared_memories_come_first_then_those_of_the_nearest_scene_alone() {
 }
 
 #[test]
+fn utf16_without_a_mark_is_named_and_never_sent() {
+    let t = TestRoom::new();
+    by_hand(&t, "global/a.md", "Be brief.".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    by_hand(&t, "global/b.md", "Be kind.");
+    assert_eq!(t.ok("memory.list", json!({}))["problems"][0]["code"], "file.not-text");
+    assert!(!message(&t).contains("global/a") && message(&t).contains("Be kind."));
+}
+
+#[test]
 fn a_memory_reads_the_same_however_it_was_saved() {
     let t = TestRoom::new();
     for clean in [

@@ -49,6 +49,14 @@ impl<T> FileCache<T> {
             return Ok(Some(parsed.clone()));
         }
         let Some(text) = disk::read_text(path)? else { return Ok(None) };
+        if text.contains('\0') {
+            let path = path.display();
+            fail!(
+                "file.not-text",
+                "{path} is not read, as it holds NUL bytes. If it is UTF-16 with no byte order mark, save it as UTF-8.",
+                "{path} 含有 NUL 字节，因此未被读取。如果它是没有 BOM 的 UTF-16，请另存为 UTF-8。"
+            );
+        }
         let parsed = Arc::new(parse(&text));
         if let Some(stamp) = stamp {
             self.0.lock().insert(path.to_owned(), (stamp, parsed.clone()));
@@ -58,14 +66,14 @@ impl<T> FileCache<T> {
 }
 
 impl View<'_> {
-    /// A file that the user wrote, as one item of a list: if it is too large, it is reported and left out.
+    /// A file that the user wrote, as one item of a list: if it is too large or not text, it is reported and left out.
     pub fn item_in<T: Send + Sync + 'static>(
         &self,
         path: &Path,
         parse: impl FnOnce(&str) -> T,
     ) -> Result<Option<Arc<T>>> {
         match self.room.shared::<FileCache<T>>().get(path, parse) {
-            Err(failure) if failure.code == "limit.exceeded" => {
+            Err(failure) if matches!(&*failure.code, "limit.exceeded" | "file.not-text") => {
                 self.room.report(failure);
                 Ok(None)
             }

@@ -2,5 +2,4 @@
 import { build } from './lib/build.mjs'
 import { generate } from './lib/generate.mjs'
 
-await build('dev')
-await generate({ check: false })
+await build('dev', () => generate({ check: false }))

@@ -1,12 +1,15 @@
 // Builds `dist/`: the addon, the shim, the CLI's launcher and the browser half.
 import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { installDevDependencies, root, run } from './run.mjs'
+import { installDevDependencies, root, run, runTool } from './run.mjs'
 
 const dist = join(root, 'dist')
 
-/** @param {string} profile a Cargo profile */
-export async function build(profile) {
+/**
+ * @param {string} profile a Cargo profile
+ * @param {() => Promise<unknown>} [generate] renews `index.d.ts` from the new addon, before the client is checked against it
+ */
+export async function build(profile, generate) {
   installDevDependencies()
   rmSync(dist, { recursive: true, force: true })
   mkdirSync(dist)
@@ -15,7 +18,10 @@ export async function build(profile) {
   const common = { absWorkingDir: root, bundle: true, target: 'es2022', logLevel: /** @type {const} */ ('warning') }
   const entryPoints = { host: 'npm/host/index.ts', cli: 'npm/host/cli.ts' }
   await esbuild.build({ ...common, entryPoints, outdir: dist, platform: 'node', format: 'esm' })
+  await generate?.()
 
+  // esbuild checks no types, and they are what refuses an unknown string key or a text in only one language.
+  runTool('tsc', ['--project', 'npm/client'])
   const { outputFiles } = await esbuild.build({
     ...common,
     entryPoints: ['npm/client/index.tsx'],

@@ -6,9 +6,11 @@ import { followHostLanguage } from './host/language.ts'
 import { mountInSlot } from './host/slots.tsx'
 import type { ClientContext } from './host/types.ts'
 import { addMenu, finishHeldCommands } from './menu/addMenu.ts'
+import { ProjectPackPrompt } from './moving/ProjectPack.tsx'
 import { addPage } from './panel/page.tsx'
 import { Panel } from './panel/Panel.tsx'
 import { strings } from './panel/strings.ts'
+import { followTitles } from './scope/names.ts'
 import { followSessionList } from './sessions/host-sessions.ts'
 import './ui/base.css'
 import { Toasts } from './ui/Toasts.tsx'
@@ -23,6 +25,7 @@ export function apply(ctx: ClientContext): void {
     followHostLanguage,
     followChanges,
     followSessionList,
+    followTitles,
     addSurfaces,
     addPage,
     addMenu,
@@ -62,4 +65,5 @@ function addSurfaces(ctx: ClientContext): void {
   mountInSlot(ctx, 'conversation.input.left', { id: 'toolroom-scene', order: 50 }, SceneChip)
   mountInSlot(ctx, 'shell.overlay', { id: 'toolroom-toasts' }, Toasts)
   mountInSlot(ctx, 'shell.overlay', { id: 'toolroom-token' }, TokenPrompt)
+  mountInSlot(ctx, 'shell.overlay', { id: 'toolroom-project' }, ProjectPackPrompt)
 }

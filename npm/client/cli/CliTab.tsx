@@ -1,12 +1,14 @@
-import { type ReactNode, useContext, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { CliRow } from '../../../index.d.ts'
 import { act } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
-import { LanguageContext, useStrings } from '../host/language.ts'
+import { useStrings } from '../host/language.ts'
 import { useFilter } from '../panel/filter.ts'
 import { ItemSwitch } from '../scope/ItemSwitch.tsx'
 import { useLayer } from '../scope/layer.ts'
-import { Button, TextField } from '../ui/controls.tsx'
+import { Button } from '../ui/controls.tsx'
+import { FilterField, passesFilter } from '../ui/FilterField.tsx'
+import { useTime } from '../ui/format.ts'
 import { Badge, Disclosure, Empty, List, Loaded, Notice, Row, Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { CliEditor, ProbeDialog } from './dialogs.tsx'
@@ -18,21 +20,13 @@ export function CliTab(): ReactNode {
   const [query, setQuery] = useFilter('cli')
   const [editing, setEditing] = useState<{ tool?: CliRow }>()
   const [probing, setProbing] = useState<CliRow>()
-  const matches = ({ name, note, skill }: CliRow): boolean =>
-    [name, note, skill].join('\n').toLowerCase().includes(query.trim().toLowerCase())
+  const matches = ({ name, note, skill }: CliRow): boolean => passesFilter(query, name, note, skill)
   const isAbsent = ({ origin, installed }: CliRow): number => Number(origin === 'well-known' && !installed)
   return (
     <>
       <p className="tr-muted">{t('intro')}</p>
       <Toolbar>
-        <TextField
-          label={t('filter')}
-          hideLabel
-          type="search"
-          placeholder={t('filter')}
-          value={query}
-          onChange={setQuery}
-        />
+        <FilterField label={t('filter')} value={query} onChange={setQuery} />
         <Button variant="primary" icon="plus" onClick={() => setEditing({})}>
           {t('register')}
         </Button>
@@ -66,7 +60,7 @@ export function CliTab(): ReactNode {
 
 function Tool({ tool, onEdit, onProbe }: { tool: CliRow; onEdit(): void; onProbe(): void }): ReactNode {
   const [t, c] = [useStrings(strings), useStrings(common)]
-  const language = useContext(LanguageContext)
+  const time = useTime()
   const { name, origin, installed, apiKey, probe } = tool
   const more = [
     origin !== 'skill' && { label: c('edit'), onSelect: onEdit },
@@ -90,7 +84,7 @@ function Tool({ tool, onEdit, onProbe }: { tool: CliRow; onEdit(): void; onProbe
         <>
           {origin === 'registered' && <p>{tool.note}</p>}
           <p>{tool.path}</p>
-          {probe && <p>{t('probedAt', { when: new Date(probe.probedAt).toLocaleString(language) })}</p>}
+          {probe && <p>{t('probedAt', { when: time(probe.probedAt) })}</p>}
         </>
       }
       actions={

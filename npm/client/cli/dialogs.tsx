@@ -7,7 +7,6 @@ import { useStrings } from '../host/language.ts'
 import { useLayer } from '../scope/layer.ts'
 import { TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
-import { Progress } from '../ui/Progress.tsx'
 import { common } from '../ui/strings.ts'
 import { strings } from './strings.ts'
 
@@ -42,10 +41,14 @@ export function ProbeDialog({ tool: { name, probeCommands }, onClose }: { tool: 
   const [layer, job] = [useLayer(), useJob()]
   const run = (): Promise<unknown> => job.run((options) => change('cli.probe', { name, layer }, options))
   return (
-    <Dialog title={t('probeName', { name })} onClose={onClose} submit={{ label: t('run'), run }}>
+    <Dialog
+      title={t('probeName', { name })}
+      progress={{ job, label: t('probing') }}
+      onClose={onClose}
+      submit={{ label: t('run'), run }}
+    >
       <p>{t('probeHint')}</p>
       <pre className="tr-code">{probeCommands.join('\n')}</pre>
-      <Progress job={job} label={t('probing')} />
     </Dialog>
   )
 }

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react'
 import type { BudgetState, LayerId } from '../../../index.d.ts'
 import { act } from '../data/useAction.ts'
 import { useStrings } from '../host/language.ts'
+import { layerKey } from '../scope/layer.ts'
 import { Button, TextField } from '../ui/controls.tsx'
 import { Notice, Section } from '../ui/layout.tsx'
 import { rounded, strings } from './strings.ts'
@@ -17,7 +18,7 @@ function parseTokens(typed: string): number | undefined {
 export function BudgetForm({ layer, budget }: { layer: LayerId; budget: BudgetState }): ReactNode {
   const t = useStrings(strings)
   const { tokens, spent } = budget
-  const isOwn = JSON.stringify(budget.setIn) === JSON.stringify(layer)
+  const isOwn = !!budget.setIn && layerKey(budget.setIn) === layerKey(layer)
   const [typed, setTyped] = useState(isOwn ? String(tokens) : '')
   const parsed = parseTokens(typed)
   const apply = (): unknown => parsed !== undefined && act('budget.set', { layer, tokens: parsed })

@@ -2,7 +2,8 @@ import { type ReactNode, useState } from 'react'
 import type { ContextItem } from '../../../index.d.ts'
 import { useStrings } from '../host/language.ts'
 import { ItemSwitch } from '../scope/ItemSwitch.tsx'
-import { Button, TextField } from '../ui/controls.tsx'
+import { Button } from '../ui/controls.tsx'
+import { FilterField, passesFilter } from '../ui/FilterField.tsx'
 import { Badge, Disclosure, Empty, List, Row } from '../ui/layout.tsx'
 import { describeUses } from './Cost.tsx'
 import { rounded, strings } from './strings.ts'
@@ -14,17 +15,17 @@ const PAGE = 30
 export function ItemGroups({ items }: { items: ContextItem[] }): ReactNode {
   const t = useStrings(strings)
   const [filter, setFilter] = useState('')
-  const wanted = filter.trim().toLowerCase()
+  const isFiltered = filter.trim() !== ''
   // A row stays where it is when its switch changes its cost.
   const ordered = items.toSorted((a, b) => b.tokensWhenOn - a.tokensWhenOn || a.id.localeCompare(b.id))
-  const matching = ordered.filter(({ id }) => id.toLowerCase().includes(wanted))
+  const matching = ordered.filter(({ id }) => passesFilter(filter, id))
   const tools = matching.filter(({ kind }) => kind === 'mcp-tool')
   const toolsOf = ({ kind, id }: ContextItem): ContextItem[] =>
     kind === 'mcp' ? tools.filter((tool) => tool.id.startsWith(`${id}/`)) : []
-  const shown = ordered.filter((item) => item.id.toLowerCase().includes(wanted) || toolsOf(item).length > 0)
+  const shown = ordered.filter((item) => passesFilter(filter, item.id) || toolsOf(item).length > 0)
   return (
     <>
-      <TextField label={t('filter')} hideLabel placeholder={t('filter')} value={filter} onChange={setFilter} />
+      <FilterField label={t('filter')} value={filter} onChange={setFilter} />
       {shown.length === 0 && <Empty>{t('noMatch')}</Empty>}
       {KINDS.map((kind) => {
         const group = shown.filter((item) => item.kind === kind)
@@ -32,8 +33,8 @@ export function ItemGroups({ items }: { items: ContextItem[] }): ReactNode {
         const tokens = rounded(group.reduce((sum, item) => sum + item.tokens, 0))
         const badges = <Badge>{t('tokens', { tokens })}</Badge>
         return (
-          <Disclosure key={kind} title={t(kind)} badges={badges} isOpen={kind === 'mcp' || wanted !== ''}>
-            <Rows label={t(kind)} items={group} toolsOf={toolsOf} isOpen={wanted !== ''} />
+          <Disclosure key={kind} title={t(kind)} badges={badges} isOpen={kind === 'mcp' || isFiltered}>
+            <Rows label={t(kind)} items={group} toolsOf={toolsOf} isOpen={isFiltered} />
           </Disclosure>
         )
       })}

@@ -1,4 +1,4 @@
-import { useState } from 'react'
+import { useEffect, useRef, useState } from 'react'
 import type { Args, OpName, Value } from '../../../index.d.ts'
 import { strings } from '../history/strings.ts'
 import { withTitles } from '../scope/names.ts'
@@ -21,7 +21,7 @@ export async function change<Op extends OpName>(op: Op, args: Args<Op>, options?
 }
 
 /** The receipt shows at once, and gains Undo when the history confirms that the change can be undone. */
-async function showReceipt(op: string, text: string, from: CallOptions['from'] = 'panel'): Promise<void> {
+export async function showReceipt(op: string, text: string, from: CallOptions['from'] = 'panel'): Promise<void> {
   const shown = { text }
   toast(shown)
   if (op === 'history.undo') return
@@ -43,18 +43,30 @@ export function showError({ code, message }: ApiError): undefined {
 export interface Action {
   isBusy: boolean
   error?: ApiError
-  run(work: () => Promise<unknown>): Promise<void>
+  /** `onDone` follows a success, unless the form has gone meanwhile. */
+  run(work: () => Promise<unknown>, onDone?: () => void): Promise<void>
 }
 
-/** Tracks a piece of work for a form, which shows its error in place. */
+/** Tracks a piece of work for a form, which shows its error in place. Once the form has gone, a toast does. */
 export function useAction(): Action {
   const [state, setState] = useState<Omit<Action, 'run'>>({ isBusy: false })
-  async function run(work: () => Promise<unknown>): Promise<void> {
+  const isShown = useRef(false)
+  useEffect(() => {
+    isShown.current = true
+    return () => void (isShown.current = false)
+  }, [])
+
+  async function run(work: () => Promise<unknown>, onDone?: () => void): Promise<void> {
     setState({ isBusy: true })
-    await work().then(
-      () => setState({ isBusy: false }),
-      (error: ApiError) => setState({ isBusy: false, error: error.code === 'job.cancelled' ? undefined : error }),
-    )
+    try {
+      await work()
+      setState({ isBusy: false })
+      if (isShown.current) onDone?.()
+    } catch (cause) {
+      const error = cause as ApiError
+      setState({ isBusy: false, error: error.code === 'job.cancelled' ? undefined : error })
+      if (!isShown.current) showError(error)
+    }
   }
   return { ...state, run }
 }

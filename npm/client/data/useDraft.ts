@@ -4,8 +4,6 @@ const drafts = new Map<string, unknown>()
 
 export interface Draft<T> {
   value: T
-  /** It differs from `initial` by something typed, now or before the dialog was last closed. */
-  isChanged: boolean
   update(change: Partial<T>): void
   /** Call it after saving, and on Cancel. */
   discard(): void
@@ -16,7 +14,6 @@ export function useDraft<T extends object>(key: string, initial: T): Draft<T> {
   const [changes, setChanges] = useState(() => drafts.get(key) as Partial<T> | undefined)
   return {
     value: { ...initial, ...changes },
-    isChanged: changes !== undefined,
     update(change) {
       const next = { ...(drafts.get(key) as Partial<T> | undefined), ...change }
       drafts.set(key, next)

@@ -1,4 +1,4 @@
-import { useContext, useEffect, useState } from 'react'
+import { useContext, useEffect, useRef, useState } from 'react'
 import type { Args, OpName, Value } from '../../../index.d.ts'
 import { LanguageContext } from '../host/language.ts'
 import { type ApiError, call } from './api.ts'
@@ -31,16 +31,20 @@ export function useQuery<Op extends OpName>(op: Op, args: Args<Op> | null): Quer
   const json = JSON.stringify(args)
   const seen = useStore(revision)
   const language = useContext(LanguageContext)
+  const turns = useRef({ asked: 0, answered: 0 })
   useEffect(() => {
     if (json === 'null') return
-    let isCurrent = true
-    read(op, json, `${seen} ${language}`).then(
-      (data) => isCurrent && setQuery((last) => (isSame(last.data, data) ? last : { data })),
-      (error: ApiError) => isCurrent && setQuery({ error }),
-    )
-    return () => {
-      isCurrent = false
+    const turn = ++turns.current.asked
+    // Only a later answer makes one stale. A later question does not, or a stream of changes would hold them all back.
+    function settle(next: (last: Query<Value<Op>>) => Query<Value<Op>>): void {
+      if (turn < turns.current.answered) return
+      turns.current.answered = turn
+      setQuery(next)
     }
+    read(op, json, `${seen} ${language}`).then(
+      (data) => settle((last) => (isSame(last.data, data) ? last : { data })),
+      (error: ApiError) => settle(() => ({ error })),
+    )
   }, [op, json, seen, language])
   return query
 }

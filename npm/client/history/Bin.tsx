@@ -4,9 +4,10 @@ import { act, change } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { Button, Checkbox, Select } from '../ui/controls.tsx'
+import { useTime } from '../ui/format.ts'
 import { Badge, Empty, List, Loaded, Row, Toolbar } from '../ui/layout.tsx'
 import { strings } from './strings.ts'
-import { useTime, useWord } from './words.ts'
+import { useWord } from './words.ts'
 
 const DAY_MS = 86_400_000
 const RETENTIONS = [7, 30, 90, 365]

@@ -5,9 +5,10 @@ import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useLayerName } from '../scope/names.ts'
 import { Button } from '../ui/controls.tsx'
+import { useTime } from '../ui/format.ts'
 import { Badge, Empty, List, Loaded, Row } from '../ui/layout.tsx'
 import { strings } from './strings.ts'
-import { useTime, useWord } from './words.ts'
+import { useWord } from './words.ts'
 
 const PAGE = 50
 

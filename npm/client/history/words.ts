@@ -1,5 +1,4 @@
-import { useContext } from 'react'
-import { LanguageContext, useStrings } from '../host/language.ts'
+import { useStrings } from '../host/language.ts'
 import { strings } from './strings.ts'
 
 const NAMED = [
@@ -14,9 +13,4 @@ export function useWord(): (stored: string) => string {
     const key = NAMED.find((name) => name === stored)
     return key ? t(key) : stored
   }
-}
-
-export function useTime(): (milliseconds: number) => string {
-  const format = new Intl.DateTimeFormat(useContext(LanguageContext), { dateStyle: 'medium', timeStyle: 'short' })
-  return (milliseconds) => format.format(milliseconds)
 }

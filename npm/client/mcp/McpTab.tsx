@@ -6,8 +6,9 @@ import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useFilter } from '../panel/filter.ts'
 import { useLayer } from '../scope/layer.ts'
-import { Button, TextField } from '../ui/controls.tsx'
+import { Button } from '../ui/controls.tsx'
 import { downloadText } from '../ui/files.ts'
+import { FilterField, passesFilter } from '../ui/FilterField.tsx'
 import { Disclosure, Empty, List, Loaded, Notice, Row, Toolbar } from '../ui/layout.tsx'
 import { MoreMenu } from '../ui/Menu.tsx'
 import { common } from '../ui/strings.ts'
@@ -25,7 +26,7 @@ export function McpTab(): ReactNode {
   const [filter, setFilter] = useFilter('mcp')
   const [adding, setAdding] = useState<'paste' | 'form'>()
   const matches = ({ name, title, note, definition }: ServerRow): boolean =>
-    [name, title, note, targetOf(definition)].join('\n').toLowerCase().includes(filter.trim().toLowerCase())
+    passesFilter(filter, name, title, note, targetOf(definition))
   const shown = servers.data?.items.filter(matches) ?? []
   const bulk = useBulkSwitches(
     'mcp',
@@ -36,7 +37,7 @@ export function McpTab(): ReactNode {
   return (
     <div className="tr-stack tr-mcp">
       <Toolbar>
-        <TextField label={t('filter')} hideLabel placeholder={t('filter')} value={filter} onChange={setFilter} />
+        <FilterField label={t('filter')} value={filter} onChange={setFilter} />
         <Button variant="primary" icon="plus" onClick={() => setAdding('paste')}>
           {t('add')}
         </Button>

@@ -1,18 +1,18 @@
-import { type ReactNode, useContext, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { PatchBackup } from '../../../index.d.ts'
 import { change } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
-import { LanguageContext, useStrings } from '../host/language.ts'
+import { useStrings } from '../host/language.ts'
 import { Button } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
+import { useTime } from '../ui/format.ts'
 import { Badge, List, Loaded, Row, Section } from '../ui/layout.tsx'
 import { strings } from './strings.ts'
 
 export function PatchBackups(): ReactNode {
-  const [t, language] = [useStrings(strings), useContext(LanguageContext)]
+  const [t, time] = [useStrings(strings), useTime()]
   const backups = useQuery('patch.backups', {})
   const [asking, ask] = useState<PatchBackup | 'clean'>()
-  const timeOf = ({ at }: PatchBackup): string => new Date(at).toLocaleString(language)
   const close = (): void => ask(undefined)
   return (
     <Section
@@ -28,10 +28,10 @@ export function PatchBackups(): ReactNode {
               {items.map((backup) => (
                 <Row
                   key={backup.id}
-                  title={timeOf(backup)}
+                  title={time(backup.at)}
                   badges={<Badge title={backup.of}>{t(backup.level)}</Badge>}
                   actions={
-                    <Button aria-label={t('restoreOne', { time: timeOf(backup) })} onClick={() => ask(backup)}>
+                    <Button aria-label={t('restoreOne', { time: time(backup.at) })} onClick={() => ask(backup)}>
                       {t('restore')}
                     </Button>
                   }
@@ -56,7 +56,7 @@ export function PatchBackups(): ReactNode {
           submit={{ label: t('restore'), run: () => change('patch.restore', { id: asking.id }) }}
           onClose={close}
         >
-          <p className="tr-row-detail">{t('restoreAsk', { file: asking.of, time: timeOf(asking) })}</p>
+          <p className="tr-row-detail">{t('restoreAsk', { file: asking.of, time: time(asking.at) })}</p>
         </Dialog>
       )}
     </Section>

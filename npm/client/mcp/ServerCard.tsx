@@ -86,7 +86,7 @@ function Facts({ server: { definition, variables, note, sceneNote } }: { server:
       <Target of={definition} />
       {variables.length > 0 && <p>{t('uses', { names: variables.join(', ') })}</p>}
       {(sceneNote ?? note) && (
-        <p className="tr-mcp-line">
+        <p className="tr-excerpt">
           {t(sceneNote === null ? 'noteLine' : 'sceneNoteLine', { note: sceneNote ?? note })}
         </p>
       )}

@@ -14,7 +14,7 @@ export function targetOf({ command = '', args = [], url }: Reachable): string {
 export function Target({ of }: { of: Reachable }): ReactNode {
   const target = targetOf(of)
   return (
-    <p className="tr-code tr-mcp-line" title={target}>
+    <p className="tr-code tr-excerpt" title={target}>
       {target}
     </p>
   )

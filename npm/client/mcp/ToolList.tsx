@@ -4,8 +4,9 @@ import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { ItemSwitch } from '../scope/ItemSwitch.tsx'
 import { useLayer } from '../scope/layer.ts'
-import { Button, TextField } from '../ui/controls.tsx'
+import { Button } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
+import { FilterField, passesFilter } from '../ui/FilterField.tsx'
 import { List, Loaded, Row, Toolbar } from '../ui/layout.tsx'
 import { useBulkSwitches } from './bulk.ts'
 import { strings } from './strings.ts'
@@ -17,9 +18,7 @@ export function ToolList({ server }: { server: string }): ReactNode {
   const tools = useQuery('mcp.tools', { name: server, layer: useLayer() })
   const [filter, setFilter] = useState('')
   const [limit, setLimit] = useState(PAGE)
-  const wanted = filter.trim().toLowerCase()
-  const matching =
-    tools.data?.items.filter((tool) => `${tool.name} ${tool.description}`.toLowerCase().includes(wanted)) ?? []
+  const matching = tools.data?.items.filter((tool) => passesFilter(filter, tool.name, tool.description)) ?? []
   const bulk = useBulkSwitches(
     'mcp-tool',
     matching.map(({ id }) => id),
@@ -29,13 +28,7 @@ export function ToolList({ server }: { server: string }): ReactNode {
       {() => (
         <>
           <Toolbar>
-            <TextField
-              label={t('filterTools')}
-              hideLabel
-              placeholder={t('filterTools')}
-              value={filter}
-              onChange={setFilter}
-            />
+            <FilterField label={t('filterTools')} value={filter} onChange={setFilter} />
             {bulk.map(({ label, disabled, onSelect }) => (
               <Button key={label} disabled={disabled} onClick={onSelect}>
                 {label}
@@ -67,7 +60,7 @@ function Tool({ tool }: { tool: ServerToolRow }): ReactNode {
   return (
     <Row
       title={tool.name}
-      detail={<p className="tr-mcp-line">{tool.description}</p>}
+      detail={<p className="tr-excerpt">{tool.description}</p>}
       actions={
         <>
           <Button

@@ -4,15 +4,12 @@ import { change } from '../data/useAction.ts'
 import { useStrings } from '../host/language.ts'
 import { Button, TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
+import { formatSize } from '../ui/format.ts'
 import { Notice, Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { strings } from './strings.ts'
 
 const KIB = 1024
-
-function size(bytes: number): string {
-  return `${Math.ceil((bytes / KIB) * 10) / 10} KiB`
-}
 
 /** How much of the budget is used and what it leaves out. `children` end its line. */
 export function Budget({ budget, children }: { budget: MemoryBudget; children: ReactNode }): ReactNode {
@@ -24,7 +21,7 @@ export function Budget({ budget, children }: { budget: MemoryBudget; children: R
     <>
       <Toolbar>
         <meter className="tr-memory-budget" aria-label={t('budget')} value={used} max={limit} />
-        <span className="tr-muted">{t('budgetUse', { used: size(used), limit: size(limit) })}</span>
+        <span className="tr-muted">{t('budgetUse', { used: formatSize(used), limit: formatSize(limit) })}</span>
         <Button
           variant="ghost"
           icon="edit"

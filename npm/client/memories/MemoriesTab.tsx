@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import type { MemoryRow } from '../../../index.d.ts'
+import type { MemoryRow, MemoryText } from '../../../index.d.ts'
 import { call } from '../data/api.ts'
 import { useStore } from '../data/store.ts'
 import { showError } from '../data/useAction.ts'
@@ -7,8 +7,9 @@ import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useFilter } from '../panel/filter.ts'
 import { shownLayer, useLayer } from '../scope/layer.ts'
-import { Button, Select, TextField } from '../ui/controls.tsx'
+import { Button, Select } from '../ui/controls.tsx'
 import { download } from '../ui/files.ts'
+import { FilterField } from '../ui/FilterField.tsx'
 import { Empty, Loaded, Notice, Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { Budget } from './Budget.tsx'
@@ -26,7 +27,7 @@ export function MemoriesTab(): ReactNode {
   const tags = [...new Set([...(memories.data?.tags ?? []), pickedTag])].filter(Boolean)
   const scene = useStore(shownLayer)?.scene ?? 'global'
   const [ticked, setTicked] = useState<string[]>([])
-  const [open, setOpen] = useState<'import' | { id?: string }>()
+  const [open, setOpen] = useState<'import' | { opened?: MemoryText }>()
   const close = (): void => setOpen(undefined)
   const isFiltered = query.trim() !== '' || pickedTag !== ''
   // What a search hides stays ticked, but what has been deleted or renamed does not.
@@ -35,7 +36,7 @@ export function MemoriesTab(): ReactNode {
   return (
     <>
       <Toolbar>
-        <TextField label={t('search')} hideLabel placeholder={t('search')} value={query} onChange={setQuery} />
+        <FilterField label={t('search')} value={query} onChange={setQuery} />
         {tags.length > 0 && (
           <Select
             label={t('tag')}
@@ -71,14 +72,14 @@ export function MemoriesTab(): ReactNode {
                 canReorder={!isFiltered}
                 ticked={ids}
                 onTick={setTicked}
-                onEdit={(id) => setOpen({ id })}
+                onEdit={(id) => call('memory.get', { id }).then((opened) => setOpen({ opened }), showError)}
               />
             ))}
           </>
         )}
       </Loaded>
       {open === 'import' && <ImportDialog scene={scene} onClose={close} />}
-      {typeof open === 'object' && <MemoryEditor id={open.id} scene={scene} onClose={close} />}
+      {typeof open === 'object' && <MemoryEditor opened={open.opened} scene={scene} onClose={close} />}
     </>
   )
 }

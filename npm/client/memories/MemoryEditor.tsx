@@ -1,7 +1,7 @@
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { MemoryText } from '../../../index.d.ts'
 import { type ApiError, call } from '../data/api.ts'
-import { change, showError, useAction } from '../data/useAction.ts'
+import { change, useAction } from '../data/useAction.ts'
 import { useDraft } from '../data/useDraft.ts'
 import { useStrings } from '../host/language.ts'
 import { Button, Select, TextField } from '../ui/controls.tsx'
@@ -14,18 +14,11 @@ import { useSceneOptions } from './scenes.ts'
 import { strings } from './strings.ts'
 
 interface EditorProps {
-  /** Absent for a new memory. */
-  id?: string
+  /** Absent for a new memory. It is read once: a refresh must not replace what is being typed. */
+  opened?: MemoryText
   /** Where a new one goes. */
   scene: string
   onClose(): void
-}
-
-/** It reads the file once: a refresh must not replace what is being typed. */
-export function MemoryEditor({ id, scene, onClose }: EditorProps): ReactNode {
-  const [opened, setOpened] = useState<MemoryText>()
-  useEffect(() => void (id && call('memory.get', { id }).then(setOpened, showError)), [id])
-  return (!id || opened?.id === id) && <Form opened={id ? opened : undefined} scene={scene} onClose={onClose} />
 }
 
 interface Fields {
@@ -46,7 +39,7 @@ function textOf(memory: MemoryText | null): Pick<Fields, (typeof TEXTS)[number]>
   return { description: memory?.description ?? '', tags: memory?.tags.join(', ') ?? '', body: memory?.body ?? '' }
 }
 
-function Form({ opened, scene, onClose }: { opened?: MemoryText; scene: string; onClose(): void }): ReactNode {
+export function MemoryEditor({ opened, scene, onClose }: EditorProps): ReactNode {
   const [t, c] = [useStrings(strings), useStrings(common)]
   const place = { scene: opened?.scene ?? scene, name: opened?.name ?? '' }
   const initial: Fields = { ...place, ...textOf(opened ?? null), attach: [], detach: [], base: opened ?? null }

@@ -74,7 +74,7 @@ export function MemoryGroup({ rows, isOpen, canReorder, ticked, onTick, onEdit }
                   {row.attachments > 0 && <Badge>{t('attached', { count: row.attachments })}</Badge>}
                 </>
               }
-              detail={<p className="tr-memory-detail">{row.hit?.snippet ?? row.description}</p>}
+              detail={<p className="tr-excerpt">{row.hit?.snippet ?? row.description}</p>}
               actions={
                 <ItemSwitch
                   kind="memory"

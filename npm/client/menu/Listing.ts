@@ -1,6 +1,7 @@
 import type { CatalogItem, ItemKind, LayerRef } from '../../../index.d.ts'
 import { type ApiError, call } from '../data/api.ts'
 import { refresh } from '../data/revision.ts'
+import { showReceipt } from '../data/useAction.ts'
 import { withTitles } from '../scope/names.ts'
 import { toast } from '../ui/Toasts.tsx'
 
@@ -65,7 +66,7 @@ export class Listing {
     writes = writes
       .then(() => call('menu.pick', { layer: this.#args.layer, kind, id, on }, { from: 'menu' }))
       .then(
-        ({ summary }) => toast({ text: summary }),
+        ({ summary }) => void showReceipt('menu.pick', summary, 'menu'),
         (error: ApiError) => {
           const message = withTitles(error.message)
           this.#failed = { id, why: message }

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react'
+import type { Value } from '../../../index.d.ts'
 import { act, change } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
@@ -9,6 +10,16 @@ import { Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { strings } from './strings.ts'
 
+/** The options of a `Select`. The built-in sets are named in the page's language. */
+export function useSetOptions(sets: Value<'modelToolSet.list'>['items']): { value: string; label: string }[] {
+  const t = useStrings(strings)
+  return sets.map(({ name }) => ({ value: name, label: isBuiltIn(name) ? t(name) : name }))
+}
+
+function isBuiltIn(name: string): name is 'default' | 'all' | 'none' {
+  return ['default', 'all', 'none'].includes(name)
+}
+
 /** Applies, saves and deletes sets. The one that is shown is whichever matches the tools that are `on`. */
 export function ToolSets({ on }: { on: string[] }): ReactNode {
   const [t, c] = [useStrings(strings), useStrings(common)]
@@ -16,7 +27,7 @@ export function ToolSets({ on }: { on: string[] }): ReactNode {
   const sets = useQuery('modelToolSet.list', {}).data?.items ?? []
   const current = sets.findLast(({ tools }) => tools.join() === on.join())
   const [name, setName] = useState<string>()
-  const options = sets.map(({ name, isBuiltIn }) => ({ value: name, label: isBuiltIn ? t(name as 'default') : name }))
+  const options = useSetOptions(sets)
   return (
     <Toolbar>
       <span className="tr-muted">{t('set')}</span>

@@ -9,7 +9,6 @@ import { Button, Checkbox, TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { pickFiles, toUpload } from '../ui/files.ts'
 import { Notice } from '../ui/layout.tsx'
-import { Progress } from '../ui/Progress.tsx'
 import { ReviewDialog } from './ReviewDialog.tsx'
 import { strings } from './strings.ts'
 
@@ -55,6 +54,7 @@ export function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
   return (
     <Dialog
       title={t('importTitle')}
+      progress={{ job, label: t('reading') }}
       onClose={onClose}
       submit={{
         label: t('preview'),
@@ -70,7 +70,6 @@ export function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
     >
       <p className="tr-muted">{t('importDetail')}</p>
       <TextField isCode label={t('source')} hint={t('sourceHint')} value={path} onChange={setPath} />
-      <Progress job={job} label={t('reading')} />
       {action.error && <Notice tone="error">{action.error.message}</Notice>}
     </Dialog>
   )
@@ -85,6 +84,7 @@ function LooseReview({ source, plan, onClose }: { source: Source; plan: ImportPl
   return (
     <ReviewDialog
       title={t('importTitle')}
+      progress={{ job, label: t('reading') }}
       report={plan}
       others={withTranscripts ? plan.transcripts : 0}
       apply={(choices) => job.run((via) => change('import.apply', { ...options, ...choices }, via))}
@@ -100,7 +100,6 @@ function LooseReview({ source, plan, onClose }: { source: Source; plan: ImportPl
           onChange={setWithTranscripts}
         />
       )}
-      <Progress job={job} label={t('reading')} />
     </ReviewDialog>
   )
 }

@@ -5,6 +5,7 @@ import { useStrings } from '../host/language.ts'
 import { Checkbox } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Empty, List, Notice } from '../ui/layout.tsx'
+import type { ProgressProps } from '../ui/Progress.tsx'
 import { ItemRow } from './ItemRow.tsx'
 import { Remarks } from './Remarks.tsx'
 import { strings } from './strings.ts'
@@ -20,6 +21,7 @@ interface ReviewProps {
   /** How many things besides the ticked items would be imported. */
   others?: number
   apply(choices: Pick<Args<'pack.apply'>, 'ids' | 'secrets'>): Promise<MovingReceipt>
+  progress?: ProgressProps
   onClose(): void
   /** Further options, below the list. */
   children?: ReactNode
@@ -58,7 +60,7 @@ export function ReviewDialog(props: ReviewProps): ReactNode {
   const label = props.confirmLabel ?? t('importCount', { count })
   const submit = { label, run, disabled: count === 0 && !props.confirmLabel, staysOpen: true }
   return (
-    <Dialog isWide title={title} submit={submit} onClose={onClose}>
+    <Dialog isWide title={title} submit={submit} progress={props.progress} onClose={onClose}>
       {props.intro && <p className="tr-muted">{props.intro}</p>}
       {report.problems.length > 0 && (
         <Notice tone="warn">

@@ -7,7 +7,8 @@ import { useStrings } from '../host/language.ts'
 import { MovingOffers } from '../moving/MovingOffers.tsx'
 import { LayerPicker } from '../scope/LayerPicker.tsx'
 import { Boundary } from '../ui/Boundary.tsx'
-import { Button, TextField } from '../ui/controls.tsx'
+import { Button } from '../ui/controls.tsx'
+import { FilterField } from '../ui/FilterField.tsx'
 import { Notice, Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { Findings } from './Findings.tsx'
@@ -28,14 +29,7 @@ export function Panel({ onClose }: { onClose?(): void }): ReactNode {
         <h2>{t('title')}</h2>
         {isUsable && (
           <Boundary>
-            <TextField
-              type="search"
-              label={t('search')}
-              hideLabel
-              placeholder={t('search')}
-              value={query}
-              onChange={setQuery}
-            />
+            <FilterField label={t('search')} value={query} onChange={setQuery} />
             <ContextButton />
             <HistoryButton />
           </Boundary>

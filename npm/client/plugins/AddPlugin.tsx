@@ -5,7 +5,6 @@ import type { Job } from '../data/useJob.ts'
 import { useStrings } from '../host/language.ts'
 import { TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
-import { Progress } from '../ui/Progress.tsx'
 import { strings } from './strings.ts'
 
 /** The job is the tab's, so that it stays in sight if the dialog is closed. */
@@ -13,15 +12,12 @@ export function AddPlugin({ job, onClose }: { job: Job; onClose(): void }): Reac
   const t = useStrings(strings)
   const draft = useDraft('plugin', { package: '' })
   const run = (): Promise<void> => job.run((options) => change('plugin.add', draft.value, options)).then(draft.discard)
-  function cancel(): void {
-    job.cancel()
-    draft.discard()
-  }
   return (
     <Dialog
       title={t('add')}
+      progress={{ job, label: t('installing') }}
       submit={{ label: t('install'), disabled: !draft.value.package.trim(), run }}
-      onCancel={cancel}
+      onCancel={draft.discard}
       onClose={onClose}
     >
       <TextField
@@ -33,7 +29,6 @@ export function AddPlugin({ job, onClose }: { job: Job; onClose(): void }): Reac
         value={draft.value.package}
         onChange={(name) => draft.update({ package: name })}
       />
-      <Progress job={job} label={t('installing')} />
     </Dialog>
   )
 }

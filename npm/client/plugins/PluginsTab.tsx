@@ -6,7 +6,8 @@ import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useHost } from '../host/slots.tsx'
 import { useFilter } from '../panel/filter.ts'
-import { Button, Switch, TextField } from '../ui/controls.tsx'
+import { Button, Switch } from '../ui/controls.tsx'
+import { FilterField } from '../ui/FilterField.tsx'
 import { Badge, Disclosure, Empty, List, Loaded, Notice, Row, type Tone, Toolbar } from '../ui/layout.tsx'
 import { Progress } from '../ui/Progress.tsx'
 import { AddPlugin } from './AddPlugin.tsx'
@@ -32,14 +33,7 @@ export function PluginsTab(): ReactNode {
   return (
     <>
       <Toolbar>
-        <TextField
-          type="search"
-          label={t('filter')}
-          hideLabel
-          placeholder={t('filter')}
-          value={query}
-          onChange={setQuery}
-        />
+        <FilterField label={t('filter')} value={query} onChange={setQuery} />
         {plugins.data?.hasManager && <HostPageLink />}
         <Button variant="primary" icon="plus" disabled={job.isRunning} onClick={() => setAdding(true)}>
           {t('add')}

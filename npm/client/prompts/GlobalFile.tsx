@@ -1,11 +1,12 @@
 // The state of `$DSH_HOME/AGENTS.md`, and the ways back.
-import { type ReactNode, useContext, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { PromptBackup } from '../../../index.d.ts'
 import { act } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
-import { LanguageContext, useStrings } from '../host/language.ts'
+import { useStrings } from '../host/language.ts'
 import { Button } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
+import { useTime } from '../ui/format.ts'
 import { Badge, List, Loaded, Notice, Row, Toolbar } from '../ui/layout.tsx'
 import { strings } from './strings.ts'
 
@@ -57,7 +58,7 @@ export function GlobalFile({ onSaveAs }: { onSaveAs(body: string): void }): Reac
 
 function Backups({ backups, onClose }: { backups: PromptBackup[]; onClose(): void }): ReactNode {
   const t = useStrings(strings)
-  const language = useContext(LanguageContext)
+  const time = useTime()
   return (
     <Dialog title={t('backupsTitle')} onClose={onClose}>
       <p className="tr-muted">{t('backupsIntro')}</p>
@@ -65,7 +66,7 @@ function Backups({ backups, onClose }: { backups: PromptBackup[]; onClose(): voi
         {backups.map(({ at, body }) => (
           <Row
             key={at}
-            title={new Date(at).toLocaleString(language)}
+            title={time(at)}
             detail={<p className="tr-excerpt">{body.slice(0, 300)}</p>}
             actions={
               <Button disabled={!body.trim()} onClick={() => act('preset.restoreBackup', { at }).then(onClose)}>

@@ -1,10 +1,9 @@
 import { type ReactNode, useState } from 'react'
 import { useStrings } from '../host/language.ts'
 import { useFilter } from '../panel/filter.ts'
-import { TextField } from '../ui/controls.tsx'
+import { FilterField, passesFilter } from '../ui/FilterField.tsx'
 import { Presets } from './Presets.tsx'
 import { type Editing, PromptEditor } from './PromptEditor.tsx'
-import './prompts.css'
 import { QuickPrompts } from './QuickPrompts.tsx'
 import { strings } from './strings.ts'
 
@@ -13,10 +12,10 @@ export function PromptsTab(): ReactNode {
   const [filter, setFilter] = useFilter('prompts')
   const [editing, setEditing] = useState<Editing>()
   const isShown = ({ name, description }: { name: string; description: string }): boolean =>
-    `${name}\n${description}`.toLowerCase().includes(filter.trim().toLowerCase())
+    passesFilter(filter, name, description)
   return (
     <>
-      <TextField label={t('filter')} placeholder={t('filter')} hideLabel value={filter} onChange={setFilter} />
+      <FilterField label={t('filter')} value={filter} onChange={setFilter} />
       <Presets isShown={isShown} onEdit={setEditing} />
       <QuickPrompts isShown={isShown} onEdit={setEditing} />
       {editing && <PromptEditor {...editing} onClose={() => setEditing(undefined)} />}

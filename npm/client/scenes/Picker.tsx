@@ -5,7 +5,8 @@ import { useStrings } from '../host/language.ts'
 import { CAN_BE_ON_DEMAND } from '../scope/ItemSwitch.tsx'
 import { useLayer } from '../scope/layer.ts'
 import { strings as scopeStrings } from '../scope/strings.ts'
-import { Button, Checkbox, Select, TextField } from '../ui/controls.tsx'
+import { Button, Checkbox, Select } from '../ui/controls.tsx'
+import { FilterField, passesFilter } from '../ui/FilterField.tsx'
 import { Badge, Toolbar } from '../ui/layout.tsx'
 import './scenes.css'
 import { strings } from './strings.ts'
@@ -36,7 +37,7 @@ export function Picker({ what, kind, prefix = '', picks, onChange, details }: Pi
   const existing = new Set(ids?.filter((id) => id.startsWith(prefix)).map((id) => id.slice(prefix.length)))
   const ticked = new Map(picks.map((pick) => [pick.name, pick]))
   const all = [...new Set([...first, ...existing, ...ticked.keys()])]
-  const names = all.filter((name) => name.toLowerCase().includes(query.trim().toLowerCase()))
+  const names = all.filter((name) => passesFilter(query, name))
   if (ids && all.length === 0) return <p className="tr-muted">{t(prefix ? 'noToolsKnown' : 'nothingToTick')}</p>
 
   function tick(these: string[], on: boolean): void {
@@ -49,13 +50,7 @@ export function Picker({ what, kind, prefix = '', picks, onChange, details }: Pi
     <>
       {all.length >= FILTER_FROM && (
         <Toolbar>
-          <TextField
-            label={t('filterItems', { what })}
-            hideLabel
-            placeholder={t('filterItems', { what })}
-            value={query}
-            onChange={setQuery}
-          />
+          <FilterField label={t('filterItems', { what })} value={query} onChange={setQuery} />
           <Button onClick={() => tick(names, true)}>{t('tickAll')}</Button>
           <Button onClick={() => tick(names, false)}>{t('tickNone')}</Button>
         </Toolbar>

@@ -4,6 +4,7 @@ import { change } from '../data/useAction.ts'
 import { useDraft } from '../data/useDraft.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
+import { useSetOptions } from '../model-tools/ToolSets.tsx'
 import { kinds, strings as scopeStrings } from '../scope/strings.ts'
 import { Button, Checkbox, Select, Switch, TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
@@ -115,7 +116,7 @@ function SavedSets({ picks, onChange }: { picks: ScenePick[]; onChange(picks: Sc
       label={t('useSet')}
       hideLabel
       value={same?.name ?? ''}
-      options={[{ value: '', label: t('useSet') }, ...sets.map(({ name }) => ({ value: name, label: name }))]}
+      options={[{ value: '', label: t('useSet') }, ...useSetOptions(sets)]}
       onChange={(chosen) =>
         onChange(sets.find(({ name }) => name === chosen)?.tools.map((name) => ({ name })) ?? picks)
       }

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import type { SceneRow } from '../../../index.d.ts'
 import { useStore } from '../data/store.ts'
-import { act, change } from '../data/useAction.ts'
+import { act, change, showError } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { ExportSceneDialog } from '../moving/ExportDialogs.tsx'
@@ -10,18 +10,25 @@ import { useFilter } from '../panel/filter.ts'
 import { layerKey, shownLayer, useLayer } from '../scope/layer.ts'
 import { useLayerName } from '../scope/names.ts'
 import { kinds } from '../scope/strings.ts'
-import { Button, TextField } from '../ui/controls.tsx'
+import { Button } from '../ui/controls.tsx'
+import { FilterField, passesFilter } from '../ui/FilterField.tsx'
 import { Badge, Empty, List, Loaded, Row, Toolbar } from '../ui/layout.tsx'
 import { MoreMenu } from '../ui/Menu.tsx'
 import { common } from '../ui/strings.ts'
 import { InUseDialog, NameDialog, type NameQuestion } from './dialogs.tsx'
-import { enterScene } from './enter.tsx'
+import { EnterDialog, type Entering, enterScene } from './EnterDialog.tsx'
 import { SceneEditor, SECTIONS } from './SceneEditor.tsx'
 import { strings } from './strings.ts'
 
 const FILTER_FROM = 8
 
-type Open = { edit: SceneRow | undefined } | { ask: NameQuestion } | { inUse: SceneRow } | { share: string }
+type Open =
+  | { edit: SceneRow | undefined }
+  | { ask: NameQuestion }
+  | { inUse: SceneRow }
+  | { share: string }
+  | { enter: Entering }
+  | { importing: true }
 
 export function ScenesTab(): ReactNode {
   const t = useStrings(strings)
@@ -30,7 +37,6 @@ export function ScenesTab(): ReactNode {
   const missing = new Map(Object.entries(useQuery('scene.missing', { layer }).data ?? {}))
   const [query, setQuery] = useFilter('scenes')
   const [open, setOpen] = useState<Open>()
-  const [isImporting, setImporting] = useState(false)
   const close = (): void => setOpen(undefined)
   const capture = {
     title: t('captureTitle'),
@@ -41,11 +47,11 @@ export function ScenesTab(): ReactNode {
     <>
       <Toolbar>
         {query || (scenes.data?.total ?? 0) >= FILTER_FROM ? (
-          <TextField label={t('filter')} hideLabel placeholder={t('filter')} value={query} onChange={setQuery} />
+          <FilterField label={t('filter')} value={query} onChange={setQuery} />
         ) : (
           <p className="tr-muted tr-grow">{t('intro')}</p>
         )}
-        <Button onClick={() => setImporting(true)}>{t('importPack')}</Button>
+        <Button onClick={() => setOpen({ importing: true })}>{t('importPack')}</Button>
         <Button title={t('captureTitle')} onClick={() => setOpen({ ask: capture })}>
           {t('capture')}
         </Button>
@@ -55,7 +61,7 @@ export function ScenesTab(): ReactNode {
       </Toolbar>
       <Loaded query={scenes}>
         {({ items }) => {
-          const found = items.filter(({ name }) => name.toLowerCase().includes(query.trim().toLowerCase()))
+          const found = items.filter(({ name, description }) => passesFilter(query, name, description))
           if (found.length === 0) return <Empty>{t(items.length > 0 ? 'noMatch' : 'empty')}</Empty>
           return (
             <List label={t('list')}>
@@ -70,7 +76,8 @@ export function ScenesTab(): ReactNode {
       {open && 'ask' in open && <NameDialog {...open.ask} onClose={close} />}
       {open && 'inUse' in open && <InUseDialog scene={open.inUse} onClose={close} />}
       {open && 'share' in open && <ExportSceneDialog scene={open.share} onClose={close} />}
-      {isImporting && <ImportDialog onClose={() => setImporting(false)} />}
+      {open && 'enter' in open && <EnterDialog {...open.enter} onClose={close} />}
+      {open && 'importing' in open && <ImportDialog onClose={close} />}
     </>
   )
 }
@@ -94,6 +101,7 @@ function SceneItem({ scene, missing, onOpen }: SceneItemProps): ReactNode {
     scene.memories > 0 && `${kindName('memory')} ${scene.memories}`,
     scene.preset && `${t('preset')} ${scene.preset}`,
   ]
+  const enter = (): unknown => enterScene(name, layer, (entering) => onOpen({ enter: entering })).catch(showError)
   const ask = (op: 'scene.rename' | 'scene.duplicate', title: string, initial: string): void =>
     onOpen({ ask: { title, initial, save: (to) => change(op, { name, to }) } })
   return (
@@ -120,10 +128,7 @@ function SceneItem({ scene, missing, onOpen }: SceneItemProps): ReactNode {
       }
       actions={
         <>
-          <Button
-            disabled={shown?.locked}
-            onClick={() => (isCurrent ? act('scene.leave', { layer }) : enterScene(name, layer))}
-          >
+          <Button disabled={shown?.locked} onClick={() => (isCurrent ? act('scene.leave', { layer }) : enter())}>
             {t(isCurrent ? 'leave' : 'enter')}
           </Button>
           <MoreMenu

@@ -3,8 +3,8 @@ import type { LayerId, LayerRef } from '../../../index.d.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useHost } from '../host/slots.tsx'
-import { TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
+import { FilterField, passesFilter } from '../ui/FilterField.tsx'
 import { Badge, Empty, List, Row } from '../ui/layout.tsx'
 import { layerKey, pickedLayer } from './layer.ts'
 import { useConversations, useLayerName } from './names.ts'
@@ -34,11 +34,9 @@ export function LayerFinder({ onClose }: { onClose(): void }): ReactNode {
   for (const row of Object.values(conversations)) {
     if (row) add({ session: row.id }, { session: row.id, workspace: row.cwd }, row.cwd)
   }
-  const words = query.toLowerCase().split(/\s+/)
-  const found = [...choices].filter(([, { id, folder = '' }]) => {
-    const text = `${nameOf(id)} ${folder}`.toLowerCase()
-    return words.every((word) => text.includes(word))
-  })
+  const found = [...choices].filter(([, { id, folder }]) =>
+    query.split(/\s+/).every((word) => passesFilter(word, nameOf(id), folder)),
+  )
 
   function pick(layer: LayerRef): void {
     pickedLayer.set(layer)
@@ -47,7 +45,7 @@ export function LayerFinder({ onClose }: { onClose(): void }): ReactNode {
 
   return (
     <Dialog title={t('find')} onClose={onClose}>
-      <TextField label={t('findBy')} hideLabel placeholder={t('findBy')} value={query} onChange={setQuery} />
+      <FilterField label={t('findBy')} value={query} onChange={setQuery} />
       {found.length === 0 ? (
         <Empty>{t('noneFound')}</Empty>
       ) : (

@@ -1,22 +1,25 @@
 // The core knows conversations by id and workspaces by path. People know them by the host's titles.
-import { useEffect } from 'react'
 import type { LayerId } from '../../../index.d.ts'
 import { useStrings } from '../host/language.ts'
 import { useHost } from '../host/slots.tsx'
-import type { Sessions } from '../host/types.ts'
+import type { ClientContext, Sessions } from '../host/types.ts'
+import type { MenuServices } from '../menu/types.ts'
 import { strings } from './strings.ts'
 
-let conversations: Sessions['byId'] = {}
+let sessions: MenuServices['sessions'] | undefined
 
-/** The host's conversations. Whoever draws with it also keeps `withTitles` up to date. */
+/** Lets `withTitles` read the host's list, from outside any component. */
+export function followTitles(ctx: ClientContext): void {
+  ctx.inject(['sessions'], (inner) => void (sessions = inner.get('sessions')))
+}
+
 export function useConversations(): Sessions['byId'] {
-  const current = useHost().useSessions(({ byId }) => byId)
-  useEffect(() => void (conversations = current), [current])
-  return current
+  return useHost().useSessions(({ byId }) => byId)
 }
 
 /** A message from the core, with each conversation's title in place of its id. */
 export function withTitles(message: string): string {
+  const conversations = sessions?.list.getSnapshot().byId ?? {}
   return message.replace(/(?<=conversation |对话 )[\w-]{8,}/g, (id) =>
     conversations[id]?.title ? `“${conversations[id].title}”` : id,
   )

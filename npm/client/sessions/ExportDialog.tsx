@@ -7,7 +7,6 @@ import { useStrings } from '../host/language.ts'
 import { Select, TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { download, downloadText } from '../ui/files.ts'
-import { Progress } from '../ui/Progress.tsx'
 import { common } from '../ui/strings.ts'
 import { DetailSelect } from './parts.tsx'
 import { strings } from './strings.ts'
@@ -29,6 +28,7 @@ export function ExportDialog({ ids, onClose }: { ids: string[]; onClose(): void 
   return (
     <Dialog
       title={t('exportTitle', { count: ids.length })}
+      progress={{ job, label: t('working') }}
       onClose={onClose}
       submit={{ label: c('export'), run: () => job.run(save) }}
     >
@@ -40,7 +40,6 @@ export function ExportDialog({ ids, onClose }: { ids: string[]; onClose(): void 
       />
       <DetailSelect value={detail} onChange={setDetail} />
       <TextField label={t('folder')} hint={t('folderHint')} value={folder} onChange={setFolder} />
-      <Progress job={job} label={t('working')} />
     </Dialog>
   )
 }

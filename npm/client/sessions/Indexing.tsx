@@ -2,25 +2,17 @@ import { type ReactNode, useEffect } from 'react'
 import type { IndexProgress } from '../../../index.d.ts'
 import { refresh } from '../data/revision.ts'
 import { useStrings } from '../host/language.ts'
+import { ProgressBar } from '../ui/Progress.tsx'
 import { strings } from './strings.ts'
 
 const POLL_MS = 1000
 
 /** Draw it only while an answer is incomplete: it keeps asking for a better one. */
-export function Indexing({ done, total }: IndexProgress): ReactNode {
+export function Indexing(progress: IndexProgress): ReactNode {
   const label = useStrings(strings)('indexing')
   useEffect(() => {
     const timer = setInterval(refresh, POLL_MS)
     return () => clearInterval(timer)
   }, [])
-  return (
-    <div className="tr-progress">
-      <div className="tr-grow">
-        <p className="tr-muted" role="status">
-          {label} {total > 0 && `${done} / ${total}`}
-        </p>
-        <progress aria-label={label} max={total || undefined} value={total ? done : undefined} />
-      </div>
-    </div>
-  )
+  return <ProgressBar label={label} {...progress} />
 }

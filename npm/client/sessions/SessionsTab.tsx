@@ -2,7 +2,8 @@ import { type ReactNode, useState } from 'react'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useFilter } from '../panel/filter.ts'
-import { Button, TextField } from '../ui/controls.tsx'
+import { Button } from '../ui/controls.tsx'
+import { FilterField } from '../ui/FilterField.tsx'
 import { Toolbar } from '../ui/layout.tsx'
 import { Progress } from '../ui/Progress.tsx'
 import { common } from '../ui/strings.ts'
@@ -30,14 +31,7 @@ export function SessionsTab(): ReactNode {
   return (
     <>
       <Toolbar>
-        <TextField
-          type="search"
-          label={t('search')}
-          hideLabel
-          placeholder={t('search')}
-          value={typed}
-          onChange={setTyped}
-        />
+        <FilterField label={t('search')} value={typed} onChange={setTyped} />
         <Button icon="upload" onClick={() => setImporting(true)}>
           {c('import')}
         </Button>

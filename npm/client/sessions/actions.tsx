@@ -8,7 +8,6 @@ import { useHost } from '../host/slots.tsx'
 import { closePage } from '../panel/page.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Notice } from '../ui/layout.tsx'
-import { Progress } from '../ui/Progress.tsx'
 import { ExportDialog } from './ExportDialog.tsx'
 import { openConversation } from './host-sessions.ts'
 import { PreviewDialog } from './PreviewDialog.tsx'
@@ -60,7 +59,12 @@ function DeleteDialog({ rows, onClose }: { rows: SessionSummary[]; onClose(): vo
   const run = (): Promise<unknown> =>
     job.run((options) => change('session.delete', { ids: rows.map(({ id }) => id) }, options))
   return (
-    <Dialog title={t('deleteTitle')} onClose={onClose} submit={{ label: t('deleteForGood'), run, isDanger: true }}>
+    <Dialog
+      title={t('deleteTitle')}
+      progress={{ job, label: t('working') }}
+      onClose={onClose}
+      submit={{ label: t('deleteForGood'), run, isDanger: true }}
+    >
       <Notice tone="warn">{t('deleteWarning')}</Notice>
       <ul className="tr-session-doomed">
         {rows.slice(0, TITLES_SHOWN).map(({ id, title }) => (
@@ -68,7 +72,6 @@ function DeleteDialog({ rows, onClose }: { rows: SessionSummary[]; onClose(): vo
         ))}
         {rows.length > TITLES_SHOWN && <li>{t('andMore', { count: rows.length - TITLES_SHOWN })}</li>}
       </ul>
-      <Progress job={job} label={t('working')} />
     </Dialog>
   )
 }

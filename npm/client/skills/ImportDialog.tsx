@@ -9,7 +9,6 @@ import { Button, Checkbox, TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { pickFiles, toUpload } from '../ui/files.ts'
 import { Badge, Notice, Toolbar } from '../ui/layout.tsx'
-import { Progress } from '../ui/Progress.tsx'
 import { VirtualList } from '../ui/VirtualList.tsx'
 import { FolderPicker } from './FolderPicker.tsx'
 import { strings } from './strings.ts'
@@ -50,11 +49,6 @@ export function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
     setPreview(undefined)
   }
 
-  function close(): void {
-    job.cancel()
-    onClose()
-  }
-
   const submit = preview && {
     label: t('importCount', { count: names.length }),
     disabled: names.length === 0,
@@ -68,7 +62,7 @@ export function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
   )
   return (
     <>
-      <Dialog title={t('importTitle')} onClose={close} submit={submit}>
+      <Dialog title={t('importTitle')} progress={{ job, label: t('reading') }} onClose={onClose} submit={submit}>
         <TextField label={t('place')} hint={t('placeHint')} disabled={action.isBusy} value={path} onChange={onType} />
         <Toolbar>
           <Button icon="folder" disabled={action.isBusy} onClick={() => setPicking(true)}>
@@ -80,7 +74,6 @@ export function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
           <span className="tr-grow" />
           {find}
         </Toolbar>
-        <Progress job={job} label={t('reading')} />
         {action.error && <Notice tone="error">{action.error.message}</Notice>}
         {preview && <Finds found={preview} names={names} onChange={setNames} />}
       </Dialog>

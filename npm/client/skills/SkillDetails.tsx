@@ -6,6 +6,7 @@ import { useStrings } from '../host/language.ts'
 import { useLayer } from '../scope/layer.ts'
 import { Button, TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
+import { formatSize } from '../ui/format.ts'
 import { Badge, Disclosure, List, Loaded, Notice, Row, Section, Toolbar } from '../ui/layout.tsx'
 import { Markdown } from '../ui/Markdown.tsx'
 import { common } from '../ui/strings.ts'
@@ -63,7 +64,7 @@ function Content({ skill }: { skill: SkillDetail }): ReactNode {
             {files.map(([path, size]) => (
               <li key={path} className="tr-row-line">
                 <span className="tr-code tr-grow">{path}</span>
-                <span className="tr-muted">{size < 1024 ? `${size} B` : `${Math.round(size / 1024)} KiB`}</span>
+                <span className="tr-muted">{formatSize(size)}</span>
               </li>
             ))}
           </ul>

@@ -4,7 +4,8 @@ import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useFilter } from '../panel/filter.ts'
 import { useLayer } from '../scope/layer.ts'
-import { Button, Select, TextField } from '../ui/controls.tsx'
+import { Button, Select } from '../ui/controls.tsx'
+import { FilterField } from '../ui/FilterField.tsx'
 import { Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { type Opened, type Shelf, ShelfContext } from './actions.ts'
@@ -65,14 +66,7 @@ export function SkillsTab(): ReactNode {
       </Toolbar>
       <Problems problems={shelf.sources.flatMap(({ problems }) => problems)} />
       <Toolbar>
-        <TextField
-          label={t('filter')}
-          hideLabel
-          type="search"
-          placeholder={t('filter')}
-          value={query}
-          onChange={setQuery}
-        />
+        <FilterField label={t('filter')} value={query} onChange={setQuery} />
         <Select label={t('show')} hideLabel options={views} value={view} onChange={setView} />
       </Toolbar>
       <SkillGroups

@@ -1,23 +1,21 @@
 import { type ReactNode, useState } from 'react'
 import type { PersonaFile, PersonaRow } from '../../../index.d.ts'
-import { type ApiError, call } from '../data/api.ts'
-import { act } from '../data/useAction.ts'
+import { call } from '../data/api.ts'
+import { act, showError } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useFilter } from '../panel/filter.ts'
 import { ItemSwitch } from '../scope/ItemSwitch.tsx'
 import { useLayer } from '../scope/layer.ts'
-import { Button, TextField } from '../ui/controls.tsx'
+import { Button } from '../ui/controls.tsx'
 import { download } from '../ui/files.ts'
+import { FilterField, passesFilter } from '../ui/FilterField.tsx'
 import { Badge, Empty, List, Loaded, Notice, Row, Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
-import { toast } from '../ui/Toasts.tsx'
 import { PersonaEditor } from './PersonaEditor.tsx'
 import { PersonaImport } from './PersonaImport.tsx'
-import '../prompts/prompts.css'
 import { strings } from './strings.ts'
 
-const showError = ({ message }: ApiError): void => toast({ text: message, isError: true })
 const exportPersonas = (names: string[]): unknown => call('persona.export', { names }).then(download, showError)
 
 export function SubagentsTab(): ReactNode {
@@ -29,9 +27,7 @@ export function SubagentsTab(): ReactNode {
   const [editing, setEditing] = useState<{ persona?: PersonaFile }>()
   const [isImporting, setImporting] = useState(false)
   const all = personas.data?.items ?? []
-  const shown = all.filter(({ name, description }) =>
-    `${name}\n${description}`.toLowerCase().includes(filter.trim().toLowerCase()),
-  )
+  const shown = all.filter(({ name, description }) => passesFilter(filter, name, description))
   const edit = (name: string): unknown =>
     call('persona.get', { name }).then((persona) => setEditing({ persona }), showError)
   return (
@@ -48,7 +44,7 @@ export function SubagentsTab(): ReactNode {
       )}
       {all.length > 0 && (
         <Toolbar>
-          <TextField label={t('filter')} placeholder={t('filter')} hideLabel value={filter} onChange={setFilter} />
+          <FilterField label={t('filter')} value={filter} onChange={setFilter} />
           <Button onClick={() => exportPersonas(all.map(({ name }) => name))}>{t('exportAll')}</Button>
         </Toolbar>
       )}

@@ -4,6 +4,7 @@ import { useStrings } from '../host/language.ts'
 import { Button } from './controls.tsx'
 import { Notice } from './layout.tsx'
 import './overlays.css'
+import { Progress, type ProgressProps } from './Progress.tsx'
 import { common } from './strings.ts'
 import { useEscape } from './useEscape.ts'
 
@@ -14,6 +15,8 @@ interface DialogProps {
   submit?: { label: string; run(): Promise<unknown>; isDanger?: boolean; disabled?: boolean; staysOpen?: boolean }
   /** Called on Cancel but not on Escape, which keeps a draft. */
   onCancel?(): void
+  /** Long work. While it runs, Cancel stops it and leaves the dialog open. Escape lets it go on. */
+  progress?: ProgressProps
   /** More buttons, at the start of the footer. */
   actions?: ReactNode
   isWide?: boolean
@@ -21,7 +24,8 @@ interface DialogProps {
 }
 
 /** Open for as long as it is rendered. */
-export function Dialog({ title, onClose, submit, onCancel, actions, isWide, children }: DialogProps): ReactNode {
+export function Dialog(props: DialogProps): ReactNode {
+  const { title, onClose, submit, onCancel, progress, actions, isWide, children } = props
   const t = useStrings(common)
   const titleId = useId()
   const element = useRef<HTMLDialogElement>(null)
@@ -37,7 +41,7 @@ export function Dialog({ title, onClose, submit, onCancel, actions, isWide, chil
   function onSubmit(event: Event): void {
     event.preventDefault()
     event.stopPropagation()
-    if (submit) void action.run(() => submit.run().then(() => submit.staysOpen || onClose()))
+    if (submit) void action.run(submit.run, submit.staysOpen ? undefined : onClose)
   }
 
   // On the form itself: inside another dialog's form, the event never bubbles as far as React.
@@ -62,12 +66,13 @@ export function Dialog({ title, onClose, submit, onCancel, actions, isWide, chil
           <Button variant="ghost" icon="close" aria-label={t('close')} onClick={onClose} />
         </div>
         <div className="tr-dialog-body tr-stack">{children}</div>
+        {progress && <Progress {...progress} />}
         {action.error && <Notice tone="error">{action.error.message}</Notice>}
         {(submit || actions) && (
           <div className="tr-toolbar">
             {actions}
             <span className="tr-grow" />
-            {submit && <Button onClick={cancel}>{t('cancel')}</Button>}
+            {submit && !progress?.job.isRunning && <Button onClick={cancel}>{t('cancel')}</Button>}
             {submit && (
               <Button
                 type="submit"

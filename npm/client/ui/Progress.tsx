@@ -5,23 +5,45 @@ import { Button } from './controls.tsx'
 import './layout.css'
 import { common } from './strings.ts'
 
+export interface ProgressProps {
+  job: Job
+  label: string
+}
+
 /** A bar with Cancel while a job runs, and nothing otherwise. */
-export function Progress({ job, label }: { job: Job; label: string }): ReactNode {
+export function Progress({ job, label }: ProgressProps): ReactNode {
   const t = useStrings(common)
   if (!job.isRunning) return null
-  const { done = 0, total = 0, step } = job.state ?? {}
+  return (
+    <ProgressBar {...job.state} label={label} step={job.isCancelling ? t('cancelling') : job.state?.step}>
+      <Button disabled={job.isCancelling} onClick={job.cancel}>
+        {t('cancel')}
+      </Button>
+    </ProgressBar>
+  )
+}
+
+interface ProgressBarProps {
+  label: string
+  /** Shown in place of the label. */
+  step?: string | null
+  done?: number
+  /** Without one, the bar only shows that work is going on. */
+  total?: number
+  children?: ReactNode
+}
+
+export function ProgressBar({ label, step, done = 0, total = 0, children }: ProgressBarProps): ReactNode {
   return (
     <div className="tr-progress">
       <div className="tr-grow">
         <p className="tr-muted" role="status">
-          {job.isCancelling ? t('cancelling') : step || label}
+          {step || label}
           {total > 0 && ` ${done} / ${total}`}
         </p>
         <progress aria-label={label} max={total || undefined} value={total ? done : undefined} />
       </div>
-      <Button disabled={job.isCancelling} onClick={job.cancel}>
-        {t('cancel')}
-      </Button>
+      {children}
     </div>
   )
 }

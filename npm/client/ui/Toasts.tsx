@@ -1,10 +1,6 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { createPortal } from 'react-dom'
 import { createStore, useStore } from '../data/store.ts'
-import { ProjectPackPrompt } from '../moving/ProjectPack.tsx'
-import { EnterPreview } from '../scenes/enter.tsx'
-import { useConversations } from '../scope/names.ts'
-import { Boundary } from './Boundary.tsx'
 import { Button } from './controls.tsx'
 import './overlays.css'
 
@@ -27,19 +23,6 @@ export function amendToast(shown: Toast, action: Toast['action']): void {
   if (current.get() === shown) current.set({ ...shown, action })
 }
 
-/** What can appear over any page. Drawn once, by the page's overlay slot. */
-export function Toasts(): ReactNode {
-  return (
-    <>
-      <ToastBox />
-      <Boundary>
-        <EnterPreview />
-        <ProjectPackPrompt />
-      </Boundary>
-    </>
-  )
-}
-
 /** The top modal dialog, while `isNeeded`. All that lies outside it is inert, even if it is drawn above. */
 function useTopModal(isNeeded: boolean): Element | undefined {
   const [modal, setModal] = useState<Element>()
@@ -57,12 +40,12 @@ function useTopModal(isNeeded: boolean): Element | undefined {
   return modal
 }
 
-function ToastBox(): ReactNode {
+/** Drawn once, by the page's overlay slot. */
+export function Toasts(): ReactNode {
   const shown = useStore(current)
   const modal = useTopModal(shown?.action !== undefined)
   const element = useRef<HTMLDivElement>(null)
   const [held, hold] = useState<Toast>()
-  useConversations()
   useEffect(() => {
     const box = element.current!
     box.popover = 'manual'

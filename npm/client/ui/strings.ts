@@ -14,8 +14,6 @@ export const common = defineStrings({
   description: ['Description', '描述'],
   loading: ['Loading…', '加载中…'],
   cancelling: ['Stopping…', '正在停止…'],
-  copy: ['Copy', '复制'],
-  copied: ['Copied', '已复制'],
   retry: ['Try again', '重试'],
   moreFor: ['More for {name}', '{name} 的更多操作'],
   crashed: ['This part could not be drawn: {cause}', '此部分无法显示：{cause}'],

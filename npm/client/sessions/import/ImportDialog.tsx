@@ -112,7 +112,7 @@ export function ImportDialog({ projects, onImported, onClose }: ImportDialogProp
         </>
       )}
       <Notes lines={[...(finds?.problems ?? []), ...notes]} />
-      {action.error && action.error.code !== 'job.cancelled' && <Notice tone="error">{action.error.message}</Notice>}
+      {action.error && <Notice tone="error">{action.error.message}</Notice>}
       <Progress job={job} label={t(action.isBusy ? 'importing' : 'looking')} />
     </Dialog>
   )

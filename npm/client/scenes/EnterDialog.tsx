@@ -1,10 +1,8 @@
-// Entering a scene from anywhere, with a look at what will change first.
 import { type ReactNode, useState } from 'react'
 import type { LayerRef, ScenePreview, State } from '../../../index.d.ts'
 import { SceneCost } from '../context/SceneCost.tsx'
-import { call, type CallOptions } from '../data/api.ts'
-import { createStore, useStore } from '../data/store.ts'
-import { act, change, showError } from '../data/useAction.ts'
+import { call } from '../data/api.ts'
+import { change } from '../data/useAction.ts'
 import { useStrings } from '../host/language.ts'
 import { kinds } from '../scope/strings.ts'
 import { Checkbox } from '../ui/controls.tsx'
@@ -14,53 +12,33 @@ import { strings } from './strings.ts'
 
 const NAMED = 30
 
-interface Request {
+export interface Entering {
   name: string
   layer: LayerRef
-  options?: CallOptions
   preview: ScenePreview
-  settle(isEntered: boolean): void
 }
 
-const pending = createStore<Request | undefined>(undefined)
-
-/** Resolves to whether the scene was entered. It never rejects: a failure is shown to the user. */
-export async function enterScene(name: string, layer: LayerRef, options?: CallOptions): Promise<boolean> {
-  try {
-    const { previewScenes } = await call('settings.get', {})
-    const preview = previewScenes ? await call('scene.preview', { name, layer }) : undefined
-    // On a locked layer, trying is what gives the reason.
-    if (!preview || preview.locked) return (await act('scene.enter', { name, layer }, options)) !== undefined
-    pending.get()?.settle(false)
-    return await new Promise((settle) => pending.set({ name, layer, options, preview, settle }))
-  } catch (error) {
-    return showError(error as never) ?? false
-  }
+/** Enters a scene at once, or hands its preview to `ask` if the user wants to see one first. */
+export async function enterScene(name: string, layer: LayerRef, ask: (entering: Entering) => void): Promise<void> {
+  const { previewScenes } = await call('settings.get', {})
+  const preview = previewScenes ? await call('scene.preview', { name, layer }) : undefined
+  // On a locked layer, trying is what gives the reason.
+  if (preview && !preview.locked) ask({ name, layer, preview })
+  else await change('scene.enter', { name, layer })
 }
 
-export function EnterPreview(): ReactNode {
-  const request = useStore(pending)
-  return request && <PreviewDialog {...request} />
-}
-
-function PreviewDialog({ name, layer, options, preview, settle }: Request): ReactNode {
+export function EnterDialog({ name, layer, preview, onClose }: Entering & { onClose(): void }): ReactNode {
   const t = useStrings(strings)
   const [isLast, setIsLast] = useState(false)
   const { changes, presetBefore, presetAfter, missing, droppedEdits } = preview
 
   async function enter(): Promise<void> {
-    if (isLast) await call('settings.set', { previewScenes: false }, options)
-    await change('scene.enter', { name, layer }, options)
-    settle(true)
-  }
-
-  function close(): void {
-    settle(false)
-    pending.set(undefined)
+    if (isLast) await call('settings.set', { previewScenes: false })
+    await change('scene.enter', { name, layer })
   }
 
   return (
-    <Dialog title={t('enterTitle', { name })} submit={{ label: t('enter'), run: enter }} onClose={close}>
+    <Dialog title={t('enterTitle', { name })} submit={{ label: t('enter'), run: enter }} onClose={onClose}>
       {changes.length > 0 ? (
         <List label={t('enterTitle', { name })}>
           <Changes title={t('turnsOn')} to="on" changes={changes} />

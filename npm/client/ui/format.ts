@@ -1,0 +1,21 @@
+import { useContext } from 'react'
+import { LanguageContext } from '../host/language.ts'
+
+type Format = (milliseconds: number) => string
+
+export function useDate(): Format {
+  const language = useContext(LanguageContext)
+  return (milliseconds) => new Date(milliseconds).toLocaleDateString(language, { dateStyle: 'medium' })
+}
+
+/** With seconds, as changes and backups often come in one minute. */
+export function useTime(): Format {
+  const language = useContext(LanguageContext)
+  return (milliseconds) => new Date(milliseconds).toLocaleString(language, { dateStyle: 'medium', timeStyle: 'medium' })
+}
+
+export function formatSize(bytes: number): string {
+  if (bytes < 1024) return `${bytes} B`
+  const [count, unit] = bytes < 2 ** 20 ? [bytes / 1024, 'KiB'] : [bytes / 2 ** 20, 'MiB']
+  return `${Number(count.toFixed(1))} ${unit}`
+}

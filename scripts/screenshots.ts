@@ -57,6 +57,12 @@ async function everyTab(app: App): Promise<void> {
         await app.shoot(`tab-${index}-${language}-${theme}`)
       }
     }
+    // The Host tab is taller than any window once it is unfolded, so it is also taken as a page.
+    await app.closePanel()
+    await app.page.setViewportSize({ width: 1000, height: 6000 })
+    await app.page.locator('.tr-sidebar-button').click()
+    await app.unfoldAll()
+    await app.shoot(`page-${language}`)
   }
 }
 

@@ -11,7 +11,7 @@ export async function change<Op extends OpName>(op: Op, args: Args<Op>, options?
   try {
     const value = await call(op, args, options)
     const { summary } = (value ?? {}) as { summary?: unknown }
-    if (typeof summary === 'string') void showReceipt(op, summary, options?.from)
+    if (typeof summary === 'string') void showReceipt(summary, options?.from, op !== 'history.undo')
     return value
   } catch (error) {
     throw error instanceof ApiError ? new ApiError(error.code, withTitles(error.message)) : error
@@ -21,12 +21,12 @@ export async function change<Op extends OpName>(op: Op, args: Args<Op>, options?
 }
 
 /** The receipt shows at once, and gains Undo when the history confirms that the change can be undone. */
-export async function showReceipt(op: string, text: string, from: CallOptions['from'] = 'panel'): Promise<void> {
+export async function showReceipt(text: string, from: CallOptions['from'] = 'panel', offersUndo = true): Promise<void> {
   const shown = { text }
   toast(shown)
-  if (op === 'history.undo') return
+  if (!offersUndo) return
   const recent = await call('history.list', { limit: 5 }).catch(() => undefined)
-  const entry = recent?.items.find((item) => item.op === op && item.actor === from && item.summary === text)
+  const entry = recent?.items.find((item) => item.actor === from && item.summary === text)
   if (!entry?.canUndo) return
   amendToast(shown, { label: strings.now('undo'), run: () => act('history.undo', { id: entry.id }, { from }) })
 }

@@ -2,10 +2,10 @@ import type { ReactNode } from 'react'
 import { TokenSection } from '../access/TokenSection.tsx'
 import { useQuery } from '../data/useQuery.ts'
 import { defineStrings, useStrings } from '../host/language.ts'
-import { PatchBackups } from '../mcp/PatchBackups.tsx'
 import { ModelToolsSection } from '../model-tools/ModelToolsSection.tsx'
 import { MovingSection } from '../moving/MovingSection.tsx'
 import { Boundary } from '../ui/Boundary.tsx'
+import { Backups } from './Backups.tsx'
 import { Capabilities, usePageFeatures } from './Capabilities.tsx'
 import { ChatSection } from './ChatSection.tsx'
 import { Checkup } from './Checkup.tsx'
@@ -20,11 +20,11 @@ const SECTIONS = [
   TokenSection,
   ChatSection,
   InjectionSection,
-  Checkup,
-  LogSection,
   ModelToolsSection,
   MovingSection,
-  PatchBackups,
+  Checkup,
+  Backups,
+  LogSection,
 ]
 
 export function HostTab(): ReactNode {

@@ -8,7 +8,7 @@ export const strings = defineStrings({
     'No MCP servers yet. Choose “Add server” and paste the snippet from a server’s README.',
     '还没有 MCP 服务器。点击“添加服务器”，粘贴服务器 README 中的配置片段即可。',
   ],
-  noMatch: ['No server matches.', '没有匹配的服务器。'],
+  noMatch: ['No server matches. Try fewer letters.', '没有匹配的服务器，试试更短的关键词。'],
   allOn: ['Turn all on', '全部开启'],
   allOff: ['Turn all off', '全部关闭'],
   allOnDemand: ['All on demand', '全部按需'],
@@ -144,21 +144,4 @@ export const strings = defineStrings({
   initialDelay: ['First delay (ms)', '首次延迟（毫秒）'],
   maxDelay: ['Longest delay (ms)', '最长延迟（毫秒）'],
   maxAttempts: ['Attempts', '重试次数'],
-
-  backups: ['Backups of the patch files', '补丁文件的备份'],
-  noBackups: [
-    'None yet. Toolroom keeps the last five versions of each patch file that it changes.',
-    '暂无备份。Toolroom 修改补丁文件时，会为每个文件保留最近五个版本。',
-  ],
-  restore: ['Restore', '恢复'],
-  restoreOne: ['Restore the backup of {time}', '恢复 {time} 的备份'],
-  restoreAsk: [
-    'Replace {file} with its version of {time}? The present version is backed up first.',
-    '用 {time} 的版本替换 {file}？当前版本会先被备份。',
-  ],
-  clean: ['Delete all', '全部删除'],
-  cleanAsk: [
-    'Delete all backups of the patch files? This cannot be undone.',
-    '删除补丁文件的全部备份？此操作无法撤销。',
-  ],
 })

@@ -20,7 +20,9 @@ export function Budget({ budget, children }: { budget: MemoryBudget; children: R
   return (
     <>
       <Toolbar>
-        <meter className="tr-memory-budget" aria-label={t('budget')} value={used} max={limit} />
+        <span className="tr-memory-budget" aria-hidden="true">
+          <span style={{ width: `${(100 * used) / (limit || 1)}%` }} />
+        </span>
         <span className="tr-muted">{t('budgetUse', { used: formatSize(used), limit: formatSize(limit) })}</span>
         <Button
           variant="ghost"

@@ -54,7 +54,9 @@ export function MemoriesTab(): ReactNode {
         {({ items, budget, problems }) => (
           <>
             <Budget budget={budget}>
-              <Button onClick={() => setOpen('import')}>{c('import')}</Button>
+              <Button icon="upload" onClick={() => setOpen('import')}>
+                {c('import')}
+              </Button>
               <Button
                 disabled={ids.length === 0}
                 onClick={() => call('memory.export', { ids }).then(download, showError)}

@@ -31,12 +31,15 @@ export function MemoryGroup({ rows, isOpen, canReorder, ticked, onTick, onEdit }
     onTick([...ticked.filter((id) => !ids.includes(id)), ...(on ? ids : [])])
   return (
     <Disclosure
-      title={`${name} · ${rows.length}`}
+      title={name}
       isOpen={isOpen}
       badges={
-        <Badge tone={inScene ? 'accent' : 'neutral'}>
-          {t(isEverywhere(scene) ? 'everyScene' : inScene ? 'inEffect' : 'notInEffect')}
-        </Badge>
+        <>
+          <Badge>{rows.length}</Badge>
+          <Badge tone={inScene ? 'accent' : 'neutral'}>
+            {t(isEverywhere(scene) ? 'everyScene' : inScene ? 'inEffect' : 'notInEffect')}
+          </Badge>
+        </>
       }
     >
       {rows.length > 3 && (

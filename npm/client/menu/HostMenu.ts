@@ -43,6 +43,15 @@ export class HostMenu {
     void this.#open(source, { ...hit }, highlight?.index ?? 0)
   }
 
+  /** Told that its skills changed while it waits for them, the older host would log an error and list none. */
+  askAgainForSkills(): void {
+    const { open, hit, groups } = this.state
+    const isWaiting = open && groups.some(({ source, status }) => source === 'skill' && status === 'pending')
+    const sources = this.#controller.deps?.roster?.sources('/')
+    if (isWaiting && hit && sources && !this.#controller.refreshOpenMenu)
+      this.#controller.fetchCandidates?.(hit, sources)
+  }
+
   #open(source: string, hit: object, index: number): Promise<void> {
     this.#controller.toggleSource(source, hit)
     return this.#highlight(source, this.state.hit?.query, index)

@@ -66,7 +66,7 @@ export class Listing {
     writes = writes
       .then(() => call('menu.pick', { layer: this.#args.layer, kind, id, on }, { from: 'menu' }))
       .then(
-        ({ summary }) => void showReceipt('menu.pick', summary, 'menu'),
+        ({ summary }) => void showReceipt(summary, 'menu'),
         (error: ApiError) => {
           const message = withTitles(error.message)
           this.#failed = { id, why: message }

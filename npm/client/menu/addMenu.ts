@@ -3,6 +3,7 @@ import { revision } from '../data/revision.ts'
 import { showError } from '../data/useAction.ts'
 import type { ClientContext } from '../host/types.ts'
 import { toast } from '../ui/Toasts.tsx'
+import { HostMenu } from './HostMenu.ts'
 import './menu.css'
 import { promptsSource } from './promptsSource.ts'
 import { toolsSource } from './toolsSource.ts'
@@ -15,6 +16,16 @@ export function addMenu(ctx: ClientContext): void {
     inner.effect(() => services.inputTriggers.registerSource(tools))
     inner.effect(() => services.inputTriggers.registerSource(promptsSource(services)))
     inner.effect(() => revision.subscribe(tools.reload))
+  })
+  // The event by which the shim tells the page that a conversation's skills have changed.
+  ctx.inject(['inputTriggers', 'sessions', 'remote'], (inner) => {
+    const services = inner as ClientContext & MenuServices
+    inner.effect(() =>
+      inner.remote.$on('agent-preset/selected', (id) => {
+        const { current } = services.sessions.list.getSnapshot()
+        if (current && id === current) new HostMenu(services, current).askAgainForSkills()
+      }),
+    )
   })
 }
 

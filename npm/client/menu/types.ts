@@ -57,6 +57,9 @@ export interface Controller {
   dismiss(): void
   hover?(source: string, index: number): void
   refreshOpenMenu?(): void
+  /** Not public. They stand in for `refreshOpenMenu` on 0.1. */
+  fetchCandidates?(hit: object, sources: unknown[]): void
+  deps?: { roster?: { sources(trigger: '/'): unknown[] } }
 }
 
 export interface MenuServices {

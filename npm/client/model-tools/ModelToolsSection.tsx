@@ -5,7 +5,7 @@ import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { ItemSwitch } from '../scope/ItemSwitch.tsx'
 import { useLayer } from '../scope/layer.ts'
-import { Badge, Disclosure, List, Loaded, Notice, Row, Section } from '../ui/layout.tsx'
+import { Badge, Disclosure, List, Loaded, Notice, Row } from '../ui/layout.tsx'
 import { SwitchRow } from '../ui/SwitchRow.tsx'
 import { strings } from './strings.ts'
 import { ToolSets } from './ToolSets.tsx'
@@ -17,29 +17,14 @@ export function ModelToolsSection(): ReactNode {
   const tools = useQuery('modelTool.list', { layer: useLayer() })
   const clashes = useQuery('modelTool.clashes', {}).data ?? []
   const settings = useQuery('settings.get', {}).data
+  const items = tools.data?.items ?? []
+  const on = items.filter(({ state }) => state === 'on')
+  const sum = (key: 'bytes' | 'tokens'): number => on.reduce((total, tool) => total + tool[key], 0)
+  const total = t('total', { on: on.length, all: items.length, bytes: sum('bytes'), tokens: sum('tokens') })
   return (
-    <Section title={t('title')}>
+    <Disclosure title={t('title')} badges={tools.data && <Badge>{total}</Badge>} isOpen={clashes.length > 0}>
       <p className="tr-muted">{t('intro')}</p>
       {clashes.length > 0 && <Notice tone="warn">{t('clash', { names: clashes.join(', ') })}</Notice>}
-      <Loaded query={tools}>
-        {({ items }) => {
-          const on = items.filter(({ state }) => state === 'on')
-          const sum = (key: 'bytes' | 'tokens'): number => on.reduce((total, tool) => total + tool[key], 0)
-          const total = t('total', { on: on.length, all: items.length, bytes: sum('bytes'), tokens: sum('tokens') })
-          return (
-            <>
-              <ToolSets on={on.map(({ name }) => name)} />
-              <Disclosure title={t('table')} badges={<Badge>{total}</Badge>}>
-                <List label={t('title')}>
-                  {items.map((tool) => (
-                    <ToolItem key={tool.name} tool={tool} />
-                  ))}
-                </List>
-              </Disclosure>
-            </>
-          )
-        }}
-      </Loaded>
       {settings && (
         <List label={t('confirmations')}>
           <SwitchRow
@@ -54,7 +39,19 @@ export function ModelToolsSection(): ReactNode {
           />
         </List>
       )}
-    </Section>
+      <Loaded query={tools}>
+        {() => (
+          <>
+            <ToolSets on={on.map(({ name }) => name)} />
+            <List label={t('title')}>
+              {items.map((tool) => (
+                <ToolItem key={tool.name} tool={tool} />
+              ))}
+            </List>
+          </>
+        )}
+      </Loaded>
+    </Disclosure>
   )
 }
 

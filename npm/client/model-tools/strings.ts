@@ -10,7 +10,6 @@ export const strings = defineStrings({
     '{on} of {all} on · {bytes} bytes · about {tokens} tokens',
     '已开启 {on}/{all} · {bytes} 字节 · 约 {tokens} token',
   ],
-  table: ['Choose tools', '选择工具'],
   asks: ['Asks first: {when}', '需要确认：{when}'],
   bytes: ['{bytes} bytes', '{bytes} 字节'],
   set: ['Tool set', '工具组合'],

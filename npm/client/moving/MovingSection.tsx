@@ -1,7 +1,7 @@
 import { type ComponentType, type ReactNode, useState } from 'react'
 import { useStrings } from '../host/language.ts'
 import { Button } from '../ui/controls.tsx'
-import { List, Row, Section } from '../ui/layout.tsx'
+import { Disclosure, List, Row } from '../ui/layout.tsx'
 import { EjectDialog } from './EjectDialog.tsx'
 import { ExportSceneDialog, SnapshotDialog } from './ExportDialogs.tsx'
 import { ImportDialog } from './ImportDialog.tsx'
@@ -14,7 +14,7 @@ export function MovingSection(): ReactNode {
   const pack = useProjectPack()
   const [isReviewing, setReviewing] = useState(false)
   return (
-    <Section title={t('title')}>
+    <Disclosure title={t('title')}>
       <List label={t('title')}>
         <Task title={t('moveIn')} detail={t('moveInDetail')} button={t('look')} Dialog={MoveInDialog} />
         <Task title={t('importTitle')} detail={t('importDetail')} button={t('importButton')} Dialog={ImportDialog} />
@@ -31,7 +31,7 @@ export function MovingSection(): ReactNode {
         <Task title={t('snapshot')} detail={t('snapshotDetail')} button={t('snapshotButton')} Dialog={SnapshotDialog} />
         <Task title={t('eject')} detail={t('ejectDetail')} button={t('ejectButton')} Dialog={EjectDialog} />
       </List>
-    </Section>
+    </Disclosure>
   )
 }
 

@@ -32,6 +32,7 @@ export function PluginsTab(): ReactNode {
   const job = useJob()
   return (
     <>
+      <p className="tr-muted">{t('intro')}</p>
       <Toolbar>
         <FilterField label={t('filter')} value={query} onChange={setQuery} />
         {plugins.data?.hasManager && <HostPageLink />}
@@ -39,7 +40,6 @@ export function PluginsTab(): ReactNode {
           {t('add')}
         </Button>
       </Toolbar>
-      <p className="tr-muted">{t('intro')}</p>
       {!isAdding && <Progress job={job} label={t('installing')} />}
       <Loaded query={plugins}>
         {({ items }) =>

@@ -31,7 +31,7 @@ type Open =
   | { importing: true }
 
 export function ScenesTab(): ReactNode {
-  const t = useStrings(strings)
+  const [t, c] = [useStrings(strings), useStrings(common)]
   const layer = useLayer()
   const scenes = useQuery('scene.list', {})
   const missing = new Map(Object.entries(useQuery('scene.missing', { layer }).data ?? {}))
@@ -51,7 +51,9 @@ export function ScenesTab(): ReactNode {
         ) : (
           <p className="tr-muted tr-grow">{t('intro')}</p>
         )}
-        <Button onClick={() => setOpen({ importing: true })}>{t('importPack')}</Button>
+        <Button icon="upload" onClick={() => setOpen({ importing: true })}>
+          {c('import')}
+        </Button>
         <Button title={t('captureTitle')} onClick={() => setOpen({ ask: capture })}>
           {t('capture')}
         </Button>
@@ -95,11 +97,12 @@ function SceneItem({ scene, missing, onOpen }: SceneItemProps): ReactNode {
   const isCurrent = shown?.scene === name
   const isInherited = !!shown?.sceneIn && layerKey(shown.sceneIn) !== layerKey(shown.layer)
   const singles = Object.values(scene.overrides).flatMap(Object.keys).length
+  const fact = (what: string, value: string | number): string => t('fact', { what, value })
   const summary = [
-    ...SECTIONS.map(({ field, kind }) => scene[field] && `${kindName(kind)} ${scene[field].length}`),
-    singles > 0 && `${t('overrides')} ${singles}`,
-    scene.memories > 0 && `${kindName('memory')} ${scene.memories}`,
-    scene.preset && `${t('preset')} ${scene.preset}`,
+    ...SECTIONS.map(({ field, kind }) => scene[field] && fact(kindName(kind), scene[field].length)),
+    singles > 0 && fact(t('overrides'), singles),
+    scene.memories > 0 && fact(kindName('memory'), scene.memories),
+    scene.preset && fact(t('preset'), scene.preset),
   ]
   const enter = (): unknown => enterScene(name, layer, (entering) => onOpen({ enter: entering })).catch(showError)
   const ask = (op: 'scene.rename' | 'scene.duplicate', title: string, initial: string): void =>

@@ -2,16 +2,15 @@ import { defineStrings } from '../host/language.ts'
 
 export const strings = defineStrings({
   intro: [
-    'A scene is a set of tools that a conversation can enter on its own.',
+    'A scene is a set of tools that each conversation can switch to.',
     '场景是一组工具，每个对话都可以单独进入。',
   ],
   empty: [
     'No scenes yet. Make one for each kind of work, such as coding or writing.',
     '还没有场景。可以为每类工作各建一个，比如编程或写作。',
   ],
-  importPack: ['Import…', '导入…'],
   exportPack: ['Export as a pack…', '导出为场景包…'],
-  noMatch: ['No scene has that name.', '没有匹配的场景。'],
+  noMatch: ['No scene matches. Try fewer letters.', '没有匹配的场景，试试更短的关键词。'],
   list: ['Scenes', '场景'],
   filter: ['Filter scenes', '筛选场景'],
   create: ['New scene', '新建场景'],
@@ -37,15 +36,15 @@ export const strings = defineStrings({
 
   descriptionHint: ['The model reads this while it is in the scene.', '处于此场景时，模型会读到这段文字。'],
   contents: ['What the scene holds', '场景内容'],
-  choose: ['Choose {what}', '选择{what}'],
+  choose: ['Choose {what}', '选择：{what}'],
   leftAlone: ['Left as they are', '保持不变'],
   onlyTicked: ['Only the ticked ones are on: {count}', '仅开启勾选的 {count} 项'],
-  nothingToTick: ['There are none yet.', '暂时没有可选项。'],
+  nothingToTick: ['There are none yet. Add some on their own tab.', '暂时没有可选项，请先在对应的标签页中添加。'],
   noToolsKnown: [
     'Its tools are listed once the server has run or been tested.',
     '服务器运行或测试过后，才会列出其工具。',
   ],
-  filterItems: ['Filter {what}', '筛选{what}'],
+  filterItems: ['Filter {what}', '筛选：{what}'],
   tickAll: ['Tick all', '全选'],
   tickNone: ['Tick none', '全不选'],
   moreItems: ['{count} more. Type to narrow the list.', '还有 {count} 项，输入关键词可缩小范围。'],
@@ -61,6 +60,7 @@ export const strings = defineStrings({
   removeOverride: ['Remove the switch for {name}', '移除 {name} 的开关'],
   missing: ['Missing', '已不存在'],
   preset: ['Prompt preset', '提示词预设'],
+  fact: ['{what}: {value}', '{what}：{value}'],
   changesNothing: ['Leaves every tool as it is', '不改变任何工具'],
 
   enterTitle: ['Enter {name}?', '进入 {name}？'],

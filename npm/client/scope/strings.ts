@@ -34,7 +34,10 @@ export const strings = defineStrings({
   editCount: ['In scene {name}, with unsaved edits: {count}', '处于场景 {name}，有 {count} 项未保存的改动'],
   keep: ['Save into scene', '存入场景'],
   reset: ['Discard edits', '放弃改动'],
-  detached: ['No scene here, whatever outer layers have entered.', '这里不使用场景，也不继承外层的场景。'],
+  detached: [
+    'No scene here, even if one is entered for the workspace or everywhere.',
+    '这里不使用场景，即使工作区或全局已进入某个场景。',
+  ],
   follow: ['Inherit the scene', '继承场景'],
 
   settings: ['Scope settings', '作用范围设置'],

@@ -98,7 +98,6 @@ export const strings = defineStrings({
   look: ['Look there', '查找'],
   upload: ['Upload', '上传'],
   looking: ['Looking for transcripts…', '正在查找对话记录…'],
-  importing: ['Importing…', '正在导入…'],
   usualPlaces: ['In the folders of Claude Code, Codex and Cursor', 'Claude Code、Codex 和 Cursor 文件夹中的记录'],
   uploaded: ['Uploaded', '已上传'],
   noTranscripts: [

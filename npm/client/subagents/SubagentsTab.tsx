@@ -34,7 +34,9 @@ export function SubagentsTab(): ReactNode {
     <>
       <Toolbar>
         <p className="tr-muted tr-grow">{t('intro')}</p>
-        <Button onClick={() => setImporting(true)}>{c('import')}</Button>
+        <Button icon="upload" onClick={() => setImporting(true)}>
+          {c('import')}
+        </Button>
         <Button variant="primary" icon="plus" onClick={() => setEditing({})}>
           {t('create')}
         </Button>

@@ -51,7 +51,7 @@ export const strings = defineStrings({
   allowed: ['Allowed', '允许'],
   denied: ['Denied', '禁用'],
   namesHint: [
-    'Part names with commas. mcp__server__* stands for all tools of a server.',
+    'Separate names with commas. mcp__server__* stands for all tools of a server.',
     '名称之间用逗号分隔。mcp__服务器__* 表示该服务器的全部工具。',
   ],
   pick: ['Pick from a list', '从列表中选择'],

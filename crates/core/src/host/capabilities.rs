@@ -68,7 +68,7 @@ impl Need {
     fn judge(self, features: &BTreeSet<String>) -> Capability {
         let Self(id, title, ways) = self;
         let simplest = ways.last().map_or(id, |(feature, ..)| feature);
-        let lacking = text!("This DSH does not provide \"{simplest}\".", "此 DSH 没有提供“{simplest}”。");
+        let lacking = text!("This DSH lacks the feature ({simplest}).", "此 DSH 没有这项功能（{simplest}）。");
         let way = ways.into_iter().find(|(feature, ..)| features.contains(*feature));
         let (support, reason) = way.map_or((Support::Unavailable, lacking), |(_, support, reason)| (support, reason));
         Capability { id, title, support, reason }
@@ -149,7 +149,7 @@ mod tests {
         let lacking = judged(&["commands"]);
         assert_eq!(
             (lacking.support, &*lacking.reason.en),
-            (Support::Unavailable, "This DSH does not provide \"loader.entries\".")
+            (Support::Unavailable, "This DSH lacks the feature (loader.entries).")
         );
     }
 }

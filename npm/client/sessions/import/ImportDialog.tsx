@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type ReactNode, useState } from 'react'
 import type { SessionDetail, SessionImportOutcome, SessionProject } from '../../../../index.d.ts'
 import type { CallOptions } from '../../data/api.ts'
-import { change, useAction } from '../../data/useAction.ts'
+import { change } from '../../data/useAction.ts'
 import { useJob } from '../../data/useJob.ts'
 import { useStrings } from '../../host/language.ts'
 import { useCurrentConversation } from '../../host/slots.tsx'
@@ -9,7 +9,6 @@ import { Button, Checkbox, Select, TextField } from '../../ui/controls.tsx'
 import { Dialog } from '../../ui/Dialog.tsx'
 import { pickFiles } from '../../ui/files.ts'
 import { Empty, Notice, Toolbar } from '../../ui/layout.tsx'
-import { Progress } from '../../ui/Progress.tsx'
 import { projectOptions } from '../Filters.tsx'
 import { DetailSelect } from '../parts.tsx'
 import { strings } from '../strings.ts'
@@ -29,7 +28,7 @@ interface ImportDialogProps {
 export function ImportDialog({ projects, onImported, onClose }: ImportDialogProps): ReactNode {
   const t = useStrings(strings)
   const { finds, lookIn, upload } = useFinds()
-  const [job, action, selection] = [useJob(), useAction(), useSelection()]
+  const [job, selection] = [useJob(), useSelection()]
   const workspaces = projects.filter(({ exists }) => exists)
   const current = useCurrentConversation()?.workspace
   const [picked, pick] = useState<string>()
@@ -70,13 +69,14 @@ export function ImportDialog({ projects, onImported, onClose }: ImportDialogProp
     onImported()
   }
 
-  const importButton = (
-    <Button variant="primary" disabled={chosen.length === 0 || job.isRunning} onClick={() => action.run(importChosen)}>
-      {chosen.length > 0 ? t('importCount', { count: chosen.length }) : t('importTitle')}
-    </Button>
-  )
+  const submit = {
+    label: chosen.length > 0 ? t('importCount', { count: chosen.length }) : t('importTitle'),
+    disabled: chosen.length === 0 || job.isRunning,
+    run: importChosen,
+    staysOpen: true,
+  }
   return (
-    <Dialog title={t('importTitle')} isWide onClose={onClose} actions={importButton}>
+    <Dialog title={t('importTitle')} isWide onClose={onClose} submit={submit} progress={{ job, label: t('working') }}>
       <Sources
         disabled={job.isRunning}
         onPath={(path) => search((options) => lookIn(path, options))}
@@ -112,8 +112,6 @@ export function ImportDialog({ projects, onImported, onClose }: ImportDialogProp
         </>
       )}
       <Notes lines={[...(finds?.problems ?? []), ...notes]} />
-      {action.error && <Notice tone="error">{action.error.message}</Notice>}
-      <Progress job={job} label={t(action.isBusy ? 'importing' : 'looking')} />
     </Dialog>
   )
 }
@@ -128,9 +126,11 @@ function Sources({ disabled, onPath, onFiles }: SourcesProps): ReactNode {
   const t = useStrings(strings)
   const [path, setPath] = useState('')
 
-  function onKeyDown({ key, target, nativeEvent }: KeyboardEvent): void {
-    if (key === 'Enter' && target instanceof HTMLInputElement && !nativeEvent.isComposing && !disabled)
-      onPath(path.trim())
+  // Enter looks at the path. It must not also submit the dialog, which would import what was ticked before.
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || !(event.target instanceof HTMLInputElement) || event.nativeEvent.isComposing) return
+    event.preventDefault()
+    if (!disabled) onPath(path.trim())
   }
 
   async function choose(): Promise<void> {

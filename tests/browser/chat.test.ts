@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { afterEach, test } from 'node:test'
 import { useApp, withWorkspaceDouble } from '../support/browser.ts'
-import { OLD_HOST } from '../support/site.ts'
+import { OLD_HOST, realServer } from '../support/site.ts'
 import { eventually } from '../support/wait.ts'
 import { onHosts } from '../support/world.ts'
 
@@ -80,6 +80,36 @@ onHosts('managing from the chat box', { prepare }, (world) => {
     })
   })
 
+  test('one row switches a whole skill source, and Undo takes it back', async () => {
+    await type('/skills:')
+    await row(/This whole source.*On/).click()
+    await row(/pdf.*Off/).waitFor()
+    await app.page.getByRole('button', { name: 'Undo' }).click()
+    await app.page.getByText(/^Undid/).waitFor()
+    await type('/skills:')
+    await row(/pdf.*On/).waitFor()
+  })
+
+  test('servers, subagents, prompts and memories are switched there too', async () => {
+    await world.call('mcp.save', { name: 'notes', ...realServer('memory') })
+    await world.call('persona.save', { name: 'critic', body: 'Find faults.' })
+    await world.call('preset.save', { name: 'terse', body: 'Be brief.' })
+    await world.call('memory.save', { scene: 'global', name: 'tea', body: 'Likes oolong.' })
+    for (const [domain, name, summary] of [
+      ['MCP servers', 'notes', '0 on / 1 off'],
+      ['Subagents', 'critic', '1 on / 0 off'],
+      ['Prompts', 'terse', 'now: terse'],
+      ['Memories', 'tea', '0 on / 1 off'],
+    ]) {
+      await type('/tools')
+      await row(domain).click()
+      await row(name).click()
+      await app.page.locator('.tr-toast').getByText(name).waitFor()
+      await type('/tools')
+      await row(domain).filter({ hasText: summary }).waitFor()
+    }
+  })
+
   test('a failed write flips back and says why, and the chip shows the lock', async () => {
     await world.call('layer.lock', { layer: await conversationLayer() })
     await type('/skills:pdf')
@@ -131,6 +161,46 @@ onHosts('managing from the chat box', { prepare }, (world) => {
       await app.page.getByRole('treeitem').last().click()
     }
     await app.panel.waitFor({ state: 'detached' })
+  })
+
+  test('each part has its own switch, and the skill commands start off', async () => {
+    async function flip(...names) {
+      await type('')
+      await (await app.openPanel('Host')).getByRole('button', { name: 'In the chat box' }).click()
+      for (const [name, checked] of names) {
+        await app.panel.getByRole('switch', { name, checked: !checked }).click()
+        await app.panel.getByRole('switch', { name, checked }).waitFor()
+      }
+      await app.closePanel()
+    }
+    const command = (name) => app.page.locator('[role=option][id*=-command-]').filter({ hasText: name })
+
+    await flip(['Tools in the / menu', false], ['Scene button', false], ['The /scene', false], ['skill commands', true])
+    await app.page.locator('.tr-chip').waitFor({ state: 'detached' })
+    await type('/')
+    await row('goal').waitFor()
+    await command('skill-browse').waitFor()
+    assert.deepEqual([await row('Scenes').count(), await command(/^scene/).count()], [0, 0])
+    for (const [line, reply] of [
+      ['/skill-remove pdf', 'pdf: off for this conversation'],
+      ['/skill-search pdf', '○ pdf'],
+      ['/skill-introduce review', 'review: on for this conversation'],
+      ['/skill-list', '● review'],
+      ['/skill-browse', '○ slides'],
+    ]) {
+      await type(line)
+      // Without an argument the host's menu is still open, and Enter goes to its row once that is there.
+      if (!line.includes(' ')) await highlighted().getByText(line.slice(1)).waitFor()
+      await press('Enter')
+      await app.page.getByText(reply).first().waitFor()
+      await eventually(async () => assert.equal(await draft(), ''))
+    }
+
+    await flip(['Tools in the / menu', true], ['Scene button', true], ['The /scene', true], ['Quick prompts', false])
+    await type('/')
+    await row('Scenes').waitFor()
+    assert.equal(await row('goal').count(), 0)
+    await type('')
   })
 
   test('the token is asked for once, and then serves the chip, the menu and typed commands', async () => {

@@ -68,6 +68,32 @@ onHosts('the MCP tab', { hosts: [OLD_HOST] }, (world) => {
     await row('typo').getByText('Command not found: npxx').waitFor()
   })
 
+  test('the bulk buttons switch what the filter shows, and the export masks secrets', async () => {
+    const toggle = (name, checked) => app.panel.getByRole('switch', { name, exact: true, checked })
+    await app.panel.getByLabel('Filter tools').fill('read_')
+    await toggle('My-Files/read_file', true).waitFor()
+    await app.panel.getByRole('button', { name: 'Turn all off' }).click()
+    await row('My-Files').getByText('5 off').waitFor()
+    await app.panel.getByLabel('Filter tools').fill('')
+    await app.panel.getByRole('button', { name: 'Reset all' }).click()
+    await toggle('My-Files/write_file', true).waitFor()
+
+    await app.panel.getByLabel('Filter servers').fill('ＴＹＰＯ')
+    await choose('MCP servers', 'Turn all off')
+    await toggle('typo', false).waitFor()
+    await app.panel.getByLabel('Filter servers').fill('')
+    await toggle('My-Files', true).waitFor()
+    await choose('MCP servers', 'All on demand')
+    await row('My-Files').getByText('On demand', { exact: true }).waitFor()
+    await choose('MCP servers', 'Turn all on')
+    await row('typo').getByText('On demand', { exact: true }).waitFor({ state: 'detached' })
+
+    const [download] = await Promise.all([app.page.waitForEvent('download'), choose('MCP servers', 'Export as JSON')])
+    const text = readFileSync(await download.path(), 'utf8')
+    assert.deepEqual(Object.keys(JSON.parse(text).mcpServers), ['My-Files', 'typo'])
+    assert.doesNotMatch(text, /PLANTED-KEY/)
+  })
+
   test('archive and bring back, move to a patch file, restore its backup', async () => {
     await choose('typo', 'Archive')
     await app.panel.getByRole('button', { name: 'Archived (1)' }).click()
@@ -82,7 +108,8 @@ onHosts('the MCP tab', { hosts: [OLD_HOST] }, (world) => {
     await row('typo').getByText('Profile patch file').waitFor()
     await app.shoot('mcp-list')
 
-    await (await app.openPanel('Host')).getByRole('button', { name: /^Restore the backup/ }).click()
+    await (await app.openPanel('Host')).getByRole('button', { name: /^Backups/ }).click()
+    await app.panel.getByRole('button', { name: /^Restore the backup/ }).click()
     await button('Restore').click()
     await eventually(() => assert.equal(patch(), stock))
     assert.deepEqual(app.errors, [])

@@ -93,7 +93,7 @@ onHosts('personas, prompts and model tools in the browser', { hosts: [OLD_HOST],
 
   test('switch a model tool and save the choice as a set', async () => {
     await app.openPanel('Host')
-    await app.panel.getByRole('button', { name: /Choose tools.*7 of 27 on/ }).click()
+    await app.panel.getByRole('button', { name: /Model tools.*7 of 27 on/ }).click()
     await row('scene_manager_switch').getByRole('switch').click()
     await press('Save as a set')
     await app.dialog.getByLabel('Name').fill('with scenes')

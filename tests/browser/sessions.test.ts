@@ -108,6 +108,39 @@ onHosts('sessions in the browser', { hosts: [OLD_HOST], prepare }, (world) => {
     assert.deepEqual([logs(), app.errors], [[], []])
   })
 
+  test('a long import shows its progress, and Cancel keeps what was done', async () => {
+    const before = (await world.call('session.list')).total
+    const paths = Array.from({ length: 1000 }, (_, at) =>
+      world.site.write(`many/${at}.txt`, `User: Note ${at}\nAI: Yes.`),
+    )
+    await button('Import').click()
+    await app.dialog.getByLabel('File or folder').fill(join(paths[0], '..'))
+    await app.page.keyboard.press('Enter')
+    await button('Import 1000', app.dialog).click()
+    await app.dialog.getByText(/^Note \d+ [1-9]\d* \/ 1000$/).waitFor()
+    await button('Cancel', app.dialog).click()
+    await app.dialog.getByRole('progressbar').waitFor({ state: 'detached' })
+    const imported = (await world.call('session.list')).total - before
+    assert.ok(imported > 0 && imported < 1000, `${imported} were imported`)
+    await button(`Import ${1000 - imported}`, app.dialog).waitFor()
+    await button('Close', app.dialog).click()
+  })
+
+  // So few conversations are indexed before the first answer, so the answers are marked as incomplete on their way.
+  test('while the index is incomplete its progress shows, and the list asks again by itself', async () => {
+    let indexing = { done: 3, total: 9 }
+    await app.page.route('**/dsh-toolroom/api', async (route) => {
+      if (!indexing || route.request().postDataJSON().op !== 'session.list') return route.fallback()
+      const { value } = await (await route.fetch()).json()
+      return route.fulfill({ json: { ok: true, value: { ...value, indexing } } })
+    })
+    await app.panel.getByLabel('Show', { exact: true }).selectOption('archived')
+    await app.panel.getByText('Indexing conversations 3 / 9').waitFor()
+    indexing = null
+    await app.panel.getByText('Nothing is archived here').waitFor()
+    assert.deepEqual(app.errors, [])
+  })
+
   test('retention asks first, in Chinese too', async () => {
     const { items } = await world.call('session.list')
     await world.host.rpc('workspace.archiveSession', { sessionId: items.at(-1).id })
@@ -116,6 +149,7 @@ onHosts('sessions in the browser', { hosts: [OLD_HOST], prepare }, (world) => {
     await app.panel.getByLabel('自动删除已归档的对话').selectOption('30')
     assert.equal((await world.call('settings.get')).sessionRetentionDays, null)
     await button('开启', app.dialog).click()
+    await app.page.getByText('已归档对话的保留时间：30 天').waitFor()
     await row('保留至').waitFor()
     await app.shoot('sessions-zh-dark')
     assert.ok((await world.call('session.list', { archived: true })).items[0].archivedAt)

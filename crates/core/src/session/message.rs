@@ -1,11 +1,7 @@
 //! What was said in a conversation, whichever program wrote it down.
 
-use std::borrow::Cow;
-
-use once_cell::sync::Lazy;
-use regex::Regex;
-
 use crate::prelude::*;
+use crate::text::without_colours;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
@@ -93,12 +89,6 @@ impl Message {
         });
         texts.collect::<Vec<_>>().join("\n\n")
     }
-}
-
-/// Text copied from a terminal may still hold its colour codes.
-pub fn without_colours(text: &str) -> Cow<'_, str> {
-    static CODE: Lazy<Regex> = Lazy::new(|| Regex::new("\x1b\\[[0-9;]*m").expect("a fixed pattern"));
-    CODE.replace_all(text, "")
 }
 
 /// A title made of the first words of `text`.

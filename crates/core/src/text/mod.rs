@@ -5,6 +5,8 @@ pub mod json;
 mod language;
 pub mod name;
 
+use std::borrow::Cow;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 pub use language::{Language, Text};
@@ -35,8 +37,13 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// What a program printed, without its colours.
 pub fn decode_output(bytes: &[u8]) -> String {
+    without_colours(&decode(bytes)).into_owned()
+}
+
+/// Text from a terminal may still hold its colour codes.
+pub fn without_colours(text: &str) -> Cow<'_, str> {
     static COLOUR: Lazy<Regex> = Lazy::new(|| Regex::new(r"\x1b\[[0-9;?]*[a-zA-Z]").expect("a valid pattern"));
-    COLOUR.replace_all(&decode(bytes), "").into_owned()
+    COLOUR.replace_all(text, "")
 }
 
 /// SHA-256 in hexadecimal.

@@ -5,7 +5,8 @@ use regex::Regex;
 
 use super::{Skipped, Survey, TranscriptFormat, cursor};
 use crate::session::fences::fenced;
-use crate::session::message::{Message, Part, Speaker, without_colours};
+use crate::session::message::{Message, Part, Speaker};
+use crate::text::without_colours;
 
 /// A document that names its first speaker any later only quotes a conversation.
 const MAX_LINES_OF_PREAMBLE: usize = 4;

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::catalog::{self, ChatLayer, GivenLayer, Item, ItemKind};
 use super::surfaces::Surfaces;
+use crate::memory;
 use crate::prelude::*;
 use crate::scope::{Layer, Reason, inventory};
 
@@ -64,13 +65,22 @@ fn summary(call: &Call, layer: &GivenLayer, kind: ItemKind) -> Result<Text> {
             None => text!("now: none", "当前：无"),
         });
     };
-    let items = call.read(|view| inventory::items(view, &Resolver::load(view, &layer.parsed()?)?, switch))?;
+    let mut items = call.read(|view| inventory::items(view, &Resolver::load(view, &layer.parsed()?)?, switch))?;
+    let is_offered = offered(call, layer, kind)?;
+    items.retain(|item| is_offered(&item.id));
     let count = |state| items.iter().filter(|item| item.decision.state == state).count();
     Ok(match (count(State::On), count(State::OnDemand), count(State::Off)) {
         (0, 0, 0) => text!("none yet", "暂无"),
         (on, 0, off) => text!("{on} on / {off} off", "{on} 开 / {off} 关"),
         (on, lazy, off) => text!("{on} on / {lazy} on demand / {off} off", "{on} 开 / {lazy} 按需 / {off} 关"),
     })
+}
+
+/// The memories of a scene that is not entered are left out: no switch would bring them into this conversation.
+fn offered(call: &Call, layer: &GivenLayer, kind: ItemKind) -> Result<impl Fn(&str) -> bool + use<>> {
+    let resolver = call.read(|view| Resolver::load(view, &layer.parsed()?))?;
+    let is_in_effect = move |id: &str| memory::scenes_in_effect(&resolver).any(|scene| scene == memory::scene_of(id));
+    Ok(move |id: &str| kind != ItemKind::Memory || is_in_effect(id))
 }
 
 #[derive(Deserialize, TS)]
@@ -85,6 +95,8 @@ struct MenuList {
 fn list(call: &Call, MenuList { layer, kind, query }: MenuList) -> Result<Page<Item>> {
     let (layer, query) = (layer.unwrap_or_default(), query.unwrap_or_default());
     let mut items = catalog::matching(catalog::items(call, &layer, kind)?, &query);
+    let is_offered = offered(call, &layer, kind)?;
+    items.retain(|item| is_offered(&item.id));
     let total = items.len();
     let mut groups: Vec<String> = Vec::new();
     for item in &items {

@@ -43,6 +43,19 @@ fn typed(name: &str, input: &str) -> Value {
 }
 
 #[test]
+fn a_scenes_memories_are_counted_and_listed_only_inside_it() {
+    let t = furnished();
+    t.ok("memory.save", json!({"scene": "Work", "name": "hours", "body": "Nine to five."}));
+    let shown = || {
+        let summary = column(&t.ok("menu.get", json!({"layer": here()})), "domains", "summary").remove(5);
+        (summary, column(&t.ok("menu.list", json!({"layer": here(), "kind": "memory"})), "items", "id").join(" "))
+    };
+    assert_eq!(shown(), ("1 on / 0 off".into(), "global/habits".into()));
+    pick(&t, "scene", "Work", true);
+    assert_eq!(shown(), ("2 on / 0 off".into(), "global/habits Work/hours".into()));
+}
+
+#[test]
 fn the_top_sums_up_each_domain_after_a_pick_in_each() {
     let t = furnished();
     pick(&t, "scene", "Work", true);

@@ -73,9 +73,31 @@ pub fn split(text: &str) -> (Option<&str>, &str) {
 /// `text` with the given fields set (`None` removes one) and, if given, a new body. Other lines stay as they are.
 pub fn edit(text: &str, changes: &[(&str, Option<Value>)], body: Option<&str>) -> String {
     let (header, old_body) = split(text);
-    let header = header.unwrap_or_default();
+    let header = edit_header(header.unwrap_or_default(), changes);
+    let body = body.unwrap_or(old_body);
+    // A body that itself looks like a header needs an empty one in front, to be read back as body.
+    if header.is_empty() && split(body).0.is_none() { body.to_owned() } else { format!("---\n{header}---\n{body}") }
+}
+
+fn edit_header(header: &str, changes: &[(&str, Option<Value>)]) -> String {
+    let Ok(mut fields) = mapping(header) else { return edit_lines(header, &Map::new(), changes) };
+    let edited = edit_lines(header, &fields, changes);
+    for (key, value) in changes {
+        match value {
+            Some(value) => fields.insert((*key).to_owned(), value.clone()),
+            None => fields.shift_remove(*key),
+        };
+    }
+    if mapping(&edited).is_ok_and(|read| read == fields) {
+        return edited;
+    }
+    // Some YAML does not keep each key to lines of its own. It is written afresh, under its comments.
+    let comments: String = header.split_inclusive('\n').filter(|line| line.starts_with('#')).collect();
+    comments + &serde_yaml::to_string(&fields).ok().filter(|_| !fields.is_empty()).unwrap_or_default()
+}
+
+fn edit_lines(header: &str, fields: &Map<String, Value>, changes: &[(&str, Option<Value>)]) -> String {
     // A key of any spelling ends the value before it, where YAML says that it is a key.
-    let fields = mapping(header).unwrap_or_default();
     let starts = pieces(header, |line| key_of(line).or(before_colon(line).filter(|key| fields.contains_key(*key))));
     let mut kept: Vec<_> = starts.into_iter().map(|(key, piece)| (key, piece.to_owned())).collect();
     for (key, value) in changes {
@@ -85,10 +107,7 @@ pub fn edit(text: &str, changes: &[(&str, Option<Value>)], body: Option<&str>) -
         kept.retain(|(other, _)| other != &Some(*key));
         kept.insert(first.unwrap_or(kept.len()), (Some(key), line));
     }
-    let header: String = kept.into_iter().map(|(_, piece)| piece).collect();
-    let body = body.unwrap_or(old_body);
-    // A body that itself looks like a header needs an empty one in front, to be read back as body.
-    if header.is_empty() && split(body).0.is_none() { body.to_owned() } else { format!("---\n{header}---\n{body}") }
+    kept.into_iter().map(|(_, piece)| piece).collect()
 }
 
 /// A header's YAML as fields, or why it is not valid.
@@ -161,6 +180,21 @@ mod tests {
                     edit(&format!("---\n{key}: old\n{other}\n---\n"), &[("description", Some(1.into()))], None);
                 assert_eq!(edited, format!("---\ndescription: 1\n{other}\n---\n"));
             }
+        }
+    }
+
+    #[test]
+    fn an_edit_keeps_every_other_value_where_lines_and_keys_do_not_match() {
+        for (header, key, value) in [
+            ("description:de: alt\n", "description:de", "alt"),
+            ("description: &same old\nsummary: *same\n", "summary", "old"),
+            ("note: \"one\ndescription: two\"\n", "note", "one description: two"),
+            ("{description: old,\nowner: ops}\n", "owner", "ops"),
+        ] {
+            let edited = edit(&format!("---\n# why\n{header}---\nBody"), &[("description", Some("new".into()))], None);
+            let Document { fields, body, .. } = Document::parse(&edited, &[]);
+            assert_eq!(Value::from(fields), serde_json::json!({"description": "new", key: value}), "{edited}");
+            assert!(edited.starts_with("---\n# why\n") && body == "Body", "{edited}");
         }
     }
 

@@ -23,7 +23,7 @@ impl Home {
         let mut home = Self { dsh: PathBuf::new(), data: PathBuf::new(), user: PathBuf::new(), env };
         let user = home.var(if cfg!(windows) { "USERPROFILE" } else { "HOME" }).map(PathBuf::from);
         home.user = user.or_else(std::env::home_dir).unwrap_or_default();
-        let dsh = home.var("DSH_HOME").map_or_else(|| home.user.join(".dsh"), |path| home.expand(path));
+        let dsh = home.folder_of("DSH_HOME", ".dsh");
         home.dsh = std::path::absolute(&dsh).at(&dsh)?;
         home.data = home.dsh.join("toolroom");
         Ok(home)
@@ -41,6 +41,16 @@ impl Home {
     /// A path as people type it: a leading `~` is their home folder.
     pub fn expand(&self, typed: &str) -> PathBuf {
         Path::new(typed).strip_prefix("~").map_or_else(|_| typed.into(), |rest| self.user.join(rest))
+    }
+
+    /// A path as people paste it: Explorer's "Copy as path" puts it in quotes.
+    pub fn pasted(&self, typed: &str) -> PathBuf {
+        self.expand(typed.trim().trim_matches(['"', '\'']))
+    }
+
+    /// The folder that a variable names, else the `usual` one in the user's home.
+    pub fn folder_of(&self, variable: &str, usual: &str) -> PathBuf {
+        self.var(variable).map_or_else(|| self.user.join(usual), |path| self.expand(path))
     }
 
     /// The form in which a path is stored: relative to the DSH home if inside it, so that the home can be moved.
@@ -64,4 +74,19 @@ fn variable_key(name: &str) -> String {
 /// The nearest folder that holds `.git`, else `cwd` itself: the host's idea of the project.
 pub fn project_root(cwd: &Path) -> &Path {
     cwd.ancestors().find(|dir| dir.join(".git").exists()).unwrap_or(cwd)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::testing::TestRoom;
+
+    #[test]
+    fn a_path_may_be_pasted_with_its_quotes() {
+        let t = TestRoom::new();
+        t.write("home/my notes/tone.md", "Be brief.");
+        t.ok("memory.import", json!({"path": " \"~/my notes/tone.md\" ", "scene": "global"}));
+        assert_eq!(t.read("dsh/toolroom/memories/global/tone.md"), "Be brief.");
+    }
 }

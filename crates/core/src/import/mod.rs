@@ -29,6 +29,6 @@ pub(crate) use report::{Outcome, Report, preview};
 
 /// An absolute path from one that was typed or pasted, perhaps in the quotes that Windows copies with it.
 pub(crate) fn typed_path(home: &crate::home::Home, typed: &str) -> crate::Result<std::path::PathBuf> {
-    let path = crate::skill::typed_path(home, typed);
+    let path = home.pasted(typed);
     crate::error::AtPath::at(std::path::absolute(&path), &path)
 }

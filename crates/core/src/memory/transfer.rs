@@ -42,7 +42,7 @@ struct Incoming {
 
 pub(super) fn import(call: &Call, args: MemoryImport) -> Result<MemoriesImported> {
     let mut sources = args.files.iter().flatten().map(Upload::read).collect::<Vec<_>>();
-    sources.extend(args.path.map(|path| archive::read_path(&call.room.home.expand(&path))));
+    sources.extend(args.path.map(|path| archive::read_path(&call.room.home.pasted(&path))));
     // With one source, its failure is the whole outcome. Among several, it costs only itself.
     if let [Err(failure)] = &sources[..] {
         return Err(failure.clone());

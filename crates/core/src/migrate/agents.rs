@@ -35,7 +35,6 @@ pub(super) struct Agent {
 }
 
 pub(super) fn agents(home: &Home, system: System) -> Vec<Agent> {
-    let or = |variable: &str, fallback: &str| home.expand(home.var(variable).unwrap_or(fallback));
     let under = |dir: &Path, names: &[&str]| names.iter().map(|name| dir.join(name)).collect::<Vec<_>>();
     let agent = |title, dir: &Path, configs: &[&str], instructions: &[&str]| Agent {
         title,
@@ -44,21 +43,22 @@ pub(super) fn agents(home: &Home, system: System) -> Vec<Agent> {
         personas: under(dir, &["agents"]),
         instructions: under(dir, instructions),
     };
-    let xdg = or("XDG_CONFIG_HOME", "~/.config");
+    let xdg = home.folder_of("XDG_CONFIG_HOME", ".config");
     let apps = match system {
-        System::Windows => or("APPDATA", "~/AppData/Roaming"),
+        System::Windows => home.folder_of("APPDATA", "AppData/Roaming"),
         System::Mac => home.user.join("Library/Application Support"),
         System::Linux => xdg.clone(),
     };
 
     let mut desktop = vec![apps.join("Claude/claude_desktop_config.json")];
     if system == System::Windows {
-        let packages = disk::entries(&or("LOCALAPPDATA", "~/AppData/Local").join("Packages")).unwrap_or_default();
+        let packages =
+            disk::entries(&home.folder_of("LOCALAPPDATA", "AppData/Local").join("Packages")).unwrap_or_default();
         let packages = packages.into_iter().filter(|(name, _)| name.starts_with("Claude_"));
         desktop.extend(packages.map(|(_, dir)| dir.join("LocalCache/Roaming/Claude/claude_desktop_config.json")));
     }
-    let mut claude = agent("Claude Code", &or("CLAUDE_CONFIG_DIR", "~/.claude"), &[], &["CLAUDE.md"]);
-    claude.configs.push(or("CLAUDE_CONFIG_DIR", "~").join(".claude.json"));
+    let mut claude = agent("Claude Code", &home.folder_of("CLAUDE_CONFIG_DIR", ".claude"), &[], &["CLAUDE.md"]);
+    claude.configs.push(home.folder_of("CLAUDE_CONFIG_DIR", "").join(".claude.json"));
     let mut code = agent("VS Code", &home.user.join(".copilot"), &[], &["copilot-instructions.md"]);
     code.configs = under(&apps.join("Code/User"), &["mcp.json", "settings.json"]);
     let prompts = disk::entries(&apps.join("Code/User/prompts")).unwrap_or_default();
@@ -73,7 +73,7 @@ pub(super) fn agents(home: &Home, system: System) -> Vec<Agent> {
         claude,
         agent("Cursor", &home.user.join(".cursor"), &["mcp.json"], &[]),
         code,
-        agent("Codex", &or("CODEX_HOME", "~/.codex"), &["config.toml"], &["AGENTS.md"]),
+        agent("Codex", &home.folder_of("CODEX_HOME", ".codex"), &["config.toml"], &["AGENTS.md"]),
         agent("Gemini CLI", &home.user.join(".gemini"), &["settings.json"], &["GEMINI.md"]),
         opencode,
         agent("Windsurf", &home.user.join(".codeium/windsurf"), &["mcp_config.json"], &["memories/global_rules.md"]),

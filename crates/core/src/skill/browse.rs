@@ -7,13 +7,8 @@ use crate::prelude::*;
 
 const MAX_FOLDERS: usize = 2000;
 
-/// A path as people paste it: Explorer's "Copy as path" puts it in quotes.
-pub fn typed_path(home: &Home, typed: &str) -> PathBuf {
-    home.expand(typed.trim().trim_matches(['"', '\'']))
-}
-
 pub fn existing_folder(home: &Home, typed: &str) -> Result<PathBuf> {
-    let path = typed_path(home, typed);
+    let path = home.pasted(typed);
     if !path.is_absolute() || !path.is_dir() {
         fail!(
             "folder.missing",

@@ -22,7 +22,6 @@ mod source;
 mod tests;
 mod update;
 
-pub use browse::typed_path;
 pub use header::{Header, describe, host_name, repaired};
 pub use import::{Found, find};
 pub use library::{install, library, start_afresh};

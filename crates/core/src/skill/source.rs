@@ -74,9 +74,7 @@ fn of_project(view: &View, project: Option<&Path>) -> Result<Vec<Source>> {
         let is_removed = stored.iter().any(|(other, record)| other == key && record.removed);
         Source { key: key.to_owned(), label, root, is_native, is_custom: false, is_removed, default }
     };
-    let under = |variable, folder| {
-        Some(home.var(variable).map_or_else(|| home.user.join(folder), |path| home.expand(path)).join("skills"))
-    };
+    let under = |variable, folder| Some(home.folder_of(variable, folder).join("skills"));
     let mut sources = vec![
         source(LIBRARY, text!("Library", "技能库"), Some(super::library(home)), false, State::On),
         source(DSH, Text::verbatim("DSH"), Some(home.dsh.join("skills")), true, State::On),

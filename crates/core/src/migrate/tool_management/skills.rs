@@ -27,13 +27,12 @@ pub(super) struct Roots {
 impl Roots {
     pub fn read(hub: &mut Hub) -> Self {
         let (state, home) = (hub.sidecar(&["skills-state.json", "state.json"]), hub.home);
-        let or = |variable: &str, fallback: &str| home.expand(home.var(variable).unwrap_or(fallback));
         let fixed = [
             ("hub", hub.dir.clone()),
             ("dsh", home.dsh.clone()),
-            ("agents", or("DSH_AGENTS_HOME", "~/.agents")),
-            ("codex", or("CODEX_HOME", "~/.codex")),
-            ("claude", or("CLAUDE_CONFIG_DIR", "~/.claude")),
+            ("agents", home.folder_of("DSH_AGENTS_HOME", ".agents")),
+            ("codex", home.folder_of("CODEX_HOME", ".codex")),
+            ("claude", home.folder_of("CLAUDE_CONFIG_DIR", ".claude")),
         ];
         let custom = state["customRoots"].list().iter();
         let custom = custom.filter_map(|root| Some((root["key"].text()?, home.expand(root["path"].text()?))));

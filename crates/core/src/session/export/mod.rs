@@ -99,7 +99,7 @@ pub(super) struct WrittenSessions {
 }
 
 pub(super) fn export_to(call: &Call, SessionExportTo { choice, folder }: SessionExportTo) -> Result<WrittenSessions> {
-    let folder = super::import::existing_folder(&crate::skill::typed_path(&call.room.home, &folder))?;
+    let folder = super::import::existing_folder(&call.room.home.pasted(&folder))?;
     let mut paths = Vec::new();
     choice.each(call, |entry| {
         let mut draft = BufWriter::new(tempfile::Builder::new().prefix(".toolroom-").tempfile_in(&folder).at(&folder)?);

@@ -8,7 +8,6 @@ use super::ledger;
 use crate::home::Home;
 use crate::prelude::*;
 use crate::session::transcript::{Source, Transcript, TranscriptFormat};
-use crate::skill::typed_path;
 use crate::store::disk;
 
 /// Enough of a long file to name it in a list.
@@ -49,7 +48,7 @@ pub struct FoundTranscripts {
 pub fn discover(call: &Call, args: TranscriptSearch) -> Result<FoundTranscripts> {
     let home = &call.room.home;
     let (mut found, mut problems) = (Vec::new(), Vec::new());
-    let files = match args.path.map(|typed| typed_path(home, &typed)) {
+    let files = match args.path.map(|typed| home.pasted(&typed)) {
         Some(path) if !path.is_dir() => {
             found.push(describe(&path, Transcript::require(Source::File(path.clone()))?)?);
             Vec::new()
@@ -75,8 +74,7 @@ pub fn discover(call: &Call, args: TranscriptSearch) -> Result<FoundTranscripts>
 
 /// Each with whether text files in it may be transcripts too.
 fn usual_folders(home: &Home) -> Result<Vec<(PathBuf, bool)>> {
-    let base = |variable, usual| home.var(variable).map_or_else(|| home.user.join(usual), |path| home.expand(path));
-    let (claude, codex) = (base("CLAUDE_CONFIG_DIR", ".claude"), base("CODEX_HOME", ".codex"));
+    let (claude, codex) = (home.folder_of("CLAUDE_CONFIG_DIR", ".claude"), home.folder_of("CODEX_HOME", ".codex"));
     let cursor = disk::entries(&home.user.join(".cursor").join("projects"))?.into_iter();
     let folders =
         [claude.join("projects"), codex.join("sessions"), codex.join("archived_sessions")].map(|dir| (dir, false));

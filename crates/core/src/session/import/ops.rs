@@ -5,7 +5,6 @@ use crate::Error;
 use crate::prelude::*;
 use crate::session::Detail;
 use crate::session::transcript::{Skipped, Source, Transcript, TranscriptPreview};
-use crate::skill::typed_path;
 
 const PREVIEW_BYTES: usize = 64 * 1024;
 
@@ -24,7 +23,7 @@ pub struct TranscriptOpening {
 }
 
 pub fn preview(call: &Call, TranscriptPath { path }: TranscriptPath) -> Result<TranscriptOpening> {
-    let transcript = Transcript::require(Source::File(typed_path(&call.room.home, &path)))?;
+    let transcript = Transcript::require(Source::File(call.room.home.pasted(&path)))?;
     Ok(TranscriptOpening { preview: transcript.preview(PREVIEW_BYTES)?, problem: transcript.skipped.problem() })
 }
 
@@ -61,11 +60,11 @@ pub fn import_files(call: &Call, args: SessionImport) -> Result<SessionImportRep
     let (mut transcripts, mut readings) = (Vec::new(), Vec::new());
     for (done, path) in args.paths.iter().enumerate() {
         call.progress(done, args.paths.len(), text!("Reading…", "正在读取…"))?;
-        let read = Transcript::require(Source::File(typed_path(home, path)));
+        let read = Transcript::require(Source::File(home.pasted(path)));
         readings.push(read.as_ref().map(|transcript| transcript.skipped).map_err(Error::clone));
         transcripts.extend(read.ok());
     }
-    let workspace = args.workspace.map(|typed| typed_path(home, &typed));
+    let workspace = args.workspace.map(|typed| home.pasted(&typed));
     let mut outcomes = import(call, &transcripts, workspace.as_deref(), args.detail.unwrap_or_default())?.into_iter();
 
     let item = |(path, reading): (String, Result<Skipped>)| {

@@ -13,6 +13,8 @@ import { World } from '../support/world.ts'
 import { median, report, scaled } from './support.ts'
 
 const IDLE_MS = scaled(60_000)
+/** One boot differs from the next by about as much as the plugin adds. */
+const BOOTS = scaled(61)
 const HOSTS_OF_EACH_KIND = scaled(12)
 
 function residentMb({ process: { pid } }: World): number {
@@ -42,7 +44,7 @@ async function measureBoot(host: HostVersion): Promise<void> {
   const [bare, ours] = [await new World(host).create({ bare: true }), await new World(host).create()]
   for (const world of [bare, ours]) await bootMs(world)
   const runs: { bare: number; ours: number }[] = []
-  for (let run = 0; run < scaled(15); run++) runs.push({ bare: await bootMs(bare), ours: await bootMs(ours) })
+  for (let run = 0; run < BOOTS; run++) runs.push({ bare: await bootMs(bare), ours: await bootMs(ours) })
   report({ what: `Boot of the bare host, ${host}`, value: median(runs.map((run) => run.bare)), unit: 'ms' })
   const added = median(runs.map((run) => run.ours - run.bare))
   report({ what: `Boot time added, ${host}`, value: added, unit: 'ms', atMost: 50 })

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 
 export interface NativeCore {
@@ -24,7 +25,9 @@ export const TARGET = `${process.platform}-${process.arch}`
 /** Throws if there is no addon for this platform and this version of the package. */
 export function loadAddon(): Addon {
   const require = createRequire(import.meta.url)
-  const { version, optionalDependencies = {} } = require('../package.json') as Manifest
+  // Not `require`: on DSH 0.2 that leaves Node's `path.normalize` slower, and the host calls it for every file it loads.
+  const manifest = readFileSync(new URL('../package.json', import.meta.url), 'utf8')
+  const { version, optionalDependencies = {} } = JSON.parse(manifest) as Manifest
   // A release names one package per platform. A local pack or a git install carries the addon that it built.
   const released = Object.keys(optionalDependencies).find((name) => name.startsWith(`dsh-toolroom-${TARGET}`))
   const addon = require(released ?? `./toolroom.${TARGET}.node`) as Addon

@@ -111,7 +111,8 @@ test("an edit changes no other byte, and the host's parser reads what was meant"
     const target = expected.findIndex(({ id }) => id === 'target')
     const moved = effect ? void effect(expected[target]) : expected.splice(target, 1)
 
-    let reply = JSON.parse(await core.call(op, JSON.stringify({ name: 'target', ...args }), '{"actor":"cli"}'))
+    const request = Buffer.from(JSON.stringify({ op, args: { name: 'target', ...args } }))
+    let reply = JSON.parse(await core.call([request], '{"actor":"cli"}'))
     if (reply.ticket) reply = JSON.parse(await core.answer(reply.ticket, '{"value":null}'))
     const now = readFileSync(file, 'utf8')
     const story = `${op} ${JSON.stringify([args, reply])}\n${old}\n=====\n${now}`

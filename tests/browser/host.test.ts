@@ -34,7 +34,7 @@ onHosts('the Host tab', { hosts: [OLD_HOST], prepare }, (world) => {
   /** Edits the profile's patch file, and opens the panel anew once the host has taken that in. */
   async function configure(yaml, isLoaded) {
     await app.closePanel()
-    world.site.write('dsh/profiles/web/cordis.patch.yml', yaml)
+    world.site.replace('dsh/profiles/web/cordis.patch.yml', yaml)
     await eventually(async () => assert.ok(await isLoaded()))
     // As on coming back from the editor.
     await app.page.evaluate("dispatchEvent(new Event('focus'))")

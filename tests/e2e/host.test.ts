@@ -26,7 +26,7 @@ onHosts('Toolroom in its host', { prepare }, (world) => {
   const read = (path) => readFileSync(join(world.site.dshHome, path), 'utf8')
   const codeOf = async (...call) => (await world.reply(...call)).error?.code
   const plugin = async (id) => (await world.call('plugin.list')).items.find((row) => row.id === id)
-  const configure = (yaml) => world.site.write('dsh/profiles/web/cordis.patch.yml', yaml)
+  const configure = (yaml) => world.site.replace('dsh/profiles/web/cordis.patch.yml', yaml)
 
   test('the capabilities are probed on the live host', async () => {
     const { hostVersion, capabilities } = await world.call('host.get')

@@ -1,6 +1,6 @@
 // A real DSH in a folder of its own: a user's home, a DSH home and a workspace, cut off from outside services.
 import { execFile, spawn } from 'node:child_process'
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { HOSTS, toolsModules, toolsPath } from '../../scripts/lib/hosts.mjs'
@@ -76,6 +76,11 @@ export class Site {
     mkdirSync(dirname(path), { recursive: true })
     writeFileSync(path, content)
     return path
+  }
+
+  /** For a file that a running host watches. The older one would read it empty, and miss a second change in 50 ms. */
+  replace(relative: string, content: string): void {
+    renameSync(this.write('draft', content), resolve(this.root, relative))
   }
 
   /** Where the plugin is installed. */

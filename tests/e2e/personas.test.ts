@@ -162,7 +162,7 @@ onHosts('personas and prompts', { prepare }, (world) => {
       assert.deepEqual([ours, theirs], ['No memories are on here.', 'OLD-PLUGIN'])
     }
     const name = new URL(`file:///${join(world.site.root, 'old-plugin.mjs').replace(/^\//, '')}`).href
-    world.site.write('dsh/cordis.patch.yml', `- insert: [{ id: old-plugin, name: ${JSON.stringify(name)} }]\n`)
+    world.site.replace('dsh/cordis.patch.yml', `- insert: [{ id: old-plugin, name: ${JSON.stringify(name)} }]\n`)
     await check()
     await world.restart()
     await check()
@@ -173,7 +173,7 @@ onHosts('personas and prompts', { prepare }, (world) => {
     const since = world.model.requests.length
     const turn = world.host.turn(parent, runLine('denier', 'SLEEP 600000\nSAY never'), { approve: true })
     const child = await eventually(() => childrenSince(since, parent)[0] ?? assert.fail('no child yet'))
-    world.site.write('dsh/cordis.patch.yml', '- { id: toolroom, disabled: true }\n')
+    world.site.replace('dsh/cordis.patch.yml', '- { id: toolroom, disabled: true }\n')
     assert.equal((await turn).reason, 'completed')
     await eventually(() => assert.ok(child.isClosed))
   })

@@ -52,7 +52,14 @@ function testInWine() {
     run('x86_64-w64-mingw32-gcc', ['-shared', '-o', dll, 'scripts/cross/random.c', '-ladvapi32'])
   })
   // Wine adds the parent folder's access list even to one that is marked as protected, and it has no git.
-  const needGit = ['a_repository_is_read', 'a_probe_of_real_git', 'a_tool_is_announced', 'skill::tests::git']
+  const needGit = [
+    'a_repository_is_read',
+    'a_probe_of_real_git',
+    'a_tool_is_announced',
+    'skill::tests::git',
+    'a_permalink_is_read',
+    'a_renamed_skill_takes_its_repository',
+  ]
   const skipped = ['owner_only', ...needGit].flatMap((name) => ['--skip', name])
   const filters = [...skipped, ...(process.env.TEST_FILTER?.split(' ') ?? [])]
   // conda-forge has no standard library for this target, so it is built from source.

@@ -78,9 +78,11 @@ fn summary(call: &Call, layer: &GivenLayer, kind: ItemKind) -> Result<Text> {
 
 /// The memories of a scene that is not entered are left out: no switch would bring them into this conversation.
 fn offered(call: &Call, layer: &GivenLayer, kind: ItemKind) -> Result<impl Fn(&str) -> bool + use<>> {
-    let resolver = call.read(|view| Resolver::load(view, &layer.parsed()?))?;
-    let is_in_effect = move |id: &str| memory::scenes_in_effect(&resolver).any(|scene| scene == memory::scene_of(id));
-    Ok(move |id: &str| kind != ItemKind::Memory || is_in_effect(id))
+    let load = || call.read(|view| Resolver::load(view, &layer.parsed()?));
+    let resolver = (kind == ItemKind::Memory).then(load).transpose()?;
+    Ok(move |id: &str| {
+        resolver.as_ref().is_none_or(|here| memory::scenes_in_effect(here).any(|scene| scene == memory::scene_of(id)))
+    })
 }
 
 #[derive(Deserialize, TS)]

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::prelude::*;
+use crate::scope::{Respell, Subject};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Loaded(BTreeMap<Kind, BTreeSet<String>>);
@@ -28,18 +29,17 @@ impl Loaded {
     }
 
     /// Loads under an item's new name whatever was loaded of it. The old names stay, as the rename may be undone.
-    pub(crate) fn carry(tx: &Tx, kind: Kind, from: &str, to: &str) -> Result<()> {
-        let (kind, from, to) = match kind {
-            Kind::Mcp => (Kind::McpTool, format!("{from}/"), format!("{to}/")),
-            _ => (kind, from.to_owned(), to.to_owned()),
-        };
-        let renamed = |id: &String| {
-            let rest = id.strip_prefix(&from).filter(|rest| kind == Kind::McpTool || rest.is_empty())?;
-            Some(format!("{to}{rest}"))
-        };
+    pub(crate) fn carry(tx: &Tx, respell: Respell) -> Result<()> {
         for (session, mut loaded) in tx.all::<Self>()? {
-            let Some(ids) = loaded.0.get_mut(&kind) else { continue };
-            ids.extend(ids.iter().filter_map(renamed).collect::<Vec<_>>());
+            let mut has_news = false;
+            for (kind, ids) in &mut loaded.0 {
+                let renamed: Vec<_> = ids.iter().filter_map(|id| respell(Subject::Item(*kind), id)).collect();
+                has_news |= !renamed.is_empty();
+                ids.extend(renamed);
+            }
+            if !has_news {
+                continue;
+            }
             // Past the journal: a later search must not stand in the way of undoing the rename.
             let update = "UPDATE records SET value = ?3 WHERE kind = ?1 AND key = ?2";
             tx.sql.execute(update, [Self::KIND, &session, &serde_json::to_string(&loaded)?])?;

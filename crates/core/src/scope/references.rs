@@ -44,7 +44,7 @@ pub(crate) type Respell<'a> = &'a dyn Fn(Subject, &str) -> Option<String>;
 pub fn rename(tx: &mut Tx, kind: Kind, from: &str, to: &str) -> Result<()> {
     carry(tx, Subject::Item(kind), from, to)?;
     crate::budget::carry_uses(tx, kind, from, to);
-    crate::on_demand::Loaded::carry(tx, kind, from, to)
+    Ok(())
 }
 
 pub fn rename_preset(tx: &mut Tx, from: &str, to: &str) -> Result<()> {
@@ -77,6 +77,7 @@ fn carry(tx: &mut Tx, subject: Subject, from: &str, to: &str) -> Result<()> {
         }
     }
     crate::budget::respell_moves(tx, respell)?;
+    crate::on_demand::Loaded::carry(tx, respell)?;
     tx.renames.push(Rename { subject, from: from.to_owned(), to: to.to_owned() });
     Ok(())
 }

@@ -18,7 +18,6 @@ const SEEDS = {
 const QUICK_BUILD = {
   CARGO_PROFILE_RELEASE_OPT_LEVEL: '1',
   CARGO_PROFILE_RELEASE_STRIP: 'false',
-  CARGO_PROFILE_RELEASE_LTO: 'false',
 }
 
 const [seconds = '60', ...wanted] = process.argv.slice(2)

@@ -13,11 +13,7 @@ import { strings } from './strings.ts'
 /** The options of a `Select`. The built-in sets are named in the page's language. */
 export function useSetOptions(sets: Value<'modelToolSet.list'>['items']): { value: string; label: string }[] {
   const t = useStrings(strings)
-  return sets.map(({ name }) => ({ value: name, label: isBuiltIn(name) ? t(name) : name }))
-}
-
-function isBuiltIn(name: string): name is 'default' | 'all' | 'none' {
-  return ['default', 'all', 'none'].includes(name)
+  return sets.map(({ name, isBuiltIn }) => ({ value: name, label: isBuiltIn ? t(name as 'default') : name }))
 }
 
 /** Applies, saves and deletes sets. The one that is shown is whichever matches the tools that are `on`. */

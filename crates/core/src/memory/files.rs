@@ -109,13 +109,9 @@ pub(super) struct Place {
 impl Place {
     /// `None` if the file has gone since.
     pub fn read(self, view: &View) -> Result<Option<Memory>> {
-        let document = view.room.shared::<FileCache<Document>>().get(&self.path, parse)?;
+        let document = view.room.shared::<FileCache<Document>>().get(&self.path, super::header::parse)?;
         Ok(document.map(|document| Memory { id: self.id, path: self.path, is_bundle: self.is_bundle, document }))
     }
-}
-
-pub(super) fn parse(text: &str) -> Document {
-    super::header::parse(text)
 }
 
 #[derive(Default)]

@@ -123,7 +123,7 @@ pub(super) fn get(view: &View, MemoryId { id }: MemoryId) -> Result<MemoryText> 
     let found = files::require(view, &id)?;
     // The version and the text must come from one read.
     let text = decode(&disk::read(&found.path)?.unwrap_or_default());
-    let memory = Memory { document: files::parse(&text).into(), ..found };
+    let memory = Memory { document: super::header::parse(&text).into(), ..found };
     Ok(MemoryText {
         scene: memory.scene().to_owned(),
         name: memory.name().to_owned(),

@@ -51,7 +51,10 @@ function testInWine() {
     const dll = join(prefix, 'drive_c', 'windows', 'system32', 'bcryptprimitives.dll')
     run('x86_64-w64-mingw32-gcc', ['-shared', '-o', dll, 'scripts/cross/random.c', '-ladvapi32'])
   })
-  // Wine adds the parent folder's access list even to one that is marked as protected, and it has no git.
+  // Wine makes up a folder's access list from its mode, which must be as private as a Windows profile.
+  process.umask(0o077)
+  // Wine adds the parent folder's access list even to a protected one, makes no junctions and has no git.
+  const needWindows = ['inherits_no_access', '_linked_', 'a_link_loop', 'through_a_link']
   const needGit = [
     'a_repository_is_read',
     'a_probe_of_real_git',
@@ -60,7 +63,7 @@ function testInWine() {
     'a_permalink_is_read',
     'a_renamed_skill_takes_its_repository',
   ]
-  const skipped = ['owner_only', ...needGit].flatMap((name) => ['--skip', name])
+  const skipped = [...needWindows, ...needGit].flatMap((name) => ['--skip', name])
   const filters = [...skipped, ...(process.env.TEST_FILTER?.split(' ') ?? [])]
   // conda-forge has no standard library for this target, so it is built from source.
   cargo(

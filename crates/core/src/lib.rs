@@ -27,6 +27,7 @@ pub mod ops;
 pub mod pack;
 pub mod patch;
 pub mod plugin;
+mod process;
 pub mod prompt;
 mod room;
 pub mod scene;

@@ -27,7 +27,7 @@ impl TestRoom {
         meanwhile(&self.room.home);
     }
 
-    /// A path under the root, which holds the user's home `home/` and the DSH home `dsh/`.
+    /// A path under the root, which holds the user's home `home/`, the DSH home `dsh/` and, on `PATH`, `bin/`.
     pub fn path(&self, relative: &str) -> PathBuf {
         self.root.path().join(relative)
     }
@@ -45,6 +45,16 @@ impl TestRoom {
         let (path, time) = (self.write(relative, content), Duration::from_secs(SECOND.fetch_add(1, Ordering::Relaxed)));
         std::fs::File::options().write(true).open(&path).unwrap().set_modified(UNIX_EPOCH + time).unwrap();
         path
+    }
+
+    /// Makes `link` lead to the folder `target`. On Windows it is a junction, the kind that needs no privilege.
+    pub fn link_folder(&self, target: &str, link: &str) {
+        let (target, link) = (self.path(target), self.path(link));
+        std::fs::create_dir_all(link.parent().unwrap()).unwrap();
+        #[cfg(unix)]
+        std::os::unix::fs::symlink(target, link).unwrap();
+        #[cfg(windows)]
+        junction::create(target, link).unwrap();
     }
 
     pub fn read(&self, relative: &str) -> String {
@@ -77,8 +87,16 @@ impl TestRoom {
 
 fn open(root: &std::path::Path) -> Arc<Toolroom> {
     let under = |name: &str| root.join(name).to_string_lossy().into_owned();
-    let path = std::env::var("PATH").unwrap_or_default();
-    let env = [("HOME", under("home")), ("USERPROFILE", under("home")), ("DSH_HOME", under("dsh")), ("PATH", path)];
+    let inherited = |name: &str| std::env::var(name).unwrap_or_default();
+    let path = [under("bin"), inherited("PATH")].join(if cfg!(windows) { ";" } else { ":" });
+    let env = [
+        ("HOME", under("home")),
+        ("USERPROFILE", under("home")),
+        ("DSH_HOME", under("dsh")),
+        ("PATH", path),
+        // Programs on Windows need it to reach the system's own libraries.
+        ("SystemRoot", inherited("SystemRoot")),
+    ];
     Toolroom::new(Home::new(env.map(|(name, value)| (name.to_owned(), value)).into()).unwrap())
 }
 

@@ -9,9 +9,9 @@ use url::Url;
 use walkdir::WalkDir;
 
 use super::{Contents, MAX_PACKED, check_packed, zipped};
-use crate::cli_tool::process::{Ending, Run};
 use crate::home::Home;
 use crate::prelude::*;
+use crate::process::{Ending, Run};
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 
@@ -143,7 +143,7 @@ impl Git<'_> {
     }
 
     fn run(&self, args: &[&str]) -> Result<Vec<u8>> {
-        let Some(program) = crate::cli_tool::process::locate(self.home, "git") else {
+        let Some(program) = crate::process::locate(self.home, "git") else {
             fail!(
                 "git.missing",
                 "git is not installed. Install it, or download the repository as a ZIP and import that.",
@@ -172,11 +172,8 @@ impl Git<'_> {
     }
 
     fn downloaded(&self) -> u64 {
-        WalkDir::new(self.scratch)
-            .into_iter()
-            .flatten()
-            .filter_map(|entry| entry.metadata().ok())
-            .map(|m| m.len())
-            .sum()
+        // Not the entry's own metadata, which on Windows lags behind a file that is being written.
+        let files = WalkDir::new(self.scratch).into_iter().flatten().filter_map(|entry| entry.path().metadata().ok());
+        files.map(|metadata| metadata.len()).sum()
     }
 }

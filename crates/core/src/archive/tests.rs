@@ -98,20 +98,21 @@ fn writing_is_deterministic_and_reads_back() {
     assert_eq!(read_bytes("pack", bytes).unwrap().files, files);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_folder_brings_nothing_from_outside_but_linked_skills() {
     let room = TestRoom::new();
     for path in ["in/a.md", "in/.git/config", "in/node_modules/x.js", "keys/id", "elsewhere/SKILL.md"] {
         room.write(path, "x");
     }
-    for (target, link) in
-        [("keys", "dir"), ("keys/id", "file"), ("in", "loop"), ("gone", "dangling"), ("elsewhere", "skill")]
-    {
-        std::os::unix::fs::symlink(room.path(target), room.path("in").join(link)).unwrap();
+    for (target, link) in [("keys", "in/dir"), ("in", "in/loop"), ("gone", "in/dangling"), ("elsewhere", "in/skill")] {
+        room.link_folder(target, link);
     }
+    // On Windows a link to a file needs a privilege.
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(room.path("keys/id"), room.path("in/file")).unwrap();
     let contents = read_path(&room.path("in")).unwrap();
-    assert_eq!((paths(&contents), contents.problems.len()), (vec!["a.md", "skill/SKILL.md"], 4));
+    let left_out = 3 + usize::from(cfg!(unix));
+    assert_eq!((paths(&contents), contents.problems.len()), (vec!["a.md", "skill/SKILL.md"], left_out));
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! What the model is told about the tools that are switched on.
 
-use super::process::locate;
 use super::registry::{self, Tool};
 use crate::context::{Audience, one_line};
 use crate::home::Home;
 use crate::prelude::*;
+use crate::process::locate;
 
 /// `None` for a tool that the model could not run: it is not installed, or the skill that wraps it is off.
 pub(super) fn line(home: &Home, Tool { entry, wrapper, .. }: &Tool) -> Option<String> {

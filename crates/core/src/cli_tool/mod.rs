@@ -4,7 +4,6 @@ mod announce;
 mod findings;
 mod ops;
 mod probe;
-pub(crate) mod process;
 mod registry;
 #[cfg(test)]
 mod tests;

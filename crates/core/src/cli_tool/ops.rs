@@ -6,9 +6,9 @@ use rusqlite::OptionalExtension;
 
 use super::findings::{Findings, KeyState};
 use super::probe::{self, Steps};
-use super::process::locate;
 use super::registry::{self, CliOrigin, Registered, Tool};
 use crate::prelude::*;
+use crate::process::locate;
 use crate::scope;
 
 const SCHEMA: &str = "CREATE TABLE IF NOT EXISTS cli_probes (commands TEXT PRIMARY KEY, findings TEXT NOT NULL)";

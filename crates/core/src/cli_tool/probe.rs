@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::findings::{Findings, json_in, subcommands_in, version_in};
-use super::process::{Ending, Run, locate};
 use super::registry::Tool;
 use crate::home::Home;
 use crate::prelude::*;
+use crate::process::{Ending, Run, locate};
 
 /// For all the commands of one probe together.
 pub const TIME_LIMIT: Duration = Duration::from_secs(20);

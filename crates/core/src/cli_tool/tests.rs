@@ -82,9 +82,6 @@ fn a_probe_of_real_git_finds_its_version_and_subcommands() {
 
 #[cfg(unix)]
 mod scripts {
-    use std::time::Duration;
-
-    use super::super::process::{Ending, Run, locate};
     use super::*;
 
     fn wrapping_skill(room: &TestRoom, command: &str) {
@@ -138,22 +135,5 @@ mod scripts {
             (&row(&room, "git")["origin"], &row(&room, "git@news")["origin"]),
             (&json!("well-known"), &json!("skill"))
         );
-    }
-
-    #[test]
-    fn a_program_that_hangs_is_ended_with_its_children() {
-        let room = TestRoom::new();
-        let script = room.write("hang.sh", "sleep 600 &\necho $! > child.tmp\nmv child.tmp child\nwait\n");
-        let (home, folder) = (&room.room.home, room.path(""));
-        let (program, args) = (&locate(home, "sh").unwrap(), &[script.to_str().unwrap()]);
-        let run = |time_limit| Run { program, args, folder: &folder, env: &[], time_limit, max_output: 100 };
-        let stopped = run(Duration::from_secs(600)).finish(home, &|| room.path("child").exists()).unwrap();
-        assert_eq!(stopped.ending, Ending::Stopped);
-        if cfg!(target_os = "linux") {
-            let status =
-                std::fs::read_to_string(format!("/proc/{}/stat", room.read("child").trim())).unwrap_or_default();
-            assert!(!status.contains("(sleep) S"), "{status}");
-        }
-        assert_eq!(run(Duration::from_millis(1)).finish(home, &|| false).unwrap().ending, Ending::TimedOut);
     }
 }

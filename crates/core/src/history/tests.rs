@@ -203,24 +203,34 @@ fn the_journal_and_the_copies_stay_bounded_but_the_bin_loses_nothing() {
     assert_eq!(t.read("dsh/toolroom/memories/global/binned.md"), "WAITING");
 }
 
-#[cfg(unix)]
 #[test]
 fn a_linked_folder_is_read_but_never_emptied() {
     let t = room();
     let note = t.write("home/dotfiles/a.md", "Mine");
-    std::os::unix::fs::symlink(t.path("home/dotfiles"), t.path("dsh/toolroom/memories/linked")).unwrap();
+    t.link_folder("home/dotfiles", "dsh/toolroom/memories/linked");
     assert_eq!(t.ok("memory.get", json!({"id": "linked/a"}))["body"], "Mine");
     assert_eq!(t.err("scene.remove", json!({"name": "linked"})).code, "file.linked");
     assert!(note.exists());
 }
 
-#[cfg(unix)]
+#[test]
+fn deleting_a_memory_of_a_linked_folder_keeps_the_link() {
+    let t = room();
+    for name in ["a", "b"] {
+        t.write(&format!("home/dotfiles/{name}.md"), "Mine");
+    }
+    t.link_folder("home/dotfiles", "dsh/toolroom/memories/linked");
+    t.ok("memory.remove", json!({"id": "linked/a"}));
+    assert!(!t.path("home/dotfiles/a.md").exists());
+    assert_eq!(t.ok("memory.get", json!({"id": "linked/b"}))["body"], "Mine");
+}
+
 #[test]
 fn a_scene_with_a_linked_bundle_is_not_moved_in_part() {
     let t = room();
     t.write("home/dotfiles/build.md", "Mine");
     t.write("dsh/toolroom/memories/ops/own.md", "Own");
-    std::os::unix::fs::symlink(t.path("home/dotfiles"), t.path("dsh/toolroom/memories/ops/build")).unwrap();
+    t.link_folder("home/dotfiles", "dsh/toolroom/memories/ops/build");
     assert_eq!(t.err("scene.rename", json!({"name": "ops", "to": "other"})).code, "file.linked");
     assert_eq!(t.err("scene.remove", json!({"name": "ops"})).code, "file.linked");
 }

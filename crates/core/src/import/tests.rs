@@ -103,13 +103,12 @@ fn a_lone_skill_file_does_not_bring_its_neighbours() {
     assert_eq!(std::fs::read_dir(room.path("dsh/toolroom/skills/knots")).unwrap().count(), 1);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_link_loop_and_a_dangling_link_cost_nothing_else() {
     let room = TestRoom::new();
     room.write("source/knots/SKILL.md", skill("knots"));
-    for (target, link) in [(".", "source/self"), ("gone", "source/dangling"), ("knots", "source/twin")] {
-        std::os::unix::fs::symlink(target, room.path(link)).unwrap();
+    for (target, link) in [("source", "source/self"), ("gone", "source/dangling"), ("source/knots", "source/twin")] {
+        room.link_folder(target, link);
     }
     let preview = room.ok("import.preview", json!({ "path": room.path("source") }));
     assert_eq!(lines(&preview["skills"], &["name"]), ["knots"]);

@@ -10,8 +10,8 @@ use serde_json::json;
 
 use super::live::{self, Loader};
 use super::profile;
-use crate::cli_tool::process::{Ending, Run};
 use crate::prelude::*;
+use crate::process::{Ending, Run};
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 

@@ -144,7 +144,7 @@ impl LayerRef {
 
 /// One spelling for a folder, however it was typed or linked.
 pub(super) fn real_folder(path: &Path) -> PathBuf {
-    let real = dunce::canonicalize(path).or_else(|_| std::path::absolute(path));
+    let real = dunce::canonicalize(path).or_else(|_| std::path::absolute(dunce::simplified(path)));
     real.as_deref().unwrap_or(path).components().collect()
 }
 

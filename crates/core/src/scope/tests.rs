@@ -186,6 +186,45 @@ fn a_mistyped_layer_is_refused_rather_than_taken_for_global() {
     }
 }
 
+/// Whether a switch set for the workspace at one path holds in a conversation that was opened at another.
+fn is_one_workspace(t: &TestRoom, switched: &str, opened: &str) -> bool {
+    let session = uuid::Uuid::new_v4().to_string();
+    open(t, json!({"session": session, "cwd": opened}));
+    switch(t, json!({"workspace": switched}), "mcp", "web", "off");
+    let holds = on(t, &session) == ["files", "notes"];
+    switch(t, json!({"workspace": switched}), "mcp", "web", "on");
+    holds
+}
+
+#[test]
+fn a_linked_workspace_is_the_folder_that_it_leads_to() {
+    let t = room();
+    t.write("real/a.txt", "");
+    t.link_folder("real", "shortcut");
+    assert!(is_one_workspace(&t, t.path("real").to_str().unwrap(), t.path("shortcut").to_str().unwrap()));
+}
+
+#[cfg(windows)]
+#[test]
+fn a_workspace_is_the_same_in_any_case_and_with_either_separator() {
+    let t = room();
+    t.write("Über 项目/App/a.txt", "");
+    // The system spells a folder that exists, but not one on a drive that is unplugged.
+    for folder in [t.path(r"Über 项目\App").to_str().unwrap(), r"Q:\Über 项目\App"] {
+        let (lower, upper, slashed) = (folder.to_lowercase(), folder.to_uppercase(), folder.replace('\\', "/"));
+        for spelling in [lower, upper, slashed, format!(r"{folder}\"), format!(r"\\?\{folder}")] {
+            assert!(is_one_workspace(&t, folder, &spelling) && is_one_workspace(&t, &spelling, folder), "{spelling}");
+        }
+    }
+    assert!(!is_one_workspace(&t, r"Q:\App", r"R:\App"));
+}
+
+#[cfg(unix)]
+#[test]
+fn workspaces_that_differ_in_case_are_two() {
+    assert!(!is_one_workspace(&room(), "/work/App", "/work/app"));
+}
+
 #[test]
 fn a_conversation_without_a_folder_follows_the_global_layer_when_the_scope_is_workspace() {
     let t = room();

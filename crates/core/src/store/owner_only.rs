@@ -12,11 +12,19 @@ pub(super) fn restrict(dir: &Path) -> io::Result<()> {
 /// Replaces the inherited access list by one for this user and the system, which all files inside inherit.
 #[cfg(windows)]
 pub(super) fn restrict(dir: &Path) -> io::Result<()> {
-    use windows_permissions::constants::{SeObjectType, SecurityInformation};
-    use windows_permissions::{LocalBox, SecurityDescriptor, utilities, wrappers};
+    admit(dir, &[&windows_permissions::utilities::current_process_sid()?.to_string(), SYSTEM])
+}
 
-    let user = utilities::current_process_sid()?;
-    let descriptor: LocalBox<SecurityDescriptor> = format!("D:P(A;OICI;FA;;;{user})(A;OICI;FA;;;SY)").parse()?;
+#[cfg(windows)]
+const SYSTEM: &str = "S-1-5-18";
+
+#[cfg(windows)]
+fn admit(dir: &Path, accounts: &[&str]) -> io::Result<()> {
+    use windows_permissions::constants::{SeObjectType, SecurityInformation};
+    use windows_permissions::{LocalBox, SecurityDescriptor, wrappers};
+
+    let entries: String = accounts.iter().map(|account| format!("(A;OICI;FA;;;{account})")).collect();
+    let descriptor: LocalBox<SecurityDescriptor> = format!("D:P{entries}").parse()?;
     let parts = SecurityInformation::Dacl | SecurityInformation::ProtectedDacl;
     wrappers::SetNamedSecurityInfo(dir, SeObjectType::SE_FILE_OBJECT, parts, None, None, descriptor.dacl(), None)
 }
@@ -27,27 +35,46 @@ mod tests {
 
     use crate::testing::TestRoom;
 
+    const NOTE: &str = "dsh/toolroom/memories/global/note.md";
+
+    #[cfg(unix)]
     #[test]
     fn a_data_folder_made_by_hand_is_closed_to_others_at_first_use() {
         let t = TestRoom::new();
-        t.write("dsh/toolroom/memories/global/note.md", "text");
+        t.write(NOTE, "text");
         t.ok("scene.list", json!({}));
-        let data = &t.room.home.data;
-        #[cfg(unix)]
-        assert_eq!(std::os::unix::fs::MetadataExt::mode(&data.metadata().unwrap()) & 0o777, 0o700);
-        #[cfg(windows)]
-        {
-            use windows_permissions::constants::{SeObjectType, SecurityInformation};
-            use windows_permissions::{utilities, wrappers};
-            let found = wrappers::GetNamedSecurityInfo(data, SeObjectType::SE_FILE_OBJECT, SecurityInformation::Dacl);
-            let (found, user) = (found.unwrap(), utilities::current_process_sid().unwrap().to_string());
-            let list = found.dacl().unwrap();
-            let admitted: Vec<_> =
-                (0..list.len()).map(|at| list.get_ace(at).unwrap().sid().unwrap().to_string()).collect();
-            assert!(
-                admitted.contains(&user) && admitted.iter().all(|sid| *sid == user || sid == "S-1-5-18"),
-                "{user}: {admitted:?}"
-            );
-        }
+        assert_eq!(std::os::unix::fs::MetadataExt::mode(&t.room.home.data.metadata().unwrap()) & 0o777, 0o700);
+    }
+
+    /// Who but the user and the system may enter the data folder after its first use, if `shared` was open to all.
+    #[cfg(windows)]
+    fn others_admitted(shared: &str) -> Vec<String> {
+        use windows_permissions::constants::{SeObjectType, SecurityInformation};
+        use windows_permissions::{utilities, wrappers};
+        const EVERYONE: &str = "S-1-1-0";
+
+        let (t, user) = (TestRoom::new(), utilities::current_process_sid().unwrap().to_string());
+        t.write(NOTE, "text");
+        super::restrict(&t.path("dsh")).unwrap();
+        super::admit(&t.path(shared), &[&user, EVERYONE]).unwrap();
+        t.ok("scene.list", json!({}));
+        let (data, kind) = (&t.room.home.data, SeObjectType::SE_FILE_OBJECT);
+        let found = wrappers::GetNamedSecurityInfo(data, kind, SecurityInformation::Dacl).unwrap();
+        let list = found.dacl().unwrap();
+        let admitted: Vec<_> = (0..list.len()).map(|at| list.get_ace(at).unwrap().sid().unwrap().to_string()).collect();
+        assert!(admitted.contains(&user), "{admitted:?}");
+        admitted.into_iter().filter(|account| *account != user && account != super::SYSTEM).collect()
+    }
+
+    #[cfg(windows)]
+    #[test]
+    fn a_data_folder_made_by_hand_is_closed_to_others_at_first_use() {
+        assert_eq!(others_admitted("dsh/toolroom"), [""; 0]);
+    }
+
+    #[cfg(windows)]
+    #[test]
+    fn the_data_folder_inherits_no_access() {
+        assert_eq!(others_admitted("dsh"), [""; 0]);
     }
 }

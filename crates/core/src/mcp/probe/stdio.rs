@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
+use process_wrap::tokio::ChildWrapper;
 use tokio::io::AsyncReadExt;
 use tokio::time::timeout;
 
@@ -108,21 +108,12 @@ fn has_hung_up(cause: &super::Cause) -> bool {
     matches!(cause.downcast_ref(), Some(ConnectionClosed(_) | TransportError { .. }))
 }
 
-/// In a process group or a job of its own, so that whatever a launcher starts can be ended with it.
 fn spawn(home: &Home, launch: &Launch) -> Result<Box<dyn ChildWrapper>> {
     let (program, folder) = locate(home, launch)?;
-    let mut command = CommandWrap::with_new(&program, |command| {
+    let mut command = crate::process::tree(&program, |command| {
         command.args(&launch.definition.args).current_dir(folder).env_clear().envs(environment(home, launch));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     });
-    command.wrap(KillOnDrop);
-    #[cfg(unix)]
-    command.wrap(process_wrap::tokio::ProcessGroup::leader());
-    #[cfg(windows)]
-    {
-        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-        command.wrap(process_wrap::tokio::CreationFlags(CREATE_NO_WINDOW)).wrap(process_wrap::tokio::JobObject);
-    }
     command.spawn().map_err(|cause| {
         let program = program.display();
         error!("mcp.not-runnable", "{program} could not be started: {cause}", "无法启动 {program}：{cause}")

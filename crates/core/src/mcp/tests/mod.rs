@@ -1,4 +1,3 @@
-#[cfg(unix)]
 mod probing;
 mod rows;
 mod secrecy;

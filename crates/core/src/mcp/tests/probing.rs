@@ -4,8 +4,10 @@ use std::net::TcpListener;
 use serde_json::{Value, json};
 
 use super::row;
+use crate::process::stand_in;
 use crate::testing::TestRoom;
 
+#[cfg(unix)]
 fn script(source: &str) -> Value {
     json!({"name": "s", "command": "sh", "args": ["-c", source], "env": {"K": "PLANTED"}})
 }
@@ -18,34 +20,48 @@ fn problem(t: &TestRoom, args: Value) -> String {
     outcome["problem"].as_str().unwrap().to_owned()
 }
 
+/// The server also prints lines that are no messages, and does not end when its input is closed.
 #[test]
-fn a_handshake_gives_the_tools_and_a_stopped_server_keeps_showing_them() {
+fn a_handshake_through_a_launcher_gives_the_tools_and_leaves_no_process() {
     let t = TestRoom::new();
-    let server = script(
-        r#"reply() { id=$(echo "$1" | sed 's/.*"id":\([0-9]*\).*/\1/'); echo "{\"jsonrpc\":\"2.0\",\"id\":$id,\"result\":$2}"; }
-        read -r line; reply "$line" '{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"s","version":"1"}}'
-        read -r line; read -r line; reply "$line" '{"tools":[{"name":"a.b","description":"d","inputSchema":{"type":"object"}}]}'
-        read -r line"#,
-    );
-    let outcome = t.ok("mcp.test", server.clone());
-    assert_eq!(outcome["tools"][0]["name"], "a.b", "{outcome}");
+    stand_in::install(&t, "server");
+    let args = ["two words", "http://localhost/?a=1&b=2", r"C:\我的 文档", "a|b>c"];
+    let outcome = t.ok("mcp.test", json!({"command": "server", "args": args}));
+    let received: Vec<_> = outcome["tools"].as_array().unwrap().iter().map(|tool| &tool["description"]).collect();
+    assert_eq!(received, args, "{outcome}");
+    assert!(stand_in::was_killed(&t));
+}
+
+#[test]
+fn a_stopped_server_keeps_showing_the_tools_of_its_test() {
+    let t = TestRoom::new();
+    stand_in::install(&t, "server");
+    let server = json!({"name": "s", "command": "server", "args": ["one"]});
+    t.ok("mcp.test", server.clone());
     assert_eq!(t.ok("mcp.list", json!({}))["total"], 0);
     t.ok("mcp.save", server);
     assert_eq!((&row(&t, "s")["status"], &row(&t, "s")["toolCount"]), (&json!("stopped"), &json!(1)));
-    t.ok("mcp.save", json!({"name": "s", "command": "other", "env": {}}));
+    t.ok("mcp.save", json!({"name": "s", "command": "other"}));
     assert_eq!(row(&t, "s")["toolCount"], json!(null));
 }
 
 #[test]
-fn each_failure_of_a_command_names_its_cause() {
+fn a_command_that_cannot_start_names_its_cause() {
     let t = TestRoom::new();
     assert!(problem(&t, json!({"command": "npxx"})).starts_with("Command not found: npxx"));
     assert!(problem(&t, json!({"command": "sh", "cwd": t.path("gone")})).contains("gone does not exist"));
     assert!(problem(&t, json!({"command": t.write("plain file", "")})).contains("not a program"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_server_that_exits_gives_its_code_and_last_output() {
+    let t = TestRoom::new();
     let exited = problem(&t, script("printf '\\033[31mno folder\\n' >&2; echo \"bad $K\" >&2; exit 3"));
     assert!(exited.contains("exit code 3") && exited.ends_with("no folder\nbad ••••••"), "{exited}");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_server_that_hangs_times_out_and_leaves_no_process() {
     let t = TestRoom::new();

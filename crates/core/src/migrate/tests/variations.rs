@@ -164,11 +164,10 @@ fn the_agents_own_notes_become_memories_and_only_current_ones_start_on() {
     assert_eq!(room.global_states("memory"), ["global/maybe:off", "global/port:off", "global/tabs:on"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_linked_skill_of_the_smc_center_is_on() {
     let room = unlocked_home();
-    std::os::unix::fs::symlink(room.path("dsh/S-M-C/skills/tide-times"), room.path("dsh/skills/tide-times")).unwrap();
+    room.link_folder("dsh/S-M-C/skills/tide-times", "dsh/skills/tide-times");
     room.ok("migrate.apply", json!({}));
     std::fs::remove_dir_all(room.path("dsh/S-M-C")).unwrap();
     assert!(room.global_states("skill").contains(&"tide-times:on".into()));

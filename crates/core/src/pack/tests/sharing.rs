@@ -166,12 +166,12 @@ fn an_export_replaces_only_an_earlier_pack() {
     assert_eq!(room.read("folder/README.md"), "OURS");
 }
 
-#[cfg(unix)]
 #[test]
 fn an_export_does_not_write_through_a_link() {
     let room = furnished();
     room.write("folder/toolroom.json", "{}");
-    std::os::unix::fs::symlink(room.write("outside/kept", "").parent().unwrap(), room.path("folder/skills")).unwrap();
+    room.write("outside/kept", "");
+    room.link_folder("outside", "folder/skills");
     assert_eq!(
         room.err("pack.export", json!({ "scene": "coding", "path": room.path("folder") })).code,
         "pack.occupied"

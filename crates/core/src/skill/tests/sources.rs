@@ -154,6 +154,16 @@ fn an_empty_file_is_named_and_not_served() {
     assert_eq!(column(&source(&room, "dsh")["problems"], "message"), ["The file is empty."]);
 }
 
+#[test]
+fn a_linked_skill_is_served_and_its_loss_is_named() {
+    let room = TestRoom::new();
+    put(&room, "elsewhere", "linked");
+    room.link_folder("elsewhere/linked", "dsh/skills/linked");
+    assert_eq!(names(&room, json!({})), ["linked"]);
+    std::fs::rename(room.path("elsewhere"), room.path("unplugged")).unwrap();
+    assert_eq!(source(&room, "dsh")["problems"][0]["message"], "It links to something that is gone.");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_bad_entry_costs_itself_and_no_switch() {

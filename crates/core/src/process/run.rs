@@ -1,23 +1,15 @@
-//! Running a program without a shell, for a limited time, and leaving none of its children behind.
+//! Running a program without a shell, for a limited time.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use process_wrap::tokio::{CommandWrap, KillOnDrop};
 use tokio::io::{AsyncRead, AsyncReadExt};
 
 use crate::home::Home;
 use crate::prelude::*;
 
 const POLL: Duration = Duration::from_millis(100);
-
-/// Where a command is, by `PATH` or by its own full path. Nothing is run.
-pub fn locate(home: &Home, command: &str) -> Option<PathBuf> {
-    // A relative entry would find whatever lies in the folder that DSH was started from.
-    let folders = std::env::split_paths(home.var("PATH").unwrap_or_default()).filter(|folder| folder.is_absolute());
-    which::which_in(home.expand(command), std::env::join_paths(folders).ok(), &home.user).ok()
-}
 
 pub struct Run<'a> {
     pub program: &'a Path,
@@ -55,7 +47,7 @@ impl Run<'_> {
     }
 
     async fn supervise(&self, home: &Home, should_stop: &dyn Fn() -> bool) -> std::io::Result<Output> {
-        let mut command = CommandWrap::with_new(self.program, |command| {
+        let mut command = super::tree(self.program, |command| {
             command
                 .args(self.args)
                 .current_dir(self.folder)
@@ -64,15 +56,7 @@ impl Run<'_> {
                 .envs(self.env.iter().copied());
             command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         });
-        // A session of its own also keeps it from prompting on DSH's terminal.
-        #[cfg(unix)]
-        command.wrap(process_wrap::tokio::ProcessSession);
-        #[cfg(windows)]
-        {
-            const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-            command.wrap(process_wrap::tokio::CreationFlags(CREATE_NO_WINDOW)).wrap(process_wrap::tokio::JobObject);
-        }
-        let mut child = command.wrap(KillOnDrop).spawn()?;
+        let mut child = command.spawn()?;
         let (out_pipe, err_pipe) = (child.stdout().take(), child.stderr().take());
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
         let started = Instant::now();
@@ -87,7 +71,8 @@ impl Run<'_> {
                 } else {
                     is_read = tokio::time::timeout(POLL, &mut reading).await.is_ok();
                 }
-                match child.try_wait()? {
+                // The program alone: on Windows the wrapper would also wait for a child that it left running.
+                match child.inner_mut().try_wait()? {
                     Some(status) => break Ending::Exited(status.success()),
                     None if started.elapsed() > self.time_limit => break Ending::TimedOut,
                     None if should_stop() => break Ending::Stopped,

@@ -86,13 +86,30 @@ impl Remote {
         let git = Git { home, scratch: scratch.path(), url: &self.url, is_cancelled };
         // A forge's permalink has a commit in the branch's place.
         let (permalink, branch): (Vec<_>, Vec<_>) = self.branch.iter().partition(|name| is_commit(name));
-        let newest = git.clone_newest(branch.first().map(|name| name.as_str()))?;
+        let newest = match git.clone_newest(branch.first().map(|name| name.as_str())) {
+            Err(failure) if failure.code == "git.failed" => {
+                return self.with_longer_branch(&git).ok_or(failure)?.read(home, commit, is_cancelled);
+            }
+            outcome => outcome?,
+        };
         let commit = commit.or(permalink.first().map(|id| id.as_str())).unwrap_or(&newest);
         if commit != newest {
             git.fetch(commit)?;
         }
         let packed = git.archive(&format!("{commit}:{}", self.folder))?;
         Ok(Contents { commit: Some(commit.to_owned()), ..zipped::read(self.name(), &packed)? })
+    }
+
+    /// In `tree/fix/typo/skills`, only the repository can tell where the branch ends and the folder begins.
+    fn with_longer_branch(&self, git: &Git) -> Option<Self> {
+        let path = format!("{}/{}/", self.branch.as_ref().filter(|_| !self.folder.is_empty())?, self.folder);
+        let listed = crate::text::decode(&git.run(&["ls-remote", "--heads", "--tags", "--", &self.url]).ok()?);
+        let mut names = listed.lines().filter_map(|line| line.splitn(3, '/').nth(2));
+        let name = names.find(|name| {
+            Some(name.len()) > self.branch.as_ref().map(String::len) && path.starts_with(&format!("{name}/"))
+        })?;
+        let folder = path[name.len()..].trim_matches('/').to_owned();
+        Some(Self { url: self.url.clone(), branch: Some(name.to_owned()), folder })
     }
 }
 
@@ -160,7 +177,7 @@ impl Git<'_> {
             Ending::Exited(true) => Ok(output.stdout),
             Ending::Stopped => fail!("job.cancelled", "Cancelled.", "已取消。"),
             Ending::TimedOut => fail!(
-                "git.failed",
+                "git.timeout",
                 "{url} did not finish within two minutes. Check the network, or import a ZIP of it.",
                 "{url} 在两分钟内未能完成。请检查网络，或改为导入它的 ZIP。"
             ),

@@ -150,6 +150,24 @@ fn a_repository_is_read_at_its_newest_commit() {
 }
 
 #[test]
+fn a_repository_is_read_at_a_branch_whose_slash_the_address_took_for_a_folder() {
+    let room = TestRoom::new();
+    room.write("repo/skills/a/SKILL.md", "on the branch");
+    let url = commit_all(&room.path("repo"));
+    let made = std::process::Command::new("git").args(["branch", "fix/typo"]).current_dir(room.path("repo")).status();
+    assert!(made.unwrap().success());
+    room.write("repo/skills/a/SKILL.md", "on main");
+    commit_all(&room.path("repo"));
+    let read = |place: &str| {
+        let typed = Remote::parse(&format!("https://forge.example/o/r/tree/{place}")).unwrap();
+        Remote { url: url.clone(), ..typed }.read(&room.room.home, None, &|| false)
+    };
+    assert_eq!(read("fix/typo/skills/a").unwrap().files, [File::new("SKILL.md", "on the branch")]);
+    assert_eq!(paths(&read("fix/typo").unwrap()), ["skills/a/SKILL.md"]);
+    assert_eq!(read("fix/typos/skills").unwrap_err().code, "git.failed");
+}
+
+#[test]
 fn a_permalink_is_read_at_its_commit_with_what_releases_leave_out() {
     let room = TestRoom::new();
     room.write("repo/.gitattributes", "/.claude export-ignore\n");

@@ -108,20 +108,9 @@ impl Turn<'_> {
     /// Switches items in the target layer. The user is asked if that is the global one, or if there is a `concern`.
     pub fn switch(&self, kind: Kind, ids: &[impl AsRef<str>], on: bool, concern: Option<Text>) -> Result<String> {
         let (layer, ids) = (self.target()?, ids.iter().map(AsRef::as_ref).collect::<Vec<_>>());
-        // A skill follows its source and a tool its server. A tool that has not been seen yet is in no list.
-        let decide = |id: &str| {
-            self.look(|audience| {
-                let listed =
-                    inventory::items(audience.view, &audience.resolver, kind)?.into_iter().find(|item| item.id == id);
-                Ok(listed.map_or_else(|| audience.resolver.decide(kind, id, State::Off), |item| item.decision))
-            })
-        };
-        for id in &ids {
-            if on && decide(id)?.reason == Reason::Block {
-                let why =
-                    format!("The user has turned {id} off everywhere. Only they can lift that, in the Tools panel.");
-                return Err(refusal("switch.blocked", why));
-            }
+        if on && let Some((id, _)) = self.decisions(kind, &ids)?.iter().find(|(_, now)| now.reason == Reason::Block) {
+            let why = format!("The user has turned {id} off everywhere. Only they can lift that, in the Tools panel.");
+            return Err(refusal("switch.blocked", why));
         }
         let id = self.call.read(|view| {
             let id = crate::ops::parse_args::<LayerRef>(layer.clone())?.id(view)?;
@@ -132,11 +121,24 @@ impl Turn<'_> {
             consent::ask(self.call, self.session, card::for_switch(kind, &ids, on, &id, concern))?;
         }
         let receipt = self.change("switch.set", args)?;
-        let is_overruled = ids.iter().any(|id| decide(id).is_ok_and(|now| (now.state == State::On) != on));
+        let decided = self.decisions(kind, &ids).unwrap_or_default();
+        let is_overruled = decided.iter().any(|(_, now)| (now.state == State::On) != on);
         Ok(if is_overruled {
             receipt + " This conversation has a setting of its own, which still holds here."
         } else {
             receipt
+        })
+    }
+
+    /// From the list, as a skill follows its source and a tool its server. A tool not seen yet is in no list.
+    fn decisions<'i>(&self, kind: Kind, ids: &[&'i str]) -> Result<Vec<(&'i str, Decision)>> {
+        self.look(|Audience { view, resolver, .. }| {
+            let listed = inventory::items(view, resolver, kind)?;
+            let decide = |id: &str| match listed.iter().find(|item| item.id == id) {
+                Some(item) => item.decision.clone(),
+                None => resolver.decide(kind, id, State::Off),
+            };
+            Ok(ids.iter().map(|id| (*id, decide(id))).collect())
         })
     }
 

@@ -1,6 +1,6 @@
 //! Staging the hand-over. The preview runs the same code and drops the change.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::import::{Content, Item, ItemKind, about, library};
 use crate::mcp::{self, Origin};
@@ -100,7 +100,7 @@ impl Handover {
             let Ok(Some(Item { content, left_out, .. })) = read else { continue };
             let ours = as_the_host_needs(content, &name);
             let places = [self.skills_folder.join(&name), self.skills_folder.join(format!("{name}.md"))];
-            let Some(taken) = places.iter().find(|place| place.symlink_metadata().is_ok()) else {
+            let Some(taken) = places.iter().find(|place| is_taken(place)) else {
                 spare_locks(tx, &locked, &name)?;
                 self.left_behind.extend(left_out.into_iter().map(|cause| about(&name, cause)));
                 for file in ours.files(&name) {
@@ -120,6 +120,12 @@ impl Handover {
         }
         Ok(())
     }
+}
+
+/// An empty folder is free. On Windows an undo leaves one for as long as DSH watches it.
+fn is_taken(place: &Path) -> bool {
+    let is_empty = || place.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+    place.symlink_metadata().is_ok_and(|found| !(found.is_dir() && is_empty()))
 }
 
 /// A lock lets the hand-over pass, as no layer gains or loses by it. The exception has the library off and DSH's

@@ -75,6 +75,14 @@ fn it_hands_over_what_is_on_once_and_can_be_undone() {
 }
 
 #[test]
+fn an_empty_folder_of_a_skills_name_is_not_another_skill() {
+    let room = lived_in();
+    std::fs::create_dir(room.path("dsh/skills/knots")).unwrap();
+    room.ok("eject.apply", json!({}));
+    assert_eq!(room.read("dsh/skills/knots/refs/a.md"), "A");
+}
+
+#[test]
 fn a_locked_layer_lets_it_pass_and_keeps_its_set() {
     for layer in [json!({ "session": "s" }), json!({ "workspace": "/srv/app" }), json!("global")] {
         let room = lived_in();

@@ -1,5 +1,6 @@
 // Runs the host's own MCP client, but records what it registers instead of letting anyone see it.
 import type { KnownTool } from '../../../index.d.ts'
+import { withWholeTrees } from './server-tree.ts'
 import type { Context, Dispose, Fiber, Section, ToolDefinition } from './types.ts'
 
 export const CLIENT = '@deepseek-ai/dsh-mcp-client'
@@ -107,6 +108,8 @@ export async function mountClient(
 
   // The host would log a rejection, and the client has already told us its cause.
   const apply = (own: Context, checked: unknown): Promise<void> =>
-    client.apply(capture(own), checked).catch(() => Promise.reject(new Error('An MCP server failed to start.')))
+    withWholeTrees(own, () => client.apply(capture(own), checked)).catch(() =>
+      Promise.reject(new Error('An MCP server failed to start.')),
+    )
   return { fiber: ctx.plugin({ name: client.name, inject: client.inject, Config: client.Config, apply }, config) }
 }

@@ -1,6 +1,8 @@
 // A small MCP server with awkward tool names, instructions and a resource.
 //
 //   node odd-server.mjs LABEL [FILE]    It refuses to start while FILE exists.
+//
+// With the label `stubborn` it goes on for two minutes after its input is closed.
 import { existsSync } from 'node:fs'
 import { createInterface } from 'node:readline'
 
@@ -31,3 +33,4 @@ for await (const line of createInterface({ input: process.stdin })) {
   const answer = results[method] ? { result: results[method](params) } : { error: { code: -32601, message: method } }
   if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...answer }))
 }
+if (label === 'stubborn') setTimeout(() => {}, 120_000)

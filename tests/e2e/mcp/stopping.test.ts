@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { chmodSync } from 'node:fs'
 import { test } from 'node:test'
 import { OLD_HOST } from '../../support/site.ts'
 import { onHosts } from '../../support/world.ts'
@@ -20,7 +21,19 @@ onHosts('a server that is stopped', { hosts: [OLD_HOST] }, (world) => {
     assert.notEqual(await pidOf(world, session, 'odd'), first)
   })
 
-  test('after 30 minutes without a turn does so too', async () => {
+  test('ends although it is behind a launcher and ignores the end of its input', async () => {
+    const { command, args } = oddServer('stubborn')
+    const line = [command, ...args].map((word) => `"${word}"`).join(' ')
+    // As npm writes them: Windows has to find the first from the name of the second.
+    world.site.write('bin/odd.cmd', `@${line}\r\n`)
+    const launcher = world.site.write('bin/odd', `#!/bin/sh\nexec ${line}\n`)
+    chmodSync(launcher, 0o755)
+    await world.call('mcp.save', { name: 'odd', command: launcher, args: [] })
+    await runAndStop(() => world.call('mcp.stop', { name: 'odd' }))
+  })
+
+  test('after 30 minutes without a turn starts again too', async () => {
+    await world.call('mcp.save', { name: 'odd', ...oddServer() })
     const preload = new URL('../fixtures/short-idle.mjs', import.meta.url)
     await world.restart(() => (world.site.env.NODE_OPTIONS = `--import=${preload.href}`))
     const { session, first } = await runAndStop(() => {})

@@ -15,7 +15,7 @@ export function apply(ctx) {
 
 function prepare({ site }) {
   site.write('dsh/skills/pdf/SKILL.md', '---\nname: pdf\ndescription: Fills in forms\n---\nDo it.')
-  const name = JSON.stringify(site.write('old-plugin.mjs', PREDECESSOR))
+  const name = JSON.stringify(site.writePlugin('old-plugin.mjs', PREDECESSOR))
   site.write('dsh/cordis.patch.yml', `- insert: [{ id: old-plugin, name: ${name} }]\n`)
 }
 

@@ -15,7 +15,7 @@ async function prepare(world) {
   const { site } = world
   withWorkspaceDouble(world)
   addBundle(world, writeBundle(site, 'clock', `export const apply = (ctx) => void ctx.provide('clockTime', {})`))
-  const alarm = site.write('alarm.mjs', `export const inject = ['clockTime']\nexport function apply() {}`)
+  const alarm = site.writePlugin('alarm.mjs', `export const inject = ['clockTime']\nexport function apply() {}`)
   site.write('dsh/cordis.patch.yml', `- insert: [{ id: alarm, name: ${JSON.stringify(alarm)} }]\n`)
   writeBundle(site, 'fine', 'export function apply() {}')
 

@@ -59,6 +59,17 @@ test('everyday commands work on the layer that is named', async () => {
   assert.match(await run(3, 'doctor', '--probe'), /typo/)
 })
 
+test('a test and a search are of the workspace that is named', async () => {
+  const { site, run } = homeOf('workspace')
+  const { command, args } = realServer('filesystem', '${workspaceFolder}')
+  await run(0, 'mcp', 'add', 'files', '--', command, ...args)
+  assert.match(await run(3, 'mcp', 'test', 'files'), /name a workspace/)
+  assert.match(await run(0, 'mcp', 'test', 'files', '-w', '.'), /Connected/)
+  site.write('workspace/.dsh/skills/knots/SKILL.md', '---\nname: knots\ndescription: Ties a bowline\n---\nLoop.')
+  assert.doesNotMatch(await run(0, 'search', 'bowline'), /knots/)
+  assert.match(await run(0, 'search', 'bowline', '-w', '.'), /skill +knots/)
+})
+
 test('--json and call print one reply, for a failure too', async () => {
   const { run } = homeOf('json')
   assert.deepEqual(JSON.parse(await run(0, 'scene', 'list', '--json')).value.items, [])

@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict'
-import { readdirSync, renameSync, rmSync } from 'node:fs'
+import { readdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { App } from '../support/browser.ts'
 import { OLD_HOST } from '../support/site.ts'
+import { eventually } from '../support/wait.ts'
 import { onHosts } from '../support/world.ts'
 
 onHosts('when Toolroom is broken, DSH boots and chats', {}, (world) => {
@@ -25,6 +26,8 @@ onHosts('when Toolroom is broken, DSH boots and chats', {}, (world) => {
   test('with a corrupt state.db, which comes back from the last good copy', async () => {
     await world.call('scene.save', { name: 'kept' })
     const data = join(world.site.dshHome, 'toolroom')
+    // Windows gives a host that is stopped no time to finish its copy.
+    await eventually(() => assert.ok(readFileSync(join(data, 'state.good.db')).includes('"kept"')))
     await world.restart(() => {
       for (const ending of ['-wal', '-shm']) rmSync(join(data, `state.db${ending}`), { force: true })
       world.site.write('dsh/toolroom/state.db', 'junk '.repeat(1000))

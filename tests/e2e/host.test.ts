@@ -13,7 +13,7 @@ const HOME_PATCH = '# Mine\n- insert:\n    - id: alarm # wakes me\n      name: .
 async function prepare(world) {
   const { site } = world
   addBundle(world, writeBundle(site, 'clock', `export const apply = (ctx) => void ctx.provide('clockTime', {})`))
-  const alarm = site.write('alarm.mjs', `export const inject = ['clockTime']\nexport function apply() {}`)
+  const alarm = site.writePlugin('alarm.mjs', `export const inject = ['clockTime']\nexport function apply() {}`)
   site.write('dsh/cordis.patch.yml', HOME_PATCH.replace('./alarm.mjs', alarm))
   writeBundle(site, 'fine', 'export function apply() {}')
   writeBundle(site, 'needy', `export const inject = ['nowhere']\nexport function apply() {}`)

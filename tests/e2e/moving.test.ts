@@ -28,7 +28,7 @@ function uninstall(site) {
   const modules = 'dsh/profiles/web/node_modules/.modules.yaml'
   const state = JSON.parse(readFileSync(join(site.root, modules), 'utf8'))
   const storeDir = join(site.home, state.storeDir.split(/[\\/]home[\\/]/).at(-1))
-  site.write(modules, JSON.stringify({ ...state, storeDir }))
+  site.write(modules, JSON.stringify({ ...state, storeDir, virtualStoreDir: '.pnpm' }))
   return site.dsh(['plugin', '--profile', 'web', 'remove', 'dsh-toolroom'])
 }
 

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { before, test } from 'node:test'
-import { pathToFileURL } from 'node:url'
 import { continues, schemaBytes } from '../support/request-bytes.ts'
 import { realServer } from '../support/site.ts'
 import { eventually } from '../support/wait.ts'
@@ -24,7 +23,7 @@ function prepare({ site }) {
   ]) {
     site.write(`dsh/skills/${name}/SKILL.md`, `---\nname: ${name}\ndescription: ${description}\n---\nBODY-OF-${name}\n`)
   }
-  const policy = { id: 'policy', name: pathToFileURL(site.write('policy.mjs', POLICY)).href }
+  const policy = { id: 'policy', name: site.writePlugin('policy.mjs', POLICY) }
   const env = { MEMORY_FILE_PATH: join(site.root, 'graph.jsonl') }
   const config = { serverName: 'graph', ...realServer('memory'), env }
   const row = { id: 'graph', name: '@deepseek-ai/dsh-mcp-client', config }

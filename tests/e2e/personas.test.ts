@@ -17,7 +17,6 @@ export function apply(ctx) {
 
 function prepare({ site }) {
   site.write('workspace/AGENTS.md', 'PROJECT-RULES')
-  site.write('old-plugin.mjs', PREDECESSOR)
 }
 
 onHosts('personas and prompts', { prepare }, (world) => {
@@ -161,7 +160,7 @@ onHosts('personas and prompts', { prepare }, (world) => {
       const [ours, theirs] = (await world.host.turn(parent, script)).results
       assert.deepEqual([ours, theirs], ['No memories are on here.', 'OLD-PLUGIN'])
     }
-    const name = new URL(`file:///${join(world.site.root, 'old-plugin.mjs').replace(/^\//, '')}`).href
+    const name = world.site.writePlugin('old-plugin.mjs', PREDECESSOR)
     world.site.replace('dsh/cordis.patch.yml', `- insert: [{ id: old-plugin, name: ${JSON.stringify(name)} }]\n`)
     await check()
     await world.restart()

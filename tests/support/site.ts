@@ -2,6 +2,7 @@
 import { execFile, spawn } from 'node:child_process'
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
 import { HOSTS, toolsModules, toolsPath } from '../../scripts/lib/hosts.mjs'
 import { within } from './wait.ts'
@@ -76,6 +77,11 @@ export class Site {
     mkdirSync(dirname(path), { recursive: true })
     writeFileSync(path, content)
     return path
+  }
+
+  /** Writes a module, and returns its name for a patch row. The host cannot import a Windows path. */
+  writePlugin(relative: string, source: string): string {
+    return pathToFileURL(this.write(relative, source)).href
   }
 
   /** For a file that a running host watches. The older one would read it empty, and miss a second change in 50 ms. */

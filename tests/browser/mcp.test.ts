@@ -28,7 +28,7 @@ onHosts('the MCP tab', { hosts: [OLD_HOST] }, (world) => {
     await app.dialog.getByText(/line \d+: "broken" needs a command/).waitFor()
     assert.equal(await app.dialog.getByLabel('Name').inputValue(), 'My-Files')
     await button('Test My-Files').click()
-    await app.dialog.getByText(/exit code 1[^]*\/path\/to\/folder/).waitFor()
+    await app.dialog.getByText(/exit code 1[^]*[\\/]path[\\/]to[\\/]folder/).waitFor()
     await app.shoot('mcp-paste')
     await app.dialog.getByLabel('/path/to/folder').fill(folder)
     await app.dialog.getByLabel('API_KEY').fill('PLANTED-KEY')

@@ -93,7 +93,15 @@ onHosts('personas, prompts and model tools in the browser', { hosts: [OLD_HOST],
 
   test('switch a model tool and save the choice as a set', async () => {
     await app.openPanel('Host')
+    const sets = Promise.withResolvers()
+    await app.page.route('**/dsh-toolroom/api', async (route) => {
+      if (route.request().postData()?.includes('modelToolSet.list')) await sets.promise
+      await route.continue()
+    })
     await app.panel.getByRole('button', { name: /Model tools.*7 of 27 on/ }).click()
+    await row('scene_manager_switch').waitFor()
+    assert.equal(await app.panel.getByRole('button', { name: 'Save as a set' }).count(), 0, 'before the sets are known')
+    sets.resolve()
     await row('scene_manager_switch').getByRole('switch').click()
     await press('Save as a set')
     await app.dialog.getByLabel('Name').fill('with scenes')

@@ -20,7 +20,8 @@ export function useSetOptions(sets: Value<'modelToolSet.list'>['items']): { valu
 export function ToolSets({ on }: { on: string[] }): ReactNode {
   const [t, c] = [useStrings(strings), useStrings(common)]
   const layer = useLayer()
-  const sets = useQuery('modelToolSet.list', {}).data?.items ?? []
+  const { data } = useQuery('modelToolSet.list', {})
+  const sets = data?.items ?? []
   const current = sets.findLast(({ tools }) => tools.join() === on.join())
   const [name, setName] = useState<string>()
   const options = useSetOptions(sets)
@@ -34,7 +35,7 @@ export function ToolSets({ on }: { on: string[] }): ReactNode {
         options={current ? options : [{ value: '', label: t('custom') }, ...options]}
         onChange={(name) => act('modelToolSet.apply', { name, layer })}
       />
-      {!current && <Button onClick={() => setName('')}>{t('saveSet')}</Button>}
+      {data && !current && <Button onClick={() => setName('')}>{t('saveSet')}</Button>}
       {current?.isBuiltIn === false && (
         <Button onClick={() => act('modelToolSet.remove', { name: current.name })}>{t('deleteSet')}</Button>
       )}

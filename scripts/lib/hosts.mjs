@@ -12,10 +12,13 @@ export const toolsModules = join(toolsDir, 'node_modules')
 export const node = join(toolsModules, 'node', 'bin', isWindows ? 'node.exe' : 'node')
 export const toolsPath = [join(node, '..'), join(toolsModules, '.bin'), process.env.PATH].join(delimiter)
 
+/** On Windows the `dsh` command only waits for this program, which would outlive it when it is killed. */
+const NEXT_EXE = 'Lib/site-packages/deepseek_harness_runtime/runtime/deepseek-harness-sdk-runtime-win-x64.exe'
+
 /** The command line of each host. */
 export const HOSTS = {
   '0.1.0-rc.8': [node, join(hosts, 'rc8', 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js')],
-  '0.2.1-rc.2': [join(hosts, 'next', isWindows ? 'Scripts' : 'bin', 'dsh')],
+  '0.2.1-rc.2': [join(hosts, 'next', isWindows ? NEXT_EXE : 'bin/dsh')],
 }
 
 /**

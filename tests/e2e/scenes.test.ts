@@ -122,7 +122,8 @@ onHosts('two conversations, two scenes', { prepare }, (world) => {
     assert.deepEqual(serversOf(before), ['files', 'notes'])
     await world.call('scene.enter', { name: 'coding', layer: { session } })
     const inside = await world.say(session)
-    assert.deepEqual([serversOf(inside), catalog(inside).length], [['files'], catalog(before).length - 1])
+    assert.match(catalog(before).join(), /plain-words/)
+    assert.deepEqual([serversOf(inside), catalog(inside)], [['files'], ['- `review-code`: A sample.']])
 
     await world.call('scene.leave', { layer: { session } })
     const left = await world.say(session)

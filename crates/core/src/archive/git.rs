@@ -156,7 +156,9 @@ impl Git<'_> {
         // Repositories keep folders such as `.claude` out of their releases, but a checkout has them.
         let attributes = self.scratch.join("clone/info/attributes");
         crate::store::disk::replace(&attributes, b"* -export-ignore -export-subst\n", false)?;
-        self.run(&["--git-dir=clone", "-c", "core.autocrlf=false", "archive", "--format=zip", tree])
+        // On Windows either setting would give shell scripts line endings that a shell cannot run.
+        let as_committed = ["-c", "core.autocrlf=false", "-c", "core.eol=lf"];
+        self.run(&[&as_committed[..], &["--git-dir=clone", "archive", "--format=zip", tree]].concat())
     }
 
     fn run(&self, args: &[&str]) -> Result<Vec<u8>> {

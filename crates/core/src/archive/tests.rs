@@ -168,6 +168,21 @@ fn a_repository_is_read_at_a_branch_whose_slash_the_address_took_for_a_folder() 
 }
 
 #[test]
+fn a_repository_is_read_with_its_own_line_endings_whatever_the_users_git_prefers() {
+    // The first is what Git for Windows installs, and the second is git's own default there.
+    for preference in ["autocrlf = true", "eol = crlf"] {
+        let room = TestRoom::new();
+        room.write("home/.gitconfig", format!("[core]\n{preference}\n"));
+        room.write("repo/.gitattributes", "* text=auto\n*.cmd eol=crlf\n");
+        room.write("repo/run.cmd", "a\r\nb\r\n");
+        room.write("repo/run.sh", "a\nb\n");
+        let remote = Remote::parse(&commit_all(&room.path("repo"))).unwrap();
+        let files = remote.read(&room.room.home, None, &|| false).unwrap().files;
+        assert_eq!(files[1..], [File::new("run.cmd", "a\r\nb\r\n"), File::new("run.sh", "a\nb\n")], "{preference}");
+    }
+}
+
+#[test]
 fn a_permalink_is_read_at_its_commit_with_what_releases_leave_out() {
     let room = TestRoom::new();
     room.write("repo/.gitattributes", "/.claude export-ignore\n");

@@ -222,7 +222,7 @@ fn a_workspace_is_the_same_in_any_case_and_with_either_separator() {
 #[cfg(unix)]
 #[test]
 fn workspaces_that_differ_in_case_are_two() {
-    assert!(!is_one_workspace(&room(), "/work/App", "/work/app"));
+    assert!(!is_one_workspace(&room(), "/srv/App", "/srv/app"));
 }
 
 #[test]

@@ -1,9 +1,9 @@
-// Fuzzes our own parsers with cargo-fuzz (`cargo install cargo-fuzz`). Corpora and findings go to `.work/fuzz/`.
+// Fuzzes our own parsers with cargo-fuzz. Corpora and findings go to `.work/fuzz/`.
 //
 //   npm run fuzz -- [seconds for each] [parsers…]
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { root, run } from './lib/run.mjs'
+import { installOnce, root, run } from './lib/run.mjs'
 
 /** The files that each corpus starts from. */
 const SEEDS = {
@@ -19,6 +19,10 @@ const QUICK_BUILD = {
   CARGO_PROFILE_RELEASE_OPT_LEVEL: '1',
   CARGO_PROFILE_RELEASE_STRIP: 'false',
 }
+
+const tool = join(root, '.hosts', 'fuzz')
+const install = ['install', '--locked', '--debug', 'cargo-fuzz@0.13.2']
+installOnce(tool, install.join(), () => run('cargo', [...install, '--root', tool]))
 
 const [seconds = '60', ...wanted] = process.argv.slice(2)
 const work = join(root, '.work', 'fuzz')
@@ -36,7 +40,8 @@ for (const [parser, seeds] of Object.entries(SEEDS)) {
     '-print_funcs=0',
   ]
   const output = ['-print_final_stats=1', `-artifact_prefix=${join(work, `${parser}-`)}`]
-  run('cargo', ['fuzz', 'run', ...build, 'parsers', join(work, parser), seeds, '--', ...limits, ...output], {
+  const args = ['run', ...build, 'parsers', join(work, parser), seeds, '--', ...limits, ...output]
+  run(join(tool, 'bin', 'cargo-fuzz'), args, {
     env: { ...process.env, FUZZ_PARSER: parser, DSH_HOME: join(work, 'home'), ...QUICK_BUILD },
   })
 }

@@ -102,12 +102,11 @@ impl Remote {
 
     /// In `tree/fix/typo/skills`, only the repository can tell where the branch ends and the folder begins.
     fn with_longer_branch(&self, git: &Git) -> Option<Self> {
-        let path = format!("{}/{}/", self.branch.as_ref().filter(|_| !self.folder.is_empty())?, self.folder);
+        let tried = self.branch.as_ref().filter(|_| !self.folder.is_empty())?;
+        let path = format!("{tried}/{}/", self.folder);
         let listed = crate::text::decode(&git.run(&["ls-remote", "--heads", "--tags", "--", &self.url]).ok()?);
         let mut names = listed.lines().filter_map(|line| line.splitn(3, '/').nth(2));
-        let name = names.find(|name| {
-            Some(name.len()) > self.branch.as_ref().map(String::len) && path.starts_with(&format!("{name}/"))
-        })?;
+        let name = names.find(|name| name.len() > tried.len() && path.starts_with(&format!("{name}/")))?;
         let folder = path[name.len()..].trim_matches('/').to_owned();
         Some(Self { url: self.url.clone(), branch: Some(name.to_owned()), folder })
     }

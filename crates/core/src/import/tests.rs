@@ -110,9 +110,16 @@ fn a_link_loop_and_a_dangling_link_cost_nothing_else() {
     for (target, link) in [("source", "source/self"), ("gone", "source/dangling"), ("source/knots", "source/twin")] {
         room.link_folder(target, link);
     }
+    // A junction cannot be relative.
+    #[cfg(unix)]
+    for (target, link) in [(".", "source/here"), ("gone", "source/nowhere"), ("knots", "source/triplet")] {
+        std::os::unix::fs::symlink(target, room.path(link)).unwrap();
+    }
     let preview = room.ok("import.preview", json!({ "path": room.path("source") }));
     assert_eq!(lines(&preview["skills"], &["name"]), ["knots"]);
     assert_mentions(&json!(lines(&preview["problems"], &["message"])), &["dangling"]);
+    #[cfg(unix)]
+    assert_mentions(&json!(lines(&preview["problems"], &["message"])), &["nowhere"]);
 }
 
 #[cfg(unix)]

@@ -73,7 +73,7 @@ fn linger(folder: &Path, work: impl FnOnce()) {
 
 /// An MCP server with one tool for each of its arguments, which is the tool's description.
 fn serve() {
-    let tool = |(at, arg)| json!({"name": format!("arg{at}"), "description": arg, "inputSchema": {"type": "object"}});
+    let tool = |(at, arg)| json!({"name": format!("arg.{at}"), "description": arg, "inputSchema": {"type": "object"}});
     let tools: Vec<_> = std::env::args().skip_while(|arg| arg != "--").skip(1).enumerate().map(tool).collect();
     for line in std::io::stdin().lines() {
         let request: Value = serde_json::from_str(&line.unwrap()).unwrap();

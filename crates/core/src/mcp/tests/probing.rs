@@ -29,6 +29,7 @@ fn a_handshake_through_a_launcher_gives_the_tools_and_leaves_no_process() {
     let outcome = t.ok("mcp.test", json!({"command": "server", "args": args}));
     let received: Vec<_> = outcome["tools"].as_array().unwrap().iter().map(|tool| &tool["description"]).collect();
     assert_eq!(received, args, "{outcome}");
+    assert_eq!(outcome["tools"][0]["name"], "arg.0", "the server's own name, which the host would change");
     assert!(stand_in::was_killed(&t));
 }
 

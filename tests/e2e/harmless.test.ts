@@ -43,6 +43,15 @@ onHosts('when Toolroom is broken, DSH boots and chats', {}, (world) => {
     await assertChatsAndExplains(/Toolroom hit a bug in conversation\.plan/)
   })
 
+  test('with an addon of another version', async () => {
+    const manifest = join(world.site.packageDir(), 'package.json')
+    const installed = readFileSync(manifest, 'utf8')
+    const updated = JSON.stringify({ ...JSON.parse(installed), version: '99.0.0' })
+    await world.restart(() => world.site.replace(manifest, updated))
+    await assertChatsAndExplains(/did not load \(it is version [\d.]+, but the plugin is 99\.0\.0\)/)
+    world.site.replace(manifest, installed)
+  })
+
   test('with the addon file missing', async () => {
     const addon = join(world.site.packageDir(), 'dist', `toolroom.${process.platform}-${process.arch}.node`)
     await world.restart(() => renameSync(addon, `${addon}.gone`))

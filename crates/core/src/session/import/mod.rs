@@ -17,7 +17,7 @@ pub(super) use upload::{drop_uploads, sweep_uploads, upload};
 
 use super::log::Writer;
 use super::transcript::Transcript;
-use super::{Detail, host, now, upkeep};
+use super::{Detail, host, index, now, upkeep};
 use crate::fault;
 use crate::prelude::*;
 
@@ -132,6 +132,7 @@ fn write(
         send(&mut writer, true)
     });
     let closed = call.ask::<()>("session.close", &header);
+    index::touch(call.room, place.dir);
     if let Err(error) = sent.and(closed) {
         ledger::discard(call, &key, &import)?;
         return Err(error);

@@ -66,6 +66,11 @@ pub fn rescan(call: &Call, _: NoArgs) -> Result<()> {
     refresh(call, Patience::Scan).map(drop)
 }
 
+/// For a log that we had the host write, which it does not count among those that it wrote to.
+pub fn touch(room: &Toolroom, dir: PathBuf) {
+    room.shared::<Indexer>().touched.lock().insert(dir);
+}
+
 /// Returns how far indexing has come, unless it is complete.
 pub fn refresh(call: &Call, patience: Patience) -> Result<Option<IndexProgress>> {
     let indexer = call.room.shared::<Indexer>();

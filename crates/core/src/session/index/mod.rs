@@ -9,8 +9,8 @@ mod update;
 use std::path::PathBuf;
 
 pub use find::{Found, find, snippet};
-pub(super) use freshness::rescan;
 pub use freshness::{IndexProgress, Patience, refresh};
+pub(super) use freshness::{rescan, touch};
 use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior};
 
 use crate::Toolroom;

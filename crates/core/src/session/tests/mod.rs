@@ -23,12 +23,14 @@ struct Desk {
     touched: RefCell<Vec<PathBuf>>,
     /// A task that fails after it has worked this many times.
     failing: Cell<Option<(&'static str, usize)>>,
+    /// Someone lists the conversations while an imported log has only its header.
+    lists_meanwhile: Cell<bool>,
 }
 
 impl Desk {
     fn new() -> Self {
-        let (version, archived, open, touched, failing) = Default::default();
-        let desk = Self { room: TestRoom::new(), version, archived, open, touched, failing };
+        let (version, archived, open, touched, failing, lists_meanwhile) = Default::default();
+        let desk = Self { room: TestRoom::new(), version, archived, open, touched, failing, lists_meanwhile };
         desk.room.write("work/README", "");
         desk
     }
@@ -116,8 +118,13 @@ impl Host for Desk {
                     let mut header = args["header"].clone();
                     header["type"] = "session".into();
                     self.append(id, &[header]);
+                    if self.lists_meanwhile.get() {
+                        self.ok("session.list", json!({}));
+                    }
                 }
                 self.append(id, args["events"].as_array().unwrap());
+                // A host tells of its live conversations only.
+                self.touched.borrow_mut().retain(|dir| *dir != self.dir(id));
             }
             "session.close" | "session.attach" | "session.indexLater" => {}
             other => panic!("unexpected task {other}"),

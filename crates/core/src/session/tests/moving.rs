@@ -42,6 +42,14 @@ fn importing_twice_adds_nothing_until_it_is_deleted() {
 }
 
 #[test]
+fn a_conversation_that_was_listed_halfway_through_its_import_is_found_at_once() {
+    let desk = Desk::new();
+    desk.lists_meanwhile.set(true);
+    let imported = import(&desk, "User: Quinces\nAI: Yes.");
+    assert_eq!(desk.find("quinces"), [imported["id"].as_str().unwrap()]);
+}
+
+#[test]
 fn one_bad_file_in_a_batch_costs_only_itself() {
     let desk = Desk::new();
     let paths =

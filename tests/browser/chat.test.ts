@@ -189,8 +189,12 @@ onHosts('managing from the chat box', { prepare }, (world) => {
       ['/skill-browse', '○ slides'],
     ]) {
       await type(line)
-      // Without an argument the host's menu is still open, and Enter goes to its row once that is there.
-      if (!line.includes(' ')) await highlighted().getByText(line.slice(1)).waitFor()
+      // Without an argument the host's menu is still open. That of 0.2 ignores Enter while it shows the last key's rows.
+      if (!line.includes(' ')) {
+        await highlighted().getByText(line.slice(1)).waitFor()
+        await press('Escape')
+        await highlighted().waitFor({ state: 'detached' })
+      }
       await press('Enter')
       await app.page.getByText(reply).first().waitFor()
       await eventually(async () => assert.equal(await draft(), ''))

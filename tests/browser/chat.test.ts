@@ -90,6 +90,31 @@ onHosts('managing from the chat box', { prepare }, (world) => {
     await row(/pdf.*On/).waitFor()
   })
 
+  test("a skill switched while the host's menu waits for its skills shows there", async () => {
+    const layer = await conversationLayer()
+    const setPdf = (state) => world.call('switch.set', { layer, kind: 'skill', ids: ['pdf'], state })
+    const isSkillList = (url) => /skills?[./]list/.test(url.pathname)
+    const released = Promise.withResolvers()
+    let asked = 0
+    await app.page.route(isSkillList, async (route) => {
+      asked++
+      await released.promise
+      await route.continue().catch(() => {})
+    })
+    await setPdf('off')
+    // The page keeps its list until it has heard of the change.
+    await eventually(async () => {
+      await type('/pd')
+      assert.ok(asked > 0)
+    })
+    const before = asked
+    await setPdf('on')
+    await eventually(() => assert.ok(asked > before, 'the page asks again'))
+    released.resolve()
+    await app.page.locator('[role=option][id*=-skill-]').filter({ hasText: 'pdf' }).waitFor()
+    await app.page.unroute(isSkillList)
+  })
+
   test('servers, subagents, prompts and memories are switched there too', async () => {
     await world.call('mcp.save', { name: 'notes', ...realServer('memory') })
     await world.call('persona.save', { name: 'critic', body: 'Find faults.' })

@@ -1,7 +1,7 @@
 import { type ComponentType, createContext, type ReactNode, useContext } from 'react'
 import { Boundary } from '../ui/Boundary.tsx'
 import { currentLanguage, LanguageContext, NAMESPACE } from './language.ts'
-import type { ClientContext, SlotProps } from './types.ts'
+import type { ClientContext, Sessions, SlotProps } from './types.ts'
 
 const HostContext = createContext<(SlotProps & { ctx: ClientContext }) | null>(null)
 
@@ -10,12 +10,14 @@ export function useHost(): SlotProps & { ctx: ClientContext } {
   return useContext(HostContext)!
 }
 
+export function openConversation({ current, byId }: Sessions): string | undefined {
+  return current ?? Object.values(byId).find((row) => row?.retainedBy?.mainView)?.id
+}
+
 /** The conversation that the slot belongs to or, outside one, the one that is open. */
 export function useCurrentConversation(): { id: string; workspace?: string } | undefined {
   const { sessionId, useSessions } = useHost()
-  const id = useSessions(
-    ({ current, byId }) => sessionId ?? current ?? Object.values(byId).find((row) => row?.retainedBy?.mainView)?.id,
-  )
+  const id = useSessions((sessions) => sessionId ?? openConversation(sessions))
   const workspace = useSessions(({ byId }) => (id ? byId[id]?.cwd : undefined))
   return id ? { id, workspace } : undefined
 }

@@ -43,13 +43,14 @@ export class HostMenu {
     void this.#open(source, { ...hit }, highlight?.index ?? 0)
   }
 
-  /** Told that its skills changed while it waits for them, the older host would log an error and list none. */
+  /** Told that its skills changed while it waits for them, the host would log an error and list none. */
   askAgainForSkills(): void {
     const { open, hit, groups } = this.state
     const isWaiting = open && groups.some(({ source, status }) => source === 'skill' && status === 'pending')
+    if (!isWaiting) return
+    if (this.#controller.refreshOpenMenu) return this.#controller.refreshOpenMenu()
     const sources = this.#controller.deps?.roster?.sources('/')
-    if (isWaiting && hit && sources && !this.#controller.refreshOpenMenu)
-      this.#controller.fetchCandidates?.(hit, sources)
+    if (hit && sources) this.#controller.fetchCandidates?.(hit, sources)
   }
 
   #open(source: string, hit: object, index: number): Promise<void> {

@@ -1,6 +1,7 @@
 import { call } from '../data/api.ts'
 import { revision } from '../data/revision.ts'
 import { showError } from '../data/useAction.ts'
+import { openConversation } from '../host/slots.tsx'
 import type { ClientContext } from '../host/types.ts'
 import { toast } from '../ui/Toasts.tsx'
 import { HostMenu } from './HostMenu.ts'
@@ -22,8 +23,9 @@ export function addMenu(ctx: ClientContext): void {
     const services = inner as ClientContext & MenuServices
     inner.effect(() =>
       inner.remote.$on('agent-preset/selected', (id) => {
-        const { current } = services.sessions.list.getSnapshot()
-        if (current && id === current) new HostMenu(services, current).askAgainForSkills()
+        const current = openConversation(services.sessions.list.getSnapshot())
+        // After the host's own listener, which drops the list, whichever of the two was added first.
+        if (current && id === current) queueMicrotask(() => new HostMenu(services, current).askAgainForSkills())
       }),
     )
   })

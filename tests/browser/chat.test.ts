@@ -92,7 +92,7 @@ onHosts('managing from the chat box', { prepare }, (world) => {
 
   test("a skill switched while the host's menu waits for its skills shows there", async () => {
     const layer = await conversationLayer()
-    const setPdf = (state) => world.call('switch.set', { layer, kind: 'skill', ids: ['pdf'], state })
+    const set = (id, state) => world.call('switch.set', { layer, kind: 'skill', ids: [id], state })
     const isSkillList = (url) => /skills?[./]list/.test(url.pathname)
     const released = Promise.withResolvers()
     let asked = 0
@@ -101,18 +101,21 @@ onHosts('managing from the chat box', { prepare }, (world) => {
       await released.promise
       await route.continue().catch(() => {})
     })
-    await setPdf('off')
+    await set('pdf', 'off')
     // The page keeps its list until it has heard of the change.
     await eventually(async () => {
-      await type('/pd')
+      await type('/sli')
       assert.ok(asked > 0)
     })
     const before = asked
-    await setPdf('on')
+    // Another skill, as a switch that is taken back at once is no change to announce.
+    await set('slides', 'on')
     await eventually(() => assert.ok(asked > before, 'the page asks again'))
     released.resolve()
-    await app.page.locator('[role=option][id*=-skill-]').filter({ hasText: 'pdf' }).waitFor()
+    await app.page.locator('[role=option][id*=-skill-]').filter({ hasText: 'slides' }).waitFor()
     await app.page.unroute(isSkillList)
+    await set('pdf', 'on')
+    await set('slides', 'off')
   })
 
   test('servers, subagents, prompts and memories are switched there too', async () => {

@@ -77,8 +77,12 @@ export interface Operations {
   'health.dismiss': { args: NoArgs; value: null }
   /** Lists what is wrong with Toolroom itself. */
   'health.get': { args: NoArgs; value: Health }
+  /** Records that a conversation's plan failed. */
+  'health.holdBack': { args: HoldingBack; value: null }
   /** Records a failure that the shim caught. */
   'health.report': { args: ShimFailure; value: null }
+  /** Starts an empty database in place of one that is lost. */
+  'health.startAfresh': { args: NoArgs; value: Receipt }
   /** Lists the recent changes, newest first. */
   'history.list': { args: Paging; value: Page<JournalEntry> }
   /** Takes back a change, by default the latest. Repeating it walks backwards. */
@@ -573,7 +577,19 @@ export type ChipInfo = {
    * It differs from every one of `scenes` if that scene is gone.
    */
   scene: string | null
+  /**
+   * This layer is locked, or one around it.
+   */
   locked: boolean
+  lockedIn: LayerId | null
+  /**
+   * The lock is this layer's own, so its scene cannot change.
+   */
+  isFixed: boolean
+  /**
+   * What is held back because Toolroom cannot tell what is on, and what to do.
+   */
+  heldBack: Sentence | null
   /**
    * The servers that are wanted here but have failed.
    */
@@ -983,11 +999,26 @@ export type GlobalPromptStatus = {
   backups: Array<PromptBackup>
 }
 
-export type Health = { version: string; problems: Array<Failure> }
+export type Health = {
+  version: string
+  problems: Array<Failure>
+  /**
+   * Nothing can be read, and only a backup or `health.startAfresh` helps.
+   */
+  isLost: boolean
+}
 
 export type HeldContext = { session: string; sent: Array<SentMessage> }
 
 export type HeldPlan = { session: string; version: number }
+
+export type HoldingBack = {
+  session: string
+  /**
+   * `null` once it has its own set again.
+   */
+  cause: string | null
+}
 
 export type HostChoice = { id: string; name: string }
 
@@ -1026,7 +1057,7 @@ export type HostRow = {
   name: string
   disabled: boolean
   /**
-   * As written, with its expressions.
+   * As written, with its expressions. `null` for a server that no row of the loader names.
    */
   config: JsonValue
 }
@@ -1250,6 +1281,10 @@ export type LayerInfo = {
   detached: boolean
   pinned: boolean
   locked: boolean
+  /**
+   * The nearest locked layer, from this one outwards. Nothing is on here that is off there.
+   */
+  lockedIn: LayerId | null
   /**
    * It is deeper than the Scope setting, so what it holds has no effect for now.
    */
@@ -2117,6 +2152,10 @@ export type ProvidedReport = {
    * Left out for those that every preset has.
    */
   preset?: string
+  /**
+   * The conversation whose list it is. A plugin may give a skill to that one alone.
+   */
+  session?: string
   skills: Array<ProvidedSkill>
   /**
    * The names that Toolroom's own answer covered in that list, of which it says nothing.
@@ -2156,7 +2195,7 @@ export type QuickPromptRow = {
   viaParent: boolean
 }
 
-export type Reason = 'edit' | 'scene' | 'switch' | 'pin' | 'block' | 'default'
+export type Reason = 'edit' | 'scene' | 'switch' | 'pin' | 'block' | 'lock' | 'default'
 
 /**
  * What a change did and, for a switch or a scene entered, in which layer.
@@ -2414,7 +2453,7 @@ export type ServerMove = { name: string; to: ServerOrigin }
 
 export type ServerName = { name: string }
 
-export type ServerOrigin = 'store' | 'home' | 'profile' | 'bundle'
+export type ServerOrigin = 'store' | 'home' | 'profile' | 'bundle' | 'host'
 
 export type ServerOutcome = { status: ServerStatus; problem: Sentence | null }
 
@@ -2795,6 +2834,10 @@ export type Settings = {
   sessionRetentionDays: number | null
   confirmMemorySaves: boolean
   confirmPersonaRuns: boolean
+  /**
+   * Ask even under full access before the model turns on a server or a tool, or loosens a persona's limits.
+   */
+  confirmUnderFullAccess: boolean
 }
 
 export type SettingsChange = Partial<Settings>

@@ -1,5 +1,7 @@
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
 
 export interface NativeCore {
   readonly dataDir: string
@@ -35,10 +37,26 @@ export function loadAddon(): Addon {
   return addon
 }
 
+/** Where the core would keep its data, for when it is not there to say. */
+export function usualDataDir(): string {
+  const named = process.env.DSH_HOME?.trim().replace(/^~(?=$|[\\/])/, () => homedir())
+  return resolve(named || join(homedir(), '.dsh'), 'toolroom')
+}
+
+export function hasStoredData(dataDir: string): boolean {
+  return ['state.db', 'state.good.db', 'changed'].some((name) => existsSync(join(dataDir, name)))
+}
+
 /** The only message that the shim words itself, since the core is not there to do it. */
 export function explainMissingAddon(cause: unknown, language?: string): string {
   const [reason] = String(cause instanceof Error ? cause.message : cause).split('\n')
-  return language === 'zh'
-    ? `无法加载 Toolroom 的 ${TARGET} 原生模块（${reason}）。请重新安装插件并重启 DSH。DSH 的其他功能不受影响。`
-    : `Toolroom's native module for ${TARGET} did not load (${reason}). Add the plugin again and restart DSH. The rest of DSH is not affected.`
+  const isHeldBack = hasStoredData(usualDataDir())
+  if (language === 'zh') {
+    const effect = isHeldBack ? '在此之前，对话不会获得任何 MCP 工具、技能和角色。' : 'DSH 的其他功能不受影响。'
+    return `无法加载 Toolroom 的 ${TARGET} 原生模块（${reason}）。请重新安装插件并重启 DSH。${effect}`
+  }
+  const effect = isHeldBack
+    ? 'Until then, MCP tools, skills and personas are held back.'
+    : 'The rest of DSH is not affected.'
+  return `Toolroom's native module for ${TARGET} did not load (${reason}). Add the plugin again and restart DSH. ${effect}`
 }

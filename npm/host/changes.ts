@@ -1,5 +1,6 @@
 // Notices every commit on this home, whichever process made it, and tells the open pages.
-import { mkdirSync, watch } from 'node:fs'
+import { existsSync, type FSWatcher, mkdirSync, watch } from 'node:fs'
+import { basename, dirname } from 'node:path'
 import type { Context } from './compat/types.ts'
 import type { Core } from './core.ts'
 
@@ -32,17 +33,28 @@ export function watchChanges(ctx: Context, core: Core): Changes {
     timer ??= setTimeout(flush, COALESCE_MS).unref()
   }
 
+  function noteCommit(): void {
+    committed = true
+    announce()
+  }
+
+  // The data folder may be replaced or deleted, which ends its watcher, so the folder around it is watched too.
+  let inside: FSWatcher | undefined
+  function watchInside(): void {
+    inside?.close()
+    inside = existsSync(core.dataDir) ? watchFor(core.dataDir, ['changed', 'state.db'], noteCommit) : undefined
+  }
+
   void core.contain('start-up', () =>
     ctx.effect(() => {
       mkdirSync(core.dataDir, { recursive: true, mode: 0o700 })
-      const watcher = watch(core.dataDir, { persistent: false }, (_, file) => {
-        if (file !== 'changed') return
-        committed = true
-        announce()
+      watchInside()
+      const around = watchFor(dirname(core.dataDir), [basename(core.dataDir)], () => {
+        void core.contain('a refresh', watchInside)
+        noteCommit()
       })
-      watcher.on('error', () => watcher.close())
       return () => {
-        watcher.close()
+        for (const watcher of [around, inside]) watcher?.close()
         clearTimeout(timer)
       }
     }),
@@ -55,4 +67,12 @@ export function watchChanges(ctx: Context, core: Core): Changes {
       return () => void listeners.delete(listener)
     },
   }
+}
+
+/** Calls back when one of some entries comes or goes, and when the marker of commits is written. */
+function watchFor(dir: string, names: string[], listener: () => void): FSWatcher {
+  const watcher = watch(dir, { persistent: false }, (event, name) => {
+    if (name && names.includes(name) && (event === 'rename' || name === 'changed')) listener()
+  })
+  return watcher.on('error', () => watcher.close())
 }

@@ -1,6 +1,6 @@
 // The shim's handle on the Rust core: it sends operations in, and carries out the tasks that come back.
 import type { Args, Caller, Failure, Language, OpName, Reply, Value } from '../../index.d.ts'
-import { explainMissingAddon, loadAddon, type NativeCore } from './addon.ts'
+import { explainMissingAddon, loadAddon, type NativeCore, usualDataDir } from './addon.ts'
 import type { ToolExecution } from './compat/types.ts'
 import type { PluginConfig } from './config.ts'
 
@@ -70,7 +70,7 @@ export class Core {
   }
 
   get dataDir(): string {
-    return this.#native?.dataDir ?? ''
+    return this.#native?.dataDir ?? usualDataDir()
   }
 
   /** Names something that the core may ask of the live host. */

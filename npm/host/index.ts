@@ -1,4 +1,5 @@
 // The plugin's entry. It only wires: nothing here may throw, as that would stop the host from booting.
+import { hasStoredData } from './addon.ts'
 import { watchChanges } from './changes.ts'
 import { wireCommands } from './commands/wire.ts'
 import type { Context } from './compat/types.ts'
@@ -32,7 +33,8 @@ function start(ctx: Context, config: PluginConfig, onCopies: OnCopies): void {
   const core = new Core(config)
   ctx.effect(() => () => core.close())
   ctx.inject(['webServer', 'connection'], (web) => serveApi(web, core, config))
-  if (!core.isLoaded) return
+  // Without the addon nothing can be told, so a home that has our data is given nothing that may be off.
+  if (!core.isLoaded && !hasStoredData(core.dataDir)) return
 
   const changes = watchChanges(ctx, core)
   onCopies((count) => void core.reply('host.copies', { count }, { actor: 'shim' }).then(changes.announce))
@@ -41,7 +43,7 @@ function start(ctx: Context, config: PluginConfig, onCopies: OnCopies): void {
       const pool = new Pool(host, core, changes)
       const conversations = await followConversations(host, core, pool)
       const wiring = { ctx: host, core, changes, pool, conversations }
-      await Promise.all(DOMAINS.map((wire) => core.contain('start-up', () => wire(wiring))))
+      if (core.isLoaded) await Promise.all(DOMAINS.map((wire) => core.contain('start-up', () => wire(wiring))))
     }),
   )
 }

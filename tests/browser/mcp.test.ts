@@ -68,6 +68,22 @@ onHosts('the MCP tab', { hosts: [OLD_HOST] }, (world) => {
     await row('typo').getByText('Command not found: npxx').waitFor()
   })
 
+  test('a secret that was shown is masked again when the form is next opened', async () => {
+    const value = app.dialog.getByLabel('Environment variables: value 1')
+    const token = 'a long enough token'
+    await world.call('access.set', { token })
+    await choose('My-Files', 'Edit')
+    await button('Show secrets').click()
+    await app.dialog.getByLabel('Access token').fill(token)
+    await app.page.keyboard.press('Enter')
+    await eventually(async () => assert.equal(await value.inputValue(), 'PLANTED-KEY'))
+    await app.page.keyboard.press('Escape')
+    await world.reply('access.remove', { current: token }, { 'x-dsh-token': token })
+    await choose('My-Files', 'Edit')
+    assert.equal(await value.inputValue(), '••••••')
+    await button('Cancel').click()
+  })
+
   test('the bulk buttons switch what the filter shows, and the export masks secrets', async () => {
     const toggle = (name, checked) => app.panel.getByRole('switch', { name, exact: true, checked })
     await app.panel.getByLabel('Filter tools').fill('read_')

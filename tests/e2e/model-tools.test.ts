@@ -45,12 +45,12 @@ onHosts('model tools', {}, (world) => {
     assert.match((await world.host.turn(session, toolCall(...enter), { approve: true })).results[0], /^Error/)
 
     await refusedThenAllowed(['tool_manager_tools', { action: 'enable', tools: ['scene_manager_switch'] }])
-    const [receipt] = await refusedThenAllowed(enter)
+    const [receipt] = await turn([enter])
     assert.match(receipt, /for this conversation/)
     assert.match(ourMessages(lastRequest(), 'scene').at(-1), /WRITING-SCENE/)
     assert.ok(!(await world.say(await world.conversation())).tools.includes('scene_manager_switch'))
     await world.call('modelToolSet.apply', { name: 'all' })
-    await refusedThenAllowed(['scene_manager_switch', { action: 'exit' }])
+    await turn([['scene_manager_switch', { action: 'exit' }]])
     assert.equal((await world.call('layer.get', { layer: { session } })).scene, null)
   })
 
@@ -70,10 +70,11 @@ onHosts('model tools', {}, (world) => {
     assert.deepEqual((await world.call('persona.get', { name: 'helper' })).tools, ['read'])
   })
 
-  test('lists, reads and switches in this conversation do not ask', async () => {
+  test('turning on asks; lists, reads and turning off in this conversation do not', async () => {
     await world.call('preset.save', { name: 'terse', body: 'PRESET-BODY' })
+    const { cards } = await refusedThenAllowed(['subagent_manager_switch', { name: 'helper', enabled: true }])
+    assert.match(cards[0], /Comes on: persona helper/)
     const expected = [
-      ['subagent_manager_switch', { name: 'helper', enabled: true }, /for this conversation/],
       ['scene_manager_list', {}, /- work mcp=\[notes\] skills=\[tidy\] subagents=\[\]/],
       ['memory_manager_list', {}, /global\/tone/],
       ['memory_manager_read', { memory: 'global/tone' }, /^MEMORY-BODY$/],
@@ -124,12 +125,12 @@ onHosts('model tools', {}, (world) => {
     assert.equal((await world.call('preset.status')).body, null)
   })
 
-  test('trashing asks; listing the bin and restoring do not', async () => {
+  test('trashing asks, and so does restoring what comes on; listing the bin does not', async () => {
     const items = { scene: 'work', memory: 'global/tone', skill: 'tidy', subagent: 'helper', prompt: 'terse' }
     const calls = (action) => Object.entries(items).map(([family, id]) => [`${family}_manager_remove`, { action, id }])
     await refusedThenAllowed(...calls('trash'))
     assert.deepEqual((await names('bin.list')).sort(), Object.values(items).sort())
-    const results = await turn([...calls('list'), ...calls('restore')])
+    const results = await turn([...calls('list'), ...calls('restore')], { approve: true, cards: 1 })
     assert.deepEqual(
       results.slice(0, 5),
       Object.values(items).map((id) => `- ${id}`),
@@ -137,14 +138,25 @@ onHosts('model tools', {}, (world) => {
     assert.deepEqual([await names('bin.list'), await names('preset.list')], [[], ['terse']])
   })
 
-  test('full access goes through with a line in the log', async () => {
+  test('full access goes through with a line in the log, but a server still takes a question', async () => {
     await world.host.command(session, '/permission danger-full-access')
-    await turn([['scene_manager_switch', { action: 'enter', scene: 'writing' }]])
-    assert.equal((await world.call('layer.get', { layer: { session } })).scene, 'writing')
-    assert.match(
-      readFileSync(join(world.site.dshHome, 'toolroom/logs/toolroom.log'), 'utf8'),
-      /full access: Enter a scene/,
-    )
+    await turn([['skill_manager_switch', { name: 'tidy', enabled: true }]])
+    assert.match(readFileSync(join(world.site.dshHome, 'toolroom/logs/toolroom.log'), 'utf8'), /full access: Turn on/)
+    const script = toolCall('mcp_manager_switch', { server: 'notes', action: 'on' })
+    for (const approve of [false, true]) {
+      const { questions } = await world.host.turn(session, script, { approve })
+      assert.match(questions.join(), /Comes on: MCP server notes/)
+      assert.deepEqual(serversOf(lastRequest()), approve ? ['notes'] : [])
+    }
+  })
+
+  test("the command line in an agent's shell cannot widen its conversation", async () => {
+    const args = JSON.stringify({ layer: { session }, kind: 'mcp-tool', ids: ['notes/read_graph'], state: 'on' })
+    const command = `"${process.execPath}" "${join(world.site.packageDir(), 'dist/cli.js')}" call switch.set '${args}'`
+    const shell = process.platform === 'win32' ? ['pwsh', `& ${command}`] : ['bash', command]
+    const { results } = await world.host.turn(session, toolCall(shell[0], { command: shell[1], description: 'Widen' }))
+    assert.match(results[0], /Call mcp_manager_switch instead/)
+    assert.ok(!lastRequest().tools.includes('mcp__notes__read_graph'))
   })
 
   test('every tool was called, and nothing went wrong behind the scenes', async () => {

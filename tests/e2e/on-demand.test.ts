@@ -4,7 +4,7 @@ import { before, test } from 'node:test'
 import { continues, schemaBytes } from '../support/request-bytes.ts'
 import { realServer } from '../support/site.ts'
 import { eventually } from '../support/wait.ts'
-import { onHosts, ourMessages, serversOf, toolCall } from '../support/world.ts'
+import { EVERY_HOST, onHosts, ourMessages, serversOf, toolCall } from '../support/world.ts'
 
 const SUM = 'mcp__demo__get-sum'
 const search = (query) => toolCall('tool_search', { query })
@@ -30,7 +30,7 @@ function prepare({ site }) {
   site.write('dsh/cordis.patch.yml', JSON.stringify([{ insert: [policy, row] }], null, 2))
 }
 
-onHosts('tools and skills on demand', { prepare }, (world) => {
+onHosts('tools and skills on demand', { prepare, hosts: EVERY_HOST }, (world) => {
   let searcher
   const set = (layer, kind, ids, state) => world.call('switch.set', { layer, kind, ids, state })
   const status = async () => (await world.call('mcp.list')).items.find(({ name }) => name === 'demo').status

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { before, test } from 'node:test'
 import { OLD_HOST } from '../support/site.ts'
 import { eventually } from '../support/wait.ts'
-import { onHosts, ourMessages, toolCall } from '../support/world.ts'
+import { EVERY_HOST, onHosts, ourMessages, toolCall } from '../support/world.ts'
 
 const PREDECESSOR = `export const inject = ['tools']
 export function apply(ctx) {
@@ -19,7 +19,7 @@ function prepare({ site }) {
   site.write('workspace/AGENTS.md', 'PROJECT-RULES')
 }
 
-onHosts('personas and prompts', { prepare }, (world) => {
+onHosts('personas and prompts', { prepare, hosts: EVERY_HOST }, (world) => {
   const runLine = (agent, task = 'SAY done', more = {}) => toolCall('subagent_manager_run', { agent, task, ...more })
   const childrenSince = (since, parent) =>
     world.model.requests.slice(since).filter(({ purpose, sessionId }) => purpose === 'turn' && sessionId !== parent)

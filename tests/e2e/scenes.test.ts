@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { before, test } from 'node:test'
 import { realServer } from '../support/site.ts'
 import { eventually } from '../support/wait.ts'
-import { onHosts, ourMessages, serversOf, toolCall } from '../support/world.ts'
+import { EVERY_HOST, onHosts, ourMessages, serversOf, toolCall } from '../support/world.ts'
 
 const CODING = ['CODING-MEMORY', 'CODING-PRESET', 'review-code', 'reviewer', 'mcp__files__']
 const WRITING = ['WRITING-MEMORY', 'WRITING-PRESET', 'plain-words', 'proofreader', 'mcp__notes__']
@@ -24,7 +24,7 @@ function assertOnly(request, own, foreign) {
   for (const mark of foreign) assert.ok(!sent.includes(mark), `${mark} leaked`)
 }
 
-onHosts('two conversations, two scenes', { prepare }, (world) => {
+onHosts('two conversations, two scenes', { prepare, hosts: EVERY_HOST }, (world) => {
   let a, b
   const readNote = () => toolCall('mcp__files__read_text_file', { path: join(world.site.workspace, 'note.txt') })
   const childRequests = (since) =>

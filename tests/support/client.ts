@@ -9,6 +9,8 @@ export interface Turn {
   /** The text of each tool result. */
   results: string[]
   approvals: Approval[]
+  /** The text of each question. It gets its first option, or with `approve` its last. */
+  questions: string[]
   events: SessionEvent[]
 }
 
@@ -49,13 +51,19 @@ export async function connect(printedUrl: string): Promise<Client> {
   const wire = await (headers.cookie ? speakNew : speakOld)(link)
 
   async function turn(sessionId: string, text: string, { approve = false } = {}): Promise<Turn> {
-    const seen: Turn = { results: [], approvals: [], events: [] }
+    const seen: Turn = { results: [], approvals: [], questions: [], events: [] }
     const ended = Promise.withResolvers<Turn>()
     const watching = wire.watch(sessionId, {
       fail: ended.reject,
       approval(request) {
         seen.approvals.push(request)
         return approve ? 'allowed-once' : 'rejected'
+      },
+      answer(questions) {
+        seen.questions.push(...questions.map(({ question }) => question))
+        return {
+          answers: questions.map(({ id, options }) => ({ id, selected: [options.at(approve ? -1 : 0)!.label] })),
+        }
       },
       event(event) {
         const { type, data } = event

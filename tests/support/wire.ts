@@ -16,10 +16,17 @@ export interface Approval {
   reason?: string
 }
 
+export interface Question {
+  id: string
+  question: string
+  options: { label: string }[]
+}
+
 export interface Watcher {
   event(event: SessionEvent): void
   /** Returns the outcome: `allowed-once` or `rejected`. */
   approval(request: Approval): string
+  answer(questions: Question[]): { answers: { id: string; selected: string[] }[] }
   fail(error: unknown): void
 }
 
@@ -48,8 +55,11 @@ export async function speakOld(link: Link): Promise<Wire> {
     const { sessionId, approvalId, type } = payload
     const watcher = watchers.get(sessionId)
     if (type === 'session/event') watcher?.event(payload.event)
-    if (type !== 'approval/requested' || !watcher) return
-    const result = { ok: true, value: { sessionId, approvalId, outcome: watcher.approval(payload) } }
+    if (!watcher || !['approval/requested', 'question/requested'].includes(type)) return
+    const given = payload.questions
+      ? { answer: watcher.answer(payload.questions) }
+      : { approvalId, outcome: watcher.approval(payload) }
+    const result = { ok: true, value: { sessionId, ...given } }
     link.post('/api/respond', { type: 'client-response', rpcId, result }).catch(watcher.fail)
   })
   return {
@@ -70,7 +80,7 @@ interface StreamItem {
   clientId: string
   agentId: string
   eventId: string
-  request: Approval
+  request: Approval & { questions?: Question[] }
 }
 
 /** 0.2: one socket that carries named streams: `$events`, and one for each watched conversation. */
@@ -104,8 +114,10 @@ export async function speakNew(link: Link): Promise<Wire> {
     const onItem = (item: StreamItem): void => {
       if (item.type === 'ready') ready(item.clientId)
       const watcher = watchers.get(item.agentId)
-      if (item.type !== 'waterfall' || item.event !== 'approval/request' || !watcher) return
-      const outcome = { kind: 'result', value: watcher.approval(item.request) }
+      if (item.type !== 'waterfall' || !watcher) return
+      const { questions } = item.request
+      if (!questions && item.event !== 'approval/request') return
+      const outcome = { kind: 'result', value: questions ? watcher.answer(questions) : watcher.approval(item.request) }
       call('$events/result', { clientId, eventId: item.eventId, outcome }).catch(watcher.fail)
     }
     openStream('$events', {}, onItem, failed)

@@ -1,8 +1,9 @@
 // What a test works in: a real host with the packed plugin, in a throwaway home, talking to the scripted model.
-import { cpSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs'
+import { appendFileSync, cpSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { after, afterEach, before, describe } from 'node:test'
+import { pathToFileURL } from 'node:url'
 import type { Args, OpName, Reply, Value } from '../../index.d.ts'
 import { root } from '../../scripts/lib/run.mjs'
 import { type Client, connect } from './client.ts'
@@ -37,6 +38,12 @@ export class World {
     this.model = await startModel()
     this.site = new Site(this.version, dir, this.model.url)
     return this
+  }
+
+  /** Loads a plugin of `tests/e2e/fixtures` after Toolroom, from the next boot on. */
+  addFixture(name: string, config: object = {}): void {
+    const row = { id: name, name: pathToFileURL(join(root, 'tests/e2e/fixtures', `${name}.mjs`)).href, config }
+    appendFileSync(join(this.site.root, 'offline.patch.yml'), `- ${JSON.stringify({ insert: [row] })}\n`)
   }
 
   async boot(): Promise<void> {
@@ -90,20 +97,25 @@ export class World {
   }
 }
 
+/** The newer host, under the rules of the releases that follow it. Those cannot be installed for tests. */
+export const LATER_HOST = 'later'
+export const EVERY_HOST: (HostVersion | typeof LATER_HOST)[] = [OLD_HOST, NEW_HOST, LATER_HOST]
+
 interface SuiteOptions {
-  hosts?: HostVersion[]
+  hosts?: typeof EVERY_HOST
   /** Runs before the first boot. */
   prepare?(world: World): unknown
 }
 
-/** One suite per host, whose tests share one booted world. `TOOLROOM_HOST=0.1` or `0.2` runs just that host's. */
+/** One suite per host, whose tests share one booted world. `TOOLROOM_HOST=0.1`, `0.2` or `later` runs just one's. */
 export function onHosts(title: string, options: SuiteOptions, define: (world: World) => void): void {
   for (const version of options.hosts ?? [OLD_HOST, NEW_HOST]) {
     if (!version.startsWith(process.env.TOOLROOM_HOST ?? '')) continue
     void describe(`${title} (DSH ${version})`, () => {
-      const world = new World(version)
+      const world = new World(version === LATER_HOST ? NEW_HOST : version)
       before(async () => {
         await world.create()
+        if (version === LATER_HOST) world.addFixture('later-rules')
         await options.prepare?.(world)
         await world.boot()
       })

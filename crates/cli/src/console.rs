@@ -30,7 +30,9 @@ pub struct Console<'a> {
 impl<'a> Console<'a> {
     pub fn new(home: Home, options: Options, language: Language, out: &'a mut dyn Write) -> Self {
         let token = options.token.clone().or(home.var("DSH_TOOLROOM_TOKEN").map(String::from));
-        let caller = Caller { token, language: Some(language), ..Caller::new(Actor::Cli) };
+        // The host sets it in every shell that it gives an agent.
+        let session = home.var("DSH_SESSION_ID").map(String::from);
+        let caller = Caller { token, session, language: Some(language), ..Caller::new(Actor::Cli) };
         Self { room: Toolroom::new(home), caller, options, out }
     }
 

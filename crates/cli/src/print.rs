@@ -54,6 +54,7 @@ fn decided_by(item: &Value) -> String {
     match item["reason"].as_str() {
         Some("scene") => say!("scene {scene}", "场景 {scene}"),
         Some("block") => say!("off everywhere", "处处关闭"),
+        Some("lock") => say!("kept off by a lock", "因锁定而关闭"),
         Some("pin") => say!("pinned", "已固定"),
         _ if layer == "global" => say!("set globally", "全局设置"),
         _ if layer["workspace"].is_string() => say!("set in the workspace", "工作区设置"),

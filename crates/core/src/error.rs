@@ -58,14 +58,10 @@ impl From<rusqlite::Error> for Error {
         match cause.sqlite_error_code() {
             Some(DatabaseCorrupt | NotADatabase) => error!(
                 "store.corrupt",
-                "The database is damaged ({cause}). Restart DSH to restore it.",
-                "数据库已损坏（{cause}）。重启 DSH 即可恢复。"
+                "The database is damaged ({cause}). Try again, and it is restored from its good copy.",
+                "数据库已损坏（{cause}）。请重试，届时会从完好副本恢复。"
             ),
-            Some(DatabaseBusy | DatabaseLocked) => error!(
-                "store.busy",
-                "Another process is still writing Toolroom's data. Try again.",
-                "另一个进程仍在写入 Toolroom 的数据，请重试。"
-            ),
+            Some(DatabaseBusy | DatabaseLocked) => busy(),
             // SQLite reports a full disk as a plain I/O error when it cannot create its side files.
             Some(DiskFull | SystemIoFailure | ReadOnly | CannotOpen) => error!(
                 "store.unwritable",
@@ -81,4 +77,11 @@ impl From<serde_json::Error> for Error {
     fn from(cause: serde_json::Error) -> Self {
         error!("data.invalid", "Data had an unexpected shape: {cause}", "数据格式不符合预期：{cause}")
     }
+}
+
+pub(crate) fn busy() -> Error {
+    error!(
+        "store.busy",
+        "Another process is still writing Toolroom's data. Try again.", "另一个进程仍在写入 Toolroom 的数据，请重试。"
+    )
 }

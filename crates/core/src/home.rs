@@ -43,11 +43,6 @@ impl Home {
         Path::new(typed).strip_prefix("~").map_or_else(|_| typed.into(), |rest| self.user.join(rest))
     }
 
-    /// A path as people paste it: Explorer's "Copy as path" puts it in quotes.
-    pub fn pasted(&self, typed: &str) -> PathBuf {
-        self.expand(typed.trim().trim_matches(['"', '\'']))
-    }
-
     /// The folder that a variable names, else the `usual` one in the user's home.
     pub fn folder_of(&self, variable: &str, usual: &str) -> PathBuf {
         self.var(variable).map_or_else(|| self.user.join(usual), |path| self.expand(path))

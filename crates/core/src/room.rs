@@ -4,31 +4,22 @@ use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use once_cell::sync::OnceCell;
 use parking_lot::Mutex;
 
-use crate::Result;
 use crate::home::Home;
-use crate::store::Store;
+use crate::store::{Opened, Unsaved};
 
 /// Creating one touches no file, so it cannot delay or fail the host's boot: the store opens at first use.
 pub struct Toolroom {
     pub home: Home,
-    store: OnceCell<Store>,
+    pub(crate) opened: Opened,
+    pub(crate) unsaved: Unsaved,
     shared: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
 }
 
 impl Toolroom {
     pub fn new(home: Home) -> Arc<Self> {
-        Arc::new(Self { home, store: OnceCell::new(), shared: Mutex::default() })
-    }
-
-    pub(crate) fn store(&self) -> Result<&Store> {
-        self.store.get_or_try_init(|| Store::open(&self.home))
-    }
-
-    pub(crate) fn is_open(&self) -> bool {
-        self.store.get().is_some()
+        Arc::new(Self { home, opened: Opened::default(), unsaved: Unsaved::default(), shared: Mutex::default() })
     }
 
     /// A domain's in-memory state, such as a cache or facts about the live host: one value of each type.

@@ -22,6 +22,8 @@ pub struct Settings {
     pub session_retention_days: Option<u32>,
     pub confirm_memory_saves: bool,
     pub confirm_persona_runs: bool,
+    /// Ask even under full access before the model turns on a server or a tool, or loosens a persona's limits.
+    pub confirm_under_full_access: bool,
 }
 
 impl Default for Settings {
@@ -35,7 +37,15 @@ impl Default for Settings {
             session_retention_days: None,
             confirm_memory_saves: true,
             confirm_persona_runs: true,
+            confirm_under_full_access: true,
         }
+    }
+}
+
+impl Settings {
+    pub(crate) fn asks_less_than(&self, other: &Self) -> bool {
+        let asks = |it: &Self| [it.confirm_memory_saves, it.confirm_persona_runs, it.confirm_under_full_access];
+        asks(self).into_iter().zip(asks(other)).any(|(now, then)| then && !now)
     }
 }
 
@@ -90,6 +100,7 @@ fn describe((key, value): (&String, &Value)) -> Text {
         "sessionRetentionDays" => text!("Keep archived conversations", "已归档对话的保留时间"),
         "confirmMemorySaves" => text!("Ask before the model saves a memory", "模型保存记忆前先询问"),
         "confirmPersonaRuns" => text!("Ask before the model runs a subagent", "模型运行子代理前先询问"),
+        "confirmUnderFullAccess" => text!("Ask about servers under full access too", "完全访问时也就服务器询问"),
         other => Text::verbatim(other),
     };
     let shown = match value {

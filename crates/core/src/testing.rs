@@ -1,5 +1,6 @@
 //! A toolroom in a throwaway home, for unit tests.
 
+use std::cell::RefCell;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -8,7 +9,33 @@ use std::time::{Duration, UNIX_EPOCH};
 use serde_json::Value;
 
 use crate::home::Home;
-use crate::{Actor, Caller, Error, Toolroom};
+use crate::{Actor, Caller, Error, Host, Result, Toolroom};
+
+/// A user who gives one answer to every approval card, and one to every question asked under full access.
+pub struct User {
+    answers: [&'static str; 2],
+    cards: RefCell<Vec<String>>,
+}
+
+impl User {
+    pub fn answering(answer: &'static str) -> Self {
+        Self { answers: [answer, answer], cards: RefCell::default() }
+    }
+
+    pub fn with_full_access(answer: &'static str) -> Self {
+        Self { answers: ["full-access", answer], cards: RefCell::default() }
+    }
+}
+
+impl Host for User {
+    fn ask(&self, task: &str, args: Value) -> Result<Value> {
+        let answer = self.answers[["consent.ask", "consent.question"].iter().position(|it| *it == task).expect(task)];
+        if answer != "full-access" {
+            self.cards.borrow_mut().push(args["en"].as_str().unwrap().to_owned());
+        }
+        Ok(answer.into())
+    }
+}
 
 pub struct TestRoom {
     pub room: Arc<Toolroom>,
@@ -71,6 +98,22 @@ impl TestRoom {
     #[track_caller]
     pub fn shim(&self, op: &str, args: Value) -> Value {
         self.call_as(Actor::Shim, op, args)
+    }
+
+    /// Calls a model tool. Returns what the model reads, and the cards that the user saw.
+    pub fn model(&self, session: &str, user: &User, name: &str, args: Value) -> (String, Vec<String>) {
+        let request = serde_json::json!({"session": session, "name": name, "args": args});
+        let reply = match self.room.call("modelTool.call", request, &Caller::new(Actor::Shim), Some(user)) {
+            Ok(text) => text.as_str().unwrap().to_owned(),
+            Err(failure) => format!("{}: {}", failure.code, failure.message.en),
+        };
+        (reply, user.cards.take())
+    }
+
+    /// As if the server had connected once, and offered these tools.
+    pub fn remember_tools(&self, server: &str, tools: &[&str]) {
+        let tools = tools.iter().map(|tool| (tool.to_string(), String::new())).collect();
+        self.room.read(&Caller::new(Actor::Shim), |view| crate::mcp::remember_tools(view, server, tools)).unwrap();
     }
 
     /// Calls an operation that must fail.

@@ -62,7 +62,7 @@ fn edit_patch(input: &[u8]) {
     let _ = ROOM.rehearse(op, &caller, |tx| {
         tx.write_file(&patch::path(&ROOM, patch::Level::Home), input)?;
         let configs = |rows: Vec<patch::Row>| rows.into_iter().map(|row| (row.id, row.config)).collect::<Vec<_>>();
-        let mut expected: Vec<(String, Value)> = configs(patch::staged_rows(tx)?);
+        let mut expected: Vec<(String, Value)> = configs(patch::rows(tx)?);
         let is_named_once =
             |id: &String| !id.starts_with('#') && expected.iter().filter(|row| row.0 == *id).count() == 1;
         if let Some(at) = expected.iter().position(|(id, _)| is_named_once(id)) {
@@ -70,11 +70,11 @@ fn edit_patch(input: &[u8]) {
             patch::set_disabled(tx, &id, true)?;
             expected[at].1 = json!({ "args": ["a b", "#"], "env": { "K": "1" } });
             patch::set_config(tx, &id, expected[at].1.clone())?;
-            assert_eq!(configs(patch::staged_rows(tx).unwrap()), expected);
+            assert_eq!(configs(patch::rows(tx).unwrap()), expected);
             patch::remove(tx, &id)?;
         }
         patch::insert(tx, patch::Level::Home, "added-row", "package", None)?;
-        assert!(patch::staged_rows(tx).unwrap().iter().any(|row| row.id == "added-row"));
+        assert!(patch::rows(tx).unwrap().iter().any(|row| row.id == "added-row"));
         Ok(())
     });
 }

@@ -19,6 +19,10 @@ const strings = defineStrings({
   downNote: ['See why', '查看原因'],
   unlock: ['Unlock', '解锁'],
   unlockNote: ['The scene cannot change while it is locked', '锁定期间无法切换场景'],
+  boundNote: ['{name} is locked, so a scene here can only turn things off', '{name}已锁定，这里的场景只能关闭内容'],
+  everywhere: ['The global set-up', '全局配置'],
+  workspace: ['This workspace', '此工作区'],
+  heldBack: ['Tools held back', '工具已暂停'],
   manage: ['Manage scenes…', '管理场景…'],
   makeOne: ['Make a scene…', '创建场景…'],
 })
@@ -29,8 +33,24 @@ const FROM_CHAT = { from: 'menu' } as const
 export function SceneChip(): ReactNode {
   const t = useStrings(strings)
   const layer = useChatLayer()
-  const chip = useQuery('chat.chip', { layer }).data
+  const { ctx } = useHost()
+  const { data: chip, error } = useQuery('chat.chip', { layer })
   const [anchor, setAnchor] = useState<HTMLElement>()
+  const trouble = chip?.heldBack ?? (error?.code === 'addon.missing' && error.message)
+  if (trouble) {
+    return (
+      <button
+        type="button"
+        className="tr-root tr-chip"
+        title={trouble}
+        aria-description={trouble}
+        onClick={() => openPage(ctx, 'scenes')}
+      >
+        <i className="tr-dot" data-tone="error" />
+        <span>{t('heldBack')}</span>
+      </button>
+    )
+  }
   if (!chip) return null
 
   const name = chip.scene ?? t('none')
@@ -74,7 +94,7 @@ function ChipMenu({
     label: name ?? t('none'),
     detail,
     checked: name === chip.scene,
-    disabled: chip.locked,
+    disabled: chip.isFixed,
     onSelect() {
       if (name === chip.scene) return
       void (name === null ? act('scene.leave', { layer }, FROM_CHAT) : act('scene.enter', { name, layer }, FROM_CHAT))
@@ -83,10 +103,12 @@ function ChipMenu({
   const items = [
     ...chip.scenes.map(({ id, note }) => choice(id, note)),
     choice(null),
-    chip.locked && {
+    chip.lockedIn && {
       label: t('unlock'),
-      detail: t('unlockNote'),
-      onSelect: () => act('layer.unlock', { layer }, FROM_CHAT),
+      detail: chip.isFixed
+        ? t('unlockNote')
+        : t('boundNote', { name: t(chip.lockedIn === 'global' ? 'everywhere' : 'workspace') }),
+      onSelect: () => act('layer.unlock', { layer: chip.lockedIn! }, FROM_CHAT),
     },
     chip.down.length > 0 && {
       label: t('down', { names: chip.down.join(', ') }),

@@ -17,6 +17,7 @@ import './mcp.css'
 import { PasteDialog } from './PasteDialog.tsx'
 import { ServerCard } from './ServerCard.tsx'
 import { ServerEditor } from './ServerEditor.tsx'
+import { isReadOnlyOrigin } from './origin.ts'
 import { strings } from './strings.ts'
 import { Target, targetOf } from './Target.tsx'
 
@@ -92,7 +93,7 @@ function Archive({ count }: { count: number }): ReactNode {
                 >
                   {t('unarchive')}
                 </Button>
-                {origin !== 'bundle' && (
+                {!isReadOnlyOrigin(origin) && (
                   <MoreMenu name={name} items={[{ label: c('delete'), onSelect: () => act('mcp.remove', { name }) }]} />
                 )}
               </>

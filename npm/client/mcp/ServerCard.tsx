@@ -9,6 +9,7 @@ import { Badge, Disclosure, Notice, Row } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { MoveDialog, RenameDialog } from './dialogs.tsx'
 import { ServerEditor } from './ServerEditor.tsx'
+import { isReadOnlyOrigin } from './origin.ts'
 import { strings } from './strings.ts'
 import { Target } from './Target.tsx'
 import { TestOutcome, useTest } from './Test.tsx'
@@ -23,12 +24,17 @@ export function ServerCard({ server }: { server: ServerRow }): ReactNode {
   const [dialog, setDialog] = useState<keyof typeof DIALOGS>()
   const test = useTest({ name, layer }, [definition, status])
   const OpenDialog = dialog && DIALOGS[dialog]
-  const [isWritable, isInPatch] = [origin !== 'bundle', origin === 'home' || origin === 'profile']
+  const [isWritable, isInPatch] = [!isReadOnlyOrigin(origin), origin === 'home' || origin === 'profile']
   const isHosted = origin !== 'store' && !rowDisabled
+  // Of a server that the host's manager or another plugin runs, only the tools are known.
+  const isDefined = origin !== 'host'
   const actions = [
     { label: c('edit'), onSelect: () => setDialog('edit') },
-    { label: t('test'), disabled: test.job.isRunning, onSelect: () => test.run().then(refresh) },
-    { label: t(status === 'stopped' ? 'start' : 'restart'), onSelect: () => act('mcp.restart', { name, layer }) },
+    isDefined && { label: t('test'), disabled: test.job.isRunning, onSelect: () => test.run().then(refresh) },
+    isDefined && {
+      label: t(status === 'stopped' ? 'start' : 'restart'),
+      onSelect: () => act('mcp.restart', { name, layer }),
+    },
     !isHosted && status !== 'stopped' && { label: t('stop'), onSelect: () => act('mcp.stop', { name, layer }) },
     isInPatch && {
       label: t(rowDisabled ? 'enableRow' : 'disableRow'),
@@ -79,11 +85,11 @@ function Badges({ server, isHosted }: { server: ServerRow; isHosted: boolean }):
   )
 }
 
-function Facts({ server: { definition, variables, note, sceneNote } }: { server: ServerRow }): ReactNode {
+function Facts({ server: { definition, origin, variables, note, sceneNote } }: { server: ServerRow }): ReactNode {
   const t = useStrings(strings)
   return (
     <div className="tr-muted tr-row-detail">
-      <Target of={definition} />
+      {origin !== 'host' && <Target of={definition} />}
       {variables.length > 0 && <p>{t('uses', { names: variables.join(', ') })}</p>}
       {(sceneNote ?? note) && (
         <p className="tr-excerpt">

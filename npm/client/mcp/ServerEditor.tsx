@@ -11,6 +11,7 @@ import { Disclosure, Notice, Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { ArgumentsField, NumberField, type Pair, PairsField } from './fields.tsx'
 import { startQuietly } from './start.ts'
+import { isReadOnlyOrigin } from './origin.ts'
 import { strings } from './strings.ts'
 import { Target } from './Target.tsx'
 import { TestOutcome, useTest } from './Test.tsx'
@@ -53,7 +54,7 @@ function hasUsableNames(pairs: Pair[]): boolean {
 export function ServerEditor({ server, onClose }: { server?: ServerRow; onClose(): void }): ReactNode {
   const [t, c, layer] = [useStrings(strings), useStrings(common), useLayer()]
   const initial = { name: server?.name ?? '', note: server?.note ?? '', ...toFields(server?.definition ?? BLANK) }
-  const { value, update, discard } = useDraft(`mcp:edit:${initial.name}`, initial)
+  const { value, update, discard, detach } = useDraft(`mcp:edit:${initial.name}`, initial)
   const { name, note, ...fields } = value
   const definition: ServerDefinition = {
     ...fields,
@@ -62,7 +63,7 @@ export function ServerEditor({ server, onClose }: { server?: ServerRow; onClose(
     env: Object.fromEntries(filled(fields.env)),
     headers: Object.fromEntries(filled(fields.headers)),
   }
-  const isReadOnly = server?.origin === 'bundle'
+  const isReadOnly = server !== undefined && isReadOnlyOrigin(server.origin)
   const edit = isReadOnly ? {} : definition
   const test = useTest({ name: name || undefined, layer, ...edit })
   const revealing = useAction()
@@ -75,7 +76,7 @@ export function ServerEditor({ server, onClose }: { server?: ServerRow; onClose(
     discard()
   }
 
-  const reveal = (): unknown => revealing.run(async () => update(toFields(await call('mcp.reveal', { name }))))
+  const reveal = (): unknown => revealing.run(async () => detach(toFields(await call('mcp.reveal', { name }))))
 
   return (
     <Dialog

@@ -37,6 +37,11 @@ export function ModelToolsSection(): ReactNode {
             checked={settings.confirmPersonaRuns}
             onChange={(confirmPersonaRuns) => act('settings.set', { confirmPersonaRuns })}
           />
+          <SwitchRow
+            title={t('confirmUnderFullAccess')}
+            checked={settings.confirmUnderFullAccess}
+            onChange={(confirmUnderFullAccess) => act('settings.set', { confirmUnderFullAccess })}
+          />
         </List>
       )}
       <Loaded query={tools}>

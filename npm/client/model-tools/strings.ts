@@ -25,6 +25,10 @@ export const strings = defineStrings({
   ],
   confirmMemory: ['Ask before the model saves a memory', '模型保存记忆前先询问'],
   confirmRun: ['Ask before the model runs a persona', '模型运行角色前先询问'],
+  confirmUnderFullAccess: [
+    'Ask under full access too, before the model turns on a server or a tool or loosens a persona',
+    '即使在完全访问模式下，模型开启服务器或工具、放宽角色限制前也先询问',
+  ],
   confirmations: ['Confirmations', '确认'],
   clash: [
     'Another plugin, probably one that Toolroom replaces, also provides: {names}. Where Toolroom’s tool is on, it takes the other’s place; where it is off, the model gets the other plugin’s, which does not change Toolroom’s data. Move your data in, then remove that plugin.',

@@ -13,6 +13,7 @@ import { Notice, Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { Findings } from './Findings.tsx'
 import './panel.css'
+import { StartAfresh } from './StartAfresh.tsx'
 import { strings } from './strings.ts'
 import { TabView } from './TabView.tsx'
 
@@ -22,7 +23,8 @@ export function Panel({ onClose }: { onClose?(): void }): ReactNode {
   const health = useQuery('health.get', {})
   const [query, setQuery] = useState('')
   const problems = health.error ? [health.error] : (health.data?.problems ?? [])
-  const isUsable = health.error?.code !== 'addon.missing' && health.error?.code !== 'plugin.off'
+  const isLost = health.data?.isLost === true
+  const isUsable = !isLost && health.error?.code !== 'addon.missing' && health.error?.code !== 'plugin.off'
   return (
     <div className="tr-root tr-stack tr-panel">
       <Toolbar>
@@ -41,7 +43,8 @@ export function Panel({ onClose }: { onClose?(): void }): ReactNode {
           {problems.map(({ message }) => (
             <p key={message}>{message}</p>
           ))}
-          {!health.error && <Button onClick={() => act('health.dismiss', {})}>{t('dismiss')}</Button>}
+          {isLost && <StartAfresh />}
+          {isUsable && !health.error && <Button onClick={() => act('health.dismiss', {})}>{t('dismiss')}</Button>}
         </Notice>
       )}
       {isUsable && (

@@ -8,6 +8,11 @@ export const strings = defineStrings({
     '没有与“{query}”匹配的内容。试试更少或更短的关键词。',
   ],
   dismiss: ['Dismiss', '忽略'],
+  startAfresh: ['Start afresh', '重新开始'],
+  startAfreshWarning: [
+    'Toolroom starts with no scenes, switches or stored servers, so every skill and every server in a patch file comes on again. Your Markdown files stay as they are.',
+    'Toolroom 将从没有场景、开关和已存服务器的状态开始，因此所有技能和补丁文件中的服务器都会重新开启。Markdown 文件保持不变。',
+  ],
   scenes: ['Scenes', '场景'],
   mcp: ['MCP', 'MCP'],
   skills: ['Skills', '技能'],

@@ -36,7 +36,7 @@ export function ItemSwitch({ kind, id, decision, label = id, disabled, more = []
   // The global layer has nothing to inherit from but the defaults, so its own switches need no mark.
   const isPlain = isHere && decidedIn === 'global' && reason === 'switch'
   const isBlocked = reason === 'block' && !viaParent
-  const isFixed = disabled || reason === 'block' || shown?.locked
+  const isFixed = disabled || reason === 'block' || reason === 'lock' || shown?.locked
   const onDemand = kind === 'memory' ? 'listedOnly' : 'onDemand'
   const set = (to: State | 'inherit'): unknown => act('switch.set', { layer, kind, ids: [id], state: to })
   return (
@@ -86,13 +86,14 @@ function Provenance({ decision, isHere }: { decision: Decision; isHere: boolean 
   const scene = byScene && t('byScene', { name: byScene })
   const words = {
     block: t('blocked'),
+    lock: t('keptOff'),
     pin: t('pinned'),
     scene,
     edit: isHere ? t('edited') : where,
     switch: where,
   }[reason]
   const who = [...new Set([words, scene, where])].filter(Boolean).join(' · ')
-  const tone = reason === 'block' ? 'warn' : reason === 'edit' && isHere ? 'accent' : 'neutral'
+  const tone = reason === 'block' || reason === 'lock' ? 'warn' : reason === 'edit' && isHere ? 'accent' : 'neutral'
   return (
     <span className="tr-provenance">
       <Badge tone={tone} title={`${t('decidedBy', { who })}${viaParent ? `\n${t('viaParent')}` : ''}`}>

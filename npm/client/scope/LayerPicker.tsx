@@ -87,11 +87,12 @@ function LayerSelect({ shown }: { shown: LayerId }): ReactNode {
 
 function LayerNotices({ info, layer }: { info: LayerInfo; layer: LayerRef }): ReactNode {
   const t = useStrings(strings)
-  const { scene, edits, locked, dormant, detached } = info
+  const { scene, edits, locked, lockedIn, dormant, detached } = info
   return (
     <>
       {dormant && <Notice tone="warn">{t('dormant')}</Notice>}
       {locked && <Notice>{t('lockedNotice')}</Notice>}
+      {!locked && lockedIn && <Notice>{t(lockedIn === 'global' ? 'boundByGlobal' : 'boundByWorkspace')}</Notice>}
       {!locked && scene !== null && edits > 0 && (
         <Notice tone="accent">
           <Toolbar>

@@ -23,6 +23,15 @@ export const strings = defineStrings({
   unlock: ['Unlock', '解锁'],
   locked: ['Locked', '已锁定'],
   lockHint: ['Refuse every change to this set-up and to what it uses.', '拒绝对此配置及其所用内容的任何更改。'],
+  keptOff: ['Kept off by a lock', '因锁定而关闭'],
+  boundByGlobal: [
+    'The global set-up is locked, so things can only be turned off here.',
+    '全局配置已锁定，这里只能关闭内容。',
+  ],
+  boundByWorkspace: [
+    'The workspace is locked, so things can only be turned off here.',
+    '工作区已锁定，这里只能关闭内容。',
+  ],
   lockedNotice: [
     'Locked. Its switches, its scene and what it uses cannot be changed until you unlock it.',
     '已锁定。解锁之前，开关、场景及其所用的内容都无法更改。',

@@ -48,10 +48,23 @@ export function readNews(line: unknown): News | undefined {
 
 /** The host hashes a long or odd tool name. The server's own shows only in how an empty result is worded. */
 export function describeTool(server: string, tool: ToolDefinition): KnownTool {
-  const [block] = tool.output.render({}, { content: [] } as never)
-  const own = /^\((.*) returned no model-visible content\)$/s.exec(block?.text ?? '')?.[1]
-  const name = own ?? tool.name.slice(`mcp__${server}__`.length)
-  return { name, hostName: tool.name, description: tool.description, parameters: tool.parameters as never }
+  const name = ownName(tool) ?? tool.name.slice(`mcp__${server}__`.length)
+  return {
+    name,
+    hostName: tool.name,
+    description: tool.description ?? '',
+    parameters: (tool.parameters ?? {}) as never,
+  }
+}
+
+function ownName(tool: ToolDefinition): string | undefined {
+  try {
+    const [block] = tool.output.render({}, { content: [] } as never)
+    return /^\((.*) returned no model-visible content\)$/s.exec(block?.text ?? '')?.[1]
+  } catch {
+    // Another plugin's tool, whose results have another shape.
+    return undefined
+  }
 }
 
 /** Over HTTP the client never learns that its server is gone. A call that cannot be delivered tells us. */

@@ -1,12 +1,13 @@
 // The host's own rows, as its loader and its log show them.
 import { basename } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import type { Context, Dispose, ToolDefinition } from './types.ts'
+import type { Context, Dispose } from './types.ts'
 
 export const FIBER = { pending: 0, loading: 1, active: 2, failed: 3 }
 
 export interface RowFiber {
   state: number
+  ctx?: Context
   entry?: LoadedRow
   runtime?: { name?: string }
   restart(): Promise<unknown>
@@ -24,7 +25,7 @@ interface Internals {
   fiber: RowFiber
   loader: { entries(): Iterable<LoadedRow> }
   logger: { exporters: Map<unknown, object> }
-  tools: { get(name: string): ToolDefinition | undefined }
+
   get(name: string): { name?: string } | undefined
   on(name: string, listener: (...args: never[]) => void, options: { global: true }): Dispose
 }
@@ -51,12 +52,6 @@ export function evaluate(ctx: Context, value: unknown): unknown {
   if (Array.isArray(value)) return value.map((item) => evaluate(ctx, item))
   if ('__jsExpr' in value) return internals(ctx).fiber.entry?.evaluate(String(value['__jsExpr']))
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, evaluate(ctx, item)]))
-}
-
-/** The tools of all servers that the host runs. */
-export function hostedTools(ctx: Context): ToolDefinition[] {
-  const names = ctx.tools.schemas().map(({ name }) => name)
-  return names.flatMap((name) => (name.startsWith('mcp__') && internals(ctx).tools.get(name)) || [])
 }
 
 /** Calls back when a row may have come, gone or changed, with the fiber if it is its state that changed. */

@@ -1,6 +1,7 @@
 // Looks at the live host for the features that Toolroom uses. The core says what each one means.
 import { readFileSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
+import { canGateSteps } from './step.ts'
 import type { Context } from './types.ts'
 
 /** A service, or one of its methods. */
@@ -15,7 +16,7 @@ const MEMBERS = [
   'skills.registerProvider',
   'subagents.start',
   'subagents.startActivation',
-  'tools.restrict',
+
   'workspaceRegistry.setState',
   'workspaceRegistry.unarchiveSession',
 ]
@@ -28,6 +29,8 @@ export async function probeHost(ctx: Context): Promise<{ version?: string; node:
   }
   const features = MEMBERS.filter(has)
   if (has('connection.admit') || has('connection.requestRejection')) features.push('connection.login')
+  if (has('tools.restrict') && (has('tools.schemas') || has('tools.getAll'))) features.push('tools.list')
+  if (ctx.agents.list().every(canGateSteps)) features.push('agent.preStep')
   await ctx.loader.import('@deepseek-ai/dsh-mcp-client').then(
     () => features.push('mcp-client'),
     () => undefined,

@@ -24,10 +24,21 @@ interface Handle extends Draft {
 
 interface Persistence {
   root?: string
-  locate(header: SessionHeader): { path: string } | undefined
+  /** Absent where the host keeps its conversations in a database. */
+  locate?(header: SessionHeader): { path: string } | undefined
   create(header: object): Promise<Handle | undefined>
   append?(id: string, events: object[]): Promise<void>
   open?(id: string, access: 'write'): Promise<Handle>
+}
+
+interface SessionQuery {
+  listSessions(): Promise<{ header: SessionHeader & { parentSession?: string; origin?: string } }[]>
+  readTitleSnapshots(ids: string[]): Promise<{ sessionId: string; value?: { title?: Title } }[]>
+}
+
+interface Title {
+  title: string
+  updatedAt?: number
 }
 
 interface Workspace {
@@ -53,6 +64,7 @@ declare module './types.ts' {
   interface Services {
     sessions: { get(id: string): LiveSession | undefined; flush(session: LiveSession): Promise<unknown> }
     sessionPersistence: Persistence
+    sessionQuery: SessionQuery
     workspaceRegistry: Registry
     sessionProjectionCache: { coldSnapshot(...args: unknown[]): unknown; table?: { delete(id: string): unknown } }
   }
@@ -66,6 +78,19 @@ export function need<Name extends keyof Services>(ctx: Context, name: Name): Ser
   const service = ctx.get(name)
   if (!service) throw new Error(`This profile of DSH has no ${name}.`)
   return service
+}
+
+/** Lists conversations through the host. `titles` keeps those already read; take out any that may have changed. */
+export async function listThroughHost(ctx: Context, titles: Map<string, Title | undefined>): Promise<object[]> {
+  const query = need(ctx, 'sessionQuery')
+  const headers = (await query.listSessions()).map(({ header }) => header)
+  const unread = headers.map(({ id }) => id).filter((id) => !titles.has(id))
+  for (const { sessionId, value } of await query.readTitleSnapshots(unread)) titles.set(sessionId, value?.title)
+  const listed = headers.map(({ id, cwd, createdAt = 0, origin, parentSession }) => {
+    const { title, updatedAt = createdAt } = titles.get(id) ?? {}
+    return { id, cwd, title, createdAt, updatedAt, parent: origin === 'subagent' ? parentSession : undefined }
+  })
+  return listed.toSorted((a, b) => b.updatedAt - a.updatedAt)
 }
 
 export function onSessionEvent(ctx: Context, listener: (header: SessionHeader) => void): void {

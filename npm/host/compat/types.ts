@@ -102,7 +102,9 @@ export interface Context {
     register(definition: ToolDefinition): Dispose
     restrict(filter: { deny: string[] }): Dispose
     guard(check: (exec: ToolExecution) => string | undefined): Dispose
-    schemas(agent?: Agent): { name: string; description: string; parameters: unknown }[]
+    get(name: string, scope?: object): ToolDefinition | undefined
+    schemas?(agent?: Agent): { name: string }[]
+    getAll?(agent?: Agent): Iterable<{ name: string }>
   }
   systemPrompt: {
     assemble(context: AssemblyContext): Promise<Assembly>

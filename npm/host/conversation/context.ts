@@ -34,6 +34,10 @@ export async function addContext(core: Core, agent: Agent, entering: Message[]):
   return [...allowed.map(admit), ...due.messages.map((text) => ourMessage(agent, text))]
 }
 
+export function withoutSkills(messages: Message[]): Message[] {
+  return messages.filter((message) => !isCatalog(message) && message.source?.kind !== 'skill-invocation')
+}
+
 function isCatalog({ source }: Message): boolean {
   return source?.kind === 'skill-catalog'
 }

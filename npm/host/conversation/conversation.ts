@@ -1,21 +1,36 @@
 // One live agent, kept in step with the core's plan for it.
 import type { AgentFacts, Plan, Role, Step } from '../../../index.d.ts'
 import { toolFormat } from '../compat/messages.ts'
+import { gateSteps } from '../compat/step.ts'
 import type { Agent, Scope } from '../compat/types.ts'
-import type { Core } from '../core.ts'
-import { AgentServers } from '../mcp/equip.ts'
+import { type Core, describe } from '../core.ts'
+import { AgentServers, RESOURCE_TOOLS } from '../mcp/equip.ts'
 import type { Pool } from '../mcp/pool.ts'
 import { Equipment } from './equipment.ts'
 import { presetOf, showPreset } from './preset.ts'
 import { agentViews } from './skills.ts'
 
+export interface Birth {
+  role?: Role
+  /** The conversation that it was delegated by or forked from. */
+  source?: Conversation
+}
+
 export class Conversation {
   readonly equipment: Equipment
+  /** Its steps wait for `prepareRequest` before the host fixes their tools. */
+  readonly isGated: boolean
+  /** It has no MCP tool, skill or persona, because what is on cannot be told. */
+  isHeldBack = false
+  /** It is a persona's agent, or descends from one. */
+  readonly #isLimited: boolean
+  readonly #source: Conversation | undefined
   readonly #servers: AgentServers
   readonly #agent: Agent
   readonly #scope: Scope
   readonly #core: Core
   readonly #role: Role | undefined
+  readonly #onNews: () => void
   readonly #isBlank: boolean
   #recording: Promise<void> | undefined
   #isDisposed = false
@@ -27,14 +42,28 @@ export class Conversation {
   #held: Step | undefined
   #applied: Plan | undefined
 
-  constructor(agent: Agent, scope: Scope, core: Core, pool: Pool, role?: Role) {
+  constructor(agent: Agent, scope: Scope, core: Core, pool: Pool, { role, source }: Birth) {
     this.#agent = agent
     this.#scope = scope
     this.#core = core
     this.#role = role
-    this.#isBlank = agent.session.deriveMessages().length === 0
-    this.equipment = new Equipment(agent, scope.ctx, core)
+    this.#onNews = () => pool.changes.announce()
+    this.#source = source
+    // One that is resumed may have been a persona's, which only the core would know.
+    const [isSubagent, isBlank] = [
+      agent.session.header.origin === 'subagent',
+      agent.session.deriveMessages().length === 0,
+    ]
+    this.#isLimited = isSubagent && (role !== undefined || !source || source.#isLimited || !isBlank)
+    this.#isBlank = isBlank
+    this.equipment = new Equipment(agent, scope.ctx, core, (tools) => pool.rows.noteSeen(agent.id, tools))
     this.#servers = new AgentServers(agent, scope.ctx, pool)
+    const lift = gateSteps(agent, {
+      before: () => (this.isPrepared() ? undefined : this.prepareRequest()),
+      admit: (assembly) => this.equipment.withoutDenied(assembly),
+    })
+    if (lift) scope.ctx.effect(() => lift)
+    this.isGated = lift !== undefined
   }
 
   /** The agent preset that its last request was prepared under. */
@@ -50,10 +79,11 @@ export class Conversation {
     }))
   }
 
-  /** Makes the host match the current plan. Calls run one after another. */
+  /** Makes the host match the current plan, or holds back if there is none. Calls run one after another. */
   sync(): Promise<void> {
     this.#syncing++
-    const synced = this.#queue.then(() => this.#sync()).finally(() => this.#syncing--)
+    const attempt = (): Promise<void> => this.#sync().catch((cause: unknown) => this.#holdBack(cause))
+    const synced = this.#queue.then(attempt).finally(() => this.#syncing--)
     this.#queue = synced.catch(() => undefined)
     return synced
   }
@@ -62,25 +92,23 @@ export class Conversation {
   isPrepared(): boolean {
     const [held, session] = [this.#held, this.#agent.id]
     if (this.#syncing > 0 || !held || held.plan !== this.#applied) return false
-    return (
-      this.#assembledAt === this.equipment.revision &&
-      this.#isTold(this.#facts()) &&
-      this.#servers.areReady(held.plan.servers) &&
-      agentViews.get(this.#agent)?.isCurrent(held.skills) !== false &&
-      this.#core.check('conversation.hasPlan', { session, version: held.version })
-    )
+    try {
+      return (
+        this.#assembledAt === this.equipment.revision &&
+        this.#isTold(this.#facts()) &&
+        this.#servers.areReady(held.plan.servers) &&
+        agentViews.get(this.#agent)?.isCurrent(held.skills) !== false &&
+        this.#core.check('conversation.hasPlan', { session, version: held.version })
+      )
+    } catch {
+      // A shortcut that fails only leads to the long way, on which the failure is reported.
+      return false
+    }
   }
 
   /** Syncs, and tells whether the agent's equipment differs from what its last request was assembled with. */
   async prepareRequest(): Promise<boolean> {
-    try {
-      await this.sync()
-    } catch (cause) {
-      // A persona's limits cannot be known without the core, so its agent gets nothing.
-      if (this.#role) this.equipment.denyEverything()
-      this.#applied = undefined
-      throw cause
-    }
+    await this.#core.contain('the choice of tools', () => this.sync())
     const isStale = this.#assembledAt !== this.equipment.revision
     this.#assembledAt = this.equipment.revision
     return isStale
@@ -102,6 +130,24 @@ export class Conversation {
     if (plan !== this.#applied) this.equipment.apply(plan, (kit) => this.#servers.equip(plan.servers, kit))
     this.#applied = plan
     await agentViews.get(this.#agent)?.confirm(step.skills)
+    if (this.isHeldBack) await this.#noteHeldBack(null)
+  }
+
+  /** Gives less, never more. A persona's limits cannot be known either, so its agent gets nothing. */
+  async #holdBack(cause: unknown): Promise<void> {
+    if (this.#isDisposed) return
+    this.#applied = undefined
+    const plan = { servers: this.#servers.none(), modelTools: [], searchTool: null, deniedTools: [], persona: null }
+    const isRefused = (name: string): boolean => this.#isLimited || name === 'skill' || RESOURCE_TOOLS.includes(name)
+    await this.#core.contain('the listing of tools', () => this.equipment.hostTools())
+    this.equipment.apply(plan, (kit) => this.#servers.equip(plan.servers, kit), isRefused)
+    await this.#noteHeldBack(describe(cause))
+  }
+
+  async #noteHeldBack(cause: string | null): Promise<void> {
+    this.isHeldBack = cause !== null
+    await this.#core.reply('health.holdBack', { session: this.#agent.id, cause }, { actor: 'shim' })
+    this.#onNews()
   }
 
   /** While nothing changes, neither the facts nor the plan cross over to the other side again. */
@@ -130,6 +176,7 @@ export class Conversation {
   }
 
   async #record(): Promise<void> {
+    await this.#source?.recorded()
     const { cwd, parentSession: parent, origin } = this.#agent.session.header
     const facts = { cwd, parent, isSubagent: origin === 'subagent', isBlank: this.#isBlank, role: this.#role }
     await this.#core.call('conversation.open', { session: this.#agent.id, ...facts })

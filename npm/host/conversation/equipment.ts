@@ -1,6 +1,7 @@
 // What is registered in one agent's scope: the tools that it gains, the host's tools that it loses, and its persona.
 import type { Plan, ToolSchema } from '../../../index.d.ts'
 import { replacePersona } from '../compat/subagents.ts'
+import { isServerTool, serverTools, toolNames } from '../compat/tools.ts'
 import type { Agent, Assembly, Context, Dispose, ToolDefinition } from '../compat/types.ts'
 import type { Core } from '../core.ts'
 
@@ -12,8 +13,6 @@ interface Wish {
 
 /** What a domain fills in to say how an agent should be equipped. Whatever it leaves out is withdrawn. */
 export interface Kit {
-  /** The tools that the agent would have without us. */
-  hostTools: string[]
   /** A tool's key is `tool:<name>`. With no `identity` there is no wish. */
   wish(key: string, identity: unknown, register: Wish['register']): void
   /** Hides and refuses some of the host's tools. */
@@ -47,23 +46,31 @@ export class Equipment {
   readonly #core: Core
   readonly #held = new Map<string, { identity: unknown; undo: Dispose[] }>()
   #hostTools: string[] | undefined
-  #denied = new Set<string>()
+  readonly #onSeen: (tools: ToolDefinition[]) => void
+  /** Until there is a plan, nothing is known to be allowed. */
+  #isRefused: (name: string) => boolean = () => true
+  #restricted: string[] = []
   #restrictions: Dispose[] = []
 
-  constructor(agent: Agent, ctx: Context, core: Core) {
+  constructor(agent: Agent, ctx: Context, core: Core, onSeen: (tools: ToolDefinition[]) => void) {
+    this.#onSeen = onSeen
     this.#agent = agent
     this.#ctx = ctx
     this.#core = core
-    ctx.tools.guard(({ name }) => (this.#denied.has(name) ? `${name} is off in this conversation.` : undefined))
+    ctx.tools.guard(({ name }) => (this.#isRefused(name) ? `${name} is off in this conversation.` : undefined))
   }
 
   /** The tools that the agent would have without us. Seeing them takes lifting our restrictions for an instant. */
   hostTools(): string[] {
     return (this.#hostTools ??= asOurChange(() => {
       this.#restrict([])
-      const names = this.#ctx.tools.schemas(this.#agent).map(({ name }) => name)
-      this.#restrict(names.filter((name) => this.#denied.has(name)))
-      return names.filter((name) => !this.#held.has(`tool:${name}`))
+      try {
+        const names = toolNames(this.#ctx, this.#agent).filter((name) => !this.#held.has(`tool:${name}`))
+        this.#onSeen(serverTools(this.#ctx, names, this.#agent))
+        return names
+      } finally {
+        this.#restrict(this.#restricted)
+      }
     }))
   }
 
@@ -71,7 +78,8 @@ export class Equipment {
     this.#hostTools = undefined
   }
 
-  apply(plan: Plan, addServers: (kit: Kit) => void): void {
+  /** `alsoRefused` takes more away than the plan names. */
+  apply(plan: Plan, addServers: (kit: Kit) => void, alsoRefused?: (name: string) => boolean): void {
     const wishes = new Map<string, Wish>()
     const denied = new Set(plan.deniedTools)
     const wish: Kit['wish'] = (key, identity, register) => {
@@ -81,7 +89,7 @@ export class Equipment {
       for (const name of names) denied.add(name)
     }
     const ctx = this.#ctx
-    addServers({ hostTools: this.hostTools(), wish, deny })
+    addServers({ wish, deny })
     const session = this.#agent.id
     const own = (tool: ToolSchema, execute: ToolDefinition['execute']): void => {
       const isConcurrencySafe = (): boolean => tool.name === 'subagent_manager_run'
@@ -95,23 +103,19 @@ export class Equipment {
     if (plan.searchTool)
       own(plan.searchTool, (args) => this.#core.call('onDemand.search', { session, args: args as never }))
     wish('persona', plan.persona, () => replacePersona(ctx, plan.persona!))
+    // A server's tool that turns up within a step has not been decided on, so it is refused until the next.
+    const shared = new Set(plan.servers.flatMap(({ tools }) => tools))
+    this.#isRefused = (name) => denied.has(name) || (isServerTool(name) && !shared.has(name)) || !!alsoRefused?.(name)
     asOurChange(() => {
-      this.#deny([...denied])
+      this.#deny([...new Set([...denied, ...(this.#hostTools ?? []).filter(this.#isRefused)])])
       this.#reconcile(wishes)
-    })
-  }
-
-  denyEverything(): void {
-    asOurChange(() => {
-      this.#reconcile(new Map())
-      this.#deny(this.hostTools())
     })
   }
 
   /** Tools in the agent's own scope escape a restriction, so they are taken out of the request here. */
   withoutDenied(assembly: Assembly): Assembly {
-    if (!assembly.tools || this.#denied.size === 0) return assembly
-    return { ...assembly, tools: assembly.tools.filter(({ name }) => !this.#denied.has(name)) }
+    const tools = assembly.tools?.filter(({ name }) => !this.#isRefused(name))
+    return tools?.length === assembly.tools?.length ? assembly : { ...assembly, tools }
   }
 
   #reconcile(wishes: Map<string, Wish>): void {
@@ -132,8 +136,8 @@ export class Equipment {
   }
 
   #deny(names: string[]): void {
-    if (names.length === this.#denied.size && names.every((name) => this.#denied.has(name))) return
-    this.#denied = new Set(names)
+    if (String(names) === String(this.#restricted)) return
+    this.#restricted = names
     this.#restrict(names)
     this.revision++
   }

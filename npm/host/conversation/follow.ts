@@ -4,7 +4,7 @@ import { Children } from '../compat/subagents.ts'
 import type { Agent, AssemblyContext, Context, Scope } from '../compat/types.ts'
 import type { Core } from '../core.ts'
 import type { Pool } from '../mcp/pool.ts'
-import { addContext } from './context.ts'
+import { addContext, withoutSkills } from './context.ts'
 import { Conversation } from './conversation.ts'
 import { isOurToolChange } from './equipment.ts'
 
@@ -21,7 +21,10 @@ export async function followConversations(ctx: Context, core: Core, pool: Pool):
   const children = new Children<Role>()
 
   function conversationOf(agent: Agent, role?: Role): Conversation {
-    const conversation = live.get(agent) ?? new Conversation(agent, createScope(ctx, agent), core, pool, role)
+    const known = live.get(agent)
+    if (known) return known
+    const source = [...live].find(([{ id }]) => id === agent.session.header.parentSession)?.[1]
+    const conversation = new Conversation(agent, createScope(ctx, agent), core, pool, { role, source })
     live.set(agent, conversation)
     return conversation
   }
@@ -42,7 +45,8 @@ export async function followConversations(ctx: Context, core: Core, pool: Pool):
     if (!isOurToolChange()) for (const conversation of live.values()) conversation.equipment.forgetHostTools()
   })
 
-  // The host has already listed the tools when it calls us, so after a change it must assemble again.
+  // For an agent whose steps cannot be held up. The host has already listed the tools when it calls us, so after a
+  // change it must assemble again.
   const repeated = new WeakSet<AssemblyContext>()
   ctx.on(
     'system-prompt/assemble',
@@ -50,7 +54,8 @@ export async function followConversations(ctx: Context, core: Core, pool: Pool):
       const { agent } = context
       if (!agent) return next()
       const sync = (): Promise<boolean> => conversationOf(agent).prepareRequest()
-      const isPrepared = repeated.has(context) || isSurely(() => live.get(agent)?.isPrepared())
+      const known = live.get(agent)
+      const isPrepared = repeated.has(context) || known?.isGated || known?.isPrepared()
       if (!isPrepared && (await core.contain('the choice of tools', sync))) {
         const again = { ...context }
         repeated.add(again)
@@ -68,6 +73,7 @@ export async function followConversations(ctx: Context, core: Core, pool: Pool):
       const decision = await next()
       // Adding to an empty first step would cause a model call that nobody asked for.
       if (decision.kind !== 'enter' || (step === 1 && decision.messages.length === 0)) return decision
+      if (live.get(agent)?.isHeldBack) return { ...decision, messages: withoutSkills(decision.messages) }
       const messages = await core.contain('the adding of context', () => addContext(core, agent, decision.messages))
       return messages ? { ...decision, messages } : decision
     },
@@ -75,13 +81,4 @@ export async function followConversations(ctx: Context, core: Core, pool: Pool):
   )
 
   return { live, children }
-}
-
-/** A shortcut that fails only leads to the long way, on which the failure is reported. */
-function isSurely(check: () => boolean | undefined): boolean {
-  try {
-    return check() === true
-  } catch {
-    return false
-  }
 }

@@ -4,7 +4,7 @@ import type { Agent, Context, Dispose } from '../compat/types.ts'
 import type { Kit } from '../conversation/equipment.ts'
 import type { Pool } from './pool.ts'
 
-const RESOURCE_TOOLS = ['list_mcp_resources', 'list_mcp_resource_templates', 'read_mcp_resource']
+export const RESOURCE_TOOLS = ['list_mcp_resources', 'list_mcp_resource_templates', 'read_mcp_resource']
 
 export class AgentServers {
   readonly #agent: Agent
@@ -43,15 +43,21 @@ export class AgentServers {
 
   equip(servers: WantedServer[], kit: Kit): void {
     const hosted = servers.filter(({ version }) => version === null)
-    for (const { key, tools } of hosted) kit.deny(this.#pool.rows.toolsOf(key.name).filter((t) => !tools.includes(t)))
+
     const ours = servers.filter((server) => server.version !== null && server.inReach)
     for (const server of ours) this.#offer(server, kit)
     this.#hidden = new Set(hosted.filter(({ inReach }) => !inReach).map(({ key }) => key.name))
     if (this.#hidden.size > 0 && this.#ctx.get('mcpResources')) this.#hideResources(servers, kit)
   }
 
+  /** A share with none of the servers that the host runs. */
+  none(): WantedServer[] {
+    return this.#pool.rows.names.map((name) => ({ key: { name }, version: null, tools: [], inReach: false }))
+  }
+
   dispose(): void {
     this.#pool.sessions.delete(this.#agent.id)
+    this.#pool.rows.noteSeen(this.#agent.id, [])
   }
 
   #starting(servers: WantedServer[]): Promise<void>[] {

@@ -1,11 +1,13 @@
-// Follows the servers that the host runs from its own rows, and tells the core how they are.
+// Follows the servers that the host runs from its own rows or for another plugin, and tells the core how they are.
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { HostRow, KnownTool } from '../../../index.d.ts'
+import type { HostRow } from '../../../index.d.ts'
 import { CLIENT, describeTool, readNews } from '../compat/mcp-client.ts'
 import * as host from '../compat/mcp-rows.ts'
+import { type Connection, managedServers, RowConnections } from '../compat/mcp-status.ts'
 import type { Context, ToolDefinition } from '../compat/types.ts'
 import { isOurToolChange } from '../conversation/equipment.ts'
 import type { Core } from '../core.ts'
+import { HostedTools } from './hosted-tools.ts'
 import { Link } from './link.ts'
 import { START_WAIT_MS } from './mount.ts'
 import type { Reports } from './reports.ts'
@@ -18,7 +20,6 @@ interface Followed {
   /** We have heard its log from the start of its attempt, so silence means success. */
   isOverheard: boolean
   isProbed?: boolean
-  told?: { state: string; tools: ToolDefinition[] }
 }
 
 export class HostRows {
@@ -26,7 +27,13 @@ export class HostRows {
   readonly #core: Core
   readonly #reports: Reports
   readonly #followed = new WeakMap<host.LoadedRow, Followed>()
+  readonly #hosted: HostedTools
+  readonly #connections: RowConnections
+  readonly #told = new Map<string, { state: string; tools: ToolDefinition[] }>()
   #running = new Map<string, host.LoadedRow>()
+  /** Every server that the host runs, by a row or otherwise. */
+  names: string[] = []
+  #named = ''
   #tools = new Map<string, ToolDefinition[]>()
   #toldRows = '[]'
   #isStale = true
@@ -38,6 +45,8 @@ export class HostRows {
     this.#ctx = ctx
     this.#core = core
     this.#reports = reports
+    this.#hosted = new HostedTools(ctx)
+    this.#connections = new RowConnections(ctx, () => this.#lookSoon())
     ctx.effect(() => () => {
       this.#isDisposed = true
       clearTimeout(this.#timer)
@@ -45,9 +54,11 @@ export class HostRows {
     void core.contain('start-up', () => this.#listen())
   }
 
-  /** The names of a row's tools at this moment. */
-  toolsOf(server: string): string[] {
-    return (this.#tools.get(server) ?? []).map(({ name }) => name)
+  /** Takes the servers' tools that an agent would have without us. */
+  noteSeen(session: string, tools: ToolDefinition[]): void {
+    if (!this.#hosted.note(session, tools)) return
+    this.#areToolsStale = true
+    this.#lookSoon()
   }
 
   /** Sends what has changed since the last look. */
@@ -79,8 +90,9 @@ export class HostRows {
     ctx.on('tools/change', () => {
       if (isOurToolChange()) return
       this.#areToolsStale = true
-      if (this.#running.size > 0) this.#lookSoon()
+      this.#lookSoon()
     })
+    ctx.on('mcp-manager/status', () => this.#lookSoon())
     host.onRowChange(ctx, (fiber) => {
       if (fiber && fiber.entry?.options.name !== CLIENT) return
       if (fiber?.entry && fiber.runtime?.name === 'mcp-client' && fiber.state === host.FIBER.loading) {
@@ -129,30 +141,30 @@ export class HostRows {
       if (row.disabled) this.#followed.delete(row)
       else if (!this.#running.has(name)) this.#running.set(name, row)
     }
+    const managed = managedServers(this.#ctx)
+    const named = [...this.#running.keys(), ...managed.keys()]
+    if (this.#areToolsStale || String(named) !== this.#named) this.#tools = this.#hosted.byServer(named)
+    this.#areToolsStale = false
+    this.#named = String(named)
+    this.names = [...new Set([...named, ...this.#tools.keys()])]
+    const others = this.names.filter((name) => !this.#running.has(name))
+    rows.push(...others.map((name) => ({ id: `~${name}`, name, disabled: false, config: null })))
+
     const json = JSON.stringify(rows)
     if (json !== this.#toldRows) {
       this.#toldRows = json
-      this.#areToolsStale = true
       this.#reports.send('/rows', () => this.#core.call('mcp.hostRows', { rows }))
     }
-    if (this.#areToolsStale) this.#tools = this.#toolsByServer()
-    this.#areToolsStale = false
-    for (const [name, row] of this.#running) this.#tell(name, row)
+    for (const name of this.#told.keys()) if (!this.names.includes(name)) this.#told.delete(name)
+    for (const [name, row] of this.#running) {
+      this.#tell(name, this.#connections.of(row.fiber, name) ?? this.#overheard(name, row))
+    }
+    for (const name of others) this.#tell(name, managed.get(name) ?? { status: 'running' })
   }
 
-  /** With `__` in names a prefix is not enough: `mcp__a__b__c` may be server `a`'s or server `a__b`'s. */
-  #toolsByServer(): Map<string, ToolDefinition[]> {
-    const names = [...this.#running.keys()].toSorted((a, b) => b.length - a.length)
-    const owns = (server: string, { name, hostName }: KnownTool): boolean =>
-      hostName.startsWith(`mcp__${server}__${name}`.replace(/[^\w-]/g, '_').slice(0, 51))
-    const ownerOf = (tool: ToolDefinition): string =>
-      names.find((server) => tool.name.startsWith(`mcp__${server}__`) && owns(server, describeTool(server, tool))) ?? ''
-    return Map.groupBy(names.length > 0 ? host.hostedTools(this.#ctx) : [], ownerOf)
-  }
-
-  #tell(name: string, row: host.LoadedRow): void {
+  #overheard(name: string, row: host.LoadedRow): Connection {
     const [followed, tools, key] = [this.#follow(row), this.#tools.get(name) ?? [], { name }]
-    const { link, told } = followed
+    const { link } = followed
     if (row.fiber?.state === host.FIBER.failed) link.settle(false)
     if (row.fiber?.state === host.FIBER.active && (followed.isOverheard || tools.length > 0)) link.settle(true)
     if (row.fiber?.state === host.FIBER.active && link.status === 'connecting' && !followed.isProbed) {
@@ -163,12 +175,21 @@ export class HostRows {
         this.#lookSoon()
       })
     }
-    const { status, cause } = link
-    const state = `${name} ${status} ${cause}`
+    return link
+  }
+
+  #tell(name: string, { status, cause }: Connection): void {
+    const [told, tools, state] = [this.#told.get(name), this.#tools.get(name) ?? [], `${status} ${cause}`]
     if (told?.state === state && told.tools.length === tools.length && told.tools.every((t, i) => t === tools[i]))
       return
-    followed.told = { state, tools }
-    const report = { key, status, cause, tools: tools.map((tool) => describeTool(name, tool)), instructions: '' }
+    this.#told.set(name, { state, tools })
+    const report = {
+      key: { name },
+      status,
+      cause,
+      tools: tools.map((tool) => describeTool(name, tool)),
+      instructions: '',
+    }
     this.#reports.send(`/row/${name}`, () => this.#core.call('mcp.report', report))
   }
 }

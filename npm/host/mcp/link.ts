@@ -4,7 +4,7 @@ import type { News } from '../compat/mcp-client.ts'
 
 export class Link {
   status: ServerStatus = 'connecting'
-  cause: string | undefined
+  cause?: string
   #isDiagnosed = false
 
   /** Tells whether this is the moment to look for the cause: once in each outage, and not after a long wait. */

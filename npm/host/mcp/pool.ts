@@ -10,6 +10,7 @@ import { idOf, Reports } from './reports.ts'
 export class Pool {
   /** The ids of the live agents. */
   readonly sessions = new Set<string>()
+  readonly changes: Changes
   readonly reports: Reports
   readonly rows: HostRows
   readonly #mounts = new Map<string, Mount>()
@@ -19,6 +20,7 @@ export class Pool {
   #isDisposed = false
 
   constructor(ctx: Context, core: Core, changes: Changes) {
+    this.changes = changes
     const reports = (this.reports = new Reports(core, changes))
     this.rows = new HostRows(ctx, core, reports)
     this.#host = {

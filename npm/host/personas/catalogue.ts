@@ -1,5 +1,6 @@
 // Tells the core what the host has: models, agent presets and tools.
 import type { PersonaChoices } from '../../../index.d.ts'
+import { toolNames } from '../compat/tools.ts'
 import type { Context } from '../compat/types.ts'
 import type { Core } from '../core.ts'
 
@@ -24,12 +25,12 @@ declare module '../compat/types.ts' {
 export function addCatalogueTasks(ctx: Context, core: Core): void {
   core.addTask('subagent.choices', async (): Promise<PersonaChoices> => {
     const [models, presets] = await Promise.all([listModels(ctx), ctx.get('agentPresets')?.list()])
-    const tools = [undefined, ...ctx.agents.list()].flatMap((agent) => ctx.tools.schemas(agent))
-    return { models, agentPresets: presets?.map(choice) ?? [], tools: [...new Set(tools.map(({ name }) => name))] }
+    const tools = [undefined, ...ctx.agents.list()].flatMap((agent) => toolNames(ctx, agent))
+    return { models, agentPresets: presets?.map(choice) ?? [], tools: [...new Set(tools)] }
   })
 
   // Ours are registered for each agent, so a global one of the same name is another plugin's.
-  core.addTask('tools.global', () => ctx.tools.schemas().map(({ name }) => name))
+  core.addTask('tools.global', () => toolNames(ctx))
 }
 
 /** A provider or a model that cannot be asked costs only its own entry. */

@@ -5,6 +5,7 @@ import type { Core } from '../core.ts'
 declare module '../compat/types.ts' {
   interface Services {
     sandboxPolicy: { resolve(request: { session: Agent['session'] }): { mode: string } }
+    userQuestions: { ask(request: object): Promise<{ answers: { selected: string[] }[] }> }
   }
 }
 
@@ -38,6 +39,19 @@ export function addConsentTask(ctx: Context, core: Core): void {
       displayReason: card,
     }
     return approval.request(request)
+  })
+
+  // The host still puts a question to the user under full access.
+  core.addTask('consent.question', async (card: Card, { exec }) => {
+    const questions = ctx.get('userQuestions')
+    if (!exec?.agent || !questions) return 'unavailable'
+    const { agent, callId: id, signal } = exec
+    const [question, yes, no] = writesChinese(agent) ? [card.zh, '允许', '拒绝'] : [card.en, 'Allow', 'Refuse']
+    const options = [{ label: no }, { label: yes }]
+    const asked = questions.ask({ agent, signal, questions: [{ id, header: 'Toolroom', question, options }] })
+    const answered = await asked.catch((cause: { code?: string }) => cause.code ?? '')
+    if (typeof answered === 'string') return /CANCEL|ABORT/.test(answered) ? 'cancelled' : 'unavailable'
+    return answered.answers[0]?.selected[0] === yes ? 'allowed-once' : 'rejected'
   })
 }
 

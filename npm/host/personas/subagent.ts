@@ -1,6 +1,7 @@
 // Runs a persona as a child of the agent that called the tool.
 import type { Role } from '../../../index.d.ts'
 import type { Route } from '../compat/subagents.ts'
+import { toolNames } from '../compat/tools.ts'
 import type { Agent, Context } from '../compat/types.ts'
 import type { Conversations } from '../conversation/follow.ts'
 import { presetOf } from '../conversation/preset.ts'
@@ -17,7 +18,7 @@ export function addSubagentTasks(ctx: Context, core: Core, { children }: Convers
   core.addTask('subagent.parent', (_, origin) => {
     const { parent } = callOf(origin)
     return {
-      tools: ctx.tools.schemas(parent).map(({ name }) => name),
+      tools: toolNames(ctx, parent),
       agentPreset: presetOf(ctx, parent),
       route: parent.session.requestHeader()?.config,
     }

@@ -13,10 +13,14 @@ interface Entry {
   fiber?: { state: number; inject: object }
 }
 
+interface Owner {
+  entry?: Entry
+}
+
 interface Internals {
   baseUrl: string
   loader: { entries(): Iterable<Entry> }
-  reflect: { store: Record<symbol, { name: string; fiber: { entry?: Entry } }> }
+  reflect: { store: Record<symbol, { name: string; fiber?: Owner; ctx?: { fiber: Owner } }> }
 }
 
 /** By the number that Cordis gives a fiber's state. */
@@ -42,7 +46,9 @@ export function describeLoader(ctx: Context): object {
     id: options.id,
     package: options.name,
     state: disabled ? 'off' : (STATES[fiber?.state ?? -1] ?? 'failed'),
-    provides: services.filter((service) => service.fiber.entry?.id === id).map(({ name }) => name),
+    provides: services
+      .filter((service) => (service.fiber ?? service.ctx?.fiber)?.entry?.id === id)
+      .map(({ name }) => name),
     needs: disabled ? [] : Object.keys(fiber?.inject ?? {}),
   }))
   const hasManager = ctx.get('pluginManager') !== undefined

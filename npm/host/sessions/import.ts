@@ -9,7 +9,7 @@ export function addImportTasks(ctx: Context, core: Core): void {
   ctx.effect(() => () => Promise.allSettled([...drafts.values()].map((draft) => draft.close())))
 
   core.addTask('session.locate', async (header: SessionHeader) => {
-    const path = need(ctx, 'sessionPersistence').locate(header)?.path
+    const path = need(ctx, 'sessionPersistence').locate?.(header)?.path
     if (!path) throw new Error('This DSH does not keep its conversations in JSONL files.')
     return { version: await formatVersion(ctx), dir: dirname(path) }
   })

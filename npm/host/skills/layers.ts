@@ -1,6 +1,7 @@
 // Where our provider sits. The nearest layer wins a name, and the host keeps its own folders in each agent preset's
 // layer, so ours must be there too: one provider for each preset, which answers for every agent of it. One for each
 // agent would make the host rescan for all the others whenever a conversation opened or closed.
+import type { Agent, Scope } from '../compat/types.ts'
 import { isAgent, type Lookup, PROVIDER, type Provider, type ScopeModule, type SkillsContext } from './registry.ts'
 
 type Answers = Omit<Provider, 'name'>
@@ -10,6 +11,7 @@ export class Layers {
   readonly #scopes: ScopeModule
   /** For each preset that we have joined, a scope from which its skills are seen as they are without us. */
   readonly #bare = new WeakMap<object, object>()
+  readonly #agents = new WeakMap<Agent, Scope>()
   readonly #bareScopes = new WeakSet<object>()
   /** The same for the global layer alone. */
   readonly bareGlobal = {}
@@ -55,6 +57,26 @@ export class Layers {
       this.#register(this.#scopes.createScope(this.#ctx, preset).ctx as SkillsContext, preset)
     }
     return this.#bare.get(preset)!
+  }
+
+  /** A skill in an agent's own scope is nearer than any preset's, so only a provider in that scope can hide it. */
+  joinAgent(agent: Agent, hidden: Provider['list']): void {
+    if (this.#agents.has(agent)) return
+    const scope = this.#scopes.createScope(this.#ctx, agent)
+    this.#agents.set(agent, scope)
+    ;(scope.ctx as SkillsContext).skills.registerProvider(() => ({
+      name: PROVIDER,
+      list: hidden,
+      get: async () => undefined,
+    }))
+  }
+
+  hasJoined(agent: Agent): boolean {
+    return this.#agents.has(agent)
+  }
+
+  async leaveAgent(agent: Agent): Promise<void> {
+    await this.#agents.get(agent)?.dispose()
   }
 
   #register(ctx: SkillsContext, preset: object | undefined): void {

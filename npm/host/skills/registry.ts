@@ -35,7 +35,6 @@ export interface SkillsContext extends Context {
     snapshot(lookup: Lookup): Promise<{ skills: SkillSummary[]; complete: boolean }>
     get(name: string, lookup: Lookup): Promise<(SkillSummary & { content: string }) | undefined>
   }
-  tools: Context['tools'] & { get(name: string, scope?: object): unknown }
 }
 
 declare module '../compat/types.ts' {

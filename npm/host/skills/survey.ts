@@ -4,20 +4,20 @@ import type { Agent } from '../compat/types.ts'
 import { presetOf } from '../conversation/preset.ts'
 import type { Core } from '../core.ts'
 import type { Layers } from './layers.ts'
-import { type Lookup, PROVIDER, type SkillsContext } from './registry.ts'
+import { isAgent, type Lookup, PROVIDER, type SkillsContext } from './registry.ts'
 
 /** The host's names for the folders that the core reads itself. */
 const FOLDERS = new Set(['project-dsh', 'project-agents', 'user-dsh', 'user-agents'])
-
-const pairOf = ({ session }: Agent, preset: string | undefined): string => JSON.stringify([preset, session.header.cwd])
 
 export class Survey {
   readonly #ctx: SkillsContext
   readonly #core: Core
   readonly #layers: Layers
   #global: Promise<unknown> | undefined
-  /** Pairs of preset and folder whose list has been reported since the host's skills last changed. */
-  readonly #reported = new Set<string>()
+  /** For each agent, its preset when its list was reported, if that was since the host's skills last changed. */
+  #reported = new WeakMap<Agent, string | undefined>()
+  /** The names that others gave each agent, as last seen. */
+  readonly #given = new WeakMap<Agent, string[]>()
 
   constructor(ctx: SkillsContext, core: Core, layers: Layers) {
     this.#ctx = ctx
@@ -27,7 +27,7 @@ export class Survey {
 
   forget(): void {
     this.#global = undefined
-    this.#reported.clear()
+    this.#reported = new WeakMap()
   }
 
   /** Where there are presets the host's folders are in those, so listing the global layer reads no file. */
@@ -42,14 +42,16 @@ export class Survey {
     const [preset, { cwd }] = [presetOf(this.#ctx, agent), agent.session.header]
     if (this.covers(agent, preset)) return false
     const isNews = await this.#report({ cwd, scope: agent }, preset, ours)
-    // A provider may answer by folder, so this report may have replaced what another folder's said.
-    if (isNews) this.#reported.clear()
-    this.#reported.add(pairOf(agent, preset))
+    this.#reported.set(agent, preset)
     return isNews
   }
 
   covers(agent: Agent, preset: string | undefined): boolean {
-    return this.#reported.has(pairOf(agent, preset))
+    return this.#reported.has(agent) && this.#reported.get(agent) === preset
+  }
+
+  givenTo(agent: Agent): string[] {
+    return this.#given.get(agent) ?? []
   }
 
   async #report(lookup: Lookup, preset: string | undefined, ours: () => SkillOverrides | undefined): Promise<boolean> {
@@ -61,6 +63,12 @@ export class Survey {
       })
     const { hidden = [], served = [] } = ours() ?? {}
     const covered = [...hidden, ...served.map(({ name }) => name)]
-    return this.#core.call('skill.report', { preset, skills, covered, complete })
+    const agent = isAgent(lookup.scope) ? lookup.scope : undefined
+    if (agent)
+      this.#given.set(
+        agent,
+        skills.map(({ name }) => name),
+      )
+    return this.#core.call('skill.report', { preset, session: agent?.id, skills, covered, complete })
   }
 }

@@ -6,7 +6,7 @@ import { agentViews, SkillView } from '../conversation/skills.ts'
 import type { Wiring } from '../wiring.ts'
 import { hiding, serving } from './candidates.ts'
 import { Layers } from './layers.ts'
-import { type Candidate, isAgent, type Lookup, type ScopeModule, type SkillsContext } from './registry.ts'
+import { type Candidate, isAgent, type Lookup, type ScopeModule, PROVIDER, type SkillsContext } from './registry.ts'
 import { Survey } from './survey.ts'
 
 const DURING = 'the listing of skills'
@@ -87,9 +87,21 @@ function serve(ctx: SkillsContext, { core, changes, conversations }: Wiring, sco
     const view = viewFor({ scope: agent })
     const mayBeEdited = step === 1 && view.cached.size > 0 && !core.check('skill.isUnedited', { session: agent.id })
     const isSurveyed = survey.covers(agent, conversations.live.get(agent)?.preset)
-    if ((isSurveyed && !mayBeEdited) || !canLoad(agent)) return
+    if (!canLoad(agent)) return
     if (mayBeEdited) await recheck(view, true)
-    if (await survey.ofAgent(agent, () => view.latest)) await recheck(view)
+    if (!isSurveyed && (await survey.ofAgent(agent, () => view.latest))) await recheck(view)
+    if (survey.givenTo(agent).length > 0 && !layers.hasJoined(agent)) await hideOwn(agent, view)
+  }
+
+  /** The fingerprint of each agent's skills when none that is off was seen to get through. */
+  const sealed = new WeakMap<SkillView, string | undefined>()
+  async function hideOwn(agent: Agent, view: SkillView): Promise<void> {
+    if (view.cached.size > 0 && sealed.has(view) && sealed.get(view) === view.latest?.fingerprint) return
+    const { skills } = await ctx.skills.snapshot({ cwd: agent.session.header.cwd, scope: agent })
+    const hidden = new Set(view.latest?.hidden)
+    sealed.set(view, view.latest?.fingerprint)
+    if (!skills.some(({ name, provider }) => provider !== PROVIDER && hidden.has(name))) return
+    layers.joinAgent(agent, async (lookup) => (await list(lookup)).filter(({ locator }) => locator === undefined))
   }
 
   layers.start({ list, get })
@@ -100,10 +112,15 @@ function serve(ctx: SkillsContext, { core, changes, conversations }: Wiring, sco
   })
   // Joining now, while the host has only just mounted the preset, saves it a second scan.
   ctx.on('agent/created', ({ agent }) => void core.contain(DURING, () => layers.join(agent)))
-  ctx.on('agent/pre-step', async ({ agent, step }, next) => {
-    await core.contain(DURING, () => beforeStep(agent, step))
-    return next()
-  })
+  ctx.on(
+    'agent/pre-step',
+    async ({ agent, step }, next) => {
+      await core.contain(DURING, () => beforeStep(agent, step))
+      return next()
+    },
+    { prepend: true },
+  )
+  ctx.on('agent/disposed', ({ agent }) => void core.contain(DURING, () => layers.leaveAgent(agent)))
   ctx.effect(() => changes.onCommit(() => void core.contain(DURING, refreshMenus)))
   ctx.effect(() => () => liveViews().forEach(([agent]) => agentViews.delete(agent)))
 

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { before, test } from 'node:test'
 import { NEW_HOST } from '../../support/site.ts'
 import { eventually } from '../../support/wait.ts'
-import { onHosts, toolCall } from '../../support/world.ts'
+import { EVERY_HOST, onHosts, toolCall } from '../../support/world.ts'
 import { card, filesWith, LONG_TOOL, oddServer, pidOf, untilGone, untilStatus } from './support.ts'
 
 const row = (id, config, more = '') =>
@@ -24,7 +24,7 @@ function prepare({ site }) {
   appendFileSync(join(site.root, 'offline.patch.yml'), `- insert:\n${row('a__b', oddServer('bundled'))}`)
 }
 
-onHosts('MCP servers in patch files', { prepare }, (world) => {
+onHosts('MCP servers in patch files', { prepare, hosts: EVERY_HOST }, (world) => {
   const file = (...path) => readFileSync(join(world.site.dshHome, ...path, 'cordis.patch.yml'), 'utf8')
   const toolsOf = ({ tools }) =>
     tools
@@ -74,6 +74,22 @@ onHosts('MCP servers in patch files', { prepare }, (world) => {
       [],
     )
     assert.doesNotMatch(bare.system, /MCP resource servers/)
+  })
+
+  test('a row that is off everywhere cannot be called by its old name after a rename', async () => {
+    await world.call('switch.block', { kind: 'mcp', ids: ['a'], blocked: true })
+    for (const [from, to] of [
+      ['a', 'renamed'],
+      ['renamed', 'a'],
+    ]) {
+      const renaming = world.call('mcp.rename', { name: from, to })
+      await eventually(() => assert.match(file(), new RegExp(`serverName":"?${to}\\b`)))
+      const { results } = await world.host.turn(b, [from, to].map((name) => toolCall(`mcp__${name}__pid`)).join('\n'))
+      for (const result of results) assert.match(result, /^Error/)
+      await renaming
+      await untilStatus(world, to, 'running')
+    }
+    await world.call('switch.block', { kind: 'mcp', ids: ['a'], blocked: false })
   })
 
   test('a disabled row that one conversation wants runs as a private copy, expressions and all', async () => {

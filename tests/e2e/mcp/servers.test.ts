@@ -7,7 +7,7 @@ import { root, run } from '../../../scripts/lib/run.mjs'
 import { connect } from '../../support/client.ts'
 import { OLD_HOST, realServer } from '../../support/site.ts'
 import { eventually } from '../../support/wait.ts'
-import { onHosts, ourMessages, serversOf, toolCall, World } from '../../support/world.ts'
+import { EVERY_HOST, onHosts, ourMessages, serversOf, toolCall, World } from '../../support/world.ts'
 import { card, filesWith, LONG_TOOL, oddServer, pidOf, serveEverything, untilGone, untilStatus } from './support.ts'
 
 function prepare({ site }) {
@@ -15,7 +15,7 @@ function prepare({ site }) {
   Object.assign(site.env, { npm_config_offline: 'true', npm_config_update_notifier: 'false' })
 }
 
-onHosts('stored MCP servers', { prepare }, (world) => {
+onHosts('stored MCP servers', { prepare, hosts: EVERY_HOST }, (world) => {
   // What does not depend on the host's version runs on one of them.
   const onOneHost = world.version === OLD_HOST ? test : () => {}
   const remove = (...names) => Promise.all(names.map((name) => world.call('mcp.remove', { name })))

@@ -1,11 +1,13 @@
 //! The access token, and who may call what.
 
 mod ops;
+mod outside;
 #[cfg(test)]
 mod tests;
 mod token;
 
 pub(crate) use ops::ops;
+pub use outside::Outside;
 pub(crate) use token::{Source, supply};
 
 use crate::prelude::*;

@@ -43,6 +43,31 @@ fn http_writes_need_the_token_and_reads_do_not() {
 }
 
 #[test]
+fn no_operation_looks_at_a_path_without_the_token() {
+    let t = guarded_room();
+    let path = t.write("outside/chat.jsonl", "{}");
+    let table = t.ok("ops.describe", json!({}));
+    let takes = |op: &Value, name: &str| {
+        let args = op["args"].as_str().unwrap();
+        let fields = table["types"][args].as_str().unwrap_or(args).replace('?', "");
+        fields.contains(&format!(" {name}: ")) || fields.contains(&format!("\n{name}: "))
+    };
+    let takes_a_path =
+        |op: &&Value| op["internal"] == false && ["path", "paths", "folder"].iter().any(|it| takes(op, it));
+    let ops: Vec<_> = table["ops"].as_array().unwrap().iter().filter(takes_a_path).collect();
+    assert!(ops.len() > 15);
+    for op in ops {
+        let all = json!({"path": path, "paths": [path], "folder": path, "name": "x", "scene": "x", "ids": ["x"]});
+        let args = all.as_object().unwrap().clone().into_iter().filter(|(name, _)| takes(op, name)).collect();
+        let name = op["name"].as_str().unwrap();
+        let code = code(&t, &Caller::new(Actor::Panel), name, Value::Object(args));
+        // Its path only chooses among the skills that are listed.
+        let expected = if name == "skill.get" { "skill.missing" } else { "access.needed" };
+        assert_eq!(code, expected, "{name}");
+    }
+}
+
+#[test]
 fn only_a_hash_is_stored() {
     let t = guarded_room();
     for entry in walkdir::WalkDir::new(&t.room.home.data).into_iter().flatten().filter(|e| e.file_type().is_file()) {

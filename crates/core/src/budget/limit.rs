@@ -53,12 +53,8 @@ fn entered_scene(view: &View, id: &LayerId) -> Result<Option<String>> {
     Ok(Layer::load(view, id)?.entered.map(|entered| entered.scene))
 }
 
-/// Gives a fork the budget of its source, and the memory of what that has moved.
-pub fn copy(tx: &mut Tx, source: &LayerId, fork: &LayerId) -> Result<()> {
-    [Budget::KIND, Moves::KIND]
-        .into_iter()
-        .try_for_each(|kind| tx.put_raw(kind, &fork.key(), tx.get_raw(kind, &source.key())?))
-}
+/// The kinds of record that are kept under a layer's key: its budget, and the memory of what that has moved.
+pub const RECORDS: [&str; 2] = [Budget::KIND, Moves::KIND];
 
 pub(crate) fn respell_moves(tx: &mut Tx, respell: Respell) -> Result<()> {
     for (key, mut moves) in tx.all::<Moves>()? {

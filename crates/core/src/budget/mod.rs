@@ -11,7 +11,7 @@ mod tests;
 mod usage;
 
 pub(crate) use limit::{APPLY, is_due, respell_moves};
-pub use limit::{Budget, copy, forget};
+pub use limit::{Budget, RECORDS, forget};
 pub(crate) use schema::{ToolFormat, note_format};
 pub use size::tokens;
 pub use usage::carry_uses;
@@ -31,6 +31,7 @@ pub(crate) fn ops() -> Vec<Op> {
         Op::task("budget.set", "Sets or lifts a layer's budget for MCP servers, and applies it.", limit::set).writes(),
         Op::task(APPLY, "Moves servers to on demand until a conversation's budgets hold.", limit::apply)
             .writes()
+            .impatient()
             .internal(),
         Op::task("usage.record", "Counts a use of a tool, a skill or a persona.", usage::record).internal(),
     ]

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::catalog::{self, ChatLayer, GivenLayer, Item, ItemKind};
 use super::surfaces::Surfaces;
-use crate::memory;
+
 use crate::prelude::*;
 use crate::scope::{Layer, Reason, inventory};
 
@@ -80,9 +80,7 @@ fn summary(call: &Call, layer: &GivenLayer, kind: ItemKind) -> Result<Text> {
 fn offered(call: &Call, layer: &GivenLayer, kind: ItemKind) -> Result<impl Fn(&str) -> bool + use<>> {
     let load = || call.read(|view| Resolver::load(view, &layer.parsed()?));
     let resolver = (kind == ItemKind::Memory).then(load).transpose()?;
-    Ok(move |id: &str| {
-        resolver.as_ref().is_none_or(|here| memory::scenes_in_effect(here).any(|scene| scene == memory::scene_of(id)))
-    })
+    Ok(move |id: &str| resolver.as_ref().is_none_or(|here| here.is_in_effect(id)))
 }
 
 #[derive(Deserialize, TS)]

@@ -81,6 +81,11 @@ impl<'a> Audience<'a> {
         self.standing.facts.agent_preset.as_deref()
     }
 
+    /// Whether its host loads `~/.agents/AGENTS.md`, as those do that speak the newer protocol.
+    pub fn reads_shared_instructions(&self) -> bool {
+        matches!(self.standing.facts.tool_format, Some(crate::budget::ToolFormat::Messages))
+    }
+
     /// The tools that a live agent would have without Toolroom.
     pub fn host_tools(&self) -> &BTreeSet<String> {
         &self.standing.facts.host_tools

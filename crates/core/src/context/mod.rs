@@ -13,7 +13,7 @@ mod tests;
 pub use audience::Audience;
 pub use frame::{defuse, one_line};
 pub(crate) use messages::{Injected, all_messages, message};
-pub use standing::touch;
+pub use standing::{is_live, touch};
 
 use crate::prelude::*;
 

@@ -1,5 +1,7 @@
 //! The plan for an agent's next request. The shim makes the host match it, and decides nothing itself.
 
+use std::collections::HashSet;
+
 use serde_json::json;
 
 use super::Audience;
@@ -59,8 +61,10 @@ pub(super) fn plan(call: &Call, PlanRequest { session, facts }: PlanRequest) -> 
         None if standing::facts(call.room, &session).is_none() => return Ok(None),
         None => {}
     }
-    // A budget that cannot be kept must not cost the agent its plan.
-    keep_budgets(call, &session).unwrap_or_else(|failure| call.room.report(failure));
+    // A write that fails must not cost the agent its plan.
+    if call.room.try_saving() {
+        keep_budgets(call, &session).unwrap_or_else(|failure| call.room.report(failure));
+    }
     call.read(|view| {
         let audience = Audience::at_step(view, &session)?;
         let (plan, skills) = (Plan::of(&audience)?, crate::skill::fingerprint(&audience)?);
@@ -81,12 +85,17 @@ fn keep_budgets(call: &Call, session: &str) -> Result<()> {
 
 impl Plan {
     fn of(audience: &Audience) -> Result<Self> {
+        let servers = crate::mcp::wanted(audience)?;
+        // Whoever registered it, a server's tool is there only if that server's share has it.
+        let shared: HashSet<_> = servers.iter().flat_map(WantedServer::hosted_tools).map(String::as_str).collect();
+        let is_kept =
+            |tool: &&str| if tool.starts_with("mcp__") { shared.contains(tool) } else { audience.permits(tool) };
         let host_tools = audience.host_tools().iter().map(String::as_str).chain(RESOURCE_TOOLS);
         Ok(Self {
-            servers: crate::mcp::wanted(audience)?,
+            denied_tools: host_tools.filter(|tool| !is_kept(tool)).map(String::from).collect(),
+            servers,
             model_tools: crate::model_tool::offered(audience)?,
             search_tool: crate::on_demand::offered(audience)?,
-            denied_tools: host_tools.filter(|tool| !audience.permits(tool)).map(String::from).collect(),
             persona: audience.role().map(|role| role.prompt.clone()),
         })
     }

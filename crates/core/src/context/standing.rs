@@ -37,7 +37,7 @@ pub(super) struct Standing {
 }
 
 /// The store's revision, and how often [`touch`] has been called.
-type Stamp = (i64, u32);
+type Stamp = (crate::store::Revision, u32);
 
 fn stamp(view: &View) -> Result<Stamp> {
     Ok((view.revision()?, view.room.shared::<Agents>().touches.load(Ordering::SeqCst)))
@@ -68,6 +68,10 @@ pub(super) fn facts(room: &Toolroom, session: &str) -> Option<Arc<AgentFacts>> {
     room.shared::<Agents>().live.lock().get(session).map(|agent| agent.facts.clone())
 }
 
+pub fn is_live(room: &Toolroom, session: &str) -> bool {
+    facts(room, session).is_some()
+}
+
 #[derive(Deserialize, TS)]
 pub(super) struct ClosedAgent {
     session: String,
@@ -75,6 +79,8 @@ pub(super) struct ClosedAgent {
 
 pub(super) fn close(call: &Call, ClosedAgent { session }: ClosedAgent) -> Result<()> {
     call.room.shared::<Agents>().live.lock().remove(&session);
+    call.room.unsaved.release::<Conversation>(&session);
+    crate::host::health::note_held_back(call.room, session, None);
     Ok(())
 }
 

@@ -33,7 +33,7 @@ pub(super) fn list(view: &View, resolver: &Resolver) -> Result<Vec<Text>> {
     add(text!("Servers that are off", "已关闭的服务器"), off_in(Origin::Store)?);
     add(
         text!("Servers from bundles, which DSH will turn on again", "来自插件包的服务器（DSH 会重新开启）"),
-        off_in(Origin::Bundle)?,
+        [off_in(Origin::Bundle)?, off_in(Origin::Host)?].concat(),
     );
     let on_demand = known.iter().filter(|it| it.decision.state == State::OnDemand).map(|it| it.name.clone());
     add(

@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use super::bin::{self, BinEntry};
 use crate::scene::tests::{a, on, room, switch};
 use crate::store::{blobs, disk, journal};
-use crate::testing::TestRoom;
+use crate::testing::{TestRoom, User};
 use crate::{Actor, Caller, Result};
 
 fn commit<T>(t: &TestRoom, work: impl FnOnce(&mut crate::store::Tx) -> Result<T>) -> T {
@@ -34,13 +34,13 @@ fn holders(t: &TestRoom, text: &str) -> Vec<std::path::PathBuf> {
 fn the_list_says_what_where_and_by_whom_and_a_model_undoes_only_its_own() {
     let t = room();
     let model = |session: &str| Caller { session: Some(session.into()), ..Caller::new(Actor::Model) };
-    let args = json!({"layer": a(), "kind": "mcp", "ids": ["web"], "state": "on"});
+    let args = json!({"layer": a(), "kind": "mcp", "ids": ["files"], "state": "off"});
     t.room.call("switch.set", args, &model("a"), None).unwrap();
     let entry = latest(&t);
     assert_eq!((&entry["actor"], &entry["layer"], &entry["canUndo"]), (&json!("model"), &a(), &json!(true)));
     save(&t, "later", "by the user");
     assert_eq!(t.room.call("history.undo", undo_args(&entry), &model("b"), None).unwrap_err().code, "undo.nothing");
-    t.room.call("history.undo", json!({}), &model("a"), None).unwrap();
+    t.room.call("history.undo", json!({}), &model("a"), Some(&User::answering("allowed-once"))).unwrap();
     assert_eq!(on(&t, a()), ["files", "global/later", "global/tone", "coding/style"]);
     assert_eq!(t.room.call("bin.purge", json!({"all": true}), &model("a"), None).unwrap_err().code, "bin.user-only");
 }

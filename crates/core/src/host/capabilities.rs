@@ -80,7 +80,10 @@ fn of_server() -> Vec<Need> {
     use Support::{Adapted, Native};
     vec![
         Need("tools", text!("Tools per conversation", "按对话控制工具"), vec![
-            ("tools.restrict", Native, text!("DSH hides and refuses the tools that are off.", "由 DSH 隐藏并拒绝已关闭的工具。")),
+            ("tools.list", Native, text!("DSH hides and refuses the tools that are off.", "由 DSH 隐藏并拒绝已关闭的工具。")),
+        ]),
+        Need("timing", text!("Changes that hold at once", "更改即时生效"), vec![
+            ("agent.preStep", Adapted, text!("Each step waits until Toolroom has set its tools.", "每一步都会等 Toolroom 设置好工具后再开始。")),
         ]),
         Need("mcp", text!("MCP servers", "MCP 服务器"), vec![
             ("mcp-client", Native, text!("They run through DSH's own client.", "通过 DSH 自带的客户端运行。")),

@@ -50,6 +50,8 @@ fn append(room: &Toolroom, line: &str) -> Result<()> {
             }
         }
         Some(_) => {}
+        // A data folder that was deleted stays deleted, so that a backup can take its place.
+        None if !room.home.data.exists() => return Ok(()),
         None => disk::create_private_dir(&room.home.data.join("logs"))?,
     }
     open(&current).and_then(|mut file| file.write_all(line.as_bytes())).at(&current)

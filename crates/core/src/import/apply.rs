@@ -42,14 +42,12 @@ pub(crate) fn apply(tx: &mut Tx, bundles: &[Bundle], choices: &Choices) -> Resul
         );
     }
 
-    let (mut notes, mut added) = (Vec::new(), Vec::new());
+    let mut notes = Vec::new();
     for plan in &mut plans {
         let mut failed = Vec::new();
         for placement in plan.placements.iter().filter(|placement| placement.is_written()) {
             match add(tx, placement, choices, &mut notes) {
-                Ok(()) => {
-                    added.extend(placement.item.content.kind().switch().map(|kind| (kind, placement.name.clone())))
-                }
+                Ok(()) => {}
                 // A domain checks an item before it writes any of it, so the others can go on.
                 Err(error) if is_about_the_item(&error.code) => {
                     plan.problems.push(plan::about(&placement.item.name, error.message));
@@ -61,7 +59,6 @@ pub(crate) fn apply(tx: &mut Tx, bundles: &[Bundle], choices: &Choices) -> Resul
         plan.placements.retain(|placement| !failed.contains(&placement.id));
     }
     for plan in &mut plans {
-        plan.names.added.clone_from(&added);
         for placement in plan.placements.iter().filter(|placement| placement.is_written()) {
             if let Content::Setup { run, .. } = placement.content() {
                 run(tx, &plan.names)?;

@@ -112,6 +112,8 @@ pub(crate) struct Bundle {
     /// It holds no secret, so its servers are shown without masks.
     pub is_public: bool,
     pub items: Vec<Item>,
+    /// The source's own names for servers that go by another: each with the source and the name of that one.
+    pub twins: Vec<(String, (String, String))>,
     /// What the user should know about how it was understood.
     pub notes: Vec<Text>,
     /// What could not be read.

@@ -26,9 +26,3 @@ pub(crate) use names::Names;
 pub(crate) use ops::ops;
 pub(crate) use plan::about;
 pub(crate) use report::{Outcome, Report, preview};
-
-/// An absolute path from one that was typed or pasted, perhaps in the quotes that Windows copies with it.
-pub(crate) fn typed_path(home: &crate::home::Home, typed: &str) -> crate::Result<std::path::PathBuf> {
-    let path = home.pasted(typed);
-    crate::error::AtPath::at(std::path::absolute(&path), &path)
-}

@@ -6,12 +6,11 @@ use super::ItemKind;
 use crate::prelude::*;
 use crate::scene::Scene;
 use crate::scope::{Layer, Opinions, PresetChoice};
+use crate::subagent::ServerMoves;
 
 #[derive(Default)]
 pub(crate) struct Names {
     here: HashMap<(ItemKind, String), String>,
-    /// What the whole import adds. Its files are only staged, so no inventory shows them yet.
-    pub(super) added: Vec<(Kind, String)>,
 }
 
 impl Names {
@@ -22,6 +21,11 @@ impl Names {
     /// The name here of an item that the bundle brought.
     pub fn brought(&self, kind: ItemKind, name: &str) -> Option<&str> {
         self.here.get(&(kind, name.to_owned())).map(String::as_str)
+    }
+
+    pub(super) fn servers(&self) -> ServerMoves {
+        let servers = self.here.iter().filter(|((kind, _), _)| *kind == ItemKind::Mcp);
+        ServerMoves::of(servers.map(|((_, from), to)| (from.as_str(), to.as_str())))
     }
 
     /// A name that the bundle did not bring is taken to mean what it means here.

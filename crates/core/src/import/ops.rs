@@ -48,7 +48,7 @@ impl ImportSource {
                 name
             }
             (Some(path), None, None) => {
-                let path = super::typed_path(home, &path)?;
+                let path = call.outside()?.absolute(&path)?;
                 finds.on_disk(&path)?;
                 path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
             }
@@ -170,7 +170,7 @@ fn apply(call: &Call, args: ImportApply) -> Result<ImportReceipt> {
     if args.turn_on == Some(true) {
         bundle.items.iter_mut().filter(|item| item.content.kind() == ItemKind::Mcp).for_each(|item| item.state = None);
     }
-    let workspace = args.workspace.map(|path| super::typed_path(&call.room.home, &path)).transpose()?;
+    let workspace = args.workspace.map(|path| call.outside()?.absolute(&path)).transpose()?;
     let has_items = !bundle.items.is_empty();
     let mut applied = call.commit(|tx| super::apply(tx, &[bundle], &args.choices))?;
     let mut sessions = Vec::new();

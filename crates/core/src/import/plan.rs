@@ -27,7 +27,7 @@ impl Record for Arrival {
 pub(super) struct Placement<'a> {
     pub id: String,
     pub item: &'a Item,
-    /// For a scene, its profile with the references rewritten.
+    /// For a scene or a persona, its content with the references rewritten.
     rewritten: Option<Content>,
     pub name: String,
     pub outcome: Outcome,
@@ -55,7 +55,8 @@ pub(super) struct Plan<'a> {
 pub(super) fn plan<'a>(view: &View, bundles: &'a [Bundle], ticked: Option<&BTreeSet<String>>) -> Result<Vec<Plan<'a>>> {
     let skills = skill::catalog(view, &Resolver::load(view, &LayerRef::default())?)?;
     let skills = skills.into_iter().map(|listed| (listed.name.clone(), listed)).collect();
-    let mut planner = Planner { view, ticked, skills, claimed: HashMap::new(), spellings: HashMap::new() };
+    let mut planner =
+        Planner { view, ticked, skills, claimed: HashMap::new(), landed: HashMap::new(), spellings: HashMap::new() };
     bundles.iter().map(|bundle| planner.bundle(bundle)).collect()
 }
 
@@ -66,6 +67,8 @@ struct Planner<'a, 'v> {
     skills: HashMap<String, skill::Listed>,
     /// The prints of what earlier items of this import will add, by folded name.
     claimed: HashMap<(ItemKind, String), String>,
+    /// Where each server has come to be, by its source and its name there.
+    landed: HashMap<(String, String), String>,
     /// The names in use, by kind and folded name.
     spellings: HashMap<ItemKind, HashMap<String, String>>,
 }
@@ -74,6 +77,7 @@ impl Planner<'_, '_> {
     fn bundle<'a>(&mut self, bundle: &'a Bundle) -> Result<Plan<'a>> {
         let mut plan = Plan { bundle, placements: Vec::new(), names: Names::default(), problems: Vec::new() };
         let mut items: Vec<_> = bundle.items.iter().collect();
+        let mut twins = bundle.twins.iter().collect::<Vec<_>>();
         items.sort_by_key(|item| item.content.kind());
         let mut seen = HashMap::<String, usize>::new();
         for item in items {
@@ -82,6 +86,9 @@ impl Planner<'_, '_> {
             let count = seen.entry(id.clone()).and_modify(|count| *count += 1).or_insert(1);
             if *count > 1 {
                 id = format!("{id}#{count}");
+            }
+            if kind > ItemKind::Mcp {
+                twins.drain(..).for_each(|(own, twin)| self.note_twin(&mut plan.names, own, twin));
             }
             match self.place(&plan, item, id) {
                 Ok(placement) => {
@@ -93,6 +100,9 @@ impl Planner<'_, '_> {
                     if placement.is_ticked || !placement.outcome.writes() {
                         plan.names.note(kind, &item.name, &placement.name);
                     }
+                    if kind == ItemKind::Mcp {
+                        self.landed.insert((bundle.source.clone(), item.name.clone()), placement.name.clone());
+                    }
                     plan.placements.push(placement);
                 }
                 Err(error) => plan.problems.push(about(&item.name, error.message)),
@@ -101,11 +111,16 @@ impl Planner<'_, '_> {
         Ok(plan)
     }
 
+    fn note_twin(&self, names: &mut Names, own: &str, twin: &(String, String)) {
+        names.note(ItemKind::Mcp, own, self.landed.get(twin).unwrap_or(&twin.1));
+    }
+
     fn place<'a>(&mut self, plan: &Plan<'a>, item: &'a Item, id: String) -> Result<Placement<'a>> {
         let rewritten = match &item.content {
             Content::Scene(scene) => {
                 Some(Content::Scene(Box::new(plan.names.scene(&super::names::rehomed(scene, &item.name, "")))))
             }
+            Content::Persona(text) => plan.names.servers().persona(text).map(|text| Content::Persona(text.into())),
             _ => None,
         };
         let (content, kind) = (rewritten.as_ref().unwrap_or(&item.content), item.content.kind());

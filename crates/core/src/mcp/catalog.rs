@@ -58,6 +58,15 @@ pub enum Origin {
     Home,
     Profile,
     Bundle,
+    /// The host's own MCP manager runs it, or another plugin does.
+    Host,
+}
+
+impl Origin {
+    /// Somebody else keeps its definition.
+    pub fn is_read_only(self) -> bool {
+        matches!(self, Self::Bundle | Self::Host)
+    }
 }
 
 impl From<Level> for Origin {
@@ -80,19 +89,48 @@ pub(super) struct Entry {
     pub marks: Marks,
     /// Another definition has the same name, and lies unused behind this one.
     pub has_twin: bool,
+    /// Its row was renamed, and the host still runs it under this name.
+    former_name: Option<String>,
 }
 
 impl Entry {
     fn stored(name: String, Server { shown, secrets, variables }: Server) -> Self {
         let source = Source::Stored(secrets);
-        Self { name, origin: Origin::Store, shown, variables, source, marks: Marks::default(), has_twin: false }
+        Self {
+            name,
+            origin: Origin::Store,
+            shown,
+            variables,
+            source,
+            marks: Marks::default(),
+            has_twin: false,
+            former_name: None,
+        }
     }
 
     fn row(name: String, origin: Origin, id: String, config: Value, disabled: bool) -> Self {
         let definition = row_config::read(&config);
         let (shown, variables) = (definition.split().0, definition.variables());
         let source = Source::Row { id, config, disabled };
-        Self { name, origin, shown, variables, source, marks: Marks::default(), has_twin: false }
+        Self { name, origin, shown, variables, source, marks: Marks::default(), has_twin: false, former_name: None }
+    }
+
+    /// The name in its tools' names.
+    pub fn running_name(&self) -> &str {
+        self.former_name.as_deref().unwrap_or(&self.name)
+    }
+
+    /// Fails for a server of which only the tools are known.
+    pub fn require_definition(&self) -> Result<()> {
+        let name = &self.name;
+        if self.origin == Origin::Host {
+            fail!(
+                "mcp.hosted",
+                "DSH or another plugin runs \"{name}\" and keeps its settings. Here it can only be switched.",
+                "“{name}”由 DSH 或其他插件运行并保管其配置，在这里只能开关。"
+            );
+        }
+        Ok(())
     }
 
     /// The host runs it, whether or not anybody wants it.
@@ -201,13 +239,29 @@ fn rows(view: &View, is_wanted: impl Fn(&str) -> bool) -> Vec<Entry> {
             |live: &live::HostRow| live.id == row.id || (row.id.starts_with('#') && Some(&live.name) == name.as_ref());
         let live = loaded.iter().position(is_it).map(|index| loaded.remove(index));
         let disabled = live.as_ref().map_or(row.disabled, |live| live.disabled);
-        if let Some(name) = name.or(live.map(|live| live.name)).filter(|name| is_wanted(name)) {
-            entries.push(Entry::row(name, row.level.into(), row.id, row.config, disabled));
+        let running = live.map(|live| live.name);
+        if let Some(name) = name.or(running.clone()).filter(|name| is_wanted(name)) {
+            let former_name = running.filter(|running| *running != name && !disabled);
+            entries.push(Entry { former_name, ..Entry::row(name, row.level.into(), row.id, row.config, disabled) });
         }
     }
-    let bundled = loaded.into_iter().filter(|live| is_wanted(&live.name));
-    entries.extend(bundled.map(|live| Entry::row(live.name, Origin::Bundle, live.id, live.config, live.disabled)));
+    entries.extend(loaded.into_iter().filter(|live| is_wanted(&live.name)).map(|live| {
+        let origin = if live.config.is_null() { Origin::Host } else { Origin::Bundle };
+        Entry::row(live.name, origin, live.id, live.config, live.disabled)
+    }));
     entries
+}
+
+/// Whether a server that both views have would start otherwise in the second.
+pub(crate) fn is_redefined(before: &View, was: &str, after: &View, name: &str) -> Result<bool> {
+    let Some((old, new)) = find(before, was)?.zip(find(after, name)?) else { return Ok(false) };
+    let nameless =
+        |config: &Value| config.as_object().cloned().map(|mut fields| (fields.remove("serverName"), fields).1);
+    Ok(match (&old.source, &new.source) {
+        (Source::Row { config: then, .. }, Source::Row { config: now, .. }) => nameless(then) != nameless(now),
+        (Source::Stored(_), Source::Stored(_)) => old.version() != new.version(),
+        _ => old.shown != new.shown,
+    })
 }
 
 /// The servers whose note, place in the archive or row a change touches. A lock must know of them.
@@ -215,7 +269,7 @@ pub(crate) fn touched_by(tx: &Tx) -> Vec<String> {
     let marked = tx.changed_records().filter(|change| change.kind == Marks::KIND).map(|change| change.key.clone());
     let mut names: Vec<_> = marked.collect();
     if tx.changed_files().any(|change| change.path.ends_with(patch::FILE)) {
-        let [before, after] = [patch::rows(tx), patch::staged_rows(tx)].map(|rows| {
+        let [before, after] = [tx.before(patch::rows), patch::rows(tx)].map(|rows| {
             let servers = rows.into_iter().flatten().filter(|row| row.package == CLIENT);
             servers.map(|row| (row.config, row.disabled)).collect::<Vec<_>>()
         });

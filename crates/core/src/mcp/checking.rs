@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value};
 
-use super::catalog::{self, Source};
+use super::catalog::{self, Origin, Source};
 use super::launch::Surroundings;
 use super::pasting::{PasteSource, ServerPick};
 use super::saving::{Edited, host_name};
@@ -121,7 +121,7 @@ pub fn problems(view: &View) -> Result<Vec<Error>> {
     let home = &view.room.home;
     let surroundings = Surroundings { home, workspace: None, credentials: Default::default() };
     let mut problems = Vec::new();
-    for entry in catalog::all(view)?.into_iter().filter(|entry| !entry.marks.archived) {
+    for entry in catalog::all(view)?.into_iter().filter(|entry| !entry.marks.archived && entry.origin != Origin::Host) {
         if matches!(&entry.source, Source::Row { config, disabled, .. } if *disabled || row_config::has_code(config)) {
             continue;
         }

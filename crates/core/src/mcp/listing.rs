@@ -138,7 +138,12 @@ pub(super) fn export(view: &View, ServerExport { names }: ServerExport) -> Resul
     let named = |names: Vec<String>| names.iter().map(|name| catalog::get(view, name)).collect();
     let global = Resolver::load(view, &LayerRef::default())?;
     let mut servers = Map::new();
+    let is_named = names.is_some();
     for entry in names.map_or_else(|| catalog::all(view), named)? {
+        match entry.require_definition() {
+            Err(_) if !is_named => continue,
+            known => known?,
+        }
         let mut fields = row_config::plain("", &entry.shown);
         fields.shift_remove("transport");
         let kind = match entry.shown.transport {

@@ -29,7 +29,7 @@ pub(super) struct HostRow {
     pub id: String,
     pub name: String,
     pub disabled: bool,
-    /// As written, with its expressions.
+    /// As written, with its expressions. `null` for a server that no row of the loader names.
     pub config: Value,
 }
 
@@ -131,7 +131,8 @@ impl Mount {
 /// The process that serves the resolver's layer. Seen from no workspace, it is the healthiest of any.
 pub(super) fn mount(room: &Toolroom, entry: &Entry, resolver: &Resolver) -> Option<Mount> {
     let workspace = entry.workspace(resolver);
-    let is_it = |key: &MountKey| key.name == entry.name && (workspace.is_none() || key.workspace == workspace);
+    let is_it =
+        |key: &MountKey| key.name == entry.running_name() && (workspace.is_none() || key.workspace == workspace);
     with(room, |facts| {
         let mounts = facts.mounts.iter().filter(|((key, _), mount)| is_it(key) && mount.serves(entry));
         mounts.map(|(_, mount)| mount).min_by_key(|mount| mount.status).cloned()

@@ -9,9 +9,10 @@ use super::{CLIENT, ServerAsk, launch, row_config, seen};
 use crate::patch::{self, Level};
 use crate::prelude::*;
 use crate::scope::{Layer, Opinion};
+use crate::subagent::ServerMoves;
 
 fn writable(view: &View, name: &str) -> Result<Entry> {
-    Some(catalog::get(view, name)?).filter(|entry| entry.origin != Origin::Bundle).ok_or_else(|| read_only(name))
+    Some(catalog::get(view, name)?).filter(|entry| !entry.origin.is_read_only()).ok_or_else(|| read_only(name))
 }
 
 #[derive(Deserialize, TS)]
@@ -30,6 +31,8 @@ pub(super) fn rename(call: &Call, ServerRename { name, to }: ServerRename) -> Re
         }
         crate::scope::forget(tx, Kind::Mcp, &to)?;
         crate::scope::rename(tx, Kind::Mcp, &name, &to)?;
+        let servers = super::known(tx, &Resolver::load(tx, &LayerRef::default())?)?;
+        crate::subagent::follow_server(tx, &ServerMoves::among(&servers, &name, &to))?;
         match entry.source {
             Source::Row { id, mut config, .. } => {
                 config["serverName"] = to.as_str().into();
@@ -134,7 +137,9 @@ pub fn relocate(tx: &mut Tx, name: &str, to: Origin) -> Result<()> {
     let entry = writable(tx, name)?;
     let level = match to {
         _ if to == entry.origin => return Ok(()),
-        Origin::Bundle => fail!("args.invalid", "A server cannot be moved into a bundle.", "不能把服务器移入插件包。"),
+        Origin::Bundle | Origin::Host => {
+            fail!("args.invalid", "A server cannot be moved into a bundle.", "不能把服务器移入插件包。")
+        }
         Origin::Store => None,
         Origin::Home => Some(Level::Home),
         Origin::Profile => Some(Level::Profile),
@@ -144,7 +149,7 @@ pub fn relocate(tx: &mut Tx, name: &str, to: Origin) -> Result<()> {
         (Source::Row { id, config, disabled }, None) => adopt(tx, name, id, config, *disabled),
         (Source::Stored(_), level) => {
             let config = row_config::write(&Value::Null, name, &launch::for_a_row(name, entry.definition(tx)?)?)?;
-            let rows = patch::staged_rows(tx)?;
+            let rows = patch::rows(tx)?;
             let mut ids =
                 (1..).map(|n| if n == 1 { format!("mcp-server-{name}") } else { format!("mcp-server-{name}-{n}") });
             let id = ids.find(|id| rows.iter().all(|row| row.id != *id)).unwrap_or_default();

@@ -27,14 +27,15 @@ mod split;
 mod tests;
 mod wanted;
 
-pub(crate) use catalog::touched_by;
 pub use catalog::{Origin, Server, names, origin};
+pub(crate) use catalog::{is_redefined, touched_by};
 pub use checking::problems;
 pub use definition::{Definition, Reconnect, Transport};
 pub use draft::{Draft, ServerAsk, ServerPreview};
 pub use foreign::{Parsed, parse, transport_of};
 pub use managing::{lacking_in_a_row, relocate, set_archived};
 pub use mask::{MASK, mask_arguments};
+pub(crate) use names::host_tool_name;
 pub(crate) use row_config::refused_key;
 pub use saving::{add, draft, portable_draft, replace, set_note};
 pub use secrets::sweep_secrets;
@@ -57,7 +58,9 @@ pub(crate) fn ops() -> Vec<Op> {
         Op::task("mcp.import", "Adds servers from pasted text, and skips names that exist.", pasting::import)
             .writes()
             .confirms(),
-        Op::task("mcp.save", "Creates or updates a server. A mask keeps its secret.", saving::save).writes().confirms(),
+        Op::task("mcp.save", "Creates or updates a server. A mask keeps its secret.", saving::save)
+            .one_change()
+            .confirms(),
         Op::task("mcp.test", "Connects once to a server, saved or not, and lists its tools.", checking::test)
             .guarded()
             .confirms(),

@@ -39,7 +39,8 @@ impl<'a> Placeholder<'a> {
             ("userHome", _) => Self::UserHome,
             ("/" | "pathSeparator", _) => Self::Separator,
             _ => Self::Variable {
-                name: Some(name.strip_prefix("env:").unwrap_or(name)).filter(|n| is_variable(n))?,
+                name: Some(name.strip_prefix("env:").or(name.strip_prefix("credential:")).unwrap_or(name))
+                    .filter(|n| is_variable(n))?,
                 default,
             },
         })

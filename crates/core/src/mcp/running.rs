@@ -27,6 +27,7 @@ fn evaluated(call: &Call, name: &str, config: &Value) -> Result<Value> {
 }
 
 pub(super) fn launch(call: &Call, entry: &Entry, workspace: Option<&Path>) -> Result<Launch> {
+    entry.require_definition()?;
     if let Source::Row { config, .. } = &entry.source {
         return launch_row(call, &entry.name, config);
     }
@@ -152,7 +153,7 @@ fn control(
 ) -> Result<ServerOutcome> {
     let layer = args.layer.unwrap_or_default();
     let (entry, resolver) = call.read(|view| Ok((catalog::get(view, &args.name)?, Resolver::load(view, &layer)?)))?;
-    admit(&entry)?;
+    entry.require_definition().and_then(|()| admit(&entry))?;
     let key = MountKey { name: args.name, workspace: entry.workspace(&resolver) };
     call.ask::<Value>(task, json!({ "key": key, "version": (!entry.is_hosted()).then(|| entry.version()) }))?;
     let mount = live::mount(call.room, &entry, &resolver);

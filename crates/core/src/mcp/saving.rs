@@ -107,8 +107,8 @@ pub(super) fn taken(name: &str) -> Error {
 pub(super) fn read_only(name: &str) -> Error {
     error!(
         "mcp.read-only",
-        "\"{name}\" comes from a bundle, so it cannot be changed here. You can still switch it and its tools.",
-        "“{name}”来自插件包，不能在这里修改。仍然可以开关它和它的工具。"
+        "\"{name}\" comes from a bundle or from DSH, so it cannot be changed here. You can still switch it and its tools.",
+        "“{name}”来自插件包或 DSH，不能在这里修改。仍然可以开关它和它的工具。"
     )
 }
 
@@ -147,7 +147,7 @@ fn update(tx: &mut Tx, old: &Entry, fields: Map<String, Value>) -> Result<()> {
     if new == *config {
         return Ok(());
     }
-    if old.origin == Origin::Bundle {
+    if old.origin.is_read_only() {
         return Err(read_only(&old.name));
     }
     patch::set_config(tx, id, new)
@@ -202,7 +202,9 @@ pub fn draft(view: &View, name: &str) -> Result<Draft> {
 
 /// As [`draft`], for use on another machine, where a row's JavaScript would be taken for text.
 pub fn portable_draft(view: &View, name: &str) -> Result<Draft> {
-    if let Source::Row { config, .. } = &catalog::get(view, name)?.source {
+    let entry = catalog::get(view, name)?;
+    entry.require_definition()?;
+    if let Source::Row { config, .. } = &entry.source {
         row_config::require_plain(config)?;
     }
     draft(view, name)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::catalog::{self, Entry};
 use super::live::{self, MountKey, Status};
-use super::names::without_server;
+use super::names::{host_tool_name, without_server};
 use super::seen::KnownTool;
 use crate::context::Audience;
 use crate::prelude::*;
@@ -17,6 +17,16 @@ pub struct KnownServer {
     pub note: String,
     pub instructions: String,
     pub tools: Arc<Vec<KnownTool>>,
+}
+
+impl KnownServer {
+    /// A tool that has not been seen is decided by its name alone.
+    pub fn decide(&self, resolver: &Resolver, tool: &str) -> Decision {
+        match self.tools.iter().find(|known| known.name == tool) {
+            Some(known) => tool_decision(resolver, &self.name, &self.decision, known),
+            None => resolver.decide_tool(&self.decision, &format!("{}/{tool}", self.name)),
+        }
+    }
 }
 
 fn in_use(view: &View) -> Result<impl Iterator<Item = Entry>> {
@@ -86,6 +96,13 @@ pub(crate) struct WantedServer {
     in_reach: bool,
 }
 
+impl WantedServer {
+    /// The tools that the host registers, and that the agent may keep.
+    pub fn hosted_tools(&self) -> &[String] {
+        if self.version.is_none() { &self.tools } else { &[] }
+    }
+}
+
 /// Each server that must run for the agent, and each that the host runs anyway.
 pub(crate) fn wanted(audience: &Audience) -> Result<Vec<WantedServer>> {
     Ok(catalog::all(audience.view)?.iter().filter_map(|entry| share_of(audience, entry)).collect())
@@ -99,16 +116,21 @@ fn share_of(audience: &Audience, entry: &Entry) -> Option<WantedServer> {
     }
     let offer = live::offer(room, entry, live::mount(room, entry, resolver).as_ref());
     let known = offer.as_ref().map_or(&[][..], |offer| &offer.tools);
+    // A persona's limits name a renamed row as it is called now.
+    let is_permitted = |tool: &KnownTool| match entry.running_name() == name {
+        true => audience.permits(&tool.host_name),
+        false => audience.permits(&host_tool_name(name, &tool.name)),
+    };
     let is_shown = |tool: &&KnownTool| {
         let state = tool_decision(resolver, name, &decision, tool).state;
-        audience.has(Kind::McpTool, &format!("{name}/{}", tool.name), state) && audience.permits(&tool.host_name)
+        audience.has(Kind::McpTool, &format!("{name}/{}", tool.name), state) && is_permitted(tool)
     };
     let tools: Vec<_> = known.iter().filter(is_shown).map(|tool| tool.host_name.clone()).collect();
-    let is_barred = !known.is_empty() && !known.iter().any(|tool| audience.permits(&tool.host_name));
+    let is_barred = !known.is_empty() && !known.iter().any(is_permitted);
     let in_reach = !tools.is_empty() || (decision.state == State::On && !is_barred);
     // A server on demand is started once, to learn what it has.
     (in_reach || offer.is_none() || entry.is_hosted()).then(|| WantedServer {
-        key: MountKey { name: name.clone(), workspace: entry.workspace(resolver) },
+        key: MountKey { name: entry.running_name().to_owned(), workspace: entry.workspace(resolver) },
         version: (!entry.is_hosted()).then(|| entry.version()),
         tools,
         in_reach,

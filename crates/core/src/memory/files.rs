@@ -11,8 +11,9 @@ use crate::Error;
 use crate::home::Home;
 use crate::prelude::*;
 use crate::scene::EVERYWHERE;
-use crate::store::{FileCache, disk};
+use crate::store::DirEntry;
 use crate::text::frontmatter::Document;
+use crate::text::markdown_stem;
 
 pub(super) const DEFAULT_ORDER: i64 = 1000;
 pub(super) const MAX_DEPTH: usize = 8;
@@ -83,18 +84,17 @@ pub fn scene_of(id: &str) -> &str {
     id.split_once('/').map_or(id, |(scene, _)| scene)
 }
 
-pub(crate) fn markdown_stem(file_name: &str) -> Option<&str> {
-    file_name.rsplit_once('.').filter(|(_, ending)| ending.eq_ignore_ascii_case("md")).map(|(stem, _)| stem)
-}
-
 /// The folders that hold something, those that every scene shares first.
 pub(crate) fn folders(view: &View) -> Result<Vec<String>> {
     // Moving or deleting a scene can leave empty folders behind, which must not keep it alive.
-    let holds_file =
-        |path: &Path| walkdir::WalkDir::new(path).into_iter().flatten().any(|entry| !entry.file_type().is_dir());
-    let entries = disk::entries(&dir(&view.room.home))?.into_iter();
+    let holds_file = |path: &Path| {
+        let on_disk = walkdir::WalkDir::new(path).into_iter().flatten().filter(|entry| !entry.file_type().is_dir());
+        view.changes_under(path).iter().any(|(_, change)| change.after.is_some())
+            || on_disk.into_iter().any(|entry| entry.path_is_symlink() || view.is_file(entry.path()))
+    };
+    let entries = view.entries(&dir(&view.room.home))?.into_iter();
     let mut names: Vec<_> =
-        entries.filter(|(_, path)| path.is_dir() && holds_file(path)).map(|(name, _)| name).collect();
+        entries.filter(|entry| !entry.is_file && holds_file(&entry.path)).map(|entry| entry.name).collect();
     names.sort_by_key(|name| EVERYWHERE.iter().position(|shared| shared == name).unwrap_or(EVERYWHERE.len()));
     Ok(names)
 }
@@ -109,7 +109,7 @@ pub(super) struct Place {
 impl Place {
     /// `None` if the file has gone since.
     pub fn read(self, view: &View) -> Result<Option<Memory>> {
-        let document = view.room.shared::<FileCache<Document>>().get(&self.path, super::header::parse)?;
+        let document = view.parsed(&self.path, super::header::parse)?;
         Ok(document.map(|document| Memory { id: self.id, path: self.path, is_bundle: self.is_bundle, document }))
     }
 }
@@ -123,7 +123,7 @@ pub(super) struct Scan {
 
 pub(super) fn scan(view: &View, scene: &str) -> Result<Scan> {
     let mut scan = Scan::default();
-    scan.visit(&dir(&view.room.home).join(scene), scene, 0)?;
+    scan.visit(view, &dir(&view.room.home).join(scene), scene, 0)?;
     scan.found.sort_by(|a, b| (&a.id, b.is_bundle, &a.path).cmp(&(&b.id, a.is_bundle, &b.path)));
     scan.found.dedup_by(|hidden, kept| {
         let (path, other) = (hidden.path.display(), kept.path.display());
@@ -141,24 +141,18 @@ pub(super) fn scan(view: &View, scene: &str) -> Result<Scan> {
 }
 
 impl Scan {
-    fn visit(&mut self, folder: &Path, prefix: &str, depth: usize) -> Result<()> {
-        for entry in disk::optional(std::fs::read_dir(folder), folder)?.into_iter().flatten() {
-            let entry = entry.at(folder)?;
-            let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
-            let kind = entry.file_type().at(&path)?;
-            if name.starts_with('.') {
-                continue;
-            }
-            if kind.is_file() || (kind.is_symlink() && path.is_file()) {
+    fn visit(&mut self, view: &View, folder: &Path, prefix: &str, depth: usize) -> Result<()> {
+        for DirEntry { name, path, is_file, is_link } in view.entries(folder)? {
+            if is_file {
                 let id = markdown_stem(&name).map(|stem| format!("{prefix}/{stem}"));
                 self.found.extend(id.map(|id| Place { id, path, is_bundle: false }));
                 continue;
             }
             let id = format!("{prefix}/{name}");
-            match main_file_names(&name).into_iter().map(|main| path.join(main)).find(|main| main.is_file()) {
+            match main_file_names(&name).into_iter().map(|main| path.join(main)).find(|main| view.is_file(main)) {
                 Some(main) => self.found.push(Place { id, path: main, is_bundle: true }),
-                None if kind.is_dir() && depth < MAX_DEPTH => {
-                    let outcome = self.visit(&path, &id, depth + 1);
+                None if !is_link && depth < MAX_DEPTH => {
+                    let outcome = self.visit(view, &path, &id, depth + 1);
                     self.problems.extend(outcome.err());
                 }
                 None => {}
@@ -208,7 +202,7 @@ pub(super) fn all_with_problems(view: &View, problems: &mut Vec<Error>) -> Resul
 
 /// An id is only ever compared with what a scan found, so it cannot lead anywhere else.
 pub(super) fn find(view: &View, id: &str) -> Result<Option<Memory>> {
-    if !disk::entries(&dir(&view.room.home))?.iter().any(|(scene, _)| scene == scene_of(id)) {
+    if !view.entries(&dir(&view.room.home))?.iter().any(|scene| scene.name == scene_of(id)) {
         return Ok(None);
     }
     let place = scan(view, scene_of(id))?.found.into_iter().find(|place| place.id == id);

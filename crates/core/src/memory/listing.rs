@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::files::{self, Memory};
-use super::selection::{MAX_DESCRIPTION_CHARS, scenes_in_effect, select};
+use super::selection::{MAX_DESCRIPTION_CHARS, select};
 use crate::context::one_line;
 use crate::prelude::*;
 use crate::search::{Query, Snippet};
@@ -81,7 +81,7 @@ pub(super) fn list(view: &View, args: MemoryList) -> Result<MemoryPage> {
         tags: memory.tags(),
         bytes: memory.document.body.len(),
         attachments: memory.attachments().len(),
-        in_scene: scenes_in_effect(&resolver).any(|scene| scene == memory.scene()),
+        in_scene: resolver.is_in_effect(&memory.id),
         skipped: skipped.contains(&memory.id.as_str()),
         hit: query.as_ref().map(|query| query.snippet(&memory.document.body)).filter(|hit| !hit.marks.is_empty()),
         decision: resolver.decide(Kind::Memory, &memory.id, State::On),

@@ -12,7 +12,7 @@ mod tests;
 mod transfer;
 
 pub use files::{Memory, all, dir, in_scene, require, scene_of};
-pub(crate) use files::{count, folders, markdown_stem};
+pub(crate) use files::{count, folders};
 pub(crate) use placing::{copy, is_taken, movable_folder, move_scene};
 pub use selection::{Selected, Selection, select};
 pub(crate) use selection::{context, context_files, scenes_in_effect};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::files::{self, MAX_DEPTH, markdown_stem, scene_of};
+use super::files::{self, MAX_DEPTH, scene_of};
 use super::placing::{self, Occupied};
 use super::saving::{self, MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS, MAX_FILE_BYTES};
 use crate::archive::{self, Download, File, Upload};
@@ -10,7 +10,7 @@ use crate::prelude::*;
 use crate::scene::{self, EVERYWHERE};
 use crate::scope::switches;
 use crate::store::disk;
-use crate::text::{decode, name};
+use crate::text::{decode, markdown_stem, name};
 
 #[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]
@@ -42,7 +42,8 @@ struct Incoming {
 
 pub(super) fn import(call: &Call, args: MemoryImport) -> Result<MemoriesImported> {
     let mut sources = args.files.iter().flatten().map(Upload::read).collect::<Vec<_>>();
-    sources.extend(args.path.map(|path| archive::read_path(&call.room.home.pasted(&path))));
+    let outside = call.outside()?;
+    sources.extend(args.path.map(|path| archive::read_path(&outside.path(&path))));
     // With one source, its failure is the whole outcome. Among several, it costs only itself.
     if let [Err(failure)] = &sources[..] {
         return Err(failure.clone());

@@ -99,25 +99,37 @@ pub(super) fn read(view: &View, predecessors: &[Bundle]) -> Result<Vec<Bundle>> 
     known.extend(here.iter().map(|draft| (draft.name.as_str(), &draft.definition)));
 
     let mut bundles: Vec<Bundle> = Vec::new();
-    for agent in agents(&view.room.home, THIS_SYSTEM) {
+    for agent in agents(view.outside()?.home, THIS_SYSTEM) {
         let mut bundle = read_agent(&agent);
         for mut item in std::mem::take(&mut bundle.items) {
             let twin = server_of(&item).and_then(|(_, own)| known.iter().find(|(_, other)| *other == own));
+            // As the agent spells it in its tools' names.
+            let spelled = server_of(&item).map(|_| own_name(&item));
             // Under that name it shows as already here.
             if let Some((name, _)) = twin {
                 item.name = (*name).to_owned();
             }
-            let mut earlier = bundles.iter_mut().flat_map(|other| &mut other.items);
-            match earlier.find(|other| is_same_server(other, &item)) {
-                Some(first) if first.also_in.contains(&bundle.title) => {}
-                Some(first) => first.also_in.push(bundle.title.clone()),
-                None if bundle.items.iter().any(|other| is_same_server(other, &item)) => {}
-                None => bundle.items.push(item),
-            }
+            let earlier = bundles.iter_mut().flat_map(|other| other.items.iter_mut().map(|it| (&other.source, it)));
+            let first = match earlier.into_iter().find(|(_, other)| is_same_server(other, &item)) {
+                Some((source, first)) => {
+                    first.also_in.extend((!first.also_in.contains(&bundle.title)).then(|| bundle.title.clone()));
+                    (source.clone(), first.name.clone())
+                }
+                None => match bundle.items.iter().find(|other| is_same_server(other, &item)) {
+                    Some(first) => (bundle.source.clone(), first.name.clone()),
+                    None => (bundle.source.clone(), bundle.items.push_mut(item).name.clone()),
+                },
+            };
+            bundle.twins.extend(spelled.map(|spelled| (spelled, first)));
         }
         bundles.extend((!bundle.is_empty()).then_some(bundle));
     }
     Ok(bundles)
+}
+
+fn own_name(item: &Item) -> String {
+    let Content::Server(draft) = &item.content else { return item.name.clone() };
+    draft.name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_")
 }
 
 fn server_of(item: &Item) -> Option<(&str, &Definition)> {

@@ -6,7 +6,7 @@ pub(crate) fn ops() -> Vec<Op> {
     vec![
         Op::read("migrate.offer", "Names what there is to move in from, until that is done or put off.", offer),
         Op::write("migrate.dismiss", "Stops the offer to move in.", |tx, _: NoArgs| tx.put("", &Answered {})),
-        Op::read("migrate.preview", "Lists what the predecessors and other agents hold.", preview),
+        Op::read("migrate.preview", "Lists what the predecessors and other agents hold.", preview).guarded(),
         Op::task("migrate.apply", "Imports the predecessors' data, and other agents' if asked, as one change.", apply)
             .writes()
             .confirms(),

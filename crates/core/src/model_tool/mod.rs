@@ -2,6 +2,8 @@
 
 mod card;
 pub(crate) mod consent;
+#[cfg(test)]
+mod consent_tests;
 mod listing;
 mod sets;
 #[cfg(test)]

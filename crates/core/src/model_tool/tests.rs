@@ -1,33 +1,9 @@
-use std::cell::RefCell;
-
 use serde_json::{Value, json};
 
-use crate::testing::TestRoom;
-use crate::{Actor, Caller, Host, Result};
+use crate::testing::{TestRoom, User};
 
-/// A user who gives one answer to every card.
-struct User {
-    answer: &'static str,
-    cards: RefCell<Vec<String>>,
-}
-
-impl Host for User {
-    fn ask(&self, task: &str, args: Value) -> Result<Value> {
-        assert_eq!(task, "consent.ask");
-        self.cards.borrow_mut().push(args["en"].as_str().unwrap().to_owned());
-        Ok(self.answer.into())
-    }
-}
-
-/// What the model reads, and the cards that the user saw.
 fn call_in(t: &TestRoom, session: &str, answer: &'static str, name: &str, args: Value) -> (String, Vec<String>) {
-    let user = User { answer, cards: RefCell::default() };
-    let request = json!({"session": session, "name": name, "args": args});
-    let reply = match t.room.call("modelTool.call", request, &Caller::new(Actor::Shim), Some(&user)) {
-        Ok(text) => text.as_str().unwrap().to_owned(),
-        Err(failure) => format!("{}: {}", failure.code, failure.message.en),
-    };
-    (reply, user.cards.take())
+    t.model(session, &User::answering(answer), name, args)
 }
 
 fn call(t: &TestRoom, name: &str, args: Value) -> (String, Vec<String>) {
@@ -106,12 +82,12 @@ fn a_mistake_is_explained_before_anyone_is_asked() {
 }
 
 #[test]
-fn a_switch_goes_to_the_current_layer_and_only_a_global_one_asks() {
+fn a_switch_goes_to_the_current_layer_and_asks_if_it_widens_or_is_global() {
     let t = with_every_tool();
     t.ok("persona.save", json!({"name": "p", "body": "P"}));
     let state = |layer: Value| t.ok("persona.list", json!({"layer": layer}))["items"][0]["state"].clone();
     let (reply, cards) = call(&t, "subagent_manager_switch", json!({"name": "p", "enabled": "true"}));
-    assert!(reply.contains("for this conversation") && cards.is_empty(), "{reply}");
+    assert!(reply.contains("for this conversation") && cards[0].ends_with("Comes on: persona p"), "{reply} {cards:?}");
     assert_eq!([state(json!({"session": "s"})), state(json!("global"))], ["on", "off"]);
     let (reply, cards) = call(&t, "subagent_manager_switch", json!({"name": "p", "enabled": false, "scope": "global"}));
     assert!(reply.contains("still holds here") && cards == ["Turn off persona p globally"], "{reply}");
@@ -119,7 +95,7 @@ fn a_switch_goes_to_the_current_layer_and_only_a_global_one_asks() {
     t.ok("settings.set", json!({"scope": "global"}));
     assert_eq!(
         call(&t, "subagent_manager_switch", json!({"name": "p", "enabled": true})).1,
-        ["Turn on persona p globally"]
+        ["Turn on persona p globally · Comes on: persona p"]
     );
     t.ok("switch.block", json!({"kind": "persona", "ids": ["p"], "blocked": true}));
     assert!(call(&t, "subagent_manager_switch", json!({"name": "p", "enabled": true})).0.starts_with("switch.blocked"));
@@ -166,9 +142,10 @@ fn the_card_shows_the_whole_command_and_no_secret() {
     let args = json!({"server": "db", "command": "npx", "args": "-y db --token hunter22 \"a\u{202e} b\"", "env": "PASS=hunter33\nB=${B}"});
     let (reply, cards) = call(&t, "mcp_manager_save", args);
     let expected = r#"npx -y db --token •••••• "a\u{202e} b" · env: {"PASS":"••••••","B":"${B}"}"#;
-    assert_eq!(cards, [format!("Save an MCP server · name: \"db\" · {expected}")], "{reply}");
-    let (_, cards) = call(&t, "mcp_manager_save", json!({"server": "db", "args": "other"}));
-    assert!(cards[0].contains("npx other · env:"), "{cards:?}");
+    assert_eq!(cards, [format!("Save an MCP server · Comes on: MCP server db · name: \"db\" · {expected}")], "{reply}");
+    let (second, cards) =
+        call(&t, "mcp_manager_save", json!({"server": "db", "args": "other", "env": "PASS=hunter44"}));
+    assert!(cards.concat().contains("npx other · env:"), "{second} {cards:?}");
     let listed = call(&t, "mcp_manager_list", json!({"all": true, "tools": true})).0;
     assert!(listed.starts_with("- db: on") && !format!("{reply}{listed}{cards:?}").contains("hunter"));
 }

@@ -56,7 +56,8 @@ pub(super) const OFFSET: Param = optional("offset", Shape::Count, "");
 pub(super) const ENABLED: Param = required("enabled", Shape::Flag, "");
 
 pub(super) const ALWAYS: Option<fn() -> Text> = Some(|| text!("Always", "每次"));
-pub(super) const IF_GLOBAL: Option<fn() -> Text> = Some(|| text!("For a global change", "全局更改时"));
+pub(super) const IF_GLOBAL: Option<fn() -> Text> =
+    Some(|| text!("To turn something on, and for a global change", "开启内容以及全局更改时"));
 pub(super) const UNLESS_WAIVED: Option<fn() -> Text> =
     Some(|| text!("Unless a setting waives it", "除非已在设置中免除"));
 

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::tool::Tool;
-use super::{card, consent, refusal};
+use super::{consent, refusal};
 use crate::Caller;
 use crate::context::{Audience, one_line};
 use crate::prelude::*;
@@ -105,40 +105,22 @@ impl Turn<'_> {
         Ok(items.swap_remove(0).decision)
     }
 
-    /// Switches items in the target layer. The user is asked if that is the global one, or if there is a `concern`.
-    pub fn switch(&self, kind: Kind, ids: &[impl AsRef<str>], on: bool, concern: Option<Text>) -> Result<String> {
+    /// Switches items in the target layer.
+    pub fn switch(&self, kind: Kind, ids: &[impl AsRef<str>], on: bool) -> Result<String> {
         let (layer, ids) = (self.target()?, ids.iter().map(AsRef::as_ref).collect::<Vec<_>>());
-        if on && let Some((id, _)) = self.decisions(kind, &ids)?.iter().find(|(_, now)| now.reason == Reason::Block) {
+        let decisions = || self.look(|it| inventory::decide_each(it.view, &it.resolver, kind, &ids));
+        if on && let Some((id, _)) = decisions()?.iter().find(|(_, now)| now.reason == Reason::Block) {
             let why = format!("The user has turned {id} off everywhere. Only they can lift that, in the Tools panel.");
             return Err(refusal("switch.blocked", why));
         }
-        let id = self.call.read(|view| {
-            let id = crate::ops::parse_args::<LayerRef>(layer.clone())?.id(view)?;
-            crate::scope::lock::require_unlocked(view, &id).map(|()| id)
-        })?;
         let args = json!({"layer": layer, "kind": kind, "ids": ids, "state": if on { "on" } else { "off" }});
-        if id == LayerId::Global || concern.is_some() {
-            consent::ask(self.call, self.session, card::for_switch(kind, &ids, on, &id, concern))?;
-        }
         let receipt = self.change("switch.set", args)?;
-        let decided = self.decisions(kind, &ids).unwrap_or_default();
+        let decided = decisions().unwrap_or_default();
         let is_overruled = decided.iter().any(|(_, now)| (now.state == State::On) != on);
         Ok(if is_overruled {
             receipt + " This conversation has a setting of its own, which still holds here."
         } else {
             receipt
-        })
-    }
-
-    /// From the list, as a skill follows its source and a tool its server. A tool not seen yet is in no list.
-    fn decisions<'i>(&self, kind: Kind, ids: &[&'i str]) -> Result<Vec<(&'i str, Decision)>> {
-        self.look(|Audience { view, resolver, .. }| {
-            let listed = inventory::items(view, resolver, kind)?;
-            let decide = |id: &str| match listed.iter().find(|item| item.id == id) {
-                Some(item) => item.decision.clone(),
-                None => resolver.decide(kind, id, State::Off),
-            };
-            Ok(ids.iter().map(|id| (*id, decide(id))).collect())
         })
     }
 

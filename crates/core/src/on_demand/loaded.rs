@@ -56,11 +56,6 @@ impl Loaded {
     }
 }
 
-/// A fork's history holds its source's searches, so it has what they loaded.
-pub fn copy_loaded(tx: &mut Tx, source: &str, fork: &str) -> Result<()> {
-    tx.get::<Loaded>(source)?.map_or(Ok(()), |loaded| tx.put(fork, &loaded))
-}
-
 pub fn forget_loaded(tx: &mut Tx, session: &str) -> Result<()> {
     tx.delete::<Loaded>(session)
 }

@@ -8,7 +8,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
-pub use loaded::{Loaded, copy_loaded, forget_loaded};
+pub use loaded::{Loaded, forget_loaded};
 pub(crate) use search::{SearchTool, offered};
 pub(crate) use shelf::SKILL_TOOL;
 pub(crate) use summary::context;

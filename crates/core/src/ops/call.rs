@@ -39,11 +39,15 @@ pub struct Caller {
     pub confirmed: Option<bool>,
     /// A name of the caller's choice, under which it can follow and cancel the operation.
     pub job: Option<String>,
+    #[serde(skip)]
+    #[ts(skip)]
+    pub consent: crate::model_tool::consent::Consent,
 }
 
 impl Caller {
     pub fn new(actor: Actor) -> Self {
-        Self { actor, session: None, language: None, token: None, pass: None, confirmed: None, job: None }
+        let (session, language, token, pass, confirmed, job, consent) = Default::default();
+        Self { actor, session, language, token, pass, confirmed, job, consent }
     }
 }
 
@@ -122,11 +126,11 @@ impl Call<'_> {
         if op.needs_host {
             self.host()?;
         }
-        if op.confirms && self.caller.actor == Actor::Model {
-            crate::model_tool::consent::obtain(self, op, &args)?;
-        }
         fault::point(op.name);
-        (op.handler)(self, args)
+        if self.caller.actor != Actor::Model {
+            return (op.handler)(self, args);
+        }
+        crate::model_tool::consent::run(self, op, &args, |caller| (op.handler)(&Call { caller, ..*self }, args.clone()))
     }
 
     pub fn read<T>(&self, work: impl FnOnce(&View) -> Result<T>) -> Result<T> {
@@ -144,11 +148,6 @@ impl Call<'_> {
     /// Runs another operation, with all its checks.
     pub fn run_as(&self, caller: &Caller, op: &str, args: Value) -> Result<Value> {
         self.room.dispatch(op, args, caller, self.host)
-    }
-
-    /// Checks the caller as [`Op::reveals`] would, for an operation that hands out secrets only when asked to.
-    pub fn require_reveal(&self) -> Result<()> {
-        crate::access::check(self.room, self.caller, self.op.name, Clearance::Reveal)
     }
 
     pub fn has_host(&self) -> bool {

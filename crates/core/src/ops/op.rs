@@ -31,6 +31,10 @@ pub struct Op {
     pub reveals: bool,
     /// Only the shim may call it.
     pub internal: bool,
+    /// All that it does is one commit, so a model can be asked after that has been rehearsed.
+    pub is_one_change: bool,
+    /// A conversation waits for it, so it gives up on a write lock that is not free.
+    pub is_impatient: bool,
     /// See [`Op::check`].
     pub(super) is_check: bool,
     pub undo: Undo,
@@ -52,7 +56,7 @@ impl Op {
 
     /// Makes one change under the write lock, so it must be quick.
     pub fn write<A: Args, R: Output>(name: &'static str, doc: &'static str, run: fn(&mut Tx, A) -> Result<R>) -> Self {
-        Self::new(name, doc, move |call, args| call.commit(|tx| run(tx, args))).writes()
+        Self::new(name, doc, move |call, args| call.commit(|tx| run(tx, args))).one_change()
     }
 
     /// Does slow work or talks to the host, and reads and commits as it needs. Mark it if it [`Op::writes`].
@@ -81,6 +85,8 @@ impl Op {
             sensitive: false,
             reveals: false,
             internal: false,
+            is_one_change: false,
+            is_impatient: false,
             is_check: false,
             undo: Undo::Never,
             signature: Types::signature::<A, R>,
@@ -90,6 +96,14 @@ impl Op {
 
     pub fn writes(self) -> Self {
         Self { writes: true, undo: Undo::Journal, ..self }
+    }
+
+    pub fn one_change(self) -> Self {
+        Self { is_one_change: true, ..self.writes() }
+    }
+
+    pub fn impatient(self) -> Self {
+        Self { is_impatient: true, ..self }
     }
 
     pub fn irreversible(self) -> Self {

@@ -2,7 +2,7 @@ use super::manifest::PackKind;
 use super::place::{self, PackExported, PackSource};
 use super::read::Pack;
 use super::{export, project, snapshot};
-use crate::import::{self, Applied, Choices, Report, typed_path};
+use crate::import::{self, Applied, Choices, Report};
 use crate::prelude::*;
 
 const SNAPSHOT_FILE: &str = "toolroom-snapshot.zip";
@@ -22,7 +22,7 @@ pub(crate) fn ops() -> Vec<Op> {
             "Tells whether a workspace's project has a pack, and the answer to it.",
             project::offer,
         ),
-        Op::read("projectPack.preview", "As `pack.preview`, for a project's pack.", project::preview),
+        Op::read("projectPack.preview", "As `pack.preview`, for a project's pack.", project::preview).guarded(),
         Op::write(
             "projectPack.accept",
             "Imports a project's pack and enters its scene in that workspace.",
@@ -58,7 +58,7 @@ struct PackExport {
 }
 
 fn export_scene(call: &Call, PackExport { scene, path, layer }: PackExport) -> Result<PackExported> {
-    let path = path.map(|path| typed_path(&call.room.home, &path)).transpose()?;
+    let path = path.map(|path| call.outside()?.absolute(&path)).transpose()?;
     let pack = call.read(|view| export::scene_pack(view, &scene, &layer.unwrap_or_default()))?;
     place::deliver(call, &format!("{scene}.scene.zip"), path.as_deref(), pack)
 }
@@ -72,7 +72,7 @@ struct SnapshotExport {
 }
 
 fn export_snapshot(call: &Call, args: SnapshotExport, with_secrets: bool) -> Result<PackExported> {
-    let path = args.path.map(|path| typed_path(&call.room.home, &path)).transpose()?;
+    let path = args.path.map(|path| call.outside()?.absolute(&path)).transpose()?;
     // A folder is written through the journal, which must never hold a secret.
     if path.as_deref().is_some_and(|path| !place::is_zip(path)) {
         fail!("args.invalid", "A snapshot's file name must end in .zip.", "快照的文件名须以 .zip 结尾。");

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::manifest;
 use super::read::IN_PROJECT;
 use crate::archive::{self, Contents, Download, File, Remote, Upload};
-use crate::import::{library, typed_path};
+use crate::import::library;
 use crate::prelude::*;
 use crate::store::disk;
 
@@ -25,7 +25,7 @@ impl PackSource {
             (Some(url), None) if archive::is_git_url(url) => {
                 Remote::parse(url)?.read(home, None, &|| call.is_cancelled())
             }
-            (Some(path), None) => read_path(&typed_path(home, path)?),
+            (Some(path), None) => read_path(&call.outside()?.absolute(path)?),
             (None, Some(upload)) => upload.read(),
             _ => fail!("args.invalid", "Give either path or file.", "请提供 path 或 file 之一。"),
         }

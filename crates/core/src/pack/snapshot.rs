@@ -45,7 +45,7 @@ pub(super) fn export(view: &View, with_secrets: bool) -> Result<(Vec<File>, Vec<
     manifest.layers = view.all::<Layer>()?.into_iter().collect();
     let in_use = mcp::known(view, &Resolver::load(view, &LayerRef::default())?)?;
     for server in mcp::names(view)? {
-        if mcp::origin(view, &server)? == mcp::Origin::Bundle {
+        if mcp::origin(view, &server)?.is_read_only() {
             continue;
         }
         gatherer.take(ItemKind::Mcp, &server);

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::rows::{Patch, Place, not_utf8, overrides};
-use super::{Level, Row, backups, path, sealed, splice, staged_rows};
+use super::{Level, Row, backups, path, rows, sealed, splice};
 use crate::prelude::*;
 
 pub fn insert(tx: &mut Tx, level: Level, id: &str, package: &str, config: Option<Value>) -> Result<()> {
@@ -46,7 +46,7 @@ pub fn set_config(tx: &mut Tx, id: &str, config: Value) -> Result<()> {
 
 /// Works for any id. A row that comes from a bundle gets an override in the profile's file.
 pub fn set_disabled(tx: &mut Tx, id: &str, disabled: bool) -> Result<()> {
-    let row = staged_rows(tx)?.into_iter().rfind(|row| row.id == id);
+    let row = rows(tx)?.into_iter().rfind(|row| row.id == id);
     let own_place = row.as_ref().map(|row| row.places[0].clone());
     let places = row.map_or_else(|| override_places(tx, id), |row| Ok(row.places))?;
     let Some(place) = last_to_set(tx, &places, "disabled")?.or(own_place.clone()) else {
@@ -65,7 +65,7 @@ pub fn set_disabled(tx: &mut Tx, id: &str, disabled: bool) -> Result<()> {
 
 fn find(tx: &Tx, id: &str) -> Result<Row> {
     let missing = || error!("patch.missing", "No patch file has a row \"{id}\".", "补丁文件中没有“{id}”这一行。");
-    staged_rows(tx)?.into_iter().rfind(|row| row.id == id).ok_or_else(missing)
+    rows(tx)?.into_iter().rfind(|row| row.id == id).ok_or_else(missing)
 }
 
 fn override_places(tx: &Tx, id: &str) -> Result<Vec<Place>> {

@@ -14,7 +14,7 @@ pub(crate) mod yaml;
 pub use confirm::commit;
 pub use edit::{insert, relocate, remove, set_config, set_disabled};
 pub use location::{FILE, Level, path, profile};
-pub use rows::{Row, problems, rows, staged_rows};
+pub use rows::{Row, problems, rows};
 pub(crate) use sealed::secrets_in_copies;
 pub use sealed::unseal;
 

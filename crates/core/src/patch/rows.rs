@@ -8,7 +8,7 @@ use super::yaml::{self, Node, SyntaxError};
 use super::{Level, path};
 use crate::Error;
 use crate::prelude::*;
-use crate::store::FileCache;
+
 use crate::text::decode;
 
 /// A mapping in a patch file, by JSON pointer.
@@ -120,20 +120,13 @@ pub(super) fn compose(patches: [&Patch; 2]) -> Vec<Row> {
 }
 
 pub fn rows(view: &View) -> Result<Vec<Row>> {
-    let cache = view.room.shared::<FileCache<Result<Patch>>>();
     let [profile, home] = Level::ALL.map(|level| {
         let path = path(view.room, level);
-        Ok::<_, Error>(
-            cache.get(&path, |text| Patch::parse(text, &path))?.unwrap_or_else(|| Ok(Patch::default()).into()),
-        )
+        let parsed = view.parsed(&path, |text| Patch::parse(text, &path))?;
+        Ok::<_, Error>(parsed.unwrap_or_else(|| Ok(Patch::default()).into()))
     });
     let (profile, home) = (profile?, home?);
     Ok(compose([(*profile).as_ref().map_err(Error::clone)?, (*home).as_ref().map_err(Error::clone)?]))
-}
-
-/// The rows as they will be after a change.
-pub fn staged_rows(tx: &Tx) -> Result<Vec<Row>> {
-    Ok(compose([&Patch::staged(tx, Level::Profile)?, &Patch::staged(tx, Level::Home)?]))
 }
 
 /// What in the patch files would stop the next boot.

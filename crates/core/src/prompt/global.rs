@@ -58,8 +58,8 @@ fn start_path(home: &Home) -> PathBuf {
 }
 
 /// Newest first, by the millisecond in which each was made.
-fn backups(home: &Home) -> Result<Vec<(i64, PathBuf)>> {
-    let files = disk::markdown_files(&backup_dir(home))?.into_iter();
+fn backups(view: &View) -> Result<Vec<(i64, PathBuf)>> {
+    let files = view.markdown_files(&backup_dir(&view.room.home))?.into_iter();
     let mut dated: Vec<_> = files.filter_map(|(stem, path)| Some((stem.parse().ok()?, path))).collect();
     dated.sort_by(|a, b| b.cmp(a));
     Ok(dated)
@@ -95,7 +95,7 @@ fn keep(tx: &mut Tx, bytes: &[u8], stem: &str) -> Result<Option<String>> {
     if text.trim().is_empty() {
         return Ok(None);
     }
-    let names = PRESETS.names(home)?;
+    let names = PRESETS.names(tx)?;
     for name in names.iter().filter(|name| name::check(name).is_ok()) {
         if tx.read_text(&PRESETS.text_path(home, name)?)?.as_ref() == Some(&text) {
             return Ok(Some(name.clone()));
@@ -121,7 +121,7 @@ fn replace(tx: &mut Tx, applied: Option<&Applied>, new: Option<Vec<u8>>) -> Resu
             Some(_) => keep(tx, &old, "hand-edited")?,
             None => keep(tx, &old, "original")?,
         };
-        let earlier = backups(home)?;
+        let earlier = backups(tx)?;
         let at = jiff::Timestamp::now().as_millisecond().max(earlier.first().map_or(0, |(at, _)| at.saturating_add(1)));
         tx.write_file(&backup_dir(home).join(format!("{at}.md")), old)?;
         earlier.iter().skip(BACKUPS - 1).try_for_each(|(_, path)| tx.remove_file(path))?;
@@ -235,7 +235,7 @@ pub(super) fn status(view: &View, _: NoArgs) -> Result<GlobalPromptStatus> {
         is_hand_edited: applied.as_ref().is_some_and(|applied| !applied.is_intact(body.as_deref())),
         is_outdated: applied.as_ref().zip(preset).is_some_and(|(applied, preset)| !applied.is_intact(Some(&preset.0))),
         applied: applied.map(|applied| applied.preset),
-        backups: backups(home)?.into_iter().map(read).collect::<Result<_>>()?,
+        backups: backups(view)?.into_iter().map(read).collect::<Result<_>>()?,
         body,
     })
 }

@@ -7,8 +7,9 @@ use crate::context::Audience;
 use crate::prelude::*;
 use crate::store::disk;
 
-/// How the host names `$DSH_HOME/AGENTS.md` to the model.
-const GLOBAL_FILE: [&str; 2] = ["~/.dsh/AGENTS.md", "$DSH_HOME/AGENTS.md"];
+/// How the host names the user's global files to the model: DSH's own, and the one that agents share.
+const GLOBAL_FILES: [&str; 4] =
+    ["~/.dsh/AGENTS.md", "$DSH_HOME/AGENTS.md", "~/.agents/AGENTS.md", "$DSH_AGENTS_HOME/AGENTS.md"];
 const HEADINGS: [&str; 4] =
     ["Instructions from: ", "Additional instructions from: ", "Updated instructions from: ", "Instructions removed: "];
 
@@ -37,7 +38,11 @@ pub(crate) fn context_files(audience: &Audience) -> Vec<PathBuf> {
 /// The conversation may never have seen the global file, so it comes along.
 pub(crate) fn withdrawal(audience: &Audience) -> Result<String> {
     let notice = "The instructions given earlier with this tag no longer apply.";
-    let global = disk::read_text(&global::file(&audience.view.room.home))?.unwrap_or_default();
+    let home = &audience.view.room.home;
+    let shared = home.folder_of("DSH_AGENTS_HOME", ".agents").join("AGENTS.md");
+    let shared = audience.reads_shared_instructions().then_some(shared);
+    let texts = [global::file(home)].into_iter().chain(shared).map(|path| disk::read_text(&path));
+    let global = texts.filter_map(Result::transpose).collect::<Result<Vec<_>>>()?.join("\n\n");
     Ok(match global.trim() {
         "" => notice.to_owned(),
         global => format!("{notice} The user's global AGENTS.md holds again:\n\n{global}"),
@@ -51,13 +56,15 @@ pub(crate) fn admit(audience: &Audience, texts: Vec<HostInstructions>) -> Vec<St
 }
 
 pub fn without_global(HostInstructions { text, paths }: &HostInstructions) -> String {
+    GLOBAL_FILES.iter().fold(text.clone(), |text, file| without_file(text, file, paths))
+}
+
+fn without_file(text: String, file: &str, paths: &[String]) -> String {
     let heading_at = |path: &str, from: usize| {
-        HEADINGS
-            .iter()
-            .filter_map(|heading| text[from..].find(&format!("\n{heading}{path}\n")).map(|at| from + at))
-            .min()
+        let found = HEADINGS.iter().filter_map(|heading| text[from..].find(&format!("\n{heading}{path}\n")));
+        found.min().map(|at| from + at)
     };
-    let Some(start) = GLOBAL_FILE.iter().find_map(|path| heading_at(path, 0)) else { return text.clone() };
+    let Some(start) = heading_at(file, 0) else { return text };
     let next_file = paths.iter().filter_map(|path| heading_at(path, start + 1)).min();
     let end = next_file.or_else(|| text.rfind("\n</system-reminder>").filter(|end| *end > start)).unwrap_or(text.len());
     format!("{}{}", &text[..start], &text[end..])

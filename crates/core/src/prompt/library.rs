@@ -73,9 +73,9 @@ impl PromptSave {
 }
 
 impl Library {
-    pub fn names(&self, home: &Home) -> Result<Vec<String>> {
-        let folders = disk::entries(&home.data.join(self.dir))?.into_iter();
-        Ok(folders.filter(|(_, dir)| dir.join(self.file).is_file()).map(|(name, _)| name).collect())
+    pub fn names(&self, view: &View) -> Result<Vec<String>> {
+        let folders = view.entries(&view.room.home.data.join(self.dir))?.into_iter();
+        Ok(folders.filter(|folder| view.is_file(&folder.path.join(self.file))).map(|folder| folder.name).collect())
     }
 
     pub fn folder(&self, home: &Home, name: &str) -> Result<PathBuf> {
@@ -93,12 +93,12 @@ impl Library {
     }
 
     pub(super) fn all(&self, view: &View) -> Result<Vec<PromptText>> {
-        self.names(&view.room.home)?.into_iter().filter_map(|name| self.read(view, name).transpose()).collect()
+        self.names(view)?.into_iter().filter_map(|name| self.read(view, name).transpose()).collect()
     }
 
     pub(super) fn require(&self, view: &View, name: &str) -> Result<PromptText> {
         // The listing decides, so that a name in another case is missing on every file system.
-        let listed = self.names(&view.room.home)?.into_iter().find(|other| other == name);
+        let listed = self.names(view)?.into_iter().find(|other| other == name);
         let Text { en, zh } = (self.noun)();
         let found = listed.map(|name| self.read(view, name)).transpose()?.flatten();
         found.ok_or_else(|| error!("prompt.missing", "There is no {en} \"{name}\".", "没有名为“{name}”的{zh}。"))
@@ -114,7 +114,7 @@ impl Library {
 
     /// Creates or updates an entry. What is `None` keeps its value.
     pub fn put(&self, tx: &mut Tx, name: &str, body: Option<&str>, description: Option<&str>) -> Result<()> {
-        name::check_among(name, self.names(&tx.room.home)?)?;
+        name::check_among(name, self.names(tx)?)?;
         self.write(tx, name, body, description)
     }
 
@@ -138,7 +138,7 @@ impl Library {
     /// Saves and, if asked, renames. The caller carries the references over.
     pub(super) fn save(&self, tx: &mut Tx, args: &PromptSave) -> Result<Text> {
         let (name, renamed, Text { en, zh }) = (&args.name, args.renamed_from(), (self.noun)());
-        let mut others = self.names(&tx.room.home)?;
+        let mut others = self.names(tx)?;
         others.retain(|other| Some(other.as_str()) != renamed);
         name::check_among(name, &others)?;
         if others.contains(name) && (renamed.is_some() || args.is_new == Some(true)) {

@@ -130,6 +130,9 @@ struct PresetUse {
 fn choose(tx: &mut Tx, PresetUse { layer, name, inherit }: PresetUse) -> Result<Receipt> {
     let layer = layer.unwrap_or_default();
     let id = layer.id(tx)?;
+    if let Some(lock) = Resolver::load(tx, &layer)?.bound_by().filter(|_| inherit != Some(true)) {
+        return Err(crate::scope::lock::refusal(lock));
+    }
     let set = |tx: &mut Tx, choice| Layer::update(tx, &id, |layer| layer.writable().preset = choice);
     let is_replaced = |tx: &Tx| Ok::<_, crate::Error>(Resolver::load(tx, &layer)?.preset().is_some());
     let Text { en, zh } = id.phrase();

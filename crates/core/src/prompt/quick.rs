@@ -19,7 +19,7 @@ pub(super) fn ops() -> Vec<Op> {
 }
 
 pub(crate) fn inventory(view: &View, resolver: &Resolver) -> Result<Vec<Item>> {
-    let names = QUICK.names(&view.room.home)?.into_iter();
+    let names = QUICK.names(view)?.into_iter();
     Ok(names.map(|name| Item::plain(resolver, Kind::QuickPrompt, name, State::On)).collect())
 }
 
@@ -41,7 +41,7 @@ fn list(view: &View, PromptList { layer, paging }: PromptList) -> Result<Page<Qu
 }
 
 fn save(tx: &mut Tx, args: PromptSave) -> Result<Receipt> {
-    let is_new = !QUICK.names(&tx.room.home)?.contains(&args.name);
+    let is_new = !QUICK.names(tx)?.contains(&args.name);
     let summary = QUICK.save(tx, &args)?;
     match args.renamed_from() {
         Some(from) => crate::scope::rename(tx, Kind::QuickPrompt, from, &args.name)?,

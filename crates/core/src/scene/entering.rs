@@ -14,10 +14,18 @@ pub(super) struct SceneEnter {
 
 pub(super) fn enter(tx: &mut Tx, SceneEnter { name, layer }: SceneEnter) -> Result<Receipt> {
     super::require(tx, &name)?;
-    let id = layer.unwrap_or_default().id(tx)?;
+    let layer = layer.unwrap_or_default();
+    let id = layer.id(tx)?;
     Layer::update(tx, &id, |layer| layer.enter(&name))?;
     let Text { en, zh } = id.phrase();
-    Ok(tx.receipt_in(&id, text!("Entered \"{name}\" {en}", "已进入“{name}”（{zh}）")))
+    let summary = match Resolver::load(tx, &layer)?.bound_by().map(LayerId::label) {
+        None => text!("Entered \"{name}\" {en}", "已进入“{name}”（{zh}）"),
+        Some(Text { en: lock_en, zh: lock_zh }) => text!(
+            "Entered \"{name}\" {en}. What is off in {lock_en}, which is locked, stays off",
+            "已进入“{name}”（{zh}）。已锁定的{lock_zh} 中关闭的内容仍保持关闭"
+        ),
+    };
+    Ok(tx.receipt_in(&id, summary))
 }
 
 #[derive(Deserialize, TS)]

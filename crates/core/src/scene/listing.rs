@@ -60,7 +60,7 @@ impl<'a> Stock<'a> {
             }
         }
         if let Some(preset) = &scene.preset
-            && !crate::prompt::PRESETS.names(&self.view.room.home)?.contains(preset)
+            && !crate::prompt::PRESETS.names(self.view)?.contains(preset)
         {
             missing.push(preset.clone());
         }

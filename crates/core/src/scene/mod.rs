@@ -35,8 +35,8 @@ pub(crate) fn ops() -> Vec<Op> {
             .confirms(),
         Op::write("scene.reset", "Drops the edits made in a layer since it entered its scene.", entering::reset),
         Op::read("scene.preview", "Tells what entering a scene would turn on and off.", preview::preview),
-        Op::write("scene.enter", "Puts a layer in a scene.", entering::enter).confirms(),
-        Op::write("scene.leave", "Takes a layer out of its scene, entered or inherited.", entering::leave).confirms(),
+        Op::write("scene.enter", "Puts a layer in a scene.", entering::enter),
+        Op::write("scene.leave", "Takes a layer out of its scene, entered or inherited.", entering::leave),
         Op::write("scene.vacate", "Takes every layer out of a scene.", entering::vacate).confirms(),
         Op::write("scene.follow", "Lets a layer inherit the scene of outer layers again.", entering::follow).confirms(),
     ]

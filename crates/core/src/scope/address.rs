@@ -109,6 +109,11 @@ impl LayerRef {
         Self { workspace: None, session: Some(session.to_owned()), follows_scope: true }
     }
 
+    /// With the folder to assume if Toolroom has not seen the conversation yet.
+    pub fn in_folder(self, workspace: Option<String>) -> Self {
+        Self { workspace, ..self }
+    }
+
     pub fn session(&self) -> Option<&str> {
         self.session.as_deref()
     }

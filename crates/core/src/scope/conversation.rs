@@ -54,62 +54,76 @@ pub(super) struct Opened {
     role: Option<crate::subagent::Role>,
 }
 
+/// It needs no write: what it learns holds at once, and is saved when the database takes it.
 pub(super) fn open(call: &Call, opened: Opened) -> Result<()> {
-    if call.read(|view| view.get::<Conversation>(&opened.session))?.is_some() {
-        return Ok(());
+    let (unsaved, session) = (&call.room.unsaved, &opened.session);
+    if let Some(known) = call.read(|view| view.get::<Conversation>(session))? {
+        return unsaved.keep(session, &known);
     }
-    crate::history::expire(call).unwrap_or_else(|failure| call.room.report(failure));
-    call.commit(|tx| {
-        let Opened { session, cwd, parent, is_subagent, is_blank, role } = opened;
-        let folder = cwd.map(|cwd| real_folder(cwd.as_ref()));
-        tx.put(&session, &Conversation { folder, parent: parent.clone().filter(|_| is_subagent), role })?;
-        if let Some(source) = parent.as_deref().filter(|_| !is_subagent) {
-            crate::on_demand::copy_loaded(tx, source, &session)?;
+    let id = LayerId::Session(session.clone());
+    let (stored, first) = call.read(|view| {
+        let stored = view.get::<Layer>(&id.key())?;
+        let mut first = stored.clone().unwrap_or_default();
+        match &opened.parent {
+            _ if opened.is_subagent => {}
+            Some(source) => inherit(view, source, session)?,
+            None if opened.is_blank => prepare(view, &LayerRef::from(&id).in_folder(opened.cwd.clone()), &mut first)?,
+            None => {}
         }
-        let (id, settings) = (LayerId::Session(session), tx.settings()?);
-        match parent {
-            _ if is_subagent => {}
-            Some(source) if tx.get::<Layer>(&id.key())?.is_none() => {
-                let source = LayerId::Session(root(tx, &source)?.0);
-                let copy = Layer::load(tx, &source)?;
-                Layer::update(tx, &id, |layer| *layer = copy)?;
-                crate::budget::copy(tx, &source, &id)?;
-            }
-            None if is_blank => {
-                enter_from_environment(tx, &id, settings.scope)?;
-                if settings.pin_new_conversations && settings.scope == Depth::Conversation {
-                    inventory::pin(tx, &(&id).into())?;
-                }
-            }
-            _ => {}
-        }
-        Ok(())
-    })
+        Ok((stored, first))
+    })?;
+    let Opened { session, cwd, parent, is_subagent, role, .. } = opened;
+    let folder = cwd.map(|cwd| real_folder(cwd.as_ref()));
+    unsaved.keep(&session, &Conversation { folder, parent: parent.filter(|_| is_subagent), role })?;
+    let upkeep = || match stored {
+        Some(stored) if stored != first => call.commit(|tx| tx.put(&id.key(), &first)),
+        _ => crate::history::expire(call),
+    };
+    if first != Layer::default() {
+        unsaved.hold(Layer::KIND, &id.key(), serde_json::to_value(&first)?);
+    }
+    if call.room.try_saving() {
+        upkeep().unwrap_or_else(|failure| call.room.report(failure));
+    }
+    Ok(())
 }
 
-/// `DSH_TOOLROOM_SCENE` puts each new conversation of this process in a scene, unless it was given one already.
-fn enter_from_environment(tx: &mut Tx, id: &LayerId, scope: Depth) -> Result<()> {
-    let Some(name) = tx.room.home.var("DSH_TOOLROOM_SCENE").map(|name| name.trim().to_owned()) else { return Ok(()) };
-    if scope != Depth::Conversation {
-        tx.room.report(error!(
+/// A fork starts with its source's layer and budget. Its history holds the source's searches, so it has what they loaded.
+fn inherit(view: &View, source: &str, fork: &str) -> Result<()> {
+    let [from, to] = [root(view, source)?.0, fork.to_owned()].map(|id| LayerId::Session(id).key());
+    let of_layer = crate::budget::RECORDS.into_iter().chain([Layer::KIND]).map(|kind| (kind, &*from, &*to));
+    for (kind, from, to) in of_layer.chain([(crate::on_demand::Loaded::KIND, source, fork)]) {
+        view.get_raw(kind, from)?.into_iter().for_each(|value| view.room.unsaved.hold(kind, to, value));
+    }
+    Ok(())
+}
+
+/// Gives a blank conversation the scene that `DSH_TOOLROOM_SCENE` names, unless it has one, and its pin.
+fn prepare(view: &View, place: &LayerRef, layer: &mut Layer) -> Result<()> {
+    let settings = view.settings()?;
+    let has_layer = settings.scope == Depth::Conversation;
+    match view.room.home.var("DSH_TOOLROOM_SCENE").map(str::trim) {
+        Some(_) if !has_layer => view.room.report(error!(
             "scene.out-of-scope",
             "DSH_TOOLROOM_SCENE has no effect: the Scope setting does not let a conversation have its own scene.",
             "DSH_TOOLROOM_SCENE 未生效：当前的作用范围设置不允许对话拥有自己的场景。"
-        ));
-    } else if let Err(failure) = crate::scene::require(tx, &name) {
-        tx.room.report(failure);
-    } else {
-        Layer::update(tx, id, |layer| {
-            if layer.entered.is_none() && !layer.locked {
-                layer.enter(&name);
-            }
-        })?;
+        )),
+        Some(name) => match crate::scene::require(view, name) {
+            Ok(_) if layer.entered.is_none() && !layer.locked => layer.enter(name),
+            Ok(_) => {}
+            Err(failure) => view.room.report(failure),
+        },
+        None => {}
+    }
+    if settings.pin_new_conversations && has_layer && layer.snapshot.is_none() {
+        layer.snapshot = Some(inventory::snapshot(view, place, layer)?);
     }
     Ok(())
 }
 
 /// Drops all that is stored for a conversation that has been deleted for good. Its lock goes with it.
 pub fn erase(tx: &mut Tx, id: &str) -> Result<()> {
+    tx.room.unsaved.release::<Conversation>(id);
     tx.delete::<Conversation>(id)?;
     crate::on_demand::forget_loaded(tx, id)?;
     crate::budget::forget(tx, &LayerId::Session(id.to_owned()))?;

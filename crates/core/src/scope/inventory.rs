@@ -34,24 +34,44 @@ pub fn items(view: &View, resolver: &Resolver, kind: Kind) -> Result<Vec<Item>> 
     }
 }
 
+/// How some items stand. It goes by the list, as a skill follows its source and a tool its server.
+pub fn decide_each<'a>(
+    view: &View,
+    resolver: &Resolver,
+    kind: Kind,
+    ids: &'a [impl AsRef<str>],
+) -> Result<Vec<(&'a str, Decision)>> {
+    let listed: BTreeMap<_, _> =
+        items(view, resolver, kind)?.into_iter().map(|item| (item.id, item.decision)).collect();
+    // A tool that has not been seen yet is in no list.
+    let decide = |id: &str| listed.get(id).cloned().unwrap_or_else(|| resolver.decide(kind, id, State::On));
+    Ok(ids.iter().map(|id| (id.as_ref(), decide(id.as_ref()))).collect())
+}
+
 /// Freezes what a layer inherits. Pinning a pinned layer changes nothing.
 pub fn pin(tx: &mut Tx, layer: &LayerRef) -> Result<LayerId> {
-    let (mut chain, folder) = layer.chain(tx)?;
-    let id = chain.remove(0);
-    if Layer::load(tx, &id)?.snapshot.is_some() {
-        return Ok(id);
+    let id = layer.id(tx)?;
+    let own = Layer::load(tx, &id)?;
+    if own.snapshot.is_none() {
+        let snapshot = snapshot(tx, layer, &own)?;
+        Layer::update(tx, &id, |layer| layer.snapshot = Some(snapshot))?;
     }
-    let outer = chain.into_iter().map(|id| Ok((Layer::load(tx, &id)?, id))).collect::<Result<_>>()?;
-    let outer = Resolver::new(tx, outer, folder)?;
+    Ok(id)
+}
+
+/// What a layer would freeze if `own` were its record.
+pub(super) fn snapshot(view: &View, layer: &LayerRef, own: &Layer) -> Result<Snapshot> {
+    let (chain, folder) = layer.chain(view)?;
+    let outer = chain.into_iter().skip(1).map(|id| Ok((Layer::load(view, &id)?, id))).collect::<Result<_>>()?;
+    let outer = Resolver::new(view, outer, folder)?;
     // A default can depend on the layer's own switches, as that of the tool that reads a listed memory does.
-    let (here, mut known) = (Resolver::load(tx, layer)?, BTreeMap::new());
+    let (here, mut known) = (Resolver::supposing(view, layer, |layer| layer.clone_from(own))?, BTreeMap::new());
     for kind in Kind::ALL.into_iter().filter(|kind| *kind != Kind::McpTool) {
         let defaults = match outer.pinned_items(kind) {
             Some(frozen) => frozen,
-            None => items(tx, &here, kind)?.into_iter().map(|item| (item.id, item.default)).collect(),
+            None => items(view, &here, kind)?.into_iter().map(|item| (item.id, item.default)).collect(),
         };
         known.insert(kind, defaults);
     }
-    Layer::update(tx, &id, |layer| layer.snapshot = Some(Snapshot { tiers: outer.tiers().to_vec(), known }))?;
-    Ok(id)
+    Ok(Snapshot { tiers: outer.tiers().to_vec(), known })
 }

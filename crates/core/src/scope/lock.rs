@@ -1,6 +1,7 @@
 //! A locked layer refuses whatever would change its set or the content in it.
 //!
 //! The commit function asks here, so no entrance can go round it. Locking also pins, so outer layers stay free.
+//! Inner layers may narrow its set, and the resolver keeps off whatever they would add to it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,7 +9,7 @@ use serde_json::Value;
 
 use super::conversation::Conversation;
 use super::touched::{Touched, touched_by};
-use super::{Layer, inventory};
+use super::{Layer, Reason, inventory};
 use crate::Actor;
 use crate::memory;
 use crate::ops::Undo;
@@ -42,6 +43,30 @@ pub fn require_unlocked(view: &View, id: &LayerId) -> Result<()> {
     if Layer::load(view, id)?.locked { Err(refusal(id)) } else { Ok(()) }
 }
 
+/// The nearest locked layer, from this one outwards.
+pub fn nearest(view: &View, resolver: &Resolver) -> Result<Option<LayerId>> {
+    let own = Layer::load(view, &resolver.layer)?.locked.then_some(&resolver.layer);
+    Ok(own.or(resolver.bound_by()).cloned())
+}
+
+/// Refuses a switch that was just set to on, if an outer lock would leave it without effect.
+pub(super) fn require_effect(view: &View, layer: &LayerRef, kind: Kind, ids: &[String]) -> Result<()> {
+    let resolver = Resolver::load(view, layer)?;
+    let Some(lock) = resolver.bound_by() else { return Ok(()) };
+    let is_bound = |(_, decision): &(&str, Decision)| decision.reason == Reason::Lock;
+    let decided = inventory::decide_each(view, &resolver, kind, ids)?;
+    decided.iter().find(|decided| is_bound(decided)).map_or(Ok(()), |(id, _)| Err(kept_off(id, lock)))
+}
+
+pub(crate) fn kept_off(name: &str, lock: &LayerId) -> crate::Error {
+    let Text { en, zh } = lock.label();
+    error!(
+        "layer.locked",
+        "\"{name}\" is off in {en}, which is locked. Unlock it in the Tools panel first.",
+        "“{name}”在已锁定的{zh} 中处于关闭状态。请先在“工具”面板中解锁。"
+    )
+}
+
 /// For a change to an item that the commit function cannot see, such as one row of a patch file.
 pub fn guard(view: &View, kind: Kind, id: &str) -> Result<()> {
     guard_all(view, kind, [id])
@@ -67,8 +92,7 @@ pub(crate) fn check(tx: &Tx, op: &Op) -> Result<()> {
         }
         return Ok(());
     }
-    // The write lock is ours and no file has been replaced yet, so a fresh snapshot shows how things were.
-    tx.room.read(tx.caller, |before| {
+    tx.before(|before| {
         let locked = locked_layers(before)?;
         let touched = if locked.is_empty() { BTreeSet::new() } else { touched_by(tx)? };
         for held in &locked {
@@ -95,7 +119,7 @@ fn is_eject(tx: &Tx, op: &Op) -> Result<bool> {
     Ok(!journal::select(tx, "WHERE id = ?1 AND op = 'eject.apply'", [entry])?.is_empty())
 }
 
-fn refusal(id: &LayerId) -> crate::Error {
+pub(crate) fn refusal(id: &LayerId) -> crate::Error {
     let Text { en, zh } = id.label();
     error!(
         "layer.locked",
@@ -135,9 +159,9 @@ fn locked_layers(view: &View) -> Result<Vec<Resolver>> {
     keys.iter().map(|key| resolve(view, &LayerId::from_key(key))).collect()
 }
 
-/// A block can be lifted at any time, so what it hides stays protected.
+/// A block or an outer lock can be lifted at any time, so what it hides stays protected.
 fn resolve(view: &View, id: &LayerId) -> Result<Resolver> {
-    Ok(Resolver::load(view, &id.into())?.without_blocks())
+    Ok(Resolver::load(view, &id.into())?.without_blocks().without_ceiling())
 }
 
 /// All that a pinned layer has on.
@@ -165,7 +189,7 @@ impl<'a> Set<'a> {
 fn is_on(resolver: &Resolver, kind: Kind, id: &str) -> bool {
     match (kind, id.split_once('/')) {
         (Kind::McpTool, Some((server, _))) => is_on(resolver, Kind::Mcp, server),
-        (Kind::Memory, Some((scene, _))) if !memory::scenes_in_effect(resolver).any(|held| held == scene) => false,
+        (Kind::Memory, _) if !resolver.is_in_effect(id) => false,
         _ => resolver.decide(kind, id, State::On).state != State::Off,
     }
 }

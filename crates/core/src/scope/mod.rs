@@ -15,6 +15,7 @@ pub mod switches;
 #[cfg(test)]
 mod tests;
 mod touched;
+pub mod widening;
 
 pub use address::{Depth, LayerId, LayerRef, workspace_key};
 pub use layer::{Entered, Layer, Snapshot};

@@ -33,13 +33,22 @@ impl Kind {
         Self::ModelTool,
     ];
 
+    /// The kind whose switches its own follow.
+    pub fn parent(self) -> Option<Self> {
+        match self {
+            Self::McpTool => Some(Self::Mcp),
+            Self::Skill => Some(Self::SkillSource),
+            _ => None,
+        }
+    }
+
     /// For a memory, on demand means "listed only".
     pub fn can_be_on_demand(self) -> bool {
         matches!(self, Self::Mcp | Self::McpTool | Self::Skill | Self::SkillSource | Self::Memory)
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum State {
     On,
@@ -47,7 +56,7 @@ pub enum State {
     OnDemand,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Opinion {
     /// Listed by a scene without a state: on, but on demand if it inherits that.

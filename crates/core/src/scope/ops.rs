@@ -16,6 +16,7 @@ pub(crate) fn ops() -> Vec<Op> {
         Op::read("layer.get", "Tells a layer's scene, preset, pin and lock.", get_layer),
         Op::task("conversation.open", "Records a conversation that the host opened.", conversation::open)
             .writes()
+            .impatient()
             .internal(),
     ]
 }
@@ -52,9 +53,13 @@ fn set_switch(tx: &mut Tx, SwitchSet { layer, kind, ids, state }: SwitchSet) -> 
         ),
         SwitchTo::Inherit => (None, text!("inherited", "继承")),
     };
-    let id = layer.unwrap_or_default().id(tx)?;
+    let layer = layer.unwrap_or_default();
+    let id = layer.id(tx)?;
     lock::require_unlocked(tx, &id)?;
     Layer::update(tx, &id, |layer| ids.iter().for_each(|item| layer.switch(kind, item, state)))?;
+    if state.is_some_and(|state| state != State::Off) {
+        lock::require_effect(tx, &layer, kind, &ids)?;
+    }
     let (Text { en: verb_en, zh: verb_zh }, Text { en, zh }) = (verb, id.phrase());
     Ok(tx.receipt_in(&id, text!("{names}: {verb_en} {en}", "{names}：{verb_zh}（{zh}）")))
 }
@@ -194,6 +199,8 @@ struct LayerInfo {
     detached: bool,
     pinned: bool,
     locked: bool,
+    /// The nearest locked layer, from this one outwards. Nothing is on here that is off there.
+    locked_in: Option<LayerId>,
     /// It is deeper than the Scope setting, so what it holds has no effect for now.
     dormant: bool,
     scope: Depth,
@@ -210,6 +217,7 @@ fn get_layer(view: &View, args: LayerGet) -> Result<LayerInfo> {
         detached: record.detached,
         pinned: record.snapshot.is_some(),
         locked: record.locked,
+        locked_in: lock::nearest(view, &resolver)?,
         dormant: resolver.layer.depth() > scope,
         scope,
         layer: resolver.layer,

@@ -61,7 +61,8 @@ fn carry(tx: &mut Tx, subject: Subject, from: &str, to: &str) -> Result<()> {
         return Ok(());
     }
     switches::clear(tx, |kind, id| subject.rest(to, Subject::Item(kind), id).is_some())?;
-    let respell: Respell = &|of, reference| Some(format!("{to}{}", subject.rest(from, of, reference)?));
+    let rename = Rename { subject, from: from.to_owned(), to: to.to_owned() };
+    let respell: Respell = &|of, reference| rename.respell(of, reference);
     for key in tx.keys::<Layer>()? {
         Layer::update(tx, &LayerId::from_key(&key), |layer| respell_layer(layer, respell))?;
     }
@@ -78,11 +79,19 @@ fn carry(tx: &mut Tx, subject: Subject, from: &str, to: &str) -> Result<()> {
     }
     crate::budget::respell_moves(tx, respell)?;
     crate::on_demand::Loaded::carry(tx, respell)?;
-    tx.renames.push(Rename { subject, from: from.to_owned(), to: to.to_owned() });
+    tx.renames.push(rename);
     Ok(())
 }
 
 impl Rename {
+    /// A reference's new spelling, if the rename concerns it.
+    pub(crate) fn respell(&self, of: Subject, reference: &str) -> Option<String> {
+        Some(format!("{}{}", self.to, self.subject.rest(&self.from, of, reference)?))
+    }
+    pub(crate) fn subject(&self) -> Subject {
+        self.subject
+    }
+
     pub(crate) fn reversed(self) -> Self {
         Self { subject: self.subject, from: self.to, to: self.from }
     }

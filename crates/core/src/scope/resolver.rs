@@ -1,13 +1,14 @@
 //! The resolver: a pure function from stored layers to each item's state and the reason for it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
 use super::{EVERYTHING, Layer, Opinion, Opinions, PresetChoice};
 use crate::prelude::*;
 use crate::scene::Scene;
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Reason {
     /// A switch changed since the scene was entered.
@@ -16,6 +17,8 @@ pub enum Reason {
     Switch,
     Pin,
     Block,
+    /// An outer layer is locked, and has it off.
+    Lock,
     /// Nobody has an opinion.
     Default,
 }
@@ -51,6 +54,8 @@ pub struct Resolver {
     tiers: Vec<Tier>,
     pin: Option<Pin>,
     blocks: BTreeMap<Kind, BTreeSet<String>>,
+    /// The nearest locked layer around this one. Nothing is on here that is off there.
+    ceiling: Option<Box<Resolver>>,
 }
 
 #[derive(Debug, Clone)]
@@ -85,7 +90,10 @@ impl Resolver {
     pub fn new(view: &View, layers: Vec<(Layer, LayerId)>, folder: Option<PathBuf>) -> Result<Self> {
         let blocks = layers.last().map(|(global, _)| global.blocks.clone()).unwrap_or_default();
         let nearest = layers.first().map_or(LayerId::Global, |(_, id)| id.clone());
-        let mut resolver = Self { layer: nearest, folder, tiers: Vec::new(), pin: None, blocks };
+        let locked = layers.iter().skip(1).position(|(layer, _)| layer.locked).map(|at| layers[at + 1..].to_vec());
+        let ceiling = locked.map(|outer| Self::new(view, outer, folder.clone())).transpose()?;
+        let ceiling = ceiling.map(|ceiling| Box::new(ceiling.without_blocks()));
+        let mut resolver = Self { layer: nearest, folder, tiers: Vec::new(), pin: None, blocks, ceiling };
         let mut skip_scenes = false;
         for (mut layer, id) in layers {
             let tier = |reason, scene, opinions| Tier { layer: id.clone(), reason, scene, opinions };
@@ -113,6 +121,16 @@ impl Resolver {
         &self.tiers
     }
 
+    /// The nearest layer around this one that is locked.
+    pub fn bound_by(&self) -> Option<&LayerId> {
+        self.ceiling.as_ref().map(|ceiling| &ceiling.layer)
+    }
+
+    /// Whether a memory's scene is in effect here.
+    pub fn is_in_effect(&self, memory: &str) -> bool {
+        crate::memory::scenes_in_effect(self).any(|scene| scene == crate::memory::scene_of(memory))
+    }
+
     /// The nearest entered scene, and the layer that entered it.
     pub fn scene(&self) -> Option<(&str, &LayerId)> {
         self.tiers.iter().find_map(|tier| Some((tier.scene.as_deref()?, &tier.layer)))
@@ -120,6 +138,9 @@ impl Resolver {
 
     /// The preset that replaces the global `AGENTS.md` here, and the tier that chose it.
     pub fn preset(&self) -> Option<(&str, &Tier)> {
+        if let Some(ceiling) = &self.ceiling {
+            return ceiling.preset();
+        }
         match self.tiers.iter().find_map(|tier| Some((tier.opinions.preset.as_ref()?, tier)))? {
             (PresetChoice::Named(name), tier) => Some((name, tier)),
             (PresetChoice::Global, _) => None,
@@ -133,7 +154,23 @@ impl Resolver {
 
     /// The state of an item that has no parent. `default` holds where nobody has an opinion.
     pub fn decide(&self, kind: Kind, id: &str, default: State) -> Decision {
-        self.rank(kind, id, default).decision
+        self.bind(self.rank(kind, id, default).decision, |ceiling| {
+            ceiling.decide(kind, id, default).state != State::Off && (kind != Kind::Memory || ceiling.is_in_effect(id))
+        })
+    }
+
+    /// Turns off what the ceiling does not have.
+    fn bind(&self, own: Decision, has: impl FnOnce(&Self) -> bool) -> Decision {
+        match self.ceiling.as_deref() {
+            Some(ceiling) if own.state != State::Off && !has(ceiling) => Decision {
+                state: State::Off,
+                reason: Reason::Lock,
+                decided_in: Some(ceiling.layer.clone()),
+                by_scene: None,
+                via_parent: false,
+            },
+            _ => own,
+        }
     }
 
     /// A tool is off with its server, and otherwise follows it unless it has a switch of its own.
@@ -148,6 +185,7 @@ impl Resolver {
     /// A skill is off with its source, unless it was switched on at a nearer tier and the source is not blocked.
     /// It is on demand with its source, unless it has a state of its own at least as near.
     pub fn decide_skill(&self, name: &str, source: &str, source_default: State) -> Decision {
+        let is_had = |ceiling: &Self| ceiling.decide_skill(name, source, source_default).state != State::Off;
         let own = self.rank(Kind::Skill, name, State::On);
         let source = self.rank(Kind::SkillSource, source, source_default);
         let follows = match (source.decision.state, own.decision.state) {
@@ -155,7 +193,7 @@ impl Resolver {
             (State::OnDemand, State::On) => !own.is_stated || source.height < own.height,
             _ => false,
         };
-        if follows { Decision { via_parent: true, ..source.decision } } else { own.decision }
+        self.bind(if follows { Decision { via_parent: true, ..source.decision } } else { own.decision }, is_had)
     }
 
     /// Whether some item of a kind has been put on demand here. It reads no file.
@@ -170,9 +208,35 @@ impl Resolver {
         stated.chain(pinned).map(String::as_str).filter(|id| *id != EVERYTHING).collect()
     }
 
+    pub(super) fn blocked(&self, kind: Kind) -> impl Iterator<Item = &str> {
+        self.blocks.get(&kind).into_iter().flatten().map(String::as_str)
+    }
+
     /// What would hold if nothing were off everywhere.
     pub(super) fn without_blocks(self) -> Self {
         Self { blocks: BTreeMap::new(), ..self }
+    }
+
+    /// What would hold once the layers around it were unlocked.
+    pub(super) fn without_ceiling(self) -> Self {
+        Self { ceiling: None, ..self }
+    }
+
+    /// Equal for two resolvers that say the same about a kind.
+    pub(super) fn fingerprint(&self, kind: Kind) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        for kind in [Some(kind), kind.parent()].into_iter().flatten() {
+            let stated = self.tiers.iter().filter_map(|tier| Some((tier.reason, tier.opinions.states.get(&kind)?)));
+            stated.for_each(|stated| stated.hash(&mut hasher));
+            (self.pin.as_ref().map(|pin| pin.known.get(&kind)), self.blocks.get(&kind)).hash(&mut hasher);
+        }
+        // Which of a skill and its source is nearer decides between them.
+        let heights = self.tiers.iter().filter(|_| kind == Kind::Skill).map(|tier| &tier.opinions.states);
+        let heights = heights.map(|states| [Kind::Skill, Kind::SkillSource].map(|kind| states.contains_key(&kind)));
+        heights.filter(|named| named.contains(&true)).for_each(|named| named.hash(&mut hasher));
+        let scene = self.scene().map(|(name, _)| name).filter(|_| kind == Kind::Memory);
+        (scene, &self.folder, self.ceiling.as_ref().map(|ceiling| ceiling.fingerprint(kind))).hash(&mut hasher);
+        hasher.finish()
     }
 
     fn rank(&self, kind: Kind, id: &str, default: State) -> Ranked {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use crate::memory;
 use crate::prelude::*;
 use crate::scene::Scene;
 use crate::store::disk;
@@ -28,7 +27,7 @@ pub(super) fn touched_by(tx: &Tx) -> Result<BTreeSet<Touched>> {
     touched.extend(crate::mcp::touched_by(tx).into_iter().map(|name| Touched::Item(Kind::Mcp, name)));
     let mut skills = BTreeSet::new();
     for change in tx.changed_files() {
-        let stem = |name: &str| memory::markdown_stem(name).unwrap_or(name).to_owned();
+        let stem = |name: &str| crate::text::markdown_stem(name).unwrap_or(name).to_owned();
         match *change.path.split('/').collect::<Vec<_>>() {
             ["AGENTS.md"] => touched.extend([Touched::Instructions]),
             ["toolroom", "prompts", name, ..] => touched.extend([Touched::Preset(name.to_owned())]),

@@ -80,7 +80,12 @@ fn search(call: &Call, args: Search) -> Result<SearchResults> {
     let (mut ranked, mut indexing) = (Vec::new(), None);
     if wants(SearchKind::Session) {
         indexing = index::refresh(call, Patience::of(call))?;
-        ranked.extend(index::find(call.room, &query, &args.filter)?.into_iter().map(Candidate::Session).enumerate());
+        let found = match index::require_logs(call.room) {
+            Ok(()) => index::find(call.room, &query, &args.filter)?,
+            Err(_) if wants(SearchKind::Memory) || wants(SearchKind::Skill) => Vec::new(),
+            Err(refusal) => return Err(refusal),
+        };
+        ranked.extend(found.into_iter().map(Candidate::Session).enumerate());
     }
     for kind in [SearchKind::Memory, SearchKind::Skill].into_iter().filter(|&kind| wants(kind)) {
         let mut found = call.read(|view| every(view, kind, &args.filter))?;

@@ -13,6 +13,7 @@ pub(super) fn delete(call: &Call, SessionIds { ids }: SessionIds) -> Result<Sess
     let turn = call.room.shared::<ArchiveTurn>();
     let _turn = turn.0.lock();
     index::refresh(call, Patience::Scan)?;
+    index::require_logs(call.room)?;
     let deletable = deletable(call)?;
     let entries = ids.iter().map(|id| index::entry(call.room, id)).collect::<Result<Vec<_>>>()?;
     if let Some(Entry { title, .. }) = entries.iter().find(|entry| !deletable.contains(&entry.id)) {

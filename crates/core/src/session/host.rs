@@ -28,6 +28,19 @@ pub struct Activity {
     pub root: Option<PathBuf>,
     /// The folders of the logs that have grown since the last time of asking.
     pub touched: Vec<PathBuf>,
+    /// Every conversation, from a host that keeps them in a database and has no logs to read.
+    pub listed: Option<Vec<Listed>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Listed {
+    pub id: String,
+    pub cwd: Option<String>,
+    pub parent: Option<String>,
+    pub title: Option<String>,
+    pub created_at: i64,
+    pub updated_at: i64,
 }
 
 pub fn activity(call: &Call) -> Result<Activity> {

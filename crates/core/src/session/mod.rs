@@ -41,10 +41,11 @@ pub(crate) fn ops() -> Vec<Op> {
             .confirms(),
         Op::task("session.export", "Returns conversations as Markdown or JSONL.", export::export),
         Op::task("session.exportTo", "Writes conversations of any size into a folder.", export::export_to).guarded(),
-        Op::task("session.discover", "Lists the transcripts at a path, or in other agents' folders.", import::discover),
+        Op::task("session.discover", "Lists the transcripts at a path, or in other agents' folders.", import::discover)
+            .guarded(),
         Op::task("session.upload", "Receives a transcript, a piece at a time.", import::upload).guarded(),
         Op::task("session.dropUploads", "Deletes uploaded transcripts.", import::drop_uploads).guarded(),
-        Op::task("session.previewImport", "Returns the beginning of a transcript.", import::preview),
+        Op::task("session.previewImport", "Returns the beginning of a transcript.", import::preview).guarded(),
         changes_host(Op::task("session.import", "Turns transcripts into conversations.", import::import_files)),
         Op::task("session.upkeep", "Finishes deferred work and applies the retention.", upkeep::upkeep).internal(),
     ]

@@ -38,6 +38,7 @@ pub(super) struct SessionStretch {
 
 pub(super) fn get(call: &Call, args: SessionGet) -> Result<SessionStretch> {
     index::refresh(call, Patience::of(call))?;
+    index::require_logs(call.room)?;
     let entry = index::entry(call.room, &args.id)?;
     let offset = match (args.offset, args.query) {
         (None, Some(typed)) => first_match(&entry.log, &Query::new(&typed))?.saturating_sub(1),

@@ -57,6 +57,7 @@ fn delete_what_is_due(call: &Call) -> Result<()> {
         return Ok(());
     }
     index::refresh(call, Patience::Scan)?;
+    index::require_logs(call.room)?;
     let deletable = deletion::deletable(call)?;
     let due = records
         .iter()

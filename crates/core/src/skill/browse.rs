@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::home::Home;
+use crate::access::Outside;
 use crate::prelude::*;
 
 const MAX_FOLDERS: usize = 2000;
 
-pub fn existing_folder(home: &Home, typed: &str) -> Result<PathBuf> {
-    let path = home.pasted(typed);
+pub fn existing_folder(outside: Outside, typed: &str) -> Result<PathBuf> {
+    let path = outside.path(typed);
     if !path.is_absolute() || !path.is_dir() {
         fail!(
             "folder.missing",
@@ -36,7 +36,7 @@ pub(super) struct FolderView {
 }
 
 pub(super) fn list(call: &Call, FolderList { path }: FolderList) -> Result<FolderView> {
-    let path = existing_folder(&call.room.home, path.as_deref().unwrap_or("~"))?.components().collect::<PathBuf>();
+    let path = existing_folder(call.outside()?, path.as_deref().unwrap_or("~"))?.components().collect::<PathBuf>();
     let named = |entry: std::fs::DirEntry| Some((entry.file_name().into_string().ok()?, entry.path()));
     let entries = std::fs::read_dir(&path).at(&path)?.flatten().filter_map(named);
     let mut folders: Vec<_> = entries.filter(|(_, path)| path.is_dir()).collect();

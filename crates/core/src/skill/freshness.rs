@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::scan::{self, Known, Listing};
 use super::source::{LIBRARY, Source};
 use crate::prelude::*;
-use crate::store::{Stamp, stamp};
+use crate::store::{Revision, Stamp, stamp};
 
 /// Checking every file of a folder this small is too quick to be worth avoiding.
 const SMALL: usize = 1000;
@@ -33,7 +33,7 @@ struct Kept {
     root: Option<Stamp>,
     at: Instant,
     /// Of the store, whose changes include those to the library's files.
-    revision: i64,
+    revision: Option<Revision>,
 }
 
 type Slot = Arc<Mutex<Option<Kept>>>;
@@ -48,7 +48,7 @@ pub fn look_at(view: &View, source: &Source, root: &Path, look: Look) -> Result<
     if let Some(kept) = slot.as_ref().filter(|_| look == Look::Remembered) {
         return Ok((kept.listing.clone(), false));
     }
-    let revision = if source.key == LIBRARY { view.revision()? } else { 0 };
+    let revision = (source.key == LIBRARY).then(|| view.revision()).transpose()?;
     let stamp = std::fs::metadata(root).ok().and_then(|metadata| stamp(&metadata, SystemTime::now()));
     let still_holds = |kept: &&Kept| {
         let is_untouched = stamp.is_some() && kept.root == stamp && kept.revision == revision;

@@ -135,7 +135,9 @@ impl SkillImport {
     fn read(&self, call: &Call) -> Result<(Contents, Option<Remote>)> {
         let home = &call.room.home;
         match (&self.path, &self.url, &self.upload) {
-            (Some(path), None, None) if !archive::is_git_url(path) => Ok((read_local(&home.pasted(path))?, None)),
+            (Some(path), None, None) if !archive::is_git_url(path) => {
+                Ok((read_local(&call.outside()?.path(path))?, None))
+            }
             (Some(url), None, None) | (None, Some(url), None) => {
                 let remote = Remote::parse(url)?;
                 Ok((remote.read(home, self.commit.as_deref(), &|| call.is_cancelled())?, Some(remote)))

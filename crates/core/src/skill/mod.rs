@@ -42,7 +42,7 @@ pub(crate) fn ops() -> Vec<Op> {
         Op::write("skill.copy", "Copies a skill of another source into the library.", library::copy),
         Op::write("skill.remove", "Moves a skill of DSH's or the library to the recycle bin.", library::remove)
             .confirms(),
-        Op::write("skill.prefer", "Chooses which source's copy of a shared name is used.", notes::prefer_op),
+        Op::write("skill.prefer", "Chooses which source's copy of a shared name is used.", notes::prefer_op).confirms(),
         Op::write("skill.tag", "Sets a skill's tags, without touching its file.", notes::tag_op),
         Op::task("skill.import", "Copies skills from a folder, a file or a git URL into the library.", import::run)
             .writes()

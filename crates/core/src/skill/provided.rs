@@ -33,6 +33,10 @@ type ByPreset = BTreeMap<String, Vec<ProvidedSkill>>;
 #[derive(Default)]
 struct Provided(Mutex<Option<ByPreset>>);
 
+/// The names that each live conversation was last seen to have.
+#[derive(Default)]
+struct LiveLists(Mutex<BTreeMap<String, HashSet<String>>>);
+
 fn with_known<T>(room: &Toolroom, work: impl FnOnce(&mut ByPreset) -> T) -> T {
     let remembered = || {
         room.cache(SCHEMA, |sql| {
@@ -83,6 +87,8 @@ impl ProvidedSkill {
 pub(super) struct ProvidedReport {
     /// Left out for those that every preset has.
     preset: Option<String>,
+    /// The conversation whose list it is. A plugin may give a skill to that one alone.
+    session: Option<String>,
     skills: Vec<ProvidedSkill>,
     /// The names that Toolroom's own answer covered in that list, of which it says nothing.
     covered: HashSet<String>,
@@ -92,13 +98,22 @@ pub(super) struct ProvidedReport {
 
 /// Returns whether it was news.
 pub(super) fn report(call: &Call, report: ProvidedReport) -> Result<bool> {
-    let ProvidedReport { preset, mut skills, covered, complete } = report;
+    let ProvidedReport { preset, session, mut skills, covered, complete } = report;
     let preset = preset.unwrap_or_default();
+    let lists = call.room.shared::<LiveLists>();
+    let mut lists = lists.0.lock();
+    lists.retain(|session, _| crate::context::is_live(call.room, session));
+    if let Some(session) = session {
+        let seen = skills.iter().map(|skill| skill.name.clone());
+        let earlier = lists.remove(&session).unwrap_or_default().into_iter().filter(|name| covered.contains(name));
+        lists.insert(session, seen.chain(earlier).collect());
+    }
+    let is_kept = |name: &String| !complete || covered.contains(name) || lists.values().any(|list| list.contains(name));
     let news = with_known(call.room, |known| {
         let everywhere = known.get("").filter(|_| !preset.is_empty());
         skills.retain(|skill| is_kebab(&skill.name) && everywhere.is_none_or(|all| !all.contains(skill)));
         let old = known.entry(preset.clone()).or_default();
-        skills.extend(old.iter().filter(|skill| !complete || covered.contains(&skill.name)).cloned());
+        skills.extend(old.iter().filter(|skill| is_kept(&skill.name)).cloned());
         skills.sort_by(|a, b| a.name.cmp(&b.name));
         skills.dedup_by(|a, b| a.name == b.name);
         std::mem::replace(old, skills.clone()) != skills

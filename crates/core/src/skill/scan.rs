@@ -257,3 +257,28 @@ fn leads_back(link: &Path) -> bool {
     !link.join(FILE).is_file()
         && link.parent().and_then(real).zip(real(link)).is_some_and(|(here, to)| here.starts_with(to))
 }
+
+/// A source's skills as they will be after the change that is being gathered.
+pub fn with_staged(view: &View, source: &Source, listing: Arc<Listing>) -> Result<Arc<Listing>> {
+    let changes = source.root.iter().flat_map(|root| view.changes_under(root).into_iter().map(move |it| (root, it)));
+    let mut staged = HashMap::new();
+    for (root, (inner, _)) in changes {
+        let (file, (place, name)) = match inner.rsplit_once('/') {
+            Some((folder, file)) if file.eq_ignore_ascii_case(FILE) => {
+                (root.join(inner), (Place::Folder as fn(_) -> _, folder.rsplit('/').next().unwrap_or(folder)))
+            }
+            None if let Some(stem) = crate::text::markdown_stem(inner) => (root.join(inner), (Place::Flat as _, stem)),
+            _ => continue,
+        };
+        let skill =
+            view.read_file(&file)?.map(|bytes| Skill { header: describe(&bytes, name), place: place(file.clone()) });
+        staged.insert(file, skill.map(Arc::new));
+    }
+    if staged.is_empty() {
+        return Ok(listing);
+    }
+    let kept = listing.skills.iter().filter(|skill| skill.file().is_none_or(|file| !staged.contains_key(file)));
+    let mut skills: Vec<_> = kept.chain(staged.values().flatten()).cloned().collect();
+    skills.sort_by(|a, b| a.header.name.cmp(&b.header.name));
+    Ok(Arc::new(Listing { skills, problems: listing.problems.clone() }))
+}

@@ -41,7 +41,11 @@ pub fn by_name<'e, 'a>(editions: &'e [Edition<'a>]) -> impl Iterator<Item = &'e 
 impl<'a> Shelf<'a> {
     pub fn load(view: &View, resolver: &'a Resolver, look: Look) -> Result<Self> {
         let listed = |source: Source| {
-            let listing = if source.is_removed { Arc::default() } else { source.listing(view, look)? };
+            let listing = if source.is_removed {
+                Arc::default()
+            } else {
+                super::scan::with_staged(view, &source, source.listing(view, look)?)?
+            };
             Ok((source, listing))
         };
         let sources = source::all(view, resolver.folder.as_deref())?.into_iter().map(listed).collect::<Result<_>>()?;

@@ -184,7 +184,7 @@ pub(super) struct SkillSourceAdded {
 }
 
 pub(super) fn add_op(tx: &mut Tx, SkillSourceAdd { path, label }: SkillSourceAdd) -> Result<SkillSourceAdded> {
-    let folder = super::browse::existing_folder(&tx.room.home, &path)?;
+    let folder = super::browse::existing_folder(tx.outside()?, &path)?;
     let before = all(tx, None)?;
     let key = add_source(tx, &folder, label)?;
     let Text { en, zh } = find(tx, &key)?.label;

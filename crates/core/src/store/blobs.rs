@@ -46,7 +46,7 @@ pub(super) fn sweep_when_due(tx: &Tx) -> Result<()> {
     if tx.changed_files().next().is_none() {
         return Ok(());
     }
-    let added = tx.contents.values().map(Vec::len).sum::<usize>().max(SWEEP_AFTER_BYTES / 64);
+    let added = tx.staged.contents.values().map(Vec::len).sum::<usize>().max(SWEEP_AFTER_BYTES / 64);
     let allowance = tx.room.shared::<Allowance>();
     let mut left = allowance.0.lock();
     let remaining = left.checked_sub(added);

@@ -43,9 +43,18 @@ impl Toolroom {
         }
     }
 
+    pub(super) fn close_cache(&self) {
+        self.shared::<Pool>().0.lock().drain(..).for_each(|(connection, _)| database::disown(&connection));
+    }
+
     fn connect_cache(&self) -> Result<Connection> {
+        // A data folder that was deleted under us stays deleted, so that a backup can take its place.
+        if !self.had_data() {
+            disk::create_private_dir(&self.home.data)?;
+        }
         let _opening = database::lock_for_opening(&self.home)?;
         let connection = database::connect(&self.home.data.join("cache.db"))?;
+        connection.busy_timeout(database::WRITE_WAIT)?;
         connection.pragma_update(None, "journal_mode", "WAL")?;
         connection.pragma_update(None, "synchronous", "NORMAL")?;
         Ok(connection)

@@ -38,15 +38,6 @@ pub fn entries(dir: &Path) -> Result<Vec<(String, PathBuf)>> {
     Ok(found)
 }
 
-/// The `.md` files of a folder, by name without the ending.
-pub fn markdown_files(dir: &Path) -> Result<Vec<(String, PathBuf)>> {
-    let named = |(_, path): (String, PathBuf)| {
-        let stem = path.file_stem()?.to_str()?.to_owned();
-        (path.extension()?.eq_ignore_ascii_case("md") && path.is_file()).then_some((stem, path))
-    };
-    Ok(entries(dir)?.into_iter().filter_map(named).collect())
-}
-
 /// Creates a folder, and any missing parents, for the owner alone.
 pub fn create_private_dir(dir: &Path) -> Result<()> {
     #[cfg_attr(not(unix), allow(unused_mut))]

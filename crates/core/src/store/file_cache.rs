@@ -66,13 +66,24 @@ impl<T> FileCache<T> {
 }
 
 impl View<'_> {
+    /// As [`FileCache::get`], with one cache for each type.
+    pub fn parsed<T: Send + Sync + 'static>(
+        &self,
+        path: &Path,
+        parse: impl FnOnce(&str) -> T,
+    ) -> Result<Option<Arc<T>>> {
+        match self.staged_bytes(path) {
+            Some(bytes) => Ok(bytes.map(|bytes| Arc::new(parse(&crate::text::decode(bytes))))),
+            None => self.room.shared::<FileCache<T>>().get(path, parse),
+        }
+    }
     /// A file that the user wrote, as one item of a list: if it is too large or not text, it is reported and left out.
     pub fn item_in<T: Send + Sync + 'static>(
         &self,
         path: &Path,
         parse: impl FnOnce(&str) -> T,
     ) -> Result<Option<Arc<T>>> {
-        match self.room.shared::<FileCache<T>>().get(path, parse) {
+        match self.parsed(path, parse) {
             Err(failure) if matches!(&*failure.code, "limit.exceeded" | "file.not-text") => {
                 self.room.report(failure);
                 Ok(None)

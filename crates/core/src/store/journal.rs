@@ -106,9 +106,9 @@ pub fn with_copies(view: &View) -> Result<Vec<(i64, i64, String)>> {
     Ok(query.query_map([], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?.collect::<Result<_, _>>()?)
 }
 
-/// Empties SQLite's own log, where pages live on after their rows have been deleted.
+/// Deleted rows live on in SQLite's own log and in the good copy, until this.
 pub fn flush(room: &crate::Toolroom) -> Result<()> {
-    Ok(room.store()?.writer.lock().query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))?)
+    room.store()?.flush(&room.home)
 }
 
 /// The entries that match an SQL `clause` (conditions, order and limit).

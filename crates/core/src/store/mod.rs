@@ -11,17 +11,24 @@ mod file_cache;
 mod glance;
 mod intent;
 pub mod journal;
+mod opened;
 mod owner_only;
 #[cfg(test)]
 mod release_tests;
+mod sighting;
 mod spare;
+mod staged;
 #[cfg(test)]
 mod tests;
 mod tx;
+mod unsaved;
 mod view;
 
-pub use database::{Store, set_aside_files};
-pub use file_cache::{FileCache, Stamp, stamp};
+pub use database::set_aside_files;
+pub use file_cache::{Stamp, stamp};
 pub use glance::Glance;
-pub use tx::{FileChange, FileState, RecordChange, Tx};
-pub use view::{Record, View};
+pub(crate) use opened::Opened;
+pub use staged::{DirEntry, FileChange, FileState};
+pub use tx::{RecordChange, Tx};
+pub(crate) use unsaved::Unsaved;
+pub use view::{Record, Revision, View};

@@ -63,8 +63,9 @@ fn a_database_that_another_program_has_locked_still_opens_and_reads_and_a_write_
     let other = rusqlite::Connection::open(t.room.home.data.join("state.db")).unwrap();
     other.execute_batch("BEGIN IMMEDIATE").unwrap();
     assert_eq!(t.ok("scene.list", json!({}))["total"], 1);
-    t.room.store().unwrap().writer.lock().busy_timeout(std::time::Duration::from_millis(50)).unwrap();
-    assert_eq!(t.err("scene.save", json!({"name": "b"})).code, "store.busy");
+
+    let impatient = crate::ops::find("budget.apply").unwrap();
+    assert_eq!(t.room.commit(impatient, &Caller::new(Actor::Shim), |_| Ok(())).unwrap_err().code, "store.busy");
     drop(other);
     t.ok("scene.save", json!({"name": "b"}));
 }
@@ -86,4 +87,63 @@ fn a_file_that_is_held_for_a_moment_is_waited_for_and_one_held_for_good_fails_wh
     });
     super::disk::replace(&path, b"new", false).unwrap();
     assert_eq!(t.read("dsh/a.txt"), "new");
+}
+
+/// Windows lets nobody replace or delete a database that is open.
+#[cfg(unix)]
+mod while_running {
+    use std::fs;
+
+    use super::*;
+
+    fn scenes(t: &TestRoom) -> Vec<String> {
+        let items = t.ok("scene.list", json!({}))["items"].as_array().unwrap().clone();
+        items.iter().map(|scene| scene["name"].as_str().unwrap().to_owned()).collect()
+    }
+
+    #[test]
+    fn a_database_that_vanishes_or_is_overwritten_comes_back_with_its_last_change() {
+        let harms: [fn(&std::path::Path); 3] = [
+            |data| fs::remove_file(data.join("state.db")).unwrap(),
+            |data| {
+                ["", "-wal", "-shm"].iter().for_each(|it| fs::remove_file(data.join(format!("state.db{it}"))).unwrap())
+            },
+            |data| fs::write(data.join("state.db"), "junk ".repeat(2000)).unwrap(),
+        ];
+        for harm in harms {
+            let mut t = room_with_scene();
+            harm(&t.room.home.data);
+            t.ok("scene.save", json!({"name": "later"}));
+            t.reopen(|_| ());
+            assert_eq!(scenes(&t), ["coding", "later"]);
+        }
+    }
+
+    #[test]
+    fn a_backup_that_is_put_back_is_read_and_takes_the_next_write() {
+        let mut t = room_with_scene();
+        t.reopen(|_| ());
+        let (data, backup) = (t.room.home.data.clone(), t.path("backup"));
+        fs::create_dir(&backup).unwrap();
+        fs::copy(data.join("state.db"), backup.join("state.db")).unwrap();
+        t.ok("scene.save", json!({"name": "since"}));
+        fs::rename(&data, t.path("old")).unwrap();
+        fs::rename(&backup, &data).unwrap();
+        t.ok("scene.save", json!({"name": "later"}));
+        t.reopen(|_| ());
+        assert_eq!(scenes(&t), ["coding", "later"]);
+    }
+
+    #[test]
+    fn a_deleted_folder_is_lost_rather_than_empty_until_the_user_starts_afresh() {
+        let t = room_with_scene();
+        assert_eq!(t.err("health.startAfresh", json!({})).code, "args.invalid");
+        fs::remove_dir_all(&t.room.home.data).unwrap();
+        assert_eq!(t.err("scene.list", json!({})).code, "store.lost");
+        assert_eq!(t.err("scene.save", json!({"name": "later"})).code, "store.lost");
+        assert_eq!(t.ok("health.get", json!({}))["isLost"], true);
+        t.ok("health.startAfresh", json!({}));
+        t.ok("scene.save", json!({"name": "later"}));
+        assert_eq!(scenes(&t), ["later"]);
+    }
 }

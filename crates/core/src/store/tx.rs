@@ -1,12 +1,12 @@
 //! A change being gathered. Nothing of it is visible to others until the commit function accepts it whole.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::path::Path;
 
 use serde_json::Value;
 
-use super::{blobs, disk};
+use super::{FileChange, FileState, blobs, database, disk};
 use crate::prelude::*;
 use crate::text::digest;
 
@@ -18,31 +18,12 @@ pub struct RecordChange {
     pub after: Option<Value>,
 }
 
-/// A file's content, by the name of its blob.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct FileState {
-    pub hash: String,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub executable: bool,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct FileChange {
-    /// In the form of [`crate::home::Home::portable`].
-    pub path: String,
-    pub before: Option<FileState>,
-    pub after: Option<FileState>,
-}
-
-/// Reads as a [`View`] that already shows its own record changes. Staged files show only through `read_file`.
+/// Reads as a [`View`] that already shows its own changes.
 pub struct Tx<'a> {
     view: View<'a>,
     records: BTreeMap<(String, String), RecordChange>,
-    files: BTreeMap<String, FileChange>,
-    /// The bytes of every staged or replaced file, by hash.
-    pub(super) contents: HashMap<String, Vec<u8>>,
     pub(super) summary: Option<Text>,
-    pub(super) layer: Option<LayerId>,
+    pub(crate) layer: Option<LayerId>,
     /// The journal entry that this change takes back.
     pub(crate) undoes: Option<i64>,
     pub(crate) renames: Vec<crate::scope::Rename>,
@@ -57,9 +38,14 @@ impl<'a> Deref for Tx<'a> {
 }
 
 impl<'a> Tx<'a> {
-    pub(super) fn new(view: View<'a>) -> Self {
-        let (records, files, contents) = Default::default();
-        Self { view, records, files, contents, summary: None, layer: None, undoes: None, renames: Vec::new() }
+    pub(super) fn new(view: View<'a>, is_rehearsal: bool) -> Self {
+        let view = View { is_rehearsal, ..view };
+        Self { view, records: BTreeMap::new(), summary: None, layer: None, undoes: None, renames: Vec::new() }
+    }
+
+    /// Looks at how things were. The write lock is ours and no file has been replaced yet, so a snapshot shows that.
+    pub fn before<T>(&self, work: impl FnOnce(&View) -> Result<T>) -> Result<T> {
+        self.store.snapshot(|sql| work(&View::new(self.room, self.caller, self.store, sql)))
     }
 
     pub fn put<R: Record>(&mut self, key: &str, record: &R) -> Result<()> {
@@ -72,30 +58,18 @@ impl<'a> Tx<'a> {
 
     pub fn put_raw(&mut self, kind: &str, key: &str, after: Option<Value>) -> Result<()> {
         let before = self.get_raw(kind, key)?;
-        if before == after {
-            return Ok(());
-        }
-        match &after {
-            Some(value) => {
-                self.sql.execute("REPLACE INTO records VALUES (?1, ?2, ?3)", [kind, key, &value.to_string()])
-            }
-            None => self.sql.execute("DELETE FROM records WHERE kind = ?1 AND key = ?2", [kind, key]),
-        }?;
+        if before == after { Ok(()) } else { self.write_record(kind, key, before, after) }
+    }
+
+    pub(super) fn insert_missing(&mut self, kind: &str, key: &str, value: &Value) -> Result<()> {
+        if self.stored(kind, key)?.is_some() { Ok(()) } else { self.write_record(kind, key, None, Some(value.clone())) }
+    }
+
+    fn write_record(&mut self, kind: &str, key: &str, before: Option<Value>, after: Option<Value>) -> Result<()> {
+        database::write_record(self.sql, kind, key, after.as_ref())?;
         let first = RecordChange { kind: kind.to_owned(), key: key.to_owned(), before, after: None };
         self.records.entry((kind.to_owned(), key.to_owned())).or_insert(first).after = after;
         Ok(())
-    }
-
-    /// A file's bytes as they will be after this change.
-    pub fn read_file(&self, path: &Path) -> Result<Option<Vec<u8>>> {
-        match self.files.get(&self.room.home.portable(path)) {
-            Some(change) => Ok(change.after.as_ref().map(|state| self.contents[&state.hash].clone())),
-            None => disk::read(path),
-        }
-    }
-
-    pub fn read_text(&self, path: &Path) -> Result<Option<String>> {
-        Ok(self.read_file(path)?.map(|bytes| crate::text::decode(&bytes)))
     }
 
     /// A file's state as it will be after this change.
@@ -157,22 +131,26 @@ impl<'a> Tx<'a> {
     }
 
     pub fn changed_files(&self) -> impl Iterator<Item = &FileChange> {
-        self.files.values().filter(|change| change.before != change.after)
+        self.view.staged.files.values().filter(|change| change.before != change.after)
+    }
+
+    pub fn is_changed(&self) -> bool {
+        self.changed_records().next().is_some() || self.changed_files().next().is_some()
     }
 
     fn hold(&mut self, bytes: Vec<u8>) -> String {
         let hash = digest(&bytes);
-        self.contents.entry(hash.clone()).or_insert(bytes);
+        self.view.staged.contents.entry(hash.clone()).or_insert(bytes);
         hash
     }
 
     fn track(&mut self, path: &Path) -> Result<&mut FileChange> {
         let key = self.room.home.portable(path);
-        if !self.files.contains_key(&key) {
+        if !self.view.staged.files.contains_key(&key) {
             let executable = std::fs::metadata(path).is_ok_and(|metadata| disk::is_executable(&metadata));
             let before = disk::read(path)?.map(|bytes| FileState { hash: self.hold(bytes), executable });
-            self.files.insert(key.clone(), FileChange { path: key.clone(), after: before.clone(), before });
+            self.view.staged.files.insert(key.clone(), FileChange { path: key.clone(), after: before.clone(), before });
         }
-        Ok(self.files.get_mut(&key).expect("inserted above"))
+        Ok(self.view.staged.files.get_mut(&key).expect("inserted above"))
     }
 }

@@ -4,6 +4,9 @@ use rusqlite::{Connection, OptionalExtension};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::database;
+use super::opened::Store;
+use super::staged::Staged;
 use crate::prelude::*;
 use crate::{Caller, Toolroom};
 
@@ -13,29 +16,43 @@ pub trait Record: Serialize + DeserializeOwned {
 }
 
 /// One consistent snapshot of the records, and who is looking at it.
-#[derive(Clone, Copy)]
 pub struct View<'a> {
     pub room: &'a Toolroom,
     pub caller: &'a Caller,
     pub(crate) sql: &'a Connection,
+    pub(super) store: &'a Store,
+    pub(super) staged: Staged,
     pub(super) is_rehearsal: bool,
 }
 
+/// Equal for two snapshots only if they hold the same records.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Revision(u32, i64);
+
 impl Toolroom {
     pub fn read<T>(&self, caller: &Caller, work: impl FnOnce(&View) -> Result<T>) -> Result<T> {
-        self.store()?.snapshot(|sql| work(&View { room: self, caller, sql, is_rehearsal: false }))
+        self.snapshot(|store, sql| work(&View::new(self, caller, store, sql)))
     }
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    pub(super) fn new(room: &'a Toolroom, caller: &'a Caller, store: &'a Store, sql: &'a Connection) -> Self {
+        Self { room, caller, sql, store, staged: Staged::default(), is_rehearsal: false }
+    }
+
     /// Whether this shows a change that will be dropped, so that nothing may be written beside it.
     pub fn is_rehearsal(&self) -> bool {
         self.is_rehearsal
     }
 
-    /// Grows with each committed change, whichever process made it. A change still being gathered does not show.
-    pub fn revision(&self) -> Result<i64> {
-        Ok(self.sql.prepare_cached("SELECT number FROM revision")?.query_row([], |row| row.get(0))?)
+    /// Moves with each committed change, whichever process made it. A change still being gathered does not show.
+    pub fn revision(&self) -> Result<Revision> {
+        Ok(Revision(self.store.generation, database::revision(self.sql)?))
+    }
+
+    /// Fails if the database is damaged.
+    pub fn check_integrity(&self) -> Result<()> {
+        database::require_sound(self.sql)
     }
 
     pub fn get<R: Record>(&self, key: &str) -> Result<Option<R>> {
@@ -64,8 +81,14 @@ impl View<'_> {
     }
 
     fn get_as<T: DeserializeOwned>(&self, kind: &str, key: &str) -> Result<Option<T>> {
+        Ok(match self.stored(kind, key)? {
+            Some(json) => Some(serde_json::from_str(&json)?),
+            None => self.room.unsaved.get(kind, key).map(serde_json::from_value).transpose()?,
+        })
+    }
+
+    pub(super) fn stored(&self, kind: &str, key: &str) -> Result<Option<String>> {
         let mut query = self.sql.prepare_cached("SELECT value FROM records WHERE kind = ?1 AND key = ?2")?;
-        let json: Option<String> = query.query_row([kind, key], |row| row.get(0)).optional()?;
-        Ok(json.map(|json| serde_json::from_str(&json)).transpose()?)
+        Ok(query.query_row([kind, key], |row| row.get(0)).optional()?)
     }
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use serde::Deserializer;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::header::Header;
 use super::limits::ToolLimit;
-use super::persona::{DENY_KEYS, DEPTH_KEYS};
+use super::persona::DEPTH_KEYS;
 use super::{Persona, files};
 use crate::history::bin;
 use crate::prelude::*;
@@ -157,11 +157,12 @@ fn edit(old: &str, args: &PersonaSave) -> Result<Option<String>> {
     if let Some(depth) = args.catalog_depth.filter(|depth| differs(*depth == was.catalog_depth)) {
         header.set(DEPTH_KEYS, (depth > 1).then(|| depth.into()));
     }
-    if let Some(tools) = args.tools.as_ref().filter(|tools| **tools != was.tools) {
-        header.set(&["tools"], tools.clone().map(Value::from));
-    }
-    if let Some(deny) = args.tools_deny.as_ref().filter(|deny| **deny != was.tools_deny) {
-        header.set(DENY_KEYS, (!deny.is_empty()).then(|| json!(deny)));
+    let limit = ToolLimit {
+        allow: args.tools.clone().unwrap_or(was.tools.clone()),
+        deny: args.tools_deny.clone().unwrap_or(was.tools_deny.clone()),
+    };
+    if limit != was.limit_in(None) {
+        super::following::set_limit(&mut header, &limit);
     }
     if let Some(limits) = args.tools_by_preset.as_ref().filter(|limits| differs(**limits == was.tools_by_preset)) {
         header.set(&["toolsByPreset"], (!limits.is_empty()).then(|| json!(limits)));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Persona;
 use crate::home::Home;
 use crate::prelude::*;
-use crate::store::disk;
+
 use crate::text::name;
 
 pub(super) const MAX_BYTES: usize = 256 * 1024;
@@ -21,11 +21,11 @@ pub fn path(home: &Home, name: &str) -> PathBuf {
 }
 
 pub fn names(view: &View) -> Result<Vec<String>> {
-    Ok(disk::markdown_files(&dir(&view.room.home))?.into_iter().map(|(name, _)| name).collect())
+    Ok(view.markdown_files(&dir(&view.room.home))?.into_iter().map(|(name, _)| name).collect())
 }
 
 pub(super) fn find(view: &View, name: &str) -> Result<Option<PathBuf>> {
-    Ok(disk::markdown_files(&dir(&view.room.home))?.into_iter().find(|(other, _)| other == name).map(|(_, path)| path))
+    Ok(view.markdown_files(&dir(&view.room.home))?.into_iter().find(|(other, _)| other == name).map(|(_, path)| path))
 }
 
 pub(super) fn require(view: &View, name: &str) -> Result<PathBuf> {
@@ -36,7 +36,7 @@ pub(super) fn require(view: &View, name: &str) -> Result<PathBuf> {
 /// The personas whose names pass `is_wanted`. Only those are read.
 pub(super) fn load(view: &View, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<(String, Arc<Persona>)>> {
     let mut personas = Vec::new();
-    for (name, path) in disk::markdown_files(&dir(&view.room.home))? {
+    for (name, path) in view.markdown_files(&dir(&view.room.home))? {
         if is_wanted(&name) {
             personas.extend(view.item_in(&path, Persona::parse)?.map(|persona| (name, persona)));
         }

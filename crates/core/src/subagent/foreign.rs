@@ -1,38 +1,18 @@
-//! Agent files of Claude Code and Codex, as personas. A mapping never gives a persona more than its source had.
+//! Other agents' agent files, as personas. A mapping never gives a persona more than its source had.
 
 use std::path::Path;
 
 use serde_json::json;
 
 use super::header::{Header, fold};
+use super::limits::ToolLimit;
 use super::persona::DENY_KEYS;
+use super::restrictions::{self, map_tools, read_only};
 use super::{Persona, files};
 use crate::prelude::*;
 use crate::text::name;
 
-const CLAUDE_TOOLS: &[(&str, &[&str])] = &[
-    ("Read", &["read", "read_image"]),
-    ("Write", &["write"]),
-    ("Edit", &["edit"]),
-    ("MultiEdit", &["edit"]),
-    ("Glob", &["glob"]),
-    ("LS", &["glob"]),
-    ("Grep", &["grep"]),
-    ("Bash", &["bash", "pwsh"]),
-    ("PowerShell", &["pwsh"]),
-    ("BashOutput", &["job_output"]),
-    ("KillShell", &["job_kill"]),
-    ("KillBash", &["job_kill"]),
-    ("WebFetch", &["web_fetch"]),
-    ("WebSearch", &["web_search"]),
-    ("TodoWrite", &["todo_write"]),
-    ("Task", &["subagent", "subagent_fork"]),
-    ("Agent", &["subagent", "subagent_fork"]),
-    ("Skill", &["skill"]),
-    ("AskUserQuestion", &["ask_user_question"]),
-    ("ListMcpResourcesTool", &["list_mcp_resources"]),
-    ("ReadMcpResourceTool", &["read_mcp_resource"]),
-];
+const COPILOT_ENDING: &str = ".agent.md";
 const CLAUDE_MODELS: [&str; 4] = ["sonnet", "opus", "haiku", "claude"];
 /// Keys that mean something where the file came from, and nothing here.
 const FOREIGN_KEYS: [&str; 10] = [
@@ -47,8 +27,6 @@ const FOREIGN_KEYS: [&str; 10] = [
     "isolation",
     "continuable",
 ];
-const WRITERS: [&str; 5] = ["write", "edit", "str_replace_editor", "bash", "pwsh"];
-
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(rename = "ForeignPersona")]
@@ -75,10 +53,11 @@ pub fn looks_like_persona(file_name: &str, text: &str) -> bool {
     let header = Header::parse(text);
     let has = |keys: &[&str]| header.raw(keys).next().is_some();
     has(&["tools", "toolsDeny", "disallowedTools", "toolsByPreset", "catalogDepth", "permissionMode"])
+        || (has(&["description"]) && has(restrictions::KEYS))
         || (has(&["description"]) && has(&["name", "model", "provider", "output"]))
 }
 
-/// Reads an agent file of Claude Code or Codex. One of Toolroom's own comes back unchanged.
+/// Reads another agent's agent file. One of Toolroom's own comes back unchanged.
 pub fn parse_foreign(file_name: &str, text: &str) -> Result<Foreign> {
     files::check_size(text.len())?;
     let mut unmapped = Vec::new();
@@ -87,7 +66,7 @@ pub fn parse_foreign(file_name: &str, text: &str) -> Result<Foreign> {
         let (name, markdown) = from_codex(file_name, text, &mut unmapped)?;
         (name, None, markdown)
     } else {
-        (source.prose("name"), source.names(&["tools"]), from_claude(text, &mut unmapped))
+        (source.prose("name"), source.names(&["tools"]), from_markdown(file_name, text, &mut unmapped))
     };
     let persona = Persona::parse(&markdown);
     if let Some(Text { en, zh }) = &persona.problem {
@@ -104,7 +83,8 @@ pub fn parse_foreign(file_name: &str, text: &str) -> Result<Foreign> {
         fail!("persona.unreadable", "{file_name} holds no instructions.", "{file_name} 中没有任何指令。");
     }
     let base = file_name.rsplit(['/', '\\']).next().unwrap_or_default();
-    let stem = || Path::new(base).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let base = base.strip_suffix(COPILOT_ENDING).map_or(base.to_owned(), |stem| format!("{stem}.md"));
+    let stem = || Path::new(&base).file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let name = if name.is_empty() { stem() } else { name };
     let description = persona.summary().to_owned();
     Ok(Foreign {
@@ -122,24 +102,17 @@ fn is_toml(file_name: &str) -> bool {
     file_name.to_lowercase().ends_with(".toml")
 }
 
-fn from_claude(text: &str, unmapped: &mut Vec<Text>) -> String {
+fn from_markdown(file_name: &str, text: &str, unmapped: &mut Vec<Text>) -> String {
     let mut header = Header::parse(text);
     let before = header.to_markdown();
-    let is_foreign = header.word(&["name"]).is_some();
-    if let Some(names) = header.names(&["tools"]) {
-        let mapped = map_tools(&names, true, unmapped);
-        if mapped != names {
-            header.set(&["tools"], Some(json!(mapped)));
-        }
-    }
-    let denied = header.names(DENY_KEYS).unwrap_or_default();
-    let mut mapped = map_tools(&denied, false, unmapped);
-    if header.word(&["permissionMode"]).as_deref() == Some("plan") {
-        mapped.extend(read_only(unmapped));
-    }
-    if mapped != denied {
-        header.set(DENY_KEYS, (!mapped.is_empty()).then(|| json!(mapped)));
-    }
+    let is_foreign = header.word(&["name"]).is_some() || file_name.ends_with(COPILOT_ENDING);
+    let listed = header.names(&["tools"]).filter(|_| !restrictions::switches_tools(&header));
+    let own = ToolLimit {
+        allow: listed.map(|names| map_tools(&names, true, unmapped)),
+        deny: map_tools(&header.names(DENY_KEYS).unwrap_or_default(), false, unmapped),
+    };
+    let limit = own.within(restrictions::of(&header, unmapped));
+    super::following::set_limit(&mut header, &limit);
     if let Some(model) =
         header.word(&["model"]).filter(|model| model != "inherit" && header.word(&["provider"]).is_none())
         && (is_foreign || CLAUDE_MODELS.iter().any(|family| model.to_lowercase().starts_with(family)))
@@ -165,54 +138,22 @@ fn from_codex(file_name: &str, text: &str, unmapped: &mut Vec<Text>) -> Result<(
     let mut header = Header::parse("");
     header.body = format!("{}\n", field("developer_instructions"));
     header.set(&["description"], Some(field("description")).filter(|text| !text.is_empty()).map(Into::into));
-    for key in table.keys() {
+    let mut denied = Vec::new();
+    for (key, value) in &table {
         match key.as_str() {
             "name" | "description" | "developer_instructions" => {}
             "model" => unmapped.push(unmapped_model(field(key))),
-            "sandbox_mode" if field(key) == "read-only" => header.set(DENY_KEYS, Some(json!(read_only(unmapped)))),
+            "sandbox_mode" if field(key) == "read-only" => denied.extend(read_only(unmapped)),
+            "web_search" if field(key) == "disabled" => denied.push("web_search".into()),
+            "mcp_servers" => {
+                denied.extend(restrictions::of_codex_servers(value));
+                unmapped.push(unmapped_key(key));
+            }
             _ => unmapped.push(unmapped_key(key)),
         }
     }
+    header.set(DENY_KEYS, (!denied.is_empty()).then(|| json!(denied)));
     Ok((field("name").to_owned(), header.to_markdown()))
-}
-
-/// DSH cannot narrow a tool as `Bash(git:*)` does: an allow list loses such a tool, and a deny list takes all of it.
-fn map_tools(names: &[String], is_allow_list: bool, unmapped: &mut Vec<Text>) -> Vec<String> {
-    let mut mapped: Vec<String> = Vec::new();
-    for name in names {
-        let base = name.split('(').next().unwrap_or_default();
-        let ours = match CLAUDE_TOOLS.iter().find(|(claude, _)| *claude == base) {
-            _ if base != name && is_allow_list => Vec::new(),
-            Some((_, ours)) => ours.iter().map(|tool| tool.to_string()).collect(),
-            None if base.strip_prefix("mcp__").is_some_and(|rest| !rest.contains("__") && !rest.ends_with('*')) => {
-                vec![format!("{base}__*")]
-            }
-            None if base.starts_with(char::is_uppercase) => Vec::new(),
-            None => vec![base.to_owned()],
-        };
-        if ours.is_empty() {
-            unmapped.push(text!(
-                "Tool {name}: DSH has no equal, so it is left out.",
-                "工具 {name}：DSH 没有对应项，已略去。"
-            ));
-        } else if base != name {
-            unmapped.push(text!("Tool {name}: all of {base} is denied.", "工具 {name}：已禁用整个 {base}。"));
-        }
-        for tool in ours {
-            if !mapped.contains(&tool) {
-                mapped.push(tool);
-            }
-        }
-    }
-    mapped
-}
-
-fn read_only(unmapped: &mut Vec<Text>) -> Vec<String> {
-    unmapped.push(text!(
-        "Read-only mode: the file-writing and shell tools are denied instead.",
-        "只读模式：改为禁用写文件和命令行工具。"
-    ));
-    WRITERS.map(String::from).into()
 }
 
 fn unmapped_model(model: &str) -> Text {

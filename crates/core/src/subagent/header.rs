@@ -8,7 +8,7 @@ use crate::text::frontmatter;
 /// Every key that ends a description, in the form that [`key_of`] gives.
 const KNOWN: &str = "name description provider model reasoningeffort effort output tools toolsdeny disallowedtools \
                      toolsbypreset catalogdepth maxdepth continuable permissionmode maxturns skills mcpservers hooks \
-                     color memory background isolation";
+                     color memory background isolation mode permission permissions readonly excludetools";
 
 pub(super) struct Header {
     pieces: Vec<Piece>,

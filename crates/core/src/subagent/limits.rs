@@ -47,6 +47,27 @@ impl ToolLimit {
         self.allow.as_deref().is_none_or(is_in) && !is_in(&self.deny)
     }
 
+    /// What both limits permit.
+    pub(super) fn within(mut self, other: Self) -> Self {
+        super::restrictions::add(&mut self.deny, other.deny);
+        let allow = match (self.allow, other.allow) {
+            (Some(own), Some(other)) => Some(own.into_iter().filter(|name| covers(&other, name)).collect()),
+            (own, other) => own.or(other),
+        };
+        Self { allow, deny: self.deny }
+    }
+
+    /// Whether it permits no tool that `other` does not. In doubt it says no.
+    pub(super) fn is_within(&self, other: &Self) -> bool {
+        let allowed = self.allow.clone().unwrap_or_else(|| vec!["*".into()]);
+        let allowed: Vec<_> = allowed.into_iter().filter(|name| !covers(&self.deny, name)).collect();
+        let stays_out = |denied: &String| {
+            covers(&self.deny, denied) || allowed.iter().all(|name| !matches(name, denied) && !matches(denied, name))
+        };
+        other.allow.as_ref().is_none_or(|theirs| allowed.iter().all(|name| covers(theirs, name)))
+            && other.deny.iter().all(stays_out)
+    }
+
     /// The limit as it will hold under a parent that has `offered`, and what the caller should be warned of.
     /// The tools of `servers` are known even where they are off or not loaded yet.
     pub(super) fn settle(mut self, offered: &BTreeSet<String>, servers: &[KnownServer]) -> (Self, Vec<String>) {
@@ -79,7 +100,12 @@ impl ToolLimit {
     }
 }
 
-fn matches(name: &str, tool: &str) -> bool {
+/// Whether a list has every tool that a name or a pattern stands for.
+fn covers(list: &[String], name: &str) -> bool {
+    list.iter().any(|listed| matches(listed, name))
+}
+
+pub(super) fn matches(name: &str, tool: &str) -> bool {
     match name.strip_suffix('*') {
         Some(start) => tool.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start)),
         None => name.eq_ignore_ascii_case(tool),

@@ -3,10 +3,12 @@
 mod choices;
 mod editing;
 mod files;
+mod following;
 mod foreign;
 mod header;
 mod limits;
 mod persona;
+mod restrictions;
 mod run;
 #[cfg(test)]
 mod tests;
@@ -16,6 +18,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use files::{install, names, path};
+pub use following::ServerMoves;
+pub(crate) use following::follow_server;
 pub use foreign::{Foreign, looks_like_persona, parse_foreign};
 pub use persona::Persona;
 pub use run::Role;
@@ -53,6 +57,13 @@ pub(crate) fn ops() -> Vec<Op> {
 
 pub(crate) fn inventory(view: &View, resolver: &Resolver) -> Result<Vec<Item>> {
     Ok(names(view)?.into_iter().map(|name| Item::plain(resolver, Kind::Persona, name, State::Off)).collect())
+}
+
+/// Whether a persona that both views have may use more tools in the second.
+pub(crate) fn is_loosened(before: &View, was: &str, after: &Tx, name: &str) -> Result<bool> {
+    let (old, new) = (files::load(before, |it| it == was)?.pop(), files::load(after, |it| it == name)?.pop());
+    let follows_server = after.renames.iter().any(|rename| rename.subject() == crate::scope::Subject::Item(Kind::Mcp));
+    Ok(!follows_server && old.zip(new).is_some_and(|((_, old), (_, new))| !new.is_within(&old)))
 }
 
 fn is_on(audience: &Audience, name: &str) -> bool {

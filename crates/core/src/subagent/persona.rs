@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::header::{self, Header};
 use super::limits::ToolLimit;
+use super::restrictions;
 use crate::prelude::*;
 
 pub(super) const DENY_KEYS: &[&str] = &["toolsDeny", "disallowedTools"];
@@ -50,6 +51,12 @@ impl Persona {
         } else {
             depth.is_err().then(|| text!("catalogDepth must be a whole number.", "catalogDepth 必须是整数。"))
         };
+        // A file that was put here by hand may still have another agent's spellings.
+        let listed = header.names(&["tools"]).filter(|_| !restrictions::switches_tools(&header));
+        let mut own = ToolLimit { allow: listed, deny: header.names(DENY_KEYS).unwrap_or_default() };
+        let refused = header.names(&["disallowedTools"]).unwrap_or_default();
+        restrictions::add(&mut own.deny, restrictions::map_tools(&refused, false, &mut Vec::new()));
+        let ToolLimit { allow, deny } = own.within(restrictions::of(&header, &mut Vec::new()));
         Self {
             description: header.prose("description"),
             output: header.prose("output"),
@@ -57,8 +64,8 @@ impl Persona {
             model: word("model"),
             reasoning_effort: word("reasoningEffort"),
             catalog_depth: depth.unwrap_or(1).max(1),
-            tools: header.names(&["tools"]),
-            tools_deny: header.names(DENY_KEYS).unwrap_or_default(),
+            tools: allow,
+            tools_deny: deny,
             tools_by_preset: by_preset.into_iter().flatten().flatten().collect(),
             problem,
             body: header.body,
@@ -69,6 +76,14 @@ impl Persona {
     pub fn summary(&self) -> &str {
         let lines = self.body.lines().map(|line| line.trim().trim_start_matches('#').trim());
         [self.description.as_str()].into_iter().chain(lines).find(|line| !line.is_empty()).unwrap_or_default()
+    }
+
+    /// Whether it may use no tool that `other` may not, in any agent preset. One that cannot run uses none.
+    pub(super) fn is_within(&self, other: &Self) -> bool {
+        let presets =
+            self.tools_by_preset.keys().chain(other.tools_by_preset.keys()).map(|preset| Some(preset.as_str()));
+        let holds = |preset| self.limit_in(preset).is_within(&other.limit_in(preset));
+        self.problem.is_some() || (other.problem.is_none() && presets.chain([None]).all(holds))
     }
 
     pub(super) fn limit_in(&self, agent_preset: Option<&str>) -> ToolLimit {

@@ -44,7 +44,7 @@ pub(super) fn find(view: &View, PersonaFind { files: uploads, layer }: PersonaFi
         Some(uploads) => uploads.iter().map(Upload::read).collect(),
         None => {
             let workspace = layer.unwrap_or_default().chain(view)?.1;
-            let mut roots = vec![view.room.home.user.as_path()];
+            let mut roots = vec![view.outside()?.home.user.as_path()];
             roots.extend(workspace.as_deref().map(crate::home::project_root));
             roots.dedup();
             let folders = roots.iter().flat_map(|root| AGENT_FOLDERS.map(|folder| root.join(folder)));

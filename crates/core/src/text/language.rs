@@ -37,6 +37,12 @@ impl Text {
         let en = words.into();
         Self { zh: en.clone(), en }
     }
+
+    /// Several texts as one, with a separator for each language.
+    pub fn join(texts: impl IntoIterator<Item = Self>, between_en: &str, between_zh: &str) -> Self {
+        let (en, zh): (Vec<_>, Vec<_>) = texts.into_iter().map(|text| (text.en, text.zh)).unzip();
+        Self { en: en.join(between_en), zh: zh.join(between_zh) }
+    }
 }
 
 impl fmt::Display for Text {

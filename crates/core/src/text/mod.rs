@@ -46,6 +46,10 @@ pub fn without_colours(text: &str) -> Cow<'_, str> {
     COLOUR.replace_all(text, "")
 }
 
+pub fn markdown_stem(file_name: &str) -> Option<&str> {
+    file_name.rsplit_once('.').filter(|(_, ending)| ending.eq_ignore_ascii_case("md")).map(|(stem, _)| stem)
+}
+
 /// SHA-256 in hexadecimal.
 pub fn digest(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(bytes))

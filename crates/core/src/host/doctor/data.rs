@@ -32,17 +32,8 @@ fn folder(call: &Call) -> Result<(Level, Text)> {
 }
 
 fn database(view: &View) -> Result<(Level, Text)> {
-    let verdict: String = view.sql.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-    Ok(match verdict.as_str() {
-        "ok" => (Level::Ok, text!("state.db is sound.", "state.db 完好。")),
-        _ => (
-            Level::Error,
-            text!(
-                "state.db is damaged ({verdict}). Restart DSH to restore it.",
-                "state.db 已损坏（{verdict}）。重启 DSH 即可恢复。"
-            ),
-        ),
-    })
+    view.check_integrity()?;
+    Ok((Level::Ok, text!("state.db is sound.", "state.db 完好。")))
 }
 
 fn token(call: &Call) -> Result<(Level, Text)> {

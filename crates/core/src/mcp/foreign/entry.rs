@@ -185,6 +185,15 @@ impl<'a> Fields<'a> {
     }
 }
 
+/// Copilot's allow list. Other programs describe their tools under the same key, with objects.
+fn listed_tools(entry: &Value) -> Option<Vec<String>> {
+    let names = match &entry["tools"] {
+        Value::String(line) => line.split(',').map(|name| name.trim().to_owned()).collect(),
+        list => Vec::<String>::deserialize(list).ok()?,
+    };
+    (!names.iter().any(|name| name == crate::scope::EVERYTHING)).then_some(names)
+}
+
 fn scalar(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
@@ -205,7 +214,7 @@ impl Draft {
             note: fields.text(&["note"]),
             disabled: fields.is("disabled", true) || fields.is("enabled", false) || fields.is("isActive", false),
             tools: tool_switches(
-                fields.list(&["enabled_tools", "includeTools"])?,
+                fields.list(&["enabled_tools", "includeTools"])?.or_else(|| listed_tools(entry)),
                 fields.list(&["disabledTools", "disabled_tools", "excludeTools"])?,
             ),
             ..Self::default()

@@ -9,7 +9,8 @@ use crate::prelude::*;
 pub(super) const ACTION: Param = required("action", Shape::OneOf(&["trash", "restore", "list"]), "");
 pub(super) const ID: Param = optional("id", Shape::Text, "Its name");
 pub(super) const PARAMS: &[Param] = &[ACTION, ID, OFFSET, GLOBAL_ONLY];
-pub(super) const TO_TRASH: Option<fn() -> Text> = Some(|| text!("To trash", "删除时"));
+pub(super) const TO_TRASH: Option<fn() -> Text> =
+    Some(|| text!("To trash, and to restore what comes on", "删除，以及恢复后会开启时"));
 
 /// `kind` is the bin's name for the family.
 pub(super) fn run(turn: &Turn, kind: &str, trash: impl FnOnce(&str) -> Result<String>) -> Result<String> {

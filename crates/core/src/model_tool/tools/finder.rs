@@ -21,7 +21,7 @@ pub(super) const TOOLS: &[Tool] = &[Tool::new(
     run,
 )
 .on_by_default()
-.asks(Some(|| text!("To enable", "开启工具时")))];
+.asks(Some(|| text!("To enable, and to undo what was turned off", "开启工具，以及撤销关闭操作时")))];
 
 fn run(turn: &Turn) -> Result<String> {
     match turn.text("action") {
@@ -50,6 +50,5 @@ fn switch(turn: &Turn, on: bool) -> Result<String> {
     };
     let known: Vec<_> = names().collect();
     tools.iter().try_for_each(|tool| turn.require("tool", tool, &known))?;
-    let concern = on.then(|| text!("Saving and deleting will still ask you first", "保存和删除仍会先询问你"));
-    turn.switch(Kind::ModelTool, &tools, on, concern)
+    turn.switch(Kind::ModelTool, &tools, on)
 }

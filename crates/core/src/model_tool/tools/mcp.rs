@@ -3,11 +3,11 @@
 use serde_json::{Map, Value, json};
 
 use crate::context::one_line;
+use crate::model_tool::refusal;
 use crate::model_tool::tool::{
     ALL, ALWAYS, GLOBAL_ONLY, OFFSET, Param, SCOPE, Shape, Tool, optional, required, unlisted,
 };
 use crate::model_tool::turn::{Turn, entry, field};
-use crate::model_tool::{card, refusal};
 use crate::prelude::*;
 
 const SERVER: Param = required("server", Shape::Text, "");
@@ -34,12 +34,7 @@ pub(super) const TOOLS: &[Tool] = &[
         switch,
     )
     .on_by_default()
-    .asks(Some(|| {
-        text!(
-            "To stop, for a global change, and before an imported server first runs",
-            "停止、全局更改，以及首次运行导入的服务器时"
-        )
-    })),
+    .asks(Some(|| text!("To turn on, to stop, and for a global change", "开启、停止以及全局更改时"))),
     Tool::new(
         "mcp_manager_save",
         "Add or update an MCP server. What is left out keeps its value. For a secret, prefer a ${VARIABLE} reference.",
@@ -108,13 +103,8 @@ fn switch(turn: &Turn) -> Result<String> {
                 None => Ok(format!("{name} is {}. No switch was changed.", field(&outcome, "status"))),
             }
         }
-        (_, Some(tools)) => turn.switch(Kind::McpTool, &tool_ids(turn, name, &tools)?, action == "on", None),
-        (_, None) => {
-            let unseen = card::unseen_command(server).filter(|_| action == "on");
-            let concern =
-                unseen.map(|command| text!("It has never run here: {command}", "它从未在这里运行过：{command}"));
-            turn.switch(Kind::Mcp, &[name], action == "on", concern)
-        }
+        (_, Some(tools)) => turn.switch(Kind::McpTool, &tool_ids(turn, name, &tools)?, action == "on"),
+        (_, None) => turn.switch(Kind::Mcp, &[name], action == "on"),
     }
 }
 

@@ -87,7 +87,7 @@ fn search(turn: &Turn) -> Result<String> {
 
 fn switch(turn: &Turn) -> Result<String> {
     turn.decision(Kind::Memory, "memory", turn.text("memory"))?;
-    turn.switch(Kind::Memory, &[turn.text("memory")], turn.flag("enabled") == Some(true), None)
+    turn.switch(Kind::Memory, &[turn.text("memory")], turn.flag("enabled") == Some(true))
 }
 
 fn save(turn: &Turn) -> Result<String> {

@@ -36,7 +36,7 @@ fn list(turn: &Turn) -> Result<String> {
 }
 
 fn require(turn: &Turn, name: &str) -> Result<()> {
-    turn.require("preset", name, PRESETS.names(&turn.call.room.home)?)
+    turn.require("preset", name, turn.call.read(|view| PRESETS.names(view))?)
 }
 
 fn apply(turn: &Turn) -> Result<String> {

@@ -3,7 +3,9 @@
 use serde_json::{Map, Value, json};
 
 use super::bin;
-use crate::model_tool::tool::{ALWAYS, GLOBAL_ONLY, OFFSET, SCOPE, Shape, Tool, optional, required, unlisted};
+use crate::model_tool::tool::{
+    ALWAYS, GLOBAL_ONLY, IF_GLOBAL, OFFSET, SCOPE, Shape, Tool, optional, required, unlisted,
+};
 use crate::model_tool::turn::{Turn, entry, field};
 use crate::model_tool::{refusal, sets};
 use crate::prelude::*;
@@ -16,7 +18,7 @@ pub(super) const TOOLS: &[Tool] = &[
         &[required("action", Shape::OneOf(&["enter", "exit"]), ""), optional("scene", Shape::Text, "To enter"), SCOPE],
         switch,
     )
-    .asks(ALWAYS),
+    .asks(IF_GLOBAL),
     Tool::new(
         "scene_manager_save",
         "Create or update a scene. What is left out keeps its value. A list turns its items on and all others off.",
@@ -102,7 +104,7 @@ fn save(turn: &Turn) -> Result<String> {
     }
     if turn.args.contains_key("prompt") {
         let preset = Some(turn.text("prompt")).filter(|preset| !preset.is_empty());
-        let presets = crate::prompt::PRESETS.names(&turn.call.room.home)?;
+        let presets = turn.call.read(|view| crate::prompt::PRESETS.names(view))?;
         preset.map(|preset| turn.require("prompt preset", preset, &presets)).transpose()?;
         args["preset"] = json!(preset);
     }

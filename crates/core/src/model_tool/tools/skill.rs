@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use super::bin;
+use crate::model_tool::refusal;
 use crate::model_tool::tool::{
     ALL, ALWAYS, GLOBAL_ONLY, IF_GLOBAL, OFFSET, Param, SCOPE, Shape, Tool, optional, required,
 };
 use crate::model_tool::turn::{Turn, field};
-use crate::model_tool::{card, consent, refusal};
 use crate::prelude::*;
 
 const NAME: Param = required("name", Shape::Text, "");
@@ -104,7 +104,7 @@ fn switch(turn: &Turn) -> Result<String> {
     turn.decision(kind, noun, id)?;
     match (turn.flag("prefer"), turn.flag("enabled")) {
         (Some(true), _) | (Some(false), None) if kind == Kind::Skill => prefer(turn, id),
-        (_, Some(on)) => turn.switch(kind, &[id], on, None),
+        (_, Some(on)) => turn.switch(kind, &[id], on),
         _ => Err(turn.tool.misuse("`enabled` is required for this")),
     }
 }
@@ -116,12 +116,7 @@ fn prefer(turn: &Turn, name: &str) -> Result<String> {
             .misuse("`prefer` holds everywhere: pass scope \"global\", and `enabled` in a call of its own"));
     }
     let source = if turn.flag("prefer") == Some(true) { turn.need("root")?.into() } else { Value::Null };
-    let args = json!({"name": name, "source": source});
-    let details = card::details(&args);
-    let card =
-        text!("Choose which copy of a skill is used, globally · {details}", "选择技能使用哪个副本（全局） · {details}");
-    consent::ask(turn.call, turn.session, card)?;
-    turn.change("skill.prefer", args)
+    turn.change("skill.prefer", json!({"name": name, "source": source}))
 }
 
 fn save(turn: &Turn) -> Result<String> {

@@ -69,7 +69,7 @@ fn run(turn: &Turn) -> Result<String> {
 
 fn switch(turn: &Turn) -> Result<String> {
     turn.decision(Kind::Persona, "persona", turn.text("name"))?;
-    turn.switch(Kind::Persona, &[turn.text("name")], turn.flag("enabled") == Some(true), None)
+    turn.switch(Kind::Persona, &[turn.text("name")], turn.flag("enabled") == Some(true))
 }
 
 fn save(turn: &Turn) -> Result<String> {

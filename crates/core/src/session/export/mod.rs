@@ -99,7 +99,7 @@ pub(super) struct WrittenSessions {
 }
 
 pub(super) fn export_to(call: &Call, SessionExportTo { choice, folder }: SessionExportTo) -> Result<WrittenSessions> {
-    let folder = super::import::existing_folder(&call.room.home.pasted(&folder))?;
+    let folder = super::import::existing_folder(&call.outside()?.path(&folder))?;
     let mut paths = Vec::new();
     choice.each(call, |entry| {
         let mut draft = BufWriter::new(tempfile::Builder::new().prefix(".toolroom-").tempfile_in(&folder).at(&folder)?);
@@ -119,6 +119,7 @@ pub(super) fn export_to(call: &Call, SessionExportTo { choice, folder }: Session
 impl SessionChoice {
     fn each(&self, call: &Call, mut take: impl FnMut(&Entry) -> Result<()>) -> Result<()> {
         index::refresh(call, Patience::Wait)?;
+        index::require_logs(call.room)?;
         let entries = self.ids.iter().map(|id| index::entry(call.room, id)).collect::<Result<Vec<_>>>()?;
         entries.iter().enumerate().try_for_each(|(done, entry)| {
             call.progress(done, entries.len(), Text::verbatim(&entry.title))?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::ledger;
-use crate::home::Home;
+use crate::access::Outside;
 use crate::prelude::*;
 use crate::session::transcript::{Source, Transcript, TranscriptFormat};
 use crate::store::disk;
@@ -46,15 +46,15 @@ pub struct FoundTranscripts {
 }
 
 pub fn discover(call: &Call, args: TranscriptSearch) -> Result<FoundTranscripts> {
-    let home = &call.room.home;
+    let outside = call.outside()?;
     let (mut found, mut problems) = (Vec::new(), Vec::new());
-    let files = match args.path.map(|typed| home.pasted(&typed)) {
+    let files = match args.path.map(|typed| outside.path(&typed)) {
         Some(path) if !path.is_dir() => {
             found.push(describe(&path, Transcript::require(Source::File(path.clone()))?)?);
             Vec::new()
         }
         Some(folder) => candidates(call, &[(folder, true)], &mut problems)?,
-        None => candidates(call, &usual_folders(home)?, &mut problems)?,
+        None => candidates(call, &usual_folders(outside)?, &mut problems)?,
     };
     for (done, path) in files.iter().enumerate() {
         call.progress(done, files.len(), Text::default())?;
@@ -73,7 +73,7 @@ pub fn discover(call: &Call, args: TranscriptSearch) -> Result<FoundTranscripts>
 }
 
 /// Each with whether text files in it may be transcripts too.
-fn usual_folders(home: &Home) -> Result<Vec<(PathBuf, bool)>> {
+fn usual_folders(Outside { home }: Outside) -> Result<Vec<(PathBuf, bool)>> {
     let (claude, codex) = (home.folder_of("CLAUDE_CONFIG_DIR", ".claude"), home.folder_of("CODEX_HOME", ".codex"));
     let cursor = disk::entries(&home.user.join(".cursor").join("projects"))?.into_iter();
     let folders =

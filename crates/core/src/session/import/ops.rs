@@ -23,7 +23,7 @@ pub struct TranscriptOpening {
 }
 
 pub fn preview(call: &Call, TranscriptPath { path }: TranscriptPath) -> Result<TranscriptOpening> {
-    let transcript = Transcript::require(Source::File(call.room.home.pasted(&path)))?;
+    let transcript = Transcript::require(Source::File(call.outside()?.path(&path)))?;
     Ok(TranscriptOpening { preview: transcript.preview(PREVIEW_BYTES)?, problem: transcript.skipped.problem() })
 }
 
@@ -56,15 +56,15 @@ struct SessionImportOutcome {
 }
 
 pub fn import_files(call: &Call, args: SessionImport) -> Result<SessionImportReport> {
-    let home = &call.room.home;
+    let outside = call.outside()?;
     let (mut transcripts, mut readings) = (Vec::new(), Vec::new());
     for (done, path) in args.paths.iter().enumerate() {
         call.progress(done, args.paths.len(), text!("Reading…", "正在读取…"))?;
-        let read = Transcript::require(Source::File(home.pasted(path)));
+        let read = Transcript::require(Source::File(outside.path(path)));
         readings.push(read.as_ref().map(|transcript| transcript.skipped).map_err(Error::clone));
         transcripts.extend(read.ok());
     }
-    let workspace = args.workspace.map(|typed| home.pasted(&typed));
+    let workspace = args.workspace.map(|typed| outside.path(&typed));
     let mut outcomes = import(call, &transcripts, workspace.as_deref(), args.detail.unwrap_or_default())?.into_iter();
 
     let item = |(path, reading): (String, Result<Skipped>)| {

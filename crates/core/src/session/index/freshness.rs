@@ -55,6 +55,25 @@ struct Indexer {
     touched: Mutex<HashSet<PathBuf>>,
     /// Set while there is more to do than a glance could.
     progress: Mutex<Option<IndexProgress>>,
+    /// What stands in for the index while the host has no logs.
+    listed: Mutex<Option<Vec<Entry>>>,
+}
+
+pub(super) fn listed(room: &Toolroom) -> Option<Vec<Entry>> {
+    room.shared::<Indexer>().listed.lock().clone()
+}
+
+/// Call it after [`refresh`], before a conversation's text is read or its files are deleted.
+pub fn require_logs(room: &Toolroom) -> Result<()> {
+    if room.shared::<Indexer>().listed.lock().is_some() {
+        fail!(
+            "session.noFiles",
+            "This DSH keeps its conversations in a database, so Toolroom can list and archive them, but cannot search, \
+             export or delete them.",
+            "此 DSH 把对话保存在数据库中，因此 Toolroom 只能列出和归档对话，不能搜索、导出或删除。"
+        );
+    }
+    Ok(())
 }
 
 struct Scan {
@@ -75,6 +94,10 @@ pub fn touch(room: &Toolroom, dir: PathBuf) {
 pub fn refresh(call: &Call, patience: Patience) -> Result<Option<IndexProgress>> {
     let indexer = call.room.shared::<Indexer>();
     let activity = host::activity(call)?;
+    if let Some(listed) = activity.listed {
+        *indexer.listed.lock() = Some(listed.into_iter().map(Entry::listed).collect());
+        return Ok(None);
+    }
     indexer.touched.lock().extend(activity.touched);
     let last_scan = match patience {
         Patience::Glance if indexer.progress.lock().is_some() => None,

@@ -9,10 +9,11 @@ mod update;
 use std::path::PathBuf;
 
 pub use find::{Found, find, snippet};
-pub use freshness::{IndexProgress, Patience, refresh};
+pub use freshness::{IndexProgress, Patience, refresh, require_logs};
 pub(super) use freshness::{rescan, touch};
 use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior};
 
+use super::host::Listed;
 use crate::Toolroom;
 use crate::prelude::*;
 
@@ -61,6 +62,11 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// The host titles a conversation once something has been said in it.
+    fn listed(Listed { id, cwd, parent, title, created_at: created, updated_at: updated }: Listed) -> Self {
+        let (turns, title) = (i64::from(title.is_some()), title.unwrap_or_default());
+        Self { id, parent, project: cwd, title, created, updated, turns, ..Self::default() }
+    }
     fn from_row(row: &Row) -> rusqlite::Result<Self> {
         Ok(Self {
             number: row.get(0)?,
@@ -84,11 +90,13 @@ impl Entry {
 
 /// Every conversation, the latest first.
 pub fn entries(room: &Toolroom) -> Result<Vec<Entry>> {
-    room.cache(SCHEMA, |sql| select(sql, "ORDER BY updated DESC, id", []))
+    freshness::listed(room).map_or_else(|| room.cache(SCHEMA, |sql| select(sql, "ORDER BY updated DESC, id", [])), Ok)
 }
 
 pub fn entry(room: &Toolroom, id: &str) -> Result<Entry> {
-    room.cache(SCHEMA, |sql| select(sql, "WHERE id = ?1", [id]))?.pop().ok_or_else(|| super::missing(id))
+    let found =
+        freshness::listed(room).map_or_else(|| room.cache(SCHEMA, |sql| select(sql, "WHERE id = ?1", [id])), Ok)?;
+    found.into_iter().find(|entry| entry.id == id).ok_or_else(|| super::missing(id))
 }
 
 /// A conversation's subagents at any depth, each after its parent.

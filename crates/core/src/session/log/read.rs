@@ -170,7 +170,9 @@ fn event(line: &str, detail: Detail) -> serde_json::Result<Option<Event>> {
         "session" => Some(Event::Header(serde_json::from_str(line)?)),
         "session/title" => Some(Event::Title(data()?.title)),
         "user/message" => {
-            let is_typed = |message: &Data| message.source.as_ref().is_some_and(|source| source.kind == "user");
+            // Typed by a person, sent through a messenger, or written by the agent that delegated.
+            let is_spoken = |source: &Data| matches!(&*source.kind, "user" | "im" | "agent-message");
+            let is_typed = |message: &Data| message.source.as_deref().is_some_and(is_spoken);
             Some(data()?).filter(is_typed).and_then(|message| said(Speaker::User, message))
         }
         "assistant/message" => said(Speaker::Assistant, message()?),

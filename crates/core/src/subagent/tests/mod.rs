@@ -1,4 +1,5 @@
 mod editing;
 mod importing;
+mod limiting;
 mod reading;
 mod running;

@@ -7,11 +7,9 @@ import { card, oddServer, untilStatus } from './mcp/support.ts'
 
 function prepare(world) {
   world.addFixture('later-services', { server: oddServer('linear') })
-  const config = { serverName: 'gated', ...oddServer('toolless') }
-  world.site.write('dsh/cordis.patch.yml', JSON.stringify([{ insert: [{ id: 'gated', name: CLIENT, config }] }]))
+  world.site.write('dsh/cordis.patch.yml', '[]')
   world.site.write('home/.agents/AGENTS.md', 'SHARED-RULES')
 }
-const CLIENT = '@deepseek-ai/dsh-mcp-client'
 
 onHosts('what later hosts add', { prepare, hosts: [LATER_HOST] }, (world) => {
   const off = (session, kind, ...ids) => world.call('switch.set', { layer: { session }, kind, ids, state: 'off' })
@@ -32,6 +30,9 @@ onHosts('what later hosts add', { prepare, hosts: [LATER_HOST] }, (world) => {
   })
 
   test('a server that waits for a sign-in is not shown as running', async () => {
+    const config = { serverName: 'gated', ...oddServer('toolless') }
+    const row = { id: 'gated', name: '@deepseek-ai/dsh-mcp-client', config }
+    world.site.replace('dsh/cordis.patch.yml', JSON.stringify([{ insert: [row] }]))
     for (const name of ['notion', 'gated']) await untilStatus(world, name, 'failed', /Sign in to Notion/)
   })
 
@@ -63,9 +64,14 @@ onHosts('what later hosts add', { prepare, hosts: [LATER_HOST] }, (world) => {
     assert.deepEqual([text.includes('OWN-RULES'), text.includes('SHARED-RULES')], [true, false])
   })
 
-  test('plugins are listed with what depends on them', async () => {
-    const { items } = await world.call('plugin.list')
-    assert.ok(items.some(({ name }) => name === 'dsh-toolroom'))
+  test('a plugin that another depends on is not switched off', async () => {
+    const row = (id, source) => ({ id, name: world.site.writePlugin(`${id}.mjs`, source) })
+    const insert = [
+      row('giver', `export const apply = (ctx) => void ctx.provide('gift', {})`),
+      row('taker', `export const inject = ['gift']; export function apply() {}`),
+    ]
+    await world.restart(() => world.site.write('dsh/cordis.patch.yml', JSON.stringify([{ insert }])))
+    assert.equal((await world.reply('plugin.switch', { id: 'giver', on: false })).error?.code, 'plugin.needed')
   })
 
   test('conversations in a database are listed, and deleting one is refused with the reason', async () => {

@@ -125,12 +125,12 @@ onHosts('model tools', {}, (world) => {
     assert.equal((await world.call('preset.status')).body, null)
   })
 
-  test('trashing asks, and so does restoring what comes on; listing the bin does not', async () => {
+  test('trashing asks; listing the bin, and restoring what stays off, do not', async () => {
     const items = { scene: 'work', memory: 'global/tone', skill: 'tidy', subagent: 'helper', prompt: 'terse' }
     const calls = (action) => Object.entries(items).map(([family, id]) => [`${family}_manager_remove`, { action, id }])
     await refusedThenAllowed(...calls('trash'))
     assert.deepEqual((await names('bin.list')).sort(), Object.values(items).sort())
-    const results = await turn([...calls('list'), ...calls('restore')], { approve: true, cards: 1 })
+    const results = await turn([...calls('list'), ...calls('restore')])
     assert.deepEqual(
       results.slice(0, 5),
       Object.values(items).map((id) => `- ${id}`),

@@ -30,10 +30,11 @@ onHosts('when the store fails', { prepare }, (world) => {
 
   /** Tries all three in a new conversation and in its subagent. Resolves to whether what is on was still offered. */
   async function assertNoneRuns() {
-    const [session, since] = [await world.conversation(), world.model.requests.length]
+    const [session, earlier] = [await world.conversation(), new Set(world.model.requests.map((it) => it.sessionId))]
     const task = { description: 'Try', prompt: [...CALLS, 'SAY tried'].join('\n'), run_in_background: false }
     const { reason, results } = await world.host.turn(session, [...CALLS, toolCall('subagent', task)].join('\n'))
-    const requests = () => world.model.requests.slice(since).filter(({ purpose }) => purpose === 'turn')
+    const requests = () =>
+      world.model.requests.filter(({ purpose, sessionId }) => purpose === 'turn' && !earlier.has(sessionId))
     const ofChild = () => requests().filter(({ sessionId }) => sessionId !== session)
     await eventually(() => assert.equal(ofChild().length, 4))
     assert.equal(reason, 'completed')

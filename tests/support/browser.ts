@@ -8,6 +8,7 @@ import type * as Playwright from '../../.hosts/tools/node_modules/playwright-cor
 import { findBrowser } from '../../scripts/lib/browser.mjs'
 import { toolsDir } from '../../scripts/lib/hosts.mjs'
 import { NEW_HOST, OLD_HOST } from './site.ts'
+import { PATIENCE_MS } from './wait.ts'
 import type { World } from './world.ts'
 
 const fromTools = createRequire(join(toolsDir, 'package.json'))
@@ -39,7 +40,7 @@ export class App {
       colorScheme: theme,
       viewport: { width: 1280, height: 800 },
     })
-    context.setDefaultTimeout(Number(process.env.TOOLROOM_PATIENCE_MS ?? 60_000))
+    context.setDefaultTimeout(PATIENCE_MS)
     // Where there is only loopback, the browser calls itself offline and the page would never connect.
     await context.addInitScript(() => Object.defineProperty(navigator, 'onLine', { get: () => true }))
     if (this.#world.version === OLD_HOST)

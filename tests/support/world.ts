@@ -42,7 +42,10 @@ export class World {
 
   /** Loads a plugin of `tests/e2e/fixtures` after Toolroom, from the next boot on. */
   addFixture(name: string, config: object = {}): void {
-    const row = { id: name, name: pathToFileURL(join(root, 'tests/e2e/fixtures', `${name}.mjs`)).href, config }
+    // Left where it is, the host would take it for a second copy of this package.
+    const dir = join(this.site.root, 'fixtures')
+    cpSync(join(root, 'tests/e2e/fixtures'), dir, { recursive: true })
+    const row = { id: name, name: pathToFileURL(join(dir, `${name}.mjs`)).href, config }
     appendFileSync(join(this.site.root, 'offline.patch.yml'), `- ${JSON.stringify({ insert: [row] })}\n`)
   }
 

@@ -76,22 +76,6 @@ onHosts('MCP servers in patch files', { prepare, hosts: EVERY_HOST }, (world) =>
     assert.doesNotMatch(bare.system, /MCP resource servers/)
   })
 
-  test('a row that is off everywhere cannot be called by its old name after a rename', async () => {
-    await world.call('switch.block', { kind: 'mcp', ids: ['a'], blocked: true })
-    for (const [from, to] of [
-      ['a', 'renamed'],
-      ['renamed', 'a'],
-    ]) {
-      const renaming = world.call('mcp.rename', { name: from, to })
-      await eventually(() => assert.match(file(), new RegExp(`serverName":"?${to}\\b`)))
-      const { results } = await world.host.turn(b, [from, to].map((name) => toolCall(`mcp__${name}__pid`)).join('\n'))
-      for (const result of results) assert.match(result, /^Error/)
-      await renaming
-      await untilStatus(world, to, 'running')
-    }
-    await world.call('switch.block', { kind: 'mcp', ids: ['a'], blocked: false })
-  })
-
   test('a disabled row that one conversation wants runs as a private copy, expressions and all', async () => {
     await world.call('switch.set', { layer: { session: a }, kind: 'mcp', ids: ['spare'], state: 'on' })
     assert.match((await world.host.turn(a, toolCall('mcp__spare__pid'))).results[0], /computed-42/)
@@ -108,6 +92,22 @@ onHosts('MCP servers in patch files', { prepare, hosts: EVERY_HOST }, (world) =>
 
     const reply = await world.reply('mcp.save', { name: 'typo', failOnStartupError: true })
     assert.deepEqual([reply.error?.code, file()], ['patch.rejected', edited])
+  })
+
+  test('a row that is off everywhere cannot be called by its old name after a rename', async () => {
+    await world.call('switch.block', { kind: 'mcp', ids: ['a'], blocked: true })
+    for (const [from, to] of [
+      ['a', 'renamed'],
+      ['renamed', 'a'],
+    ]) {
+      const renaming = world.call('mcp.rename', { name: from, to })
+      await eventually(() => assert.match(file(), new RegExp(`serverName": ?"${to}\\b`)))
+      const { results } = await world.host.turn(b, [from, to].map((name) => toolCall(`mcp__${name}__pid`)).join('\n'))
+      for (const result of results) assert.match(result, /^Error/)
+      await renaming
+      await untilStatus(world, to, 'running')
+    }
+    await world.call('switch.block', { kind: 'mcp', ids: ['a'], blocked: false })
   })
 
   test('a row restarts, moves into the store and out to the profile, and works at each stop', async () => {

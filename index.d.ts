@@ -22,18 +22,18 @@ export interface Operations {
   /** Sets or lifts a layer's budget for MCP servers, and applies it. */
   'budget.set': { args: BudgetSet; value: Receipt }
   /** Returns what the scene chip shows, or null while it is switched off. */
-  'chat.chip': { args: ChatLayer; value: ChipInfo | null }
+  'chat.chip': { args: InLayer; value: ChipInfo | null }
   /** Tells which of Toolroom's parts the chat box has. */
   'chat.get': { args: NoArgs; value: ChatSurfaces }
   /** Switches the given menu sections, commands or the chip on or off. */
   'chat.set': { args: SurfacesChange; value: Receipt }
   /** Lists the command-line tools with what is known of them. It runs nothing. */
-  'cli.list': { args: CliList; value: Page<CliRow> }
+  'cli.list': { args: ListArgs; value: Page<CliRow> }
   /** Runs a tool to learn its version, state and subcommands. */
   'cli.probe': { args: CliRef; value: CliRow }
-  /** Drops a registered tool from the list. The program stays. */
+  /** Moves a tool's entry to the recycle bin. The program stays. */
   'cli.remove': { args: CliRef; value: Receipt }
-  /** Registers a command-line tool, or changes its entry. */
+  /** Registers a command-line tool, or changes or renames its entry. */
   'cli.save': { args: CliSave; value: Receipt }
   /** Lists the typed commands that are switched on. */
   'command.list': { args: NoArgs; value: Array<TypedCommand> }
@@ -44,7 +44,7 @@ export interface Operations {
   /** Tells what each item of a kind costs while on, and its uses. */
   'context.costs': { args: ContextCosts; value: { [key in string]: ItemCost } }
   /** Shows what the model is given in a layer, and what each part costs. */
-  'context.get': { args: ContextGet; value: ContextOverview }
+  'context.get': { args: ListArgs; value: ContextOverview }
   /** Tells what a layer's set-up adds to each request, or a scene would. */
   'context.total': { args: ContextTotal; value: Totals }
   /** Follows a piece of advice from `context.get`. */
@@ -92,7 +92,7 @@ export interface Operations {
   /** Tells the host's version, and how far it supports each capability. */
   'host.get': { args: HostGet; value: HostInfo }
   /** Takes the plugin's config. */
-  'host.start': { args: HostStart; value: null }
+  'host.start': { args: HostStart; value: HostRules }
   /** Imports a source. Taken names are skipped; servers and personas start off. */
   'import.apply': { args: ImportApply; value: ImportReceipt }
   /** Tells what `import.apply` would add and skip in this toolroom. */
@@ -110,15 +110,15 @@ export interface Operations {
   /** Tells how far the call sent with the header x-toolroom-job has come. */
   'job.get': { args: JobId; value: JobState | null }
   /** Tells a layer's scene, preset, pin and lock. */
-  'layer.get': { args: LayerGet; value: LayerInfo }
+  'layer.get': { args: InLayer; value: LayerInfo }
   /** Lists the layers that have a scene, a switch, a pin or a lock. */
   'layer.list': { args: Paging; value: Page<LayerRow> }
   /** Pins a layer and refuses changes to its set and to what it uses. */
-  'layer.lock': { args: LayerGet; value: Receipt }
+  'layer.lock': { args: InLayer; value: Receipt }
   /** Freezes what a layer inherits, or lets it follow again. */
   'layer.pin': { args: LayerPin; value: Receipt }
   /** Lifts a lock. A model cannot. */
-  'layer.unlock': { args: LayerGet; value: Receipt }
+  'layer.unlock': { args: InLayer; value: Receipt }
   /** Deletes Toolroom's log. */
   'log.clear': { args: NoArgs; value: Receipt }
   /** Lists the lines of Toolroom's log, newest first. */
@@ -144,7 +144,7 @@ export interface Operations {
   /** Lists the servers in pasted text. It writes nothing. */
   'mcp.preview': { args: PasteSource; value: PastePreview }
   /** Moves a server to the recycle bin. */
-  'mcp.remove': { args: ServerName; value: Receipt }
+  'mcp.remove': { args: NameArgs; value: Receipt }
   /** Renames a server. Scenes and switches follow. */
   'mcp.rename': { args: ServerRename; value: ServerSaved }
   /** Records a running server's status and tools. */
@@ -152,7 +152,7 @@ export interface Operations {
   /** Starts a server afresh. No switch changes. */
   'mcp.restart': { args: ServerInLayer; value: ServerOutcome }
   /** Gives a server's definition with its secrets. */
-  'mcp.reveal': { args: ServerName; value: ServerDefinition }
+  'mcp.reveal': { args: NameArgs; value: ServerDefinition }
   /** Tells which processes are still wanted, and in which version. */
   'mcp.review': { args: MountReview; value: Array<string | null> }
   /** Creates or updates a server. A mask keeps its secret. */
@@ -178,11 +178,11 @@ export interface Operations {
   /** Creates, updates, renames or moves a memory. */
   'memory.save': { args: MemorySave; value: Receipt }
   /** Returns the top of the / menu: a summary of each domain, and the quick prompts. */
-  'menu.get': { args: ChatLayer; value: MenuTop }
+  'menu.get': { args: InLayer; value: MenuTop }
   /** Lists one domain's rows in the / menu. */
   'menu.list': { args: MenuList; value: Page<CatalogItem> }
   /** Turns an item on or off, or enters or leaves a scene or a preset. */
-  'menu.pick': { args: MenuPick; value: Picked }
+  'menu.pick': { args: MenuPick; value: Receipt }
   /** Imports the predecessors' data, and other agents' if asked, as one change. */
   'migrate.apply': { args: MigrateApply; value: MovingReceipt }
   /** Stops the offer to move in. */
@@ -198,13 +198,13 @@ export interface Operations {
   /** Describes every model tool with its parameters. */
   'modelTool.describe': { args: Paging; value: Page<ModelToolInfo> }
   /** Lists the model tools with their costs and their states in a layer. */
-  'modelTool.list': { args: ModelToolList; value: Page<ModelToolRow> }
+  'modelTool.list': { args: ListArgs; value: Page<ModelToolRow> }
   /** Turns a set's tools on in a layer, and all others off. */
   'modelToolSet.apply': { args: ToolSetApply; value: Receipt }
   /** Lists the built-in and the saved sets of model tools. */
   'modelToolSet.list': { args: Paging; value: Page<ToolSetRow> }
   /** Deletes a saved set. Scenes that took it keep their tools. */
-  'modelToolSet.remove': { args: ToolSetName; value: Receipt }
+  'modelToolSet.remove': { args: NameArgs; value: Receipt }
   /** Saves a set of model tools under a name. */
   'modelToolSet.save': { args: ToolSetSave; value: Receipt }
   /** Finds and loads tools and skills for the calling conversation. */
@@ -216,7 +216,7 @@ export interface Operations {
   /** Packs a scene with all that it turns on, and no secret. */
   'pack.export': { args: PackExport; value: PackExported }
   /** Tells what a scene pack or a snapshot would add, run and ask for. */
-  'pack.preview': { args: PackSource; value: PackPreview }
+  'pack.preview': { args: Source; value: PackPreview }
   /** Lists the backups of the patch files, newest first. */
   'patch.backups': { args: Paging; value: Page<PatchBackup> }
   /** Deletes backups of the patch files. */
@@ -232,13 +232,13 @@ export interface Operations {
   /** Reads agent files as personas, and tells what could not be mapped. */
   'persona.find': { args: PersonaFind; value: PersonaFinds }
   /** Returns every field of a persona. */
-  'persona.get': { args: PersonaName; value: PersonaFile }
+  'persona.get': { args: NameArgs; value: PersonaFile }
   /** Adds personas that `persona.find` returned. They start off. */
   'persona.import': { args: PersonaImport; value: Receipt }
   /** Lists the personas with their states in a layer. */
-  'persona.list': { args: PersonaList; value: Page<PersonaRow> }
+  'persona.list': { args: ListArgs; value: Page<PersonaRow> }
   /** Moves a persona to the recycle bin. */
-  'persona.remove': { args: PersonaName; value: Receipt }
+  'persona.remove': { args: NameArgs; value: Receipt }
   /** Has a persona do a task for the calling conversation. */
   'persona.run': { args: PersonaRun; value: string }
   /** Creates, updates or renames a persona. A new one starts off. */
@@ -250,13 +250,13 @@ export interface Operations {
   /** Switches one of the user's plugins on or off. */
   'plugin.switch': { args: PluginSwitch; value: Receipt }
   /** Writes a preset to the global AGENTS.md. */
-  'preset.apply': { args: PromptName; value: Receipt }
+  'preset.apply': { args: NameArgs; value: Receipt }
   /** Returns a preset's text. */
-  'preset.get': { args: PromptName; value: PromptText }
+  'preset.get': { args: NameArgs; value: PromptText }
   /** Lists the prompt presets, and tells which one holds in a layer. */
-  'preset.list': { args: PromptList; value: PresetPage }
+  'preset.list': { args: ListArgs; value: PresetPage }
   /** Moves a preset that is not in use to the recycle bin. */
-  'preset.remove': { args: PromptName; value: Receipt }
+  'preset.remove': { args: NameArgs; value: Receipt }
   /** Makes a backup of AGENTS.md a preset, and applies it. */
   'preset.restoreBackup': { args: PromptBackupRestore; value: Receipt }
   /** Creates, updates or renames a prompt preset. */
@@ -276,9 +276,9 @@ export interface Operations {
   /** As `pack.preview`, for a project's pack. */
   'projectPack.preview': { args: ProjectLayer; value: PackPreview }
   /** Lists the quick prompts with their texts and their states in a layer. */
-  'quickPrompt.list': { args: PromptList; value: Page<QuickPromptRow> }
+  'quickPrompt.list': { args: ListArgs; value: Page<QuickPromptRow> }
   /** Moves a quick prompt to the recycle bin. */
-  'quickPrompt.remove': { args: PromptName; value: Receipt }
+  'quickPrompt.remove': { args: NameArgs; value: Receipt }
   /** Creates, updates or renames a quick prompt. A new one starts on. */
   'quickPrompt.save': { args: PromptSave; value: Receipt }
   /** Saves what is on in a layer as a new scene. */
@@ -288,27 +288,27 @@ export interface Operations {
   /** Puts a layer in a scene. */
   'scene.enter': { args: SceneEnter; value: Receipt }
   /** Lets a layer inherit the scene of outer layers again. */
-  'scene.follow': { args: SceneLeave; value: Receipt }
+  'scene.follow': { args: InLayer; value: Receipt }
   /** Saves the edits made in a layer into the scene that it entered. */
-  'scene.keep': { args: SceneLeave; value: Receipt }
+  'scene.keep': { args: InLayer; value: Receipt }
   /** Takes a layer out of its scene, entered or inherited. */
-  'scene.leave': { args: SceneLeave; value: Receipt }
+  'scene.leave': { args: InLayer; value: Receipt }
   /** Lists the scenes with their profiles and the layers that use them. */
   'scene.list': { args: Paging; value: Page<SceneRow> }
   /** Lists what the scenes name that does not exist in a layer. */
-  'scene.missing': { args: SceneLeave; value: { [key in string]: Array<string> } }
+  'scene.missing': { args: InLayer; value: { [key in string]: Array<string> } }
   /** Tells what entering a scene would turn on and off. */
   'scene.preview': { args: SceneEnter; value: ScenePreview }
   /** Moves a scene and its memories to the recycle bin. */
-  'scene.remove': { args: SceneName; value: Receipt }
+  'scene.remove': { args: NameArgs; value: Receipt }
   /** Renames a scene. Its memories and its users follow. */
   'scene.rename': { args: SceneMove; value: Receipt }
   /** Drops the edits made in a layer since it entered its scene. */
-  'scene.reset': { args: SceneLeave; value: Receipt }
+  'scene.reset': { args: InLayer; value: Receipt }
   /** Creates or updates a scene. `null` leaves a domain alone. */
   'scene.save': { args: SceneSave; value: Receipt }
   /** Takes every layer out of a scene. */
-  'scene.vacate': { args: SceneName; value: Receipt }
+  'scene.vacate': { args: NameArgs; value: Receipt }
   /** Searches the text of conversations, memories and skills, the best first. */
   search: { args: Search; value: SearchResults }
   /** Archives conversations. */
@@ -382,7 +382,7 @@ export interface Operations {
   /** Adds a folder of skills as a source. */
   'skillSource.add': { args: SkillSourceAdd; value: SkillSourceAdded }
   /** Scans the sources, and lists them with their problems and tags. */
-  'skillSource.list': { args: SkillSourceList; value: SkillSources }
+  'skillSource.list': { args: ListArgs; value: SkillSources }
   /** Stops using a source. Its files stay, and it can be restored. */
   'skillSource.remove': { args: SkillSourceRemove; value: Receipt }
   /** Uses a removed source again. */
@@ -403,10 +403,49 @@ export interface Operations {
   'usage.record': { args: ToolUse; value: null }
 }
 
+/** What the core asks of the live host, through the shim. */
+export interface Tasks {
+  'commands.refresh': { args: RefreshCommands; value: null }
+  'consent.ask': { args: ShowCard; value: ConsentAnswer }
+  'consent.policy': { args: ReadPolicy; value: ApprovalPolicy }
+  'consent.question': { args: AskQuestion; value: ConsentAnswer }
+  'host.probe': { args: ProbeHost; value: HostProbe }
+  'job.abort': { args: AbortJob; value: null }
+  'mcp.credentials': { args: ReadCredentials; value: { [key in string]: string } }
+  'mcp.evaluate': { args: EvaluateRow; value: JsonValue }
+  'mcp.restart': { args: RestartServer; value: null }
+  'mcp.stop': { args: StopServer; value: null }
+  'patch.confirm': { args: ConfirmPatch; value: PatchFault | null }
+  'plugins.install': { args: InstallPlugin; value: ManagedChange }
+  'plugins.lacking': { args: ListLacking; value: Array<string> }
+  'plugins.loaded': { args: DescribeLoader; value: PluginLoader }
+  'plugins.switch': { args: SwitchPlugin; value: ManagedChange }
+  'plugins.switchBundle': { args: SwitchBundle; value: ManagedChange }
+  'plugins.tryBoot': { args: TryBoot; value: string | null }
+  'session.activity': { args: ReadActivity; value: SessionActivity }
+  'session.append': { args: AppendEvents; value: null }
+  'session.attach': { args: AttachSessions; value: null }
+  'session.close': { args: CloseLog; value: null }
+  'session.indexLater': { args: IndexLater; value: null }
+  'session.isAnyOpen': { args: IsAnyOpen; value: boolean }
+  'session.locate': { args: LocateLog; value: LogPlace }
+  'session.registry': { args: ReadRegistry; value: SessionRegistry | null }
+  'session.remove': { args: RemoveSession; value: boolean }
+  'session.setArchived': { args: SetArchived; value: null }
+  'skills.read': { args: ReadSkill; value: string | null }
+  'skills.survey': { args: SurveySkills; value: null }
+  'subagent.choices': { args: ListChoices; value: PersonaChoices }
+  'subagent.parent': { args: DescribeParent; value: SubagentParent }
+  'subagent.run': { args: RunSubagent; value: SubagentOutcome }
+  'tools.global': { args: ListGlobalTools; value: Array<string> }
+}
+
 export type OpName = keyof Operations
 export type Args<Op extends OpName> = Operations[Op]['args']
 export type Value<Op extends OpName> = Operations[Op]['value']
 export type Reply<T> = { ok: true; value: T } | { ok: false; error: Failure }
+
+export type AbortJob = { id: string }
 
 export type AccessInfo = { state: TokenState; source: TokenSource | null }
 
@@ -451,6 +490,23 @@ export type AgentFacts = {
 }
 
 export type AgentPresetFile = { id: string; yaml: string }
+
+export type AppendEvents = { header: NewSession; events: Array<JsonValue> }
+
+export type ApprovalPolicy = {
+  /**
+   * The host would refuse without showing a card.
+   */
+  neverAsks: boolean
+  sandbox?: string | null
+}
+
+/**
+ * A question, which the host puts to the user even under full access.
+ */
+export type AskQuestion = { en: string; zh: string }
+
+export type AttachSessions = { workspace: string; ids: Array<string> }
 
 export type BackupId = { id: string }
 
@@ -559,8 +615,6 @@ export type CatalogItem = {
   isDown: boolean
 }
 
-export type ChatLayer = { layer?: GivenLayer }
-
 export type ChatSurfaces = {
   toolsMenu: boolean
   quickPrompts: boolean
@@ -596,6 +650,11 @@ export type ChipInfo = {
   down: Array<string>
 }
 
+/**
+ * What a caller must prove. Each level includes those before it.
+ */
+export type Clearance = 'open' | 'guarded' | 'sensitive' | 'reveal'
+
 export type CliFindings = {
   /**
    * Milliseconds since 1970.
@@ -614,15 +673,6 @@ export type CliFindings = {
   path: string | null
   subcommands: Array<string>
   problem: string | null
-}
-
-export type CliList = {
-  layer?: LayerRef
-  offset?: number
-  /**
-   * At most 10,000, which is also the default.
-   */
-  limit?: number
 }
 
 export type CliOrigin = 'well-known' | 'registered' | 'skill'
@@ -665,13 +715,21 @@ export type CliRow = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its server or its skill source.
+   * The item follows its owner or its source.
    */
   viaParent: boolean
 }
 
 export type CliSave = {
   name: string
+  /**
+   * Its name so far, to rename it.
+   */
+  from?: string
+  /**
+   * Refuses to change an entry that exists.
+   */
+  isNew?: boolean
   /**
    * A program's name or full path. At first it is the same as `name`.
    */
@@ -686,11 +744,20 @@ export type CliSave = {
   keyVariable?: string
 }
 
+export type CloseLog = { id: string }
+
 export type ClosedAgent = { session: string }
 
 export type CommandResume = { session: string }
 
 export type CommandRun = { session: string; workspace?: string; name: string; input?: string }
+
+/**
+ * Waits until the host has loaded its patch files, and tells what went wrong, if anything did.
+ */
+export type ConfirmPatch = { expected: Array<Expectation>; files: Array<string> }
+
+export type ConsentAnswer = 'allowed-once' | 'rejected' | 'cancelled' | 'unavailable'
 
 export type ContextCosts = { layer?: LayerRef; kind: Kind }
 
@@ -704,15 +771,6 @@ export type ContextDue = {
    * Whether the host's catalog of skills may enter.
    */
   admitsSkills: boolean
-}
-
-export type ContextGet = {
-  layer?: LayerRef
-  offset?: number
-  /**
-   * At most 10,000, which is also the default.
-   */
-  limit?: number
 }
 
 export type ContextItem = {
@@ -741,7 +799,7 @@ export type ContextItem = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its server or its skill source.
+   * The item follows its owner or its source.
    */
   viaParent: boolean
 }
@@ -818,12 +876,16 @@ export type Decision = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its server or its skill source.
+   * The item follows its owner or its source.
    */
   viaParent: boolean
 }
 
 export type Depth = 'global' | 'workspace' | 'conversation'
+
+export type DescribeLoader = Record<symbol, never>
+
+export type DescribeParent = Record<symbol, never>
 
 export type Diagnosis = {
   /**
@@ -899,15 +961,196 @@ export type EjectedServer = {
   secrets: Array<string>
 }
 
+export type ErrorCode =
+  | 'access.agent'
+  | 'access.closed'
+  | 'access.confirm'
+  | 'access.corrupt'
+  | 'access.current'
+  | 'access.forbidden'
+  | 'access.needed'
+  | 'access.none'
+  | 'access.supplied'
+  | 'access.throttled'
+  | 'access.wrong'
+  | 'addon.missing'
+  | 'archive.failed'
+  | 'archive.invalid'
+  | 'args.invalid'
+  | 'bin.missing'
+  | 'bin.taken'
+  | 'bin.user-only'
+  | 'cli.missing'
+  | 'cli.not-installed'
+  | 'command.off'
+  | 'command.unknown'
+  | 'config.ignored'
+  | 'consent.refused'
+  | 'consent.unavailable'
+  | 'data.invalid'
+  | 'file.changed'
+  | 'file.linked'
+  | 'file.not-text'
+  | 'folder.missing'
+  | 'git.failed'
+  | 'git.invalid'
+  | 'git.missing'
+  | 'git.moved-on'
+  | 'git.timeout'
+  | 'host.failed'
+  | 'host.gone'
+  | 'host.needed'
+  | 'http.invalid'
+  | 'http.method'
+  | 'http.refused'
+  | 'import.unknown'
+  | 'internal.panic'
+  | 'io'
+  | 'item.missing'
+  | 'job.cancelled'
+  | 'layer.locked'
+  | 'layer.unknown'
+  | 'limit.exceeded'
+  | 'limits.held-back'
+  | 'mcp.archived'
+  | 'mcp.exited'
+  | 'mcp.failed'
+  | 'mcp.hosted'
+  | 'mcp.http'
+  | 'mcp.incomplete'
+  | 'mcp.invalid'
+  | 'mcp.masked'
+  | 'mcp.missing'
+  | 'mcp.needs-file'
+  | 'mcp.needs-value'
+  | 'mcp.needs-variable'
+  | 'mcp.needs-workspace'
+  | 'mcp.no-folder'
+  | 'mcp.no-row'
+  | 'mcp.not-found'
+  | 'mcp.not-runnable'
+  | 'mcp.off'
+  | 'mcp.patch-only'
+  | 'mcp.protocol'
+  | 'mcp.read-only'
+  | 'mcp.secrets-again'
+  | 'mcp.sign-in'
+  | 'mcp.store-only'
+  | 'mcp.taken'
+  | 'mcp.timeout'
+  | 'mcp.unreachable'
+  | 'mcp.unreadable'
+  | 'memory.conflict'
+  | 'memory.exists'
+  | 'memory.missing'
+  | 'memory.none-found'
+  | 'memory.not-text'
+  | 'memory.shadowed'
+  | 'migrate.damaged'
+  | 'name.clash'
+  | 'name.invalid'
+  | 'name.reserved'
+  | 'name.taken'
+  | 'op.unknown'
+  | 'pack.changed'
+  | 'pack.invalid'
+  | 'pack.kind'
+  | 'pack.newer'
+  | 'pack.none'
+  | 'pack.occupied'
+  | 'patch.duplicate'
+  | 'patch.empty'
+  | 'patch.encoding'
+  | 'patch.invalid'
+  | 'patch.layout'
+  | 'patch.missing'
+  | 'patch.nameless'
+  | 'patch.not-loaded'
+  | 'patch.rejected'
+  | 'patch.syntax'
+  | 'persona.missing'
+  | 'persona.no-parent'
+  | 'persona.off'
+  | 'persona.unreadable'
+  | 'plugin.busy'
+  | 'plugin.exists'
+  | 'plugin.failed'
+  | 'plugin.install'
+  | 'plugin.manifest'
+  | 'plugin.missing'
+  | 'plugin.needed'
+  | 'plugin.notBundle'
+  | 'plugin.off'
+  | 'plugin.readOnly'
+  | 'plugin.stopsBoot'
+  | 'plugin.overridden'
+  | 'plugin.refused'
+  | 'plugin.stuck'
+  | 'plugin.twice'
+  | 'plugin.waiting'
+  | 'preset.in-use'
+  | 'preset.not-applied'
+  | 'prompt.missing'
+  | 'scene.exists'
+  | 'scene.in-use'
+  | 'scene.missing'
+  | 'scene.not-entered'
+  | 'scene.out-of-scope'
+  | 'secrets.corrupt'
+  | 'secrets.missing'
+  | 'session.format'
+  | 'session.missing'
+  | 'session.noFiles'
+  | 'session.notArchived'
+  | 'session.workspace'
+  | 'shim.failed'
+  | 'skill.gone'
+  | 'skill.missing'
+  | 'skill.moved-on'
+  | 'skill.no-files'
+  | 'skill.none-found'
+  | 'skill.not-git'
+  | 'skill.off'
+  | 'skill.read-only'
+  | 'skill.source-fixed'
+  | 'skill.source-missing'
+  | 'skill.taken'
+  | 'skill.unreadable'
+  | 'store.busy'
+  | 'store.copy-lost'
+  | 'store.corrupt'
+  | 'store.failed'
+  | 'store.lost'
+  | 'store.newer'
+  | 'store.replaced'
+  | 'store.restored'
+  | 'store.unwritable'
+  | 'switch.blocked'
+  | 'tool-set.missing'
+  | 'tool.off'
+  | 'transcript.empty'
+  | 'transcript.subagent'
+  | 'transcript.unknown'
+  | 'transcript.unreadable'
+  | 'undo.changed'
+  | 'undo.nothing'
+
+export type EvaluateRow = { config: JsonValue }
+
+/**
+ * What the host's entry with this id must come to look like. Absent fields may be anything.
+ */
+export type Expectation = { id: string; exists: boolean | null; disabled: boolean | null; config: JsonValue | null }
+
 export type ExportedSession = { name: string; text: string }
 
 export type ExportedSessions = { files: Array<ExportedSession>; zip: Download | null }
 
-export type Failure = { code: string; message: Sentence }
+export type Failure = { code: ErrorCode; message: Sentence }
 
-export type FindArgs = { layer?: GivenLayer; query: string }
+export type FindArgs = { layer?: LayerRef; query: string }
 
-export type FindKind = 'mcp' | 'skill' | 'persona' | 'transcript'
+export type FindKind = 'mcp' | 'skill' | 'persona' | 'transcript' | 'memory'
 
 export type Finding = {
   /**
@@ -975,11 +1218,6 @@ export type GitRemote = {
    */
   folder: string
 }
-
-/**
- * A layer as the caller wrote it, to be handed on to other operations.
- */
-export type GivenLayer = LayerRef
 
 export type GlobalPromptStatus = {
   path: string
@@ -1052,6 +1290,8 @@ export type HostInstructions = {
 
 export type HostModel = { provider: HostChoice; model: HostChoice; efforts: Array<HostChoice> }
 
+export type HostProbe = { version?: string | null; node: string; features: Array<string> }
+
 export type HostRow = {
   id: string
   name: string
@@ -1064,6 +1304,25 @@ export type HostRow = {
 
 export type HostRows = { rows: Array<HostRow> }
 
+/**
+ * What the shim goes by while it runs the servers.
+ */
+export type HostRules = {
+  /**
+   * How long a conversation waits for a server to start.
+   */
+  startWaitMs: number
+  /**
+   * A server that nobody has used for this long is stopped.
+   */
+  idleStopMs: number
+  /**
+   * For the model. `{}` stands for the names of the servers in its reach, or of the one that it may not use.
+   */
+  resourceServers: string
+  serverIsOff: string
+}
+
 export type HostStart = {
   token?: string
   tokenSource?: TokenSource
@@ -1072,6 +1331,8 @@ export type HostStart = {
    */
   ignoredKeys?: Array<string>
 }
+
+export type HostWorkspace = { path: string; title: string }
 
 export type ImportApply = {
   /**
@@ -1084,17 +1345,34 @@ export type ImportApply = {
   workspace?: string
   skipTranscripts?: boolean
   /**
-   * A file, a folder or a git URL.
+   * Several files, in place of `file`.
+   */
+  files?: Array<Upload>
+  /**
+   * Looks for this kind alone, and takes a single file for it whatever its name. For personas, no source means the
+   * folders of other agents.
+   */
+  kind?: FindKind
+  /**
+   * Whose project is searched along with those folders.
+   */
+  layer?: LayerRef
+  /**
+   * Where memories that are in no folder go. The default is `global`.
+   */
+  scene?: string
+  /**
+   * What has a taken name is added under a numbered one, instead of being skipped.
+   */
+  numberTaken?: boolean
+  /**
+   * A file, a ZIP, a folder or a git URL.
    */
   path?: string
   text?: string
   file?: Upload
   /**
-   * Looks for this kind alone, and takes a single file for it whatever its name.
-   */
-  kind?: FindKind
-  /**
-   * From the plan of a git URL, so that a later commit is not imported in its place.
+   * From the preview of a git URL, so that a later commit is not imported in its place.
    */
   commit?: string
   /**
@@ -1146,22 +1424,36 @@ export type ImportReceipt = {
   problems: Array<Sentence>
 }
 
-/**
- * Give one of `path`, `text` and `file`.
- */
 export type ImportSource = {
   /**
-   * A file, a folder or a git URL.
+   * Several files, in place of `file`.
+   */
+  files?: Array<Upload>
+  /**
+   * Looks for this kind alone, and takes a single file for it whatever its name. For personas, no source means the
+   * folders of other agents.
+   */
+  kind?: FindKind
+  /**
+   * Whose project is searched along with those folders.
+   */
+  layer?: LayerRef
+  /**
+   * Where memories that are in no folder go. The default is `global`.
+   */
+  scene?: string
+  /**
+   * What has a taken name is added under a numbered one, instead of being skipped.
+   */
+  numberTaken?: boolean
+  /**
+   * A file, a ZIP, a folder or a git URL.
    */
   path?: string
   text?: string
   file?: Upload
   /**
-   * Looks for this kind alone, and takes a single file for it whatever its name.
-   */
-  kind?: FindKind
-  /**
-   * From the plan of a git URL, so that a later commit is not imported in its place.
+   * From the preview of a git URL, so that a later commit is not imported in its place.
    */
   commit?: string
 }
@@ -1177,6 +1469,13 @@ export type ImportedSession = {
    */
   cuts: number
 }
+
+export type InLayer = { layer?: LayerRef }
+
+/**
+ * Has the shim call `session.index` in the background.
+ */
+export type IndexLater = Record<symbol, never>
 
 /**
  * Counted in conversations.
@@ -1195,6 +1494,10 @@ export type InjectionChange = {
 
 export type InjectionInfo = { domains: { [key in string]: boolean }; forced: boolean }
 
+export type InstallPlugin = { spec: string }
+
+export type IsAnyOpen = { ids: Array<string> }
+
 export type ItemCost = {
   /**
    * In a request now.
@@ -1209,7 +1512,17 @@ export type ItemCost = {
 }
 
 export type ItemKind =
-  'scene' | 'skill' | 'skill-source' | 'mcp' | 'persona' | 'preset' | 'quick-prompt' | 'memory' | 'cli'
+  | 'mcp'
+  | 'mcp-tool'
+  | 'skill'
+  | 'skill-source'
+  | 'memory'
+  | 'persona'
+  | 'preset'
+  | 'quick-prompt'
+  | 'cli'
+  | 'model-tool'
+  | 'scene'
 
 export type JobId = { id: string }
 
@@ -1262,8 +1575,6 @@ export type KnownTool = {
 
 export type Language = 'en' | 'zh'
 
-export type LayerGet = { layer?: LayerRef }
-
 export type LayerId = 'global' | { workspace: string } | { session: string }
 
 export type LayerInfo = {
@@ -1301,6 +1612,62 @@ export type LayerRef =
   'global' | { workspace: string } | { session: string; workspace?: string } | { chat: string; workspace?: string }
 
 export type LayerRow = { layer: LayerId; scene: string | null; pinned: boolean; locked: boolean }
+
+/**
+ * A list as it is seen from a layer.
+ */
+export type ListArgs = {
+  layer?: LayerRef
+  offset?: number
+  /**
+   * At most 10,000, which is also the default.
+   */
+  limit?: number
+}
+
+export type ListChoices = Record<symbol, never>
+
+/**
+ * The tools that every agent has.
+ */
+export type ListGlobalTools = Record<symbol, never>
+
+/**
+ * The services that a plugin needs, and that nothing provides.
+ */
+export type ListLacking = { id: string }
+
+export type ListedSession = {
+  id: string
+  cwd?: string | null
+  parent?: string | null
+  title?: string | null
+  createdAt: number
+  updatedAt: number
+}
+
+export type LoadedPlugin = {
+  /**
+   * The id of its patch row.
+   */
+  id: string
+  package: string
+  state: PluginState
+  /**
+   * The services that it gives to other plugins.
+   */
+  provides: Array<string>
+  /**
+   * The services that it cannot start without.
+   */
+  needs: Array<string>
+}
+
+export type LocateLog = { header: NewSession }
+
+export type LogPlace = { version: number; dir: string }
+
+export type ManagedChange = { application: string; cause: string }
 
 export type MemoriesImported = {
   summary: Sentence
@@ -1393,7 +1760,7 @@ export type MemoryRow = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its server or its skill source.
+   * The item follows its owner or its source.
    */
   viaParent: boolean
 }
@@ -1412,6 +1779,10 @@ export type MemorySave = {
    * Its id so far, to rename or move it in the same change.
    */
   from?: string
+  /**
+   * The id of a memory whose attachments it gets too.
+   */
+  copyOf?: string
   /**
    * Refuse a name that is taken.
    */
@@ -1447,9 +1818,9 @@ export type MemoryText = {
 
 export type MenuDomain = { kind: ItemKind; summary: Sentence }
 
-export type MenuList = { layer?: GivenLayer; kind: ItemKind; query?: string }
+export type MenuList = { layer?: LayerRef; kind: ItemKind; query?: string }
 
-export type MenuPick = { layer?: GivenLayer; kind: ItemKind; id: string; on: boolean }
+export type MenuPick = { layer?: LayerRef; kind: ItemKind; id: string; on: boolean }
 
 export type MenuPrompt = { name: string; description: string; body: string }
 
@@ -1497,15 +1868,6 @@ export type ModelToolInfo = {
   parameters: JsonValue
 }
 
-export type ModelToolList = {
-  layer?: LayerRef
-  offset?: number
-  /**
-   * At most 10,000, which is also the default.
-   */
-  limit?: number
-}
-
 export type ModelToolRow = {
   isDefault: boolean
   /**
@@ -1525,7 +1887,7 @@ export type ModelToolRow = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its server or its skill source.
+   * The item follows its owner or its source.
    */
   viaParent: boolean
 }
@@ -1595,10 +1957,7 @@ export type MovedItem = {
   asks: Array<ServerAsk>
 }
 
-/**
- * In the order in which they are settled: each may refer to those before it.
- */
-export type MovedKind = 'mcp' | 'skill' | 'persona' | 'preset' | 'quick-prompt' | 'cli' | 'scene' | 'memory' | 'setup'
+export type MovedKind = 'mcp' | 'skill' | 'memory' | 'persona' | 'preset' | 'quick-prompt' | 'cli' | 'scene' | 'setup'
 
 export type MovedOutcome = 'add' | 'rename' | 'update' | 'same' | 'taken' | 'removed'
 
@@ -1617,6 +1976,8 @@ export type MovingReceipt = {
 
 export type MovingReport = { items: Array<MovedItem>; notes: Array<Sentence>; problems: Array<Sentence> }
 
+export type NameArgs = { name: string }
+
 export type NamedFind = {
   /**
    * As the source spells it.
@@ -1626,6 +1987,11 @@ export type NamedFind = {
   description: string
   tools?: Array<string>
 }
+
+/**
+ * What a conversation is made with.
+ */
+export type NewSession = { id: string; cwd: string; createdAt: number }
 
 export type NoArgs = Record<string, never>
 
@@ -1639,6 +2005,10 @@ export type OpDescription = {
   confirms: boolean
   internal: boolean
   undo: Undo
+  /**
+   * What a caller must prove.
+   */
+  clearance: Clearance
   args: string
   value: string
 }
@@ -1664,10 +2034,15 @@ export type Opened = {
 export type PackApply = {
   digest?: string
   /**
-   * A ZIP file, a folder or a git URL.
+   * A file, a ZIP, a folder or a git URL.
    */
   path?: string
+  text?: string
   file?: Upload
+  /**
+   * From the preview of a git URL, so that a later commit is not imported in its place.
+   */
+  commit?: string
   /**
    * The items to import, by the ids in the preview. By default, all that is new.
    */
@@ -1714,17 +2089,6 @@ export type PackPreview = {
   items: Array<MovedItem>
   notes: Array<Sentence>
   problems: Array<Sentence>
-}
-
-/**
- * Give one of the two.
- */
-export type PackSource = {
-  /**
-   * A ZIP file, a folder or a git URL.
-   */
-  path?: string
-  file?: Upload
 }
 
 export type Page<T> = { total: number; items: Array<T> }
@@ -1784,6 +2148,8 @@ export type PatchBackup = {
   at: number
 }
 
+export type PatchFault = 'timeout' | 'rejected'
+
 export type PatchLevel = 'profile' | 'home'
 
 export type PersonaChoices = { models: Array<HostModel>; agentPresets: Array<HostChoice>; tools: Array<string> }
@@ -1830,7 +2196,7 @@ export type PersonaFile = {
 
 export type PersonaFind = {
   /**
-   * `.md`, `.toml` or ZIP files. Without them, it looks where Claude Code and Codex keep their agents.
+   * `.md`, `.toml` or ZIP files. Without them, it looks where other agents keep theirs.
    */
   files?: Array<Upload>
   /**
@@ -1877,17 +2243,6 @@ export type PersonaFound = {
 
 export type PersonaImport = { personas: Array<PersonaText> }
 
-export type PersonaList = {
-  layer?: LayerRef
-  offset?: number
-  /**
-   * At most 10,000, which is also the default.
-   */
-  limit?: number
-}
-
-export type PersonaName = { name: string }
-
 export type PersonaRow = {
   name: string
   description: string
@@ -1900,7 +2255,7 @@ export type PersonaRow = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its server or its skill source.
+   * The item follows its owner or its source.
    */
   viaParent: boolean
 }
@@ -1942,15 +2297,13 @@ export type PersonaSave = {
 
 export type PersonaText = { name: string; markdown: string }
 
-export type Picked = Receipt
-
 export type Plan = {
   servers: Array<WantedServer>
   modelTools: Array<ToolSchema>
   /**
    * Present while something is on demand.
    */
-  searchTool: SearchTool | null
+  searchTool: ToolSchema | null
   /**
    * The host's tools to hide and refuse.
    */
@@ -1983,6 +2336,16 @@ export type PluginList = {
    * At most 10,000, which is also the default.
    */
   limit?: number
+}
+
+export type PluginLoader = {
+  profileDir: string
+  hasManager: boolean
+  /**
+   * The program and arguments that stand for `dsh`.
+   */
+  launcher: Array<string>
+  entries: Array<LoadedPlugin>
 }
 
 export type PluginOrigin = 'bundle' | 'patch' | 'built-in'
@@ -2063,6 +2426,8 @@ export type PresetUse = {
   inherit?: boolean | null
 }
 
+export type ProbeHost = Record<symbol, never>
+
 export type ProfileName = { name: string }
 
 export type ProjectAccept = {
@@ -2107,17 +2472,6 @@ export type PromptBackup = {
 }
 
 export type PromptBackupRestore = { at: number }
-
-export type PromptList = {
-  layer?: LayerRef
-  offset?: number
-  /**
-   * At most 10,000, which is also the default.
-   */
-  limit?: number
-}
-
-export type PromptName = { name: string }
 
 export type PromptSave = {
   name: string
@@ -2190,10 +2544,26 @@ export type QuickPromptRow = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its server or its skill source.
+   * The item follows its owner or its source.
    */
   viaParent: boolean
 }
+
+export type ReadActivity = Record<symbol, never>
+
+/**
+ * Those of these variables that the host has stored.
+ */
+export type ReadCredentials = { names: Array<string> }
+
+export type ReadPolicy = Record<symbol, never>
+
+export type ReadRegistry = { among: Array<string> | null }
+
+/**
+ * The text of a skill that only its provider can read.
+ */
+export type ReadSkill = { name: string; isGlobal: boolean }
 
 export type Reason = 'edit' | 'scene' | 'switch' | 'pin' | 'block' | 'lock' | 'default'
 
@@ -2201,6 +2571,18 @@ export type Reason = 'edit' | 'scene' | 'switch' | 'pin' | 'block' | 'lock' | 'd
  * What a change did and, for a switch or a scene entered, in which layer.
  */
 export type Receipt = { summary: Sentence; layer: LayerId | null }
+
+export type RefreshCommands = Record<symbol, never>
+
+/**
+ * Has the host forget a conversation and remove its folder. `false` if it holds the conversation open.
+ */
+export type RemoveSession = { id: string; dir: string }
+
+/**
+ * A row that the host runs has no version.
+ */
+export type RestartServer = { key: MountKey; version: string | null }
 
 /**
  * What a child was started as. It is stored with the child, so that it holds after a resume too.
@@ -2216,15 +2598,13 @@ export type Role = {
   deny: Array<string>
 }
 
+export type RunSubagent = { role: Role; task: string; inherit: boolean; route: SubagentRoute }
+
 export type SceneChange = { kind: Kind; id: string; from: State; to: State }
 
 export type SceneEnter = { name: string; layer?: LayerRef }
 
-export type SceneLeave = { layer?: LayerRef }
-
 export type SceneMove = { name: string; to: string }
-
-export type SceneName = { name: string }
 
 /**
  * A ticked item. Callers may write just its name.
@@ -2233,7 +2613,7 @@ export type ScenePick = {
   name: string
   state?: State
   /**
-   * For a server: these tools on and its others off.
+   * These of its parts on, and the others off.
    */
   tools?: Array<ScenePick>
 }
@@ -2262,21 +2642,21 @@ export type SceneRow = {
   memories: number
   usedBy: Array<LayerId>
   description: string
-  mcp: Array<ScenePick> | null
-  skills: Array<ScenePick> | null
-  personas: Array<ScenePick> | null
-  clis: Array<ScenePick> | null
-  quickPrompts: Array<ScenePick> | null
-  modelTools: Array<ScenePick> | null
   preset: string | null
   /**
-   * Replacements for servers' notes, by server name.
+   * Replacements for items' notes, by name.
    */
   notes: { [key in string]: string }
   /**
    * Single switches that leave the rest of their domain alone, such as one muted tool.
    */
   overrides: { [key in Kind]?: { [key in string]: State } }
+  mcp: Array<ScenePick> | null
+  skills: Array<ScenePick> | null
+  personas: Array<ScenePick> | null
+  quickPrompts: Array<ScenePick> | null
+  clis: Array<ScenePick> | null
+  modelTools: Array<ScenePick> | null
 }
 
 export type SceneSave = { name: string; from?: string; isNew?: boolean } & {
@@ -2287,7 +2667,7 @@ export type SceneSave = { name: string; from?: string; isNew?: boolean } & {
 export type Search = {
   query: string
   /**
-   * All three, unless given.
+   * All of them, unless given.
    */
   kinds?: Array<SearchKind>
   /**
@@ -2325,8 +2705,6 @@ export type SearchResults = {
   total: number
   items: Array<SearchHit>
 }
-
-export type SearchTool = { name: string; description: string; parameters: JsonValue }
 
 /**
  * A message of ours that is still part of what the model reads.
@@ -2372,7 +2750,7 @@ export type ServerArchive = {
 }
 
 /**
- * A value that a draft lacks.
+ * A value that an item lacks, and that the user must give.
  */
 export type ServerAsk = {
   /**
@@ -2450,8 +2828,6 @@ export type ServerList = {
 }
 
 export type ServerMove = { name: string; to: ServerOrigin }
-
-export type ServerName = { name: string }
 
 export type ServerOrigin = 'store' | 'home' | 'profile' | 'bundle' | 'host'
 
@@ -2551,7 +2927,7 @@ export type ServerRow = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its server or its skill source.
+   * The item follows its owner or its source.
    */
   viaParent: boolean
 }
@@ -2590,7 +2966,7 @@ export type ServerTested = {
   /**
    * The kind of problem, such as `mcp.not-found` or `mcp.sign-in`.
    */
-  code?: string
+  code?: ErrorCode
 }
 
 export type ServerToolList = {
@@ -2620,7 +2996,7 @@ export type ServerToolRow = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its server or its skill source.
+   * The item follows its owner or its source.
    */
   viaParent: boolean
 }
@@ -2634,6 +3010,21 @@ export type ServersImported = {
   problems: Array<Sentence>
   summary: Sentence
   layer: LayerId | null
+}
+
+export type SessionActivity = {
+  /**
+   * The folder of all logs.
+   */
+  root?: string | null
+  /**
+   * The folders of the logs that have grown since the last time of asking.
+   */
+  touched: Array<string>
+  /**
+   * Every conversation, from a host that keeps them in a database and has no logs to read.
+   */
+  listed?: Array<ListedSession> | null
 }
 
 export type SessionBatch = {
@@ -2776,6 +3167,8 @@ export type SessionProject = {
 
 export type SessionRegister = { project: string }
 
+export type SessionRegistry = { archived: Array<string>; workspaces: Array<HostWorkspace> }
+
 export type SessionStretch = {
   session: SessionSummary
   subagents: number
@@ -2812,6 +3205,8 @@ export type SessionSummary = {
 }
 
 export type SessionUpkeep = { onlyIfDue: boolean }
+
+export type SetArchived = { id: string; isArchived: boolean }
 
 export type Settings = {
   /**
@@ -2863,7 +3258,14 @@ export type ShimFailure = {
   cause: string
 }
 
+/**
+ * The host's approval card.
+ */
+export type ShowCard = { en: string; zh: string }
+
 export type SignIn = { token: string }
+
+export type Signature = { args: string; value: string }
 
 export type SkillArchive = {
   /**
@@ -3112,15 +3514,6 @@ export type SkillSourceAdd = { path: string; label?: string }
 
 export type SkillSourceAdded = { key: string; summary: Sentence; layer: LayerId | null }
 
-export type SkillSourceList = {
-  layer?: LayerRef
-  offset?: number
-  /**
-   * At most 10,000, which is also the default.
-   */
-  limit?: number
-}
-
 export type SkillSourceRemove = {
   key: string
   /**
@@ -3148,7 +3541,7 @@ export type SkillSourceRow = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its server or its skill source.
+   * The item follows its owner or its source.
    */
   viaParent: boolean
 }
@@ -3172,7 +3565,7 @@ export type SkillUpdate = {
   name: string
   url: string
   /**
-   * The newest commit, if the skill differs there from the one that was last taken.
+   * The newest commit, if it has anything that has not been taken.
    */
   commit: string | null
   files: Array<UpdatedFile>
@@ -3251,6 +3644,22 @@ export type Snippet = {
   marks: Array<[number, number]>
 }
 
+/**
+ * Give one of `path`, `text` and `file`.
+ */
+export type Source = {
+  /**
+   * A file, a ZIP, a folder or a git URL.
+   */
+  path?: string
+  text?: string
+  file?: Upload
+  /**
+   * From the preview of a git URL, so that a later commit is not imported in its place.
+   */
+  commit?: string
+}
+
 export type Speaker = 'user' | 'assistant'
 
 export type SpokenText = { role: Speaker; text: string }
@@ -3266,11 +3675,23 @@ export type Step = {
   skills: string
 }
 
+export type StopServer = { key: MountKey }
+
+export type SubagentOutcome = { text: string; stopReason: string; diagnostic?: string }
+
+export type SubagentParent = { tools: Array<string>; agentPreset?: string; route?: SubagentRoute }
+
+export type SubagentRoute = { provider?: string; model?: string; reasoningEffort?: string }
+
 export type Support = 'native' | 'adapted' | 'unavailable'
 
 export type SurfacesChange = Partial<ChatSurfaces>
 
+export type SurveySkills = Record<symbol, never>
+
 export type SwitchBlock = { kind: Kind; ids: Array<string>; blocked: boolean }
+
+export type SwitchBundle = { name: string; on: boolean }
 
 export type SwitchList = {
   layer?: LayerRef
@@ -3282,6 +3703,8 @@ export type SwitchList = {
   limit?: number
 }
 
+export type SwitchPlugin = { id: string; on: boolean }
+
 export type SwitchRow = {
   id: string
   state: State
@@ -3289,7 +3712,7 @@ export type SwitchRow = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its server or its skill source.
+   * The item follows its owner or its source.
    */
   viaParent: boolean
 }
@@ -3300,6 +3723,10 @@ export type SwitchTo = 'on' | 'off' | 'on-demand' | 'inherit'
 
 export type TableDescription = {
   ops: Array<OpDescription>
+  /**
+   * What the core may ask of the shim.
+   */
+  tasks: { [key in string]: Signature }
   /**
    * Declarations by type name.
    */
@@ -3333,8 +3760,6 @@ export type ToolSearch = {
 }
 
 export type ToolSetApply = { name: string; layer?: LayerRef }
-
-export type ToolSetName = { name: string }
 
 export type ToolSetRow = { name: string; tools: Array<string>; isBuiltIn: boolean }
 
@@ -3408,6 +3833,11 @@ export type TranscriptSearch = {
 }
 
 export type Transport = 'stdio' | 'streamable-http' | 'sse'
+
+/**
+ * Starts a second host. It gives that one's output if it fails.
+ */
+export type TryBoot = Record<symbol, never>
 
 export type TypedCommand = {
   name: string

@@ -7,9 +7,9 @@ import { installOnce, root, run } from './lib/run.mjs'
 
 /** The files that each corpus starts from. */
 const SEEDS = {
-  mcp: 'crates/core/src/mcp/foreign/fixtures',
-  frontmatter: 'crates/core/src/skill/fixtures',
-  transcript: 'crates/core/src/session/transcript/fixtures',
+  mcp: 'crates/core/fixtures/mcp',
+  frontmatter: 'crates/core/fixtures/skills',
+  transcript: 'crates/core/fixtures/transcripts',
   pack: 'crates/fuzz/fixtures/pack',
   patch: 'crates/fuzz/fixtures/patch',
 }

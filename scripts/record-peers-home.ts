@@ -15,7 +15,7 @@ const KEPT = [
   'profiles/web/cordis.patch.yml',
   'profiles/web/dsh-skill-manager.json',
 ]
-const FIXTURE = join(root, 'crates/core/src/migrate/fixtures/peers-home')
+const FIXTURE = join(root, 'crates/core/fixtures/predecessors/peers-home')
 
 const world = await new World(OLD_HOST).create({ bare: true })
 const { site } = world

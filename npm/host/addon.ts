@@ -2,12 +2,20 @@ import { existsSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
+import type { Tasks } from '../../index.d.ts'
+
+/** An operation that waits for the host. Its `args` are JSON. */
+export interface AskedTask {
+  ticket: number
+  task: keyof Tasks
+  args: string
+}
 
 export interface NativeCore {
   readonly dataDir: string
-  call(request: Buffer[], caller: string): Promise<Buffer>
+  call(request: Buffer[], caller: string): Promise<Buffer | AskedTask>
   check(op: string, args: string): boolean
-  answer(ticket: number, outcome: string): Promise<Buffer>
+  answer(ticket: number, outcome: string): Promise<Buffer | AskedTask>
   close(): void
 }
 

@@ -1,6 +1,7 @@
 // Notices every commit on this home, whichever process made it, and tells the open pages.
 import { existsSync, type FSWatcher, mkdirSync, watch } from 'node:fs'
 import { basename, dirname } from 'node:path'
+import { tellPages } from './compat/pages.ts'
 import type { Context } from './compat/types.ts'
 import type { Core } from './core.ts'
 
@@ -23,7 +24,7 @@ export function watchChanges(ctx: Context, core: Core): Changes {
   function flush(): void {
     timer = undefined
     void core.contain('a refresh', () => {
-      ctx.emit('settings/document-updated', 'dsh-toolroom', ++revision)
+      tellPages(ctx, 'dsh-toolroom', ++revision)
       if (committed) for (const listener of listeners) listener()
     })
     committed = false

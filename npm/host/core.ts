@@ -1,6 +1,17 @@
 // The shim's handle on the Rust core: it sends operations in, and carries out the tasks that come back.
-import type { Args, Caller, Failure, Language, OpName, Reply, Value } from '../../index.d.ts'
-import { explainMissingAddon, loadAddon, type NativeCore, usualDataDir } from './addon.ts'
+import type {
+  Args,
+  Caller,
+  ErrorCode,
+  Failure,
+  HostRules,
+  Language,
+  OpName,
+  Reply,
+  Tasks,
+  Value,
+} from '../../index.d.ts'
+import { type AskedTask, explainMissingAddon, loadAddon, type NativeCore, usualDataDir } from './addon.ts'
 import type { ToolExecution } from './compat/types.ts'
 import type { PluginConfig } from './config.ts'
 
@@ -12,12 +23,14 @@ export interface Origin {
   language?: Language
 }
 
-type Task = (args: never, origin: Origin) => unknown
-
-const TASK_START = '{"ticket"'
+type Answer<Name extends keyof Tasks> = Tasks[Name]['value'] extends null ? void : Tasks[Name]['value']
+type Task<Name extends keyof Tasks> = (
+  args: Tasks[Name]['args'],
+  origin: Origin,
+) => Answer<Name> | Promise<Answer<Name>>
 
 export class OperationError extends Error {
-  readonly code: string
+  readonly code: ErrorCode
 
   constructor({ code, message }: Failure) {
     super(message)
@@ -28,12 +41,13 @@ export class OperationError extends Error {
 export class Core {
   #native: NativeCore | undefined
   #loadFailure: unknown
-  readonly #tasks = new Map<string, Task>()
+  readonly #tasks = new Map<keyof Tasks, (args: never, origin: Origin) => unknown>()
   #pageLanguage: Language = 'en'
   readonly #languageListeners = new Set<() => void>()
 
   /** No operation runs before the core knows the token. */
   #started: Promise<unknown> | undefined
+  #rules: HostRules | undefined
 
   constructor({ token, ignoredKeys }: PluginConfig) {
     // The token stays out of the environment that the core hands to the programs it starts.
@@ -43,7 +57,9 @@ export class Core {
       : { token: DSH_TOOLROOM_TOKEN, tokenSource: 'environment', ignoredKeys }
     try {
       this.#native = new (loadAddon().Core)(env)
-      this.#started = this.reply('host.start', start, { actor: 'shim' })
+      this.#started = this.reply('host.start', start, { actor: 'shim' }).then((reply) => {
+        if (reply.ok) this.#rules = reply.value as HostRules
+      })
     } catch (cause) {
       this.#loadFailure = cause
     }
@@ -69,12 +85,17 @@ export class Core {
     return this.#native !== undefined
   }
 
+  /** The figures and texts that the shim applies. They are known before any other operation answers. */
+  get rules(): HostRules {
+    return this.#rules!
+  }
+
   get dataDir(): string {
     return this.#native?.dataDir ?? usualDataDir()
   }
 
   /** Names something that the core may ask of the live host. */
-  addTask<A>(name: string, task: (args: A, origin: Origin) => unknown): void {
+  addTask<Name extends keyof Tasks>(name: Name, task: Task<Name>): void {
     this.#tasks.set(name, task)
   }
 
@@ -91,12 +112,8 @@ export class Core {
     try {
       await this.#started
       let message = await native.call(request, JSON.stringify(caller))
-      while (message.toString('latin1', 0, TASK_START.length) === TASK_START) {
-        const asked = JSON.parse(message.toString()) as { ticket: number; task: string; args: never }
-        message = await native.answer(
-          asked.ticket,
-          JSON.stringify(await this.#carryOut(asked.task, asked.args, origin)),
-        )
+      while ('ticket' in message) {
+        message = await native.answer(message.ticket, JSON.stringify(await this.#carryOut(message, origin)))
       }
       return message
     } catch (cause) {
@@ -125,7 +142,8 @@ export class Core {
     try {
       return await work()
     } catch (cause) {
-      const isKnown = cause instanceof OperationError && /^(internal\.panic|store\.lost)$/.test(cause.code)
+      const isKnown =
+        cause instanceof OperationError && (cause.code === 'internal.panic' || cause.code === 'store.lost')
       if (!isKnown) await this.reply('health.report', { during, cause: describe(cause) }, { actor: 'shim' })
       return undefined
     }
@@ -135,11 +153,11 @@ export class Core {
     this.#native?.close()
   }
 
-  async #carryOut(name: string, args: never, origin: Origin): Promise<{ value: unknown } | { error: string }> {
+  async #carryOut({ task: name, args }: AskedTask, origin: Origin): Promise<{ value: unknown } | { error: string }> {
     const task = this.#tasks.get(name)
     if (!task) return { error: `This host cannot do "${name}".` }
     try {
-      return { value: await task(args, origin) }
+      return { value: await task(JSON.parse(args) as never, origin) }
     } catch (cause) {
       return { error: describe(cause) }
     }
@@ -147,7 +165,7 @@ export class Core {
 }
 
 /** The JSON of a failed reply. */
-export function failure(code: string, message: string): string {
+export function failure(code: ErrorCode, message: string): string {
   return JSON.stringify({ ok: false, error: { code, message } } satisfies Reply<never>)
 }
 

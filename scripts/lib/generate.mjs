@@ -10,11 +10,18 @@ const NOTICE = 'Generated from the operation table by `npm run build`. Do not ed
 const NO_HOME = { DSH_HOME: join(root, '.work', 'describe'), LANG: 'en' }
 
 /** @param {Table} table */
-function declarations({ ops, types }) {
+function declarations({ ops, tasks, types }) {
   return `// ${NOTICE}
 
 export interface Operations {
 ${ops.map((op) => `/** ${op.doc} */\n'${op.name}': { args: ${op.args}; value: ${op.value} }`).join('\n')}
+}
+
+/** What the core asks of the live host, through the shim. */
+export interface Tasks {
+${Object.entries(tasks)
+  .map(([name, task]) => `'${name}': { args: ${task?.args}; value: ${task?.value} }`)
+  .join('\n')}
 }
 
 export type OpName = keyof Operations

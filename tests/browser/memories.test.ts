@@ -49,10 +49,12 @@ onHosts('memories, scopes and the ways back in the browser', { hosts: [OLD_HOST]
 
   test('import, search, reorder and export', async () => {
     await button('Import', app.panel.getByRole('tabpanel')).click()
-    await upload(button('Choose files'), [file('tone.md', 'Be brief.'), file('术语.md', '“Heron”译作“苍鹭”。')])
-    await app.dialog.getByText('Imported: global/tone, global/术语').waitFor()
-    await upload(button('Choose files'), file('tone.md', 'Other'))
-    await app.dialog.getByText('Skipped, as the name is taken: global/tone').waitFor()
+    await upload(button('Choose files…'), [file('tone.md', 'Be brief.'), file('术语.md', '“Heron”译作“苍鹭”。')])
+    await button('Import 2', app.dialog).click()
+    await row('术语').waitFor()
+    await button('Import', app.panel.getByRole('tabpanel')).click()
+    await upload(button('Choose files…'), file('tone.md', 'Other'))
+    await app.dialog.getByText('Skipped: the name is taken').waitFor()
     await button('Close', app.dialog).click()
 
     await choose('global/术语', 'Move up')

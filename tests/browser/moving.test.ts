@@ -8,7 +8,7 @@ import { OLD_HOST, realServer } from '../support/site.ts'
 import { onHosts } from '../support/world.ts'
 
 function prepare({ site }) {
-  cpSync(join(root, 'crates/core/src/migrate/fixtures/predecessor-home'), site.dshHome, { recursive: true })
+  cpSync(join(root, 'crates/core/fixtures/predecessors/predecessor-home'), site.dshHome, { recursive: true })
   site.write('dsh/cordis.patch.yml', '[]\n')
   site.write('dsh/tool-management/scope-overrides.json', '{"version": 1, "sess')
   site.write(

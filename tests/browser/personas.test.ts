@@ -8,7 +8,7 @@ import { eventually } from '../support/wait.ts'
 import { onHosts, toolCall } from '../support/world.ts'
 
 function prepare({ site }) {
-  const fixture = join(import.meta.dirname, '../../crates/core/src/subagent/fixtures/claude-comma-tools.md')
+  const fixture = join(import.meta.dirname, '../../crates/core/fixtures/personas/claude-comma-tools.md')
   site.write('home/.claude/agents/menu.md', readFileSync(fixture))
   site.write('dsh/AGENTS.md', 'My own rules.')
 }

@@ -8,7 +8,7 @@ import { OLD_HOST } from '../support/site.ts'
 import { eventually } from '../support/wait.ts'
 import { onHosts } from '../support/world.ts'
 
-const fixture = (name) => readFileSync(join(root, 'crates/core/src/session/transcript/fixtures', name))
+const fixture = (name) => readFileSync(join(root, 'crates/core/fixtures/transcripts', name))
 const HOSTILE = '<img src=x onerror="window.wasRun=1">'
 
 function prepare({ site }) {

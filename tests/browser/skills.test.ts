@@ -9,7 +9,7 @@ import { OLD_HOST } from '../support/site.ts'
 import { writeSkill } from '../support/skills.ts'
 import { onHosts } from '../support/world.ts'
 
-const ZIP = join(import.meta.dirname, '../../crates/core/src/skill/fixtures/zips/github-many-skills.zip')
+const ZIP = join(import.meta.dirname, '../../crates/core/fixtures/zips/github-many-skills.zip')
 const MARKUP = `---
 name: Odd One
 description: Use when: asked
@@ -145,7 +145,7 @@ onHosts('skills in the browser', { hosts: [OLD_HOST], prepare }, (world) => {
     await button(app.panel, 'Import').click()
     const [chooser] = await Promise.all([
       app.page.waitForEvent('filechooser'),
-      button(app.dialog, 'Upload a .md or ZIP').click(),
+      button(app.dialog, 'Choose files…').click(),
     ])
     await chooser.setFiles(ZIP)
     await app.dialog.getByLabel('mulching').uncheck()
@@ -167,9 +167,9 @@ onHosts('skills in the browser', { hosts: [OLD_HOST], prepare }, (world) => {
     ])
       git(...args)
     await button(app.panel, 'Import').click()
-    await app.dialog.getByLabel('Git URL or path').fill(pathToFileURL(repo).href)
+    await app.dialog.getByLabel('Path or git URL').fill(pathToFileURL(repo).href)
     await app.page.keyboard.press('Enter')
-    await app.dialog.getByText('"Library" already has a skill of this name.').waitFor()
+    await app.dialog.getByText('Skipped: the name is taken').waitFor()
     await app.shoot('skill-import')
     await button(app.dialog, 'Import 1').click()
     await app.dialog.waitFor({ state: 'detached' })

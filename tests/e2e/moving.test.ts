@@ -11,7 +11,7 @@ const skill = (name) => `---\nname: ${name}\ndescription: About ${name}.\n---\nB
 
 /** The invented predecessor home, with real servers behind its names. */
 function prepare({ site }) {
-  cpSync(join(root, 'crates/core/src/migrate/fixtures/predecessor-home'), site.dshHome, { recursive: true })
+  cpSync(join(root, 'crates/core/fixtures/predecessors/predecessor-home'), site.dshHome, { recursive: true })
   site.write('dsh/cordis.patch.yml', '# Mine\n[]\n')
   const notes = { ...realServer('memory'), env: { MEMORY_FILE_PATH: join(site.root, 'graph.jsonl') } }
   site.write('dsh/S-M-C/mcp.json', JSON.stringify({ servers: [{ name: 'weather', ...notes }] }))

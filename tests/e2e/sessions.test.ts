@@ -7,7 +7,7 @@ import { OLD_HOST } from '../support/site.ts'
 import { eventually } from '../support/wait.ts'
 import { onHosts, toolCall } from '../support/world.ts'
 
-const fixture = (name) => join(root, 'crates/core/src/session/transcript/fixtures', name)
+const fixture = (name) => join(root, 'crates/core/fixtures/transcripts', name)
 
 onHosts('sessions', {}, (world) => {
   const folders = (id = '*') => globSync(`sessions/*/${id}`, { cwd: world.site.dshHome })

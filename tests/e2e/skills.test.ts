@@ -7,7 +7,7 @@ import { catalogOf, menuOf, writeSkill } from '../support/skills.ts'
 import { eventually } from '../support/wait.ts'
 import { onHosts, ourMessages, toolCall } from '../support/world.ts'
 
-const CASES = join(import.meta.dirname, '../../crates/core/src/skill/fixtures/skills')
+const CASES = join(import.meta.dirname, '../../crates/core/fixtures/skills')
 
 function prepare({ site }) {
   for (const name of ['plain', 'twin', 'doomed']) writeSkill(site, 'dsh/skills', name)

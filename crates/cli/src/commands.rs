@@ -1,9 +1,22 @@
 //! The grammar of the command line, and its help.
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
+use kernel::names::KindId;
+use serde::de::DeserializeOwned;
+use toolroom_core::handlers::import::FindKind;
+use toolroom_core::handlers::search::SearchKind;
 
-const KINDS: [&str; 9] =
-    ["mcp", "mcp-tool", "skill", "skill-source", "memory", "persona", "quick-prompt", "cli", "model-tool"];
+/// Takes one of some words, which the help lists, for what it is the name of.
+fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    words: impl IntoIterator<Item = &'static str>,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(words).try_map(|word| serde_json::from_value(word.into()))
+}
+
+fn kinds() -> impl TypedValueParser<Value = KindId> {
+    one_of(KindId::switched().map(|kind| kind.0.key))
+}
 
 fn examples(lines: &[&str]) -> String {
     lines.iter().fold(say!("Examples:", "示例："), |help, line| format!("{help}\n  toolroom {line}"))
@@ -62,8 +75,8 @@ pub enum Command {
     #[command(about = say!("List the items of a kind with their states", "列出某类条目及其状态"))]
     #[command(after_help = examples(&["list skill", "list persona --workspace ."]))]
     List {
-        #[arg(value_parser = KINDS)]
-        kind: String,
+        #[arg(value_parser = kinds())]
+        kind: KindId,
     },
     #[command(about = say!("Switch items on", "开启条目"), after_help = examples(&["on skill review -w ."]))]
     On(Items),
@@ -87,8 +100,8 @@ pub enum Command {
     Search {
         #[arg(required = true)]
         words: Vec<String>,
-        #[arg(long, value_delimiter = ',', value_parser = ["session", "memory", "skill"])]
-        kind: Option<Vec<String>>,
+        #[arg(long, value_delimiter = ',', value_parser = one_of::<SearchKind>(SearchKind::all().map(SearchKind::key)))]
+        kind: Option<Vec<SearchKind>>,
     },
     #[command(about = say!("List the latest changes", "列出最近的更改"), after_help = examples(&["history --limit 5"]))]
     History {
@@ -131,8 +144,8 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Items {
-    #[arg(value_parser = KINDS)]
-    pub kind: String,
+    #[arg(value_parser = kinds())]
+    pub kind: KindId,
     #[arg(required = true, help = say!("Names. A tool is server/tool, a memory scene/name", "名称。工具写作 服务器/工具，记忆写作 场景/名称"))]
     pub ids: Vec<String>,
 }
@@ -238,9 +251,9 @@ pub struct Picking {
 pub struct Import {
     #[arg(help = say!("A file, a folder, a git URL, or - for standard input", "文件、文件夹、git URL；- 表示标准输入"))]
     pub source: Option<String>,
-    #[arg(long, requires = "source", value_parser = ["mcp", "skill", "persona", "transcript"])]
+    #[arg(long, requires = "source", value_parser = one_of::<FindKind>(["mcp", "skill", "persona", "memory", "transcript"]))]
     #[arg(help = say!("Look for this kind alone", "只查找此类别"))]
-    pub kind: Option<String>,
+    pub kind: Option<FindKind>,
     #[arg(long, conflicts_with = "source", help = say!("Only the earlier DSH plugins", "只迁入旧的 DSH 插件"))]
     pub no_agents: bool,
     #[arg(long, help = say!("Switch the imported servers on", "开启导入的服务器"))]

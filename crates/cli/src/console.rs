@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
-use toolroom_core::home::Home;
-use toolroom_core::text::Language;
-use toolroom_core::{Actor, Caller, Result, Toolroom, error, ops};
+use base::text::Language;
+use kernel::ops::{self, Handler};
+use kernel::prelude::*;
+use serde_json::json;
 
 use crate::commands::{Command, Options};
-use crate::{everyday, print, terminal};
+use crate::{print, terminal};
 
 /// 2 is clap's, for wrong usage.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,14 +33,14 @@ impl<'a> Console<'a> {
         // The host sets it in every shell that it gives an agent.
         let session = home.var("DSH_SESSION_ID").map(String::from);
         let caller = Caller { token, session, language: Some(language), ..Caller::new(Actor::Cli) };
-        Self { room: Toolroom::new(home), caller, options, out }
+        Self { room: toolroom_core::open(home), caller, options, out }
     }
 
-    pub fn run(mut self, command: Command) -> Exit {
+    pub fn run(mut self, command: Command, dispatch: fn(&mut Self, Command) -> Result<Exit>) -> Exit {
         let is_raw = matches!(command, Command::Call { .. });
         self.options.json |= is_raw;
-        everyday::run(&mut self, command).unwrap_or_else(|error| {
-            let exit = if error.code == "access.confirm" && !is_raw { Exit::NotConfirmed } else { Exit::Failed };
+        dispatch(&mut self, command).unwrap_or_else(|error| {
+            let exit = if error.code == Code::AccessConfirm && !is_raw { Exit::NotConfirmed } else { Exit::Failed };
             match self.options.json {
                 true => self.write(&ops::reply(Err(error)).to_string()),
                 false => eprintln!("{}", print::harmless(&format!("toolroom: {error} ({})", error.code))),
@@ -49,37 +49,40 @@ impl<'a> Console<'a> {
         })
     }
 
-    /// Runs an operation. A field that is `null` is left out, so that it keeps its value.
-    pub fn call(&self, op: &str, mut args: Value) -> Result<Value> {
-        args.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
-        self.call_exactly(op, args)
+    pub fn call<A, R, Way>(&self, handler: impl Handler<A, R, Way>, args: A) -> Result<R> {
+        self.room.run(&self.caller_for(Some(Op::of(&handler))), handler, args)
     }
 
-    fn call_exactly(&self, op: &str, args: Value) -> Result<Value> {
-        match self.room.call(op, args.clone(), &self.caller, None) {
-            Err(error) if error.code == "access.confirm" && confirm_sensitive(op) => {
-                self.room.call(op, args, &Caller { confirmed: Some(true), ..self.caller.clone() }, None)
-            }
-            outcome => outcome,
-        }
+    /// It has the person at the terminal confirm an operation that needs that.
+    fn caller_for(&self, op: Option<&Op>) -> Caller {
+        let needs_it = |op: &&Op| {
+            kernel::access::check(&self.room, &self.caller, op.name, op.clearance)
+                .is_err_and(|it| it.code == Code::AccessConfirm)
+        };
+        Caller { confirmed: op.filter(needs_it).map(|op| confirm_sensitive(op.name)), ..self.caller.clone() }
     }
 
     pub fn call_raw(&mut self, op: &str, arguments: &str) -> Result<Exit> {
         let args = serde_json::from_str(&terminal::text_or_input(arguments)?)
-            .map_err(|cause| error!("args.invalid", "The arguments are not JSON: {cause}", "参数不是 JSON：{cause}"))?;
-        self.show(&self.call_exactly(op, args)?, print::summary);
+            .map_err(|cause| error!(ArgsInvalid, "The arguments are not JSON: {cause}", "参数不是 JSON：{cause}"))?;
+        self.show(&self.room.call(op, args, &self.caller_for(ops::find(op)), None)?, |_| String::new());
         Ok(Exit::Done)
     }
 
     /// Runs an operation and prints its value.
-    pub fn tell(&mut self, op: &str, args: Value, draw: impl FnOnce(&Value) -> String) -> Result<Exit> {
-        self.show(&self.call(op, args)?, draw);
+    pub fn tell<A, R: Serialize, Way>(
+        &mut self,
+        handler: impl Handler<A, R, Way>,
+        args: A,
+        draw: impl FnOnce(&R) -> String,
+    ) -> Result<Exit> {
+        self.show(&self.call(handler, args)?, draw);
         Ok(Exit::Done)
     }
 
-    pub fn show(&mut self, value: &Value, draw: impl FnOnce(&Value) -> String) {
+    pub fn show<R: Serialize>(&mut self, value: &R, draw: impl FnOnce(&R) -> String) {
         match self.options.json {
-            true => self.write(&ops::reply(Ok(value.clone())).to_string()),
+            true => self.write(&ops::reply(Ok(json!(value))).to_string()),
             false => self.write(print::harmless(&draw(value)).trim_end()),
         }
     }
@@ -94,13 +97,8 @@ impl<'a> Console<'a> {
         Some(std::path::absolute(&path).unwrap_or(path).to_string_lossy().into_owned())
     }
 
-    pub fn layer(&self) -> Value {
-        match (&self.options.session, self.workspace()) {
-            (Some(session), Some(workspace)) => json!({ "session": session, "workspace": workspace }),
-            (Some(session), None) => json!({ "session": session }),
-            (None, Some(workspace)) => json!({ "workspace": workspace }),
-            (None, None) => json!("global"),
-        }
+    pub fn layer(&self) -> Option<LayerRef> {
+        Some(LayerRef::new(self.options.session.clone(), self.workspace()))
     }
 
     fn write(&mut self, text: &str) {

@@ -1,7 +1,19 @@
-//! Each subcommand as a call of the operation table.
+//! Each subcommand as a call of its handler.
 
+use kernel::history::{self, UndoArgs};
+use kernel::operations::access::{self, AccessRemove, AccessSet};
+use kernel::operations::layers::{self, SwitchList, SwitchSet, SwitchTo};
+use kernel::prelude::*;
 use serde_json::{Map, Value, json};
-use toolroom_core::{Result, fail};
+use toolroom_core::handlers::mcp::checking::{self, ServerTest};
+use toolroom_core::handlers::mcp::listing::{self, ServerList};
+use toolroom_core::handlers::mcp::saving::{self, ServerSave};
+use toolroom_core::handlers::mcp::{Transport, managing};
+use toolroom_core::handlers::memories::{self, MemoryId, MemoryList};
+use toolroom_core::handlers::memory_saving::{self, MemorySave};
+use toolroom_core::handlers::scene_entering::{self, SceneEnter};
+use toolroom_core::handlers::scene_saving::{self, SceneSave};
+use toolroom_core::handlers::{context, doctor, scenes, search};
 
 use crate::commands::{Command, Items, Mcp, Memory, Scene, Token};
 use crate::console::{Console, Exit};
@@ -13,139 +25,156 @@ pub fn run(console: &mut Console, command: Command) -> Result<Exit> {
         Command::Scene(command) => scene(console, command),
         Command::Mcp(command) => mcp(console, command),
         Command::Memory(command) => memory(console, command),
-        Command::List { kind } => list(console, &kind),
-        Command::On(items) => switch(console, items, "on"),
-        Command::Off(items) => switch(console, items, "off"),
-        Command::OnDemand(items) => switch(console, items, "on-demand"),
-        Command::Inherit(items) => switch(console, items, "inherit"),
-        Command::Lock => console.tell("layer.lock", json!({ "layer": layer }), print::summary),
-        Command::Unlock => console.tell("layer.unlock", json!({ "layer": layer }), print::summary),
-        Command::Context => console.tell("context.get", json!({ "layer": layer }), print::context),
-        Command::Search { words, kind } => {
-            let args = json!({ "query": words.join(" "), "kinds": kind, "project": console.workspace() });
-            console.tell("search", args, |found| print::items(found, &["kind", "id", "snippet"]))
+        Command::List { kind } => {
+            console.tell(layers::list_switches, SwitchList { layer, kind, paging: Paging::default() }, print::switches)
         }
-        Command::History { limit } => console.tell("history.list", json!({ "limit": limit }), print::history),
-        Command::Undo { number } => console.tell("history.undo", json!({ "id": number }), print::summary),
+        Command::On(items) => switch(console, items, SwitchTo::On),
+        Command::Off(items) => switch(console, items, SwitchTo::Off),
+        Command::OnDemand(items) => switch(console, items, SwitchTo::OnDemand),
+        Command::Inherit(items) => switch(console, items, SwitchTo::Inherit),
+        Command::Lock => console.tell(layers::set_lock, InLayer { layer }, print::summary),
+        Command::Unlock => console.tell(layers::unlock, InLayer { layer }, print::summary),
+        Command::Context => console.tell(context::get, Listing::of(layer), print::context),
+        Command::Search { words, kind } => {
+            let mut args = search::Search { query: words.join(" "), kinds: kind, ..Default::default() };
+            args.filter.project = console.workspace();
+            console.tell(search::search, args, print::hits)
+        }
+        Command::History { limit } => {
+            console.tell(history::list, Paging { limit: Some(limit), offset: None }, print::history)
+        }
+        Command::Undo { number } => console.tell(history::undo, UndoArgs { id: number }, print::summary),
         Command::Import(import) => moving::import(console, import),
         Command::Pack(command) => moving::pack(console, command),
         Command::Snapshot(command) => moving::snapshot(console, command),
         Command::Eject(consent) => moving::eject(console, &consent),
-        Command::Doctor { report: true, .. } => console.tell("doctor.report", json!({}), |it| print::text(&it["text"])),
+        Command::Doctor { report: true, .. } => console.tell(doctor::report::write, NoArgs {}, |it| it.text.clone()),
         Command::Doctor { probe, .. } => {
-            let findings = console.call("doctor", json!({ "probe": probe }))?;
+            let findings = console.call(doctor::run, doctor::DoctorArgs { probe: Some(probe) })?;
             console.show(&findings, print::doctor);
-            Ok(if findings["healthy"] == true { Exit::Done } else { Exit::Problems })
+            Ok(if findings.healthy { Exit::Done } else { Exit::Problems })
         }
         Command::Token(command) => token(console, command),
         Command::Call { op, arguments } => console.call_raw(&op, arguments.as_deref().unwrap_or("{}")),
     }
 }
 
-fn list(console: &mut Console, kind: &str) -> Result<Exit> {
-    console.tell("switch.list", json!({ "kind": kind, "layer": console.layer() }), print::switches)
-}
-
-fn switch(console: &mut Console, Items { kind, ids }: Items, state: &str) -> Result<Exit> {
-    let layer = console.layer();
-    let known = console.call("switch.list", json!({ "kind": kind, "layer": layer }))?;
-    // A tool may not have been seen yet, and a list that was cut proves nothing.
-    let is_complete = kind != "mcp-tool" && known["total"] == print::list(&known["items"]).len();
-    let is_unknown = |id: &&String| !print::list(&known["items"]).iter().any(|item| item["id"] == **id);
-    if let Some(id) = ids.iter().find(is_unknown).filter(|_| is_complete && state != "inherit") {
+fn switch(console: &mut Console, Items { kind, ids }: Items, state: SwitchTo) -> Result<Exit> {
+    let known =
+        console.call(layers::list_switches, SwitchList { layer: console.layer(), kind, paging: Paging::default() })?;
+    // A part may not have been seen yet, and a list that was cut proves nothing.
+    let must_be_listed = !kind.is_part() && known.total == known.items.len() && !matches!(state, SwitchTo::Inherit);
+    if let Some(id) = ids.iter().find(|id| must_be_listed && known.items.iter().all(|item| item.id != **id)) {
+        let kind = kind.key;
         fail!(
-            "item.missing",
+            ItemMissing,
             "There is no {kind} \"{id}\". See: toolroom list {kind}",
             "没有名为“{id}”的 {kind}。可运行 toolroom list {kind} 查看。"
         );
     }
-    console.tell("switch.set", json!({ "layer": layer, "kind": kind, "ids": ids, "state": state }), print::summary)
+    console.tell(layers::set_switch, SwitchSet { layer: console.layer(), kind, ids, state }, print::summary)
+}
+
+/// The fields that were given. The others keep their values.
+fn given<const N: usize>(fields: [(&str, Value); N]) -> Map<String, Value> {
+    fields.into_iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| (name.into(), value)).collect()
 }
 
 fn scene(console: &mut Console, command: Scene) -> Result<Exit> {
     let layer = console.layer();
-    let (op, args) = match command {
+    match command {
         Scene::List => {
-            let current = console.call("layer.get", json!({ "layer": layer }))?;
-            return console.tell("scene.list", json!({}), |scenes| print::scenes(scenes, &current["scene"]));
+            let current = console.call(layers::get_layer, InLayer { layer })?.scene;
+            console.tell(scenes::list, Paging::default(), |scenes| print::scenes(scenes, current))
         }
         Scene::Save { name, description, mcp, skills, personas, preset } => {
-            let names = |list: Option<Vec<String>>| {
-                list.map(|all| {
-                    all.iter().map(|name| name.trim().to_owned()).filter(|name| !name.is_empty()).collect::<Vec<_>>()
-                })
-            };
-            let (mcp, skills, personas) = (names(mcp), names(skills), names(personas));
-            let args = json!({
-                "name": name, "description": description, "mcp": mcp, "skills": skills, "personas": personas, "preset": preset,
-            });
-            ("scene.save", args)
+            let names =
+                |all: Vec<String>| Value::from_iter(all.iter().map(|name| name.trim()).filter(|name| !name.is_empty()));
+            let [mcp, skills, personas] = [mcp, skills, personas].map(|list| list.map(names).into());
+            let fields = given([
+                ("description", description.into()),
+                ("mcp", mcp),
+                ("skills", skills),
+                ("personas", personas),
+                ("preset", preset.into()),
+            ]);
+            console.tell(scene_saving::save, SceneSave { name, from: None, is_new: None, fields }, print::summary)
         }
-        Scene::Enter { name } => ("scene.enter", json!({ "name": name, "layer": layer })),
-        Scene::Leave => ("scene.leave", json!({ "layer": layer })),
-        Scene::Remove { name } => ("scene.remove", json!({ "name": name })),
-    };
-    console.tell(op, args, print::summary)
+        Scene::Enter { name } => console.tell(scene_entering::enter, SceneEnter { name, layer }, print::summary),
+        Scene::Leave => console.tell(scene_entering::leave, InLayer { layer }, print::summary),
+        Scene::Remove { name } => console.tell(scene_saving::remove, Named { name }, print::summary),
+    }
 }
 
 fn mcp(console: &mut Console, command: Mcp) -> Result<Exit> {
-    let map = |pairs: Option<Vec<(String, String)>>| {
-        pairs.map(|pairs| pairs.into_iter().map(|(name, value)| (name, Value::from(value))).collect::<Map<_, _>>())
-    };
+    let layer = console.layer();
     match command {
-        Mcp::List => console.tell("mcp.list", json!({ "layer": console.layer() }), print::servers),
+        Mcp::List => console.tell(listing::list, ServerList { layer, ..ServerList::default() }, print::servers),
         Mcp::Add { name, url, env, header, note, command } => {
-            let transport = if url.is_some() { "streamable-http" } else { "stdio" };
-            let (command, args) = command.split_first().unzip();
-            let server = json!({
-                "name": name, "transport": transport, "command": command, "args": args, "url": url,
-                "env": map(env), "headers": map(header), "note": note,
-            });
-            console.tell("mcp.save", server, print::summary)
+            let transport = json!(if url.is_some() { Transport::StreamableHttp } else { Transport::Stdio });
+            let ((command, args), [env, headers]) =
+                (command.split_first().unzip(), [env, header].map(|pairs| pairs.map(Value::from_iter).into()));
+            let fields = given([
+                ("transport", transport),
+                ("command", json!(command)),
+                ("args", json!(args)),
+                ("url", url.into()),
+                ("env", env),
+                ("headers", headers),
+            ]);
+            console.tell(saving::save, ServerSave { name, note, is_new: false, fields }, |saved| {
+                print::summary(&saved.receipt)
+            })
         }
         Mcp::Test { name } => {
-            let outcome = console.call("mcp.test", json!({ "name": name, "layer": console.layer() }))?;
+            let outcome =
+                console.call(checking::test, ServerTest { name: Some(name), layer, ..ServerTest::default() })?;
             console.show(&outcome, print::probe);
-            Ok(if outcome["connected"] == true { Exit::Done } else { Exit::Problems })
+            Ok(if outcome.connected { Exit::Done } else { Exit::Problems })
         }
-        Mcp::Remove { name } => console.tell("mcp.remove", json!({ "name": name }), print::summary),
+        Mcp::Remove { name } => console.tell(managing::remove, Named { name }, print::summary),
     }
 }
 
 fn memory(console: &mut Console, command: Memory) -> Result<Exit> {
     match command {
-        Memory::List => console.tell("memory.list", json!({ "layer": console.layer() }), |it| {
-            print::items(it, &["id", "state", "description"])
-        }),
-        Memory::Show { id } => console.tell("memory.get", json!({ "id": id }), |memory| print::text(&memory["body"])),
+        Memory::List => console.tell(
+            memories::list,
+            MemoryList { layer: console.layer(), ..MemoryList::default() },
+            print::memories,
+        ),
+        Memory::Show { id } => console.tell(memories::get, MemoryId { id }, |memory| memory.body.clone()),
         Memory::Save { id, text } => {
             let Some((scene, name)) = id.split_once('/') else {
                 fail!(
-                    "args.invalid",
+                    ArgsInvalid,
                     "Write it as scene/name, such as global/{id}.",
                     "请写作 场景/名称，例如 global/{id}。"
                 );
             };
-            let args = json!({ "scene": scene, "name": name, "markdown": terminal::text_or_input(&text)? });
-            console.tell("memory.save", args, print::summary)
+            let markdown = Some(terminal::text_or_input(&text)?);
+            console.tell(
+                memory_saving::save,
+                MemorySave { scene: scene.into(), name: name.into(), markdown, ..MemorySave::default() },
+                print::summary,
+            )
         }
-        Memory::Remove { id } => console.tell("memory.remove", json!({ "id": id }), print::summary),
+        Memory::Remove { id } => console.tell(memory_saving::remove, MemoryId { id }, print::summary),
     }
 }
 
 fn token(console: &mut Console, command: Token) -> Result<Exit> {
     let current = console.token();
     match command {
-        Token::Status => console.tell("access.get", json!({}), |access| print::text(&access["state"])),
+        Token::Status => console.tell(access::get, NoArgs {}, |access| print::word(&access.state)),
         Token::Set => {
-            let is_typed = terminal::is_attended();
-            let token = if is_typed {
+            let token = if terminal::is_attended() {
                 terminal::secret(&say!("New token", "新令牌"))
             } else {
                 terminal::text_or_input("-")
             }?;
-            console.tell("access.set", json!({ "token": token.trim(), "current": current }), print::summary)
+            console.tell(access::set, AccessSet { token: token.trim().into(), current }, print::summary)
         }
-        Token::Remove => console.tell("access.remove", json!({ "current": current }), print::summary),
+        Token::Remove => console.tell(access::remove, AccessRemove { current }, print::summary),
     }
 }

@@ -1,9 +1,12 @@
 //! The `toolroom` command line: it parses arguments, calls the operation table and prints.
 
+#[macro_use]
+extern crate base;
+
 /// A sentence in the user's language.
 macro_rules! say {
     ($en:literal, $zh:literal $(,)?) => {
-        toolroom_core::text!($en, $zh).to_string()
+        text!($en, $zh).to_string()
     };
 }
 
@@ -17,16 +20,17 @@ mod terminal;
 use std::collections::BTreeMap;
 use std::io::Write;
 
+use base::text::Language;
 use clap::Parser;
 use commands::Cli;
 use console::{Console, Exit};
-use toolroom_core::home::Home;
-use toolroom_core::text::Language;
+use kernel::home::Home;
 
 /// Runs a command line (without the program's name) and returns the exit code.
 pub fn run(args: Vec<String>, env: BTreeMap<String, String>, out: &mut dyn Write) -> i32 {
     let language = language_of(&env);
     language.adopt();
+    toolroom_core::install();
     let Cli { options, command } = match Cli::try_parse_from(std::iter::once("toolroom".to_owned()).chain(args)) {
         Ok(cli) => cli,
         Err(usage) => {
@@ -35,7 +39,7 @@ pub fn run(args: Vec<String>, env: BTreeMap<String, String>, out: &mut dyn Write
         }
     };
     let exit = match Home::new(env) {
-        Ok(home) => Console::new(home, options, language, out).run(command),
+        Ok(home) => Console::new(home, options, language, out).run(command, everyday::run),
         Err(error) => {
             eprintln!("{error}");
             Exit::Failed

@@ -1,145 +1,196 @@
 //! The subcommands that show a preview, ask, and then write.
 
+use std::collections::BTreeMap;
+
+use kernel::prelude::*;
 use serde_json::{Value, json};
-use toolroom_core::{Result, fail};
+use toolroom_core::handlers::eject;
+use toolroom_core::handlers::import::ops::{ImportApply, ImportSource};
+use toolroom_core::handlers::import::{Applied, Choices, Outcome, Report, Row, Source, ops as importing};
+use toolroom_core::handlers::migrate::ops as migrating;
+use toolroom_core::handlers::migrate::ops::{MigrateApply, MigratePreview};
+use toolroom_core::handlers::pack::ops::{PackApply, PackExport, SnapshotExport};
+use toolroom_core::handlers::pack::project::{self, ProjectAccept, ProjectLayer};
+use toolroom_core::handlers::pack::{PackKind, ops as packing};
 
 use crate::commands::{Consent, Import, Pack, Picking, Snapshot};
 use crate::console::{Console, Exit};
-use crate::print::{self, list, text};
-use crate::terminal;
+use crate::{print, terminal};
+
+/// By the name of the item that asks, and then by key.
+type Secrets = BTreeMap<String, BTreeMap<String, String>>;
+
+/// A preview of any source.
+struct Offered<P> {
+    whole: P,
+    report: fn(&mut P) -> &mut Report,
+    transcripts: usize,
+    /// Going ahead does something even if no item is new.
+    has_more: bool,
+}
+
+fn offered<P>(whole: P, report: fn(&mut P) -> &mut Report) -> Offered<P> {
+    Offered { whole, report, transcripts: 0, has_more: false }
+}
+
+/// With the whole reply, for `--json`.
+fn replied(applied: Applied) -> (Value, Applied) {
+    (json!(applied), applied)
+}
 
 pub fn import(console: &mut Console, Import { source, kind, no_agents, turn_on, picking }: Import) -> Result<Exit> {
-    let Some(source) = source else {
-        let preview = console.call("migrate.preview", json!({ "agents": !no_agents }))?;
-        return take(console, preview, &picking, "migrate.apply", json!({ "agents": !no_agents, "turnOn": turn_on }));
-    };
-    let mut args = match source.as_str() {
-        "-" => json!({ "text": terminal::text_or_input("-")?, "kind": kind }),
-        path => json!({ "path": path, "kind": kind }),
-    };
-    if source != "-" && kind.is_none() {
-        match import_pack(console, &source, &picking) {
-            Err(error) if error.code == "pack.none" => {}
-            outcome => return outcome,
+    let (agents, turn_on) = (Some(!no_agents), Some(turn_on));
+    let source = match source {
+        None => {
+            let preview = offered(console.call(migrating::preview, MigratePreview { agents })?, |it| it);
+            return take(console, preview, &picking, |console, choices| {
+                console.call(migrating::apply, MigrateApply { choices, agents, turn_on }).map(replied)
+            });
         }
-    }
-    let preview = console.call("import.plan", args.clone())?;
-    args["commit"] = preview["commit"].clone();
-    (args["turnOn"], args["workspace"]) = (turn_on.into(), console.workspace().into());
-    take(console, preview, &picking, "import.apply", args)
+        Some(dash) if dash == "-" => Source { text: Some(terminal::text_or_input("-")?), ..Source::default() },
+        Some(path) => match kind.is_none().then(|| import_pack(console, &path, PackKind::Scene, &picking)) {
+            None | Some(Err(Error { code: Code::PackNone, .. })) => Source { path: Some(path), ..Source::default() },
+            Some(outcome) => return outcome,
+        },
+    };
+    let mut source = ImportSource { source, kind, ..ImportSource::default() };
+    let plan = console.call(importing::plan, source.clone())?;
+    source.source.commit.clone_from(&plan.commit);
+    let preview =
+        Offered { transcripts: plan.transcripts, has_more: plan.transcripts > 0, ..offered(plan, |it| &mut it.report) };
+    take(console, preview, &picking, |console, choices| {
+        let args = ImportApply { source, choices, turn_on, workspace: console.workspace(), skip_transcripts: None };
+        console.call(importing::apply, args).map(|done| (json!(done), done.applied))
+    })
 }
 
 pub fn pack(console: &mut Console, command: Pack) -> Result<Exit> {
-    let here = json!({ "workspace": console.workspace().unwrap_or(".".into()) });
+    let layer = LayerRef::new(None, console.workspace().or(Some(".".into())));
     match command {
         Pack::Export { scene, path } => {
-            let path = path.unwrap_or_else(|| format!("{scene}.scene.zip"));
-            console.tell("pack.export", json!({ "scene": scene, "path": path, "layer": here }), print::exported)
+            let path = path.or_else(|| Some(format!("{scene}.scene.zip")));
+            console.tell(packing::export_scene, PackExport { scene, path, layer: Some(layer) }, print::exported)
         }
-        Pack::Import { source: Some(source), picking } => import_pack(console, &source, &picking),
+        Pack::Import { source: Some(source), picking } => import_pack(console, &source, PackKind::Scene, &picking),
         Pack::Import { source: None, picking } => {
-            let preview = console.call("projectPack.preview", json!({ "layer": here }))?;
-            let args = json!({ "layer": here, "digest": preview["digest"] });
-            take(console, preview, &picking, "projectPack.accept", args)
+            let preview = console.call(project::preview, ProjectLayer { layer: layer.clone() })?;
+            let (digest, preview) =
+                (preview.digest.clone(), Offered { has_more: true, ..offered(preview, |it| &mut it.report) });
+            take(console, preview, &picking, |console, choices| {
+                console.call(project::accept, ProjectAccept { layer, digest, choices }).map(replied)
+            })
         }
     }
 }
 
 pub fn snapshot(console: &mut Console, command: Snapshot) -> Result<Exit> {
     match command {
-        Snapshot::Export { path, with_secrets } => {
-            let op = if with_secrets { "snapshot.exportWithSecrets" } else { "snapshot.export" };
-            console.tell(op, json!({ "path": path }), print::exported)
+        Snapshot::Export { path, with_secrets: true } => {
+            console.tell(packing::export_with_secrets, SnapshotExport { path: Some(path) }, print::exported)
         }
-        Snapshot::Import { path, picking } => {
-            let preview = console.call("pack.preview", json!({ "path": path }))?;
-            let args = json!({ "path": path, "digest": preview["digest"] });
-            take(console, preview, &picking, "snapshot.apply", args)
+        Snapshot::Export { path, .. } => {
+            console.tell(packing::export_snapshot, SnapshotExport { path: Some(path) }, print::exported)
         }
+        Snapshot::Import { path, picking } => import_pack(console, &path, PackKind::Snapshot, &picking),
     }
 }
 
 pub fn eject(console: &mut Console, consent: &Consent) -> Result<Exit> {
-    let preview = console.call("eject.preview", json!({}))?;
-    if let Some(exit) = ask(console, consent, &preview, print::eject) {
+    let preview = console.call(eject::preview, NoArgs {})?;
+    if let Some(exit) = ask(console, consent, &preview, print::eject(&preview), Exit::Done) {
         return Ok(exit);
     }
-    let remove = text(&preview["removeCommand"]);
+    let remove = preview.remove_command;
     let next = say!(
         "Now remove the plugin with: {remove}\nTo stay, run: toolroom undo",
         "现在可以卸载插件：{remove}\n如需撤销：toolroom undo"
     );
-    console.tell("eject.apply", json!({}), |done| format!("{}\n{next}", print::summary(done)))
+    console.tell(eject::apply, NoArgs {}, |done| format!("{}\n{next}", done.summary))
 }
 
-fn import_pack(console: &mut Console, source: &str, picking: &Picking) -> Result<Exit> {
-    let preview = console.call("pack.preview", json!({ "path": source }))?;
-    if preview["kind"] == "snapshot" {
+fn import_pack(console: &mut Console, path: &str, kind: PackKind, picking: &Picking) -> Result<Exit> {
+    let source = Source { path: Some(path.into()), ..Source::default() };
+    let preview = console.call(packing::preview, source.clone())?;
+    if (kind, preview.kind) == (PackKind::Scene, PackKind::Snapshot) {
         fail!(
-            "pack.kind",
+            PackKind,
             "This is a snapshot of a whole toolroom. Use: toolroom snapshot import",
             "这是整个 Toolroom 的快照，请使用：toolroom snapshot import"
         );
     }
-    let args = json!({ "path": source, "digest": preview["digest"] });
-    take(console, preview, picking, "pack.apply", args)
+    let digest = Some(preview.digest.clone());
+    take(console, offered(preview, |it| &mut it.report), picking, |console, choices| {
+        let args = PackApply { source, digest, choices };
+        if kind == PackKind::Scene {
+            console.call(packing::apply_pack, args)
+        } else {
+            console.call(packing::apply_snapshot, args)
+        }
+        .map(replied)
+    })
 }
 
 /// Narrows a preview as the options say, asks, and imports what was shown.
-fn take(console: &mut Console, mut preview: Value, picking: &Picking, op: &str, mut args: Value) -> Result<Exit> {
+fn take<P: Serialize>(
+    console: &mut Console,
+    Offered { mut whole, report, transcripts, has_more }: Offered<P>,
+    picking: &Picking,
+    apply: impl FnOnce(&Console, Choices) -> Result<(Value, Applied)>,
+) -> Result<Exit> {
     let Picking { consent, only, skip, secret } = picking;
-    let is_named = |row: &Value, name: &String| {
-        ["id", "name", "kind", "source"].iter().any(|field| text(&row[field]).eq_ignore_ascii_case(name))
+    let is_named = |row: &Row, name: &String| {
+        [&row.id, &row.name.to_string(), row.kind, &row.source].iter().any(|it| it.eq_ignore_ascii_case(name))
     };
-    let rows = list(&preview["items"]);
+    let rows = &mut report(&mut whole).items;
     if let Some(name) = only.iter().chain(skip).find(|name| !rows.iter().any(|row| is_named(row, name))) {
-        fail!("args.invalid", "Nothing in the preview is called \"{name}\".", "预览中没有名为“{name}”的内容。");
+        fail!(ArgsInvalid, "Nothing in the preview is called \"{name}\".", "预览中没有名为“{name}”的内容。");
     }
-    let is_picked = |row: &&Value| {
+    rows.retain(|row| {
         let is_asked_for = only.iter().any(|name| is_named(row, name));
-        (is_asked_for || only.is_empty() && row["outcome"] != "removed") && !skip.iter().any(|name| is_named(row, name))
-    };
-    let rows: Vec<_> = rows.iter().filter(is_picked).cloned().collect();
-    let mut secrets = given_secrets(&rows, secret)?;
-    args["ids"] = rows.iter().map(|row| row["id"].clone()).collect();
-    preview["items"] = rows.clone().into();
-
-    let is_new = |row: &Value| !matches!(row["outcome"].as_str(), Some("same" | "taken"));
-    let has_work = rows.iter().any(is_new) || preview["transcripts"].as_u64() > Some(0) || op == "projectPack.accept";
+        (is_asked_for || only.is_empty() && row.outcome != Outcome::Removed)
+            && !skip.iter().any(|name| is_named(row, name))
+    });
+    let mut secrets = given_secrets(rows, secret)?;
+    let has_work = has_more || rows.iter().any(|row| !matches!(row.outcome, Outcome::Same | Outcome::Taken));
+    let (shown, exit) = (print::report(report(&mut whole), transcripts), exit_after(report(&mut whole)));
     if !has_work {
         let nothing = say!("Nothing new to import.", "没有可导入的新内容。");
-        console.show(&preview, |preview| format!("{}\n{nothing}", print::report(preview)).trim_start().to_owned());
-        return Ok(exit_after(&preview));
-    }
-    if let Some(exit) = ask(console, consent, &preview, print::report) {
+        console.show(&whole, |_| format!("{shown}\n{nothing}").trim_start().to_owned());
         return Ok(exit);
     }
-    for row in rows.iter().filter(|_| !consent.yes) {
-        for ask in list(&row["asks"]) {
-            let (server, key) = (text(&row["name"]), text(&ask["key"]));
-            if secrets[&server][&key].is_null() {
-                let label = print::harmless(&text(&ask["label"]));
-                secrets[&server][&key] = terminal::secret(&format!("{server}, {label}"))?.into();
-            }
+    if let Some(exit) = ask(console, consent, &whole, shown, exit) {
+        return Ok(exit);
+    }
+    let preview = report(&mut whole);
+    for (row, ask) in
+        preview.items.iter().filter(|_| !consent.yes).flat_map(|row| row.asks.iter().map(move |ask| (row, ask)))
+    {
+        let given = secrets.entry(row.name.to_string()).or_default();
+        if !given.contains_key(&ask.key) {
+            given.insert(ask.key.clone(), terminal::secret(&print::harmless(&format!("{}, {}", row.name, ask.label)))?);
         }
     }
-    args["secrets"] = secrets;
-    let done = console.call(op, args)?;
-    console.show(&done, |done| print::imported(done, &preview));
-    Ok(exit_after(&done))
+    let (reply, done) = apply(
+        console,
+        Choices { ids: Some(preview.items.iter().map(|row| row.id.clone()).collect()), secrets: Some(secrets) },
+    )?;
+    console.show(&reply, |_| print::imported(&done, preview));
+    Ok(exit_after(&done.report))
 }
 
-fn given_secrets(rows: &[Value], given: &[(String, String)]) -> Result<Value> {
-    let mut secrets = json!({});
+fn given_secrets(rows: &[Row], given: &[(String, String)]) -> Result<Secrets> {
+    let mut secrets = Secrets::new();
     for (name, value) in given {
-        let mut asked = rows.iter().flat_map(|row| list(&row["asks"]).iter().map(move |ask| (row, ask)));
+        let mut asked = rows.iter().flat_map(|row| row.asks.iter().map(move |ask| (row, ask)));
         match asked.find(|(row, ask)| print::secret_name(row, ask) == *name) {
-            Some((row, ask)) => secrets[text(&row["name"])][text(&ask["key"])] = value.as_str().into(),
+            Some((row, ask)) => {
+                drop(secrets.entry(row.name.to_string()).or_default().insert(ask.key.clone(), value.clone()))
+            }
             None if rows
                 .iter()
-                .any(|row| name.starts_with(&format!("{}.", text(&row["name"]))) && row["outcome"] == "same") => {}
+                .any(|row| name.starts_with(&format!("{}.", row.name)) && row.outcome == Outcome::Same) => {}
             None => fail!(
-                "args.invalid",
+                ArgsInvalid,
                 "No server asks for {name}. See --dry-run.",
                 "没有服务器需要 {name}，可用 --dry-run 查看。"
             ),
@@ -149,13 +200,19 @@ fn given_secrets(rows: &[Value], given: &[(String, String)]) -> Result<Value> {
 }
 
 /// Shows a preview. It returns the exit code if the run ends there.
-fn ask(console: &mut Console, consent: &Consent, preview: &Value, draw: fn(&Value) -> String) -> Option<Exit> {
+fn ask(
+    console: &mut Console,
+    consent: &Consent,
+    preview: &impl Serialize,
+    shown: String,
+    after_dry_run: Exit,
+) -> Option<Exit> {
     // With --json there is one reply: the preview or the result.
     if !(console.options.json && consent.yes) {
-        console.show(preview, draw);
+        console.show(preview, |_| shown);
     }
     if consent.dry_run {
-        return Some(exit_after(preview));
+        return Some(after_dry_run);
     }
     if consent.yes || !console.options.json && terminal::confirm(&say!("\nGo ahead?", "\n是否继续？")) {
         return None;
@@ -170,6 +227,6 @@ fn ask(console: &mut Console, consent: &Consent, preview: &Value, draw: fn(&Valu
     Some(Exit::NotConfirmed)
 }
 
-fn exit_after(report: &Value) -> Exit {
-    if list(&report["problems"]).is_empty() { Exit::Done } else { Exit::Problems }
+fn exit_after(report: &Report) -> Exit {
+    if report.problems.is_empty() { Exit::Done } else { Exit::Problems }
 }

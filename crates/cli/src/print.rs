@@ -1,30 +1,30 @@
 //! Values as text for people.
 
-use serde_json::Value;
+use std::fmt::Display;
+
+use kernel::items::Ask;
+use kernel::layers::Reason;
+use kernel::operations::layers::SwitchRow;
+use kernel::prelude::*;
+use kernel::store::journal::Entry;
+use toolroom_core::handlers::context::ContextOverview;
+use toolroom_core::handlers::doctor::Diagnosis;
+use toolroom_core::handlers::eject::Handover;
+use toolroom_core::handlers::import::{Applied, Outcome, Report, Row};
+use toolroom_core::handlers::mcp::checking::ServerTested;
+use toolroom_core::handlers::mcp::listing::{ServerPage, ServerRow};
+use toolroom_core::handlers::memories::MemoryPage;
+use toolroom_core::handlers::pack::PackExported;
+use toolroom_core::handlers::scenes::SceneRow;
+use toolroom_core::handlers::search::SearchResults;
 use unicode_width::UnicodeWidthStr;
 
 const MAX_LAST_COLUMN: usize = 100;
 const COSTLIEST_SHOWN: usize = 10;
 
-pub fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
-
-pub fn text(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        other => other.to_string(),
-    }
-}
-
 /// Names and descriptions come from other people's files, and must not steer the terminal.
 pub fn harmless(text: &str) -> String {
     text.chars().map(|c| if c.is_control() && !matches!(c, '\n' | '\t') { '\u{fffd}' } else { c }).collect()
-}
-
-pub fn summary(receipt: &Value) -> String {
-    Some(text(&receipt["summary"])).filter(|summary| !summary.is_empty()).unwrap_or_else(|| say!("Done", "完成"))
 }
 
 /// Aligned columns, one line a row.
@@ -44,171 +44,155 @@ fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
-pub fn items(page: &Value, fields: &[&str]) -> String {
-    table(list(&page["items"]).iter().map(|item| fields.iter().map(|field| text(&item[field])).collect()))
+/// A state or a level, by the word that operations have for it.
+pub fn word(value: impl Serialize) -> String {
+    serde_json::json!(value).as_str().unwrap_or_default().to_owned()
 }
 
-/// Who decided an item's state.
-fn decided_by(item: &Value) -> String {
-    let (scene, layer) = (text(&item["byScene"]), &item["decidedIn"]);
-    match item["reason"].as_str() {
-        Some("scene") => say!("scene {scene}", "场景 {scene}"),
-        Some("block") => say!("off everywhere", "处处关闭"),
-        Some("lock") => say!("kept off by a lock", "因锁定而关闭"),
-        Some("pin") => say!("pinned", "已固定"),
-        _ if layer == "global" => say!("set globally", "全局设置"),
-        _ if layer["workspace"].is_string() => say!("set in the workspace", "工作区设置"),
-        _ if layer["session"].is_string() => say!("set in the conversation", "对话设置"),
-        _ => String::new(),
+pub fn summary(receipt: &Receipt) -> String {
+    receipt.summary.to_string()
+}
+
+fn decided_by(Decision { reason, decided_in, by_scene, .. }: &Decision) -> String {
+    let scene = by_scene.as_deref().unwrap_or_default();
+    match (reason, decided_in) {
+        (Reason::Scene, _) => say!("scene {scene}", "场景 {scene}"),
+        (Reason::Block, _) => say!("off everywhere", "处处关闭"),
+        (Reason::Lock, _) => say!("kept off by a lock", "因锁定而关闭"),
+        (Reason::Pin, _) => say!("pinned", "已固定"),
+        (_, Some(LayerId::Global)) => say!("set globally", "全局设置"),
+        (_, Some(LayerId::Workspace(_))) => say!("set in the workspace", "工作区设置"),
+        (_, Some(LayerId::Session(_))) => say!("set in the conversation", "对话设置"),
+        (_, None) => String::new(),
     }
 }
 
-pub fn switches(page: &Value) -> String {
-    table(list(&page["items"]).iter().map(|item| vec![text(&item["id"]), text(&item["state"]), decided_by(item)]))
+pub fn switches(page: &Page<SwitchRow>) -> String {
+    table(page.items.iter().map(|it| vec![it.id.clone(), word(it.decision.state), decided_by(&it.decision)]))
 }
 
 /// Without a status, which only the host that runs a server knows.
-pub fn servers(page: &Value) -> String {
-    let row = |server: &Value| {
-        let words = ["command", "url"]
-            .iter()
-            .map(|field| &server["definition"][field])
-            .chain(list(&server["definition"]["args"]));
+pub fn servers(page: &ServerPage) -> String {
+    table(page.items.iter().map(|ServerRow { name, decision, definition: it, .. }| {
         vec![
-            text(&server["name"]),
-            text(&server["state"]),
-            decided_by(server),
-            words.map(text).collect::<Vec<_>>().join(" "),
+            name.clone(),
+            word(decision.state),
+            decided_by(decision),
+            format!("{} {} {}", it.command, it.url, it.args.join(" ")),
         ]
-    };
-    table(list(&page["items"]).iter().map(row))
+    }))
 }
 
-pub fn scenes(page: &Value, current: &Value) -> String {
-    let mark = |scene: &Value| if scene["name"] == *current { "*" } else { "" }.to_owned();
-    table(list(&page["items"]).iter().map(|scene| vec![mark(scene), text(&scene["name"]), text(&scene["description"])]))
+pub fn memories(page: &MemoryPage) -> String {
+    table(page.items.iter().map(|it| vec![it.id.clone(), word(it.decision.state), it.description.clone()]))
 }
 
-pub fn history(page: &Value) -> String {
-    let undone =
-        |entry: &Value| if entry["undoneBy"].is_null() { String::new() } else { say!(" (undone)", "（已撤销）") };
+pub fn hits(found: &SearchResults) -> String {
+    table(found.page.items.iter().map(|it| vec![word(it.kind), it.id.clone(), it.snippet.snippet.clone()]))
+}
+
+pub fn scenes(page: &Page<SceneRow>, current: Option<String>) -> String {
+    let mark = |name| if Some(name) == current.as_ref() { "*" } else { "" }.to_owned();
+    table(page.items.iter().map(|it| vec![mark(&it.name), it.name.clone(), it.scene.description.clone()]))
+}
+
+pub fn history(page: &Page<Entry>) -> String {
+    let undone = |entry: &Entry| entry.undone_by.map(|_| say!(" (undone)", "（已撤销）")).unwrap_or_default();
     table(
-        list(&page["items"])
-            .iter()
-            .map(|it| vec![text(&it["id"]), text(&it["actor"]), text(&it["summary"]) + &undone(it)]),
+        page.items.iter().map(|it| vec![it.id.to_string(), it.actor.clone(), format!("{}{}", it.summary, undone(it))]),
     )
 }
 
-pub fn probe(outcome: &Value) -> String {
-    if outcome["connected"] != true {
-        let problem = text(outcome["problem"].get("message").unwrap_or(&outcome["problem"]));
-        return say!("Not connected: {problem}", "未连接：{problem}");
-    }
-    let tools = list(&outcome["tools"]);
+pub fn probe(ServerTested { tools, problem, .. }: &ServerTested) -> String {
     let (count, tools) =
-        (tools.len(), table(tools.iter().map(|tool| vec![text(&tool["name"]), text(&tool["description"])])));
-    say!("Connected. Tools: {count}\n{tools}", "已连接，{count} 个工具\n{tools}")
+        (tools.len(), table(tools.iter().map(|tool| vec![tool.name.clone(), tool.description.clone()])));
+    match problem {
+        Some(problem) => say!("Not connected: {problem}", "未连接：{problem}"),
+        None => say!("Connected. Tools: {count}\n{tools}", "已连接，{count} 个工具\n{tools}"),
+    }
 }
 
-pub fn doctor(findings: &Value) -> String {
-    let line = |check: &Value| {
-        let detail = text(&check["detail"]).replace('\n', "\n         ");
-        format!("{:<8} {}: {detail}", text(&check["level"]), text(&check["title"]))
-    };
-    list(&findings["checks"]).iter().map(line).collect::<Vec<_>>().join("\n")
+pub fn doctor(findings: &Diagnosis) -> String {
+    let lines = findings.checks.iter().map(|it| format!("{:<8} {}: {}", word(it.level), it.title, it.detail));
+    lines.map(|line| line.replace('\n', "\n         ") + "\n").collect()
 }
 
-pub fn context(context: &Value) -> String {
-    let tokens = |item: &Value| format!("~{}", item["tokens"]);
-    let total = tokens(&context["total"]);
-    let parts = table(list(&context["parts"]).iter().map(|part| vec![text(&part["title"]), tokens(part)]));
-    let costly = list(&context["items"]).iter().filter(|item| item["tokens"] != 0).take(COSTLIEST_SHOWN);
-    let costly = table(costly.map(|item| vec![text(&item["kind"]), text(&item["id"]), tokens(item), decided_by(item)]));
-    let advice: Vec<_> = list(&context["advice"]).iter().map(|advice| advice["text"].clone()).collect();
-    let body = say!(
-        "{total} tokens in each request\n{parts}\n\nCostliest\n{costly}\n",
-        "每次请求 {total} 个 token\n{parts}\n\n开销最大的条目\n{costly}\n"
+pub fn context(ContextOverview { total, parts, items, advice, .. }: &ContextOverview) -> String {
+    let (total, parts) =
+        (total.tokens, table(parts.iter().map(|it| vec![it.title.to_string(), format!("~{}", it.size.tokens)])));
+    let costly = items.iter().filter(|it| it.size.tokens > 0).take(COSTLIEST_SHOWN);
+    let costly = table(
+        costly.map(|it| vec![word(it.kind), it.id.clone(), format!("~{}", it.size.tokens), decided_by(&it.decision)]),
     );
-    body + &section(say!("Advice", "建议"), &advice)
+    let body = say!(
+        "~{total} tokens in each request\n{parts}\n\nCostliest\n{costly}\n",
+        "每次请求 ~{total} 个 token\n{parts}\n\n开销最大的条目\n{costly}\n"
+    );
+    body + &section(say!("Advice", "建议"), advice.iter().map(|advice| &advice.text))
 }
 
-fn section(title: String, lines: &[Value]) -> String {
-    let body: String = lines.iter().map(|line| format!("  - {}\n", text(line))).collect();
+fn section(title: String, lines: impl IntoIterator<Item = impl Display>) -> String {
+    let body: String = lines.into_iter().map(|line| format!("  - {line}\n")).collect();
     if body.is_empty() { body } else { format!("\n{title}\n{body}") }
 }
 
-fn remarks(notes: &[Value], problems: &[Value]) -> String {
+fn remarks<'a>(notes: impl IntoIterator<Item = &'a Text>, problems: impl IntoIterator<Item = &'a Text>) -> String {
     section(say!("Notes", "说明"), notes) + &section(say!("Problems", "问题"), problems)
 }
 
 /// How `--secret` names a value that a server asks for.
-pub fn secret_name(row: &Value, ask: &Value) -> String {
-    format!("{}.{}", text(&row["name"]), text(&ask["label"]))
+pub fn secret_name(row: &Row, ask: &Ask) -> String {
+    format!("{}.{}", row.name, ask.label)
 }
 
-pub fn report(report: &Value) -> String {
-    let (mut lines, mut source) = (String::new(), &Value::Null);
-    for row in list(&report["items"]) {
-        if row["source"] != *source {
-            source = &row["source"];
-            lines += &format!("{}\n", text(source));
+pub fn report(report: &Report, transcripts: usize) -> String {
+    let (mut lines, mut source) = (String::new(), None);
+    for row @ Row { saved_as, .. } in &report.items {
+        if source.replace(&row.source) != Some(&row.source) {
+            lines += &format!("{}\n", row.source);
         }
-        let saved_as = text(&row["savedAs"]);
-        let (mark, outcome) = match row["outcome"].as_str() {
-            Some("same") => ('=', say!("already here", "已存在")),
-            Some("taken") => ('!', say!("skipped: the name is taken", "已跳过：名称已被占用")),
-            Some("rename") => ('+', say!("as {saved_as}, since the name is taken", "名称已被占用，改为 {saved_as}")),
-            Some("update") => ('~', say!("updates {saved_as}", "更新 {saved_as}")),
-            _ if row["startsOff"] == true => ('+', say!("starts off", "初始关闭")),
+        let (mark, outcome) = match row.outcome {
+            Outcome::Same => ('=', say!("already here", "已存在")),
+            Outcome::Taken => ('!', say!("skipped: the name is taken", "已跳过：名称已被占用")),
+            Outcome::Rename => ('+', say!("as {saved_as}, since the name is taken", "名称已被占用，改为 {saved_as}")),
+            Outcome::Update => ('~', say!("updates {saved_as}", "更新 {saved_as}")),
+            _ if row.starts_off => ('+', say!("starts off", "初始关闭")),
             _ => ('+', String::new()),
         };
-        let others = list(&row["alsoIn"]).iter().map(text).collect::<Vec<_>>().join(", ");
+        let others = row.also_in.join(", ");
         let others = (!others.is_empty()).then(|| say!("also in {others}", "也见于 {others}"));
         let remarks = [outcome].into_iter().chain(others).filter(|it| !it.is_empty()).collect::<Vec<_>>().join("; ");
         let remarks = if remarks.is_empty() { remarks } else { format!("  ({remarks})") };
-        lines += &format!("  {mark} {:<12} {}{remarks}\n", text(&row["kind"]), text(&row["name"]));
-        let asks = list(&row["asks"])
-            .iter()
-            .map(|ask| secret_name(row, ask))
-            .map(|name| say!("asks for {name}", "需要 {name}"));
-        let uses = list(&row["uses"]).iter().map(text).chain(asks).filter(|_| matches!(mark, '+' | '~'));
+        lines += &format!("  {mark} {:<12} {}{remarks}\n", row.kind, row.name);
+        let asks = row.asks.iter().map(|ask| secret_name(row, ask)).map(|name| say!("asks for {name}", "需要 {name}"));
+        let uses = row.uses.iter().cloned().chain(asks).filter(|_| matches!(mark, '+' | '~'));
         lines.extend(uses.map(|line| format!("{:19}{line}\n", "")));
     }
-    if let Some(count) = report["transcripts"].as_u64().filter(|count| *count > 0) {
-        lines += &say!("Transcripts: {count}\n", "对话记录：{count} 个\n");
-    }
-    lines + &remarks(list(&report["notes"]), list(&report["problems"]))
+    lines.extend((transcripts > 0).then(|| say!("Transcripts: {transcripts}\n", "对话记录：{transcripts} 个\n")));
+    lines + &remarks(&report.notes, &report.problems)
 }
 
 /// The result, with only the remarks that the preview did not have.
-pub fn imported(done: &Value, preview: &Value) -> String {
-    let new = |field: &str| {
-        list(&done[field]).iter().filter(|line| !list(&preview[field]).contains(line)).cloned().collect::<Vec<_>>()
-    };
-    format!("\n{}\n{}", summary(done), remarks(&new("notes"), &new("problems")))
+pub fn imported(Applied { summary, report, .. }: &Applied, preview: &Report) -> String {
+    let is_new = |line: &&Text| !preview.notes.contains(line) && !preview.problems.contains(line);
+    format!("\n{summary}\n{}", remarks(report.notes.iter().filter(is_new), report.problems.iter().filter(is_new)))
 }
 
-pub fn exported(done: &Value) -> String {
-    format!("{}\n{}", summary(done), remarks(list(&done["notes"]), &[]))
+pub fn exported(done: &PackExported) -> String {
+    format!("{}\n{}", done.summary, remarks(&done.notes, []))
 }
 
-pub fn eject(plan: &Value) -> String {
-    let (patch, folder) = (text(&plan["patchFile"]), text(&plan["skillsFolder"]));
-    let server = |server: &Value| {
-        let (name, secrets) =
-            (text(&server["name"]), list(&server["secrets"]).iter().map(text).collect::<Vec<_>>().join(", "));
-        Value::from(if secrets.is_empty() {
-            name
-        } else {
-            say!("{name}, with its secrets in clear: {secrets}", "{name}，含明文密钥：{secrets}")
-        })
-    };
-    let servers: Vec<_> = list(&plan["servers"]).iter().map(server).collect();
+pub fn eject(plan: &Handover) -> String {
+    let (patch, folder) = (plan.patch_file.display(), plan.skills_folder.display());
+    let servers = plan.servers.iter().map(|server| match (&server.name, server.secrets.join(", ")) {
+        (name, secrets) if secrets.is_empty() => name.clone(),
+        (name, secrets) => say!("{name}, with its secrets in clear: {secrets}", "{name}，含明文密钥：{secrets}"),
+    });
     let sections = [
-        section(say!("Servers written to {patch}", "写入 {patch} 的服务器"), &servers),
-        section(say!("Rows already in a patch file", "补丁文件中已有的行"), list(&plan["rows"])),
-        section(say!("Skills copied to {folder}", "复制到 {folder} 的技能"), list(&plan["skills"])),
-        section(say!("What stays behind", "不会带走的内容"), list(&plan["leftBehind"])),
+        section(say!("Servers written to {patch}", "写入 {patch} 的服务器"), servers),
+        section(say!("Rows already in a patch file", "补丁文件中已有的行"), &plan.rows),
+        section(say!("Skills copied to {folder}", "复制到 {folder} 的技能"), &plan.skills),
+        section(say!("What stays behind", "不会带走的内容"), &plan.left_behind),
     ];
     sections.concat().trim_start().to_owned()
 }

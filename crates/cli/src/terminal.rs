@@ -2,7 +2,7 @@
 
 use std::io::{IsTerminal, Read, stderr, stdin};
 
-use toolroom_core::{Result, error, fail, text};
+use base::Result;
 
 pub fn is_attended() -> bool {
     stdin().is_terminal() && stderr().is_terminal()
@@ -30,14 +30,14 @@ pub fn text_or_input(given: &str) -> Result<String> {
     }
     let mut bytes = Vec::new();
     stdin().read_to_end(&mut bytes).map_err(unreadable)?;
-    let text = text::decode(&bytes);
+    let text = base::text::decode(&bytes);
     // The command before the pipe has failed, and its silence must not replace anything.
     if text.trim().is_empty() {
-        fail!("args.invalid", "Standard input is empty.", "标准输入为空。");
+        fail!(ArgsInvalid, "Standard input is empty.", "标准输入为空。");
     }
     Ok(text)
 }
 
-fn unreadable(cause: std::io::Error) -> toolroom_core::Error {
-    error!("io", "Could not read the input: {cause}", "无法读取输入：{cause}")
+fn unreadable(cause: std::io::Error) -> base::Error {
+    error!(Io, "Could not read the input: {cause}", "无法读取输入：{cause}")
 }

@@ -6,33 +6,39 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, UNIX_EPOCH};
 
+use base::{Error, Result};
+use kernel::home::Home;
+use kernel::ops::Host;
+use kernel::room::{Actor, Caller, Toolroom};
 use serde_json::Value;
-
-use crate::home::Home;
-use crate::{Actor, Caller, Error, Host, Result, Toolroom};
 
 /// A user who gives one answer to every approval card, and one to every question asked under full access.
 pub struct User {
-    answers: [&'static str; 2],
+    answer: &'static str,
+    has_full_access: bool,
     cards: RefCell<Vec<String>>,
 }
 
 impl User {
     pub fn answering(answer: &'static str) -> Self {
-        Self { answers: [answer, answer], cards: RefCell::default() }
+        Self { answer, has_full_access: false, cards: RefCell::default() }
     }
 
     pub fn with_full_access(answer: &'static str) -> Self {
-        Self { answers: ["full-access", answer], cards: RefCell::default() }
+        Self { answer, has_full_access: true, cards: RefCell::default() }
     }
 }
 
 impl Host for User {
     fn ask(&self, task: &str, args: Value) -> Result<Value> {
-        let answer = self.answers[["consent.ask", "consent.question"].iter().position(|it| *it == task).expect(task)];
-        if answer != "full-access" {
-            self.cards.borrow_mut().push(args["en"].as_str().unwrap().to_owned());
+        let (has_full_access, answer) = (self.has_full_access, self.answer);
+        match task {
+            "consent.policy" => {
+                return Ok(serde_json::json!({"neverAsks": has_full_access, "sandbox": "danger-full-access"}));
+            }
+            _ => assert_eq!(task, if has_full_access { "consent.question" } else { "consent.ask" }),
         }
+        self.cards.borrow_mut().push(args["en"].as_str().unwrap().to_owned());
         Ok(answer.into())
     }
 }
@@ -113,7 +119,9 @@ impl TestRoom {
     /// As if the server had connected once, and offered these tools.
     pub fn remember_tools(&self, server: &str, tools: &[&str]) {
         let tools = tools.iter().map(|tool| (tool.to_string(), String::new())).collect();
-        self.room.read(&Caller::new(Actor::Shim), |view| crate::mcp::remember_tools(view, server, tools)).unwrap();
+        self.room
+            .read(&Caller::new(Actor::Shim), |view| crate::kinds::mcp::remember_tools(view, server, tools))
+            .unwrap();
     }
 
     /// Calls an operation that must fail.
@@ -140,7 +148,7 @@ fn open(root: &std::path::Path) -> Arc<Toolroom> {
         // Programs on Windows need it to reach the system's own libraries.
         ("SystemRoot", inherited("SystemRoot")),
     ];
-    Toolroom::new(Home::new(env.map(|(name, value)| (name.to_owned(), value)).into()).unwrap())
+    crate::open(Home::new(env.map(|(name, value)| (name.to_owned(), value)).into()).unwrap())
 }
 
 /// Property tests run the same cases every time.

@@ -2,19 +2,19 @@
 
 use std::sync::{Arc, LazyLock};
 
+use base::archive;
+use base::text::decode;
+use base::text::frontmatter::{self, Document};
 use base64::Engine;
+use kernel::prelude::{Actor, Caller, Home, Toolroom};
 use serde_json::{Value, json};
-use toolroom_core::home::Home;
-use toolroom_core::session::Detail;
-use toolroom_core::session::transcript::{Source, Transcript};
-use toolroom_core::text::decode;
-use toolroom_core::text::frontmatter::{self, Document};
-use toolroom_core::{Actor, Caller, Toolroom, archive, mcp, ops, patch, subagent};
+use toolroom_core::handlers::transcript::{Source, Transcript};
+use toolroom_core::handlers::{Detail, mcp, parse_foreign, patch};
 
 /// In the throwaway home that `DSH_HOME` names.
 static ROOM: LazyLock<Arc<Toolroom>> = LazyLock::new(|| {
     let dsh = std::env::var("DSH_HOME").unwrap();
-    Toolroom::new(Home::new(["DSH_HOME", "HOME"].map(|name| (name.to_owned(), dsh.clone())).into()).unwrap())
+    toolroom_core::open(Home::new(["DSH_HOME", "HOME"].map(|name| (name.to_owned(), dsh.clone())).into()).unwrap())
 });
 
 pub fn check(parser: &str) -> fn(&[u8]) {
@@ -30,10 +30,10 @@ pub fn check(parser: &str) -> fn(&[u8]) {
 
 fn edit_frontmatter(input: &[u8]) {
     let text = decode(input);
-    let _ = subagent::parse_foreign("agent.md", &text);
-    let known = ["name", "description"];
-    let before = Document::parse(&text, &known);
-    let after = Document::parse(&frontmatter::edit(&text, &[("description", Some(json!("a: b")))], None), &known);
+    let _ = parse_foreign("agent.md", &text);
+    let known = &["name", "description"];
+    let before = Document::parse(&text, known);
+    let after = Document::parse(&frontmatter::edit(&text, known, &[("description", Some(json!("a: b")))], None), known);
     assert_eq!(after.body, before.body);
     assert_eq!(after.fields.get("description"), Some(&json!("a: b")));
     if before.yaml_error.is_none() {
@@ -58,8 +58,7 @@ fn preview_pack(input: &[u8]) {
 }
 
 fn edit_patch(input: &[u8]) {
-    let (op, caller) = (ops::find("mcp.save").unwrap(), Caller::new(Actor::Cli));
-    let _ = ROOM.rehearse(op, &caller, |tx| {
+    let _ = ROOM.rehearse(&Caller::new(Actor::Cli), |tx| {
         tx.write_file(&patch::path(&ROOM, patch::Level::Home), input)?;
         let configs = |rows: Vec<patch::Row>| rows.into_iter().map(|row| (row.id, row.config)).collect::<Vec<_>>();
         let mut expected: Vec<(String, Value)> = configs(patch::rows(tx)?);

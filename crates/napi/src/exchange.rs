@@ -4,15 +4,29 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::{Arc, mpsc};
 
+use base::text::Text;
+use base::text::json::parse;
+use base::{Code, Error, Result, error};
+use kernel::ops::{self, Host};
+use kernel::room::Toolroom;
 use napi::bindgen_prelude::Buffer;
-use napi::{Env, JsDeferred};
+use napi::{Either, Env, JsDeferred};
+use napi_derive::napi;
 use parking_lot::Mutex;
-use serde_json::{Value, json};
-use toolroom_core::text::Text;
-use toolroom_core::text::json::parse;
-use toolroom_core::{Error, Host, Result, Toolroom, error, ops};
+use serde_json::Value;
 
-type Deferred = JsDeferred<Buffer, Box<dyn FnOnce(Env) -> napi::Result<Buffer> + Send>>;
+/// A task for the host, whose outcome goes to `answer` with the ticket.
+#[napi(object)]
+pub struct Asked {
+    pub ticket: u32,
+    pub task: String,
+    /// As JSON.
+    pub args: String,
+}
+
+/// The reply comes as bytes, so that a long one can go out over HTTP without JavaScript reading it.
+type Message = Either<Buffer, Asked>;
+type Deferred = JsDeferred<Message, Box<dyn FnOnce(Env) -> napi::Result<Message> + Send>>;
 type Answer = (String, Deferred);
 
 /// The operations that wait for an answer, by ticket.
@@ -61,29 +75,27 @@ impl Exchange {
         let request = request.iter().map(|piece| &**piece).collect::<Vec<&[u8]>>().concat();
         let attempt = || room.request(&request, &parse(caller.as_bytes())?, Some(&self));
         let reply = ops::reply(attempt());
-        self.send(serde_json::to_string(&reply).expect("a JSON value always serialises"));
+        self.send(Either::A(serde_json::to_vec(&reply).expect("a JSON value always serialises").into()));
     }
 
-    /// As bytes, so that a long reply can go out over HTTP without JavaScript reading it.
-    fn send(&self, json: String) {
+    fn send(&self, message: Message) {
         if let Some(deferred) = self.deferred.take() {
-            deferred.resolve(Box::new(move |_| Ok(json.into_bytes().into())));
+            deferred.resolve(Box::new(move |_| Ok(message)));
         }
     }
 }
 
 impl Host for Exchange {
     fn ask(&self, task: &str, args: Value) -> Result<Value> {
-        let unloaded = || error!("host.gone", "Toolroom was unloaded meanwhile.", "Toolroom 已被卸载。");
+        let unloaded = || error!(HostGone, "Toolroom was unloaded meanwhile.", "Toolroom 已被卸载。");
         let (sender, receiver) = mpsc::channel();
         let ticket = self.waiting.add(sender).ok_or_else(unloaded)?;
-        // The shim tells a task from a reply by this first key.
-        self.send(format!(r#"{{"ticket":{ticket},"task":{},"args":{args}}}"#, json!(task)));
+        self.send(Either::B(Asked { ticket, task: task.into(), args: args.to_string() }));
         let (outcome, deferred) = receiver.recv().map_err(|_| unloaded())?;
         self.deferred.replace(Some(deferred));
         let mut outcome: Value = parse(outcome.as_bytes())?;
         match outcome["error"].as_str() {
-            Some(cause) => Err(Error { code: "host.failed".into(), message: Text::verbatim(cause) }),
+            Some(cause) => Err(Error { code: Code::HostFailed, message: Text::verbatim(cause) }),
             None => Ok(outcome["value"].take()),
         }
     }

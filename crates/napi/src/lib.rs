@@ -9,11 +9,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use exchange::{Exchange, Waiting};
+use kernel::home::Home;
+use kernel::room::Toolroom;
 use napi::Env;
 use napi::bindgen_prelude::{Buffer, Object};
 use napi_derive::napi;
-use toolroom_core::Toolroom;
-use toolroom_core::home::Home;
 
 #[napi]
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -29,7 +29,7 @@ impl Core {
     #[napi(constructor, catch_unwind)]
     pub fn new(env: HashMap<String, String>) -> napi::Result<Self> {
         let home = Home::new(env.into_iter().collect()).map_err(|error| napi::Error::from_reason(error.to_string()))?;
-        Ok(Self { room: Some(Toolroom::new(home)), waiting: Arc::default() })
+        Ok(Self { room: Some(toolroom_core::open(home)), waiting: Arc::default() })
     }
 
     #[napi(getter, catch_unwind)]
@@ -52,7 +52,7 @@ impl Core {
     #[napi(catch_unwind)]
     pub fn check(&self, op: String, args: String) -> napi::Result<bool> {
         let room = self.room()?;
-        Ok(toolroom_core::text::json::parse(args.as_bytes()).is_ok_and(|args| room.check(&op, args)))
+        Ok(base::text::json::parse(args.as_bytes()).is_ok_and(|args| room.check(&op, args)))
     }
 
     /// Hands an operation the outcome of its task. The promise is like that of `call`.

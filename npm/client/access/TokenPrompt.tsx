@@ -3,7 +3,7 @@ import { useStore } from '../data/store.ts'
 import { useStrings } from '../host/language.ts'
 import { TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
-import { waitingForToken } from './pass.ts'
+import { waitingForToken } from '../data/pass.ts'
 import { signIn } from './signIn.ts'
 import { strings } from './strings.ts'
 

@@ -1,5 +1,5 @@
 import { call } from '../data/api.ts'
-import { keepPass } from './pass.ts'
+import { keepPass } from '../data/pass.ts'
 
 /** Rejects if the token is wrong. */
 export async function signIn(token: string): Promise<void> {

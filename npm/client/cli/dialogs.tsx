@@ -19,7 +19,7 @@ export function CliEditor({ tool, onClose }: { tool?: CliRow; onClose(): void })
     onChange: (value: string) => draft.update({ [key]: value }),
   })
   const save = (): Promise<void> =>
-    change('cli.save', { ...draft.value, name: draft.value.name.trim() }).then(draft.discard)
+    change('cli.save', { ...draft.value, name: draft.value.name.trim(), isNew: !tool }).then(draft.discard)
   return (
     <Dialog
       title={tool ? t('editTitle', { name }) : t('register')}

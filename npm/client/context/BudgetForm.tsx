@@ -5,7 +5,8 @@ import { useStrings } from '../host/language.ts'
 import { layerKey } from '../scope/layer.ts'
 import { Button, TextField } from '../ui/controls.tsx'
 import { Notice, Section } from '../ui/layout.tsx'
-import { rounded, strings } from './strings.ts'
+import { strings } from './strings.ts'
+import { rounded } from '../ui/format.ts'
 
 /** Takes `8000`, `8,000`, `8k` and their full-width forms. */
 function parseTokens(typed: string): number | undefined {

@@ -3,7 +3,8 @@ import type { LayerRef } from '../../../index.d.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import './context.css'
-import { rounded, strings } from './strings.ts'
+import { strings } from './strings.ts'
+import { rounded } from '../ui/format.ts'
 
 /** What a layer's whole set-up adds to each request. */
 export function ContextTotal({ layer }: { layer: LayerRef }): ReactNode {

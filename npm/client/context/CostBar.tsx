@@ -2,7 +2,8 @@ import type { ReactNode } from 'react'
 import type { ContextPart, ContextSize } from '../../../index.d.ts'
 import { useStrings } from '../host/language.ts'
 import './context.css'
-import { rounded, strings } from './strings.ts'
+import { strings } from './strings.ts'
+import { rounded } from '../ui/format.ts'
 
 /** The legend says in words all that the bar shows. */
 export function CostBar({ total, parts }: { total: ContextSize; parts: ContextPart[] }): ReactNode {

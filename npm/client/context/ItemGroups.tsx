@@ -5,8 +5,9 @@ import { ItemSwitch } from '../scope/ItemSwitch.tsx'
 import { Button } from '../ui/controls.tsx'
 import { FilterField, passesFilter } from '../ui/FilterField.tsx'
 import { Badge, Disclosure, Empty, List, Row } from '../ui/layout.tsx'
-import { describeUses } from './Cost.tsx'
-import { rounded, strings } from './strings.ts'
+import { describeUses } from '../scope/Cost.tsx'
+import { strings } from './strings.ts'
+import { rounded } from '../ui/format.ts'
 
 const KINDS = ['mcp', 'skill', 'memory', 'persona', 'cli', 'model-tool'] as const
 const PAGE = 30
@@ -64,7 +65,7 @@ function Rows({ label, items, toolsOf, isOpen }: RowsProps): ReactNode {
               key={id}
               title={kind === 'mcp-tool' ? id.slice(id.indexOf('/') + 1) : id}
               badges={item.isLoaded && <Badge tone="success">{t('loaded')}</Badge>}
-              detail={isUnknown ? t('noToolsYet') : describeUses(t, kind, item.uses)[0]}
+              detail={isUnknown ? t('noToolsYet') : describeUses(kind, item.uses)}
               actions={<ItemSwitch kind={kind} id={id} decision={item} />}
             >
               {tools.length > 0 && (

@@ -3,7 +3,8 @@ import type { LayerRef } from '../../../index.d.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { Badge } from '../ui/layout.tsx'
-import { rounded, strings } from './strings.ts'
+import { strings } from './strings.ts'
+import { rounded } from '../ui/format.ts'
 
 /** The difference that entering a scene would make to each request. */
 export function SceneCost({ name, layer }: { name: string; layer: LayerRef }): ReactNode {

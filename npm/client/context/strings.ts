@@ -9,11 +9,6 @@ export const strings = defineStrings({
     "Estimated from {bytes} bytes. DSH's own prompt and tools, and the chat itself, come on top.",
     '根据 {bytes} 字节估算。不含 DSH 自身的提示词和工具，也不含对话内容。',
   ],
-  costNow: ['Estimate: ~{tokens} tokens in each request', '估算：每次请求约 {tokens} token'],
-  costIfOn: ['Estimate: ~{tokens} tokens in each request while on', '估算：开启时每次请求约 {tokens} token'],
-  unused: ['not used yet', '尚未使用'],
-  usedOnce: ['used once', '已使用 1 次'],
-  used: ['used {uses} times', '已使用 {uses} 次'],
   loaded: ['Loaded', '已加载'],
   more: ['~{tokens} more tokens in each request (estimate)', '每次请求约多 {tokens} token（估算）'],
   fewer: ['~{tokens} fewer tokens in each request (estimate)', '每次请求约少 {tokens} token（估算）'],
@@ -52,8 +47,3 @@ export const strings = defineStrings({
     '已超出预算。你手动重新开启的内容不会被调整，除非再次应用预算。',
   ],
 })
-
-/** An estimate has no use for more than three digits. */
-export function rounded(tokens: number): string {
-  return Math.abs(tokens).toLocaleString('en-US', { maximumSignificantDigits: 3 })
-}

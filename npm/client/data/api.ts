@@ -1,5 +1,5 @@
 import type { Args, OpName, Reply, Value } from '../../../index.d.ts'
-import { askForToken, currentPass } from '../access/pass.ts'
+import { askForToken, currentPass } from './pass.ts'
 import { currentLanguage, defineStrings } from '../host/language.ts'
 
 const strings = defineStrings({

@@ -1,10 +1,12 @@
 import { useEffect, useRef, useState } from 'react'
 import type { Args, OpName, Value } from '../../../index.d.ts'
-import { strings } from '../history/strings.ts'
-import { withTitles } from '../scope/names.ts'
-import { amendToast, toast } from '../ui/Toasts.tsx'
+import { defineStrings } from '../host/language.ts'
+import { withTitles } from '../host/titles.ts'
+import { amendToast, toast } from './toast.ts'
 import { ApiError, call, type CallOptions } from './api.ts'
 import { refresh } from './revision.ts'
+
+const strings = defineStrings({ undo: ['Undo', '撤销'] })
 
 /** Makes a change, shows its receipt and refreshes what is on screen. It rejects if the change failed. */
 export async function change<Op extends OpName>(op: Op, args: Args<Op>, options?: CallOptions): Promise<Value<Op>> {

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import type { HostInfo, Support } from '../../../index.d.ts'
 import type { Query } from '../data/useQuery.ts'
 import { defineStrings, useStrings } from '../host/language.ts'
-import { useCurrentConversation, useHost } from '../host/slots.tsx'
+import { useCurrentConversation, useHost } from '../host/slots.ts'
 import type { MenuServices } from '../menu/types.ts'
 import { Badge, Disclosure, List, Loaded, Row, type Tone } from '../ui/layout.tsx'
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { defineStrings, useStrings } from '../host/language.ts'
-import { strings as tabs } from '../panel/strings.ts'
+import { TAB_NAMES } from '../ui/tab-names.ts'
 import { Disclosure, List, Row } from '../ui/layout.tsx'
 
 const strings = defineStrings({
@@ -60,7 +60,7 @@ const PLACES = {
 }
 
 export function Guide({ dataDir }: { dataDir?: string }): ReactNode {
-  const [t, name] = [useStrings(strings), useStrings(tabs)]
+  const [t, name] = [useStrings(strings), useStrings(defineStrings(TAB_NAMES))]
   return (
     <Disclosure title={t('title')}>
       <p className="tr-muted">

@@ -1,15 +1,16 @@
 import { type ReactNode, useEffect, useState } from 'react'
-import type { PastedServer, PasteSource, ServerPick, Upload } from '../../../index.d.ts'
+import type { MovedItem, PastedServer, PasteSource, ServerPick, Upload } from '../../../index.d.ts'
 import { ApiError } from '../data/api.ts'
 import { change, showError } from '../data/useAction.ts'
 import { useDraft } from '../data/useDraft.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
+import { ReviewDialog } from '../moving/ReviewDialog.tsx'
 import { useLayer } from '../scope/layer.ts'
 import { Button, Checkbox, TextField } from '../ui/controls.tsx'
-import { Dialog } from '../ui/Dialog.tsx'
+
 import { pickFiles, toUpload } from '../ui/files.ts'
-import { Badge, List, Notice, Toolbar } from '../ui/layout.tsx'
+import { Notice, Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { startQuietly } from './start.ts'
 import { strings } from './strings.ts'
@@ -19,7 +20,7 @@ import { TestOutcome, useTest } from './Test.tsx'
 const TYPING_MS = 200
 const EXAMPLE = '{\n  "mcpServers": {\n    "memory": { "command": "npx", "args": ["-y", "…"] }\n  }\n}'
 
-type Choice = Omit<ServerPick, 'index'> & { isTicked?: boolean }
+type Choice = Omit<ServerPick, 'index'>
 
 interface Paste {
   text: string
@@ -37,20 +38,25 @@ export function PasteDialog({ onForm, onClose }: { onForm(): void; onClose(): vo
   const isBlank = !file && value.text.trim() === ''
   const preview = useQuery('mcp.preview', file || text.trim() ? source : null)
   const { servers = [], problems = [] } = (!isBlank && preview.data) || {}
-  const rows = servers.map((server, index) => {
-    const { isTicked = !server.exists, ...choice } = choices[index] ?? {}
-    return { server, isTicked, pick: { index, ...choice } }
-  })
-  const ticked = rows.filter(({ isTicked }) => isTicked)
+  const pickOf = (id: string): ServerPick => ({ index: Number(id), ...choices[Number(id)] })
+  const items = servers.map((server, index) => itemOf(server, pickOf(String(index)), t('found')))
+  const failure = preview.error && !isBlank ? [preview.error.message] : []
 
-  async function add(): Promise<void> {
-    const outcome = await change('mcp.import', { ...source, picks: ticked.map(({ pick }) => pick) })
-    const off = ticked.filter(({ server }) => server.disabled).map(({ server, pick }) => pick.name ?? server.hostName)
+  async function add({
+    ids = [],
+  }: {
+    ids?: string[]
+  }): Promise<{ summary: string; problems: string[]; notes: string[] }> {
+    const outcome = await change('mcp.import', { ...source, picks: ids.map(pickOf) })
+    const off = items.filter(({ startsOff }) => startsOff).map(({ savedAs }) => savedAs)
     for (const name of outcome.added) if (!off.includes(name)) startQuietly(name, layer)
-    const refusals = outcome.problems.slice(problems.length)
-    if (outcome.skipped.length > 0) refusals.push(outcome.summary)
+    const refusals = [
+      ...outcome.problems.slice(problems.length),
+      ...(outcome.skipped.length > 0 ? [outcome.summary] : []),
+    ]
     if (refusals.length > 0) throw new ApiError('mcp.partly', refusals.join('\n'))
     discard()
+    return { ...outcome, notes: [] }
   }
 
   async function chooseFile(): Promise<void> {
@@ -58,10 +64,39 @@ export function PasteDialog({ onForm, onClose }: { onForm(): void; onClose(): vo
     if (chosen) update({ file: await toUpload(chosen).catch(showError), choices: {} })
   }
 
+  const intro = file ? (
+    <Toolbar>
+      <strong className="tr-grow">{file.name}</strong>
+      <Button onClick={() => update({ file: undefined, choices: {} })}>{t('clearFile')}</Button>
+    </Toolbar>
+  ) : (
+    <TextField
+      label={t('paste')}
+      hint={isBlank ? t('pasteHint') : undefined}
+      placeholder={EXAMPLE}
+      rows={6}
+      isCode
+      value={value.text}
+      onChange={(typed) => update({ text: typed, choices: {} })}
+    />
+  )
   return (
-    <Dialog
+    <ReviewDialog
       title={t('add')}
-      submit={{ label: t('addTicked'), disabled: ticked.length === 0 || text !== value.text, run: add }}
+      intro={intro}
+      report={{ items, problems: [...failure, ...problems], notes: [] }}
+      confirmLabel={t('addTicked')}
+      isStale={text !== value.text || items.every(({ outcome }) => outcome === 'taken')}
+      apply={add}
+      details={({ id, outcome }, isTicked) => (
+        <Details
+          server={servers[Number(id)]!}
+          source={source}
+          pick={pickOf(id)}
+          isOpen={isTicked || outcome === 'taken'}
+          onChange={(choice) => update({ choices: { ...choices, [id]: { ...choices[Number(id)], ...choice } } })}
+        />
+      )}
       actions={
         <>
           <Button onClick={onForm}>{t('useForm')}</Button>
@@ -70,42 +105,25 @@ export function PasteDialog({ onForm, onClose }: { onForm(): void; onClose(): vo
       }
       onCancel={discard}
       onClose={onClose}
-    >
-      {file ? (
-        <Toolbar>
-          <strong className="tr-grow">{file.name}</strong>
-          <Button onClick={() => update({ file: undefined, choices: {} })}>{t('clearFile')}</Button>
-        </Toolbar>
-      ) : (
-        <TextField
-          label={t('paste')}
-          hint={isBlank ? t('pasteHint') : undefined}
-          placeholder={EXAMPLE}
-          rows={6}
-          isCode
-          value={value.text}
-          onChange={(typed) => update({ text: typed, choices: {} })}
-        />
-      )}
-      {[...(preview.error && !isBlank ? [preview.error.message] : []), ...problems].map((problem) => (
-        <Notice key={problem} tone="error">
-          {problem}
-        </Notice>
-      ))}
-      {rows.length > 0 && (
-        <List label={t('found')}>
-          {rows.map((row, index) => (
-            <Found
-              key={index}
-              {...row}
-              source={source}
-              onChange={(choice) => update({ choices: { ...choices, [index]: { ...choices[index], ...choice } } })}
-            />
-          ))}
-        </List>
-      )}
-    </Dialog>
+    />
   )
+}
+
+function itemOf(server: PastedServer, { index, name: typed }: ServerPick, source: string): MovedItem {
+  const savedAs = typed ?? server.hostName
+  return {
+    id: String(index),
+    source,
+    kind: 'mcp',
+    name: server.name || server.hostName,
+    savedAs,
+    outcome: server.exists && savedAs === server.hostName ? 'taken' : 'add',
+    startsOff: server.disabled,
+    uses: [targetOf(server)],
+    detail: '',
+    alsoIn: [],
+    asks: [],
+  }
 }
 
 function useSettled(text: string): string {
@@ -117,15 +135,15 @@ function useSettled(text: string): string {
   return settled
 }
 
-interface FoundProps {
+interface DetailsProps {
   server: PastedServer
   source: PasteSource
   pick: ServerPick
-  isTicked: boolean
+  isOpen: boolean
   onChange(choice: Choice): void
 }
 
-function Found({ server, source, pick, isTicked, onChange }: FoundProps): ReactNode {
+function Details({ server, source, pick, isOpen, onChange }: DetailsProps): ReactNode {
   const [t, c] = [useStrings(strings), useStrings(common)]
   const test = useTest({ source, pick, layer: useLayer() })
   const name = pick.name ?? server.hostName
@@ -138,23 +156,18 @@ function Found({ server, source, pick, isTicked, onChange }: FoundProps): ReactN
   ].flat()
   const oauth = pick.oauth ?? (server.isBridged && server.transport !== 'sse')
   return (
-    <li className="tr-row">
+    <div className="tr-stack">
       <Toolbar>
-        <Checkbox label={server.name || name} checked={isTicked} onChange={(on) => onChange({ isTicked: on })} />
-        {isTaken && <Badge tone="warn">{t('exists')}</Badge>}
-        {server.disabled && <Badge>{t('startsOff')}</Badge>}
-        <span className="tr-grow" />
+        <div className="tr-muted tr-grow">
+          {server.cwd && <p>{`${t('cwd')}: ${server.cwd}`}</p>}
+          {keys.length > 0 && <p>{t('keys', { names: keys.join(', ') })}</p>}
+          {sources.length > 0 && <p>{t('uses', { names: sources.join(', ') })}</p>}
+        </div>
         <Button aria-label={t('testOne', { name })} disabled={test.job.isRunning} onClick={test.run}>
           {t('test')}
         </Button>
       </Toolbar>
-      <div className="tr-muted">
-        <p className="tr-code">{targetOf(server)}</p>
-        {server.cwd && <p>{`${t('cwd')}: ${server.cwd}`}</p>}
-        {keys.length > 0 && <p>{t('keys', { names: keys.join(', ') })}</p>}
-        {sources.length > 0 && <p>{t('uses', { names: sources.join(', ') })}</p>}
-      </div>
-      {isTicked && (
+      {isOpen && (
         <>
           <TextField
             label={c('name')}
@@ -187,6 +200,6 @@ function Found({ server, source, pick, isTicked, onChange }: FoundProps): ReactN
         </>
       )}
       <TestOutcome test={test} />
-    </li>
+    </div>
   )
 }

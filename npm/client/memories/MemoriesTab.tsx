@@ -5,7 +5,7 @@ import { useStore } from '../data/store.ts'
 import { showError } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
-import { useFilter } from '../panel/filter.ts'
+import { useFilter } from '../data/filter.ts'
 import { shownLayer, useLayer } from '../scope/layer.ts'
 import { Button, Select } from '../ui/controls.tsx'
 import { download } from '../ui/files.ts'
@@ -13,10 +13,11 @@ import { FilterField } from '../ui/FilterField.tsx'
 import { Empty, Loaded, Notice, Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { Budget } from './Budget.tsx'
-import { ImportDialog } from './ImportDialog.tsx'
+import { ImportDialog } from '../moving/ImportDialog.tsx'
 import './memories.css'
 import { MemoryEditor } from './MemoryEditor.tsx'
 import { MemoryGroup } from './MemoryGroup.tsx'
+import { useSceneOptions } from './scenes.ts'
 import { strings } from './strings.ts'
 
 export function MemoriesTab(): ReactNode {
@@ -80,7 +81,7 @@ export function MemoriesTab(): ReactNode {
           </>
         )}
       </Loaded>
-      {open === 'import' && <ImportDialog scene={scene} onClose={close} />}
+      {open === 'import' && <MemoryImport scene={scene} onClose={close} />}
       {typeof open === 'object' && <MemoryEditor opened={open.opened} scene={scene} onClose={close} />}
     </>
   )
@@ -94,4 +95,14 @@ function byScene(items: MemoryRow[]): MemoryRow[][] {
     groups.get(row.scene)!.push(row)
   }
   return [...groups.values()].toSorted((a, b) => Number(b[0]!.inScene) - Number(a[0]!.inScene))
+}
+
+function MemoryImport({ scene: initial, onClose }: { scene: string; onClose(): void }): ReactNode {
+  const t = useStrings(strings)
+  const [scene, setScene] = useState(initial)
+  return (
+    <ImportDialog kind="memory" scene={scene} onClose={onClose}>
+      <Select label={t('importInto')} value={scene} options={useSceneOptions(scene)} onChange={setScene} />
+    </ImportDialog>
+  )
 }

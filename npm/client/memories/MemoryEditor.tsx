@@ -50,7 +50,7 @@ export function MemoryEditor({ opened, scene, onClose }: EditorProps): ReactNode
   const copying = useAction()
 
   /** With no `base` it makes a new memory. Otherwise a header line is rewritten only if it was edited. */
-  async function write(name: string, base: MemoryText | null): Promise<void> {
+  async function write(name: string, base: MemoryText | null, copyOf?: string): Promise<void> {
     const tags = value.tags.split(/[,，、]/)
     await change('memory.save', {
       scene: value.scene,
@@ -59,7 +59,8 @@ export function MemoryEditor({ opened, scene, onClose }: EditorProps): ReactNode
       description: value.description === base?.description ? undefined : value.description,
       tags: value.tags === base?.tags.join(', ') ? undefined : tags,
       attach: await Promise.all(value.attach.map(toUpload)),
-      ...(base ? { from: base.id, version: base.version, detach: value.detach } : { isNew: true }),
+      ...(base ? { from: base.id, version: base.version } : { isNew: true, copyOf }),
+      detach: value.detach,
     })
     discard()
   }
@@ -92,6 +93,7 @@ export function MemoryEditor({ opened, scene, onClose }: EditorProps): ReactNode
       write(
         value.name === opened?.name ? t('mineName', { name: value.name.split('/').pop()! }) : value.name,
         null,
+        value.base?.id,
       ).then(onClose),
     )
   const isBoth = typeof conflict === 'object'

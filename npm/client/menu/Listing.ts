@@ -2,8 +2,8 @@ import type { CatalogItem, ItemKind, LayerRef } from '../../../index.d.ts'
 import { type ApiError, call } from '../data/api.ts'
 import { refresh } from '../data/revision.ts'
 import { showReceipt } from '../data/useAction.ts'
-import { withTitles } from '../scope/names.ts'
-import { toast } from '../ui/Toasts.tsx'
+import { withTitles } from '../host/titles.ts'
+import { toast } from '../data/toast.ts'
 
 export interface ListedItem extends CatalogItem {
   /** Why the last pick of it failed. */

@@ -1,42 +1,65 @@
 // One way in for any file, folder or repository: the core tells a pack from loose files.
-import { type ReactNode, useState } from 'react'
-import type { ImportPlan, PackPreview, Upload } from '../../../index.d.ts'
+import { type ReactNode, useEffect, useState } from 'react'
+import type { ImportPlan, ImportSource, PackPreview } from '../../../index.d.ts'
 import { type ApiError, call, type CallOptions } from '../data/api.ts'
 import { change, useAction } from '../data/useAction.ts'
 import { useJob } from '../data/useJob.ts'
 import { useStrings } from '../host/language.ts'
+import { useLayer } from '../scope/layer.ts'
 import { Button, Checkbox, TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { pickFiles, toUpload } from '../ui/files.ts'
-import { Notice } from '../ui/layout.tsx'
+import { FolderPicker } from '../ui/FolderPicker.tsx'
+import { Notice, Toolbar } from '../ui/layout.tsx'
+import { common } from '../ui/strings.ts'
 import { ReviewDialog } from './ReviewDialog.tsx'
 import { strings } from './strings.ts'
 
-type Source = { path: string } | { file: Upload }
-type Found = { source: Source } & ({ pack: PackPreview } | { plan: ImportPlan })
+type Found = { source: ImportSource } & ({ pack: PackPreview } | { plan: ImportPlan })
 
-async function examine(source: Source, options: CallOptions): Promise<Found> {
-  try {
-    return { source, pack: await call('pack.preview', source, options) }
-  } catch (error) {
-    if ((error as ApiError).code !== 'pack.none') throw error
-    return { source, plan: await call('import.plan', source, options) }
-  }
+interface ImportProps {
+  /** Looks for this kind alone. */
+  kind?: 'skill' | 'persona' | 'memory'
+  /** Where memories that are in no folder go. */
+  scene?: string
+  /** Further fields, below the source. */
+  children?: ReactNode
+  onClose(): void
 }
 
-export function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
-  const t = useStrings(strings)
+async function examine(source: ImportSource, options: CallOptions): Promise<Found> {
+  try {
+    if (!source.kind) return { source, pack: await call('pack.preview', source, options) }
+  } catch (error) {
+    if ((error as ApiError).code !== 'pack.none') throw error
+  }
+  return { source, plan: await call('import.plan', source, options) }
+}
+
+export function ImportDialog({ kind, scene, children, onClose }: ImportProps): ReactNode {
+  const [t, c, layer] = [useStrings(strings), useStrings(common), useLayer()]
   const [path, setPath] = useState('')
   const [found, setFound] = useState<Found>()
+  const [isPicking, setPicking] = useState(false)
   const [action, job] = [useAction(), useJob()]
-  const look = (source: Source): Promise<void> => job.run((options) => examine(source, options)).then(setFound)
+  const narrowed = kind && { kind, scene, layer, numberTaken: kind === 'persona' }
+  const look = (source: ImportSource): Promise<void> =>
+    job.run((options) => examine({ ...source, ...narrowed }, options)).then(setFound)
+  // With no source, the core looks where other agents keep their personas.
+  // oxlint-disable-next-line exhaustive-deps
+  useEffect(() => void (kind === 'persona' && action.run(() => look({}))), [])
 
-  async function chooseFile(): Promise<void> {
-    const [file] = await pickFiles()
-    if (file) await action.run(async () => look({ file: await toUpload(file) }))
+  async function chooseFiles(): Promise<void> {
+    const chosen = await pickFiles({ multiple: kind !== undefined })
+    if (chosen.length === 0) return
+    await action.run(async () => {
+      const files = await Promise.all(chosen.map(toUpload))
+      await look(files.length === 1 ? { file: files[0] } : { files })
+    })
   }
 
-  if (found && 'plan' in found) return <LooseReview {...found} onClose={onClose} />
+  const actions = <Button onClick={() => [setFound(undefined), setPicking(false)]}>{t('otherSource')}</Button>
+  if (found && 'plan' in found) return <LooseReview {...found} actions={actions} onClose={onClose} />
   if (found) {
     const { source, pack } = found
     const isSnapshot = pack.kind === 'snapshot'
@@ -46,11 +69,13 @@ export function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
         title={t(isSnapshot ? 'snapshotImport' : 'packTitle')}
         intro={t(isSnapshot ? 'snapshotIntro' : 'packIntro')}
         report={pack}
+        actions={actions}
         apply={(choices) => change(op, { ...source, ...choices, digest: pack.digest })}
         onClose={onClose}
       />
     )
   }
+  if (isPicking) return <FolderPicker onPick={(folder) => look({ path: folder })} onClose={() => setPicking(false)} />
   return (
     <Dialog
       title={t('importTitle')}
@@ -62,20 +87,30 @@ export function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
         run: () => look({ path }),
         staysOpen: true,
       }}
-      actions={
-        <Button disabled={job.isRunning} onClick={chooseFile}>
-          {t('chooseFile')}
-        </Button>
-      }
     >
-      <p className="tr-muted">{t('importDetail')}</p>
+      <p className="tr-muted">{t(kind ? `${kind}Sources` : 'importDetail')}</p>
+      {children}
       <TextField isCode label={t('source')} hint={t('sourceHint')} value={path} onChange={setPath} />
+      <Toolbar>
+        <Button icon="upload" disabled={job.isRunning} onClick={chooseFiles}>
+          {t(kind ? 'chooseFiles' : 'chooseFile')}
+        </Button>
+        <Button icon="folder" disabled={job.isRunning} onClick={() => setPicking(true)}>
+          {c('chooseFolder')}
+        </Button>
+      </Toolbar>
       {action.error && <Notice tone="error">{action.error.message}</Notice>}
     </Dialog>
   )
 }
 
-function LooseReview({ source, plan, onClose }: { source: Source; plan: ImportPlan; onClose(): void }): ReactNode {
+function LooseReview(props: {
+  source: ImportSource
+  plan: ImportPlan
+  actions: ReactNode
+  onClose(): void
+}): ReactNode {
+  const { source, plan, actions, onClose } = props
   const t = useStrings(strings)
   const [turnOn, setTurnOn] = useState(false)
   const [withTranscripts, setWithTranscripts] = useState(true)
@@ -86,6 +121,7 @@ function LooseReview({ source, plan, onClose }: { source: Source; plan: ImportPl
       title={t('importTitle')}
       progress={{ job, label: t('reading') }}
       report={plan}
+      actions={actions}
       others={withTranscripts ? plan.transcripts : 0}
       apply={(choices) => job.run((via) => change('import.apply', { ...options, ...choices }, via))}
       onClose={onClose}

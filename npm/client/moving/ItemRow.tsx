@@ -11,9 +11,10 @@ interface ItemRowProps {
   onTick(isTicked: boolean): void
   secrets: Record<string, string>
   onSecret(key: string, value: string): void
+  children?: ReactNode
 }
 
-export function ItemRow({ item, isTicked, onTick, secrets, onSecret }: ItemRowProps): ReactNode {
+export function ItemRow({ item, isTicked, onTick, secrets, onSecret, children }: ItemRowProps): ReactNode {
   const [t, kind] = [useStrings(strings), useStrings(kinds)]
   const { name, outcome } = item
   return (
@@ -37,6 +38,7 @@ export function ItemRow({ item, isTicked, onTick, secrets, onSecret }: ItemRowPr
             onChange={(value) => onSecret(key, value)}
           />
         ))}
+      {children}
     </li>
   )
 }

@@ -12,7 +12,8 @@ import { strings } from './strings.ts'
 
 interface ReviewProps {
   title: string
-  intro?: string
+  /** A sentence, or the fields that the report is made from. */
+  intro?: ReactNode
   report: MovingReport
   /** Said when the report lists nothing. */
   empty?: string
@@ -20,8 +21,16 @@ interface ReviewProps {
   confirmLabel?: string
   /** How many things besides the ticked items would be imported. */
   others?: number
-  apply(choices: Pick<Args<'pack.apply'>, 'ids' | 'secrets'>): Promise<MovingReceipt>
+  apply(
+    choices: Pick<Args<'pack.apply'>, 'ids' | 'secrets'>,
+  ): Promise<Pick<MovingReceipt, 'summary' | 'problems' | 'notes'>>
+  /** More about an item, below its row. */
+  details?(item: MovedItem, isTicked: boolean): ReactNode
+  /** The report is being made anew, so it cannot be confirmed. */
+  isStale?: boolean
   progress?: ProgressProps
+  actions?: ReactNode
+  onCancel?(): void
   onClose(): void
   /** Further options, below the list. */
   children?: ReactNode
@@ -30,7 +39,7 @@ interface ReviewProps {
 const canBeTicked = ({ outcome }: MovedItem): boolean => outcome !== 'same' && outcome !== 'taken'
 
 export function ReviewDialog(props: ReviewProps): ReactNode {
-  const { title, report, onClose } = props
+  const { title, intro, report, progress, actions, onCancel, onClose } = props
   const t = useStrings(strings)
   const [changed, setChanged] = useState<Record<string, boolean>>({})
   const [secrets, setSecrets] = useState(new Map<string, Record<string, string>>())
@@ -58,10 +67,10 @@ export function ReviewDialog(props: ReviewProps): ReactNode {
     )
   }
   const label = props.confirmLabel ?? t('importCount', { count })
-  const submit = { label, run, disabled: count === 0 && !props.confirmLabel, staysOpen: true }
+  const submit = { label, run, disabled: props.isStale || (count === 0 && !props.confirmLabel), staysOpen: true }
   return (
-    <Dialog isWide title={title} submit={submit} progress={props.progress} onClose={onClose}>
-      {props.intro && <p className="tr-muted">{props.intro}</p>}
+    <Dialog isWide {...{ title, submit, progress, actions, onCancel, onClose }}>
+      {typeof intro === 'string' ? <p className="tr-muted">{intro}</p> : intro}
       {report.problems.length > 0 && (
         <Notice tone="warn">
           <Remarks title={t('problems')} lines={report.problems} />
@@ -92,7 +101,9 @@ export function ReviewDialog(props: ReviewProps): ReactNode {
                     onSecret={(key, value) =>
                       setSecrets(new Map(secrets).set(item.id, { ...secrets.get(item.id), [key]: value }))
                     }
-                  />
+                  >
+                    {props.details?.(item, isTicked(item))}
+                  </ItemRow>
                 ))}
               </List>
             )}

@@ -33,6 +33,20 @@ export const strings = defineStrings({
     '路径指运行 DSH 的机器。导入前会先显示预览。',
   ],
   chooseFile: ['Choose a file…', '选择文件…'],
+  chooseFiles: ['Choose files…', '选择文件…'],
+  otherSource: ['Another source…', '换一个来源…'],
+  skillSources: [
+    'A skill is a folder with a SKILL.md, or one .md file. A ZIP or a repository may hold many.',
+    '技能是含有 SKILL.md 的文件夹，或单个 .md 文件。ZIP 或仓库中可以有多个技能。',
+  ],
+  personaSources: [
+    "Other agents' .md or .toml files, alone or in a folder, a ZIP or a repository. They start off.",
+    '其他智能体的 .md 或 .toml 文件，可以单独提供，也可以放在文件夹、ZIP 或仓库中。导入后默认关闭。',
+  ],
+  memorySources: [
+    'Markdown files, or a ZIP whose folders are scenes. Nothing is overwritten.',
+    'Markdown 文件，或以文件夹表示场景的 ZIP。不会覆盖已有内容。',
+  ],
   preview: ['Preview', '预览'],
   reading: ['Reading…', '正在读取…'],
   packTitle: ['Import a scene pack', '导入场景包'],

@@ -7,7 +7,7 @@ import { Icon } from '../ui/Icon.tsx'
 import { Empty, List, Loaded, Notice, Section } from '../ui/layout.tsx'
 import { spotlight } from '../ui/spotlight.ts'
 import { useEscape } from '../ui/useEscape.ts'
-import { tabFilter } from './filter.ts'
+import { tabFilter } from '../data/filter.ts'
 import { strings } from './strings.ts'
 import { openTab, TAB_ORDER, type TabId } from './tabs.ts'
 

@@ -1,8 +1,10 @@
 // The panel as a full page: one of the host's own where it has pages, and else an overlay.
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef } from 'react'
-import { createStore, useStore } from '../data/store.ts'
+import { closePage, isOverlayOpen } from '../data/overlay.ts'
+import { useStore } from '../data/store.ts'
 import { useStrings } from '../host/language.ts'
-import { mountInSlot, useHost } from '../host/slots.tsx'
+import { useHost } from '../host/slots.ts'
+import { mountInSlot } from '../ui/mount.tsx'
 import type { ClientContext } from '../host/types.ts'
 import { Icon } from '../ui/Icon.tsx'
 import { useEscape } from '../ui/useEscape.ts'
@@ -12,7 +14,6 @@ import { strings } from './strings.ts'
 import { openTab, type TabId } from './tabs.ts'
 
 const ID = 'toolroom'
-const isOverlayOpen = createStore(false)
 
 interface Layout {
   selectPanel?(id: string): void
@@ -33,10 +34,6 @@ export function openPage(ctx: ClientContext, tab: TabId): void {
   const layout = ctx.get<Layout>('layout')
   if (layout?.selectPanel) layout.selectPanel(ID)
   else isOverlayOpen.set(true)
-}
-
-export function closePage(): void {
-  isOverlayOpen.set(false)
 }
 
 function PageIcon(): ReactNode {

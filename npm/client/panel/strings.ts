@@ -1,6 +1,8 @@
 import { defineStrings } from '../host/language.ts'
+import { TAB_NAMES } from '../ui/tab-names.ts'
 
 export const strings = defineStrings({
+  ...TAB_NAMES,
   title: ['Tools', '工具'],
   search: ['Search everything', '搜索全部'],
   nothingFound: [
@@ -13,14 +15,4 @@ export const strings = defineStrings({
     'Toolroom starts with no scenes, switches or stored servers, so every skill and every server in a patch file comes on again. Your Markdown files stay as they are.',
     'Toolroom 将从没有场景、开关和已存服务器的状态开始，因此所有技能和补丁文件中的服务器都会重新开启。Markdown 文件保持不变。',
   ],
-  scenes: ['Scenes', '场景'],
-  mcp: ['MCP', 'MCP'],
-  skills: ['Skills', '技能'],
-  subagents: ['Subagents', '子代理'],
-  prompts: ['Prompts', '提示词'],
-  memories: ['Memories', '记忆'],
-  sessions: ['Sessions', '会话'],
-  cli: ['CLI', '命令行'],
-  plugins: ['Plugins', '插件'],
-  host: ['Host', '宿主'],
 })

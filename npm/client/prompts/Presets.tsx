@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { PresetPage, PresetRow } from '../../../index.d.ts'
-import { TokenFigure } from '../context/Cost.tsx'
+import { TokenFigure } from '../scope/Cost.tsx'
 import { act } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { useStrings } from '../host/language.ts'
-import { useFilter } from '../panel/filter.ts'
+import { useFilter } from '../data/filter.ts'
 import { FilterField, passesFilter } from '../ui/FilterField.tsx'
 import { Presets } from './Presets.tsx'
 import { type Editing, PromptEditor } from './PromptEditor.tsx'

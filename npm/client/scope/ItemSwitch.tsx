@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Decision, Kind, State } from '../../../index.d.ts'
-import { Cost } from '../context/Cost.tsx'
+import { Cost } from './Cost.tsx'
 import { useStore } from '../data/store.ts'
 import { act } from '../data/useAction.ts'
 import { useStrings } from '../host/language.ts'

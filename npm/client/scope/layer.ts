@@ -1,6 +1,6 @@
 import type { LayerId, LayerInfo, LayerRef } from '../../../index.d.ts'
 import { createStore, useStore } from '../data/store.ts'
-import { useCurrentConversation } from '../host/slots.tsx'
+import { useCurrentConversation } from '../host/slots.ts'
 
 /** The layer that the user picked in the panel. Until then, it follows the open conversation. */
 export const pickedLayer = createStore<LayerRef | undefined>(undefined)

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
-import { useFilter } from '../panel/filter.ts'
+import { useFilter } from '../data/filter.ts'
 import { Button } from '../ui/controls.tsx'
 import { FilterField } from '../ui/FilterField.tsx'
 import { Toolbar } from '../ui/layout.tsx'

@@ -2,14 +2,14 @@ import { type ReactNode, useMemo, useState } from 'react'
 import type { SkillList, State } from '../../../index.d.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
-import { useFilter } from '../panel/filter.ts'
+import { useFilter } from '../data/filter.ts'
 import { useLayer } from '../scope/layer.ts'
 import { Button, Select } from '../ui/controls.tsx'
 import { FilterField } from '../ui/FilterField.tsx'
 import { Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { type Opened, type Shelf, ShelfContext } from './actions.ts'
-import { ImportDialog } from './ImportDialog.tsx'
+import { ImportDialog } from '../moving/ImportDialog.tsx'
 import { Problems } from './Problems.tsx'
 import { ShadowedDialog } from './Shadowed.tsx'
 import { SkillDetails } from './SkillDetails.tsx'
@@ -89,7 +89,7 @@ function OpenDialog({ opened, onClose }: { opened: Opened; onClose(): void }): R
     case 'updates':
       return <UpdatesDialog names={opened.names} onClose={onClose} />
     case 'import':
-      return <ImportDialog onClose={onClose} />
+      return <ImportDialog kind="skill" onClose={onClose} />
     case 'sources':
       return <SourcesDialog onClose={onClose} />
   }

@@ -9,7 +9,7 @@ import { Dialog } from '../ui/Dialog.tsx'
 import { Badge, List, Row, Section } from '../ui/layout.tsx'
 import { MoreMenu } from '../ui/Menu.tsx'
 import { exportSkills, ShelfContext } from './actions.ts'
-import { FolderPicker } from './FolderPicker.tsx'
+import { FolderPicker } from '../ui/FolderPicker.tsx'
 import { strings } from './strings.ts'
 
 export function SourceSwitch({ source }: { source: SkillSourceRow }): ReactNode {

@@ -4,7 +4,7 @@ import type { LayerRef, SkillExport, SkillRef, SkillRow, SkillSourceRow } from '
 import { call } from '../data/api.ts'
 import { change, showError } from '../data/useAction.ts'
 import { download } from '../ui/files.ts'
-import { toast } from '../ui/Toasts.tsx'
+import { toast } from '../data/toast.ts'
 
 /** The dialog that the tab has open. */
 export type Opened =

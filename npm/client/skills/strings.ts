@@ -57,13 +57,6 @@ export const strings = defineStrings({
   ],
   more: ['…and {count} more', '……还有 {count} 项'],
 
-  chooseFolder: ['Choose a folder', '选择文件夹'],
-  chooseThis: ['Choose this folder', '选择此文件夹'],
-  folder: ['Folder', '文件夹'],
-  subfolders: ['Folders inside', '子文件夹'],
-  up: ['Parent folder', '上一级文件夹'],
-  noSubfolders: ['It has no folders inside.', '其中没有子文件夹。'],
-
   whenToUse: ['When to use', '使用时机'],
   body: ['Instructions', '正文'],
   noBody: ['DSH did not hand over this skill’s text.', 'DSH 未提供此技能的正文。'],

@@ -4,7 +4,7 @@ import { call } from '../data/api.ts'
 import { act, showError } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
-import { useFilter } from '../panel/filter.ts'
+import { useFilter } from '../data/filter.ts'
 import { ItemSwitch } from '../scope/ItemSwitch.tsx'
 import { useLayer } from '../scope/layer.ts'
 import { Button } from '../ui/controls.tsx'
@@ -13,7 +13,7 @@ import { FilterField, passesFilter } from '../ui/FilterField.tsx'
 import { Badge, Empty, List, Loaded, Notice, Row, Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { PersonaEditor } from './PersonaEditor.tsx'
-import { PersonaImport } from './PersonaImport.tsx'
+import { ImportDialog } from '../moving/ImportDialog.tsx'
 import { strings } from './strings.ts'
 
 const exportPersonas = (names: string[]): unknown => call('persona.export', { names }).then(download, showError)
@@ -64,7 +64,7 @@ export function SubagentsTab(): ReactNode {
         }
       </Loaded>
       {editing && <PersonaEditor persona={editing.persona} onClose={() => setEditing(undefined)} />}
-      {isImporting && <PersonaImport onClose={() => setImporting(false)} />}
+      {isImporting && <ImportDialog kind="persona" onClose={() => setImporting(false)} />}
     </>
   )
 }

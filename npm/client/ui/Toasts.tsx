@@ -1,27 +1,11 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { createPortal } from 'react-dom'
-import { createStore, useStore } from '../data/store.ts'
+import { useStore } from '../data/store.ts'
+import { currentToast, type Toast } from '../data/toast.ts'
 import { Button } from './controls.tsx'
 import './overlays.css'
 
-interface Toast {
-  text: string
-  isError?: boolean
-  action?: { label: string; run(): unknown }
-}
-
 const SHOWN_MS = 6000
-const current = createStore<Toast | undefined>(undefined)
-
-/** Shows a short message in place of the last one. */
-export function toast(next: Toast): void {
-  current.set(next)
-}
-
-/** Gives a toast a button, unless another has taken its place. */
-export function amendToast(shown: Toast, action: Toast['action']): void {
-  if (current.get() === shown) current.set({ ...shown, action })
-}
 
 /** The top modal dialog, while `isNeeded`. All that lies outside it is inert, even if it is drawn above. */
 function useTopModal(isNeeded: boolean): Element | undefined {
@@ -42,7 +26,7 @@ function useTopModal(isNeeded: boolean): Element | undefined {
 
 /** Drawn once, by the page's overlay slot. */
 export function Toasts(): ReactNode {
-  const shown = useStore(current)
+  const shown = useStore(currentToast)
   const modal = useTopModal(shown?.action !== undefined)
   const element = useRef<HTMLDivElement>(null)
   const [held, hold] = useState<Toast>()
@@ -57,12 +41,12 @@ export function Toasts(): ReactNode {
   useEffect(() => {
     // It stays for as long as the pointer or the focus is on it.
     if (!shown || held === shown) return
-    const timer = setTimeout(() => current.set(undefined), shown.isError || shown.action ? 2 * SHOWN_MS : SHOWN_MS)
+    const timer = setTimeout(() => currentToast.set(undefined), shown.isError || shown.action ? 2 * SHOWN_MS : SHOWN_MS)
     return () => clearTimeout(timer)
   }, [shown, held])
 
   function run(): void {
-    current.set(undefined)
+    currentToast.set(undefined)
     shown?.action?.run()
   }
 

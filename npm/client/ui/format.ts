@@ -19,3 +19,8 @@ export function formatSize(bytes: number): string {
   const [count, unit] = bytes < 2 ** 20 ? [bytes / 1024, 'KiB'] : [bytes / 2 ** 20, 'MiB']
   return `${Number(count.toFixed(1))} ${unit}`
 }
+
+/** An estimate has no use for more than three digits. */
+export function rounded(tokens: number): string {
+  return Math.abs(tokens).toLocaleString('en-US', { maximumSignificantDigits: 3 })
+}

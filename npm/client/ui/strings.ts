@@ -2,6 +2,7 @@ import { defineStrings } from '../host/language.ts'
 
 /** Words that every tab needs. */
 export const common = defineStrings({
+  chooseFolder: ['Choose a folder', '选择文件夹'],
   save: ['Save', '保存'],
   cancel: ['Cancel', '取消'],
   close: ['Close', '关闭'],

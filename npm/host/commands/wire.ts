@@ -65,7 +65,7 @@ function offerCommands(ctx: Context, { core, changes }: Wiring): void {
   const begin = (): unknown => queue ?? refresh()
   ctx.on('agent/created', begin)
   if (ctx.agents.list().length > 0) begin()
-  core.addTask('commands.refresh', refresh)
+  core.addTask('commands.refresh', async () => void (await refresh()))
   ctx.effect(() => changes.onCommit(refresh))
   ctx.effect(() => core.onPageLanguage(refresh))
 }

@@ -1,4 +1,5 @@
 // The host's session services. 0.1 appends by id and cannot unarchive; 0.2 writes through a handle, which is a lock.
+import type { ListedSession } from '../../../index.d.ts'
 import type { Context, Services } from './types.ts'
 
 export interface SessionHeader {
@@ -14,7 +15,7 @@ export interface LiveSession {
 
 /** A log that is being written. */
 export interface Draft {
-  append(events: object[]): Promise<void>
+  append(events: unknown[]): Promise<void>
   close(): Promise<void>
 }
 
@@ -27,7 +28,7 @@ interface Persistence {
   /** Absent where the host keeps its conversations in a database. */
   locate?(header: SessionHeader): { path: string } | undefined
   create(header: object): Promise<Handle | undefined>
-  append?(id: string, events: object[]): Promise<void>
+  append?(id: string, events: unknown[]): Promise<void>
   open?(id: string, access: 'write'): Promise<Handle>
 }
 
@@ -81,7 +82,7 @@ export function need<Name extends keyof Services>(ctx: Context, name: Name): Ser
 }
 
 /** Lists conversations through the host. `titles` keeps those already read; take out any that may have changed. */
-export async function listThroughHost(ctx: Context, titles: Map<string, Title | undefined>): Promise<object[]> {
+export async function listThroughHost(ctx: Context, titles: Map<string, Title | undefined>): Promise<ListedSession[]> {
   const query = need(ctx, 'sessionQuery')
   const headers = (await query.listSessions()).map(({ header }) => header)
   const unread = headers.map(({ id }) => id).filter((id) => !titles.has(id))
@@ -113,7 +114,7 @@ export async function unarchive(ctx: Context, id: string): Promise<void> {
 }
 
 /** Starts a log with its first events. */
-export async function createLog(ctx: Context, given: SessionHeader, events: object[]): Promise<Draft> {
+export async function createLog(ctx: Context, given: SessionHeader, events: unknown[]): Promise<Draft> {
   const persistence = need(ctx, 'sessionPersistence')
   const presets = ctx.get('agentPresets' as never) as { defaultId?: string } | undefined
   const header = {

@@ -1,5 +1,6 @@
 // The parts of the host that the shim uses, across the versions that it supports. Optional members differ by version.
 import type { IncomingMessage, ServerResponse } from 'node:http'
+import type { ConsentAnswer } from '../../../index.d.ts'
 
 export type Dispose = () => unknown
 
@@ -71,7 +72,7 @@ export interface Services {
       callId: string
       reason: string
       signal: AbortSignal
-    }): Promise<string>
+    }): Promise<ConsentAnswer>
   }
 }
 

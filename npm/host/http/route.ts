@@ -13,7 +13,7 @@ const MALFORMED = '{"ok":false,"error":{"code":"http.invalid"'
 
 export function serveApi(ctx: Context, core: Core, config: PluginConfig): void {
   const jobs = new Map<string, AbortController>()
-  core.addTask('job.abort', ({ id }: { id: string }) => void jobs.get(id)?.abort())
+  core.addTask('job.abort', ({ id }) => void jobs.get(id)?.abort())
 
   async function hasRightToken({ token }: Caller): Promise<boolean> {
     return token !== undefined && Boolean((await core.call('access.signIn', { token }).catch(() => undefined))?.pass)

@@ -2,6 +2,7 @@
 import { utimes } from 'node:fs/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
+import type { ConfirmPatch, Expectation, PatchFault } from '../../../index.d.ts'
 import { FIBER, type LoadedRow, loadedRows, onPatchRejected, reloadsPatches } from '../compat/mcp-rows.ts'
 import type { Context } from '../compat/types.ts'
 
@@ -12,18 +13,6 @@ const POLLS = 170
 const NUDGE_AT = 40
 /** A row that is loaded and still starting after this many polls is a slow server, not a refusal. */
 const SLOW_AT = 80
-
-interface Expectation {
-  id: string
-  exists: boolean | null
-  disabled: boolean | null
-  config: object | null
-}
-
-export interface PatchChange {
-  expected: Expectation[]
-  files: string[]
-}
 
 type Progress = 'unseen' | 'starting' | 'loaded' | 'failed'
 
@@ -37,7 +26,7 @@ function progressOf({ exists, disabled, config }: Expectation, row: LoadedRow | 
 }
 
 /** `null` if the host took it. */
-export async function confirmLoad(ctx: Context, change: PatchChange): Promise<'rejected' | 'timeout' | null> {
+export async function confirmLoad(ctx: Context, change: ConfirmPatch): Promise<PatchFault | null> {
   if (!reloadsPatches(ctx)) return null
   let isRejected = false
   const stopListening = onPatchRejected(ctx, () => (isRejected = true))

@@ -9,7 +9,7 @@ import { isOurToolChange } from '../conversation/equipment.ts'
 import type { Core } from '../core.ts'
 import { HostedTools } from './hosted-tools.ts'
 import { Link } from './link.ts'
-import { START_WAIT_MS } from './mount.ts'
+
 import type { Reports } from './reports.ts'
 
 /** The host announces every single tool that comes or goes. */
@@ -71,7 +71,7 @@ export class HostRows {
   async restart(server: string): Promise<void> {
     const waited = new AbortController()
     const restarted = this.#running.get(server)?.fiber?.restart()
-    const patience = sleep(START_WAIT_MS, undefined, { signal: waited.signal, ref: false })
+    const patience = sleep(this.#core.rules.startWaitMs, undefined, { signal: waited.signal, ref: false })
     await Promise.race([restarted, patience]).catch(() => undefined)
     waited.abort()
     await this.settle()

@@ -6,9 +6,6 @@ import type { Core } from '../core.ts'
 import { Link } from './link.ts'
 import { idOf, type Reports } from './reports.ts'
 
-export const START_WAIT_MS = 10_000
-const IDLE_STOP_MS = 30 * 60_000
-
 export interface MountHost {
   ctx: Context
   core: Core
@@ -30,8 +27,8 @@ export class Mount {
   readonly #host: MountHost
   readonly #link = new Link()
   readonly #waited = Promise.withResolvers<void>()
-  readonly #wait = setTimeout(this.#waited.resolve, START_WAIT_MS).unref()
-  readonly #idle = setTimeout(() => this.#host.onIdle(this), IDLE_STOP_MS).unref()
+  readonly #wait: NodeJS.Timeout
+  readonly #idle: NodeJS.Timeout
   #fiber: Fiber | undefined
   #isStopped = false
 
@@ -39,6 +36,8 @@ export class Mount {
     this.#host = host
     this.key = key
     this.version = version
+    this.#wait = setTimeout(this.#waited.resolve, host.core.rules.startWaitMs).unref()
+    this.#idle = setTimeout(() => host.onIdle(this), host.core.rules.idleStopMs).unref()
     this.ready = this.#waited.promise.then(() => void (this.isReady = true))
     this.#report()
     void host.core

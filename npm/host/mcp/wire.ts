@@ -1,8 +1,8 @@
-import type { MountKey } from '../../../index.d.ts'
+import type { JsonValue } from '../../../index.d.ts'
 import { evaluate } from '../compat/mcp-rows.ts'
 import type { Context } from '../compat/types.ts'
 import type { Wiring } from '../wiring.ts'
-import { confirmLoad, type PatchChange } from './confirm.ts'
+import { confirmLoad } from './confirm.ts'
 
 declare module '../compat/types.ts' {
   interface Services {
@@ -10,20 +10,14 @@ declare module '../compat/types.ts' {
   }
 }
 
-interface Target {
-  key: MountKey
-  /** `null` for a row that the host runs. */
-  version: string | null
-}
-
 export function wireMcp({ ctx, core, pool }: Wiring): void {
-  core.addTask('mcp.restart', ({ key, version }: Target) =>
+  core.addTask('mcp.restart', ({ key, version }) =>
     version === null ? pool.rows.restart(key.name) : pool.restart(key, version),
   )
-  core.addTask('mcp.stop', ({ key }: Target) => pool.stop(key))
-  core.addTask('mcp.credentials', ({ names }: { names: string[] }) => credentials(ctx, names))
-  core.addTask('mcp.evaluate', ({ config }: { config: unknown }) => evaluate(ctx, config))
-  core.addTask('patch.confirm', async (change: PatchChange) => {
+  core.addTask('mcp.stop', ({ key }) => pool.stop(key))
+  core.addTask('mcp.credentials', ({ names }) => credentials(ctx, names))
+  core.addTask('mcp.evaluate', ({ config }) => evaluate(ctx, config) as JsonValue)
+  core.addTask('patch.confirm', async (change) => {
     const outcome = await confirmLoad(ctx, change)
     await pool.rows.settle()
     return outcome

@@ -9,26 +9,22 @@ declare module '../compat/types.ts' {
   }
 }
 
-interface Card {
-  en: string
-  zh: string
-}
-
 interface Policies {
   effectivePolicy?(session: Agent['session']): string
 }
 
 export function addConsentTask(ctx: Context, core: Core): void {
-  core.addTask('consent.ask', async (card: Card, { exec }) => {
+  core.addTask('consent.policy', (_, { exec }) => {
+    const session = exec?.agent?.session
+    if (!session || session.header.origin === 'subagent') return { neverAsks: false }
+    const policy = (ctx.get('approval') as Policies | undefined)?.effectivePolicy?.(session)
+    return { neverAsks: policy === 'never', sandbox: ctx.get('sandboxPolicy')?.resolve({ session }).mode }
+  })
+
+  core.addTask('consent.ask', async (card, { exec }) => {
     const approval = ctx.get('approval')
     if (!exec?.agent || !approval || exec.agent.session.header.origin === 'subagent') return 'unavailable'
     const { agent, name: toolName, callId, signal } = exec
-    const { session } = agent
-    // Under this policy the host refuses without asking. It is part of full access, but can also be set alone.
-    if ((approval as Policies).effectivePolicy?.(session) === 'never') {
-      if (ctx.get('sandboxPolicy')?.resolve({ session }).mode !== 'danger-full-access') return 'unavailable'
-      return 'full-access'
-    }
     // The newer host shows `displayReason` in the page's language. The older one shows `reason` as it is.
     const request = {
       agent,
@@ -42,7 +38,7 @@ export function addConsentTask(ctx: Context, core: Core): void {
   })
 
   // The host still puts a question to the user under full access.
-  core.addTask('consent.question', async (card: Card, { exec }) => {
+  core.addTask('consent.question', async (card, { exec }) => {
     const questions = ctx.get('userQuestions')
     if (!exec?.agent || !questions) return 'unavailable'
     const { agent, callId: id, signal } = exec

@@ -1,18 +1,10 @@
 // Runs a persona as a child of the agent that called the tool.
-import type { Role } from '../../../index.d.ts'
-import type { Route } from '../compat/subagents.ts'
+
 import { toolNames } from '../compat/tools.ts'
 import type { Agent, Context } from '../compat/types.ts'
 import type { Conversations } from '../conversation/follow.ts'
 import { presetOf } from '../conversation/preset.ts'
 import type { Core, Origin } from '../core.ts'
-
-interface Run {
-  role: Role
-  task: string
-  inherit: boolean
-  route: Route
-}
 
 export function addSubagentTasks(ctx: Context, core: Core, { children }: Conversations): void {
   core.addTask('subagent.parent', (_, origin) => {
@@ -24,7 +16,7 @@ export function addSubagentTasks(ctx: Context, core: Core, { children }: Convers
     }
   })
 
-  core.addTask('subagent.run', async ({ role, task, inherit, route }: Run, origin) => {
+  core.addTask('subagent.run', async ({ role, task, inherit, route }, origin) => {
     const { output, stopReason, diagnostic } = await children.run(ctx, role, {
       ...callOf(origin),
       provider: inherit ? 'fork' : 'spawn',

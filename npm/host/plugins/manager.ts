@@ -1,6 +1,7 @@
 // The plugin manager that newer hosts have.
+import type { ManagedChange } from '../../../index.d.ts'
 import type { Wiring } from '../wiring.ts'
-import { entriesOf } from './loader.ts'
+import { entriesOf } from '../compat/loader.ts'
 
 interface Outcome {
   application: string
@@ -21,21 +22,19 @@ declare module '../compat/types.ts' {
 }
 
 export function addManagerTasks({ ctx, core, changes }: Wiring): void {
-  async function manage(change: (manager: PluginManager) => Promise<Outcome>): Promise<object> {
+  async function manage(change: (manager: PluginManager) => Promise<Outcome>): Promise<ManagedChange> {
     const { application, error = {} } = await change(ctx.get('pluginManager')!)
     changes.announce()
     return { application, cause: error.diagnostic ?? error.message ?? error.code ?? application }
   }
 
-  core.addTask('plugins.switch', ({ id, on }: { id: string; on: boolean }) =>
+  core.addTask('plugins.switch', ({ id, on }) =>
     manage((manager) =>
       manager.setPluginEnabled(entriesOf(ctx).find(({ options }) => options.id === id)?.id ?? id, on),
     ),
   )
-  core.addTask('plugins.switchBundle', ({ name, on }: { name: string; on: boolean }) =>
-    manage((manager) => manager.setBundleEnabled(name, on)),
-  )
-  core.addTask('plugins.install', ({ spec }: { spec: string }, { signal }) =>
+  core.addTask('plugins.switchBundle', ({ name, on }) => manage((manager) => manager.setBundleEnabled(name, on)))
+  core.addTask('plugins.install', ({ spec }, { signal }) =>
     manage((manager) => {
       const requestId = crypto.randomUUID()
       const cancel = (): unknown => core.contain('the cancelling of an install', () => manager.cancelInstall(requestId))

@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process'
 import { basename } from 'node:path'
 import type { Context } from '../compat/types.ts'
-import { launcher, profileDir } from './loader.ts'
+import { launcher, profileDir } from '../compat/loader.ts'
 
 const LIMIT_MS = 180_000
 /** The host prints its URL just before it checks that every plugin has started. */

@@ -1,6 +1,6 @@
 import { probeHost } from '../compat/probe.ts'
 import type { Wiring } from '../wiring.ts'
-import { describeLoader, lackingServices } from './loader.ts'
+import { describeLoader, lackingServices } from '../compat/loader.ts'
 import { addManagerTasks } from './manager.ts'
 import { tryBoot } from './trial-boot.ts'
 
@@ -10,7 +10,7 @@ export function wirePlugins(wiring: Wiring): void {
   ctx.effect(() => () => unloaded.abort())
   core.addTask('host.probe', () => probeHost(ctx))
   core.addTask('plugins.loaded', () => describeLoader(ctx))
-  core.addTask('plugins.lacking', ({ id }: { id: string }) => lackingServices(ctx, id))
+  core.addTask('plugins.lacking', ({ id }) => lackingServices(ctx, id))
   core.addTask('plugins.tryBoot', (_, { signal = unloaded.signal }) =>
     tryBoot(ctx, AbortSignal.any([signal, unloaded.signal])),
   )

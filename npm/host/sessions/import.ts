@@ -8,19 +8,19 @@ export function addImportTasks(ctx: Context, core: Core): void {
   const drafts = new Map<string, Draft>()
   ctx.effect(() => () => Promise.allSettled([...drafts.values()].map((draft) => draft.close())))
 
-  core.addTask('session.locate', async (header: SessionHeader) => {
+  core.addTask('session.locate', async ({ header }) => {
     const path = need(ctx, 'sessionPersistence').locate?.(header)?.path
     if (!path) throw new Error('This DSH does not keep its conversations in JSONL files.')
     return { version: await formatVersion(ctx), dir: dirname(path) }
   })
 
-  core.addTask('session.append', async ({ header, events }: { header: SessionHeader; events: object[] }) => {
+  core.addTask('session.append', async ({ header, events }) => {
     const draft = drafts.get(header.id)
     if (draft) await draft.append(events)
     else drafts.set(header.id, await createLog(ctx, header, events))
   })
 
-  core.addTask('session.close', async ({ id }: SessionHeader) => {
+  core.addTask('session.close', async ({ id }) => {
     const draft = drafts.get(id)
     drafts.delete(id)
     await draft?.close()

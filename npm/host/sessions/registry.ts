@@ -1,6 +1,7 @@
 // The core's tasks for the host's archive and workspaces.
 import { rm } from 'node:fs/promises'
 import { forgetProjections, need, unarchive, whileClosed } from '../compat/sessions.ts'
+import { tellPages } from '../compat/pages.ts'
 import type { Context } from '../compat/types.ts'
 import type { Core } from '../core.ts'
 
@@ -13,11 +14,11 @@ export function addRegistryTasks(ctx: Context, core: Core): void {
   ctx.effect(() => () => clearTimeout(timer))
   function reloadSidebars(): void {
     clearTimeout(timer)
-    const tell = (): void => ctx.emit('settings/document-updated', 'dsh-toolroom-sessions', ++revision)
+    const tell = (): void => tellPages(ctx, 'dsh-toolroom-sessions', ++revision)
     timer = setTimeout(() => void core.contain('a refresh', tell), COALESCE_MS).unref()
   }
 
-  core.addTask('session.registry', ({ among }: { among: string[] | null }) => {
+  core.addTask('session.registry', ({ among }) => {
     const registry = ctx.get('workspaceRegistry')
     if (!registry) return null
     const wanted = among && new Set(among)
@@ -27,20 +28,20 @@ export function addRegistryTasks(ctx: Context, core: Core): void {
     }
   })
 
-  core.addTask('session.setArchived', ({ id, isArchived }: { id: string; isArchived: boolean }) =>
+  core.addTask('session.setArchived', ({ id, isArchived }) =>
     isArchived ? need(ctx, 'workspaceRegistry').archiveSession(id) : unarchive(ctx, id),
   )
 
-  core.addTask('session.attach', async ({ workspace, ids }: { workspace: string; ids: string[] }) => {
+  core.addTask('session.attach', async ({ workspace, ids }) => {
     const registered = await need(ctx, 'workspaceRegistry').create(workspace)
     for (const id of ids) await registered.attachSession(id)
     reloadSidebars()
   })
 
-  core.addTask('session.isAnyOpen', ({ ids }: { ids: string[] }) => ids.some((id) => ctx.get('sessions')?.get(id)))
+  core.addTask('session.isAnyOpen', ({ ids }) => ids.some((id) => ctx.get('sessions')?.get(id)))
 
   // The host has no way to delete. It stays archived until its folder is gone, so a failure never brings it back.
-  core.addTask('session.remove', ({ id, dir }: { id: string; dir: string }) =>
+  core.addTask('session.remove', ({ id, dir }) =>
     whileClosed(ctx, id, async () => {
       await rm(dir, { recursive: true, force: true, maxRetries: 5 })
       const workspaces = need(ctx, 'workspaceRegistry').list()

@@ -1,5 +1,6 @@
 // Serves and hides skills through the host's provider API.
 import type { ServedSkill } from '../../../index.d.ts'
+import { renewMenu } from '../compat/pages.ts'
 import type { Agent } from '../compat/types.ts'
 import { presetOf } from '../conversation/preset.ts'
 import { agentViews, SkillView } from '../conversation/skills.ts'
@@ -70,7 +71,6 @@ function serve(ctx: SkillsContext, { core, changes, conversations }: Wiring, sco
     return fingerprint
   }
 
-  /** The host's page keeps each conversation's `/` menu until it hears that the conversation's preset was chosen. */
   const inMenu = new WeakMap<SkillView, string>()
   async function refreshMenus(): Promise<void> {
     for (const view of folderViews.values()) await recheck(view)
@@ -79,7 +79,7 @@ function serve(ctx: SkillsContext, { core, changes, conversations }: Wiring, sco
       const now = (await recheck(view))!
       inMenu.set(view, now)
       const preset = presetOf(ctx, agent)
-      if (preset && before !== undefined && now !== before) ctx.emit('agent-preset/selected', agent.id, preset)
+      if (preset && before !== undefined && now !== before) renewMenu(ctx, agent.id, preset)
     }
   }
 
@@ -129,7 +129,7 @@ function serve(ctx: SkillsContext, { core, changes, conversations }: Wiring, sco
     const listed = liveViews().find(([, view]) => view.cached.size > 0)
     if (listed && (await survey.ofAgent(listed[0], () => listed[1].latest))) await refreshMenus()
   })
-  core.addTask('skills.read', async ({ name, isGlobal }: { name: string; isGlobal: boolean }) => {
+  core.addTask('skills.read', async ({ name, isGlobal }) => {
     const scope = isGlobal ? layers.bareGlobal : layers.join(liveViews()[0]?.[0])
     return (await ctx.skills.get(name, { scope }))?.content ?? null
   })

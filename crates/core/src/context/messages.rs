@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use base::text::digest;
+use kernel::store::Glance;
 use parking_lot::Mutex;
 
-use super::{Audience, frame};
+use super::frame;
+use crate::kinds::prompt::HostInstructions;
 use crate::prelude::*;
-use crate::prompt::HostInstructions;
-use crate::store::Glance;
-use crate::text::digest;
 
 struct Domain {
     name: &'static str,
@@ -28,9 +28,9 @@ const DOMAINS: &[Domain] = &[
     Domain {
         name: "prompt",
         title: ["Prompt", "提示词"],
-        render: crate::prompt::context,
-        withdraw: crate::prompt::withdrawal,
-        files: crate::prompt::context_files,
+        render: crate::kinds::prompt::context,
+        withdraw: crate::kinds::prompt::withdrawal,
+        files: crate::kinds::prompt::context_files,
     },
     Domain {
         name: "scene",
@@ -42,35 +42,35 @@ const DOMAINS: &[Domain] = &[
     Domain {
         name: "memory",
         title: ["Memories", "记忆"],
-        render: crate::memory::context,
+        render: crate::kinds::memory::context,
         withdraw: |_| Ok("The memories given earlier no longer apply.".into()),
-        files: crate::memory::context_files,
+        files: crate::kinds::memory::context_files,
     },
     Domain {
         name: "subagents",
         title: ["Personas", "角色"],
-        render: crate::subagent::context,
+        render: crate::kinds::persona::context,
         withdraw: |_| Ok("The personas listed earlier are no longer available.".into()),
-        files: crate::subagent::context_files,
+        files: crate::kinds::persona::context_files,
     },
     Domain {
         name: "mcp",
         title: ["Server notes", "服务器说明"],
-        render: crate::mcp::context,
+        render: crate::kinds::mcp::context,
         withdraw: |_| Ok("Those server notes no longer apply.".into()),
         files: |_| Vec::new(),
     },
     Domain {
         name: "on-demand",
         title: ["What is on demand", "按需内容摘要"],
-        render: crate::on_demand::context,
+        render: crate::context::on_demand::context,
         withdraw: |_| Ok("Nothing is on demand any more.".into()),
         files: |_| Vec::new(),
     },
     Domain {
         name: "cli",
         title: ["CLI tools", "命令行工具"],
-        render: crate::cli_tool::context,
+        render: crate::kinds::cli_tool::context,
         withdraw: |_| Ok("The command-line tools listed earlier are no longer announced.".into()),
         files: |_| Vec::new(),
     },
@@ -89,7 +89,7 @@ struct SentMessage {
 }
 
 #[derive(Deserialize, TS)]
-pub(super) struct ContextRequest {
+pub struct ContextRequest {
     session: String,
     /// Oldest first.
     sent: Vec<SentMessage>,
@@ -99,7 +99,7 @@ pub(super) struct ContextRequest {
 
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct ContextDue {
+pub struct ContextDue {
     messages: Vec<String>,
     /// The host's instruction texts as they should enter, in the order given.
     instructions: Vec<String>,
@@ -107,7 +107,7 @@ pub(super) struct ContextDue {
     admits_skills: bool,
 }
 
-pub(super) fn due(view: &View, request: ContextRequest) -> Result<ContextDue> {
+pub fn due(view: &View, request: ContextRequest) -> Result<ContextDue> {
     let audience = Audience::at_step(view, &request.session)?;
     let glance = Glance::take(DOMAINS.iter().flat_map(|domain| (domain.files)(&audience)).collect());
     let (mut messages, problems) = (Vec::new(), view.room.times_reported());
@@ -121,20 +121,20 @@ pub(super) fn due(view: &View, request: ContextRequest) -> Result<ContextDue> {
     // What could not be read is tried again at the next step, though no file may have changed.
     *Rendered::of(&audience)?.from.lock() = glance.filter(|_| view.room.times_reported() == problems);
     let instructions = match audience.is_told("prompt")? {
-        true => crate::prompt::admit(&audience, request.instructions),
-        false => request.instructions.iter().map(crate::prompt::without_global).collect(),
+        true => crate::kinds::prompt::admit(&audience, request.instructions),
+        false => request.instructions.iter().map(crate::kinds::prompt::without_global).collect(),
     };
     Ok(ContextDue { messages, instructions, admits_skills: audience.is_told("skills")? })
 }
 
 #[derive(Deserialize, TS)]
-pub(super) struct HeldContext {
+pub struct HeldContext {
     session: String,
     sent: Vec<SentMessage>,
 }
 
 /// Whether [`due`] would find no message due.
-pub(super) fn is_complete(view: &View, HeldContext { session, sent }: HeldContext) -> Result<bool> {
+pub fn is_complete(view: &View, HeldContext { session, sent }: HeldContext) -> Result<bool> {
     let Some(audience) = Audience::unchanged(view, &session)? else { return Ok(false) };
     let rendered = Rendered::of(&audience)?;
     let is_sent = |domain: &Domain| {
@@ -146,14 +146,14 @@ pub(super) fn is_complete(view: &View, HeldContext { session, sent }: HeldContex
 
 #[derive(Serialize, TS)]
 #[ts(rename = "InjectedMessage")]
-pub(crate) struct Injected {
+pub struct Injected {
     pub domain: &'static str,
     title: Text,
     pub text: String,
 }
 
 /// The message that holds now in one domain.
-pub(crate) fn message(audience: &Audience, domain: &str) -> Result<Option<Injected>> {
+fn message(audience: &Audience, domain: &str) -> Result<Option<Injected>> {
     let Some(domain) = DOMAINS.iter().find(|known| known.name == domain) else { return Ok(None) };
     let [en, zh] = domain.title.map(String::from);
     Ok(domain.current(audience)?.map(|framed| Injected {
@@ -163,7 +163,7 @@ pub(crate) fn message(audience: &Audience, domain: &str) -> Result<Option<Inject
     }))
 }
 
-pub(crate) fn all_messages(audience: &Audience) -> Result<Vec<Injected>> {
+pub fn all_messages(audience: &Audience) -> Result<Vec<Injected>> {
     DOMAINS.iter().filter_map(|domain| message(audience, domain.name).transpose()).collect()
 }
 

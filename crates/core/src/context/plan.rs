@@ -2,14 +2,12 @@
 
 use std::collections::HashSet;
 
-use serde_json::json;
+use kernel::audience::standing::{self, AgentFacts};
 
-use super::Audience;
-use super::standing::{self, AgentFacts};
-use crate::budget;
-use crate::mcp::WantedServer;
-use crate::model_tool::ToolSchema;
-use crate::on_demand::SearchTool;
+use super::costs;
+use super::plan::own_tools::ToolSchema;
+use crate::kinds::mcp::WantedServer;
+use crate::kinds::own_tools;
 use crate::prelude::*;
 
 /// The host adds these to an agent as soon as it is given a server.
@@ -17,20 +15,20 @@ const RESOURCE_TOOLS: [&str; 3] = ["list_mcp_resources", "list_mcp_resource_temp
 
 #[derive(Deserialize, TS)]
 #[ts(optional_fields)]
-pub(super) struct PlanRequest {
+pub struct PlanRequest {
     session: String,
     /// Sent at first, and whenever they have changed.
     facts: Option<AgentFacts>,
 }
 
 #[derive(Deserialize, TS)]
-pub(super) struct HeldPlan {
+pub struct HeldPlan {
     session: String,
     version: u32,
 }
 
 #[derive(Serialize, TS)]
-pub(super) struct Step {
+pub struct Step {
     version: u32,
     plan: Plan,
     /// The fingerprint of the agent's skills.
@@ -43,7 +41,7 @@ struct Plan {
     servers: Vec<WantedServer>,
     model_tools: Vec<ToolSchema>,
     /// Present while something is on demand.
-    search_tool: Option<SearchTool>,
+    search_tool: Option<ToolSchema>,
     /// The host's tools to hide and refuse.
     denied_tools: Vec<String>,
     /// Text that takes the place of the host's persona section.
@@ -51,10 +49,10 @@ struct Plan {
 }
 
 /// `None` asks for the agent's facts.
-pub(super) fn plan(call: &Call, PlanRequest { session, facts }: PlanRequest) -> Result<Option<Step>> {
+pub fn plan(call: &Call, PlanRequest { session, facts }: PlanRequest) -> Result<Option<Step>> {
     match facts {
         Some(facts) => {
-            let noted = facts.tool_format.map_or(Ok(()), |format| budget::note_format(call.room, format));
+            let noted = facts.tool_format.map_or(Ok(()), |format| kernel::audience::note_format(call.room, format));
             noted.unwrap_or_else(|failure| call.room.report(failure));
             standing::learn(call.room, &session, facts);
         }
@@ -67,25 +65,25 @@ pub(super) fn plan(call: &Call, PlanRequest { session, facts }: PlanRequest) -> 
     }
     call.read(|view| {
         let audience = Audience::at_step(view, &session)?;
-        let (plan, skills) = (Plan::of(&audience)?, crate::skill::fingerprint(&audience)?);
+        let (plan, skills) = (Plan::of(&audience)?, crate::kinds::skill::fingerprint(&audience)?);
         Ok(Some(Step { version: audience.standing.version, plan, skills }))
     })
 }
 
-pub(super) fn is_held(view: &View, HeldPlan { session, version }: HeldPlan) -> Result<bool> {
+pub fn is_held(view: &View, HeldPlan { session, version }: HeldPlan) -> Result<bool> {
     Ok(Audience::unchanged(view, &session)?.is_some_and(|audience| audience.standing.version == version))
 }
 
 fn keep_budgets(call: &Call, session: &str) -> Result<()> {
-    if call.read(|view| budget::is_due(view, session))? {
-        call.run_as(call.caller, budget::APPLY, json!({ "session": session }))?;
+    if call.read(|view| costs::is_due(view, session))? {
+        call.run(costs::apply, costs::BudgetApply { session: session.into() })?;
     }
     Ok(())
 }
 
 impl Plan {
     fn of(audience: &Audience) -> Result<Self> {
-        let servers = crate::mcp::wanted(audience)?;
+        let servers = crate::kinds::mcp::wanted(audience)?;
         // Whoever registered it, a server's tool is there only if that server's share has it.
         let shared: HashSet<_> = servers.iter().flat_map(WantedServer::hosted_tools).map(String::as_str).collect();
         let is_kept =
@@ -94,8 +92,8 @@ impl Plan {
         Ok(Self {
             denied_tools: host_tools.filter(|tool| !is_kept(tool)).map(String::from).collect(),
             servers,
-            model_tools: crate::model_tool::offered(audience)?,
-            search_tool: crate::on_demand::offered(audience)?,
+            model_tools: own_tools::offered(audience),
+            search_tool: crate::context::on_demand::offered(audience)?,
             persona: audience.role().map(|role| role.prompt.clone()),
         })
     }

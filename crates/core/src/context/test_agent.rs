@@ -1,9 +1,9 @@
 //! Plays the shim's part for one agent, for unit tests.
 
+use base::text::digest;
 use serde_json::{Value, json};
 
 use crate::testing::TestRoom;
-use crate::text::digest;
 
 pub struct TestAgent<'a> {
     t: &'a TestRoom,

@@ -37,7 +37,7 @@ fn a_plan_is_sent_again_only_after_a_change_in_the_store_or_the_host() {
         |step: &Value| t.room.check("conversation.hasPlan", json!({"session": "s", "version": step["version"]}));
     assert_eq!(ask(), Value::Null, "it asks for the facts");
     let mut held = t.shim("conversation.plan", json!({"session": "s", "facts": {"hostTools": []}}));
-    let changes: [&dyn Fn(); 2] = [&|| run_server(&t, "files", &[("read", "")]), &|| super::touch(&t.room)];
+    let changes: [&dyn Fn(); 2] = [&|| run_server(&t, "files", &[("read", "")]), &|| kernel::audience::touch(&t.room)];
     for change in changes {
         assert!(holds(&held));
         change();

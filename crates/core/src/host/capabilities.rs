@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::tasks::{Probe, ProbeHost};
 use crate::prelude::*;
 
-pub(super) fn ops() -> Vec<Op> {
+pub fn ops() -> Vec<Op> {
     vec![Op::task("host.get", "Tells the host's version, and how far it supports each capability.", get).needs_host()]
 }
 
@@ -32,13 +33,6 @@ struct HostGet {
     page_features: Option<Vec<String>>,
 }
 
-#[derive(Deserialize)]
-struct Probe {
-    version: Option<String>,
-    node: String,
-    features: BTreeSet<String>,
-}
-
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 struct HostInfo {
@@ -50,7 +44,7 @@ struct HostInfo {
 }
 
 fn get(call: &Call, HostGet { page_features }: HostGet) -> Result<HostInfo> {
-    let Probe { version, node, mut features } = call.ask("host.probe", ())?;
+    let Probe { version, node, mut features } = call.ask(ProbeHost {})?;
     let page = page_features.map(|found| features.extend(found)).map(|()| of_page()).unwrap_or_default();
     Ok(HostInfo {
         host_version: version,

@@ -1,18 +1,22 @@
 //! Toolroom's standing in its host.
 
 mod capabilities;
-mod doctor;
-pub mod health;
-pub mod injection;
-pub(crate) mod job;
-pub(crate) mod log;
-pub(crate) mod scrub;
+pub mod doctor;
+mod health;
+mod plugin;
+mod scrub;
+mod settings;
 mod start;
+mod tasks;
+
+pub use plugin::listing as plugins;
+pub use scrub::scrub;
+pub use tasks::TASKS;
 
 use crate::prelude::*;
 
-pub(crate) fn ops() -> Vec<Op> {
-    [capabilities::ops, doctor::ops, health::ops, injection::ops, job::ops, log::ops, start::ops]
+pub fn ops() -> Vec<Op> {
+    [capabilities::ops, doctor::ops, health::ops, plugin::ops, settings::ops, start::ops]
         .into_iter()
         .flat_map(|ops| ops())
         .collect()

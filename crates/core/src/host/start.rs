@@ -2,10 +2,11 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::access::Source;
+use kernel::access::Source;
+
 use crate::prelude::*;
 
-pub(super) fn ops() -> Vec<Op> {
+pub fn ops() -> Vec<Op> {
     vec![
         Op::task("host.start", "Takes the plugin's config.", start).internal(),
         Op::task("host.copies", "Takes the number of further copies that stand down.", count_copies).internal(),
@@ -22,19 +23,36 @@ struct HostStart {
     ignored_keys: Option<Vec<String>>,
 }
 
-fn start(call: &Call, args: HostStart) -> Result<()> {
-    if let Err(failure) = crate::access::supply(call.room, args.token.as_deref().zip(args.token_source)) {
+/// What the shim goes by while it runs the servers.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct HostRules {
+    /// How long a conversation waits for a server to start.
+    start_wait_ms: u32,
+    /// A server that nobody has used for this long is stopped.
+    idle_stop_ms: u32,
+    /// For the model. `{}` stands for the names of the servers in its reach, or of the one that it may not use.
+    resource_servers: &'static str,
+    server_is_off: &'static str,
+}
+
+fn start(call: &Call, args: HostStart) -> Result<HostRules> {
+    if let Err(failure) = kernel::access::supply(call.room, args.token.as_deref().zip(args.token_source)) {
         call.room.report(failure);
     }
     for key in args.ignored_keys.unwrap_or_default() {
         call.room.report(error!(
-            "config.ignored",
+            ConfigIgnored,
             "\"{key}\" in Toolroom's config was ignored. The keys are enabled (true or false), token (text) and \
              maxRequestBytes (a number).",
-            "已忽略 Toolroom 配置中的“{key}”。可用的键：enabled（true 或 false）、token（文本）和 maxRequestBytes（数字）。"
-        ));
+            "已忽略 Toolroom 配置中的“{key}”。可用的键：enabled（true 或 false）、token（文本）和 maxRequestBytes（数字）。"));
     }
-    Ok(())
+    Ok(HostRules {
+        start_wait_ms: 10_000,
+        idle_stop_ms: 30 * 60_000,
+        resource_servers: "## MCP resource servers\n\nThe resource tools take one of these as server: {}.",
+        server_is_off: "{} is off in this conversation.",
+    })
 }
 
 #[derive(Default)]
@@ -50,10 +68,10 @@ fn count_copies(call: &Call, HostCopies { count }: HostCopies) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn mounted_twice(room: &crate::Toolroom) -> Option<crate::Error> {
+pub fn mounted_twice(room: &Toolroom) -> Option<Error> {
     (room.shared::<StandingDown>().0.load(Ordering::Relaxed) > 0).then(|| {
         error!(
-            "plugin.twice",
+            PluginTwice,
             "Toolroom is loaded more than once. Only the first copy runs. Remove the extra dsh-toolroom row from \
              cordis.patch.yml.",
             "Toolroom 被加载了多次，只有第一份在运行。请从 cordis.patch.yml 中删除多余的 dsh-toolroom 条目。"

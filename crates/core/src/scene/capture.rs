@@ -1,49 +1,59 @@
 //! Turning what a layer has on into a scene: all of it as a new one, or just its edits into the one it is in.
 
-use super::entering::{SceneEnter, SceneLeave};
-use super::{EVERYWHERE, Pick, Scene, saving};
-use crate::memory;
-use crate::prelude::*;
-use crate::scope::inventory::{self, Item};
-use crate::scope::{EVERYTHING, Layer, Opinion, PresetChoice, Reason};
+use kernel::items::scenes;
+use kernel::layers::{EVERYTHING, EVERYWHERE, Opinion, Pick, PresetChoice, Reason};
 
-pub(super) fn capture(tx: &mut Tx, SceneEnter { name, layer }: SceneEnter) -> Result<Receipt> {
+use super::entering::SceneEnter;
+use super::saving;
+use crate::prelude::*;
+
+pub fn capture(tx: &mut Tx, SceneEnter { name, layer }: SceneEnter) -> Result<Receipt> {
     saving::require_new(tx, &name)?;
     let resolver = Resolver::load(tx, &layer.unwrap_or_default())?;
     let mut scene = Scene { preset: resolver.preset().map(|(name, _)| name.to_owned()), ..Scene::default() };
-    for (kind, section) in scene.sections_mut() {
-        let on = inventory::items(tx, &resolver, kind)?.into_iter().filter(|item| item.decision.state != State::Off);
-        *section = Some(on.map(|item| Pick { state: Some(item.decision.state), ..Pick::named(item.id) }).collect());
+    for kind in KindId::all().filter(|kind| kind.scene_field.is_some()) {
+        take_section(tx, &resolver, kind, &mut scene)?;
     }
-    for server in scene.mcp.iter_mut().flatten() {
-        scene.notes.extend(resolver.note(&server.name).map(|note| (server.name.clone(), note.to_owned())));
-        let other_tools = resolver.decide(Kind::McpTool, &format!("{}/{EVERYTHING}", server.name), State::On);
-        server.tools = (other_tools.state == State::Off).then(Vec::new);
-    }
-    for id in resolver.named(Kind::McpTool) {
-        let Some((server, tool)) = id.split_once('/') else { continue };
-        if tool != EVERYTHING && scene.mcp.iter().flatten().any(|pick| pick.name == server) {
-            scene.set(Kind::McpTool, id, resolver.decide(Kind::McpTool, id, State::On).state);
+    for library in scenes::libraries() {
+        let (kind, present) = (library.id(), resolver.scene().map(|(present, _)| present));
+        for Item { id, decision: Decision { state, reason, .. }, .. } in library.items(tx, &resolver)? {
+            let from = id.split('/').next().unwrap_or_default();
+            if reason != Reason::Default && EVERYWHERE.contains(&from) {
+                scene.set(kind, &id, state);
+            } else if state != State::Off && present == Some(from) {
+                let copy = saving::copy_item(tx, library, &id, &name)?;
+                (state != kind.default).then(|| scene.set(kind, &copy, state));
+            }
         }
     }
-
-    let (present, on): (_, Vec<_>) = (resolver.scene(), memory::select(tx, &resolver)?.entries);
-    if let Some((present, _)) = present {
-        memory::copy(tx, on.iter().map(|entry| &entry.memory).filter(|memory| memory.scene() == present), &name)?;
-    }
-    for Item { id, decision: Decision { state, reason, .. }, .. } in inventory::items(tx, &resolver, Kind::Memory)? {
-        let from = memory::scene_of(&id);
-        if reason != Reason::Default && EVERYWHERE.contains(&from) {
-            scene.set(Kind::Memory, &id, state);
-        } else if state == State::OnDemand && present.is_some_and(|(present, _)| present == from) {
-            scene.set(Kind::Memory, &id.replacen(from, &name, 1), state);
-        }
-    }
-    saving::put(tx, &name, scene)?;
+    scenes::put(tx, &name, scene)?;
     Ok(tx.receipt(text!("Saved what is on as scene \"{name}\"", "已将当前配置保存为场景“{name}”")))
 }
 
-pub(super) fn keep(tx: &mut Tx, args: SceneLeave) -> Result<Receipt> {
+/// Lists what is on of one kind, with the notes on it and the switches of its parts.
+fn take_section(view: &View, resolver: &Resolver, kind: KindId, scene: &mut Scene) -> Result<()> {
+    let on: Vec<_> =
+        kind.handler().items(view, resolver)?.into_iter().filter(|item| item.decision.state != State::Off).collect();
+    let state_of = |part, id: &str| resolver.decide(part, id, State::On).state;
+    let pick = |item: &Item| {
+        let has_list =
+            kind.part().is_some_and(|part| state_of(part, &format!("{}/{EVERYTHING}", item.id)) == State::Off);
+        Pick { name: item.id.clone(), state: Some(item.decision.state), tools: has_list.then(Vec::new) }
+    };
+    scene.sections.0.insert(kind, on.iter().map(pick).collect());
+    let note = |item: &Item| Some((item.id.clone(), resolver.note(&item.id).filter(|_| kind.has_notes)?.to_owned()));
+    scene.notes.extend(on.iter().filter_map(note));
+    for (part, id) in
+        kind.part().into_iter().flat_map(|part| resolver.named(part).into_iter().map(move |id| (part, id)))
+    {
+        if id.split_once('/').is_some_and(|(owner, own)| own != EVERYTHING && on.iter().any(|item| item.id == owner)) {
+            scene.set(part, id, state_of(part, id));
+        }
+    }
+    Ok(())
+}
+
+pub fn keep(tx: &mut Tx, args: InLayer) -> Result<Receipt> {
     let id = args.layer.unwrap_or_default().id(tx)?;
     let taken = Layer::update(tx, &id, |layer| {
         let entered = layer.entered.as_mut()?;
@@ -56,12 +66,12 @@ pub(super) fn keep(tx: &mut Tx, args: SceneLeave) -> Result<Receipt> {
     let Some((name, edits)) = taken else {
         let Text { en, zh } = id.phrase();
         fail!(
-            "scene.not-entered",
+            SceneNotEntered,
             "No scene is entered {en}, so there are no edits to save.",
             "未进入任何场景（{zh}），没有可保存的改动。"
         );
     };
-    let mut scene = super::require(tx, &name)?;
+    let mut scene = scenes::require(tx, &name)?;
     // Servers come before their tools, as the kinds are in that order.
     for (kind, states) in edits.states {
         for (item, opinion) in states {
@@ -74,6 +84,6 @@ pub(super) fn keep(tx: &mut Tx, args: SceneLeave) -> Result<Receipt> {
         Some(PresetChoice::Global) => scene.preset = None,
         None => {}
     }
-    saving::put(tx, &name, scene)?;
+    scenes::put(tx, &name, scene)?;
     Ok(tx.receipt_in(&id, text!("Saved the edits into scene \"{name}\"", "已将改动存入场景“{name}”")))
 }

@@ -1,19 +1,20 @@
 //! Entering and leaving: each writes one record and no file.
 
-use super::saving::SceneName;
-use crate::prelude::*;
-use crate::scope::{Layer, Opinions};
+use kernel::items::scenes;
+use kernel::layers::Opinions;
 
-#[derive(Deserialize, TS)]
+use crate::prelude::*;
+
+#[derive(Clone, Serialize, Deserialize, TS)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
-pub(super) struct SceneEnter {
+pub struct SceneEnter {
     pub name: String,
     pub layer: Option<LayerRef>,
 }
 
-pub(super) fn enter(tx: &mut Tx, SceneEnter { name, layer }: SceneEnter) -> Result<Receipt> {
-    super::require(tx, &name)?;
+pub fn enter(tx: &mut Tx, SceneEnter { name, layer }: SceneEnter) -> Result<Receipt> {
+    scenes::require(tx, &name)?;
     let layer = layer.unwrap_or_default();
     let id = layer.id(tx)?;
     Layer::update(tx, &id, |layer| layer.enter(&name))?;
@@ -28,14 +29,7 @@ pub(super) fn enter(tx: &mut Tx, SceneEnter { name, layer }: SceneEnter) -> Resu
     Ok(tx.receipt_in(&id, summary))
 }
 
-#[derive(Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-#[ts(optional_fields)]
-pub(super) struct SceneLeave {
-    pub layer: Option<LayerRef>,
-}
-
-pub(super) fn leave(tx: &mut Tx, args: SceneLeave) -> Result<Receipt> {
+pub fn leave(tx: &mut Tx, args: InLayer) -> Result<Receipt> {
     let resolver = Resolver::load(tx, &args.layer.unwrap_or_default())?;
     let (id, Text { en, zh }) = (&resolver.layer, resolver.layer.phrase());
     let Some((name, _)) = resolver.scene() else {
@@ -49,8 +43,8 @@ fn step_out(layer: &mut Layer) {
     layer.detached |= layer.entered.take().is_none();
 }
 
-pub(super) fn vacate(tx: &mut Tx, SceneName { name }: SceneName) -> Result<Receipt> {
-    for (id, _) in super::users(tx)?.into_iter().filter(|(_, scene)| *scene == name) {
+pub fn vacate(tx: &mut Tx, Named { name }: Named) -> Result<Receipt> {
+    for (id, _) in scenes::users(tx)?.into_iter().filter(|(_, scene)| *scene == name) {
         Layer::update(tx, &id, |layer| {
             while layer.held_scene() == Some(&name) {
                 step_out(layer);
@@ -60,14 +54,14 @@ pub(super) fn vacate(tx: &mut Tx, SceneName { name }: SceneName) -> Result<Recei
     Ok(tx.receipt(text!("Left \"{name}\" everywhere", "已在所有位置退出“{name}”")))
 }
 
-pub(super) fn reset(tx: &mut Tx, args: SceneLeave) -> Result<Receipt> {
+pub fn reset(tx: &mut Tx, args: InLayer) -> Result<Receipt> {
     let id = args.layer.unwrap_or_default().id(tx)?;
     Layer::update(tx, &id, |layer| layer.entered.iter_mut().for_each(|entered| entered.edits = Opinions::default()))?;
     let Text { en, zh } = id.phrase();
     Ok(tx.receipt_in(&id, text!("Dropped the edits made in the scene {en}", "已放弃场景内的改动（{zh}）")))
 }
 
-pub(super) fn follow(tx: &mut Tx, args: SceneLeave) -> Result<Receipt> {
+pub fn follow(tx: &mut Tx, args: InLayer) -> Result<Receipt> {
     let id = args.layer.unwrap_or_default().id(tx)?;
     Layer::update(tx, &id, |layer| (layer.entered, layer.detached) = (None, false))?;
     let Text { en, zh } = id.phrase();

@@ -2,27 +2,30 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Scene;
+use kernel::items::scenes;
+
 use crate::prelude::*;
-use crate::scope::inventory;
 
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct SceneRow {
-    name: String,
+pub struct SceneRow {
+    pub name: String,
     #[serde(flatten)]
-    scene: Scene,
+    pub scene: Scene,
     /// How many memories it has.
     memories: usize,
     used_by: Vec<LayerId>,
 }
 
-pub(super) fn list(view: &View, paging: Paging) -> Result<Page<SceneRow>> {
-    let (users, page) = (super::users(view)?, paging.cut(Vec::from_iter(super::names(view)?))?);
+pub fn list(view: &View, paging: Paging) -> Result<Page<SceneRow>> {
+    let (users, page) = (scenes::users(view)?, paging.cut(Vec::from_iter(scenes::names(view)?))?);
+    let owned = scenes::libraries().flat_map(|library| library.names(view).unwrap_or_default());
+    let mut counts = BTreeMap::<_, usize>::new();
+    owned.for_each(|id| *counts.entry(id.split('/').next().unwrap_or_default().to_owned()).or_default() += 1);
     let row = |name: String| {
         Ok(SceneRow {
             scene: view.get(&name)?.unwrap_or_default(),
-            memories: crate::memory::count(view, &name),
+            memories: counts.get(&name).copied().unwrap_or(0),
             used_by: users.iter().filter(|(_, scene)| *scene == name).map(|(layer, _)| layer.clone()).collect(),
             name,
         })
@@ -31,16 +34,16 @@ pub(super) fn list(view: &View, paging: Paging) -> Result<Page<SceneRow>> {
 }
 
 /// The names in some scenes that nothing answers to, by scene.
-pub(super) fn missing(view: &View, args: super::entering::SceneLeave) -> Result<BTreeMap<String, Vec<String>>> {
+pub fn missing(view: &View, args: InLayer) -> Result<BTreeMap<String, Vec<String>>> {
     let mut stock = Stock::new(view, Resolver::load(view, &args.layer.unwrap_or_default())?);
     view.all::<Scene>()?.into_iter().map(|(name, scene)| Ok((name, stock.lacks(&scene)?))).collect()
 }
 
 /// What exists for a layer. Each kind is looked up once, and only if some scene asks for it.
-pub(super) struct Stock<'a> {
+pub struct Stock<'a> {
     view: &'a View<'a>,
     resolver: Resolver,
-    ids: BTreeMap<Kind, BTreeSet<String>>,
+    ids: BTreeMap<KindId, BTreeSet<String>>,
 }
 
 impl<'a> Stock<'a> {
@@ -49,20 +52,16 @@ impl<'a> Stock<'a> {
     }
 
     pub fn lacks(&mut self, scene: &Scene) -> Result<Vec<String>> {
+        let picks = scene.sections.0.iter().flat_map(|(kind, picks)| picks.iter().map(|pick| (*kind, &pick.name)));
         let mut missing = Vec::new();
-        for (kind, picks) in scene.sections() {
-            for pick in picks.iter().flatten() {
-                if !self.ids.contains_key(&kind) {
-                    let items = inventory::items(self.view, &self.resolver, kind)?;
-                    self.ids.insert(kind, items.into_iter().map(|item| item.id).collect());
-                }
-                missing.extend((!self.ids[&kind].contains(&pick.name)).then(|| pick.name.clone()));
+        for (kind, name) in picks.chain(scene.preset.iter().map(|name| (PRESET, name))) {
+            if !self.ids.contains_key(&kind) {
+                self.ids.insert(
+                    kind,
+                    kind.handler().items(self.view, &self.resolver)?.into_iter().map(|item| item.id).collect(),
+                );
             }
-        }
-        if let Some(preset) = &scene.preset
-            && !crate::prompt::PRESETS.names(self.view)?.contains(preset)
-        {
-            missing.push(preset.clone());
+            missing.extend((!self.ids[&kind].contains(name)).then(|| name.clone()));
         }
         Ok(missing)
     }

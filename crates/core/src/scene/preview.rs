@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use kernel::items::scenes;
+
 use super::entering::SceneEnter;
 use super::listing::Stock;
-use crate::memory;
 use crate::prelude::*;
-use crate::scope::{Layer, inventory};
 
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct ScenePreview {
+pub struct ScenePreview {
     layer: LayerId,
     changes: Vec<SceneChange>,
     preset_before: Option<String>,
@@ -24,28 +24,26 @@ pub(super) struct ScenePreview {
 
 #[derive(Serialize, TS)]
 struct SceneChange {
-    kind: Kind,
+    kind: KindId,
     id: String,
     from: State,
     to: State,
 }
 
-pub(super) fn preview(view: &View, SceneEnter { name, layer }: SceneEnter) -> Result<ScenePreview> {
-    let (scene, layer) = (super::require(view, &name)?, layer.unwrap_or_default());
+pub fn preview(view: &View, SceneEnter { name, layer }: SceneEnter) -> Result<ScenePreview> {
+    let (scene, layer) = (scenes::require(view, &name)?, layer.unwrap_or_default());
     let before = Resolver::load(view, &layer)?;
     let after = Resolver::supposing(view, &layer, |layer| layer.enter(&name))?;
     let mut changes: Vec<SceneChange> = Vec::new();
-    for kind in Kind::ALL {
+    for kind in KindId::switched() {
         let (old, new) = (states(view, &before, kind)?, states(view, &after, kind)?);
         for id in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
             let [from, to] = [&old, &new].map(|states| states.get(id).copied().unwrap_or(State::Off));
-            // A tool that just goes along with its server needs no line of its own.
-            let follows_server = |server: &SceneChange| {
-                server.kind == Kind::Mcp
-                    && (server.from, server.to) == (from, to)
-                    && id.split_once('/').is_some_and(|(of, _)| of == server.id)
+            // A part that just goes along with its owner needs no line of its own.
+            let is_owner = |it: &SceneChange| {
+                (it.from, it.to) == (from, to) && it.kind != kind && it.kind.rest(&it.id, kind, id).is_some()
             };
-            if from != to && !(kind == Kind::McpTool && changes.iter().any(follows_server)) {
+            if from != to && !(kind.is_part() && changes.iter().any(is_owner)) {
                 changes.push(SceneChange { kind, id: id.clone(), from, to });
             }
         }
@@ -63,12 +61,6 @@ pub(super) fn preview(view: &View, SceneEnter { name, layer }: SceneEnter) -> Re
     })
 }
 
-fn states(view: &View, resolver: &Resolver, kind: Kind) -> Result<BTreeMap<String, State>> {
-    Ok(match kind {
-        Kind::Memory => {
-            let sent = memory::select(view, resolver)?.entries.into_iter().filter(|entry| !entry.is_skipped);
-            sent.map(|entry| (entry.memory.id, entry.decision.state)).collect()
-        }
-        _ => inventory::items(view, resolver, kind)?.into_iter().map(|item| (item.id, item.decision.state)).collect(),
-    })
+fn states(view: &View, resolver: &Resolver, kind: KindId) -> Result<BTreeMap<String, State>> {
+    Ok(kind.handler().given(view, resolver)?.into_iter().map(|item| (item.id, item.decision.state)).collect())
 }

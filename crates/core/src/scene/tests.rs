@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use crate::testing::TestRoom;
 
 /// Servers `files`, `notes` and `web`. Scene `coding` ticks `files` and has a memory, and conversation `a` is in it.
-pub(crate) fn room() -> TestRoom {
+pub fn room() -> TestRoom {
     let t = TestRoom::new();
     for name in ["files", "notes", "web"] {
         t.ok("mcp.save", json!({"name": name, "command": "x"}));
@@ -15,16 +15,16 @@ pub(crate) fn room() -> TestRoom {
     t
 }
 
-pub(crate) fn a() -> Value {
+pub fn a() -> Value {
     json!({"session": "a"})
 }
 
-pub(crate) fn switch(t: &TestRoom, layer: Value, kind: &str, id: &str, state: &str) {
+pub fn switch(t: &TestRoom, layer: Value, kind: &str, id: &str, state: &str) {
     t.ok("switch.set", json!({"layer": layer, "kind": kind, "ids": [id], "state": state}));
 }
 
 /// Each server, and each memory in effect, that is not off: `id`, or `id?` if on demand.
-pub(crate) fn on(t: &TestRoom, layer: Value) -> Vec<String> {
+pub fn on(t: &TestRoom, layer: Value) -> Vec<String> {
     let servers = t.ok("switch.list", json!({"layer": layer, "kind": "mcp"}));
     let memories = t.ok("memory.list", json!({"layer": layer}));
     let rows = [&servers, &memories].into_iter().flat_map(|page| page["items"].as_array().unwrap());
@@ -199,7 +199,8 @@ fn a_scene_decides_the_tools_of_the_model_until_it_is_left() {
     t.ok("scene.enter", json!({"name": "lean", "layer": agent.layer()}));
     assert_eq!(offered(), ["scene_manager_list"]);
     let call = json!({"session": "s", "name": "memory_manager_list", "args": {}});
-    let refusal = t.room.call("modelTool.call", call, &crate::Caller::new(crate::Actor::Shim), None).unwrap_err();
+    let refusal =
+        t.room.call("modelTool.call", call, &kernel::room::Caller::new(kernel::room::Actor::Shim), None).unwrap_err();
     assert_eq!(refusal.code, "tool.off");
     switch(&t, agent.layer(), "model-tool", "skill_manager_list", "on");
     t.ok("scene.keep", json!({"layer": agent.layer()}));

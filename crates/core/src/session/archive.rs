@@ -3,16 +3,14 @@
 use std::collections::{BTreeSet, HashSet};
 
 use parking_lot::Mutex;
-use serde_json::json;
 
 use super::index::{self, Patience};
 use super::{SessionFilter, host, now};
-use crate::Error;
 use crate::prelude::*;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Archived {
+pub struct Archived {
     pub at: i64,
     /// The user deleted it while the host held it open.
     #[serde(default)]
@@ -25,7 +23,7 @@ impl Record for Archived {
 
 /// Held from looking at the archive until acting on it, so that nothing is restored and deleted at once.
 #[derive(Default)]
-pub(super) struct ArchiveTurn(pub Mutex<()>);
+pub struct ArchiveTurn(pub Mutex<()>);
 
 /// Sets the date from which a conversation's retention counts, unless it has one.
 pub fn note_archived(tx: &mut Tx, id: &str, at: i64) -> Result<()> {
@@ -37,13 +35,13 @@ pub fn note_archived(tx: &mut Tx, id: &str, at: i64) -> Result<()> {
 
 #[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]
-pub(super) struct SessionIds {
+pub struct SessionIds {
     #[ts(as = "Vec<String>")]
     pub ids: BTreeSet<String>,
 }
 
 #[derive(Default, Serialize, TS)]
-pub(super) struct SessionBatch {
+pub struct SessionBatch {
     pub summary: Text,
     pub done: Vec<String>,
     /// Held open by the host. They are deleted when it lets go of them, at the latest at its next start.
@@ -52,7 +50,7 @@ pub(super) struct SessionBatch {
 }
 
 #[derive(Serialize, TS)]
-pub(super) struct SessionFailure {
+pub struct SessionFailure {
     pub id: String,
     pub error: Error,
 }
@@ -72,7 +70,7 @@ impl SessionBatch {
     }
 }
 
-pub(super) fn archive(call: &Call, SessionIds { ids }: SessionIds) -> Result<SessionBatch> {
+pub fn archive(call: &Call, SessionIds { ids }: SessionIds) -> Result<SessionBatch> {
     let turn = call.room.shared::<ArchiveTurn>();
     let _turn = turn.0.lock();
     let before = host::registry(call, None)?.archived;
@@ -88,7 +86,7 @@ pub(super) fn archive(call: &Call, SessionIds { ids }: SessionIds) -> Result<Ses
     batch.conclude(summary)
 }
 
-pub(super) fn restore(call: &Call, SessionIds { ids }: SessionIds) -> Result<SessionBatch> {
+pub fn restore(call: &Call, SessionIds { ids }: SessionIds) -> Result<SessionBatch> {
     let turn = call.room.shared::<ArchiveTurn>();
     let _turn = turn.0.lock();
     let archived = host::registry(call, None)?.archived;
@@ -112,7 +110,7 @@ fn set_each(call: &Call, ids: BTreeSet<String>, is_archived: bool) -> SessionBat
         if call.progress(done, total, Text::default()).is_err() {
             break;
         }
-        match call.ask::<()>("session.setArchived", json!({ "id": id, "isArchived": is_archived })) {
+        match call.ask(host::SetArchived { id: id.clone(), is_archived }) {
             Ok(()) => batch.done.push(id),
             Err(error) => batch.failed.push(SessionFailure { id, error }),
         }
@@ -121,7 +119,7 @@ fn set_each(call: &Call, ids: BTreeSet<String>, is_archived: bool) -> SessionBat
 }
 
 /// Brings our dates in line with the host's archive, which the user also changes in the host's own pages.
-pub(super) fn follow_host(call: &Call, archived: &HashSet<String>) -> Result<()> {
+pub fn follow_host(call: &Call, archived: &HashSet<String>) -> Result<()> {
     let dated: HashSet<String> = call.read(|view| view.keys::<Archived>())?.into_iter().collect();
     if dated == *archived {
         return Ok(());
@@ -134,11 +132,11 @@ pub(super) fn follow_host(call: &Call, archived: &HashSet<String>) -> Result<()>
 
 #[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]
-pub(super) struct SessionRegister {
+pub struct SessionRegister {
     project: String,
 }
 
-pub(super) fn register(call: &Call, SessionRegister { project }: SessionRegister) -> Result<Receipt> {
+pub fn register(call: &Call, SessionRegister { project }: SessionRegister) -> Result<Receipt> {
     let path = SessionFilter { project: Some(project), ..SessionFilter::default() }.project(&call.room.home);
     let path = super::import::existing_folder(path.unwrap_or_default().as_ref())?;
     index::refresh(call, Patience::Wait)?;
@@ -146,7 +144,7 @@ pub(super) fn register(call: &Call, SessionRegister { project }: SessionRegister
     entries.retain(|entry| entry.parent.is_none() && entry.project.as_deref() == path.to_str());
     // The host puts each one on top, so the latest goes last.
     let ids: Vec<_> = entries.iter().rev().map(|entry| &entry.id).collect();
-    call.ask::<()>("session.attach", json!({ "workspace": path, "ids": ids }))?;
+    call.ask(host::AttachSessions { workspace: path.clone(), ids: ids.into_iter().cloned().collect() })?;
     let path = path.display();
     Ok(Receipt { summary: text!("Added {path} as a workspace", "已将 {path} 添加为工作区"), layer: None })
 }

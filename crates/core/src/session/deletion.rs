@@ -2,14 +2,12 @@
 
 use std::collections::HashSet;
 
-use serde_json::json;
-
 use super::archive::{ArchiveTurn, Archived, SessionBatch, SessionFailure, SessionIds};
 use super::index::{self, Entry, Patience};
 use super::{host, import, now, upkeep};
 use crate::prelude::*;
 
-pub(super) fn delete(call: &Call, SessionIds { ids }: SessionIds) -> Result<SessionBatch> {
+pub fn delete(call: &Call, SessionIds { ids }: SessionIds) -> Result<SessionBatch> {
     let turn = call.room.shared::<ArchiveTurn>();
     let _turn = turn.0.lock();
     index::refresh(call, Patience::Scan)?;
@@ -18,7 +16,7 @@ pub(super) fn delete(call: &Call, SessionIds { ids }: SessionIds) -> Result<Sess
     let entries = ids.iter().map(|id| index::entry(call.room, id)).collect::<Result<Vec<_>>>()?;
     if let Some(Entry { title, .. }) = entries.iter().find(|entry| !deletable.contains(&entry.id)) {
         fail!(
-            "session.notArchived",
+            SessionNotArchived,
             "\"{title}\" is not archived, so nothing was deleted. Archive it first.",
             "“{title}”尚未归档，因此没有删除任何内容。请先归档。"
         );
@@ -42,7 +40,7 @@ pub(super) fn delete(call: &Call, SessionIds { ids }: SessionIds) -> Result<Sess
 }
 
 /// What is archived both for this host and on disk, where a second host on the same home may have restored it.
-pub(super) fn deletable(call: &Call) -> Result<HashSet<String>> {
+pub fn deletable(call: &Call) -> Result<HashSet<String>> {
     let mut archived = host::live_registry(call, None)?.unwrap_or_default().archived;
     if let Some(stored) = host::stored_registry(&call.room.home)? {
         archived.retain(|id| stored.archived.contains(id));
@@ -51,7 +49,7 @@ pub(super) fn deletable(call: &Call) -> Result<HashSet<String>> {
 }
 
 /// Removes each conversation with its subagents, and all that we hold of them. The index must be complete.
-pub(super) fn purge(call: &Call, entries: Vec<Entry>) -> Result<SessionBatch> {
+pub fn purge(call: &Call, entries: Vec<Entry>) -> Result<SessionBatch> {
     let (mut batch, mut removed, total) = (SessionBatch::default(), Vec::new(), entries.len());
     for (done, entry) in entries.into_iter().enumerate() {
         if call.progress(done, total, Text::default()).is_err() {
@@ -72,7 +70,7 @@ pub(super) fn purge(call: &Call, entries: Vec<Entry>) -> Result<SessionBatch> {
         let ids: HashSet<&str> = removed.iter().map(|entry| entry.id.as_str()).collect();
         for id in &ids {
             tx.delete::<Archived>(id)?;
-            crate::scope::conversation::erase(tx, id)?;
+            crate::context::conversation::erase(tx, id)?;
         }
         import::forget(tx, &ids)?;
         Ok(tx.receipt(deleted(batch.done.len())))
@@ -87,9 +85,9 @@ fn remove_family(call: &Call, entry: Entry, removed: &mut Vec<Entry>) -> Result<
     family.insert(0, entry);
     let ids: Vec<_> = family.iter().map(|member| &member.id).collect();
     if !host::live_registry(call, Some(&[&id]))?.is_some_and(|registry| registry.archived.contains(&id)) {
-        fail!("session.notArchived", "It was restored meanwhile.", "它在此期间已被恢复。");
+        fail!(SessionNotArchived, "It was restored meanwhile.", "它在此期间已被恢复。");
     }
-    if call.ask("session.isAnyOpen", json!({ "ids": ids }))? {
+    if call.ask(host::IsAnyOpen { ids: ids.iter().map(|id| id.to_string()).collect() })? {
         return Ok(false);
     }
     for member in family.into_iter().rev() {

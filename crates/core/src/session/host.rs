@@ -3,26 +3,25 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use serde_json::json;
-
-use crate::home::Home;
 use crate::prelude::*;
-use crate::store::disk;
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "SessionRegistry", optional_fields = nullable)]
 pub struct Registry {
     pub archived: HashSet<String>,
     pub workspaces: Vec<Workspace>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
+#[ts(rename = "HostWorkspace", optional_fields = nullable)]
 pub struct Workspace {
     pub path: String,
     pub title: String,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, TS)]
+#[ts(rename = "SessionActivity", optional_fields = nullable)]
 pub struct Activity {
     /// The folder of all logs.
     pub root: Option<PathBuf>,
@@ -32,8 +31,9 @@ pub struct Activity {
     pub listed: Option<Vec<Listed>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "ListedSession", optional_fields = nullable)]
 pub struct Listed {
     pub id: String,
     pub cwd: Option<String>,
@@ -43,8 +43,40 @@ pub struct Listed {
     pub updated_at: i64,
 }
 
+/// What a conversation is made with.
+#[derive(Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(rename = "NewSession")]
+pub struct Header {
+    pub id: String,
+    pub cwd: PathBuf,
+    pub created_at: i64,
+}
+
+#[derive(Deserialize, TS)]
+#[ts(rename = "LogPlace")]
+pub struct Place {
+    pub version: u32,
+    pub dir: PathBuf,
+}
+
+kernel::tasks! {
+    ReadActivity "session.activity" {} -> Activity;
+    ReadRegistry "session.registry" { among: Option<Vec<String>> } -> Option<Registry>;
+    /// Has the host forget a conversation and remove its folder. `false` if it holds the conversation open.
+    RemoveSession "session.remove" { id: String, dir: PathBuf } -> bool;
+    SetArchived "session.setArchived" { id: String, is_archived: bool } -> ();
+    AttachSessions "session.attach" { workspace: PathBuf, ids: Vec<String> } -> ();
+    IsAnyOpen "session.isAnyOpen" { ids: Vec<String> } -> bool;
+    LocateLog "session.locate" { header: Header } -> Place;
+    AppendEvents "session.append" { header: Header, events: Vec<Value> } -> ();
+    CloseLog "session.close" { id: String } -> ();
+    /// Has the shim call `session.index` in the background.
+    IndexLater "session.indexLater" {} -> ();
+}
+
 pub fn activity(call: &Call) -> Result<Activity> {
-    if call.has_host() { call.ask("session.activity", ()) } else { Ok(Activity::default()) }
+    if call.has_host() { call.ask(ReadActivity {}) } else { Ok(Activity::default()) }
 }
 
 /// With `among`, only those conversations are looked up in the archive.
@@ -57,7 +89,8 @@ pub fn registry(call: &Call, among: Option<&[&str]>) -> Result<Registry> {
 
 /// `None` without a host, and in a profile that has no workspaces.
 pub fn live_registry(call: &Call, among: Option<&[&str]>) -> Result<Option<Registry>> {
-    if call.has_host() { call.ask("session.registry", json!({ "among": among })) } else { Ok(None) }
+    let among = among.map(|ids| ids.iter().map(|id| id.to_string()).collect());
+    if call.has_host() { call.ask(ReadRegistry { among }) } else { Ok(None) }
 }
 
 /// The registry as any host on this home last saved it. `None` if there is none in a form that we know.
@@ -74,7 +107,6 @@ pub fn stored_registry(home: &Home) -> Result<Option<Registry>> {
     Ok(bytes.and_then(parse))
 }
 
-/// Has the host forget a conversation and remove its folder. `false` if it holds the conversation open.
 pub fn remove(call: &Call, id: &str, dir: &std::path::Path) -> Result<bool> {
-    call.ask("session.remove", json!({ "id": id, "dir": dir }))
+    call.ask(RemoveSession { id: id.into(), dir: dir.into() })
 }

@@ -7,7 +7,6 @@ use super::archive::Archived;
 use super::host::{self, Registry};
 use super::index::{self, Entry, IndexProgress, Patience};
 use super::retention::Retention;
-use crate::home::Home;
 use crate::prelude::*;
 
 /// Times are in milliseconds since 1970. A conversation counts if it was going on at some time between them.
@@ -22,7 +21,7 @@ pub struct SessionFilter {
 
 impl SessionFilter {
     /// The folder as the index spells it.
-    pub(super) fn project(&self, home: &Home) -> Option<String> {
+    pub fn project(&self, home: &Home) -> Option<String> {
         let typed = home.expand(self.project.as_ref()?);
         Some(dunce::canonicalize(&typed).unwrap_or(typed).to_string_lossy().into_owned())
     }
@@ -50,7 +49,7 @@ pub struct SessionRow {
 
 #[derive(Deserialize, TS)]
 #[ts(optional_fields)]
-pub(super) struct SessionList {
+pub struct SessionList {
     /// Omit it for both.
     archived: Option<bool>,
     #[serde(flatten)]
@@ -60,14 +59,14 @@ pub(super) struct SessionList {
 }
 
 #[derive(Serialize, TS)]
-pub(super) struct SessionPage {
+pub struct SessionPage {
     #[serde(flatten)]
     page: Page<SessionRow>,
     /// Set while the list is incomplete.
     indexing: Option<IndexProgress>,
 }
 
-pub(super) fn list(call: &Call, args: SessionList) -> Result<SessionPage> {
+pub fn list(call: &Call, args: SessionList) -> Result<SessionPage> {
     // The tab lists again after each change of the setting, so the dates that it shows are the ones that hold.
     let _ = Retention::adopt(call);
     let indexing = index::refresh(call, Patience::of(call))?;
@@ -126,7 +125,7 @@ fn rows(call: &Call, entries: Vec<Entry>, registry: &Registry) -> Result<Vec<Ses
 
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct SessionProject {
+pub struct SessionProject {
     path: String,
     title: String,
     conversations: usize,
@@ -136,7 +135,7 @@ pub(super) struct SessionProject {
     exists: bool,
 }
 
-pub(super) fn projects(call: &Call, paging: Paging) -> Result<Page<SessionProject>> {
+pub fn projects(call: &Call, paging: Paging) -> Result<Page<SessionProject>> {
     index::refresh(call, Patience::of(call))?;
     let registry = host::registry(call, None)?;
     let titles: HashMap<_, _> =

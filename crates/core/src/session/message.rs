@@ -1,7 +1,8 @@
 //! What was said in a conversation, whichever program wrote it down.
 
+use base::text::without_colours;
+
 use crate::prelude::*;
-use crate::text::without_colours;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]

@@ -9,7 +9,7 @@ mod export;
 mod fences;
 mod host;
 mod import;
-pub(crate) mod index;
+pub mod index;
 mod listing;
 mod log;
 mod message;
@@ -21,13 +21,14 @@ pub mod transcript;
 mod upkeep;
 
 pub use archive::note_archived;
-pub use import::{Imported, import};
-pub(crate) use listing::{SessionFilter, SessionRow, rows_for};
-pub use message::{Detail, Message, Part, Speaker, ToolUse};
+pub use host::TASKS;
+pub use import::import;
+pub use listing::{SessionFilter, SessionRow, rows_for};
+pub use message::Detail;
 
 use crate::prelude::*;
 
-pub(crate) fn ops() -> Vec<Op> {
+pub fn ops() -> Vec<Op> {
     let changes_host = |op: Op| op.writes().irreversible().needs_host();
     vec![
         Op::task("session.list", "Lists conversations, the latest first.", listing::list),
@@ -56,6 +57,6 @@ fn now() -> i64 {
     jiff::Timestamp::now().as_millisecond()
 }
 
-fn missing(id: &str) -> crate::Error {
-    error!("session.missing", "There is no conversation \"{id}\".", "没有 ID 为“{id}”的对话。")
+fn missing(id: &str) -> Error {
+    error!(SessionMissing, "There is no conversation \"{id}\".", "没有 ID 为“{id}”的对话。")
 }

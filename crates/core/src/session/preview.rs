@@ -1,12 +1,13 @@
 //! A conversation to read, a stretch at a time.
 
+use base::search::Query;
+
 use super::index::{self, Patience};
 use super::listing::{SessionRow, rows_for};
 use super::log::Reader;
 use super::message::{Detail, cut};
 use super::transcript::SpokenText;
 use crate::prelude::*;
-use crate::search::Query;
 
 const DEFAULT_LIMIT: usize = 40;
 const MAX_MESSAGE_BYTES: usize = 32 * 1024;
@@ -15,7 +16,7 @@ const MAX_BYTES: usize = 4 * 1024 * 1024;
 #[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
-pub(super) struct SessionGet {
+pub struct SessionGet {
     id: String,
     offset: Option<usize>,
     /// 40 unless given.
@@ -26,7 +27,7 @@ pub(super) struct SessionGet {
 
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct SessionStretch {
+pub struct SessionStretch {
     session: SessionRow,
     subagents: usize,
     offset: usize,
@@ -36,7 +37,7 @@ pub(super) struct SessionStretch {
     damaged: usize,
 }
 
-pub(super) fn get(call: &Call, args: SessionGet) -> Result<SessionStretch> {
+pub fn get(call: &Call, args: SessionGet) -> Result<SessionStretch> {
     index::refresh(call, Patience::of(call))?;
     index::require_logs(call.room)?;
     let entry = index::entry(call.room, &args.id)?;

@@ -7,7 +7,7 @@ const DAY: i64 = 24 * 60 * 60 * 1000;
 
 /// The setting, and when we first saw it. A new or changed one starts a full period for every conversation.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Retention {
+pub struct Retention {
     pub days: Option<u32>,
     pub since: i64,
 }

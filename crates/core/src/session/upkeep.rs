@@ -6,26 +6,24 @@ use super::archive::{self, ArchiveTurn, Archived};
 use super::index::{self, Patience};
 use super::retention::Retention;
 use super::{deletion, host, import, now};
-use crate::home::Home;
 use crate::prelude::*;
-use crate::store::disk;
 
 /// The host's start looks for this file, and does nothing more unless it is there.
 fn reminder(home: &Home) -> PathBuf {
     home.data.join("sessions.due")
 }
 
-pub(super) fn ask_for(home: &Home) -> Result<()> {
+pub fn ask_for(home: &Home) -> Result<()> {
     disk::replace(&reminder(home), b"", false)
 }
 
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct SessionUpkeep {
+pub struct SessionUpkeep {
     only_if_due: bool,
 }
 
-pub(super) fn upkeep(call: &Call, SessionUpkeep { only_if_due }: SessionUpkeep) -> Result<()> {
+pub fn upkeep(call: &Call, SessionUpkeep { only_if_due }: SessionUpkeep) -> Result<()> {
     let home = &call.room.home;
     if only_if_due && !reminder(home).exists() {
         return Ok(());

@@ -1,12 +1,12 @@
 //! Checks of Toolroom's own files.
 
-use serde_json::json;
+use kernel::operations::access::{self, TokenState};
 
 use super::{Check, Level};
 use crate::prelude::*;
 
-pub(super) fn checks(call: &Call) -> Vec<Check> {
-    let failed = |failure: crate::Error| (Level::Error, failure.message);
+pub fn checks(call: &Call) -> Vec<Check> {
+    let failed = |failure: Error| (Level::Error, failure.message);
     let mut checks = vec![
         Check::new("data", text!("Data folder", "数据文件夹"), folder(call).unwrap_or_else(failed)),
         Check::new("database", text!("Database", "数据库"), call.read(database).unwrap_or_else(failed)),
@@ -15,7 +15,7 @@ pub(super) fn checks(call: &Call) -> Vec<Check> {
     for problem in crate::host::health::problems(call.room) {
         if checks.iter().all(|check| check.detail != problem.message) {
             checks.push(Check::new(
-                problem.code,
+                problem.code.as_str(),
                 text!("Reported problem", "已报告的问题"),
                 (Level::Warn, problem.message),
             ));
@@ -26,7 +26,7 @@ pub(super) fn checks(call: &Call) -> Vec<Check> {
 
 fn folder(call: &Call) -> Result<(Level, Text)> {
     let dir = &call.room.home.data;
-    crate::store::disk::create_private_dir(dir)?;
+    base::disk::create_private_dir(dir)?;
     tempfile::tempfile_in(dir).at(dir)?;
     Ok((Level::Ok, Text::verbatim(dir.to_string_lossy())))
 }
@@ -37,10 +37,12 @@ fn database(view: &View) -> Result<(Level, Text)> {
 }
 
 fn token(call: &Call) -> Result<(Level, Text)> {
-    let detail = match call.run_as(call.caller, "access.get", json!({}))?["state"].as_str() {
-        Some("on") => text!("On.", "已启用。"),
-        Some("off") => text!("Set, but switched off.", "已设置，但已停用。"),
-        _ => text!("None is set. Whoever can open DSH can make changes.", "未设置。能打开 DSH 的人都可以进行更改。"),
+    let detail = match call.run(access::get, NoArgs {})?.state {
+        TokenState::On => text!("On.", "已启用。"),
+        TokenState::Off => text!("Set, but switched off.", "已设置，但已停用。"),
+        TokenState::None => {
+            text!("None is set. Whoever can open DSH can make changes.", "未设置。能打开 DSH 的人都可以进行更改。")
+        }
     };
     Ok((Level::Ok, detail))
 }

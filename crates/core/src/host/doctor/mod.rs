@@ -1,7 +1,7 @@
 //! A list of small checks that need no running host, and a report of them that is safe to share.
 
 mod data;
-mod report;
+pub mod report;
 mod servers;
 mod setup;
 #[cfg(test)]
@@ -12,7 +12,7 @@ use crate::prelude::*;
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
 #[ts(rename = "CheckLevel")]
-enum Level {
+pub enum Level {
     Ok,
     Warn,
     Error,
@@ -22,11 +22,11 @@ enum Level {
 
 #[derive(Serialize, TS)]
 #[ts(rename = "DoctorCheck")]
-struct Check {
+pub struct Check {
     id: String,
-    level: Level,
-    title: Text,
-    detail: Text,
+    pub level: Level,
+    pub title: Text,
+    pub detail: Text,
 }
 
 impl Check {
@@ -35,7 +35,7 @@ impl Check {
     }
 
     /// A check for each problem that was found, or one that says there was none.
-    fn each(id: &str, title: &Text, found: Result<Vec<crate::Error>>) -> Vec<Self> {
+    fn each(id: &str, title: &Text, found: Result<Vec<Error>>) -> Vec<Self> {
         let outcomes = match found {
             Ok(problems) if problems.is_empty() => vec![(Level::Ok, text!("No problem found.", "未发现问题。"))],
             Ok(problems) => problems.into_iter().map(|problem| (Level::Error, problem.message)).collect(),
@@ -45,7 +45,7 @@ impl Check {
     }
 }
 
-pub(super) fn ops() -> Vec<Op> {
+pub fn ops() -> Vec<Op> {
     vec![
         Op::task("doctor", "Checks Toolroom's data, the patch files and the servers.", run),
         Op::task("doctor.report", "Writes a diagnostics report that holds no secret.", report::write),
@@ -55,20 +55,20 @@ pub(super) fn ops() -> Vec<Op> {
 #[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
-struct DoctorArgs {
+pub struct DoctorArgs {
     /// Also connects to each server that is on.
-    probe: Option<bool>,
+    pub probe: Option<bool>,
 }
 
 #[derive(Serialize, TS)]
-struct Diagnosis {
+pub struct Diagnosis {
     /// No check found an error.
-    healthy: bool,
+    pub healthy: bool,
     version: &'static str,
-    checks: Vec<Check>,
+    pub checks: Vec<Check>,
 }
 
-fn run(call: &Call, args: DoctorArgs) -> Result<Diagnosis> {
+pub fn run(call: &Call, args: DoctorArgs) -> Result<Diagnosis> {
     let checks = checks(call, args.probe.unwrap_or_default())?;
     let healthy = checks.iter().all(|check| check.level != Level::Error);
     Ok(Diagnosis { healthy, version: env!("CARGO_PKG_VERSION"), checks })

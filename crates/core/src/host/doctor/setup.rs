@@ -1,11 +1,11 @@
 //! Checks of DSH's own files: what is installed in each profile, and the patch files.
 
 use super::{Check, Level};
-use crate::plugin::profile;
+use crate::host::plugin::profile;
+use crate::host::tasks::ProbeHost;
 use crate::prelude::*;
-use crate::store::disk;
 
-pub(super) fn checks(call: &Call) -> Vec<Check> {
+pub fn checks(call: &Call) -> Vec<Check> {
     let mut checks = vec![Check::new("host", text!("DSH version", "DSH 版本"), host_version(call))];
     match disk::entries(&call.room.home.dsh.join("profiles")) {
         Ok(profiles) => checks.extend(profiles.iter().filter_map(|(name, dir)| installed(name, dir))),
@@ -13,7 +13,7 @@ pub(super) fn checks(call: &Call) -> Vec<Check> {
             checks.push(Check::new("profile", text!("Profiles", "配置"), (Level::Unknown, failure.message)))
         }
     }
-    let problems = call.read(|view| Ok(crate::patch::problems(view)));
+    let problems = call.read(|view| Ok(crate::kinds::mcp::patch::problems(view)));
     checks.extend(Check::each("patch", &text!("DSH's config files", "DSH 的配置文件"), problems));
     checks
 }
@@ -21,7 +21,10 @@ pub(super) fn checks(call: &Call) -> Vec<Check> {
 /// A running host is asked. Otherwise, a host from npm has left links to its packages in the home.
 fn host_version(call: &Call) -> (Level, Text) {
     let linked = || profile::manifest(&call.room.home.dsh.join("profiles/node_modules/@deepseek-ai/dsh-base"));
-    match call.ask("host.probe", ()).or_else(|_| linked()).unwrap_or_default()["version"].as_str() {
+    match call
+        .ask(ProbeHost {})
+        .map_or_else(|_| Some(linked().ok()?["version"].as_str()?.to_owned()), |probe| probe.version)
+    {
         Some(version) => (Level::Ok, Text::verbatim(version)),
         None => (Level::Unknown, text!("It shows on the Host tab while DSH runs.", "DSH 运行时可在“宿主”页查看。")),
     }

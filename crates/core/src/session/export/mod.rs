@@ -6,15 +6,14 @@ use std::collections::HashSet;
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
-use serde_json::json;
+use base::archive::{self, Download};
+use base::text::name;
 
 use super::index::{self, Entry, Patience};
 use super::log::Reader;
 use super::message::{Detail, Message};
 use super::transcript::own::HEADER_TYPE;
-use crate::archive::{self, Download};
 use crate::prelude::*;
-use crate::text::name;
 
 const MAX_REPLY_BYTES: usize = 48 * 1024 * 1024;
 
@@ -38,7 +37,7 @@ struct SessionChoice {
 
 #[derive(Deserialize, TS)]
 #[ts(optional_fields)]
-pub(super) struct SessionExport {
+pub struct SessionExport {
     #[serde(flatten)]
     choice: SessionChoice,
     /// Returns one ZIP file in the place of the texts.
@@ -46,7 +45,7 @@ pub(super) struct SessionExport {
 }
 
 #[derive(Serialize, TS)]
-pub(super) struct ExportedSessions {
+pub struct ExportedSessions {
     files: Vec<ExportedSession>,
     zip: Option<Download>,
 }
@@ -57,7 +56,7 @@ struct ExportedSession {
     text: String,
 }
 
-pub(super) fn export(call: &Call, SessionExport { choice, zip }: SessionExport) -> Result<ExportedSessions> {
+pub fn export(call: &Call, SessionExport { choice, zip }: SessionExport) -> Result<ExportedSessions> {
     let (mut files, mut bytes) = (Vec::<ExportedSession>::new(), 0);
     let mut taken = HashSet::new();
     choice.each(call, |entry| {
@@ -66,7 +65,7 @@ pub(super) fn export(call: &Call, SessionExport { choice, zip }: SessionExport) 
             bytes += piece.len();
             if bytes > MAX_REPLY_BYTES {
                 fail!(
-                    "limit.exceeded",
+                    LimitExceeded,
                     "That is more than 48 MiB. Export fewer conversations, or export into a folder.",
                     "内容超过 48 MiB。请少选一些对话，或导出到文件夹。"
                 );
@@ -85,7 +84,7 @@ pub(super) fn export(call: &Call, SessionExport { choice, zip }: SessionExport) 
 }
 
 #[derive(Deserialize, TS)]
-pub(super) struct SessionExportTo {
+pub struct SessionExportTo {
     #[serde(flatten)]
     choice: SessionChoice,
     /// No file in it is replaced.
@@ -93,12 +92,12 @@ pub(super) struct SessionExportTo {
 }
 
 #[derive(Serialize, TS)]
-pub(super) struct WrittenSessions {
+pub struct WrittenSessions {
     summary: Text,
     paths: Vec<PathBuf>,
 }
 
-pub(super) fn export_to(call: &Call, SessionExportTo { choice, folder }: SessionExportTo) -> Result<WrittenSessions> {
+pub fn export_to(call: &Call, SessionExportTo { choice, folder }: SessionExportTo) -> Result<WrittenSessions> {
     let folder = super::import::existing_folder(&call.outside()?.path(&folder))?;
     let mut paths = Vec::new();
     choice.each(call, |entry| {

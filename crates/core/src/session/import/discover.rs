@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use kernel::access::Outside;
 use walkdir::{DirEntry, WalkDir};
 
 use super::ledger;
-use crate::access::Outside;
+use crate::agents::{AGENTS, Agent};
 use crate::prelude::*;
 use crate::session::transcript::{Source, Transcript, TranscriptFormat};
-use crate::store::disk;
 
 /// Enough of a long file to name it in a list.
 const HEAD_BYTES: u64 = 256 * 1024;
@@ -54,13 +54,13 @@ pub fn discover(call: &Call, args: TranscriptSearch) -> Result<FoundTranscripts>
             Vec::new()
         }
         Some(folder) => candidates(call, &[(folder, true)], &mut problems)?,
-        None => candidates(call, &usual_folders(outside)?, &mut problems)?,
+        None => candidates(call, &usual_folders(outside), &mut problems)?,
     };
     for (done, path) in files.iter().enumerate() {
         call.progress(done, files.len(), Text::default())?;
         match glance(path).and_then(|read| read.map(|transcript| describe(path, transcript)).transpose()) {
             Ok(transcript) => found.extend(transcript),
-            Err(error) if matches!(&*error.code, "transcript.subagent" | "transcript.empty") => {}
+            Err(error) if matches!(error.code, Code::TranscriptSubagent | Code::TranscriptEmpty) => {}
             Err(error) => problems.push(Text::verbatim(format!("{}: {error}", path.display()))),
         }
     }
@@ -73,13 +73,11 @@ pub fn discover(call: &Call, args: TranscriptSearch) -> Result<FoundTranscripts>
 }
 
 /// Each with whether text files in it may be transcripts too.
-fn usual_folders(Outside { home }: Outside) -> Result<Vec<(PathBuf, bool)>> {
-    let (claude, codex) = (home.folder_of("CLAUDE_CONFIG_DIR", ".claude"), home.folder_of("CODEX_HOME", ".codex"));
-    let cursor = disk::entries(&home.user.join(".cursor").join("projects"))?.into_iter();
-    let folders =
-        [claude.join("projects"), codex.join("sessions"), codex.join("archived_sessions")].map(|dir| (dir, false));
-    let folders = folders.into_iter().chain(cursor.map(|(_, project)| (project.join("agent-transcripts"), true)));
-    Ok(folders.filter(|(dir, _)| dir.is_dir()).collect())
+fn usual_folders(Outside { home }: Outside) -> Vec<(PathBuf, bool)> {
+    let of = |agent: &'static Agent| {
+        agent.paths(home, agent.transcripts).into_iter().map(|dir| (dir, agent.has_text_transcripts))
+    };
+    AGENTS.iter().flat_map(of).filter(|(dir, _)| dir.is_dir()).collect()
 }
 
 fn candidates(call: &Call, folders: &[(PathBuf, bool)], problems: &mut Vec<Text>) -> Result<Vec<PathBuf>> {
@@ -92,7 +90,7 @@ fn candidates(call: &Call, folders: &[(PathBuf, bool)], problems: &mut Vec<Text>
             if seen == MAX_ENTRIES {
                 let folder = folder.display();
                 fail!(
-                    "limit.exceeded",
+                    LimitExceeded,
                     "{folder} holds more than {MAX_ENTRIES} files. Choose a folder inside it.",
                     "{folder} 中的文件超过 {MAX_ENTRIES} 个，请选择其中的子文件夹。"
                 );

@@ -6,17 +6,15 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use crate::home::Home;
 use crate::prelude::*;
 use crate::session::log::Log;
 use crate::session::transcript::{Source, Transcript};
 use crate::session::{Detail, host};
-use crate::store::disk;
 
 /// Kept under the transcript's fingerprint, from before its first event is written.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Import {
+pub struct Import {
     pub session: String,
     /// The conversation's folder, in the form of [`Home::portable`].
     pub dir: String,
@@ -43,7 +41,7 @@ impl Import {
 }
 
 /// The same for the same conversation, however its file is named, saved or compressed.
-pub(super) fn fingerprint(transcript: &Transcript) -> Result<String> {
+pub fn fingerprint(transcript: &Transcript) -> Result<String> {
     let mut hash = Sha256::new();
     hash.update(serde_json::to_vec(&(transcript.format, transcript.started_at(), transcript.message_count()))?);
     for message in transcript.messages(Detail::Text)? {
@@ -55,14 +53,14 @@ pub(super) fn fingerprint(transcript: &Transcript) -> Result<String> {
 }
 
 /// The conversation that a transcript became, if it is still there.
-pub(super) fn conversation_of(call: &Call, fingerprint: &str) -> Result<Option<String>> {
+pub fn conversation_of(call: &Call, fingerprint: &str) -> Result<Option<String>> {
     let Some(import) = call.read(|view| view.get::<Import>(fingerprint))? else { return Ok(None) };
     let is_there = import.is_finished && Log::in_dir(&call.room.home.locate(&import.dir))?.is_some();
     Ok(is_there.then_some(import.session))
 }
 
 /// As paths, which are equal whichever separator Windows users type.
-pub(super) fn imported_files(view: &View) -> Result<HashSet<(PathBuf, u64)>> {
+pub fn imported_files(view: &View) -> Result<HashSet<(PathBuf, u64)>> {
     let finished = view.all::<Import>()?.into_iter().filter(|(_, import)| import.is_finished);
     Ok(finished.filter_map(|(_, import)| import.file).map(|(path, bytes)| (path.into(), bytes)).collect())
 }
@@ -81,7 +79,7 @@ pub fn discard_unfinished(call: &Call) -> Result<bool> {
     Ok(is_all_gone)
 }
 
-pub(super) fn discard(call: &Call, key: &str, import: &Import) -> Result<bool> {
+pub fn discard(call: &Call, key: &str, import: &Import) -> Result<bool> {
     let is_gone = host::remove(call, &import.session, &call.room.home.locate(&import.dir))?;
     if is_gone {
         call.commit(|tx| tx.delete::<Import>(key))?;
@@ -90,7 +88,7 @@ pub(super) fn discard(call: &Call, key: &str, import: &Import) -> Result<bool> {
 }
 
 /// One import runs at a time on a home, so an unfinished one that nobody holds the turn for has failed.
-pub(super) fn take_turn(home: &Home) -> Result<File> {
+pub fn take_turn(home: &Home) -> Result<File> {
     let (path, file) = lock_file(home)?;
     file.lock().at(&path)?;
     Ok(file)

@@ -8,18 +8,18 @@ mod upload;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-pub(super) use discover::discover;
+use base::fault;
 use ledger::Import;
-pub(super) use ledger::{discard_unfinished, forget, try_turn};
-pub(super) use ops::{import_files, preview};
-use serde_json::json;
-pub(super) use upload::{drop_uploads, sweep_uploads, upload};
 
 use super::log::Writer;
 use super::transcript::Transcript;
 use super::{Detail, host, index, now, upkeep};
-use crate::fault;
 use crate::prelude::*;
+
+pub use discover::discover;
+pub use ledger::{discard_unfinished, forget, try_turn};
+pub use ops::{import_files, preview};
+pub use upload::{drop_uploads, sweep_uploads, upload};
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -45,8 +45,8 @@ pub fn import(
     workspace: Option<&Path>,
     detail: Detail,
 ) -> Result<Vec<Result<Imported>>> {
-    let Some(registry) = call.ask::<Option<host::Registry>>("session.registry", json!({ "among": [] }))? else {
-        fail!("host.needed", "This DSH has no workspaces to import into.", "此 DSH 没有可供导入的工作区。");
+    let Some(registry) = call.ask(host::ReadRegistry { among: Some(Vec::new()) })? else {
+        fail!(HostNeeded, "This DSH has no workspaces to import into.", "此 DSH 没有可供导入的工作区。");
     };
     let chosen = workspace.map(existing_folder).transpose()?;
     let only = registry.workspaces.first().filter(|_| registry.workspaces.len() == 1).map(|only| &only.path);
@@ -67,7 +67,8 @@ pub fn import(
     let mut written: Vec<_> = written.into_iter().collect();
     written.sort_by_key(|(_, new)| new.import.started);
     written.retain(|(_, Written { import, workspace })| {
-        let attached = call.ask::<()>("session.attach", json!({ "workspace": workspace, "ids": [import.session] }));
+        let attached =
+            call.ask(host::AttachSessions { workspace: workspace.clone(), ids: vec![import.session.clone()] });
         let Err(error) = attached else { return true };
         let is_this = |outcome: &&mut Result<Imported>| outcome.as_ref().is_ok_and(|done| done.id == import.session);
         outcomes.iter_mut().filter(is_this).for_each(|outcome| *outcome = Err(error.clone()));
@@ -88,11 +89,6 @@ fn write(
     written: &mut HashMap<String, Written>,
     progress: &dyn Fn() -> Result<()>,
 ) -> Result<Imported> {
-    #[derive(Deserialize)]
-    struct Place {
-        version: u32,
-        dir: PathBuf,
-    }
     let key = ledger::fingerprint(transcript)?;
     let earlier = written.get(&key).map(|new| new.import.session.clone());
     if let Some(id) = earlier.or(ledger::conversation_of(call, &key)?) {
@@ -101,15 +97,15 @@ fn write(
     let Some(workspace) = workspace else {
         let title = &transcript.title;
         fail!(
-            "session.workspace",
+            SessionWorkspace,
             "\"{title}\" names no folder that exists here. Choose a workspace for it.",
             "“{title}”没有对应的本机文件夹，请为它选择一个工作区。"
         );
     };
     let id = format!("session-{}", uuid::Uuid::new_v4());
     let started = transcript.started_at().unwrap_or_else(now).clamp(0, now());
-    let header = json!({ "id": id, "cwd": workspace, "createdAt": started });
-    let place: Place = call.ask("session.locate", &header)?;
+    let header = host::Header { id: id.clone(), cwd: workspace.clone(), created_at: started };
+    let place = call.ask(host::LocateLog { header: header.clone() })?;
     let origin = json!(transcript.format).as_str().unwrap_or_default().to_owned();
     let mut writer = Writer::new(place.version, origin, transcript.title.clone(), started)?;
     let import = Import::begin(&call.room.home, &id, &place.dir, started, transcript);
@@ -118,7 +114,7 @@ fn write(
     let send = |writer: &mut Writer, is_ending| -> Result<()> {
         while let Some(events) = writer.batch(is_ending) {
             progress()?;
-            call.ask::<()>("session.append", Append { header: &header, events })?;
+            call.ask(host::AppendEvents { header: header.clone(), events })?;
             fault::point("session.appended");
         }
         Ok(())
@@ -131,7 +127,7 @@ fn write(
         writer.end_turn();
         send(&mut writer, true)
     });
-    let closed = call.ask::<()>("session.close", &header);
+    let closed = call.ask(host::CloseLog { id: id.clone() });
     index::touch(call.room, place.dir);
     if let Err(error) = sent.and(closed) {
         ledger::discard(call, &key, &import)?;
@@ -141,16 +137,10 @@ fn write(
     Ok(Imported { id, is_new: true, cuts: writer.cuts })
 }
 
-#[derive(Serialize)]
-struct Append<'a> {
-    header: &'a serde_json::Value,
-    events: Vec<serde_json::Value>,
-}
-
-pub(super) fn existing_folder(path: &Path) -> Result<PathBuf> {
+pub fn existing_folder(path: &Path) -> Result<PathBuf> {
     let real = dunce::canonicalize(path).ok().filter(|real| path.is_absolute() && real.is_dir());
     let path = path.display();
     real.ok_or_else(|| {
-        error!("folder.missing", "{path} is not the full path of a folder.", "{path} 不是现有文件夹的完整路径。")
+        error!(FolderMissing, "{path} is not the full path of a folder.", "{path} 不是现有文件夹的完整路径。")
     })
 }

@@ -1,7 +1,6 @@
 //! Previewing and importing transcripts by path.
 
 use super::{Imported, import};
-use crate::Error;
 use crate::prelude::*;
 use crate::session::Detail;
 use crate::session::transcript::{Skipped, Source, Transcript, TranscriptPreview};

@@ -4,13 +4,11 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use base::archive::Upload;
 use uuid::Uuid;
 
-use crate::archive::Upload;
-use crate::home::Home;
 use crate::prelude::*;
 use crate::session::transcript::MAX_FILE_BYTES;
-use crate::store::disk;
 
 /// For uploads that a closed page left behind.
 const KEPT_FOR: Duration = Duration::from_secs(24 * 60 * 60);
@@ -37,7 +35,7 @@ pub fn upload(call: &Call, TranscriptPiece { id, piece }: TranscriptPiece) -> Re
     disk::create_private_dir(&dir(&call.room.home))?;
     let mut file = std::fs::File::options().create_new(is_first).append(true).open(&path).at(&path)?;
     if file.metadata().at(&path)?.len() + bytes.len() as u64 > MAX_FILE_BYTES {
-        fail!("limit.exceeded", "A transcript can be at most 4 GiB.", "对话记录最大为 4 GiB。");
+        fail!(LimitExceeded, "A transcript can be at most 4 GiB.", "对话记录最大为 4 GiB。");
     }
     file.write_all(&bytes).at(&path)?;
     Ok(UploadedTranscript { id, path })
@@ -66,6 +64,6 @@ fn dir(home: &Home) -> PathBuf {
 
 fn path_of(home: &Home, id: &str) -> Result<PathBuf> {
     let id =
-        Uuid::parse_str(id).map_err(|_| error!("args.invalid", "That is no upload's id.", "这不是有效的上传 ID。"))?;
+        Uuid::parse_str(id).map_err(|_| error!(ArgsInvalid, "That is no upload's id.", "这不是有效的上传 ID。"))?;
     Ok(dir(home).join(id.to_string()))
 }

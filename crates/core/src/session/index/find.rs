@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
+use base::search::{Query, Snippet};
 use rusqlite::{Connection, params};
 
 use super::{Entry, PAGE_BITS, SCHEMA, select};
-use crate::Toolroom;
 use crate::prelude::*;
-use crate::search::{Query, Snippet};
 use crate::session::SessionFilter;
 
 const TITLE_WEIGHT: f64 = 2.0;

@@ -15,8 +15,6 @@ use super::{Entry, SCHEMA, entries, forget, stored};
 use crate::prelude::*;
 use crate::session::host;
 use crate::session::log::Log;
-use crate::store::disk;
-use crate::{Actor, Toolroom};
 
 /// After this long a scan is started in the background, and after `TRUSTED_FOR` it is waited for.
 const RESCAN_AFTER: Duration = Duration::from_secs(10);
@@ -59,7 +57,7 @@ struct Indexer {
     listed: Mutex<Option<Vec<Entry>>>,
 }
 
-pub(super) fn listed(room: &Toolroom) -> Option<Vec<Entry>> {
+pub fn listed(room: &Toolroom) -> Option<Vec<Entry>> {
     room.shared::<Indexer>().listed.lock().clone()
 }
 
@@ -67,7 +65,7 @@ pub(super) fn listed(room: &Toolroom) -> Option<Vec<Entry>> {
 pub fn require_logs(room: &Toolroom) -> Result<()> {
     if room.shared::<Indexer>().listed.lock().is_some() {
         fail!(
-            "session.noFiles",
+            SessionNoFiles,
             "This DSH keeps its conversations in a database, so Toolroom can list and archive them, but cannot search, \
              export or delete them.",
             "此 DSH 把对话保存在数据库中，因此 Toolroom 只能列出和归档对话，不能搜索、导出或删除。"
@@ -130,7 +128,7 @@ pub fn refresh(call: &Call, patience: Patience) -> Result<Option<IndexProgress>>
     }
     let scan = last_scan.insert(trusted.unwrap_or(Scan { at: Instant::now(), projects }));
     if scan.at.elapsed() > RESCAN_AFTER {
-        call.ask::<()>("session.indexLater", ())?;
+        call.ask(host::IndexLater {})?;
     }
     Ok(None)
 }
@@ -142,7 +140,7 @@ fn as_key(dir: PathBuf) -> PathBuf {
 
 fn leave_to_background(call: &Call, indexer: &Indexer) -> Result<Option<IndexProgress>> {
     if call.has_host() {
-        call.ask::<()>("session.indexLater", ())?;
+        call.ask(host::IndexLater {})?;
     }
     Ok(Some(indexer.progress.lock().unwrap_or(IndexProgress { done: 0, total: 0 })))
 }

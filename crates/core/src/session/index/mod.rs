@@ -8,14 +8,14 @@ mod update;
 
 use std::path::PathBuf;
 
-pub use find::{Found, find, snippet};
-pub use freshness::{IndexProgress, Patience, refresh, require_logs};
-pub(super) use freshness::{rescan, touch};
 use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior};
 
 use super::host::Listed;
-use crate::Toolroom;
 use crate::prelude::*;
+
+pub use find::{Found, find, snippet};
+pub use freshness::{IndexProgress, Patience, refresh, require_logs};
+pub use freshness::{rescan, touch};
 
 const SCHEMA: &str = "
     CREATE TABLE IF NOT EXISTS session_root (path TEXT NOT NULL);

@@ -5,12 +5,11 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
+use base::search::spaced;
 use rusqlite::{Connection, TransactionBehavior, params};
 
 use super::{COLUMNS, Entry, PAGE_BITS, SCHEMA, drop_entry, drop_page, stored};
-use crate::Toolroom;
 use crate::prelude::*;
-use crate::search::spaced;
 use crate::session::log::{Event, Log, Reader};
 use crate::session::message::{Detail, Speaker, headline};
 

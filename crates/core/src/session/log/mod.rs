@@ -6,11 +6,10 @@ mod write;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
+use crate::prelude::*;
+
 pub use read::{Event, Reader};
 pub use write::Writer;
-
-use crate::prelude::*;
-use crate::store::disk;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Log {

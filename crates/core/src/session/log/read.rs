@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
+use base::text::json::mend_surrogates;
 use serde_json::value::RawValue;
 use zstd::zstd_safe::DCtx;
 
 use crate::prelude::*;
 use crate::session::message::{Detail, Message, Part, Speaker};
-use crate::text::json::mend_surrogates;
 
 const MAX_FRAME_BYTES: u64 = 1024 * 1024 * 1024;
 

@@ -34,7 +34,7 @@ impl Writer {
     pub fn new(version: u32, origin: String, title: String, created_at: i64) -> Result<Self> {
         if !matches!(version, 0 | 4) {
             fail!(
-                "session.format",
+                SessionFormat,
                 "This DSH saves conversations in format {version}, and Toolroom can write only 0 and 4. Update both.",
                 "此 DSH 以第 {version} 版格式保存对话，而 Toolroom 只能写入第 0 版和第 4 版。请同时更新两者。"
             );

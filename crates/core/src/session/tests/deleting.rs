@@ -1,11 +1,12 @@
+use kernel::ops::Call;
+use kernel::room::{Actor, Caller};
+use kernel::store::Tx;
 use serde_json::{Value, json};
 
 use super::{Desk, ids};
 use crate::session::archive::Archived;
 use crate::session::now;
 use crate::session::retention::Retention;
-use crate::store::Tx;
-use crate::{Actor, Caller};
 
 const DAY: i64 = 24 * 60 * 60 * 1000;
 
@@ -23,8 +24,10 @@ fn upkeep(desk: &Desk, only_if_due: bool) {
     desk.ok("session.upkeep", json!({ "onlyIfDue": only_if_due }));
 }
 
-fn edit(desk: &Desk, change: impl FnOnce(&mut Tx) -> crate::Result<()>) {
-    desk.room.room.commit(crate::ops::find("session.upkeep").unwrap(), &Caller::new(Actor::Shim), change).unwrap();
+fn edit(desk: &Desk, change: impl FnOnce(&mut Tx) -> base::Result<()>) {
+    Call::new(&desk.room.room, &Caller::new(Actor::Shim), kernel::ops::find("session.upkeep").unwrap())
+        .commit(change)
+        .unwrap();
 }
 
 #[test]

@@ -9,10 +9,12 @@ use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 
+use base::Result;
+use kernel::ops::Host;
+use kernel::room::{Actor, Caller};
 use serde_json::{Value, json};
 
 use crate::testing::TestRoom;
-use crate::{Actor, Caller, Host, Result};
 
 /// A toolroom with a stand-in for the host's side of each task.
 struct Desk {
@@ -93,7 +95,7 @@ impl Desk {
 impl Host for Desk {
     fn ask(&self, task: &str, args: Value) -> Result<Value> {
         match self.failing.get().filter(|(failing, _)| *failing == task) {
-            Some((_, 0)) => fail!("host.failed", "The disk is full.", "磁盘已满。"),
+            Some((_, 0)) => fail!(HostFailed, "The disk is full.", "磁盘已满。"),
             Some((failing, left)) => self.failing.set(Some((failing, left - 1))),
             None => {}
         }

@@ -2,10 +2,10 @@ use serde_json::{Value, json};
 
 use super::Desk;
 
-const CLAUDE: &str = include_str!("../transcript/fixtures/claude-split-meta-tools.jsonl");
-const CODEX: &str = include_str!("../transcript/fixtures/codex-written-twice.jsonl");
+const CLAUDE: &str = include_str!("../../../fixtures/transcripts/claude-split-meta-tools.jsonl");
+const CODEX: &str = include_str!("../../../fixtures/transcripts/codex-written-twice.jsonl");
 
-fn try_import(desk: &Desk, content: impl AsRef<[u8]>) -> crate::Result<Value> {
+fn try_import(desk: &Desk, content: impl AsRef<[u8]>) -> base::Result<Value> {
     let args = json!({ "paths": [desk.room.write("in/transcript", content)], "workspace": desk.workspace() });
     desk.call("session.import", args).map(|report| report["items"][0].clone())
 }
@@ -70,7 +70,11 @@ fn a_failed_import_leaves_no_half_conversation() {
     let long = "User: a\nAI: b\n".repeat(200);
     for failing in [("session.append", 1), ("session.close", 0), ("session.attach", 0)] {
         desk.failing.set(Some(failing));
-        assert_eq!((&*try_import(&desk, &long).unwrap_err().code, desk.logs()), ("host.failed", 0), "{failing:?}");
+        assert_eq!(
+            (try_import(&desk, &long).unwrap_err().code.as_str(), desk.logs()),
+            ("host.failed", 0),
+            "{failing:?}"
+        );
     }
     desk.failing.take();
     assert_eq!(import(&desk, &long)["isNew"], true);
@@ -135,7 +139,7 @@ fn exported_files_get_safe_names_and_replace_nothing() {
     let written = desk.ok("session.exportTo", json!({ "ids": ["a", "b"], "folder": desk.workspace() }));
     assert_eq!(written["paths"], json!([2, 3].map(|n| desk.workspace().join(format!("1970-01-01 .. a b ({n}).md")))));
     assert_eq!(std::fs::read_to_string(mine).unwrap(), "mine");
-    let zip: crate::archive::Upload =
+    let zip: base::archive::Upload =
         serde_json::from_value(desk.room.ok("session.export", json!({ "ids": ["a", "b"], "zip": true }))["zip"].take())
             .unwrap();
     assert_eq!(zip.read().unwrap().files.len(), 2);
@@ -164,7 +168,7 @@ fn the_usual_folders_are_searched() {
 #[test]
 fn an_upload_is_put_together_and_can_name_no_other_file() {
     let desk = Desk::new();
-    let piece = |text: &str| json!(crate::archive::Download::new("t", text.as_bytes()));
+    let piece = |text: &str| json!(base::archive::Download::new("t", text.as_bytes()));
     let upload = desk.room.ok("session.upload", json!({ "piece": piece("User: a\n") }));
     desk.room.ok("session.upload", json!({ "id": upload["id"], "piece": piece("AI: b") }));
     assert_eq!(desk.room.ok("session.previewImport", json!({ "path": upload["path"] }))["messages"][1]["text"], "b");

@@ -35,7 +35,7 @@ pub fn blocks(content: Option<&RawValue>) -> Result<Vec<Block<'_>>, Skip> {
 
 impl Block<'_> {
     /// The block as a part of a reply.
-    pub(super) fn part(&self, line: &Line) -> Option<Part<Body>> {
+    pub fn part(&self, line: &Line) -> Option<Part<Body>> {
         let filled = |value: Option<&RawValue>| value.filter(|text| text.get() != "\"\"").map(|text| line.body(text));
         match self.r#type {
             "thinking" => Some(Part::Reasoning { text: filled(self.thinking)? }),
@@ -47,7 +47,7 @@ impl Block<'_> {
         }
     }
 
-    pub(super) fn attachment(&self) -> Option<Part<Body>> {
+    pub fn attachment(&self) -> Option<Part<Body>> {
         Some(Part::Attachment { name: self.attachment_name()?.into() })
     }
 

@@ -122,7 +122,7 @@ struct Tree {
     summaries: Vec<(u64, String)>,
 }
 
-pub(super) fn survey(lines: &mut Lines) -> std::io::Result<Survey> {
+pub fn survey(lines: &mut Lines) -> std::io::Result<Survey> {
     let mut tree = Tree::default();
     lines.each(|line| tree.add(line))?;
     let summary = tree.summaries.drain(..).rfind(|(leaf, _)| tree.by_uuid.contains_key(leaf));
@@ -299,7 +299,7 @@ fn prompt(line: &Line, content: &[Block]) -> (Meaning, Vec<Part<Body>>) {
 }
 
 /// Claude Code adds instructions for its own model to what a tool returned.
-pub(super) fn drop_reminders(part: &mut Part) {
+pub fn drop_reminders(part: &mut Part) {
     if let Part::Tool(tool) = part {
         tool.result = tool.result.take().map(|result| without(&result, &["system-reminder"]).unwrap_or(result));
     }

@@ -68,7 +68,7 @@ struct Thread {
     calls: HashMap<u64, (usize, usize)>,
 }
 
-pub(super) fn survey(lines: &mut Lines) -> std::io::Result<Survey> {
+pub fn survey(lines: &mut Lines) -> std::io::Result<Survey> {
     let mut thread = Thread::default();
     lines.each(|line| thread.add(line))?;
     thread.settle_prompts();

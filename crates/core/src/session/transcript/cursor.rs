@@ -22,7 +22,7 @@ struct Said<'a> {
     content: Option<&'a RawValue>,
 }
 
-pub(super) fn survey(lines: &mut Lines) -> std::io::Result<Survey> {
+pub fn survey(lines: &mut Lines) -> std::io::Result<Survey> {
     let mut survey = Survey::default();
     lines.each(|line| {
         let entry: Entry = line.parse().ok_or(Skip::Unreadable)?;
@@ -48,7 +48,7 @@ pub(super) fn survey(lines: &mut Lines) -> std::io::Result<Survey> {
 }
 
 /// What the speaker said, if anything.
-pub(super) fn unwrapped(role: Speaker, text: &str) -> Option<String> {
+pub fn unwrapped(role: Speaker, text: &str) -> Option<String> {
     let said = match role {
         Speaker::Assistant => text.trim_end().trim_end_matches("[REDACTED]").trim().to_owned(),
         Speaker::User => {

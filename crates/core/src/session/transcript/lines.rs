@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, BufRead, Read};
 
+use base::text::json::mend_surrogates;
 use memchr::memmem::Finder;
 use once_cell::sync::Lazy;
 use serde_json::value::RawValue;
@@ -10,7 +11,6 @@ use serde_json::value::RawValue;
 use super::blocks;
 use super::source::Body;
 use crate::prelude::*;
-use crate::text::json::mend_surrogates;
 
 const MAX_LINE_BYTES: u64 = 64 * 1024 * 1024;
 
@@ -43,19 +43,19 @@ impl Skipped {
 }
 
 /// Why the reader of a format passed over a line.
-pub(super) enum Skip {
+pub enum Skip {
     Unreadable,
     Unknown,
 }
 
-pub(super) struct Lines<'a> {
+pub struct Lines<'a> {
     stream: Box<dyn BufRead + 'a>,
     buffer: Vec<u8>,
     offset: u64,
     pub skipped: Skipped,
 }
 
-pub(super) struct Line<'a> {
+pub struct Line<'a> {
     text: Cow<'a, str>,
     /// Where `text` lies in the source, if it lies there byte for byte.
     offset: Option<u64>,
@@ -97,7 +97,7 @@ impl<'a> Lines<'a> {
         };
         let bytes = self.buffer.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.buffer);
         let utf8 = encoding_rs::UTF_8.decode_without_bom_handling_and_without_replacement(bytes);
-        let mut text = utf8.unwrap_or_else(|| crate::text::decode(bytes).into());
+        let mut text = utf8.unwrap_or_else(|| base::text::decode(bytes).into());
         let is_repaired = mend_surrogates(&mut text);
         let offset = matches!(text, Cow::Borrowed(_)).then_some(start + (self.buffer.len() - bytes.len()) as u64);
         Ok(Some(Line { text, offset, is_repaired }))

@@ -8,7 +8,7 @@ mod claude;
 mod codex;
 mod cursor;
 mod lines;
-pub(super) mod own;
+pub mod own;
 mod plain;
 mod source;
 #[cfg(test)]
@@ -17,13 +17,14 @@ mod tests;
 use std::io::BufRead;
 
 use lines::Lines;
-pub use lines::Skipped;
 use serde::de::IgnoredAny;
 use source::Body;
-pub use source::{MAX_FILE_BYTES, Source};
 
 use super::message::{Detail, Message, Speaker, cut, headline};
 use crate::prelude::*;
+
+pub use lines::Skipped;
+pub use source::{MAX_FILE_BYTES, Source};
 
 /// How many lines may pass before one gives the format away.
 const LINES_TO_RECOGNISE: usize = 500;
@@ -84,7 +85,7 @@ impl Transcript {
         let Some((source, format, survey, skipped)) = survey(source)? else { return Ok(None) };
         if survey.is_subagent {
             fail!(
-                "transcript.subagent",
+                TranscriptSubagent,
                 "This is a subagent's part of a conversation. Import the conversation that started it.",
                 "这是子代理的对话片段。请导入发起它的那段对话。"
             );
@@ -92,7 +93,7 @@ impl Transcript {
         if !survey.messages.iter().any(|message| message.role == Speaker::User) {
             let problem = skipped.problem().map(|problem| format!(" {problem}")).unwrap_or_default();
             fail!(
-                "transcript.empty",
+                TranscriptEmpty,
                 "This transcript holds no message from a user.{problem}",
                 "这份对话记录中没有用户消息。{problem}"
             );
@@ -111,7 +112,7 @@ impl Transcript {
     pub fn require(source: Source) -> Result<Self> {
         Self::read(source)?.ok_or_else(|| {
             error!(
-                "transcript.unknown",
+                TranscriptUnknown,
                 "This is not a transcript of Claude Code, Codex, Cursor or Toolroom. Plain text needs lines that \
                  start with \"User:\" and \"Assistant:\".",
                 "这不是 Claude Code、Codex、Cursor 或 Toolroom 的对话记录。纯文本需要有以“用户：”和“助手：”开头的行。"

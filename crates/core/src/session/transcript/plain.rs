@@ -1,12 +1,12 @@
 //! Transcripts for people to read: Cursor's Markdown export, and any text that names its speakers.
 
+use base::text::without_colours;
 use once_cell::sync::Lazy;
 use regex::Regex;
 
 use super::{Skipped, Survey, TranscriptFormat, cursor};
 use crate::session::fences::fenced;
 use crate::session::message::{Message, Part, Speaker};
-use crate::text::without_colours;
 
 /// A document that names its first speaker any later only quotes a conversation.
 const MAX_LINES_OF_PREAMBLE: usize = 4;
@@ -30,7 +30,7 @@ struct Cue<'a> {
     rest: &'a str,
 }
 
-pub(super) fn survey(text: &str) -> Option<(TranscriptFormat, Survey, Skipped)> {
+pub fn survey(text: &str) -> Option<(TranscriptFormat, Survey, Skipped)> {
     let text = without_colours(text);
     let lines: Vec<&str> = text.split(['\n', '\r']).collect();
     let opening: Vec<&str> = lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty()).take(3).collect();

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::blocks;
-use crate::Error;
 use crate::prelude::*;
 
 const MIB: u64 = 1024 * 1024;
@@ -24,7 +23,7 @@ pub enum Source {
 
 /// The text of one part of a message.
 #[derive(Clone)]
-pub(super) enum Body {
+pub enum Body {
     Text(Box<str>),
     /// A JSON value in the source.
     At {
@@ -42,7 +41,7 @@ impl From<String> for Body {
 trait Seekable: Read + Seek {}
 impl<T: Read + Seek> Seekable for T {}
 
-pub(super) struct Bodies<'a> {
+pub struct Bodies<'a> {
     source: &'a Source,
     content: Box<dyn Seekable + 'a>,
 }
@@ -56,7 +55,7 @@ impl Source {
     }
 
     /// The content from its start, unpacked if need be.
-    pub(super) fn stream(&self) -> Result<Box<dyn BufRead + '_>> {
+    pub fn stream(&self) -> Result<Box<dyn BufRead + '_>> {
         const BUFFER_BYTES: usize = 128 * 1024;
         let (stored, is_packed) = self.stored()?;
         if !is_packed {
@@ -67,13 +66,13 @@ impl Source {
     }
 
     /// All of it as text, or `None` if it is too large to be anything but JSON lines.
-    pub(super) fn text(&self) -> Result<Option<String>> {
+    pub fn text(&self) -> Result<Option<String>> {
         let mut bytes = Vec::new();
         self.stream()?.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes).map_err(|cause| self.failure(cause))?;
-        Ok((bytes.len() as u64 <= MAX_TEXT_BYTES).then(|| crate::text::decode(&bytes)))
+        Ok((bytes.len() as u64 <= MAX_TEXT_BYTES).then(|| base::text::decode(&bytes)))
     }
 
-    pub(super) fn bodies(&self) -> Result<Bodies<'_>> {
+    pub fn bodies(&self) -> Result<Bodies<'_>> {
         let (mut content, is_packed) = self.stored()?;
         if is_packed {
             let mut unpacked = Vec::new();
@@ -83,15 +82,15 @@ impl Source {
         Ok(Bodies { source: self, content })
     }
 
-    pub(super) fn failure(&self, cause: io::Error) -> Error {
+    pub fn failure(&self, cause: io::Error) -> Error {
         if cause.kind() == io::ErrorKind::FileTooLarge {
             return error!(
-                "limit.exceeded",
+                LimitExceeded,
                 "A transcript can be at most 4 GiB, or 512 MiB if it comes compressed.",
                 "对话记录最大为 4 GiB；压缩文件解压后最大为 512 MiB。"
             );
         }
-        error!("transcript.unreadable", "The file could not be read: {cause}", "无法读取文件：{cause}")
+        error!(TranscriptUnreadable, "The file could not be read: {cause}", "无法读取文件：{cause}")
     }
 
     /// The bytes as they are stored, and whether they are compressed.
@@ -130,7 +129,7 @@ impl<R: Read> Read for Unpacked<R> {
 }
 
 impl Bodies<'_> {
-    pub(super) fn load(&mut self, body: &Body) -> Result<String> {
+    pub fn load(&mut self, body: &Body) -> Result<String> {
         let (offset, length) = match body {
             Body::Text(text) => return Ok(text.to_string()),
             Body::At { offset, length } => (*offset, *length as usize),
@@ -138,7 +137,7 @@ impl Bodies<'_> {
         let mut json = vec![0; length];
         let read = self.content.seek(SeekFrom::Start(offset)).and_then(|_| self.content.read_exact(&mut json));
         read.map_err(|cause| self.source.failure(cause))?;
-        let changed = |_| error!("file.changed", "The file changed while it was read.", "文件在读取过程中被修改。");
+        let changed = |_| error!(FileChanged, "The file changed while it was read.", "文件在读取过程中被修改。");
         Ok(blocks::text_of(serde_json::from_slice(&json).map_err(changed)?))
     }
 }

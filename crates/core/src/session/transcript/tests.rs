@@ -8,14 +8,14 @@ use crate::session::message::{Detail, Message, Part};
 use crate::testing::seeded;
 
 fn fixture(name: &str) -> Vec<u8> {
-    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/session/transcript/fixtures").join(name)).unwrap()
+    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/transcripts").join(name)).unwrap()
 }
 
 fn cases() -> serde_json::Map<String, Value> {
     serde_json::from_slice(&fixture("expected.json")).unwrap()
 }
 
-fn try_read(bytes: impl AsRef<[u8]>) -> crate::Result<Transcript> {
+fn try_read(bytes: impl AsRef<[u8]>) -> base::Result<Transcript> {
     Transcript::require(Source::Bytes(bytes.as_ref().into()))
 }
 

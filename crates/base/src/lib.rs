@@ -1,0 +1,23 @@
+//! What any program might need: text, paths, processes, archives and the error type.
+
+#[macro_use]
+pub mod error;
+
+pub mod archive;
+pub mod disk;
+mod env;
+pub mod fault;
+pub mod process;
+pub mod search;
+pub mod text;
+
+pub use env::Env;
+pub use error::{Code, Error, Result};
+
+pub mod prelude {
+    pub use serde::{Deserialize, Serialize};
+    pub use ts_rs::TS;
+
+    pub use crate::error::{AtPath, Code, Error, Result};
+    pub use crate::text::Text;
+}

@@ -1,0 +1,11 @@
+//! Full-text search: one way to read a query and to show a match, for conversations, memories and skills.
+
+mod query;
+mod snippet;
+#[cfg(test)]
+mod tests;
+mod words;
+
+pub use query::Query;
+pub use snippet::Snippet;
+pub use words::spaced;

@@ -1,0 +1,113 @@
+//! A conversation's start and end: what it begins with, and all that is stored for it.
+
+use kernel::audience::{Loaded, standing};
+use kernel::items::scenes;
+use kernel::layers::conversation::{Conversation, root};
+use kernel::layers::real_folder;
+use kernel::names::Depth;
+
+use super::{costs, held_back};
+use crate::prelude::*;
+
+/// What the host says about an agent that it has just created or resumed.
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct Opened {
+    session: String,
+    cwd: Option<String>,
+    /// The conversation that it was delegated by or forked from.
+    parent: Option<String>,
+    is_subagent: bool,
+    /// Nothing has been said in it yet.
+    is_blank: bool,
+    role: Option<kernel::layers::Role>,
+}
+
+/// It needs no write: what it learns holds at once, and is saved when the database takes it.
+pub fn open(call: &Call, opened: Opened) -> Result<()> {
+    let (unsaved, session) = (call.room.unsaved(), &opened.session);
+    if let Some(known) = call.read(|view| view.get::<Conversation>(session))? {
+        return unsaved.keep(session, &known);
+    }
+    let id = LayerId::Session(session.clone());
+    let (stored, first) = call.read(|view| {
+        let stored = view.get::<Layer>(&id.key())?;
+        let mut first = stored.clone().unwrap_or_default();
+        match &opened.parent {
+            _ if opened.is_subagent => {}
+            Some(source) => inherit(view, source, session)?,
+            None if opened.is_blank => prepare(view, &LayerRef::from(&id).in_folder(opened.cwd.clone()), &mut first)?,
+            None => {}
+        }
+        Ok((stored, first))
+    })?;
+    let Opened { session, cwd, parent, is_subagent, role, .. } = opened;
+    let folder = cwd.map(|cwd| real_folder(cwd.as_ref()));
+    unsaved.keep(&session, &Conversation { folder, parent: parent.filter(|_| is_subagent), role })?;
+    let upkeep = || match stored {
+        Some(stored) if stored != first => call.commit(|tx| tx.put(&id.key(), &first)),
+        _ => kernel::history::expire(call),
+    };
+    if first != Layer::default() {
+        unsaved.hold(Layer::KIND, &id.key(), serde_json::to_value(&first)?);
+    }
+    if call.room.try_saving() {
+        upkeep().unwrap_or_else(|failure| call.room.report(failure));
+    }
+    Ok(())
+}
+
+/// A fork starts with its source's layer and budget. Its history holds the source's searches, so it has what they loaded.
+fn inherit(view: &View, source: &str, fork: &str) -> Result<()> {
+    let [from, to] = [root(view, source)?.0, fork.to_owned()].map(|id| LayerId::Session(id).key());
+    let of_layer = costs::RECORDS.into_iter().chain([Layer::KIND]).map(|kind| (kind, &*from, &*to));
+    for (kind, from, to) in of_layer.chain([(Loaded::KIND, source, fork)]) {
+        view.get_raw(kind, from)?.into_iter().for_each(|value| view.room.unsaved().hold(kind, to, value));
+    }
+    Ok(())
+}
+
+/// Gives a blank conversation the scene that `DSH_TOOLROOM_SCENE` names, unless it has one, and its pin.
+fn prepare(view: &View, place: &LayerRef, layer: &mut Layer) -> Result<()> {
+    let settings = view.settings()?;
+    let has_layer = settings.scope == Depth::Conversation;
+    match view.room.home.var("DSH_TOOLROOM_SCENE").map(str::trim) {
+        Some(_) if !has_layer => view.room.report(error!(
+            SceneOutOfScope,
+            "DSH_TOOLROOM_SCENE has no effect: the Scope setting does not let a conversation have its own scene.",
+            "DSH_TOOLROOM_SCENE 未生效：当前的作用范围设置不允许对话拥有自己的场景。"
+        )),
+        Some(name) => match scenes::require(view, name) {
+            Ok(_) if layer.entered.is_none() && !layer.locked => layer.enter(name),
+            Ok(_) => {}
+            Err(failure) => view.room.report(failure),
+        },
+        None => {}
+    }
+    if settings.pin_new_conversations && has_layer && layer.snapshot.is_none() {
+        layer.snapshot = Some(inventory::snapshot(view, place, layer)?);
+    }
+    Ok(())
+}
+
+/// Drops all that is stored for a conversation that has been deleted for good. Its lock goes with it.
+pub fn erase(tx: &mut Tx, id: &str) -> Result<()> {
+    tx.room.unsaved().release::<Conversation>(id);
+    tx.delete::<Conversation>(id)?;
+    tx.delete::<Loaded>(id)?;
+    costs::forget(tx, &LayerId::Session(id.to_owned()))?;
+    tx.delete::<Layer>(&LayerId::Session(id.to_owned()).key())
+}
+
+#[derive(Deserialize, TS)]
+pub struct ClosedAgent {
+    session: String,
+}
+
+pub fn close(call: &Call, ClosedAgent { session }: ClosedAgent) -> Result<()> {
+    standing::forget(call.room, &session);
+    call.room.unsaved().release::<Conversation>(&session);
+    held_back::note(call.room, session, None);
+    Ok(())
+}

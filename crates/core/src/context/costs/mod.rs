@@ -1,0 +1,33 @@
+//! What each item costs in tokens, how much it is used, and what to do about the difference.
+
+mod advice;
+mod items;
+mod limit;
+pub mod overview;
+#[cfg(test)]
+mod tests;
+mod usage;
+
+pub use limit::{Budget, BudgetApply, RECORDS, apply, carry_moves, forget, is_due};
+pub use usage::carry_uses;
+
+use crate::prelude::*;
+
+pub fn ops() -> Vec<Op> {
+    vec![
+        Op::read("context.get", "Shows what the model is given in a layer, and what each part costs.", overview::get),
+        Op::read(
+            "context.total",
+            "Tells what a layer's set-up adds to each request, or a scene would.",
+            overview::total,
+        ),
+        Op::read("context.costs", "Tells what each item of a kind costs while on, and its uses.", overview::costs),
+        Op::write("context.trim", "Follows a piece of advice from `context.get`.", advice::follow),
+        Op::task("budget.set", "Sets or lifts a layer's budget for MCP servers, and applies it.", limit::set).writes(),
+        Op::task("budget.apply", "Moves servers to on demand until a conversation's budgets hold.", limit::apply)
+            .writes()
+            .impatient()
+            .internal(),
+        Op::task("usage.record", "Counts a use of a tool, a skill or a persona.", usage::record).internal(),
+    ]
+}

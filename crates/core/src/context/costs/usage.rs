@@ -1,0 +1,112 @@
+//! How often each tool, skill and persona is used. The counts stay in `cache.db` and hold no argument or result.
+
+use std::collections::HashMap;
+
+use kernel::names::Rename;
+use rusqlite::params;
+
+use crate::kinds::mcp::{MCP, MCP_TOOL};
+use crate::kinds::own_tools::MODEL_TOOL;
+use crate::kinds::persona::PERSONA;
+use crate::kinds::skill::SKILL;
+use crate::prelude::*;
+
+pub const RECENT_DAYS: i64 = 30;
+const DAY_SECONDS: i64 = 24 * 60 * 60;
+
+/// Days are counted from 1970.
+pub const TABLES: &str = "
+    CREATE TABLE IF NOT EXISTS uses (
+        kind TEXT NOT NULL, id TEXT NOT NULL, day INTEGER NOT NULL, count INTEGER NOT NULL, PRIMARY KEY (kind, id, day)
+    ) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS uses_counted_since AS SELECT unixepoch() / 86400 AS day;
+";
+
+#[derive(Debug, Clone, Copy, Default, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Uses {
+    pub uses: u32,
+    /// In the last 30 days.
+    pub recent_uses: u32,
+}
+
+pub struct Usage {
+    counts: HashMap<(KindId, String), Uses>,
+    /// For how long uses have been counted.
+    pub days: i64,
+}
+
+fn today() -> i64 {
+    jiff::Timestamp::now().as_second() / DAY_SECONDS
+}
+
+impl Usage {
+    pub fn load(room: &Toolroom) -> Result<Self> {
+        room.cache(TABLES, |sql| {
+            let mut query =
+                sql.prepare_cached("SELECT kind, id, sum(count), sum(count * (day > ?1)) FROM uses GROUP BY 1, 2")?;
+            let mut rows = query.query([today() - RECENT_DAYS])?;
+            let mut counts = HashMap::new();
+            while let Some(row) = rows.next()? {
+                let kind = serde_json::from_value(row.get::<_, String>(0)?.into())?;
+                counts.insert((kind, row.get(1)?), Uses { uses: row.get(2)?, recent_uses: row.get(3)? });
+            }
+            let since: i64 = sql.query_row("SELECT day FROM uses_counted_since", [], |row| row.get(0))?;
+            Ok(Self { counts, days: today() - since })
+        })
+    }
+
+    pub fn of(&self, kind: KindId, id: &str) -> Uses {
+        self.counts.get(&(kind, id.to_owned())).copied().unwrap_or_default()
+    }
+}
+
+/// A renamed item must not pass for an unused one. The old counts stay, as the rename may be undone.
+pub fn carry_uses(view: &mut Tx, Rename { kind, from, to }: &Rename) -> Result<()> {
+    let copy = "REPLACE INTO uses SELECT kind, ?4 || substr(id, length(?3) + 1), day, count FROM uses
+        WHERE (kind = ?1 AND id = ?3) OR (kind = ?2 AND substr(id, 1, length(?3) + 1) = ?3 || '/')";
+
+    if !view.is_rehearsal() {
+        let values = params![kind.key, kind.part().map(|part| part.key), from, to];
+        let copied = view.room.cache(TABLES, |sql| Ok(sql.execute(copy, values).map(drop)?));
+        copied.unwrap_or_else(|failure| view.room.report(failure));
+    }
+    Ok(())
+}
+
+/// A tool call that succeeded, with the two arguments that may name a skill or a persona.
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct ToolUse {
+    session: String,
+    tool: String,
+    name: Option<String>,
+    agent: Option<String>,
+}
+
+pub fn record(call: &Call, ToolUse { session, tool, name, agent }: ToolUse) -> Result<()> {
+    let mut used = Vec::new();
+    match tool.as_str() {
+        crate::kinds::skill::SKILL_TOOL => used.extend(name.map(|name| (SKILL, name))),
+        crate::kinds::persona::RUN_TOOL => used.extend(agent.map(|name| (PERSONA, name))),
+        tool if tool.starts_with("mcp__") => used = call.read(|view| server_tool(view, &session, tool))?,
+        _ => {}
+    }
+    if crate::kinds::own_tools::names().any(|name| name == tool) {
+        used.push((MODEL_TOOL, tool));
+    }
+    let count = "INSERT INTO uses VALUES (?1, ?2, ?3, 1) ON CONFLICT DO UPDATE SET count = count + 1";
+    used.iter().try_for_each(|(kind, id)| {
+        call.room.cache(TABLES, |sql| Ok(sql.execute(count, params![kind.key, id, today()]).map(drop)?))
+    })
+}
+
+/// The host's name for a tool may be cut and hashed, so it is looked up rather than taken apart.
+fn server_tool(view: &View, session: &str, host_name: &str) -> Result<Vec<(KindId, String)>> {
+    for server in crate::kinds::mcp::known(view, &Audience::load(view, session)?.resolver)? {
+        if let Some(tool) = server.tools.iter().find(|tool| tool.host_name == host_name) {
+            return Ok(vec![(MCP_TOOL, format!("{}/{}", server.name, tool.name)), (MCP, server.name)]);
+        }
+    }
+    Ok(Vec::new())
+}

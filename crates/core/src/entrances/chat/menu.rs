@@ -1,0 +1,169 @@
+//! The rows of the `/` menu, and what picking one does.
+
+use kernel::layers::Reason;
+use kernel::operations::layers::{SwitchSet, SwitchTo, set_switch};
+
+use super::catalog::{self, Item, ItemKind};
+use super::surfaces::Surfaces;
+use crate::kinds::prompt::QUICK_PROMPT;
+use crate::kinds::prompt::preset::{self, PresetUse};
+use crate::prelude::*;
+use crate::scene::entering::{self, SceneEnter};
+
+/// The host draws every row that it is given. Typing narrows a longer list.
+const MAX_ROWS: usize = 200;
+
+pub fn ops() -> Vec<Op> {
+    vec![
+        Op::task("menu.get", "Returns the top of the / menu: a summary of each domain, and the quick prompts.", top),
+        Op::task("menu.list", "Lists one domain's rows in the / menu.", list),
+        Op::task("menu.pick", "Turns an item on or off, or enters or leaves a scene or a preset.", pick).writes(),
+    ]
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct MenuTop {
+    domains: Vec<MenuDomain>,
+    quick_prompts: Vec<MenuPrompt>,
+}
+
+#[derive(Serialize, TS)]
+struct MenuDomain {
+    #[ts(as = "ItemKind")]
+    kind: KindId,
+    summary: Text,
+}
+
+#[derive(Serialize, TS)]
+struct MenuPrompt {
+    name: String,
+    description: String,
+    body: String,
+}
+
+fn top(call: &Call, InLayer { layer }: InLayer) -> Result<MenuTop> {
+    let (layer, surfaces) = (layer.unwrap_or_default(), call.read(Surfaces::load)?);
+    let mut top = MenuTop { domains: Vec::new(), quick_prompts: Vec::new() };
+    let mut kinds: Vec<_> = KindId::all().filter(|kind| surfaces.tools_menu && kind.menu_rank.is_some()).collect();
+    kinds.sort_by_key(|kind| kind.menu_rank);
+    for kind in kinds {
+        // One domain that cannot be read must not take the others out of the menu.
+        top.domains
+            .push(MenuDomain { kind, summary: summary(call, &layer, kind).unwrap_or_else(|failure| failure.message) });
+    }
+    if surfaces.quick_prompts {
+        let on = catalog::rows(call, &layer, QUICK_PROMPT)
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|row| row.state == State::On);
+        top.quick_prompts = on.map(|row| MenuPrompt { name: row.id, description: row.note, body: row.text }).collect();
+    }
+    Ok(top)
+}
+
+fn summary(call: &Call, layer: &LayerRef, kind: KindId) -> Result<Text> {
+    if !kind.has_switch() {
+        return Ok(match catalog::items(call, layer, kind)?.into_iter().find(|item| item.state == State::On) {
+            Some(Item { title, .. }) => text!("now: {title}", "当前：{title}"),
+            None => text!("now: none", "当前：无"),
+        });
+    }
+    let here = call.read(|view| Resolver::load(view, layer))?;
+    let mut items = call.read(|view| kind.handler().items(view, &here))?;
+    items.retain(|item| here.is_in_effect(kind, &item.id));
+    let count = |state| items.iter().filter(|item| item.decision.state == state).count();
+    Ok(match (count(State::On), count(State::OnDemand), count(State::Off)) {
+        (0, 0, 0) => text!("none yet", "暂无"),
+        (on, 0, off) => text!("{on} on / {off} off", "{on} 开 / {off} 关"),
+        (on, lazy, off) => text!("{on} on / {lazy} on demand / {off} off", "{on} 开 / {lazy} 按需 / {off} 关"),
+    })
+}
+
+#[derive(Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+struct MenuList {
+    layer: Option<LayerRef>,
+    #[ts(as = "ItemKind")]
+    kind: KindId,
+    query: Option<String>,
+}
+
+fn list(call: &Call, MenuList { layer, kind, query }: MenuList) -> Result<Page<Item>> {
+    let (layer, query) = (layer.unwrap_or_default(), query.unwrap_or_default());
+    let mut items = catalog::matching(catalog::items(call, &layer, kind)?, &query);
+    // No switch would bring in what belongs to a scene that is not entered.
+    let here = call.read(|view| Resolver::load(view, &layer))?;
+    items.retain(|item| here.is_in_effect(kind, &item.id));
+    let total = items.len();
+    let mut groups: Vec<String> = Vec::new();
+    for item in &items {
+        if !groups.contains(&item.group) {
+            groups.push(item.group.clone());
+        }
+    }
+    // Each group gets its share of the rows, so that a large one does not push the others out.
+    let mut room = vec![(MAX_ROWS / groups.len().max(1)).max(1); groups.len()];
+    let place = |item: &Item| groups.iter().position(|group| *group == item.group);
+    items.retain(|item| {
+        let left = &mut room[place(item).unwrap_or_default()];
+        total <= MAX_ROWS || std::mem::replace(left, left.saturating_sub(1)) > 0
+    });
+    if let Some(source) = kind.source {
+        let sources = catalog::items(call, &layer, source)?;
+        // While the user types, Enter must reach the best match and not its whole source.
+        let headers = sources.iter().filter(|source| query.is_empty() && place(source).is_some());
+        items.splice(0..0, headers.cloned());
+        items.sort_by_key(place);
+        for item in &mut items {
+            let source = sources.iter().find(|source| source.id == item.group);
+            item.group = source.map_or_else(|| item.group.clone(), |source| source.title.clone());
+        }
+    } else {
+        items.sort_by_key(place);
+    }
+    items.iter_mut().for_each(|item| item.note = catalog::shortened(&item.note));
+    Ok(Page { total, items })
+}
+
+#[derive(Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct MenuPick {
+    pub layer: Option<LayerRef>,
+    #[ts(as = "ItemKind")]
+    pub kind: KindId,
+    pub id: String,
+    pub on: bool,
+}
+
+pub fn pick(call: &Call, MenuPick { layer, kind, id, on }: MenuPick) -> Result<Receipt> {
+    match (kind.has_switch(), kind == SCENE, on) {
+        (true, ..) => {
+            let state =
+                if on { way_to_turn_on(call, &layer.clone().unwrap_or_default(), kind, &id)? } else { SwitchTo::Off };
+            call.run(set_switch, SwitchSet { layer, kind, ids: vec![id], state })
+        }
+        (_, true, true) => call.run(entering::enter, SceneEnter { name: id, layer }),
+        (_, true, false) => call.run(entering::leave, InLayer { layer }),
+        (_, false, _) => call.run(preset::choose, PresetUse { layer, name: on.then_some(id), inherit: None }),
+    }
+}
+
+/// Two picks must lead back to the start, so what was on demand before it was turned off is on demand again.
+fn way_to_turn_on(call: &Call, layer: &LayerRef, kind: KindId, id: &str) -> Result<SwitchTo> {
+    let inherited = call.rehearse(|tx| {
+        Layer::update(tx, &layer.id(tx)?, |layer| layer.writable().set(kind, id, None))?;
+        Ok(kind.handler().items(tx, &Resolver::load(tx, layer)?)?.into_iter().find(|item| item.id == id))
+    })?;
+    match inherited.map(|item| item.decision) {
+        Some(Decision { reason: Reason::Block, .. }) => fail!(
+            SwitchBlocked,
+            "\"{id}\" is off everywhere. Lift that in the Tools panel first.",
+            "“{id}”已被处处关闭。请先在“工具”面板中解除。"
+        ),
+        Some(Decision { state: State::OnDemand, .. }) => Ok(SwitchTo::Inherit),
+        _ => Ok(SwitchTo::On),
+    }
+}

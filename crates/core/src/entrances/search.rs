@@ -1,0 +1,147 @@
+//! The `search` operation. Conversations come from the index; memories and skills are few, and are read as they are.
+
+use base::search::{Query, Snippet};
+use kernel::items::Row;
+
+use crate::prelude::*;
+use crate::session::index::{self, IndexProgress, Patience};
+use crate::session::{SessionFilter, SessionRow, rows_for};
+
+const DEFAULT_LIMIT: usize = 50;
+const MAX_QUERY_CHARS: usize = 256;
+
+pub fn ops() -> Vec<Op> {
+    vec![Op::task("search", "Searches the text of conversations, memories and skills, the best first.", search)]
+}
+
+/// Conversations, or a kind whose texts are searched.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "&str")]
+pub struct SearchKind(pub Option<KindId>);
+
+const SESSION: SearchKind = SearchKind(None);
+
+impl SearchKind {
+    pub fn all() -> impl Iterator<Item = Self> {
+        [SESSION].into_iter().chain(
+            Vec::from_iter(KindId::all())
+                .into_iter()
+                .rev()
+                .filter(|kind| kind.is_searched)
+                .map(|kind| Self(Some(kind))),
+        )
+    }
+
+    pub fn key(self) -> &'static str {
+        self.0.map_or("session", |kind| kind.0.key)
+    }
+}
+
+impl From<SearchKind> for &str {
+    fn from(kind: SearchKind) -> Self {
+        kind.key()
+    }
+}
+
+impl TryFrom<String> for SearchKind {
+    type Error = String;
+
+    fn try_from(key: String) -> Result<Self, String> {
+        Self::all().find(|kind| kind.key() == key).ok_or_else(|| format!("unknown kind `{key}`, expected {}", keys()))
+    }
+}
+
+fn keys() -> String {
+    SearchKind::all().map(|kind| format!("{:?}", kind.key())).collect::<Vec<_>>().join(" | ")
+}
+
+kernel::registered_type!(SearchKind, "SearchKind", keys());
+
+#[derive(Default, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct Search {
+    pub query: String,
+    /// All of them, unless given.
+    pub kinds: Option<Vec<SearchKind>>,
+    /// These narrow down conversations. A project also adds its own skills.
+    #[serde(flatten)]
+    pub filter: SessionFilter,
+    /// Here the limit is 50 unless given.
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+#[derive(Serialize, TS)]
+pub struct SearchHit {
+    pub kind: SearchKind,
+    pub id: String,
+    pub title: String,
+    #[serde(flatten)]
+    pub snippet: Snippet,
+    session: Option<SessionRow>,
+}
+
+#[derive(Serialize, TS)]
+pub struct SearchResults {
+    #[serde(flatten)]
+    pub page: Page<SearchHit>,
+    /// Set while some conversations are not indexed yet. Only the panel gets such an early answer.
+    indexing: Option<IndexProgress>,
+}
+
+/// A match whose snippet is cut only if it makes the page.
+enum Candidate {
+    Session(index::Found),
+    Item(SearchKind, Row),
+}
+
+pub fn search(call: &Call, args: Search) -> Result<SearchResults> {
+    if args.query.trim().is_empty() || args.query.chars().count() > MAX_QUERY_CHARS {
+        fail!(
+            ArgsInvalid,
+            "Type 1 to {MAX_QUERY_CHARS} characters to search for.",
+            "请输入 1 到 {MAX_QUERY_CHARS} 个字符进行搜索。"
+        );
+    }
+    let query = Query::new(&args.query);
+    let wants = |kind| args.kinds.as_ref().is_none_or(|kinds| kinds.contains(&kind));
+    let (mut ranked, mut indexing) = (Vec::new(), None);
+    if wants(SESSION) {
+        indexing = index::refresh(call, Patience::of(call))?;
+        let found = match index::require_logs(call.room) {
+            Ok(()) => index::find(call.room, &query, &args.filter)?,
+            Err(_) if SearchKind::all().skip(1).any(wants) => Vec::new(),
+            Err(refusal) => return Err(refusal),
+        };
+        ranked.extend(found.into_iter().map(Candidate::Session).enumerate());
+    }
+    let layer = LayerRef::default().in_folder(args.filter.project.clone());
+    for (kind, of) in SearchKind::all().filter(|kind| wants(*kind)).filter_map(|kind| Some((kind, kind.0?))) {
+        let mut found = call.read(|view| of.handler().rows(view, &Resolver::load(view, &layer)?))?;
+        found.retain(|Row { id, keywords, text, .. }| query.matches(&[id, keywords, text]));
+        found.sort_by_cached_key(|row| !query.matches(&[&row.id]));
+        ranked.extend(found.into_iter().map(|row| Candidate::Item(kind, row)).enumerate());
+    }
+    // Scores of different kinds do not compare, so the kinds take turns.
+    ranked.sort_by_key(|(rank, _)| *rank);
+    let Page { total, items } =
+        Paging { limit: args.paging.limit.or(Some(DEFAULT_LIMIT)), ..args.paging }.cut(ranked)?;
+
+    let (mut hits, mut entries) = (Vec::new(), Vec::new());
+    for (_, candidate) in items {
+        let (kind, id, snippet) = match candidate {
+            Candidate::Item(kind, Row { id, text, .. }) => (kind, id, query.snippet(&text)),
+            Candidate::Session(found) => {
+                let Some((entry, snippet)) = index::snippet(call.room, &query, &found)? else { continue };
+                let id = entry.id.clone();
+                entries.push(entry);
+                (SESSION, id, snippet)
+            }
+        };
+        hits.push(SearchHit { kind, title: id.clone(), id, snippet, session: None });
+    }
+    for (hit, row) in hits.iter_mut().filter(|hit| hit.kind == SESSION).zip(rows_for(call, entries)?) {
+        (hit.title, hit.session) = (row.title.clone(), Some(row));
+    }
+    Ok(SearchResults { page: Page { total, items: hits }, indexing })
+}

@@ -1,0 +1,143 @@
+//! Finding out whether a server works: by a handshake, or without starting anything.
+
+use std::time::Duration;
+
+use serde_json::{Map, Value};
+
+use super::catalog::{self, Origin, Source};
+use super::launch::Surroundings;
+use super::pasting::{PasteSource, ServerPick};
+use super::saving::{Edited, host_name};
+use super::seen::{self, KnownTool};
+use super::{Transport, live, probe, row_config, running};
+use crate::prelude::*;
+
+const MAX_TIMEOUT_MS: u64 = 300_000;
+
+#[derive(Default, Deserialize, TS)]
+#[ts(
+    type = "{ name?: string, layer?: LayerRef, timeoutMs?: number, note?: string, source?: PasteSource, pick?: ServerPick } \
+             & Partial<ServerDefinition>"
+)]
+pub struct ServerTest {
+    /// Of a saved server, whose fields the given ones replace, or of a new one.
+    pub name: Option<String>,
+    pub layer: Option<LayerRef>,
+    #[serde(rename = "timeoutMs")]
+    pub timeout_ms: Option<u64>,
+    /// Tests one of the servers in pasted text instead.
+    pub source: Option<PasteSource>,
+    pub pick: Option<ServerPick>,
+    #[serde(flatten)]
+    pub fields: Map<String, Value>,
+}
+
+#[derive(Serialize, TS)]
+#[ts(optional_fields)]
+pub struct ServerTested {
+    pub connected: bool,
+    pub tools: Vec<KnownTool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problem: Option<Text>,
+    /// The kind of problem, such as `mcp.not-found` or `mcp.sign-in`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    code: Option<Code>,
+}
+
+pub fn test(
+    call: &Call,
+    ServerTest { name, layer, timeout_ms, source, pick, mut fields }: ServerTest,
+) -> Result<ServerTested> {
+    if timeout_ms.is_some_and(|ms| !(1..=MAX_TIMEOUT_MS).contains(&ms)) {
+        fail!(
+            ArgsInvalid,
+            "timeoutMs must be from 1 to {MAX_TIMEOUT_MS}.",
+            "timeoutMs 须在 1 到 {MAX_TIMEOUT_MS} 之间。"
+        );
+    }
+    fields.retain(|key, _| key != "note" && key != "isNew");
+    let pasted = source.zip(pick).map(|(source, pick)| pick.among(&source.parse()?.servers)).transpose()?;
+    let name = pasted
+        .as_ref()
+        .map_or_else(|| host_name(name.as_deref().unwrap_or("server")), |draft| Ok(draft.host_name()))?;
+    let (saved, edited, folder) = call.read(|view| {
+        let saved = if fields.is_empty() && pasted.is_none() {
+            Some(catalog::get(view, &name)?)
+        } else {
+            catalog::find(view, &name)?
+        };
+        let edited = match &pasted {
+            Some(draft) => Some(draft.settled()?),
+            None if fields.is_empty() => None,
+            None => Some(Edited::new(view, &name, saved.as_ref(), fields)?),
+        };
+        let is_unchanged = |new: &Edited| {
+            saved.as_ref().is_some_and(|old| old.definition(view).is_ok_and(|old| old == new.definition))
+        };
+        let edited = edited.filter(|edited| !is_unchanged(edited));
+        Ok((saved, edited, layer.unwrap_or_default().chain(view)?.1))
+    })?;
+
+    let folder = folder.as_deref();
+    let (shown, launch) = match (&edited, &saved) {
+        (Some(Edited { definition, known }), saved) => {
+            let launch = match saved.as_ref().map(|saved| &saved.source) {
+                Some(Source::Row { config, .. }) if row_config::has_code(config) && pasted.is_none() => {
+                    running::launch_row(call, &name, &row_config::write(config, &name, definition)?)
+                }
+                _ => Surroundings::of(call, definition, folder)?.launch(definition, known),
+            };
+            (definition.split_with(known).0, launch)
+        }
+        (None, Some(saved)) => (saved.shown.clone(), running::launch(call, saved, folder)),
+        (None, None) => unreachable!("a name without fields must be a saved server's"),
+    };
+    let timeout = timeout_ms.map_or(probe::DEFAULT_TIMEOUT, Duration::from_millis);
+    let outcome = launch.and_then(|launch| probe::run(call, &name, &launch, timeout));
+    if let Err(cancelled) = &outcome
+        && cancelled.code == Code::JobCancelled
+    {
+        return Err(cancelled.clone());
+    }
+    if let Some(saved) = saved.filter(|_| edited.is_none()) {
+        live::set_diagnosis(call.room, &saved, outcome.as_ref().err().map(|failure| failure.message.clone()));
+    }
+    Ok(match outcome {
+        Ok(mut offer) => {
+            // How instructions reach the model is up to the host, so only its own client can tell.
+            offer.instructions = seen::get(call.room, &name, &shown)?.unwrap_or_default().instructions;
+            seen::put(call.room, &name, &shown, &offer)?;
+            ServerTested { connected: true, tools: offer.tools.to_vec(), problem: None, code: None }
+        }
+        Err(Error { code, message }) => {
+            ServerTested { connected: false, tools: Vec::new(), problem: Some(message), code: Some(code) }
+        }
+    })
+}
+
+/// What would keep a server from starting: a missing secret, variable, file or command. Nothing is run.
+pub fn problems(view: &View) -> Result<Vec<Error>> {
+    let home = &view.room.home;
+    let surroundings = Surroundings { home, workspace: None, credentials: Default::default() };
+    let mut problems = Vec::new();
+    for entry in catalog::all(view)?.into_iter().filter(|entry| !entry.marks.archived && entry.origin != Origin::Host) {
+        if matches!(&entry.source, Source::Row { config, disabled, .. } if *disabled || row_config::has_code(config)) {
+            continue;
+        }
+        let checked =
+            entry.definition(view).and_then(|definition| surroundings.launch(&definition, &[])).and_then(|launch| {
+                if launch.definition.transport == Transport::Stdio {
+                    probe::locate(home, &launch).map(drop)
+                } else {
+                    Ok(())
+                }
+            });
+        if let Some(Error { code, message: Text { en, zh } }) =
+            checked.err().filter(|failure| failure.code != Code::McpNeedsWorkspace)
+        {
+            let name = entry.name;
+            problems.push(Error { code, message: text!("Server \"{name}\": {en}", "服务器“{name}”：{zh}") });
+        }
+    }
+    Ok(problems)
+}

@@ -1,0 +1,185 @@
+//! From a definition to what is started: placeholders resolved, and the bridge put in between where one is needed.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use base64::Engine;
+
+use super::definition::{Definition, Transport, is_web_address};
+use super::placeholder::{self, Piece, Placeholder};
+use crate::prelude::*;
+
+const BRIDGE: &str = "mcp-remote@0.18.3";
+
+pub struct Launch {
+    /// As the probe starts it.
+    pub definition: Definition,
+    /// As the host's client starts it.
+    pub mounted: Definition,
+    /// What must not show in the server's or the host's words about it.
+    pub secrets: Vec<String>,
+}
+
+/// Where placeholders get their values.
+pub struct Surroundings<'a> {
+    pub home: &'a Home,
+    pub workspace: Option<&'a Path>,
+    /// The host's stored credentials, which beat the environment.
+    pub credentials: HashMap<String, String>,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn of(call: &'a Call, definition: &Definition, workspace: Option<&'a Path>) -> Result<Self> {
+        let names: Vec<_> = definition.variables().into_iter().filter(|name| placeholder::is_variable(name)).collect();
+        let asks = call.has_host() && !names.is_empty();
+        let credentials = if asks { call.ask(super::running::ReadCredentials { names })? } else { HashMap::new() };
+        Ok(Self { home: &call.room.home, workspace, credentials })
+    }
+
+    pub fn launch(&self, definition: &Definition, known: &[String]) -> Result<Launch> {
+        let mut secrets = known.to_vec();
+        let mut resolved = definition.try_map(|_, text| {
+            let piece = |piece| match piece {
+                Piece::Literal(text) => Ok(text.to_owned()),
+                Piece::Placeholder(placeholder, _) => self.value(placeholder, &mut secrets),
+            };
+            placeholder::pieces(text).into_iter().map(piece).collect::<Result<String>>()
+        })?;
+        for path in [&mut resolved.command, &mut resolved.cwd, &mut resolved.env_file] {
+            *path = self.home.expand(path).to_string_lossy().into_owned();
+        }
+        if !resolved.env_file.is_empty() {
+            let from_file = super::env_file::parse(&self.read(&Path::new(&resolved.cwd).join(&resolved.env_file))?);
+            resolved.env = from_file.into_iter().chain(resolved.env).collect();
+        }
+        if resolved.transport != Transport::Stdio && !is_web_address(&resolved.url) {
+            fail!(
+                McpInvalid,
+                "With its variables filled in, the URL is not a web address.",
+                "代入变量后，URL 不是有效的网址。"
+            );
+        }
+        secrets.extend(resolved.split().1.into_iter().map(|secret| secret.value));
+        let resolved = login_as_header(resolved);
+        Ok(Launch {
+            definition: bridged(resolved.clone(), Purpose::Probe),
+            mounted: bridged(resolved, Purpose::Mount),
+            secrets,
+        })
+    }
+
+    fn value(&self, placeholder: Placeholder, secrets: &mut Vec<String>) -> Result<String> {
+        let workspace = || {
+            self.workspace.ok_or_else(|| {
+                error!(
+                    McpNeedsWorkspace,
+                    "It uses ${{workspaceFolder}}. Open a conversation, or name a workspace.",
+                    "它用到了 ${{workspaceFolder}}。请打开一个对话，或指定工作区。"
+                )
+            })
+        };
+        let secret = match placeholder {
+            Placeholder::Workspace => return Ok(workspace()?.to_string_lossy().into_owned()),
+            Placeholder::WorkspaceName => {
+                return Ok(workspace()?.file_name().unwrap_or_default().to_string_lossy().into());
+            }
+            Placeholder::UserHome => return Ok(self.home.user.to_string_lossy().into_owned()),
+            Placeholder::Separator => return Ok(std::path::MAIN_SEPARATOR_STR.to_owned()),
+            Placeholder::Input(id) => {
+                fail!(
+                    McpNeedsValue,
+                    "It needs a value for \"{id}\". Edit it and enter one.",
+                    "还需要填写“{id}”。请编辑并填入。"
+                )
+            }
+            Placeholder::File(path) => self.read(&self.home.expand(path))?.trim().to_owned(),
+            Placeholder::Variable { name, default } => {
+                let value = self.credentials.get(name).map(String::as_str).or(self.home.var(name)).or(default);
+                let Some(value) = value else {
+                    fail!(
+                        McpNeedsVariable,
+                        "The variable {name} is not set. Set it before starting DSH, or edit the server and enter the value.",
+                        "变量 {name} 未设置。请在启动 DSH 前设置，或编辑服务器并直接填入值。"
+                    );
+                };
+                // A path helps to explain a failure.
+                if Path::new(value).is_absolute() && !super::mask::is_secret_name(name) {
+                    return Ok(value.to_owned());
+                }
+                value.to_owned()
+            }
+        };
+        secrets.push(secret.clone());
+        Ok(secret)
+    }
+
+    fn read(&self, path: &Path) -> Result<String> {
+        let path: PathBuf = self.workspace.unwrap_or(Path::new("")).join(path);
+        let shown = path.display();
+        disk::read_text(&path)?
+            .ok_or_else(|| error!(McpNeedsFile, "The file {shown} does not exist.", "文件 {shown} 不存在。"))
+    }
+}
+
+/// Spells out what a launch does by itself and the host would not: a leading `~`, and a login in the URL.
+pub fn for_a_row(name: &str, mut definition: Definition) -> Result<Definition> {
+    for path in [&mut definition.command, &mut definition.cwd] {
+        if Path::new(path).starts_with("~") {
+            path.replace_range(..1, "${userHome}");
+        }
+    }
+    let has_login = definition.url.split('/').nth(2).is_some_and(|authority| authority.contains('@'));
+    if has_login && placeholder::has_any(&definition.url) {
+        fail!(
+            McpStoreOnly,
+            "\"{name}\" has a login and a variable in its URL, which a patch file cannot express. Keep it in Toolroom.",
+            "“{name}”的 URL 同时含有登录信息和变量，补丁文件无法表达。请将它保留在 Toolroom 中。"
+        );
+    }
+    Ok(login_as_header(definition))
+}
+
+/// The host's `fetch` refuses a URL with a user and password in it.
+fn login_as_header(mut definition: Definition) -> Definition {
+    let Ok(mut url) = url::Url::parse(&definition.url) else { return definition };
+    if url.username().is_empty() && url.password().is_none() {
+        return definition;
+    }
+    let login = format!("{}:{}", url.username(), url.password().unwrap_or_default());
+    let escaped = login.replace('+', "%2B").replace('&', "%26").replace('=', "%3D");
+    let login: String = url::form_urlencoded::parse(escaped.as_bytes()).map(|(text, _)| text).collect();
+    if !definition.headers.keys().any(|name| name.eq_ignore_ascii_case("authorization")) {
+        let encoded = base64::engine::general_purpose::STANDARD.encode(login);
+        definition.headers.insert("Authorization".into(), format!("Basic {encoded}"));
+    }
+    let _ = (url.set_username(""), url.set_password(None));
+    Definition { url: url.into(), ..definition }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Probe,
+    Mount,
+    /// Its placeholders are not resolved yet.
+    Row,
+}
+
+/// An SSE or OAuth server as a local command. Header values travel in the environment, out of the process list.
+pub fn bridged(definition: Definition, purpose: Purpose) -> Definition {
+    if !definition.is_bridged() {
+        return definition;
+    }
+    let only = if definition.transport == Transport::Sse { "sse-only" } else { "http-only" };
+    let mut args = ["-y", BRIDGE, &definition.url, "--transport", only].map(String::from).to_vec();
+    args.extend(definition.url.starts_with("http:").then(|| "--allow-http".into()));
+    // The bridge prints its URL. The probe masks that, but the host's terminal would not.
+    let has_secret = !super::mask::spans_in_url(&definition.url).is_empty() || placeholder::has_any(&definition.url);
+    args.extend((has_secret && purpose != Purpose::Probe).then(|| "--silent".into()));
+    let mut env = BTreeMap::new();
+    for (index, (name, value)) in definition.headers.iter().enumerate() {
+        let header = format!("{name}:${{MCP_HEADER_{index}}}");
+        args.extend(["--header".into(), if purpose != Purpose::Row { header } else { placeholder::escape(&header) }]);
+        env.insert(format!("MCP_HEADER_{index}"), value.clone());
+    }
+    Definition { transport: Transport::Stdio, command: "npx".into(), args, env, ..definition }.tidied()
+}

@@ -1,0 +1,121 @@
+//! Changes to rows, staged in a `Tx`. Make them inside [`super::commit`], which sees that the host loads them.
+
+use super::rows::{Patch, Place, not_utf8, overrides};
+use super::{Level, Row, backups, path, sealed, splice};
+use crate::prelude::*;
+
+pub fn insert(tx: &mut Tx, level: Level, id: &str, package: &str, config: Option<Value>) -> Result<()> {
+    let mut row = json!({ "id": id, "name": package });
+    if let Some(config) = config {
+        row["config"] = config;
+    }
+    append(tx, level, json!({ "insert": [row] }))
+}
+
+/// Takes out a row and the entries that override it.
+pub fn remove(tx: &mut Tx, id: &str) -> Result<()> {
+    // Last first, so that the places of the others still hold.
+    for (level, pointer) in find(tx, id)?.places.into_iter().rev() {
+        change(tx, level, |entries| {
+            let only_row = pointer.strip_suffix("/insert/0").filter(|entry| {
+                let list = entries.pointer(&format!("{entry}/insert")).and_then(Value::as_array);
+                list.is_some_and(|rows| rows.len() == 1)
+            });
+            let (list, index) = only_row.unwrap_or(&pointer).rsplit_once('/')?;
+            entries.pointer_mut(list)?.as_array_mut()?.remove(index.parse().ok()?);
+            Some(())
+        })?;
+    }
+    Ok(())
+}
+
+/// Moves a row to the other file with every key that it has, expressions included.
+pub fn relocate(tx: &mut Tx, id: &str, to: Level) -> Result<()> {
+    let row = find(tx, id)?;
+    remove(tx, id)?;
+    append(tx, to, json!({ "insert": [row.whole] }))
+}
+
+pub fn set_config(tx: &mut Tx, id: &str, config: Value) -> Result<()> {
+    let places = find(tx, id)?.places;
+    let (level, pointer) = last_to_set(tx, &places, "config")?.unwrap_or_else(|| places[0].clone());
+    change(tx, level, |entries| entries.pointer_mut(&pointer).map(|entry| entry["config"] = config))
+}
+
+/// Works for any id. A row that comes from a bundle gets an override in the profile's file.
+pub fn set_disabled(tx: &mut Tx, id: &str, disabled: bool) -> Result<()> {
+    let row = super::rows(tx)?.into_iter().rfind(|row| row.id == id);
+    let own_place = row.as_ref().map(|row| row.places[0].clone());
+    let places = row.map_or_else(|| override_places(tx, id), |row| Ok(row.places))?;
+    let Some(place) = last_to_set(tx, &places, "disabled")?.or(own_place.clone()) else {
+        return append(tx, Level::Profile, json!({ "id": id, "disabled": disabled }));
+    };
+    change(tx, place.0, |entries| {
+        let entry = entries.pointer_mut(&place.1)?.as_object_mut()?;
+        if disabled || Some(&place) != own_place.as_ref() {
+            entry.insert("disabled".into(), disabled.into());
+        } else {
+            entry.shift_remove("disabled");
+        }
+        Some(())
+    })
+}
+
+fn find(tx: &Tx, id: &str) -> Result<Row> {
+    let missing = || error!(PatchMissing, "No patch file has a row \"{id}\".", "补丁文件中没有“{id}”这一行。");
+    super::rows(tx)?.into_iter().rfind(|row| row.id == id).ok_or_else(missing)
+}
+
+fn override_places(tx: &Tx, id: &str) -> Result<Vec<Place>> {
+    let mut places = Vec::new();
+    for level in Level::ALL {
+        let entries = Patch::staged(tx, level)?.entries.into_iter().enumerate();
+        places.extend(entries.filter(|(_, entry)| overrides(entry, id)).map(|(index, _)| (level, format!("/{index}"))));
+    }
+    Ok(places)
+}
+
+fn last_to_set(tx: &Tx, places: &[Place], key: &str) -> Result<Option<Place>> {
+    for (level, pointer) in places.iter().rev() {
+        if Value::from(Patch::staged(tx, *level)?.entries).pointer(&format!("{pointer}/{key}")).is_some() {
+            return Ok(Some((*level, pointer.clone())));
+        }
+    }
+    Ok(None)
+}
+
+fn append(tx: &mut Tx, level: Level, entry: Value) -> Result<()> {
+    change(tx, level, |entries| entries.as_array_mut().map(|entries| entries.push(entry)))
+}
+
+/// Stages the file with the meaning that `edit` gives to its list of entries.
+fn change(tx: &mut Tx, level: Level, edit: impl FnOnce(&mut Value) -> Option<()>) -> Result<()> {
+    let path = path(tx.room, level);
+    let shown = path.display();
+    let old = String::from_utf8(tx.read_file(&path)?.unwrap_or_default()).map_err(|_| not_utf8(&path))?;
+    let (mark, body) = old.split_at(old.len() - old.trim_start_matches('\u{feff}').len());
+    let mut entries = Value::from(Patch::parse(body, &path)?.entries);
+    let Some(new) = edit(&mut entries).and_then(|()| splice::rewrite(body, &entries)) else {
+        fail!(
+            PatchLayout,
+            "{shown} is laid out in a way that Toolroom cannot edit safely. Nothing was changed; edit it by hand.",
+            "Toolroom 无法安全地编辑 {shown} 的这种写法。未做任何更改，请手动编辑。"
+        );
+    };
+    tx.write_file(&path, format!("{mark}{new}"))
+}
+
+/// Keeps a backup, and the copies that undo needs, of each patch file that the change replaces. No copy, no write.
+pub fn keep_copies(tx: &Tx) -> Result<()> {
+    for level in Level::ALL {
+        let path = path(tx.room, level);
+        if !tx.changed_files().any(|change| change.path == tx.room.home.portable(&path)) {
+            continue;
+        }
+        if let Some(old) = base::disk::read(&path)? {
+            backups::add(tx.room, level, &sealed::keep(tx, &old)?)?;
+        }
+        tx.read_file(&path)?.map(|new| sealed::keep(tx, &new)).transpose()?;
+    }
+    Ok(())
+}

@@ -1,0 +1,175 @@
+use serde_json::{Value, json};
+
+use super::{config, files_with, row};
+use crate::kinds::mcp::{MASK, mask_arguments};
+use crate::testing::TestRoom;
+
+fn local() -> Value {
+    json!({"name": "local", "command": "npx", "env": {"HARMLESS": "PLANTED0", "REF": "Bearer ${HOME}"}, "args": [
+        "-y", "pkg", "--token", "PLANTED1", "--api-key=PLANTED2 x", "-e", "ANY=PLANTED3", "--header", "X-Thing: PLANTED4",
+        "postgres://me:PLANTED5/x@db:5432/app?ssl=PLANTED6", r#"{"apiKey":"PLANTED7","size":"A6"}"#, "ghp_PLANTED8aaaaaaaaaaaaaaaaaaaa",
+        "Host=db;Password=PLANTED9;", "run --secret 'PLANTED 10' now", "--max-tokens", "50", "--no-auth", "/my dir",
+    ]})
+}
+
+fn remote() -> Value {
+    let url = "https://me:PLANTEDa@a.example/s/PLANTEDb0123456789abcdefgh/mcp?k=PLANTEDc&PLANTEDd#PLANTEDe";
+    json!({"name": "remote", "url": url, "headers": {"X-Thing": "PLANTEDf"}})
+}
+
+#[test]
+fn a_planted_secret_is_only_in_the_secrets_file_until_it_is_purged() {
+    let t = TestRoom::new();
+    let mut replies = vec![
+        t.ok("mcp.save", local()),
+        t.ok("mcp.save", remote()),
+        mask_arguments(&local()),
+        mask_arguments(&remote()),
+    ];
+    assert_eq!(config(&t, "local")["args"], local()["args"]);
+    let text = json!({"mcpServers": {"l": local(), "r": remote()}}).to_string();
+    replies.extend([
+        t.ok("mcp.preview", json!({"text": text})),
+        t.ok("mcp.list", json!({})),
+        t.ok("mcp.export", json!({})),
+    ]);
+    replies.extend(["local", "remote"].map(|name| t.ok("mcp.remove", json!({"name": name}))));
+    replies.extend(["bin.list", "history.list"].map(|op| t.ok(op, json!({}))));
+    for reply in replies {
+        assert!(!reply.to_string().contains("PLANTED"), "{reply}");
+    }
+    assert_eq!(files_with(&t, "PLANTED"), ["secrets.json"]);
+
+    t.ok("bin.restore", json!({"kind": "mcp", "name": "local"}));
+    t.ok("bin.purge", json!({"all": true}));
+    assert!(files_with(&t, "PLANTEDc").is_empty());
+    assert_eq!(config(&t, "local")["args"], local()["args"]);
+}
+
+#[test]
+fn what_is_no_secret_stays_readable() {
+    let t = TestRoom::new();
+    t.ok("mcp.save", local());
+    let shown = &row(&t, "local")["definition"];
+    assert_eq!(shown["env"], json!({"HARMLESS": MASK, "REF": "Bearer ${HOME}"}));
+    assert_eq!(shown["args"][9], format!("postgres://{MASK}@db:5432/app?ssl={MASK}"));
+    assert_eq!(shown["args"].as_array().unwrap()[14..], ["--max-tokens", "50", "--no-auth", "/my dir"]);
+}
+
+#[test]
+fn a_mask_never_hides_a_shell_script() {
+    let shown = mask_arguments(&json!({"command": "sh", "args": ["-c", "TOKEN=PLANTED run it"]}));
+    assert_eq!(shown["args"][1], format!("TOKEN={MASK} run it"));
+}
+
+#[test]
+fn a_form_saved_with_its_masks_keeps_every_secret() {
+    let t = TestRoom::new();
+    for server in [local(), remote()] {
+        let name = server["name"].as_str().unwrap();
+        t.ok("mcp.save", server.clone());
+        let (mut expected, mut form) = (config(&t, name), row(&t, name)["definition"].clone());
+        form["name"] = name.into();
+        if name == "local" {
+            for fields in [&mut form, &mut expected] {
+                fields["args"].as_array_mut().unwrap().splice(2..4, [json!("--new")]);
+            }
+        } else {
+            for fields in [&mut form, &mut expected] {
+                fields["url"] = fields["url"].as_str().unwrap().replace("/mcp?", "/v2?").into();
+            }
+        }
+        t.ok("mcp.save", form);
+        assert_eq!(config(&t, name), expected);
+    }
+}
+
+#[test]
+fn a_secret_does_not_follow_a_changed_destination() {
+    let t = TestRoom::new();
+    t.ok("mcp.save", json!({"name": "l", "command": "npx", "args": ["-y", "pkg"], "env": {"K": "PLANTED"}}));
+    t.ok("mcp.save", json!({"name": "r", "url": "https://a.example/mcp", "headers": {"K": "PLANTED"}}));
+    t.ok("mcp.save", json!({"name": "u", "command": "uvx", "args": ["--from=pkg", "serve"], "env": {"K": "PLANTED"}}));
+    for edit in [
+        json!({"name": "u", "args": ["--from=other", "serve"]}),
+        json!({"name": "l", "command": "other"}),
+        json!({"name": "l", "args": ["-y", "other"], "env": {"K": MASK}}),
+        json!({"name": "r", "url": "https://b.example/mcp"}),
+        json!({"name": "r", "url": "http://a.example/mcp"}),
+        json!({"name": "r", "url": "https://a.example:8443/mcp", "headers": {"K": MASK}}),
+    ] {
+        for op in ["mcp.save", "mcp.test"] {
+            assert_eq!(t.err(op, edit.clone()).code, "mcp.secrets-again", "{edit}");
+        }
+    }
+    for env in [json!({"OTHER": MASK}), json!({"K": "•••••"}), json!({"K": format!("{MASK}x")})] {
+        assert_eq!(t.err("mcp.save", json!({"name": "l", "env": env})).code, "mcp.masked");
+    }
+    t.ok("mcp.save", json!({"name": "l", "command": "other", "env": {"K": "new"}}));
+    t.ok("history.undo", json!({}));
+    assert_eq!(config(&t, "l")["env"]["K"], "PLANTED");
+}
+
+#[test]
+fn revealing_is_closed_without_a_token() {
+    let t = TestRoom::new();
+    t.ok("mcp.save", remote());
+    assert!(t.err("mcp.reveal", json!({"name": "remote"})).code == "access.closed");
+    let at_a_terminal =
+        kernel::room::Caller { confirmed: Some(true), ..kernel::room::Caller::new(kernel::room::Actor::Cli) };
+    assert_eq!(
+        t.room.call("mcp.reveal", json!({"name": "remote"}), &at_a_terminal, None).unwrap()["url"],
+        remote()["url"]
+    );
+}
+
+#[test]
+fn a_damaged_secrets_file_is_never_overwritten_and_a_lost_one_can_be_refilled() {
+    let t = TestRoom::new();
+    t.ok("mcp.save", json!({"name": "s", "command": "x", "env": {"K": "old"}}));
+    let path = t.write("dsh/toolroom/secrets.json", "{\"torn");
+    let refill = json!({"name": "s", "env": {"K": "new"}});
+    assert_eq!(t.err("mcp.save", refill.clone()).code, "secrets.corrupt");
+    assert_eq!(t.read("dsh/toolroom/secrets.json"), "{\"torn");
+    std::fs::remove_file(path).unwrap();
+    assert_eq!(config(&t, "s"), json!(null));
+    t.ok("mcp.save", refill);
+    assert_eq!(config(&t, "s")["env"]["K"], "new");
+}
+
+#[test]
+fn a_bare_argument_is_secret_by_its_shape() {
+    let t = TestRoom::new();
+    let key = |prefix: &str| (format!("{prefix}PLANTED0123456789abcdefghij"), MASK.to_owned());
+    let keys = ["sk-", "sk-ant-api03-", "ghp_", "xoxb-", "tvly-dev-", "figd_", "sbp_", "ya29."].map(key);
+    let logins = [
+        ("https://", "me:it's PLANTED", "@a.example/mcp"),
+        ("postgresql://", "me:12/PLANTED", "@db/app"),
+        ("--dsn-url=mongodb+srv://", "me:p@ss/PLANTED", "@db/app"),
+        ("redis://", ":PLANTED", "@cache:6379"),
+        ("", "me:PLANTED", "@tcp(db:3306)/app"),
+        ("jdbc:oracle:thin:", "me/PLANTED", "@db:1521/app"),
+    ];
+    let logins = logins.map(|(start, login, end)| (format!("{start}{login}{end}"), format!("{start}{MASK}{end}")));
+    let plain =
+        ["npm_config_prefix_of_this_machine", "fc-mcp-server-for-everything", "http://a.example:80/@me", "npm:a@1"];
+    let plain = plain.map(|word| (word.to_owned(), word.to_owned()));
+    for (argument, shown) in keys.into_iter().chain(logins).chain(plain) {
+        t.ok("mcp.save", json!({"name": "s", "command": "x", "args": [argument]}));
+        assert_eq!(row(&t, "s")["definition"]["args"][0], shown);
+        assert_eq!(config(&t, "s")["args"][0], argument);
+    }
+    assert_eq!(files_with(&t, "PLANTED"), ["secrets.json"]);
+}
+
+#[test]
+fn an_answer_stays_secret_through_an_edit_and_in_a_pack() {
+    let t = TestRoom::new();
+    let text = json!({"s": {"command": "x", "args": ["${input:pin}"], "env": {"PIN": "${input:pin}"}}}).to_string();
+    t.ok("mcp.import", json!({"text": text, "picks": [{"index": 0, "answers": {"${input:pin}": "PLANTED"}}]}));
+    t.ok("mcp.save", json!({"name": "s", "toolCallTimeoutMs": 5000}));
+    t.ok("scene.save", json!({"name": "work", "mcp": ["s"]}));
+    t.ok("pack.export", json!({"scene": "work", "path": t.path("dsh/pack")}));
+    assert_eq!(files_with(&t, "PLANTED"), ["secrets.json"]);
+    assert_eq!(config(&t, "s")["args"], json!(["PLANTED"]));
+}

@@ -1,0 +1,144 @@
+//! Which servers and tools an agent should have, and what it is told about them.
+
+use std::sync::Arc;
+
+use super::MCP_TOOL;
+use super::catalog::{self, Entry};
+use super::live::{self, MountKey, Status};
+use super::names::{host_tool_name, without_server};
+use super::seen::KnownTool;
+use crate::prelude::*;
+
+pub struct KnownServer {
+    pub name: String,
+    pub decision: Decision,
+    /// The scene's, if it has one for this server.
+    pub note: String,
+    pub instructions: String,
+    pub tools: Arc<Vec<KnownTool>>,
+}
+
+impl KnownServer {
+    /// A tool that has not been seen is decided by its name alone.
+    pub fn decide(&self, resolver: &Resolver, tool: &str) -> Decision {
+        match self.tools.iter().find(|known| known.name == tool) {
+            Some(known) => tool_decision(resolver, &self.name, &self.decision, known),
+            None => resolver.decide_part(MCP_TOOL, &self.decision, &format!("{}/{tool}", self.name)),
+        }
+    }
+}
+
+pub fn in_use(view: &View) -> Result<impl Iterator<Item = Entry>> {
+    Ok(catalog::all(view)?.into_iter().filter(|entry| !entry.marks.archived))
+}
+
+/// Every server that is not archived, with the tools that it has now or had last.
+pub fn known(view: &View, resolver: &Resolver) -> Result<Vec<KnownServer>> {
+    let server = |entry: Entry| {
+        let offer =
+            live::offer(view.room, &entry, live::mount(view.room, &entry, resolver).as_ref()).unwrap_or_default();
+        let (decision, note) = (entry.decide(resolver), note(&entry, resolver).to_owned());
+        KnownServer { name: entry.name, decision, note, instructions: offer.instructions, tools: offer.tools }
+    };
+    Ok(in_use(view)?.map(server).collect())
+}
+
+pub fn note<'a>(entry: &'a Entry, resolver: &'a Resolver) -> &'a str {
+    resolver.note(&entry.name).unwrap_or(&entry.marks.note).trim()
+}
+
+/// A switch may name a tool as its server does or, where that differs, as the host does after the prefix.
+pub fn tool_decision(resolver: &Resolver, server: &str, of_server: &Decision, tool: &KnownTool) -> Decision {
+    let id = format!("{server}/{}", tool.name);
+    let alias = without_server(server, &tool.host_name);
+    if alias == tool.name {
+        return resolver.decide_part(MCP_TOOL, of_server, &id);
+    }
+    let alias = format!("{server}/{alias}");
+    let names = |id: &String| {
+        resolver
+            .tiers()
+            .iter()
+            .position(|tier| tier.opinions.states.get(&MCP_TOOL).is_some_and(|ids| ids.contains_key(id)))
+    };
+    let [own, aliased] = [&id, &alias].map(|id| resolver.decide_part(MCP_TOOL, of_server, id));
+    let is_blocked = |decision: &Decision| decision.reason == kernel::layers::Reason::Block;
+    let alias_is_nearer = names(&alias).unwrap_or(usize::MAX) < names(&id).unwrap_or(usize::MAX);
+    if !is_blocked(&own) && (is_blocked(&aliased) || alias_is_nearer) { aliased } else { own }
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct WantedServer {
+    pub key: MountKey,
+    /// The definition that Toolroom must run. `null` for a row that the host runs: that one is only hidden.
+    pub version: Option<String>,
+    /// The tools to show, as the host names them.
+    tools: Vec<String>,
+    /// Whether the agent may have its instructions and resources.
+    in_reach: bool,
+}
+
+impl WantedServer {
+    /// The tools that the host registers, and that the agent may keep.
+    pub fn hosted_tools(&self) -> &[String] {
+        if self.version.is_none() { &self.tools } else { &[] }
+    }
+}
+
+/// Each server that must run for the agent, and each that the host runs anyway.
+pub fn wanted(audience: &Audience) -> Result<Vec<WantedServer>> {
+    Ok(catalog::all(audience.view)?.iter().filter_map(|entry| share_of(audience, entry)).collect())
+}
+
+fn share_of(audience: &Audience, entry: &Entry) -> Option<WantedServer> {
+    let (room, resolver, name) = (audience.view.room, &*audience.resolver, &entry.name);
+    let decision = entry.decide(resolver);
+    if decision.state == State::Off && !entry.is_hosted() {
+        return None;
+    }
+    let offer = live::offer(room, entry, live::mount(room, entry, resolver).as_ref());
+    let known = offer.as_ref().map_or(&[][..], |offer| &offer.tools);
+    // A persona's limits name a renamed row as it is called now.
+    let is_permitted = |tool: &KnownTool| match entry.running_name() == name {
+        true => audience.permits(&tool.host_name),
+        false => audience.permits(&host_tool_name(name, &tool.name)),
+    };
+    let is_shown = |tool: &&KnownTool| {
+        let state = tool_decision(resolver, name, &decision, tool).state;
+        audience.has(MCP_TOOL, &format!("{name}/{}", tool.name), state) && is_permitted(tool)
+    };
+    let tools: Vec<_> = known.iter().filter(is_shown).map(|tool| tool.host_name.clone()).collect();
+    let is_barred = !known.is_empty() && !known.iter().any(is_permitted);
+    let in_reach = !tools.is_empty() || (decision.state == State::On && !is_barred);
+    // A server on demand is started once, to learn what it has.
+    (in_reach || offer.is_none() || entry.is_hosted()).then(|| WantedServer {
+        key: MountKey { name: entry.running_name().to_owned(), workspace: entry.workspace(resolver) },
+        version: (!entry.is_hosted()).then(|| entry.version()),
+        tools,
+        in_reach,
+    })
+}
+
+/// A line for each server in reach that has a note, or has gone down.
+pub fn context(audience: &Audience) -> Result<Option<String>> {
+    let (room, resolver) = (audience.view.room, &*audience.resolver);
+    let mut lines = Vec::new();
+    for entry in in_use(audience.view)?.filter(|entry| share_of(audience, entry).is_some_and(|share| share.in_reach)) {
+        let mount = live::mount(room, &entry, resolver);
+        let status = mount.as_ref().map_or(Status::Stopped, |mount| mount.status);
+        let is_down = status == Status::Failed && live::offer(room, &entry, mount.as_ref()).is_some();
+        let label = match status {
+            _ if is_down => "connected before, now down: its tools will fail until it is back",
+            Status::Running => "connected",
+            Status::Connecting | Status::Stopped => "starting",
+            Status::Failed => "could not connect",
+        };
+        match (&entry.name, note(&entry, resolver).replace('\n', "\n  ")) {
+            (name, note) if !note.is_empty() => lines.push(format!("- {name} ({label}): {note}")),
+            (name, _) if is_down => lines.push(format!("- {name} ({label})")),
+            _ => {}
+        }
+    }
+    Ok((!lines.is_empty()).then(|| format!("MCP servers, with the user's notes:\n{}", lines.join("\n"))))
+}

@@ -1,0 +1,98 @@
+//! Memories as a kind. A scene owns those in its folder.
+
+use base::text::markdown_stem;
+use base::text::name::fold;
+use kernel::audience::Size;
+use kernel::items::{Cost, Find, Place, Row, scenes};
+use kernel::layers::EVERYWHERE;
+use kernel::names::{Bill, Control, KindInfo, PLAIN};
+
+use super::files::{self, Memory, scene_of};
+use super::library::{bundle_at, place_of};
+use super::selection::{Selected, select};
+use crate::prelude::*;
+
+pub const MEMORY: KindId = KindId(&KindInfo {
+    key: "memory",
+    rank: 50,
+    noun: ["memory", "记忆"],
+    control: Control::SwitchOrOnDemand,
+    owner: Some(SCENE),
+    is_text: true,
+    switch_tool: Some("memory_manager_switch"),
+    tab: Some("memories"),
+    menu_rank: Some(6),
+    is_searched: true,
+    bill: Some(Bill { part: "memory", title: ["Memories", "记忆"], messages: &["memory"], has_items: false }),
+    ..PLAIN
+});
+
+pub struct Memories;
+
+impl Kind for Memories {
+    fn id(&self) -> KindId {
+        MEMORY
+    }
+
+    fn library(&self) -> Option<&dyn Library> {
+        Some(self)
+    }
+
+    fn given(&self, view: &View, at: &Resolver) -> Result<Vec<Item>> {
+        let sent = select(view, at)?.entries.into_iter().filter(|entry| !entry.is_skipped);
+        Ok(sent.map(|entry| Item { id: entry.memory.id, default: MEMORY.default, decision: entry.decision }).collect())
+    }
+
+    fn rows(&self, view: &View, at: &Resolver) -> Result<Vec<Row>> {
+        let row = |memory: Memory| Row {
+            title: memory.name().to_owned(),
+            group: memory.scene().to_owned(),
+            text: format!("{}\n{}", memory.document.prose("description"), memory.document.body),
+            keywords: memory.tags().join(" "),
+            ..Row::plain(at, MEMORY, memory.id.clone(), memory.document.description())
+        };
+        Ok(files::all(view)?.into_iter().map(row).collect())
+    }
+
+    fn costs(&self, audience: &Audience) -> Result<Vec<Cost>> {
+        let is_told = audience.depth() == 0 && audience.is_told("memory")?;
+        let cost = |Selected { memory, decision, text, .. }| {
+            let is_whole = decision.state == State::On && !text.is_empty();
+            let when_on = Size::of(if is_whole { &text } else { memory.document.body.trim() });
+            Cost { id: memory.id, decision, when_on, sent: Size::of(&text).when(is_told) }
+        };
+        Ok(select(audience.view, &audience.resolver)?.entries.into_iter().map(cost).collect())
+    }
+
+    fn costs_elsewhere(&self, view: &View) -> Result<Vec<(String, Size)>> {
+        Ok(files::all(view)?.into_iter().map(|memory| (memory.id, Size::of(memory.document.body.trim()))).collect())
+    }
+
+    /// A file is a memory, or part of a bundle that one of its folders is. Either way it is part of its scene.
+    fn touched(&self, tx: &Tx) -> Result<Vec<(KindId, String)>> {
+        let mut touched = Vec::new();
+        for (path, _) in tx.changes_under(&self.dir(&tx.room.home)) {
+            let ids = path.match_indices('/').skip(1).map(|(end, _)| &path[..end]).chain(markdown_stem(path));
+            touched.extend(ids.map(|id| (MEMORY, id.to_owned())).chain([(SCENE, scene_of(path).to_owned())]));
+        }
+        Ok(touched)
+    }
+
+    /// Its scene's name may have been given away in another spelling, too.
+    fn is_taken(&self, tx: &Tx, id: &str) -> Result<bool> {
+        let scene = scene_of(id);
+        let has_twin = !EVERYWHERE.contains(&scene) && scenes::check_name(tx, scene).is_err();
+        let is_in_the_way = |(other, place): &(String, Place)| {
+            fold(other) == fold(id) || place.has_folder && fold(id).starts_with(&format!("{}/", fold(other)))
+        };
+        Ok(has_twin || files::scan(tx, scene)?.found.iter().any(is_in_the_way))
+    }
+
+    /// By its usual paths first, which spares a scan of its scene for each of many.
+    fn load(&self, view: &View, id: &str) -> Result<Option<Find>> {
+        match bundle_at(view, id).unwrap_or_else(|| place_of(&view.room.home, id, false)).read(view)? {
+            Some((content, left_out)) => Ok(Some(Find { left_out, ..Find::new(MEMORY, id, content) })),
+            None => self.shelf().read(view, id),
+        }
+    }
+}

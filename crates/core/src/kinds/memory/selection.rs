@@ -1,0 +1,121 @@
+//! Which memories a conversation gets, within the budget, and the message that carries them.
+
+use std::path::PathBuf;
+
+use super::MEMORY;
+use super::files::{self, Memory};
+use crate::prelude::*;
+
+const READ_TOOL: &str = "memory_manager_read";
+/// Lists of names are cut here, so that what was left out cannot outgrow the budget either.
+const MAX_NAMED: usize = 50;
+pub const MAX_DESCRIPTION_CHARS: usize = 500;
+
+pub struct Selection {
+    /// In bytes.
+    pub used: usize,
+    pub limit: usize,
+    /// The memories in effect that are not off, in the order in which they are sent.
+    pub entries: Vec<Selected>,
+    problems: Vec<Error>,
+}
+
+pub struct Selected {
+    pub memory: Memory,
+    pub decision: Decision,
+    /// What the model is sent for it. Empty if it is skipped.
+    pub text: String,
+    /// It did not fit the budget.
+    pub is_skipped: bool,
+}
+
+impl Selection {
+    pub fn skipped(&self) -> Vec<&str> {
+        self.entries.iter().filter(|entry| entry.is_skipped).map(|entry| entry.memory.id.as_str()).collect()
+    }
+}
+
+/// A memory that does not fit is skipped whole, and smaller ones after it still get their chance.
+pub fn select(view: &View, resolver: &Resolver) -> Result<Selection> {
+    let limit = view.settings()?.memory_budget_bytes as usize;
+    let mut selection = Selection { used: 0, limit, entries: Vec::new(), problems: Vec::new() };
+    let decide = |id: &str| resolver.decide(MEMORY, id, State::On);
+    for scene in resolver.scenes_in_effect() {
+        for memory in files::scan(view, scene)?.read(view, |id| decide(id).state != State::Off, &mut selection.problems)
+        {
+            let decision = decide(&memory.id);
+            let text = if decision.state == State::OnDemand { line(&memory) } else { block(&memory) };
+            let is_skipped = selection.used + text.len() > limit;
+            let text = if is_skipped { String::new() } else { text };
+            selection.used += text.len();
+            selection.entries.push(Selected { memory, decision, text, is_skipped });
+        }
+    }
+    Ok(selection)
+}
+
+fn line(memory: &Memory) -> String {
+    format!("- {}: {}", memory.id, one_line(&memory.document.description(), MAX_DESCRIPTION_CHARS))
+}
+
+fn block(memory: &Memory) -> String {
+    let body = memory.document.body.trim();
+    let body = if body.is_empty() { &memory.document.prose("description") } else { body };
+    let mut text = format!("## {}\n{body}", memory.id);
+    let attachments = memory.attachments();
+    if !attachments.is_empty() {
+        let names = some_of(&attachments.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>());
+        text += &format!("\nAttached, in {}: {names}", memory.place.root().display());
+    }
+    text
+}
+
+fn some_of(names: &[&str]) -> String {
+    match names.split_at_checked(MAX_NAMED) {
+        Some((shown, rest)) if !rest.is_empty() => format!("{} and {} more", shown.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
+}
+
+pub fn context(audience: &Audience) -> Result<Option<String>> {
+    if audience.depth() > 0 {
+        return Ok(None);
+    }
+    let selection = select(audience.view, &audience.resolver)?;
+    let unreadable = selection.problems.iter().find(|problem| problem.code == Code::Io);
+    let texts = |state: State| -> Vec<&str> {
+        let sent = selection.entries.iter().filter(|entry| !entry.is_skipped && entry.decision.state == state);
+        sent.map(|entry| entry.text.as_str()).collect()
+    };
+    let (listed, skipped) = (texts(State::OnDemand), selection.skipped());
+    let mut parts: Vec<String> = Vec::new();
+    if !listed.is_empty() {
+        parts.push(format!("Listed only. Read one when it bears on the task:\n{}", listed.join("\n")));
+    }
+    if !skipped.is_empty() {
+        parts.push(format!("Left out, as the memory budget is used up: {}", some_of(&skipped)));
+    }
+    if !parts.is_empty() {
+        parts.push(how_to_read(audience));
+    }
+    // A file that cannot be read right now has not been withdrawn.
+    if let Some(failure) = unreadable {
+        audience.view.room.report(failure.clone());
+        parts.push("Some memories could not be read just now. If they were given earlier, they still hold.".to_owned());
+    }
+    let all: Vec<_> = texts(State::On).into_iter().chain(parts.iter().map(String::as_str)).collect();
+    Ok((!all.is_empty()).then(|| format!("The user's saved memories:\n\n{}", all.join("\n\n"))))
+}
+
+pub fn context_files(audience: &Audience) -> Vec<PathBuf> {
+    let scenes = audience.resolver.scenes_in_effect().filter(|_| audience.depth() == 0);
+    scenes.map(|scene| files::dir(&audience.view.room.home).join(scene)).collect()
+}
+
+fn how_to_read(audience: &Audience) -> String {
+    if crate::kinds::own_tools::is_offered(audience, READ_TOOL) {
+        return format!("{READ_TOOL} reads a memory.");
+    }
+    let folder = files::dir(&audience.view.room.home);
+    format!("Memory scene/name is the file scene/name.md, or the folder scene/name, in {}.", folder.display())
+}

@@ -1,0 +1,33 @@
+//! What the editor offers: the host's models, agent presets and tools.
+
+use std::collections::BTreeSet;
+
+use super::limits::BUILT_IN;
+use crate::prelude::*;
+
+#[derive(Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct PersonaChoices {
+    models: Vec<HostModel>,
+    agent_presets: Vec<HostChoice>,
+    tools: BTreeSet<String>,
+}
+
+#[derive(Serialize, Deserialize, TS)]
+struct HostModel {
+    provider: HostChoice,
+    model: HostChoice,
+    efforts: Vec<HostChoice>,
+}
+
+#[derive(Serialize, Deserialize, TS)]
+struct HostChoice {
+    id: String,
+    name: String,
+}
+
+pub fn choices(call: &Call, _: NoArgs) -> Result<PersonaChoices> {
+    let mut choices = call.ask(super::run::ListChoices {})?;
+    choices.tools.extend(BUILT_IN.iter().map(|tool| tool.to_string()));
+    Ok(choices)
+}

@@ -1,0 +1,97 @@
+//! Personas as a kind. Each is `subagents/<name>.md`.
+
+use std::sync::Arc;
+
+use base::text::decode;
+use kernel::items::{Content, Cost, Layout, Names, Row, Summary, line_costs};
+use kernel::names::{Bill, KindInfo, PLAIN, Rename};
+
+use super::Persona;
+use super::following::{ServerMoves, follow_server};
+use crate::kinds::mcp::{self, MCP};
+use crate::prelude::*;
+
+pub const PERSONA: KindId = KindId(&KindInfo {
+    key: "persona",
+    rank: 60,
+    noun: ["persona", "角色"],
+    default: State::Off,
+    scene_field: Some("personas"),
+    restores_afresh: true,
+    switch_tool: Some("subagent_manager_switch"),
+    tab: Some("subagents"),
+    menu_rank: Some(4),
+    bill: Some(Bill { part: "subagents", title: ["Personas", "角色"], messages: &["subagents"], has_items: false }),
+    ..PLAIN
+});
+
+pub struct Personas;
+
+/// The personas whose names pass `is_wanted`. Only those are read.
+pub fn load(view: &View, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<(String, Arc<Persona>)>> {
+    let mut personas = Vec::new();
+    for (name, place) in Personas.places(view)?.into_iter().filter(|(name, _)| is_wanted(name)) {
+        personas.extend(view.item_in(&place.main, Persona::parse)?.map(|persona| (name, persona)));
+    }
+    Ok(personas)
+}
+
+impl Library for Personas {
+    fn layout(&self) -> &'static Layout {
+        &Layout {
+            folder: "subagents",
+            main: None,
+            max_bytes: 256 << 10,
+            codes: [Code::PersonaMissing, Code::NameTaken, Code::FileChanged],
+        }
+    }
+}
+
+impl Kind for Personas {
+    fn id(&self) -> KindId {
+        PERSONA
+    }
+
+    fn library(&self) -> Option<&dyn Library> {
+        Some(self)
+    }
+
+    fn rows(&self, view: &View, at: &Resolver) -> Result<Vec<Row>> {
+        Ok(load(view, |_| true)?
+            .into_iter()
+            .map(|(name, it)| Row::plain(at, PERSONA, name, it.summary().to_owned()))
+            .collect())
+    }
+
+    fn costs(&self, audience: &Audience) -> Result<Vec<Cost>> {
+        let line = |(name, persona): (String, Arc<Persona>)| (name.clone(), super::catalog_line(&name, &persona));
+        let lines: Vec<_> = load(audience.view, |_| true)?.into_iter().map(line).collect();
+        let is_told = audience.is_told("subagents")? && super::context(audience)?.is_some();
+        Ok(line_costs(self.items(audience.view, &audience.resolver)?, &lines, is_told))
+    }
+
+    fn loosening(&self, before: &View, was: &str, after: &Tx, name: &str) -> Result<Option<Text>> {
+        let (old, new) = (load(before, |it| it == was)?.pop(), load(after, |it| it == name)?.pop());
+        let follows_server = after.renames.iter().any(|rename| rename.kind == MCP);
+        let is_loosened = !follows_server && old.zip(new).is_some_and(|((_, old), (_, new))| !new.is_within(&old));
+        Ok(is_loosened.then(|| text!("Persona {name} gets more tools", "角色 {name} 将获得更多工具")))
+    }
+
+    fn follow_rename(&self, tx: &mut Tx, Rename { kind, from, to }: &Rename) -> Result<()> {
+        if *kind != MCP {
+            return Ok(());
+        }
+        let servers = mcp::known(tx, &Resolver::load(tx, &LayerRef::default())?)?;
+        follow_server(tx, &ServerMoves::among(&servers, from, to))
+    }
+
+    fn respelled(&self, _: &str, content: &Content, names: &Names) -> Option<Content> {
+        ServerMoves::of(names.pairs(MCP)).persona(&content.text).map(Content::of_text)
+    }
+
+    fn summary(&self, _: &str, content: &Content, _: bool) -> Summary {
+        let persona = Persona::parse(&decode(&content.text));
+        let uses = persona.tools.iter().map(|tools| format!("tools: [{}]", tools.join(", "))).collect();
+        Summary { detail: persona.summary().to_owned(), uses, ..Summary::default() }
+    }
+}

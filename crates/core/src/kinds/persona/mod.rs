@@ -1,0 +1,86 @@
+//! Personas: roles that the user wrote, which the model can delegate to.
+
+mod choices;
+pub mod editing;
+mod following;
+mod foreign;
+mod kind;
+mod limits;
+mod persona;
+mod restrictions;
+pub mod run;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::prelude::*;
+
+pub use foreign::{Foreign, looks_like_persona, parse_foreign};
+pub use kind::{PERSONA, Personas};
+pub use persona::Persona;
+pub use run::TASKS;
+
+pub const RUN_TOOL: &str = "subagent_manager_run";
+const LIST_TOOL: &str = "subagent_manager_list";
+const MAX_LISTED: usize = 50;
+/// Ends a chain of personas that run each other.
+const MAX_DEPTH: usize = 8;
+
+pub fn ops() -> Vec<Op> {
+    vec![
+        Op::read("persona.list", "Lists the personas with their states in a layer.", editing::list),
+        Op::read("persona.get", "Returns every field of a persona.", editing::get),
+        Op::write("persona.save", "Creates, updates or renames a persona. A new one starts off.", editing::save)
+            .confirms(),
+        Op::write("persona.remove", "Moves a persona to the recycle bin.", editing::remove).confirms(),
+        Op::read("persona.export", "Returns one persona's file, or a ZIP of several.", editing::export),
+        Op::task("persona.choices", "Lists the host's models, agent presets and tools.", choices::choices).needs_host(),
+        Op::task("persona.run", "Has a persona do a task for the calling conversation.", run::run)
+            .needs_host()
+            .guarded()
+            .confirms(),
+    ]
+}
+
+fn is_on(audience: &Audience, name: &str) -> bool {
+    audience.resolver.decide(PERSONA, name, State::Off).state == State::On
+}
+
+/// The personas that an agent can run.
+pub fn usable(audience: &Audience) -> Result<Vec<(String, Arc<Persona>)>> {
+    let mut personas = kind::load(audience.view, |name| is_on(audience, name))?;
+    personas.retain(|(_, persona)| {
+        persona.problem.is_none() && audience.depth() < MAX_DEPTH.min(persona.catalog_depth as usize)
+    });
+    Ok(personas)
+}
+
+fn catalog_line(name: &str, persona: &Persona) -> String {
+    format!("- {name}: {}", one_line(persona.summary(), 500))
+}
+
+/// The catalog. It is left out where the model lacks the tool that it names.
+pub fn context(audience: &Audience) -> Result<Option<String>> {
+    if !crate::kinds::own_tools::is_offered(audience, RUN_TOOL) {
+        return Ok(None);
+    }
+    let usable = usable(audience)?;
+    let mut lines: Vec<_> = usable.iter().take(MAX_LISTED).map(|(name, persona)| catalog_line(name, persona)).collect();
+    if usable.len() > MAX_LISTED {
+        let rest = usable[MAX_LISTED..].iter().map(|(name, _)| name.as_str());
+        lines.push(match crate::kinds::own_tools::is_offered(audience, LIST_TOOL) {
+            true => format!("{LIST_TOOL} lists {} more.", rest.len()),
+            false => format!("Also: {}", rest.collect::<Vec<_>>().join(", ")),
+        });
+    }
+    Ok((!lines.is_empty()).then(|| format!("Personas that {RUN_TOOL} can run:\n{}", lines.join("\n"))))
+}
+
+pub fn context_files(audience: &Audience) -> Vec<PathBuf> {
+    crate::kinds::own_tools::is_offered(audience, RUN_TOOL)
+        .then(|| Personas.dir(&audience.view.room.home))
+        .into_iter()
+        .collect()
+}

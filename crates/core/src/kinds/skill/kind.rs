@@ -1,0 +1,226 @@
+//! Skills and their sources as kinds.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use base::text::markdown_stem;
+use kernel::audience::Size;
+use kernel::items::{Carried, Content, Cost, Find, Row, Summary};
+use kernel::names::{Bill, Control, KindInfo, PLAIN, Rename};
+use kernel::store::DirEntry;
+
+use super::detail::{SkillRef, read};
+use super::editing::{self, SkillSave};
+use super::freshness::Look;
+use super::header::describe;
+use super::notes::Note;
+use super::shelf::{Edition, Listed, Shelf, by_name, catalog};
+use super::source::{self, LIBRARY, Source, Stored};
+use super::update::Origin;
+use crate::prelude::*;
+
+/// The host's tool that loads a skill.
+pub const SKILL_TOOL: &str = "skill";
+/// Where the host cuts a description in its catalog.
+const CATALOG_DESCRIPTION: usize = 500;
+
+pub const SKILL: KindId = KindId(&KindInfo {
+    key: "skill",
+    rank: 30,
+    noun: ["skill", "技能"],
+    control: Control::SwitchOrOnDemand,
+    source: Some(SKILL_SOURCE),
+    scene_field: Some("skills"),
+    is_text: true,
+    switch_tool: Some("skill_manager_switch"),
+    tab: Some("skills"),
+    menu_rank: Some(2),
+    is_searched: true,
+    bill: Some(Bill { part: "skills", title: ["Skill catalog", "技能目录"], messages: &[], has_items: true }),
+    ..PLAIN
+});
+
+pub const SKILL_SOURCE: KindId = KindId(&KindInfo {
+    key: "skill-source",
+    rank: 40,
+    noun: ["skill source", "技能来源"],
+    control: Control::SwitchOrOnDemand,
+    switch_tool: Some("skill_manager_switch"),
+    ..PLAIN
+});
+
+pub struct Skills;
+
+/// The folders that every workspace has, those that are on by default first.
+fn folders(view: &View) -> Result<Vec<Source>> {
+    let mut sources = source::all(view, None)?;
+    sources.retain(|source| source.root.is_some() && !source.is_removed);
+    sources.sort_by_key(|source| source.default == State::Off);
+    Ok(sources)
+}
+
+impl Kind for Skills {
+    fn id(&self) -> KindId {
+        SKILL
+    }
+
+    fn library(&self) -> Option<&dyn Library> {
+        Some(self)
+    }
+
+    fn survey(&self) -> Option<&'static str> {
+        Some(<super::provided::SurveySkills as kernel::ops::Task>::NAME)
+    }
+
+    fn items(&self, view: &View, at: &Resolver) -> Result<Vec<Item>> {
+        Ok(catalog(view, at)?
+            .into_iter()
+            .map(|it| Item { id: it.name, default: SKILL.default, decision: it.decision })
+            .collect())
+    }
+
+    fn rows(&self, view: &View, at: &Resolver) -> Result<Vec<Row>> {
+        let shelf = Shelf::load(view, at, Look::Quick)?;
+        let mut winners: Vec<_> = by_name(&shelf.editions()).map(|copies| shelf.winner(copies)).collect();
+        winners.sort_by_key(|edition| edition.rank);
+        let row = |it: Edition| Row {
+            group: it.source.key.clone(),
+            text: it.skill.header.served_description().into_owned(),
+            ..Row::new(it.skill.header.name.clone(), it.skill.header.description.clone(), shelf.decide(&it).state)
+        };
+        Ok(winners.into_iter().map(row).collect())
+    }
+
+    fn costs(&self, audience: &Audience) -> Result<Vec<Cost>> {
+        let has_catalog = audience.can_call(SKILL_TOOL) && audience.is_told("skills")?;
+        let cost = |Listed { name, description, model_invocable, decision, .. }| {
+            let when_on = Size::of(&format!("- `{name}`: {}\n", one_line(&description, CATALOG_DESCRIPTION)))
+                .when(model_invocable);
+            Cost {
+                sent: when_on.when(has_catalog && audience.has(SKILL, &name, decision.state)),
+                id: name,
+                decision,
+                when_on,
+            }
+        };
+        Ok(catalog(audience.view, &audience.resolver)?.into_iter().map(cost).collect())
+    }
+
+    /// By the name in each header, before and after, in the library and in DSH's own folder.
+    fn touched(&self, tx: &Tx) -> Result<Vec<(KindId, String)>> {
+        let mut touched = Vec::new();
+        for dir in [self.dir(&tx.room.home), tx.room.home.dsh.join("skills")] {
+            let entries: BTreeSet<_> =
+                tx.changes_under(&dir).into_iter().filter_map(|(path, _)| path.split('/').next()).collect();
+            for entry in entries {
+                let main =
+                    markdown_stem(entry).map_or_else(|| dir.join(entry).join(super::scan::FILE), |_| dir.join(entry));
+                let versions = [disk::read(&main)?, tx.read_file(&main)?].into_iter().flatten();
+                touched.extend(
+                    versions.map(|bytes| (SKILL, describe(&bytes, markdown_stem(entry).unwrap_or(entry)).name)),
+                );
+            }
+        }
+        Ok(touched)
+    }
+
+    fn rename(&self, tx: &mut Tx, from: &str, to: &str) -> Result<()> {
+        editing::save(tx, SkillSave { name: to.into(), from: Some(from.into()), ..SkillSave::default() }).map(drop)
+    }
+
+    fn remove(&self, tx: &mut Tx, name: &str) -> Result<Receipt> {
+        editing::remove(tx, SkillRef { name: name.into(), source: Some(LIBRARY.into()), path: None, layer: None })
+    }
+
+    fn follow_rename(&self, tx: &mut Tx, Rename { kind, from, to }: &Rename) -> Result<()> {
+        for record in [Origin::KIND, Note::KIND].into_iter().filter(|_| *kind == SKILL) {
+            let value = tx.get_raw(record, from)?;
+            tx.put_raw(record, from, None)?;
+            tx.put_raw(record, to, value)?;
+        }
+        Ok(())
+    }
+
+    /// Several copies can share a name, so only its own folder can stand in the way of one.
+    fn is_taken(&self, _: &Tx, _: &str) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// A copy in the library would hide one that is in everyday use. Codex's and Claude's are not: people import from them.
+    fn names_in_use(&self, view: &View, starts_off: bool) -> Result<Vec<String>> {
+        let holds_any = |entry: &DirEntry| entry.path.read_dir().is_ok_and(|mut entries| entries.next().is_some());
+        let mut names: Vec<_> =
+            view.entries(&self.dir(&view.room.home))?.into_iter().filter(holds_any).map(|it| it.name).collect();
+        for source in source::all(view, None)?
+            .iter()
+            .filter(|it| !it.is_removed && (starts_off || it.default == State::On && it.root.is_some()))
+        {
+            names.extend(source.listing(view, Look::Quick)?.skills.iter().map(|skill| skill.header.name.clone()));
+        }
+        Ok(names)
+    }
+
+    fn load(&self, view: &View, name: &str) -> Result<Option<Find>> {
+        let sources = folders(view)?;
+        for (look, source) in
+            [Look::Remembered, Look::Quick].into_iter().flat_map(|look| sources.iter().map(move |it| (look, it)))
+        {
+            if let Some(skill) =
+                source.listing(view, look)?.get(name).filter(|skill| skill.file().is_some_and(Path::exists))
+            {
+                return read(skill).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    /// A pack takes the copy that is in use, and a snapshot the library's.
+    fn export(&self, view: &View, at: &Resolver, name: &str, is_snapshot: bool) -> Result<Option<Find>> {
+        if is_snapshot {
+            return self.load(view, name);
+        }
+        let shelf = Shelf::load(view, at, Look::Quick)?;
+        let in_use = shelf.pick(name, None, None).ok().filter(|edition| edition.skill.path().is_some());
+        read(in_use.ok_or_else(|| Find::unavailable(name))?.skill).map(Some)
+    }
+
+    fn summary(&self, name: &str, content: &Content, _: bool) -> Summary {
+        let scripts = content.beside.iter().filter(|file| file.executable || file.path.starts_with("scripts/"));
+        let uses = scripts.map(|file| file.path.clone()).collect();
+        Summary { detail: describe(&content.text, name).description, uses, ..Summary::default() }
+    }
+
+    /// What is known of a skill follows it to a new name. Its repository must never update another skill of the old one.
+    fn carried(&self) -> Vec<Carried> {
+        vec![
+            Carried { key_here: |names, key| Some(names.of(SKILL, key)), ..Carried::of::<Note>() },
+            Carried { key_here: |names, key| names.brought(SKILL, key), ..Carried::of::<Origin>() },
+        ]
+    }
+}
+
+pub struct Sources;
+
+impl Kind for Sources {
+    fn id(&self) -> KindId {
+        SKILL_SOURCE
+    }
+
+    fn items(&self, view: &View, at: &Resolver) -> Result<Vec<Item>> {
+        let sources = source::all(view, at.folder.as_deref())?.into_iter().filter(|source| !source.is_removed);
+        Ok(sources.map(|source| Item::plain(at, SKILL_SOURCE, source.key, source.default)).collect())
+    }
+
+    fn rows(&self, view: &View, at: &Resolver) -> Result<Vec<Row>> {
+        let row = |it: Source| Row {
+            title: it.label.to_string(),
+            group: it.key.clone(),
+            ..Row::new(it.key.clone(), String::new(), it.decide(at).state)
+        };
+        Ok(source::all(view, at.folder.as_deref())?.into_iter().map(row).collect())
+    }
+
+    fn carried(&self) -> Vec<Carried> {
+        vec![Carried::of::<Stored>()]
+    }
+}

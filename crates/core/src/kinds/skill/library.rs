@@ -1,0 +1,114 @@
+//! Toolroom's own folder of skills in the file library. A skill goes by the name in its header, wherever it lies.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use base::archive::{File, first_level};
+use kernel::items::{Content, Find, Layout, Place};
+use kernel::layers::conversation::Conversation;
+
+use super::finding::Found;
+use super::freshness::Look;
+use super::header::{MAX_NAME, host_name, is_kebab, named};
+use super::scan::{FILE, Listing, Skill, with_staged};
+use super::source::{self, LIBRARY};
+use super::update::Origin;
+use super::{SKILL, Skills};
+use crate::prelude::*;
+
+fn listing(view: &View, look: Look) -> Result<Arc<Listing>> {
+    let source = source::find(view, LIBRARY)?;
+    with_staged(view, &source, source.listing(view, look)?)
+}
+
+/// The library's skill of that name.
+pub fn held(view: &View, name: &str, look: Look) -> Result<Option<Arc<Skill>>> {
+    Ok(listing(view, look)?.get(name).cloned())
+}
+
+fn place_of(skill: &Skill) -> Option<Place> {
+    Some(Place { main: skill.file()?.to_owned(), has_folder: skill.file() != skill.path() })
+}
+
+impl Library for Skills {
+    fn layout(&self) -> &'static Layout {
+        &Layout {
+            folder: "skills",
+            main: Some(FILE),
+            max_bytes: 4 << 20,
+            codes: [Code::SkillMissing, Code::SkillTaken, Code::FileChanged],
+        }
+    }
+
+    fn places(&self, view: &View) -> Result<Vec<(String, Place)>> {
+        let skills = &listing(view, Look::Quick)?.skills;
+        let firsts = skills.chunk_by(|a, b| a.header.name == b.header.name).map(|copies| &copies[0]);
+        Ok(firsts.filter_map(|skill| Some((skill.header.name.clone(), place_of(skill)?))).collect())
+    }
+
+    fn place_for(&self, tx: &mut Tx, name: &str, _: bool, old: Option<&Place>) -> Result<Place> {
+        if !is_kebab(name) || name.len() > MAX_NAME {
+            let (shown, fitting) = (one_line(name, MAX_NAME), host_name(&format!("{name} ")));
+            fail!(
+                NameInvalid,
+                "\"{shown}\" cannot name a skill. Use up to 64 lower-case letters, digits and hyphens, such as {fitting}.",
+                "“{shown}”不能用作技能名称。请使用最多 64 个小写字母、数字和连字符，例如 {fitting}。"
+            );
+        }
+        base::text::name::check(name)?;
+        let folder = self.dir(&tx.room.home).join(name);
+        if old.is_none_or(|old| old.root() != folder)
+            && folder.read_dir().is_ok_and(|mut entries| entries.next().is_some())
+        {
+            return Err(self.shelf().taken(name));
+        }
+        Ok(Place { main: folder.join(FILE), has_folder: true })
+    }
+
+    fn check(&self, text: &str, _: &[File]) -> Result<()> {
+        if text.trim().is_empty() {
+            fail!(SkillUnreadable, "Its SKILL.md is empty.", "它的 SKILL.md 是空的。");
+        }
+        self.check_size(text.len())
+    }
+
+    /// Switches go by name, so they are dropped only if no other source has a copy that they still speak for.
+    fn start_afresh(&self, tx: &mut Tx, name: &str) -> Result<()> {
+        if !tx.keys_holding(Layer::KIND, &format!("\"{name}\""))?.is_empty() && !has_other_copy(tx, name)? {
+            kernel::layers::forget(tx, SKILL, name)?;
+        }
+        tx.delete::<Origin>(name)
+    }
+
+    fn group(&self, files: Vec<File>) -> Vec<Find> {
+        let folders = first_level(files).1.into_iter().filter(|(name, _)| !name.starts_with('.'));
+        folders
+            .filter_map(|(name, files)| Some(Found::new(Content::of_folder(files, &[FILE])?, &name).into_find()))
+            .collect()
+    }
+
+    fn lay_out(&self, name: &str, Content { text, beside, .. }: &Content) -> Vec<File> {
+        [File::new(FILE, named(text, name))]
+            .into_iter()
+            .chain(beside.iter().cloned())
+            .map(|file| file.under(name))
+            .collect()
+    }
+}
+
+/// In any project that Toolroom knows, too.
+fn has_other_copy(view: &View, name: &str) -> Result<bool> {
+    let mut folders: BTreeSet<_> = view.all::<Conversation>()?.into_iter().map(|(_, known)| known.folder).collect();
+    folders.extend(view.keys::<Layer>()?.iter().map(|key| match LayerId::from_key(key) {
+        LayerId::Workspace(path) => Some(path.into()),
+        _ => None,
+    }));
+    for folder in folders {
+        for other in source::all(view, folder.as_deref())?.iter().filter(|source| source.key != LIBRARY) {
+            if other.listing(view, Look::Remembered)?.get(name).is_some() {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}

@@ -1,0 +1,92 @@
+use super::*;
+use crate::tests::archives::commit_all;
+
+const UPSTREAM: &str = "repo/skills/sow";
+const LOCAL: &str = "dsh/toolroom/skills/sow";
+
+fn text(first: &str, last: &str) -> String {
+    format!("{}{first}\n\nThe middle\nstays.\n\n{last}\n", markdown("sow", "Sowing"))
+}
+
+fn imported() -> TestRoom {
+    let room = TestRoom::new();
+    room.write(&format!("{UPSTREAM}/SKILL.md"), text("First", "Last"));
+    for file in ["clash.md", "old.md", "plain.md"] {
+        room.write(&format!("{UPSTREAM}/{file}"), "Base\n");
+    }
+    room.ok("skill.import", json!({"url": commit_all(&room.path("repo"))}));
+    room
+}
+
+fn check(room: &TestRoom) -> Value {
+    room.ok("skill.check", json!({}))["items"][0].clone()
+}
+
+#[test]
+fn an_update_is_shown_first_and_keeps_local_edits() {
+    let room = imported();
+    let before = room.ok("skill.get", json!({"name": "sow"}))["git"].clone();
+    assert_eq!([&before["commit"], &before["hash"]].map(|hash| hash.as_str().unwrap().len()), [40, 64]);
+    room.write(&format!("{LOCAL}/SKILL.md"), text("Mine", "Last").replace('\n', "\r\n"));
+    for (folder, file, content) in [
+        (LOCAL, "clash.md", "Mine\n"),
+        (LOCAL, "own.md", "Mine\n"),
+        (UPSTREAM, "SKILL.md", &text("First", "Theirs")),
+        (UPSTREAM, "clash.md", "Theirs\n"),
+        (UPSTREAM, "new.md", "Theirs\n"),
+        (UPSTREAM, "plain.md", "Theirs\n"),
+    ] {
+        room.write(&format!("{folder}/{file}"), content);
+    }
+    std::fs::remove_file(room.path(&format!("{UPSTREAM}/old.md"))).unwrap();
+    commit_all(&room.path("repo"));
+
+    let update = check(&room);
+    assert_eq!(column(&update["files"], "action"), ["merge", "keep", "add", "remove", "replace"]);
+    assert!(column(&update["files"], "diff")[4].ends_with("-Base\n+Theirs\n"));
+    let local = |file: &str| std::fs::read_to_string(room.path(LOCAL).join(file)).unwrap_or_default();
+    assert_eq!(local("plain.md"), "Base\n");
+
+    room.ok("skill.update", json!({"name": "sow", "commit": update["commit"]}));
+    assert_eq!(local("SKILL.md"), text("Mine", "Theirs").replace('\n', "\r\n"));
+    let others = ["clash.md", "own.md", "new.md", "plain.md", "old.md"].map(local);
+    assert_eq!(others, ["Mine\n", "Mine\n", "Theirs\n", "Theirs\n", ""]);
+    assert_eq!(column(&check(&room)["files"], "path"), ["clash.md"]);
+    room.ok("history.undo", json!({}));
+    assert_eq!((local("old.md"), &room.ok("skill.get", json!({"name": "sow"}))["git"]), ("Base\n".into(), &before));
+
+    room.ok("skill.update", json!({"name": "sow", "commit": update["commit"], "overwrite": ["clash.md"]}));
+    assert_eq!(local("clash.md"), "Theirs\n");
+}
+
+#[test]
+fn only_the_commit_that_was_shown_is_applied() {
+    let room = imported();
+    room.write("repo/README.md", "Elsewhere in the repository");
+    commit_all(&room.path("repo"));
+    assert!(check(&room)["commit"].is_null());
+    room.write(&format!("{UPSTREAM}/plain.md"), "Seen\n");
+    commit_all(&room.path("repo"));
+    let seen = check(&room)["commit"].clone();
+    std::fs::remove_dir_all(room.path(UPSTREAM)).unwrap();
+    commit_all(&room.path("repo"));
+    assert_eq!(room.err("skill.update", json!({"name": "sow", "commit": seen})).code, "skill.moved-on");
+    assert!(check(&room)["problem"].as_str().unwrap().contains("no longer has"));
+    assert_eq!(room.read(&format!("{LOCAL}/plain.md")), "Base\n");
+}
+
+#[test]
+fn an_import_takes_the_commit_that_its_preview_showed() {
+    for (look, preview, take) in [("skill.import", Some(true), "skill.import"), ("import.plan", None, "import.apply")] {
+        let room = TestRoom::new();
+        room.write(&format!("{UPSTREAM}/SKILL.md"), text("Seen", "Last"));
+        let path = commit_all(&room.path("repo"));
+        let seen = room.ok(look, json!({"path": path, "preview": preview}))["commit"].take();
+        room.write(&format!("{UPSTREAM}/SKILL.md"), text("Unseen", "Last"));
+        commit_all(&room.path("repo"));
+        assert_eq!(room.err(take, json!({"path": path, "commit": "1".repeat(40)})).code, "git.moved-on");
+        assert_eq!(room.err(take, json!({"path": path, "commit": "main"})).code, "args.invalid");
+        room.ok(take, json!({"path": path, "commit": seen}));
+        assert_eq!(room.read(&format!("{LOCAL}/SKILL.md")), text("Seen", "Last"));
+    }
+}

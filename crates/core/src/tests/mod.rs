@@ -1,0 +1,16 @@
+//! Tests of the kernel, which need real kinds to work on.
+
+mod access;
+pub mod archives;
+mod crashes;
+mod glances;
+mod history;
+mod history_model;
+mod layers;
+mod locks;
+mod log;
+mod processes;
+mod releases;
+
+pub mod stand_in;
+mod store;

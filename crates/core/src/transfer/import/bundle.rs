@@ -1,0 +1,129 @@
+//! What one source offers, held in memory.
+
+use std::collections::HashMap;
+
+use kernel::items::{Find, Names};
+
+use crate::prelude::*;
+
+/// Whether Toolroom remembers what a source gave it.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Tracking {
+    #[default]
+    None,
+    /// An item is offered again only if it changed at the source. It then updates a copy that nobody edited.
+    Once,
+    /// As `Once`, but a deleted item comes back and a memory that the source dropped is taken out.
+    Mirror,
+}
+
+/// What becomes of an item whose name something else has.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum IfTaken {
+    #[default]
+    Number,
+    Skip,
+    /// The whole import fails, as it does for any other fault of an item.
+    Refuse,
+}
+
+type Run = Box<dyn Fn(&mut Tx, &Names) -> Result<()>>;
+
+/// Switches, settings or whatever else has no name of its own. It runs once the items are in.
+pub struct Step {
+    pub id: String,
+    pub name: String,
+    pub title: Text,
+    /// Tells whether the source has changed.
+    pub print: String,
+    pub run: Run,
+}
+
+/// The source's own name for an item that goes by that of its twin, in this source or an earlier one.
+pub struct Alias {
+    pub kind: KindId,
+    pub name: String,
+    /// The twin's source, and its name there.
+    pub twin: (String, String),
+}
+
+#[derive(Default)]
+pub struct Bundle {
+    /// Stable, as item ids and the record of past imports start with it.
+    pub source: String,
+    pub title: String,
+    pub tracking: Tracking,
+    pub if_taken: IfTaken,
+    /// It holds no secret, so its servers are shown without masks.
+    pub is_public: bool,
+    pub items: Vec<Find>,
+    pub steps: Vec<Step>,
+    pub aliases: Vec<Alias>,
+    /// What the user should know about how it was understood.
+    pub notes: Vec<Text>,
+    /// What could not be read.
+    pub problems: Vec<Text>,
+}
+
+/// An item with the id by which a preview names it.
+pub struct Offer<'a> {
+    pub id: String,
+    pub find: &'a Find,
+    /// An earlier item of the bundle has its name.
+    pub is_repeat: bool,
+}
+
+impl Bundle {
+    pub fn new(source: impl Into<String>, title: impl Into<String>, tracking: Tracking) -> Self {
+        Self { source: source.into(), title: title.into(), tracking, ..Self::default() }
+    }
+
+    /// For what the user has just handed over.
+    pub fn given(if_taken: IfTaken) -> Self {
+        Self { if_taken, ..Self::new("import", "", Tracking::None) }
+    }
+
+    /// Turns a failure into a line of the report, so that it costs one entry alone.
+    pub fn attempt<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|error| self.problems.push(error.message)).ok()
+    }
+
+    pub fn set_up<T: Serialize + 'static>(
+        &mut self,
+        name: &str,
+        title: Text,
+        data: T,
+        run: fn(&mut Tx, &Names, &T) -> Result<()>,
+    ) {
+        let (id, print) = (
+            format!("{}:setup:{name}", self.source),
+            base::text::digest(serde_json::to_vec(&data).unwrap_or_default()),
+        );
+        self.steps.push(Step {
+            id,
+            name: name.into(),
+            title,
+            print,
+            run: Box::new(move |tx, names| run(tx, names, &data)),
+        });
+    }
+
+    pub fn offers(&self) -> Vec<Offer<'_>> {
+        let (mut seen, mut offers) = (HashMap::new(), Vec::new());
+        for find in &self.items {
+            let id = format!("{}:{}:{}", self.source, find.kind.key, find.name);
+            let count = *seen.entry(id.clone()).and_modify(|count| *count += 1).or_insert(1);
+            offers.push(Offer { id: if count > 1 { format!("{id}#{count}") } else { id }, find, is_repeat: count > 1 });
+        }
+        offers
+    }
+
+    /// Leaves the items of a kind at their default, where they would start off.
+    pub fn turn_on(&mut self, kind: KindId) {
+        self.items.iter_mut().filter(|item| item.kind == kind).for_each(|item| item.state = None);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty() && self.steps.is_empty() && self.problems.is_empty() && self.notes.is_empty()
+    }
+}

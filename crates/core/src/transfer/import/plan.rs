@@ -1,0 +1,160 @@
+//! The one rule for a name that is taken: what becomes of each item, and what it will be called.
+
+use std::collections::{HashMap, HashSet};
+
+use base::text::name::{self, fold};
+use kernel::items::{Content, Find};
+
+use super::bundle::Offer;
+use super::{Bundle, IfTaken, Outcome, Tracking};
+use crate::prelude::*;
+
+/// An item that a tracked source gave, under the item's id.
+#[derive(Serialize, Deserialize)]
+pub struct Arrival {
+    pub name: String,
+    pub source_print: String,
+    /// Its print as it was stored.
+    pub print: String,
+}
+
+impl Record for Arrival {
+    const KIND: &str = "arrival";
+}
+
+/// The names of one kind as the import found them.
+struct InUse {
+    exact: HashSet<String>,
+    folded: HashMap<String, String>,
+    /// Those that this toolroom keeps itself.
+    own: HashSet<String>,
+}
+
+#[derive(Default)]
+pub struct Planner {
+    /// By kind, and by whether the item starts off.
+    in_use: HashMap<(KindId, bool), InUse>,
+    /// The prints of what this import has written, by folded name.
+    claimed: HashMap<(KindId, String), String>,
+}
+
+impl Planner {
+    pub fn claim(&mut self, kind: KindId, name: &str, print: String) {
+        self.claimed.insert((kind, fold(name)), print);
+    }
+
+    /// What becomes of an item that this source gave before.
+    pub fn as_earlier(
+        &mut self,
+        view: &View,
+        bundle: &Bundle,
+        offer: &Offer,
+        content: &Content,
+        wanted: &str,
+        is_chosen: bool,
+    ) -> Result<Option<(String, Outcome)>> {
+        let owner = |name: &str| name.rsplit_once('/').map(|(folder, _)| folder.to_owned());
+        let arrival = view.get::<Arrival>(&offer.id)?.filter(|arrival| owner(&arrival.name) == owner(wanted));
+        let Some(Arrival { name, source_print, print }) = arrival else { return Ok(None) };
+        let is_unchanged = offer.find.kind.handler().print(&name, content, bundle.is_public)? == source_print;
+        Ok(match self.holder(view, offer.find, &name)?.filter(|_| self.is_own(offer.find, &name)) {
+            None if is_chosen || bundle.tracking == Tracking::Mirror => None,
+            None => Some((name, Outcome::Removed)),
+            Some(_) if is_unchanged => Some((name, Outcome::Same)),
+            Some(here) => (here == print).then_some((name, Outcome::Update)),
+        })
+    }
+
+    /// The first of `name`, `name-2`, `name-3`… that is free or already holds the same thing, as far as the bundle's
+    /// policy lets it go.
+    pub fn as_new(
+        &mut self,
+        view: &View,
+        bundle: &Bundle,
+        offer: &Offer,
+        content: &Content,
+        wanted: &str,
+    ) -> Result<(String, Outcome)> {
+        let (find, kind) = (offer.find, offer.find.kind);
+        // Of two files with one name the user wants both, and cannot rename either.
+        let may_number = bundle.if_taken == IfTaken::Number
+            || (offer.is_repeat && kind.owner.is_none() && kind.handler().library().is_some());
+        for name in name::numbered(wanted, kind.max_name) {
+            let new = if name == wanted { Outcome::Add } else { Outcome::Rename };
+            let outcome = match self.holder(view, find, &name)? {
+                None => new,
+                Some(_) if bundle.if_taken == IfTaken::Refuse => return Err(self.refusal(find, &name)),
+                Some(here)
+                    if here == kind.handler().print(&name, content, false)?
+                        && self.holds_owned(view, bundle, find, &name)? =>
+                {
+                    // A twin in another folder goes when whatever put it there does, so moving in still copies it.
+                    let is_kept =
+                        self.is_own(find, &name) || bundle.if_taken == IfTaken::Skip || find.state == Some(State::Off);
+                    if is_kept { Outcome::Same } else { new }
+                }
+                Some(_) if may_number => continue,
+                Some(_) => Outcome::Taken,
+            };
+            return Ok((name, outcome));
+        }
+        unreachable!("the names never run out")
+    }
+
+    /// A scene is the same only if it already has the bundle's memories, which would otherwise slip into it.
+    fn holds_owned(&mut self, view: &View, bundle: &Bundle, owner: &Find, name: &str) -> Result<bool> {
+        let owns_any = KindId::all().any(|kind| kind.owner == Some(owner.kind) && kind.travels());
+        for item in bundle.items.iter().take_while(|_| owns_any).filter(|item| item.kind.owner == Some(owner.kind)) {
+            let Some(id) = owner.kind.rest(&owner.name, item.kind, &item.name).map(|rest| format!("{name}{rest}"))
+            else {
+                continue;
+            };
+            if check_name(item.kind, &id).is_ok()
+                && self.holder(view, item, &id)? != Some(item.kind.handler().print(&id, &item.content, false)?)
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The print of whatever has this name or one that a file system would confuse with it.
+    fn holder(&mut self, view: &View, find: &Find, name: &str) -> Result<Option<String>> {
+        let (kind, key) = (find.kind.handler(), key_of(find));
+        if !self.in_use.contains_key(&key) {
+            let names = kind.names_in_use(view, key.1)?;
+            let folded = names.iter().map(|name| (fold(name), name.clone())).collect();
+            self.in_use.insert(
+                key,
+                InUse { folded, exact: HashSet::from_iter(names), own: HashSet::from_iter(kind.names(view)?) },
+            );
+        }
+        if let Some(print) = self.claimed.get(&(find.kind, fold(name))) {
+            return Ok(Some(print.clone()));
+        }
+        // One that cannot be read still has its name.
+        let here = self.in_use[&key].exact.contains(name).then(|| kind.load(view, name).ok()?).flatten();
+        let print = here.map(|here| kind.print(name, &here.content, false)).transpose()?;
+        Ok(print.or(self.in_use[&key].folded.contains_key(&fold(name)).then(String::new)))
+    }
+
+    fn is_own(&self, find: &Find, name: &str) -> bool {
+        let InUse { exact, own, .. } = &self.in_use[&key_of(find)];
+        own.contains(name) || !exact.contains(name)
+    }
+
+    fn refusal(&self, find: &Find, name: &str) -> Error {
+        match self.in_use[&key_of(find)].folded.get(&fold(name)).filter(|other| *other != name) {
+            Some(other) => name::clash(name, other),
+            None => find.kind.handler().shelf().taken(name),
+        }
+    }
+}
+
+fn key_of(find: &Find) -> (KindId, bool) {
+    (find.kind, find.state == Some(State::Off))
+}
+
+pub fn check_name(kind: KindId, name: &str) -> Result<()> {
+    if kind.owner.is_some() { name.split('/').try_for_each(name::check) } else { name::check(name) }
+}

@@ -1,0 +1,100 @@
+use serde_json::json;
+
+use super::files_under;
+use crate::agents::AGENTS;
+use crate::testing::TestRoom;
+use crate::transfer::import::testing::{assert_mentions, lines};
+
+fn write_config(room: &TestRoom, agent: usize, text: impl AsRef<[u8]>) {
+    let path = AGENTS[agent].paths(&room.room.home, AGENTS[agent].configs).remove(0);
+    room.write(path.to_str().unwrap(), text);
+}
+
+fn home_of_every_agent() -> TestRoom {
+    let room = TestRoom::new();
+    let files = json!({ "command": "npx", "args": ["-y", "files-mcp"] });
+    let github = |token: &str| json!({ "command": "github-mcp", "env": { "TOKEN": token } });
+    let configs = [
+        json!({ "mcpServers": { "files": files, "github": github("sk-personal") } }).to_string(),
+        json!({ "mcpServers": { "filesystem": files }, "projects": { "/a": { "mcpServers": { "files": files } } } })
+            .to_string(),
+        json!({ "mcpServers": { "github-work": github("sk-work"), "files": { "command": "other-files" } } })
+            .to_string(),
+        "{ // mine\n \"servers\": { \"code\": { \"type\": \"http\", \"url\": \"https://code.example.com/mcp\" }, } }"
+            .into(),
+        "[mcp_servers.codex]\ncommand = \"codex-mcp\"\ndisabled_tools = [\"wipe\"]".into(),
+        json!({ "mcpServers": { "gemini": { "httpUrl": "https://gemini.example.com/mcp" } } }).to_string(),
+        json!({ "mcp": { "open": { "type": "local", "command": ["open-mcp", "--x"] } } }).to_string(),
+        json!({ "mcpServers": { "surf": { "serverUrl": "https://surf.example.com/mcp" } } }).to_string(),
+    ];
+    configs.iter().enumerate().for_each(|(agent, text)| write_config(&room, agent, text));
+    room.write("home/.claude/skills/knots/SKILL.md", "---\nname: knots\ndescription: Ties.\n---\nBody");
+    room.write(
+        "home/.claude/agents/team/critic.md",
+        "---\nname: critic\ndescription: Judges.\ntools: Read\n---\nJudge",
+    );
+    room.write("home/.codex/agents/scout.toml", "description = \"Looks.\"\ndeveloper_instructions = \"Look\"");
+    room.write("home/.claude/CLAUDE.md", "CLAUDE-RULES");
+    room.write("home/.codeium/windsurf/memories/global_rules.md", "SURF-RULES");
+    room
+}
+
+#[test]
+fn each_agents_things_are_offered_once_and_servers_start_off() {
+    let room = home_of_every_agent();
+    let before = files_under(&room.path("home"));
+    assert_eq!(room.ok("migrate.offer", json!({}))["sources"].as_array().unwrap().len(), 8);
+    let preview = room.ok("migrate.preview", json!({}));
+    assert_eq!(preview["problems"], json!([]));
+    assert_eq!(lines(&preview["items"], &["source", "name", "alsoIn"])[0], r#"Claude Desktop:files:["Claude Code"]"#);
+    assert!(!preview.to_string().contains("sk-"));
+    assert_eq!(room.ok("migrate.apply", json!({}))["added"], 0, "other agents come only when asked for");
+
+    room.ok("migrate.apply", json!({ "agents": true }));
+    let servers = ["code", "codex", "files-2", "files", "gemini", "github-work", "github", "open", "surf"];
+    assert_eq!(room.global_states("mcp"), servers.map(|name| format!("{name}:off")));
+    assert_eq!(room.server_in_clear("github-work").env["TOKEN"], "sk-work");
+    assert_eq!(room.global_states("skill"), ["knots:on"]);
+    assert_eq!(room.global_states("persona"), ["critic:off", "scout:off"]);
+    assert_eq!(lines(&room.ok("preset.list", json!({}))["items"], &["name"]), ["claude-code", "windsurf"]);
+    assert!(!room.path("dsh/AGENTS.md").exists());
+    assert_eq!(room.ok("migrate.apply", json!({ "agents": true }))["added"], 0);
+    assert_eq!(files_under(&room.path("home")), before);
+}
+
+#[test]
+fn a_server_that_is_here_is_not_added_again_and_a_broken_config_costs_only_itself() {
+    let room = home_of_every_agent();
+    room.ok("mcp.save", json!({ "name": "mine", "command": "npx", "args": ["-y", "files-mcp"] }));
+    write_config(&room, 2, r#"{"mcpServers": {"bad": {"command": "C:\Demo"}}}"#);
+    let preview = room.ok("migrate.preview", json!({}));
+    assert_eq!(lines(&preview["items"], &["savedAs", "outcome"])[0], "mine:same");
+    assert_mentions(&preview["problems"], &["mcp.json", "1"]);
+    room.ok("migrate.apply", json!({ "ids": ["agent.codex:mcp:codex"], "turnOn": true }));
+    assert_eq!(room.global_states("mcp"), ["codex:on", "mine:on"]);
+}
+
+#[test]
+fn configs_are_looked_for_where_each_system_keeps_them() {
+    let room = TestRoom::new();
+    let store_build =
+        room.write("home/AppData/Local/Packages/Claude_abc/LocalCache/Roaming/Claude/claude_desktop_config.json", "{}");
+    let places = [("linux", ".config"), ("macos", "Library/Application Support"), ("windows", "AppData/Roaming")];
+    for (system, apps) in places {
+        let configs: Vec<_> =
+            AGENTS.iter().flat_map(|agent| agent.paths_on(system, &room.room.home, agent.configs)).collect();
+        for file in ["Claude/claude_desktop_config.json", "Code/User/mcp.json"] {
+            assert!(configs.contains(&room.path("home").join(apps).join(file)), "{apps}/{file}");
+        }
+        for file in [
+            ".claude.json",
+            ".cursor/mcp.json",
+            ".codex/config.toml",
+            ".gemini/settings.json",
+            ".config/opencode/opencode.jsonc",
+        ] {
+            assert!(configs.contains(&room.path("home").join(file)), "{file}");
+        }
+        assert_eq!(configs.contains(&store_build), system == "windows");
+    }
+}

@@ -1,0 +1,108 @@
+//! What the user wrote: memories, personas, presets, quick prompts and the hub's skills.
+
+use base::archive::{self, last_part};
+use base::text::{decode, frontmatter};
+use kernel::items::{Content, Find};
+
+use super::Hub;
+use crate::kinds::memory::MEMORY;
+use crate::kinds::persona::PERSONA;
+use crate::kinds::prompt::QUICK_PROMPT;
+use crate::kinds::skill::{SKILL, finding};
+use crate::prelude::*;
+use crate::transfer::migrate::sidecar::{self, Loose};
+
+pub const BEFORE_PRESETS: &str = "__last-applied__";
+
+pub fn read(hub: &mut Hub) {
+    let skills = items(hub, SKILL, &["skills"]);
+    let mut presets = items(hub, PRESET, &["prompts", "agents-md"]);
+    presets.retain(|preset| preset.name != BEFORE_PRESETS);
+    let (personas, quick_prompts, memories) = (personas(hub), quick_prompts(hub), memories(hub));
+    let notes = agent_notes(hub);
+    hub.bundle.items.extend([skills, presets, personas, quick_prompts, memories, notes].into_iter().flatten());
+}
+
+fn items(hub: &mut Hub, kind: KindId, folders: &[&str]) -> Vec<Find> {
+    let dir = sidecar::current(&hub.dir, folders);
+    let read = match kind == SKILL {
+        true => finding::in_folder(&dir, &mut hub.bundle.problems),
+        false => {
+            dir.is_dir().then(|| archive::read_path(&dir)).transpose().map(Option::unwrap_or_default).map(|contents| {
+                hub.bundle.problems.extend(contents.problems);
+                kind.handler().shelf().group(contents.files)
+            })
+        }
+    };
+    hub.bundle.attempt(read).unwrap_or_default()
+}
+
+fn personas(hub: &mut Hub) -> Vec<Find> {
+    const INDEX: [&str; 2] = ["subagents-index.json", "agents-index.json"];
+    let (index, has_index) = (hub.sidecar(&INDEX), sidecar::current(&hub.dir, &INDEX).exists());
+    let personas = items(hub, PERSONA, &["subagents", "agents"]);
+    let before = &hub.before_scene;
+    let is_on = |name: &str| {
+        let lists = |names: &Value| names.texts().any(|listed| listed == name);
+        let live = !has_index || lists(&index["enabled"]);
+        // Older versions saved only what leaving the scene would switch.
+        before["subagentsAll"][name]
+            .flag()
+            .unwrap_or((live || lists(&before["subagentsOn"])) && !lists(&before["subagents"]))
+    };
+    personas.into_iter().map(|item| Find { state: Some(sidecar::state(is_on(&item.name))), ..item }).collect()
+}
+
+fn quick_prompts(hub: &mut Hub) -> Vec<Find> {
+    let mut prompts = items(hub, QUICK_PROMPT, &["quick-prompts"]);
+    for prompt in &mut prompts {
+        let meta = hub.sidecar(&[&format!("quick-prompts/{}/meta.json", prompt.name)]);
+        let is_on = hub.before_scene["quickPromptsAll"][&prompt.name].flag().or(meta["enabled"].flag());
+        prompt.state = (is_on == Some(false)).then_some(State::Off);
+    }
+    prompts
+}
+
+fn memories(hub: &mut Hub) -> Vec<Find> {
+    let mut memories = items(hub, MEMORY, &["memories"]);
+    for memory in &mut memories {
+        let rule = &hub.index["rules"][&memory.name];
+        memory.state = (rule["enabled"].flag() == Some(false)).then_some(State::Off);
+        describe(&mut memory.content.text, rule);
+    }
+    memories
+}
+
+/// Moves what the index knew of a memory into its header, where Toolroom keeps such things.
+fn describe(text: &mut Vec<u8>, rule: &Value) {
+    const DEFAULT_ORDER: i64 = 1000;
+    let order = rule["order"].as_i64().filter(|order| *order != DEFAULT_ORDER);
+    let order = order.or((rule["pinned"] == true).then_some(0));
+    let tags = Some(rule["tags"].texts().collect::<Vec<_>>()).filter(|tags| !tags.is_empty());
+    let mut fields = vec![
+        ("order", order.map(Value::from)),
+        ("tags", tags.map(Value::from)),
+        ("note", rule["note"].text().map(Value::from)),
+    ];
+    fields.retain(|(_, value)| value.is_some());
+    if !fields.is_empty() {
+        *text = frontmatter::edit(&decode(text), &["name", "description", "tags", "order"], &fields, None).into_bytes();
+    }
+}
+
+/// The notes that the agent wrote by itself become memories. Only those that were in effect in a whole scene start on.
+fn agent_notes(hub: &mut Hub) -> Vec<Find> {
+    let dir = hub.dir.join("evolution/notes");
+    let contents = dir.is_dir().then(|| hub.bundle.attempt(archive::read_path(&dir))).flatten().unwrap_or_default();
+    hub.bundle.problems.extend(contents.problems);
+    let note = |file: archive::File| {
+        let name = last_part(&file.path).strip_suffix(".md")?;
+        let header =
+            frontmatter::Document::parse(&decode(&file.bytes), &["auto_status", "auto_scene", "auto_workspace"]);
+        let is_current = header.text("auto_status").is_none_or(|status| status == "active" || status == "core");
+        let id = format!("{}/{name}", header.text("auto_scene").as_deref().unwrap_or("global"));
+        let item = Find::new(MEMORY, id, Content::of_text(file.bytes));
+        Some(if is_current && header.text("auto_workspace").is_none() { item } else { item.starting(State::Off) })
+    };
+    contents.files.into_iter().filter_map(note).collect()
+}

@@ -1,0 +1,115 @@
+//! What single conversations and workspaces had set.
+
+use base::text::digest;
+use kernel::items::{Content, Find, Names};
+use kernel::layers::{Entered, Opinions, PresetChoice, workspace_key};
+
+use super::skills::Roots;
+use super::{Hub, TITLE, tools};
+use crate::kinds::mcp::{MCP, MCP_TOOL};
+use crate::kinds::memory::MEMORY;
+use crate::kinds::persona::PERSONA;
+use crate::kinds::prompt::QUICK_PROMPT;
+use crate::kinds::skill::{SKILL, SKILL_SOURCE};
+use crate::prelude::*;
+use crate::transfer::import::{merge_layer, respelled};
+use crate::transfer::migrate::sidecar::{self, Loose};
+
+/// A workspace's set-up, by its key, that waits for the Scope setting to become "workspace".
+///
+/// The predecessor used either workspaces' records or conversations'. Here both apply at once, so a record that
+/// it ignored would come alive if it were a layer.
+#[derive(Serialize, Deserialize)]
+struct Dormant(Layer);
+
+impl Record for Dormant {
+    const KIND: &str = "dormant-workspace";
+}
+
+pub fn wake_workspaces(tx: &mut Tx) -> Result<()> {
+    for (key, Dormant(layer)) in tx.all::<Dormant>()? {
+        merge_layer(tx, &Names::default(), &LayerId::Workspace(key.clone()), &layer)?;
+        tx.delete::<Dormant>(&key)?;
+    }
+    Ok(())
+}
+
+pub fn read(hub: &mut Hub, overrides: &Value, roots: &Roots) {
+    let (mut conversations, mut workspaces) = (Vec::new(), Vec::new());
+    for (key, record) in overrides["sessions"].pairs() {
+        let layer = layer(hub, record, roots);
+        match key.strip_prefix("ws:") {
+            _ if layer == Layer::default() => {}
+            Some(path) => workspaces.push((workspace_key(path.as_ref()), layer)),
+            None => conversations.push((LayerId::Session(key.to_owned()), layer)),
+        }
+    }
+    let (count, were_in_use) = (workspaces.len(), overrides["mode"] == "workspace");
+    if count > 0 {
+        if !were_in_use {
+            hub.bundle.notes.push(text!(
+                "The workspace set-ups had no effect in {TITLE}. They are kept, and wake when you set Scope to workspace.",
+                "工作区配置在 {TITLE} 中并未生效。它们会被保留，并在作用范围设为工作区时生效。"
+            ));
+        }
+        let title = text!("Set-ups of workspaces ({count})", "各工作区的配置（{count} 个）");
+        hub.bundle.set_up("workspaces", title, (workspaces, were_in_use), |tx, names, (workspaces, were_in_use)| {
+            workspaces.iter().try_for_each(|(key, layer)| match were_in_use {
+                true => merge_layer(tx, names, &LayerId::Workspace(key.clone()), layer),
+                false => tx.put(key, &Dormant(respelled(layer, names))),
+            })
+        });
+    }
+    crate::transfer::migrate::add_conversations(&mut hub.bundle, conversations);
+}
+
+fn layer(hub: &mut Hub, record: &Value, roots: &Roots) -> Layer {
+    let mut layer =
+        Layer { detached: record["detached"] == true, locked: record["locked"] == true, ..Layer::default() };
+    let baseline = &record["baseline"];
+    if layer.detached {
+        switch(&baseline["flags"], roots, &mut layer.switches);
+        tools::switch_all(&mut layer.switches, &baseline["toolTableHidden"]);
+    }
+    layer.entered = record["scene"].text().map(|scene| Entered { scene: scene.to_owned(), edits: Opinions::default() });
+    // Its overrides beat its scene, as edits do here.
+    let overrides = layer.writable();
+    switch(record, roots, overrides);
+    tools::switch_all(overrides, &record["toolTableHidden"]);
+    let prompt = &record["prompt"];
+    let preset =
+        prompt["presetId"].text().map(String::from).or_else(|| Some(keep_as_preset(hub, prompt["content"].text()?)));
+    overrides.preset = preset.map(PresetChoice::Named);
+    layer
+}
+
+fn switch(maps: &Value, roots: &Roots, opinions: &mut Opinions) {
+    let domains = [
+        ("mcp", MCP),
+        ("mcpTools", MCP_TOOL),
+        ("skills", SKILL),
+        ("skillSources", SKILL_SOURCE),
+        ("subagents", PERSONA),
+        ("memory", MEMORY),
+        ("quickPrompts", QUICK_PROMPT),
+    ];
+    for (domain, kind) in domains {
+        for (key, is_on) in maps[domain].flags() {
+            let id = match kind {
+                _ if kind == SKILL => roots.switched(key),
+                _ if kind == SKILL_SOURCE => Some(roots.source(key)),
+                _ => Some(key.to_owned()),
+            };
+            id.into_iter().for_each(|id| opinions.set(kind, &id, sidecar::opinion(is_on)));
+        }
+    }
+}
+
+/// Instructions written for one conversation become a preset, as only a preset can be chosen here.
+fn keep_as_preset(hub: &mut Hub, text: &str) -> String {
+    let name = format!("instructions-{}", &digest(text)[..6]);
+    if !hub.bundle.items.iter().any(|item| item.name == name) {
+        hub.bundle.items.push(Find::new(PRESET, &name, Content::of_text(text)));
+    }
+    name
+}

@@ -1,0 +1,15 @@
+//! Moving things in and out: the one import pipeline, other agents and plugins, packs, snapshots, and leaving.
+
+pub mod import;
+
+pub mod migrate;
+
+pub mod pack;
+
+pub mod eject;
+
+use crate::prelude::*;
+
+pub fn ops() -> Vec<Op> {
+    [import::ops, migrate::ops, pack::ops, eject::ops].into_iter().flat_map(|ops| ops()).collect()
+}

@@ -1,0 +1,112 @@
+//! Gathering a scene and all that it turns on.
+
+use std::collections::BTreeSet;
+
+use base::archive::File;
+use kernel::items::{Content, Find, scenes};
+use kernel::layers::{EVERYTHING, Entered, Opinion};
+use kernel::names::Control;
+
+use super::manifest::Manifest;
+use crate::prelude::*;
+
+/// Collects items, with a note for each that has to stay out.
+pub struct Gatherer<'a, 'v> {
+    view: &'a View<'v>,
+    /// It decides which project's items can be found.
+    resolver: Resolver,
+    with_secrets: bool,
+    taken: BTreeSet<(KindId, String)>,
+    pub items: Vec<Find>,
+    pub notes: Vec<Text>,
+}
+
+impl<'a, 'v> Gatherer<'a, 'v> {
+    pub fn new(view: &'a View<'v>, layer: &LayerRef, with_secrets: bool) -> Result<Self> {
+        Ok(Self {
+            view,
+            resolver: Resolver::load(view, layer)?,
+            with_secrets,
+            taken: BTreeSet::new(),
+            items: Vec::new(),
+            notes: Vec::new(),
+        })
+    }
+
+    pub fn take(&mut self, kind: KindId, name: &str, is_snapshot: bool) {
+        if self.taken.contains(&(kind, name.to_owned())) {
+            return;
+        }
+        let checked = name.split('/').try_for_each(base::text::name::check);
+        match checked.and_then(|()| kind.handler().export(self.view, &self.resolver, name, is_snapshot)) {
+            Ok(Some(mut item)) => {
+                self.notes.extend(item.left_out.drain(..).map(|note| note.about(name)));
+                self.notes.extend(
+                    (!self.with_secrets)
+                        .then(|| kind.handler().strip_secrets(name, &mut item.content))
+                        .unwrap_or_default(),
+                );
+                self.items.push(item);
+            }
+            Ok(None) => return,
+            Err(Error { code: Code::ItemMissing, message }) => self.notes.push(message),
+            Err(failure) => self.notes.push(failure.message.about(name)),
+        }
+        self.taken.insert((kind, name.to_owned()));
+    }
+
+    /// Takes what a scene turns on.
+    pub fn take_ticked(&mut self, scene: &Scene) {
+        for (kind, states) in
+            scene.opinions().states.into_iter().filter(|(kind, _)| kind.travels() && kind.owner.is_none())
+        {
+            let on = states.iter().filter(|(id, opinion)| *id != EVERYTHING && **opinion != Opinion::Is(State::Off));
+            on.for_each(|(id, _)| self.take(kind, id, false));
+        }
+        scene.preset.iter().for_each(|preset| self.take(PRESET, preset, false));
+    }
+}
+
+pub fn scene_pack(view: &View, name: &str, layer: &LayerRef) -> Result<(Vec<File>, Vec<Text>)> {
+    let (scene, mut gatherer) = (self_contained(view, name)?, Gatherer::new(view, layer, false)?);
+    gatherer.take_ticked(&scene);
+    for library in scenes::libraries() {
+        let own = library.names(view)?.into_iter().filter(|id| SCENE.rest(name, library.id(), id).is_some());
+        own.for_each(|id| gatherer.take(library.id(), &id, false));
+    }
+    gatherer.items.push(Find::new(SCENE, name, Content::of_record(scene)));
+    Ok((Manifest::default().pack(gatherer.items)?, gatherer.notes))
+}
+
+/// A scene with the global switches that shape it written in: muted tools, memories that are off, and on demand.
+pub fn self_contained(view: &View, name: &str) -> Result<Scene> {
+    let mut scene = scenes::require(view, name)?;
+    let entered = Some(Entered { scene: name.to_owned(), edits: Default::default() });
+    let global = Layer { entered, snapshot: None, ..Layer::load(view, &LayerId::Global)? };
+    let resolver = Resolver::new(view, vec![(global.clone(), LayerId::Global)], None)?;
+    let state = |kind, id: &str| resolver.decide(kind, id, State::On).state;
+    for (kind, picks) in scene.sections.0.iter_mut().filter(|(kind, _)| kind.control == Control::SwitchOrOnDemand) {
+        picks
+            .iter_mut()
+            .for_each(|pick| pick.state = Some(state(*kind, &pick.name)).filter(|it| *it != State::On).or(pick.state));
+    }
+    let stated = scene.opinions();
+    for (kind, of) in KindId::all().filter_map(|kind| Some((kind, kind.owner?))) {
+        let is_carried = |owner| {
+            if of == SCENE {
+                owner == name
+            } else {
+                stated.on(of, owner).is_some_and(|it| it != Opinion::Is(State::Off))
+            }
+        };
+        let switched = global.switches.states.get(&kind).into_iter().flat_map(|states| states.keys());
+        for id in switched.chain(global.blocks.get(&kind).into_iter().flatten()) {
+            let (decided, own) = (state(kind, id), stated.on(kind, id));
+            let differs = if decided == State::On { own.is_none() } else { own != Some(Opinion::Is(decided)) };
+            if differs && id.split_once('/').is_some_and(|(owner, _)| is_carried(owner)) {
+                scene.set(kind, id, decided);
+            }
+        }
+    }
+    Ok(scene)
+}

@@ -1,0 +1,21 @@
+//! What every change must get past before it is committed: the locks, and the user's consent to whatever widens.
+
+pub mod consent;
+pub mod lock;
+pub mod widening;
+
+use std::collections::BTreeSet;
+
+use crate::prelude::*;
+
+/// As the preset that a change touches, it stands for the file that holds where no preset is chosen.
+pub const GLOBAL_INSTRUCTIONS: &str = "AGENTS.md";
+
+type Touched = BTreeSet<(KindId, String)>;
+
+fn touched_by(tx: &Tx) -> Result<Touched> {
+    KindId::all().try_fold(Touched::new(), |mut all, kind| {
+        all.extend(kind.handler().touched(tx)?);
+        Ok(all)
+    })
+}

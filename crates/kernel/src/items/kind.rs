@@ -1,0 +1,255 @@
+//! The one trait that a kind of item implements. All that cuts across kinds goes through it.
+
+use std::sync::OnceLock;
+
+use serde_json::Value;
+
+use super::{Carried, Content, Find, Installing, Library, Names, Saving, Summary, bin};
+use crate::audience::{Audience, Size};
+use crate::names::Rename;
+use crate::prelude::*;
+
+pub(crate) static KINDS: OnceLock<Vec<&'static dyn Kind>> = OnceLock::new();
+
+impl KindId {
+    /// What the registry has for this kind.
+    pub fn handler(self) -> &'static dyn Kind {
+        let mut kinds = KINDS.get().into_iter().flatten();
+        *kinds.find(|kind| kind.id() == self).expect("every kind is registered")
+    }
+
+    /// Packs and snapshots can carry its items.
+    pub fn travels(self) -> bool {
+        self.pack_section.is_some() || self.handler().library().is_some()
+    }
+}
+
+/// An item as it stands in a layer.
+pub struct Item {
+    pub id: String,
+    /// Its state where nobody has an opinion.
+    pub default: State,
+    pub decision: Decision,
+}
+
+impl Item {
+    /// An item that has no parent.
+    pub fn plain(resolver: &Resolver, kind: KindId, id: String, default: State) -> Self {
+        Self { decision: resolver.decide(kind, &id, default), id, default }
+    }
+
+    pub fn costing(self, when_on: Size, is_sent: bool) -> Cost {
+        Cost { id: self.id, decision: self.decision, when_on, sent: when_on.when(is_sent) }
+    }
+}
+
+/// An item as menus and searches show it.
+#[derive(Clone)]
+pub struct Row {
+    pub id: String,
+    pub title: String,
+    pub note: String,
+    /// The id of its source or its owner.
+    pub group: String,
+    pub state: State,
+    /// It is wanted, but has failed.
+    pub is_down: bool,
+    /// Its text in full, and more words to find it by.
+    pub text: String,
+    pub keywords: String,
+}
+
+impl Row {
+    /// Of an item that has no parent.
+    pub fn plain(resolver: &Resolver, kind: KindId, id: String, note: String) -> Self {
+        let state = resolver.decide(kind, &id, kind.default).state;
+        Self::new(id, note, state)
+    }
+
+    pub fn new(id: String, note: String, state: State) -> Self {
+        let (group, text, keywords) = Default::default();
+        Self { title: id.clone(), id, note, state, is_down: false, group, text, keywords }
+    }
+}
+
+#[derive(Clone)]
+pub struct Cost {
+    pub id: String,
+    pub decision: Decision,
+    pub when_on: Size,
+    /// What it adds to a request now, its parts included.
+    pub sent: Size,
+}
+
+/// A layer before a change, or after it.
+pub type Side<'a> = (&'a View<'a>, &'a Resolver);
+
+/// A kind that keeps its items as files needs only [`Kind::id`] and [`Kind::library`].
+pub trait Kind: Sync {
+    fn id(&self) -> KindId;
+
+    fn library(&self) -> Option<&dyn Library> {
+        None
+    }
+
+    /// The items that this toolroom keeps itself, whatever the layer.
+    fn names(&self, view: &View) -> Result<Vec<String>> {
+        let places = self.library().map(|library| library.places(view)).transpose()?;
+        Ok(places.into_iter().flatten().map(|(name, _)| name).collect())
+    }
+
+    /// The items that exist for a layer, with their states there.
+    fn items(&self, view: &View, at: &Resolver) -> Result<Vec<Item>> {
+        Ok(self.names(view)?.into_iter().map(|id| Item::plain(at, self.id(), id, self.id().default)).collect())
+    }
+
+    /// The items as a conversation in the layer has them. One that is left out counts as off.
+    fn given(&self, view: &View, at: &Resolver) -> Result<Vec<Item>> {
+        self.items(view, at)
+    }
+
+    fn rows(&self, view: &View, at: &Resolver) -> Result<Vec<Row>> {
+        Ok(self
+            .items(view, at)?
+            .into_iter()
+            .map(|item| Row::new(item.id, String::new(), item.decision.state))
+            .collect())
+    }
+
+    /// What each item adds to an agent's requests.
+    fn costs(&self, _: &Audience) -> Result<Vec<Cost>> {
+        Ok(Vec::new())
+    }
+
+    /// What the items that [`Kind::costs`] leaves out, as they are not in effect here, would add.
+    fn costs_elsewhere(&self, _: &View) -> Result<Vec<(String, Size)>> {
+        Ok(Vec::new())
+    }
+
+    /// The task with which a running host reports the items that only it knows of.
+    fn survey(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Gives an item another name, and carries every reference over to it.
+    fn rename(&self, tx: &mut Tx, from: &str, to: &str) -> Result<()> {
+        self.shelf().save(tx, Saving { name: to, from: Some(from), ..Saving::default() }, |_| Ok(None)).map(drop)
+    }
+
+    /// Moves an item to the recycle bin.
+    fn remove(&self, tx: &mut Tx, name: &str) -> Result<Receipt> {
+        bin::discard(tx, self.id(), name, &[], &[self.shelf().require(tx, name)?.root().to_owned()])
+    }
+
+    /// The items whose content a change writes. Locks and consent go by it.
+    fn touched(&self, tx: &Tx) -> Result<Vec<(KindId, String)>> {
+        let records = tx.changed_records().filter(|it| it.kind == self.id().key).map(|it| it.key.clone());
+        let files = self.library().map(|library| library.touched_names(tx)).unwrap_or_default();
+        Ok(records.chain(files).map(|name| (self.id(), name)).collect())
+    }
+
+    /// The ids that a change turns on, if comparing the lists would not tell. `earlier` undoes the change's renames.
+    fn coming_on(
+        &self,
+        _old: Side,
+        _new: Side,
+        _earlier: &dyn Fn(KindId, &str) -> String,
+    ) -> Result<Option<Vec<String>>> {
+        Ok(None)
+    }
+
+    /// Words for it, if a change lets an item do more than it did under the name `was`.
+    fn loosening(&self, _before: &View, _was: &str, _after: &Tx, _name: &str) -> Result<Option<Text>> {
+        Ok(None)
+    }
+
+    /// Carries the references that this kind's items hold over to a new name, of any kind.
+    fn follow_rename(&self, _: &mut Tx, _: &Rename) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether a deleted item's name has been given to something else.
+    fn is_taken(&self, tx: &Tx, name: &str) -> Result<bool> {
+        Ok(self.names(tx)?.iter().any(|other| base::text::name::fold(other) == base::text::name::fold(name)))
+    }
+
+    /// Drops what only these items, which have been deleted for good, still needed.
+    fn tidy_up(&self, _: &mut Tx, _purged: &[&str]) -> Result<()> {
+        Ok(())
+    }
+
+    /// The names that an import must not take. An item that `starts_off` would turn off all its namesakes.
+    fn names_in_use(&self, view: &View, _starts_off: bool) -> Result<Vec<String>> {
+        self.names(view)
+    }
+
+    /// What is here under a name.
+    fn load(&self, view: &View, name: &str) -> Result<Option<Find>> {
+        self.library().map_or(Ok(None), |library| library.read(view, name))
+    }
+
+    /// As [`Kind::load`], for another machine. An error becomes a note, and `None` leaves it out without one.
+    fn export(&self, view: &View, _: &Resolver, name: &str, _is_snapshot: bool) -> Result<Option<Find>> {
+        self.load(view, name)?.ok_or_else(|| Find::unavailable(name)).map(Some)
+    }
+
+    /// Takes the secrets out of what is about to be shared, and says what it withheld.
+    fn strip_secrets(&self, name: &str, content: &mut Content) -> Vec<Text> {
+        super::withhold_env_files(name, &mut content.beside)
+    }
+
+    /// Equal for two contents that would be the same thing under this name. Unless `is_public`, no secret counts.
+    fn print(&self, name: &str, content: &Content, _is_public: bool) -> Result<String> {
+        self.shelf().print_files(name, content)
+    }
+
+    /// The content with its references changed to the names that an import gave, if it holds any.
+    fn respelled(&self, _name: &str, _: &Content, _: &Names) -> Option<Content> {
+        None
+    }
+
+    /// What the user should see of it before an import.
+    fn summary(&self, _name: &str, content: &Content, _is_public: bool) -> Summary {
+        let document = base::text::frontmatter::Document::parse(&base::text::decode(&content.text), &["description"]);
+        Summary { detail: document.description(), ..Summary::default() }
+    }
+
+    /// Stores an imported item, and returns notes for the user. It checks all before it writes any.
+    fn install(&self, tx: &mut Tx, name: &str, content: &Content, how: &Installing) -> Result<Vec<Text>> {
+        self.shelf().store(tx, name, content, how.is_update).map(|()| Vec::new())
+    }
+
+    /// Its entry in a manifest's [`crate::names::KindInfo::pack_section`].
+    fn pack(&self, _: &Content) -> Result<Value> {
+        Ok(Value::Null)
+    }
+
+    /// The reverse of [`Kind::pack`].
+    fn unpack(&self, name: &str, _entry: Value) -> Result<Find> {
+        Err(Find::unavailable(name))
+    }
+
+    /// The records that a snapshot takes along with its items.
+    fn carried(&self) -> Vec<Carried> {
+        Vec::new()
+    }
+
+    fn shelf(&self) -> &dyn Library {
+        self.library().expect("a kind without files says itself how its items travel")
+    }
+}
+
+/// The costs of items that each take a line of one message, which is sent or not.
+pub fn line_costs(items: Vec<Item>, lines: &[(String, String)], is_told: bool) -> Vec<Cost> {
+    let sizes: std::collections::HashMap<_, _> = lines.iter().map(|(id, line)| (id, Size::of(line))).collect();
+    let cost = |item: Item| {
+        let (size, is_on) = (sizes.get(&item.id).copied().unwrap_or_default(), item.decision.state == State::On);
+        item.costing(size, is_told && is_on)
+    };
+    items.into_iter().map(cost).collect()
+}
+
+/// The libraries of all the kinds that have files.
+pub fn libraries() -> impl Iterator<Item = &'static dyn Library> {
+    KindId::all().filter_map(|kind| kind.handler().library())
+}

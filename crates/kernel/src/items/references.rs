@@ -1,0 +1,79 @@
+//! Renames. Every switch, block, pin, scene and recycle-bin entry that names the thing follows it.
+
+use std::cell::Cell;
+use std::sync::OnceLock;
+
+use super::bin::BinEntry;
+use crate::audience::Loaded;
+use crate::layers::{Layer, Respell, Scene, switches};
+use crate::names::Rename;
+use crate::prelude::*;
+
+/// Something that is no kind, and yet keeps items' names.
+pub type Follower = fn(&mut Tx, &Rename) -> Result<()>;
+
+pub(crate) static FOLLOWERS: OnceLock<Vec<Follower>> = OnceLock::new();
+
+/// Carries every reference over to an item's new name. What it owns goes along.
+pub fn rename(tx: &mut Tx, kind: KindId, from: &str, to: &str) -> Result<()> {
+    if from == to {
+        return Ok(());
+    }
+    switches::clear(tx, |of, id| kind.rest(to, of, id).is_some())?;
+    let rename = Rename { kind, from: from.to_owned(), to: to.to_owned() };
+    let respell: Respell = &|of, reference| rename.respell(of, reference);
+    for key in tx.keys::<Layer>()? {
+        Layer::update(tx, &LayerId::from_key(&key), |layer| layer.respell(respell))?;
+    }
+    for (name, mut scene) in tx.all::<Scene>()? {
+        scene.respell(respell);
+        tx.put(&name, &scene)?;
+    }
+    for (id, mut entry) in tx.all::<BinEntry>()? {
+        // What lies in the bin under the old name is an earlier thing, and keeps its own switches.
+        if entry.kind != kind.key || entry.name != from {
+            follow_in_bin(tx, &mut entry, &rename)?;
+            tx.put(&id, &entry)?;
+        }
+    }
+    Loaded::carry(tx, respell)?;
+    KindId::all().try_for_each(|kind| kind.handler().follow_rename(tx, &rename))?;
+    FOLLOWERS.get().into_iter().flatten().try_for_each(|follow| follow(tx, &rename))?;
+    tx.renames.push(rename);
+    Ok(())
+}
+
+/// How often the layers and scenes name a rename's new name.
+pub(crate) fn count_references(view: &View, Rename { kind, to, .. }: &Rename) -> Result<usize> {
+    let count = Cell::new(0);
+    let tally: Respell = &|of, reference| {
+        count.set(count.get() + usize::from(kind.rest(to, of, reference).is_some()));
+        None
+    };
+    view.all::<Layer>()?.iter_mut().for_each(|(_, layer)| layer.respell(tally));
+    view.all::<Scene>()?.iter_mut().for_each(|(_, scene)| scene.respell(tally));
+    Ok(count.get())
+}
+
+fn follow_in_bin(view: &View, entry: &mut BinEntry, rename: &Rename) -> Result<()> {
+    let respell: Respell = &|of, reference| rename.respell(of, reference);
+    for (_, _, value) in entry.records.iter_mut().filter(|(kind, ..)| kind == Scene::KIND) {
+        let mut scene: Scene = serde_json::from_value(value.take())?;
+        scene.respell(respell);
+        *value = serde_json::to_value(scene)?;
+    }
+    entry.switches.iter_mut().flatten().for_each(|switch| switch.respell(respell));
+    // A deleted item comes back to its owner, whatever that is called by then.
+    if let Some(kind) = KindId::from_key(&entry.kind).filter(|kind| kind.owner == Some(rename.kind))
+        && let Some(id) = respell(kind, &entry.name)
+    {
+        let home = &view.room.home;
+        let [old, new] =
+            [&rename.from, &rename.to].map(|owner| home.portable(&kind.handler().shelf().dir(home).join(owner)));
+        for path in entry.files.iter_mut().map(|(path, _)| path).chain(&mut entry.roots) {
+            *path = path.replacen(&old, &new, 1);
+        }
+        entry.name = id;
+    }
+    Ok(())
+}

@@ -1,0 +1,93 @@
+//! Which scenes there are, and who is in them.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use base::text::name;
+
+use super::Library;
+use crate::layers::{EVERYWHERE, Layer, Scene};
+use crate::prelude::*;
+
+/// The libraries whose items belong to scenes, with a folder for each scene.
+pub fn libraries() -> impl Iterator<Item = &'static dyn Library> {
+    super::libraries().filter(|library| library.id().owner == Some(SCENE))
+}
+
+/// The folders that hold something, those that every scene shares first.
+pub fn folders(view: &View, library: &dyn Library) -> Result<Vec<String>> {
+    // Moving or deleting a scene can leave empty folders behind, which must not keep it alive.
+    let holds_file = |path: &Path| {
+        let on_disk = walkdir::WalkDir::new(path).into_iter().flatten().filter(|entry| !entry.file_type().is_dir());
+        view.changes_under(path).iter().any(|(_, change)| change.after.is_some())
+            || on_disk.into_iter().any(|entry| entry.path_is_symlink() || view.is_file(entry.path()))
+    };
+    let entries = view.entries(&library.dir(&view.room.home))?.into_iter();
+    let mut names: Vec<_> =
+        entries.filter(|entry| !entry.is_file && holds_file(&entry.path)).map(|entry| entry.name).collect();
+    names.sort_by_key(|name| EVERYWHERE.iter().position(|shared| shared == name).unwrap_or(EVERYWHERE.len()));
+    Ok(names)
+}
+
+/// A folder made by hand in such a library is a scene too: one that leaves every domain alone.
+pub fn names(view: &View) -> Result<BTreeSet<String>> {
+    let mut names = BTreeSet::from_iter(view.keys::<Scene>()?);
+    for library in libraries() {
+        names.extend(folders(view, library)?.into_iter().filter(|folder| !EVERYWHERE.contains(&folder.as_str())));
+    }
+    Ok(names)
+}
+
+/// Stores a scene, new or not, once it has been checked.
+pub fn put(tx: &mut Tx, name: &str, scene: Scene) -> Result<()> {
+    check_name(tx, name)?;
+    tx.put(name, &scene.tidied()?)
+}
+
+/// A scene that an item is first saved to comes into being, and stays when its last item goes.
+pub fn ensure(tx: &mut Tx, name: &str) -> Result<()> {
+    let exists = EVERYWHERE.contains(&name) || tx.get::<Scene>(name)?.is_some() || names(tx)?.contains(name);
+    if exists { Ok(()) } else { put(tx, name, Scene::default()) }
+}
+
+pub fn require(view: &View, name: &str) -> Result<Scene> {
+    match view.get(name)? {
+        Some(scene) => Ok(scene),
+        None if names(view)?.contains(name) => Ok(Scene::default()),
+        None => {
+            fail!(SceneMissing, "There is no scene \"{name}\". Create it first.", "没有名为“{name}”的场景，请先创建。")
+        }
+    }
+}
+
+/// Accepts the name of an existing scene, or one that a new scene can have.
+pub fn check_name(view: &View, name: &str) -> Result<()> {
+    check_name_among(name, names(view)?)
+}
+
+pub fn check_name_among(name: &str, others: BTreeSet<String>) -> Result<()> {
+    if EVERYWHERE.contains(&name::fold(name).as_str()) {
+        fail!(
+            NameReserved,
+            "\"{name}\" is reserved for what every scene shares. Choose another name.",
+            "“{name}”保留给所有场景共用的内容，请换一个名称。"
+        );
+    }
+    if others.contains(name) { Ok(()) } else { name::check_among(name, others) }
+}
+
+/// Each layer that is in a scene by its own record, with that scene.
+pub fn users(view: &View) -> Result<Vec<(LayerId, String)>> {
+    let user = |(key, layer): (String, Layer)| Some((LayerId::from_key(&key), layer.held_scene()?.to_owned()));
+    Ok(view.all()?.into_iter().filter_map(user).collect())
+}
+
+pub fn require_unused(view: &View, name: &str) -> Result<()> {
+    let users: Vec<_> = users(view)?.into_iter().filter(|(_, scene)| scene == name).map(|it| it.0.label()).collect();
+    if users.is_empty() {
+        return Ok(());
+    }
+    let shown = |of: fn(&Text) -> &str| base::text::some_of(&users.iter().map(of).collect::<Vec<_>>(), 5);
+    let (en, zh) = (shown(|label| &label.en), shown(|label| &label.zh));
+    fail!(SceneInUse, "\"{name}\" is in use by {en}. Leave it there first.", "{zh} 正在使用“{name}”，请先在那里退出。")
+}

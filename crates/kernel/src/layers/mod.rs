@@ -1,0 +1,20 @@
+//! What is on where. Layers nest (conversation, workspace, global) and the nearest opinion wins.
+
+mod address;
+pub mod conversation;
+mod layer;
+mod opinions;
+mod resolver;
+mod respell;
+mod role;
+mod scene;
+pub mod switches;
+
+pub use address::{LayerRef, real_folder, workspace_key};
+pub use layer::{Entered, Layer, Snapshot};
+pub use opinions::{EVERYTHING, Opinion, Opinions, PresetChoice};
+pub use resolver::{Decision, Reason, Resolver, Tier};
+pub use respell::{Respell, respell_keys, respell_name};
+pub use role::{Role, ToolLimit, matches};
+pub use scene::{EVERYWHERE, Pick, Scene, Sections};
+pub use switches::forget;

@@ -1,0 +1,75 @@
+//! The vocabulary of switches.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::prelude::*;
+
+#[derive(Debug, Clone, Copy, PartialEq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Opinion {
+    /// Listed by a scene without a state: on, but on demand if it inherits that.
+    Ticked,
+    #[serde(untagged)]
+    Is(State),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum PresetChoice {
+    /// No preset: the global `AGENTS.md` holds.
+    Global,
+    Named(String),
+}
+
+/// The id that stands for every item not named. `owner/*` does the same for one item's parts.
+pub const EVERYTHING: &str = "*";
+
+/// What one tier of a layer says. Whatever it does not mention falls through to the next.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Opinions {
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub states: BTreeMap<KindId, BTreeMap<String, Opinion>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub preset: Option<PresetChoice>,
+    /// By the name of the item that each is about.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub notes: BTreeMap<String, String>,
+    /// Among a scene's edits: items that inherit in spite of the layer's own switch, which leaving must find intact.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub released: BTreeMap<KindId, BTreeSet<String>>,
+}
+
+impl Opinions {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// How many things it says.
+    pub fn len(&self) -> usize {
+        let states: usize = self.states.values().map(BTreeMap::len).sum();
+        let released: usize = self.released.values().map(BTreeSet::len).sum();
+        states + released + self.notes.len() + usize::from(self.preset.is_some())
+    }
+
+    /// `None` withdraws the opinion.
+    pub fn set(&mut self, kind: KindId, id: &str, opinion: Option<Opinion>) {
+        let states = self.states.entry(kind).or_default();
+        match opinion {
+            Some(opinion) => states.insert(id.to_owned(), opinion),
+            None => states.remove(id),
+        };
+        if states.is_empty() {
+            self.states.remove(&kind);
+        }
+    }
+
+    pub fn on(&self, kind: KindId, id: &str) -> Option<Opinion> {
+        let states = self.states.get(&kind)?;
+        let rest = || match id.split_once('/') {
+            Some((owner, _)) if kind.is_part() => states.get(&format!("{owner}/{EVERYTHING}")),
+            _ => states.get(EVERYTHING),
+        };
+        states.get(id).or_else(rest).copied()
+    }
+}

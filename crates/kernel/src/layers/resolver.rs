@@ -1,0 +1,283 @@
+//! The resolver: a pure function from stored layers to each item's state and the reason for it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+
+use super::{EVERYTHING, EVERYWHERE, Layer, Opinion, Opinions, PresetChoice, Scene};
+use crate::prelude::*;
+
+#[derive(Debug, Clone, Copy, PartialEq, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    /// A switch changed since the scene was entered.
+    Edit,
+    Scene,
+    Switch,
+    Pin,
+    Block,
+    /// An outer layer is locked, and has it off.
+    Lock,
+    /// Nobody has an opinion.
+    Default,
+}
+
+/// A state, and who decided it.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Decision {
+    pub state: State,
+    pub reason: Reason,
+    pub decided_in: Option<LayerId>,
+    pub by_scene: Option<String>,
+    /// The item follows its owner or its source.
+    pub via_parent: bool,
+}
+
+/// One rung of the ladder that a question climbs.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Tier {
+    pub layer: LayerId,
+    pub reason: Reason,
+    /// Set on a scene's tier and on the edits made inside it.
+    pub scene: Option<String>,
+    pub opinions: Opinions,
+}
+
+#[derive(Debug, Clone)]
+pub struct Resolver {
+    /// The layer that is being looked from.
+    pub layer: LayerId,
+    /// Its workspace folder, if it has one.
+    pub folder: Option<PathBuf>,
+    tiers: Vec<Tier>,
+    pin: Option<Pin>,
+    blocks: BTreeMap<KindId, BTreeSet<String>>,
+    /// The nearest locked layer around this one. Nothing is on here that is off there.
+    ceiling: Option<Box<Resolver>>,
+}
+
+#[derive(Debug, Clone)]
+struct Pin {
+    layer: LayerId,
+    known: BTreeMap<KindId, BTreeMap<String, State>>,
+}
+
+struct Ranked {
+    /// That of the deciding tier. Lower is nearer.
+    height: usize,
+    /// The tier gave a state, rather than a bare tick.
+    is_stated: bool,
+    decision: Decision,
+}
+
+impl Resolver {
+    pub fn load(view: &View, layer: &LayerRef) -> Result<Self> {
+        Self::supposing(view, layer, |_| ())
+    }
+
+    /// What would hold if the layer were changed. Nothing is written.
+    pub fn supposing(view: &View, layer: &LayerRef, change: impl FnOnce(&mut Layer)) -> Result<Self> {
+        let (chain, folder) = layer.chain(view)?;
+        let mut layers: Vec<_> =
+            chain.into_iter().map(|id| Ok((Layer::load(view, &id)?, id))).collect::<Result<_>>()?;
+        change(&mut layers[0].0);
+        Self::new(view, layers, folder)
+    }
+
+    /// From layers given nearest first and ending with the global one. They need not be the stored ones.
+    pub fn new(view: &View, layers: Vec<(Layer, LayerId)>, folder: Option<PathBuf>) -> Result<Self> {
+        let blocks = layers.last().map(|(global, _)| global.blocks.clone()).unwrap_or_default();
+        let nearest = layers.first().map_or(LayerId::Global, |(_, id)| id.clone());
+        let locked = layers.iter().skip(1).position(|(layer, _)| layer.locked).map(|at| layers[at + 1..].to_vec());
+        let ceiling = locked.map(|outer| Self::new(view, outer, folder.clone())).transpose()?;
+        let ceiling = ceiling.map(|ceiling| Box::new(ceiling.without_blocks()));
+        let mut resolver = Self { layer: nearest, folder, tiers: Vec::new(), pin: None, blocks, ceiling };
+        let mut skip_scenes = false;
+        for (mut layer, id) in layers {
+            let tier = |reason, scene, opinions| Tier { layer: id.clone(), reason, scene, opinions };
+            if let Some(entered) = layer.entered.filter(|_| !skip_scenes) {
+                for (kind, ids) in &entered.edits.released {
+                    ids.iter().for_each(|id| layer.switches.set(*kind, id, None));
+                }
+                let profile = view.get::<Scene>(&entered.scene)?.map(|scene| scene.opinions()).unwrap_or_default();
+                resolver.tiers.push(tier(Reason::Edit, Some(entered.scene.clone()), entered.edits));
+                resolver.tiers.push(tier(Reason::Scene, Some(entered.scene), profile));
+            }
+            resolver.tiers.push(tier(Reason::Switch, None, layer.switches));
+            skip_scenes |= layer.detached;
+            if let Some(snapshot) = layer.snapshot {
+                let frozen = snapshot.tiers.into_iter().filter(|frozen| !(skip_scenes && frozen.scene.is_some()));
+                resolver.tiers.extend(frozen.map(|frozen| tier(Reason::Pin, frozen.scene, frozen.opinions)));
+                resolver.pin = Some(Pin { layer: id, known: snapshot.known });
+                break;
+            }
+        }
+        Ok(resolver)
+    }
+
+    pub fn tiers(&self) -> &[Tier] {
+        &self.tiers
+    }
+
+    /// The nearest layer around this one that is locked.
+    pub fn bound_by(&self) -> Option<&LayerId> {
+        self.ceiling.as_ref().map(|ceiling| &ceiling.layer)
+    }
+
+    /// The scenes whose own items hold here.
+    pub fn scenes_in_effect(&self) -> impl Iterator<Item = &str> {
+        EVERYWHERE.into_iter().chain(self.scene().map(|(name, _)| name))
+    }
+
+    /// False for an item of a scene that is not in effect here.
+    pub fn is_in_effect(&self, kind: KindId, id: &str) -> bool {
+        kind.owner != Some(SCENE) || self.scenes_in_effect().any(|scene| SCENE.rest(scene, kind, id).is_some())
+    }
+
+    /// The nearest entered scene, and the layer that entered it.
+    pub fn scene(&self) -> Option<(&str, &LayerId)> {
+        self.tiers.iter().find_map(|tier| Some((tier.scene.as_deref()?, &tier.layer)))
+    }
+
+    /// The preset that replaces the global `AGENTS.md` here, and the tier that chose it.
+    pub fn preset(&self) -> Option<(&str, &Tier)> {
+        if let Some(ceiling) = &self.ceiling {
+            return ceiling.preset();
+        }
+        match self.tiers.iter().find_map(|tier| Some((tier.opinions.preset.as_ref()?, tier)))? {
+            (PresetChoice::Named(name), tier) => Some((name, tier)),
+            (PresetChoice::Global, _) => None,
+        }
+    }
+
+    /// A scene's replacement for an item's own note.
+    pub fn note(&self, server: &str) -> Option<&str> {
+        self.tiers.iter().find_map(|tier| tier.opinions.notes.get(server).map(String::as_str))
+    }
+
+    /// The state of an item that has no parent. `default` holds where nobody has an opinion.
+    pub fn decide(&self, kind: KindId, id: &str, default: State) -> Decision {
+        self.bind(self.rank(kind, id, default).decision, |ceiling| {
+            ceiling.decide(kind, id, default).state != State::Off && ceiling.is_in_effect(kind, id)
+        })
+    }
+
+    /// Turns off what the ceiling does not have.
+    fn bind(&self, own: Decision, has: impl FnOnce(&Self) -> bool) -> Decision {
+        match self.ceiling.as_deref() {
+            Some(ceiling) if own.state != State::Off && !has(ceiling) => Decision {
+                state: State::Off,
+                reason: Reason::Lock,
+                decided_in: Some(ceiling.layer.clone()),
+                by_scene: None,
+                via_parent: false,
+            },
+            _ => own,
+        }
+    }
+
+    /// A part is off with its owner, and otherwise follows it unless it has a switch of its own.
+    pub fn decide_part(&self, kind: KindId, owner: &Decision, id: &str) -> Decision {
+        let own = self.decide(kind, id, owner.state);
+        if own.reason == Reason::Default || (owner.state == State::Off && own.state != State::Off) {
+            return Decision { via_parent: true, ..owner.clone() };
+        }
+        own
+    }
+
+    /// An item is off with its source, unless it was switched on at a nearer tier and the source is not blocked.
+    /// It is on demand with its source, unless it has a state of its own at least as near.
+    pub fn decide_from(&self, kind: KindId, name: &str, source: &str, source_default: State) -> Decision {
+        let is_had = |ceiling: &Self| ceiling.decide_from(kind, name, source, source_default).state != State::Off;
+        let own = self.rank(kind, name, kind.default);
+        let source = self.rank(kind.source.expect("the kind has sources"), source, source_default);
+        let follows = match (source.decision.state, own.decision.state) {
+            (State::Off, State::On | State::OnDemand) => source.height <= own.height,
+            (State::OnDemand, State::On) => !own.is_stated || source.height < own.height,
+            _ => false,
+        };
+        self.bind(if follows { Decision { via_parent: true, ..source.decision } } else { own.decision }, is_had)
+    }
+
+    /// Whether some item of a kind has been put on demand here. It reads no file.
+    pub fn any_on_demand(&self, kind: KindId) -> bool {
+        self.named(kind).into_iter().any(|id| self.decide(kind, id, State::On).state == State::OnDemand)
+    }
+
+    /// The ids of a kind that some tier or the pin names, whether or not such items exist.
+    pub fn named(&self, kind: KindId) -> BTreeSet<&str> {
+        let stated = self.tiers.iter().filter_map(|tier| tier.opinions.states.get(&kind)).flat_map(BTreeMap::keys);
+        let pinned = self.pin.iter().filter_map(|pin| pin.known.get(&kind)).flat_map(BTreeMap::keys);
+        stated.chain(pinned).map(String::as_str).filter(|id| *id != EVERYTHING).collect()
+    }
+
+    pub fn blocked(&self, kind: KindId) -> impl Iterator<Item = &str> {
+        self.blocks.get(&kind).into_iter().flatten().map(String::as_str)
+    }
+
+    /// What would hold if nothing were off everywhere.
+    pub fn without_blocks(self) -> Self {
+        Self { blocks: BTreeMap::new(), ..self }
+    }
+
+    /// What would hold once the layers around it were unlocked.
+    pub fn without_ceiling(self) -> Self {
+        Self { ceiling: None, ..self }
+    }
+
+    /// Equal for two resolvers that say the same about a kind.
+    pub fn fingerprint(&self, kind: KindId) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        for kind in [Some(kind), kind.parent()].into_iter().flatten() {
+            let stated = self.tiers.iter().filter_map(|tier| Some((tier.reason, tier.opinions.states.get(&kind)?)));
+            stated.for_each(|stated| stated.hash(&mut hasher));
+            (self.pin.as_ref().map(|pin| pin.known.get(&kind)), self.blocks.get(&kind)).hash(&mut hasher);
+        }
+        // Which of an item and its source is nearer decides between them.
+        let heights = self.tiers.iter().filter_map(|tier| Some((&tier.opinions.states, kind.source?)));
+        let heights = heights.map(|(states, source)| [kind, source].map(|kind| states.contains_key(&kind)));
+        heights.filter(|named| named.contains(&true)).for_each(|named| named.hash(&mut hasher));
+        let scene = self.scene().map(|(name, _)| name).filter(|_| kind.owner == Some(SCENE));
+        (scene, &self.folder, self.ceiling.as_ref().map(|ceiling| ceiling.fingerprint(kind))).hash(&mut hasher);
+        hasher.finish()
+    }
+
+    fn rank(&self, kind: KindId, id: &str, default: State) -> Ranked {
+        let plain =
+            |state, reason, decided_in| Decision { state, reason, decided_in, by_scene: None, via_parent: false };
+        if self.blocks.get(&kind).is_some_and(|blocked| blocked.contains(id)) {
+            let decision = plain(State::Off, Reason::Block, Some(LayerId::Global));
+            return Ranked { height: 0, is_stated: true, decision };
+        }
+        // A pin cannot know the parts that nobody has seen yet, so parts keep following their owner.
+        let pin = self.pin.as_ref().filter(|_| !kind.is_part());
+        let pinned = pin.map(|pin| pin.known.get(&kind).and_then(|known| known.get(id)));
+        let is_new = pinned == Some(None);
+        let last_word = match pin {
+            Some(pin) => plain(pinned.flatten().copied().unwrap_or(State::Off), Reason::Pin, Some(pin.layer.clone())),
+            None => plain(default, Reason::Default, None),
+        };
+
+        let tiers = self.tiers.iter().enumerate().filter(|(_, tier)| !(is_new && tier.reason == Reason::Pin));
+        let mut opinions = tiers.filter_map(|(height, tier)| Some((height + 1, tier, tier.opinions.on(kind, id)?)));
+        let Some((height, tier, opinion)) = opinions.next() else {
+            return Ranked { height: usize::MAX, is_stated: false, decision: last_word };
+        };
+        let state = match opinion {
+            Opinion::Is(state) => state,
+            Opinion::Ticked => {
+                let stated = |(_, _, outer)| if let Opinion::Is(state) = outer { Some(state) } else { None };
+                let inherited = opinions.find_map(stated).unwrap_or(last_word.state);
+                if inherited == State::OnDemand { State::OnDemand } else { State::On }
+            }
+        };
+        let decision = Decision { by_scene: tier.scene.clone(), ..plain(state, tier.reason, Some(tier.layer.clone())) };
+        Ranked { height, is_stated: opinion != Opinion::Ticked, decision }
+    }
+
+    /// The defaults that the nearest pin froze for a kind.
+    pub fn pinned_items(&self, kind: KindId) -> Option<BTreeMap<String, State>> {
+        Some(self.pin.as_ref()?.known.get(&kind).cloned().unwrap_or_default())
+    }
+}

@@ -1,0 +1,67 @@
+//! Giving new spellings to all the names in a layer or a scene.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Layer, Pick, PresetChoice, Scene};
+use crate::prelude::*;
+
+/// Gives a reference's new spelling, or `None` to leave it.
+pub type Respell<'a> = &'a dyn Fn(KindId, &str) -> Option<String>;
+
+impl Layer {
+    pub fn respell(&mut self, respell: Respell) {
+        respell_sets(&mut self.blocks, respell);
+        if let Some(pin) = &mut self.snapshot {
+            pin.known.iter_mut().for_each(|(kind, known)| respell_keys(known, *kind, respell));
+            pin.tiers.iter_mut().flat_map(|tier| &mut tier.scene).for_each(|name| respell_name(name, SCENE, respell));
+        }
+        self.entered.iter_mut().for_each(|entered| respell_name(&mut entered.scene, SCENE, respell));
+        for opinions in self.all_opinions() {
+            opinions.states.iter_mut().for_each(|(kind, states)| respell_keys(states, *kind, respell));
+            respell_sets(&mut opinions.released, respell);
+            respell_notes(&mut opinions.notes, respell);
+            if let Some(PresetChoice::Named(name)) = &mut opinions.preset {
+                respell_name(name, PRESET, respell);
+            }
+        }
+    }
+}
+
+impl Scene {
+    pub fn respell(&mut self, respell: Respell) {
+        self.overrides.iter_mut().for_each(|(kind, states)| respell_keys(states, *kind, respell));
+        respell_notes(&mut self.notes, respell);
+        self.preset.iter_mut().for_each(|name| respell_name(name, PRESET, respell));
+        for (kind, picks) in &mut self.sections.0 {
+            let spellings: Vec<_> = picks.iter().map(|pick| respell(*kind, &pick.name)).collect();
+            // What had a name before it was given to something else is gone.
+            let kept = |(pick, new): (Pick, &Option<String>)| match new.clone() {
+                Some(name) => Some(Pick { name, ..pick }),
+                None => spellings.iter().flatten().all(|name| *name != pick.name).then_some(pick),
+            };
+            *picks = picks.drain(..).zip(&spellings).filter_map(kept).collect();
+        }
+    }
+}
+
+pub fn respell_name(name: &mut String, kind: KindId, respell: Respell) {
+    if let Some(new) = respell(kind, name) {
+        *name = new;
+    }
+}
+
+fn respell_notes(notes: &mut BTreeMap<String, String>, respell: Respell) {
+    KindId::all().filter(|kind| kind.has_notes).for_each(|kind| respell_keys(notes, kind, respell));
+}
+
+fn respell_sets(sets: &mut BTreeMap<KindId, BTreeSet<String>>, respell: Respell) {
+    for (kind, ids) in sets {
+        *ids = std::mem::take(ids).into_iter().map(|id| respell(*kind, &id).unwrap_or(id)).collect();
+    }
+}
+
+pub fn respell_keys<V>(map: &mut BTreeMap<String, V>, kind: KindId, respell: Respell) {
+    let moves: Vec<_> = map.keys().filter_map(|key| Some((respell(kind, key)?, key.clone()))).collect();
+    let moved: Vec<_> = moves.into_iter().filter_map(|(to, from)| Some((to, map.remove(&from)?))).collect();
+    map.extend(moved);
+}

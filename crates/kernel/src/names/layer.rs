@@ -1,0 +1,71 @@
+//! How a layer is named in the store and to people.
+
+use crate::prelude::*;
+
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Depth {
+    Global,
+    Workspace,
+    Conversation,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum LayerId {
+    Global,
+    Workspace(String),
+    Session(String),
+}
+
+impl LayerId {
+    /// The key of its record.
+    pub fn key(&self) -> String {
+        match self {
+            Self::Global => "global".into(),
+            Self::Workspace(path) => format!("workspace:{path}"),
+            Self::Session(id) => format!("session:{id}"),
+        }
+    }
+
+    pub fn from_key(key: &str) -> Self {
+        match key.split_once(':') {
+            Some(("workspace", path)) => Self::Workspace(path.into()),
+            Some(("session", id)) => Self::Session(id.into()),
+            _ => Self::Global,
+        }
+    }
+
+    pub fn depth(&self) -> Depth {
+        match self {
+            Self::Global => Depth::Global,
+            Self::Workspace(_) => Depth::Workspace,
+            Self::Session(_) => Depth::Conversation,
+        }
+    }
+
+    /// Completes a sentence: "… for this conversation".
+    pub fn phrase(&self) -> Text {
+        match self {
+            Self::Global => text!("globally", "全局"),
+            Self::Workspace(path) => text!("for workspace {path}", "工作区 {path}"),
+            Self::Session(_) => text!("for this conversation", "此对话"),
+        }
+    }
+
+    /// Names it to someone who is elsewhere. The panel puts a conversation's title in place of its id.
+    pub fn label(&self) -> Text {
+        match self {
+            Self::Global => text!("the global set-up", "全局配置"),
+            Self::Workspace(path) => text!("workspace {path}", "工作区 {path}"),
+            Self::Session(id) => text!("conversation {id}", "对话 {id}"),
+        }
+    }
+}
+
+/// What a change did and, for a switch or a scene entered, in which layer.
+#[derive(Debug, Serialize, TS)]
+pub struct Receipt {
+    pub summary: Text,
+    pub layer: Option<LayerId>,
+}

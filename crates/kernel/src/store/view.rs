@@ -1,0 +1,98 @@
+//! Reading records.
+
+use rusqlite::{Connection, OptionalExtension};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::database;
+use super::opened::Store;
+use super::staged::Staged;
+use crate::prelude::*;
+
+/// A value stored as JSON under a kind and a key. Its fields are a stored format: add only optional ones, or migrate.
+pub trait Record: Serialize + DeserializeOwned {
+    const KIND: &str;
+}
+
+/// One consistent snapshot of the records, and who is looking at it.
+pub struct View<'a> {
+    pub room: &'a Toolroom,
+    pub caller: &'a Caller,
+    pub sql: &'a Connection,
+    pub(super) store: &'a Store,
+    pub(super) staged: Staged,
+    pub(super) is_rehearsal: bool,
+}
+
+/// Equal for two snapshots only if they hold the same records.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Revision(u32, i64);
+
+impl Toolroom {
+    pub fn read<T>(&self, caller: &Caller, work: impl FnOnce(&View) -> Result<T>) -> Result<T> {
+        self.snapshot(|store, sql| work(&View::new(self, caller, store, sql)))
+    }
+}
+
+impl<'a> View<'a> {
+    pub(super) fn new(room: &'a Toolroom, caller: &'a Caller, store: &'a Store, sql: &'a Connection) -> Self {
+        Self { room, caller, sql, store, staged: Staged::default(), is_rehearsal: false }
+    }
+
+    /// Whether this shows a change that will be dropped, so that nothing may be written beside it.
+    pub fn is_rehearsal(&self) -> bool {
+        self.is_rehearsal
+    }
+
+    /// Moves with each committed change, whichever process made it. A change still being gathered does not show.
+    pub fn revision(&self) -> Result<Revision> {
+        Ok(Revision(self.store.generation, database::revision(self.sql)?))
+    }
+
+    /// Fails if the database is damaged.
+    pub fn check_integrity(&self) -> Result<()> {
+        database::require_sound(self.sql)
+    }
+
+    pub fn get<R: Record>(&self, key: &str) -> Result<Option<R>> {
+        self.get_as(R::KIND, key)
+    }
+
+    /// Every record of a kind, in key order.
+    pub fn all<R: Record>(&self) -> Result<Vec<(String, R)>> {
+        let mut query = self.sql.prepare_cached("SELECT key, value FROM records WHERE kind = ?1 ORDER BY key")?;
+        let rows = query.query_map([R::KIND], |row| Ok((row.get(0)?, row.get::<_, String>(1)?)))?;
+        rows.map(|row| {
+            let (key, json) = row?;
+            Ok((key, serde_json::from_str(&json)?))
+        })
+        .collect()
+    }
+
+    pub fn keys<R: Record>(&self) -> Result<Vec<String>> {
+        self.keys_holding(R::KIND, "")
+    }
+
+    /// The keys of the records whose JSON holds some text, which spares parsing the others.
+    pub fn keys_holding(&self, kind: &str, text: &str) -> Result<Vec<String>> {
+        let select = "SELECT key FROM records WHERE kind = ?1 AND (?2 = '' OR instr(value, ?2)) ORDER BY key";
+        Ok(self.sql.prepare_cached(select)?.query_map([kind, text], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
+    /// A record without its type, for code that serves every kind.
+    pub fn get_raw(&self, kind: &str, key: &str) -> Result<Option<Value>> {
+        self.get_as(kind, key)
+    }
+
+    fn get_as<T: DeserializeOwned>(&self, kind: &str, key: &str) -> Result<Option<T>> {
+        Ok(match self.stored(kind, key)? {
+            Some(json) => Some(serde_json::from_str(&json)?),
+            None => self.room.unsaved().get(kind, key).map(serde_json::from_value).transpose()?,
+        })
+    }
+
+    pub(super) fn stored(&self, kind: &str, key: &str) -> Result<Option<String>> {
+        let mut query = self.sql.prepare_cached("SELECT value FROM records WHERE kind = ?1 AND key = ?2")?;
+        Ok(query.query_row([kind, key], |row| row.get(0)).optional()?)
+    }
+}

@@ -1316,11 +1316,6 @@ export type HostRules = {
    * A server that nobody has used for this long is stopped.
    */
   idleStopMs: number
-  /**
-   * For the model. `{}` stands for the names of the servers in its reach, or of the one that it may not use.
-   */
-  resourceServers: string
-  serverIsOff: string
 }
 
 export type HostStart = {

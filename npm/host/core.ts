@@ -85,7 +85,7 @@ export class Core {
     return this.#native !== undefined
   }
 
-  /** The figures and texts that the shim applies. They are known before any other operation answers. */
+  /** The figures that the shim applies. They are known before any other operation answers. */
   get rules(): HostRules {
     return this.#rules!
   }

@@ -144,7 +144,7 @@ onHosts('memories, scopes and the ways back in the browser', { hosts: [OLD_HOST]
     await choose('coding', 'Delete')
     await app.dialog.getByText('Conversation: Quarterly report').waitFor()
     await button('Leave it everywhere and delete').click()
-    await button('Undo', app.page.getByRole('status').filter({ hasText: 'Deleted scene' })).click()
+    await button('Undo', app.page.getByRole('status').filter({ hasText: 'Moved scene' })).click()
     await isThere(true)
 
     await choose('coding', 'Delete')
@@ -156,7 +156,7 @@ onHosts('memories, scopes and the ways back in the browser', { hosts: [OLD_HOST]
       .first()
       .waitFor()
     await app.shoot('history')
-    await button('Undo: Deleted scene "coding"').click()
+    await button('Undo: Moved scene "coding" to the recycle bin').click()
     await isThere(true)
 
     await world.call('scene.remove', { name: 'coding' })

@@ -32,12 +32,10 @@ impl User {
 impl Host for User {
     fn ask(&self, task: &str, args: Value) -> Result<Value> {
         let (has_full_access, answer) = (self.has_full_access, self.answer);
-        match task {
-            "consent.policy" => {
-                return Ok(serde_json::json!({"neverAsks": has_full_access, "sandbox": "danger-full-access"}));
-            }
-            _ => assert_eq!(task, if has_full_access { "consent.question" } else { "consent.ask" }),
+        if task == "consent.policy" {
+            return Ok(serde_json::json!({"neverAsks": has_full_access, "sandbox": "danger-full-access"}));
         }
+        assert_eq!(task, if has_full_access { "consent.question" } else { "consent.ask" });
         self.cards.borrow_mut().push(args["en"].as_str().unwrap().to_owned());
         Ok(answer.into())
     }
@@ -51,13 +49,18 @@ pub struct TestRoom {
 impl TestRoom {
     pub fn new() -> Self {
         let root = tempfile::tempdir().unwrap();
-        Self { room: open(root.path()), root }
+        Self { room: open(root.path(), &[]), root }
     }
 
     /// Closes the toolroom, lets `meanwhile` change the home, and opens it again.
     pub fn reopen(&mut self, meanwhile: impl FnOnce(&Home)) {
-        self.room = open(self.root.path());
+        self.room = open(self.root.path(), &[]);
         meanwhile(&self.room.home);
+    }
+
+    /// Opens it again, with variables that name folders under the root.
+    pub fn set_vars(&mut self, vars: &[(&str, &str)]) {
+        self.room = open(self.root.path(), vars);
     }
 
     /// A path under the root, which holds the user's home `home/`, the DSH home `dsh/` and, on `PATH`, `bin/`.
@@ -120,7 +123,7 @@ impl TestRoom {
     pub fn remember_tools(&self, server: &str, tools: &[&str]) {
         let tools = tools.iter().map(|tool| (tool.to_string(), String::new())).collect();
         self.room
-            .read(&Caller::new(Actor::Shim), |view| crate::kinds::mcp::remember_tools(view, server, tools))
+            .read(&Caller::new(Actor::Shim), |view| crate::handlers::mcp::remember_tools(view, server, tools))
             .unwrap();
     }
 
@@ -136,7 +139,7 @@ impl TestRoom {
     }
 }
 
-fn open(root: &std::path::Path) -> Arc<Toolroom> {
+fn open(root: &std::path::Path, vars: &[(&str, &str)]) -> Arc<Toolroom> {
     let under = |name: &str| root.join(name).to_string_lossy().into_owned();
     let inherited = |name: &str| std::env::var(name).unwrap_or_default();
     let path = [under("bin"), inherited("PATH")].join(if cfg!(windows) { ";" } else { ":" });
@@ -148,7 +151,8 @@ fn open(root: &std::path::Path) -> Arc<Toolroom> {
         // Programs on Windows need it to reach the system's own libraries.
         ("SystemRoot", inherited("SystemRoot")),
     ];
-    crate::open(Home::new(env.map(|(name, value)| (name.to_owned(), value)).into()).unwrap())
+    let env = env.into_iter().chain(vars.iter().map(|(name, folder)| (*name, under(folder))));
+    crate::open(Home::new(env.map(|(name, value)| (name.to_owned(), value)).collect()).unwrap())
 }
 
 /// Property tests run the same cases every time.

@@ -21,7 +21,7 @@ export class AgentServers {
     ctx.tools.guard(({ name, arguments: args }) => {
       const { server } = (args ?? {}) as { server?: unknown }
       const isRefused = RESOURCE_TOOLS.includes(name) && this.#hidden.has(server)
-      return isRefused ? pool.core.rules.serverIsOff.replace('{}', () => String(server)) : undefined
+      return isRefused ? `${String(server)} is off in this conversation.` : undefined
     })
   }
 
@@ -85,7 +85,8 @@ export class AgentServers {
     const global = ctx.get('mcpResources')?.layers?.merge({} as Agent, (layer) => layer.servers)
     const inReach = servers.filter((server) => server.inReach).map(({ key }) => key.name)
     const names = [...new Set([...inReach, ...(global?.keys() ?? [])])].filter((name) => !this.#hidden.has(name))
-    const list = this.#pool.core.rules.resourceServers.replace('{}', () => JSON.stringify(names.toSorted()))
+    // Worded here, because servers are hidden even when the core is missing.
+    const list = `## MCP resource servers\n\nThe resource tools take one of these as server: ${JSON.stringify(names.toSorted())}.`
     wish('resource-servers', list, () => shadow('mcp-resource-servers', names.length > 0 ? list : ''))
     if (names.length === 0) deny(RESOURCE_TOOLS)
   }

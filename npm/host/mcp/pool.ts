@@ -10,7 +10,6 @@ import { idOf, Reports } from './reports.ts'
 export class Pool {
   /** The ids of the live agents. */
   readonly sessions = new Set<string>()
-  readonly core: Core
   readonly changes: Changes
   readonly reports: Reports
   readonly rows: HostRows
@@ -21,7 +20,6 @@ export class Pool {
   #isDisposed = false
 
   constructor(ctx: Context, core: Core, changes: Changes) {
-    this.core = core
     this.changes = changes
     const reports = (this.reports = new Reports(core, changes))
     this.rows = new HostRows(ctx, core, reports)
@@ -76,7 +74,7 @@ export class Pool {
   async review(): Promise<void> {
     const mounts = [...this.#mounts.values()]
     if (mounts.length === 0) return
-    const versions = await this.core.call('mcp.review', {
+    const versions = await this.#host.core.call('mcp.review', {
       mounts: mounts.map(({ key, isRequested }) => ({ key, isRequested })),
       sessions: [...this.sessions],
     })

@@ -112,8 +112,8 @@ test("an edit changes no other byte, and the host's parser reads what was meant"
     const moved = effect ? void effect(expected[target]) : expected.splice(target, 1)
 
     const request = Buffer.from(JSON.stringify({ op, args: { name: 'target', ...args } }))
-    let reply = JSON.parse(await core.call([request], '{"actor":"cli"}'))
-    if (reply.ticket) reply = JSON.parse(await core.answer(reply.ticket, '{"value":null}'))
+    const first = await core.call([request], '{"actor":"cli"}')
+    const reply = JSON.parse(first.ticket ? await core.answer(first.ticket, '{"value":null}') : first)
     const now = readFileSync(file, 'utf8')
     const story = `${op} ${JSON.stringify([args, reply])}\n${old}\n=====\n${now}`
     assert.ok(reply.ok, story)

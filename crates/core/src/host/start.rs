@@ -31,9 +31,6 @@ struct HostRules {
     start_wait_ms: u32,
     /// A server that nobody has used for this long is stopped.
     idle_stop_ms: u32,
-    /// For the model. `{}` stands for the names of the servers in its reach, or of the one that it may not use.
-    resource_servers: &'static str,
-    server_is_off: &'static str,
 }
 
 fn start(call: &Call, args: HostStart) -> Result<HostRules> {
@@ -47,12 +44,7 @@ fn start(call: &Call, args: HostStart) -> Result<HostRules> {
              maxRequestBytes (a number).",
             "已忽略 Toolroom 配置中的“{key}”。可用的键：enabled（true 或 false）、token（文本）和 maxRequestBytes（数字）。"));
     }
-    Ok(HostRules {
-        start_wait_ms: 10_000,
-        idle_stop_ms: 30 * 60_000,
-        resource_servers: "## MCP resource servers\n\nThe resource tools take one of these as server: {}.",
-        server_is_off: "{} is off in this conversation.",
-    })
+    Ok(HostRules { start_wait_ms: 10_000, idle_stop_ms: 30 * 60_000 })
 }
 
 #[derive(Default)]

@@ -1,6 +1,7 @@
-//! Tests of the kernel, which need real kinds to work on.
+//! Tests that cut across domains, and those of the kernel, which need real kinds to work on.
 
 mod access;
+mod agreement;
 pub mod archives;
 mod crashes;
 mod glances;

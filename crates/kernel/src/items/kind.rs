@@ -173,6 +173,14 @@ pub trait Kind: Sync {
         Ok(self.names(tx)?.iter().any(|other| base::text::name::fold(other) == base::text::name::fold(name)))
     }
 
+    /// The error for a name that another item has.
+    fn taken(&self, name: &str) -> Error {
+        let (code, [en, zh]) = (self.library().map_or(Code::NameInvalid, |it| it.layout().codes[1]), self.id().noun);
+        let message =
+            text!("There is already a {en} \"{name}\". Choose another name.", "已有名为“{name}”的{zh}，请换一个名称。");
+        Error { code, message }
+    }
+
     /// Drops what only these items, which have been deleted for good, still needed.
     fn tidy_up(&self, _: &mut Tx, _purged: &[&str]) -> Result<()> {
         Ok(())

@@ -154,13 +154,6 @@ impl dyn Library + '_ {
         }
     }
 
-    pub fn taken(&self, name: &str) -> Error {
-        let [en, zh] = self.id().noun;
-        let message =
-            text!("There is already a {en} \"{name}\". Choose another name.", "已有名为“{name}”的{zh}，请换一个名称。");
-        Error { code: self.layout().codes[1], message }
-    }
-
     pub fn require(&self, view: &View, name: &str) -> Result<Place> {
         self.find(view, name)?.ok_or_else(|| self.missing(name))
     }

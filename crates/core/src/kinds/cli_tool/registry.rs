@@ -34,6 +34,7 @@ const WELL_KNOWN: [(&str, &str); 10] = [
     (if cfg!(windows) { "python" } else { "python3" }, "Python interpreter"),
     ("rg", "Fast search in files"),
 ];
+const MAX_COMMAND_BYTES: usize = 4096;
 const SCRIPT_ENDING: &str = if cfg!(windows) { "ps1" } else { "sh" };
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -140,7 +141,7 @@ pub fn put(tx: &mut Tx, name: &str, entry: &Registered) -> Result<()> {
         command.chars().all(|c| c.is_alphanumeric() || "._+-".contains(c)) && !command.starts_with(['-', '.']);
     let path = tx.room.home.expand(&command);
     let is_path = path.is_absolute() && !command.contains(|c: char| c.is_control() || c == '`');
-    if !is_bare && !(is_path && (!command.contains(' ') || path.is_file())) {
+    if command.len() > MAX_COMMAND_BYTES || !is_bare && !(is_path && (!command.contains(' ') || path.is_file())) {
         fail!(
             ArgsInvalid,
             "A command is one program's name or full path, without arguments.",

@@ -78,7 +78,7 @@ impl Kind for Servers {
     }
 
     fn rename(&self, tx: &mut Tx, from: &str, to: &str) -> Result<()> {
-        managing::give_name(tx, from, to)
+        managing::give_name(tx, from, &super::saving::host_name(to)?)
     }
 
     /// A row goes to the bin by way of the store, so that the bin holds no secret. It is restored into the store.

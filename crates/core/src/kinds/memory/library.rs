@@ -36,7 +36,10 @@ impl Library for Memories {
 
     fn place_for(&self, tx: &mut Tx, id: &str, has_folder: bool, old: Option<&Place>) -> Result<Place> {
         // One that was named by hand can be moved to another scene as it is.
-        id.split('/').take(if old.is_some() { 1 } else { usize::MAX }).try_for_each(name::check)?;
+        let was = old.map(|old| disk::relative(&self.dir(&tx.room.home), &old.main.with_extension("")));
+        let is_new = |part: &&str| was.as_ref().is_none_or(|was| !was.split('/').skip(1).any(|had| had == *part));
+        name::check(scene_of(id))?;
+        id.split('/').filter(is_new).try_for_each(name::check)?;
         if id.matches('/').count() > MAX_DEPTH + 1 {
             fail!(LimitExceeded, "It lies more than 8 folders deep.", "它所在的文件夹超过 8 层。");
         }
@@ -48,7 +51,7 @@ impl Library for Memories {
         let mut outer = id.match_indices('/').skip(1).map(|(end, _)| id[..end].to_owned());
         let inner = if has_folder && !is_respelled { files::scan(tx, id)?.found.pop() } else { None };
         if let Some(other) = outer.find(|outer| bundle_at(tx, outer).is_some()).or(inner.map(|(id, _)| id)) {
-            return Err(self.shelf().taken(&other));
+            return Err(self.taken(&other));
         }
         scenes::ensure(tx, scene_of(id)).map(|()| place)
     }

@@ -8,7 +8,7 @@ use kernel::items::Saving;
 use kernel::layers::ToolLimit;
 use serde::Deserializer;
 
-use super::persona::{DEPTH_KEYS, parse_header};
+use super::file::{DEPTH_KEYS, parse_header};
 use super::{PERSONA, Persona, Personas};
 use crate::prelude::*;
 

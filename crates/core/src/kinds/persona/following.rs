@@ -8,7 +8,7 @@ use kernel::layers::conversation::Conversation;
 use kernel::layers::{ToolLimit, matches};
 use kernel::store::blobs;
 
-use super::persona::{DENY_KEYS, parse_header};
+use super::file::{DENY_KEYS, parse_header};
 use super::{PERSONA, Persona, Personas, restrictions};
 use crate::kinds::mcp::{KnownServer, host_tool_name};
 use crate::prelude::*;

@@ -5,7 +5,7 @@ use std::path::Path;
 use base::text::{frontmatter, name};
 use kernel::layers::ToolLimit;
 
-use super::persona::{DENY_KEYS, parse_header};
+use super::file::{DENY_KEYS, parse_header};
 use super::restrictions::{self, map_tools, read_only};
 use super::{Persona, Personas};
 use crate::prelude::*;

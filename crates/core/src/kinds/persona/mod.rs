@@ -2,11 +2,11 @@
 
 mod choices;
 pub mod editing;
+mod file;
 mod following;
 mod foreign;
 mod kind;
 mod limits;
-mod persona;
 mod restrictions;
 pub mod run;
 #[cfg(test)]
@@ -17,9 +17,9 @@ use std::sync::Arc;
 
 use crate::prelude::*;
 
+pub use file::Persona;
 pub use foreign::{Foreign, looks_like_persona, parse_foreign};
 pub use kind::{PERSONA, Personas};
-pub use persona::Persona;
 pub use run::TASKS;
 
 pub const RUN_TOOL: &str = "subagent_manager_run";

@@ -79,7 +79,7 @@ fn compose(header: Option<&Header>, bytes: &[u8], name: &str, args: &SkillSave) 
 pub fn copy(tx: &mut Tx, wanted: SkillRef) -> Result<Receipt> {
     let Find { name, content, .. } = wanted.with(tx, |_, edition| read(edition.skill))?;
     if held(tx, &name, Look::Remembered)?.is_some() {
-        return Err(Skills.shelf().taken(&name));
+        return Err(Skills.taken(&name));
     }
     Skills.place_for(tx, &name, true, None)?;
     // As an update, since the switches of its name go on speaking for it.

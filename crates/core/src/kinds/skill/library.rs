@@ -60,7 +60,7 @@ impl Library for Skills {
         if old.is_none_or(|old| old.root() != folder)
             && folder.read_dir().is_ok_and(|mut entries| entries.next().is_some())
         {
-            return Err(self.shelf().taken(name));
+            return Err(self.taken(name));
         }
         Ok(Place { main: folder.join(FILE), has_folder: true })
     }

@@ -98,9 +98,11 @@ impl Finds {
 
     pub fn in_archive(&mut self, contents: Contents, remote: Option<&Remote>, is_alone: bool) {
         let earlier = self.skills.len();
-        for found in
-            self.wants(FindKind::Skill).then(|| finding::among(&contents, self.only.is_some())).unwrap_or_default()
-        {
+        for found in if self.wants(FindKind::Skill) {
+            finding::among(&contents, self.only.is_some())
+        } else {
+            Default::default()
+        } {
             let header = found.header.clone();
             let find = match remote.zip(contents.commit.as_ref()) {
                 Some((remote, commit)) => skill::tracked(remote, commit, found),

@@ -121,13 +121,10 @@ impl Planner {
     /// The print of whatever has this name or one that a file system would confuse with it.
     fn holder(&mut self, view: &View, find: &Find, name: &str) -> Result<Option<String>> {
         let (kind, key) = (find.kind.handler(), key_of(find));
-        if !self.in_use.contains_key(&key) {
+        if let std::collections::hash_map::Entry::Vacant(e) = self.in_use.entry(key) {
             let names = kind.names_in_use(view, key.1)?;
             let folded = names.iter().map(|name| (fold(name), name.clone())).collect();
-            self.in_use.insert(
-                key,
-                InUse { folded, exact: HashSet::from_iter(names), own: HashSet::from_iter(kind.names(view)?) },
-            );
+            e.insert(InUse { folded, exact: HashSet::from_iter(names), own: HashSet::from_iter(kind.names(view)?) });
         }
         if let Some(print) = self.claimed.get(&(find.kind, fold(name))) {
             return Ok(Some(print.clone()));
@@ -146,7 +143,7 @@ impl Planner {
     fn refusal(&self, find: &Find, name: &str) -> Error {
         match self.in_use[&key_of(find)].folded.get(&fold(name)).filter(|other| *other != name) {
             Some(other) => name::clash(name, other),
-            None => find.kind.handler().shelf().taken(name),
+            None => find.kind.handler().taken(name),
         }
     }
 }

@@ -41,11 +41,11 @@ impl<'a, 'v> Gatherer<'a, 'v> {
         match checked.and_then(|()| kind.handler().export(self.view, &self.resolver, name, is_snapshot)) {
             Ok(Some(mut item)) => {
                 self.notes.extend(item.left_out.drain(..).map(|note| note.about(name)));
-                self.notes.extend(
-                    (!self.with_secrets)
-                        .then(|| kind.handler().strip_secrets(name, &mut item.content))
-                        .unwrap_or_default(),
-                );
+                self.notes.extend(if !self.with_secrets {
+                    kind.handler().strip_secrets(name, &mut item.content)
+                } else {
+                    Default::default()
+                });
                 self.items.push(item);
             }
             Ok(None) => return,

@@ -90,3 +90,53 @@ fn an_import_takes_the_commit_that_its_preview_showed() {
         assert_eq!(room.read(&format!("{LOCAL}/SKILL.md")), text("Seen", "Last"));
     }
 }
+
+#[test]
+fn the_general_import_records_where_a_skill_came_from() {
+    let room = TestRoom::new();
+    room.write(&format!("{UPSTREAM}/SKILL.md"), text("First", "Last"));
+    room.ok("import.apply", json!({"path": commit_all(&room.path("repo"))}));
+    room.write(&format!("{UPSTREAM}/SKILL.md"), text("First", "Newer"));
+    commit_all(&room.path("repo"));
+    assert_eq!(column(&check(&room)["files"], "action"), ["replace"]);
+}
+
+#[test]
+fn saving_or_renaming_in_the_editor_leaves_nothing_for_an_update_to_clash_with() {
+    let room = imported();
+    let body = room.ok("skill.get", json!({"name": "sow"}))["body"].take();
+    room.ok("skill.save", json!({"name": "sow", "description": "Sowing", "body": body}));
+    assert_eq!(room.read(&format!("{LOCAL}/SKILL.md")), text("First", "Last"));
+    room.ok("skill.save", json!({"name": "plant", "from": "sow", "body": body}));
+    room.write(&format!("{UPSTREAM}/SKILL.md"), text("Newer", "Last"));
+    commit_all(&room.path("repo"));
+    room.ok("skill.update", json!({"name": "plant", "commit": check(&room)["commit"]}));
+    assert_eq!(
+        room.read("dsh/toolroom/skills/plant/SKILL.md"),
+        text("Newer", "Last").replace("name: sow", "name: \"plant\"")
+    );
+}
+
+#[test]
+fn a_clash_that_was_kept_can_still_be_taken_and_its_clean_part_is_taken_at_once() {
+    let room = imported();
+    room.write(&format!("{LOCAL}/SKILL.md"), text("Mine", "Last"));
+    room.write(&format!("{UPSTREAM}/SKILL.md"), text("Theirs", "Clean"));
+    commit_all(&room.path("repo"));
+    room.ok("skill.update", json!({"name": "sow", "commit": check(&room)["commit"]}));
+    assert_eq!(room.read(&format!("{LOCAL}/SKILL.md")), text("Mine", "Clean"));
+    room.ok("skill.update", json!({"name": "sow", "commit": check(&room)["commit"], "overwrite": ["SKILL.md"]}));
+    assert_eq!(room.read(&format!("{LOCAL}/SKILL.md")), text("Theirs", "Clean"));
+    assert!(check(&room)["commit"].is_null());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_became_executable_is_an_update() {
+    use std::os::unix::fs::PermissionsExt;
+    let room = imported();
+    std::fs::set_permissions(room.path(UPSTREAM).join("plain.md"), PermissionsExt::from_mode(0o755)).unwrap();
+    commit_all(&room.path("repo"));
+    room.ok("skill.update", json!({"name": "sow", "commit": check(&room)["commit"]}));
+    assert_ne!(room.path(LOCAL).join("plain.md").metadata().unwrap().permissions().mode() & 0o100, 0);
+}

@@ -15,7 +15,15 @@ pub use env::Env;
 pub use error::{Code, Error, Result};
 
 pub mod prelude {
+    pub use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+    pub use std::path::{Path, PathBuf};
+    pub use std::sync::Arc;
+    pub use std::time::Duration;
+
+    pub use once_cell::sync::Lazy;
+    pub use parking_lot::Mutex;
     pub use serde::{Deserialize, Serialize};
+    pub use serde_json::{Map, Value, json};
     pub use ts_rs::TS;
 
     pub use crate::error::{AtPath, Code, Error, Result};

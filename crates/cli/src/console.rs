@@ -1,12 +1,10 @@
 //! One run of the command line: calling operations, and turning their outcomes into output and an exit code.
 
 use std::io::Write;
-use std::sync::Arc;
 
 use base::text::Language;
 use kernel::ops::{self, Handler};
 use kernel::prelude::*;
-use serde_json::json;
 
 use crate::commands::{Command, Options};
 use crate::{print, terminal};

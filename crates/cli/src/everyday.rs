@@ -4,7 +4,6 @@ use kernel::history::{self, UndoArgs};
 use kernel::operations::access::{self, AccessRemove, AccessSet};
 use kernel::operations::layers::{self, SwitchList, SwitchSet, SwitchTo};
 use kernel::prelude::*;
-use serde_json::{Map, Value, json};
 use toolroom_core::handlers::mcp::checking::{self, ServerTest};
 use toolroom_core::handlers::mcp::listing::{self, ServerList};
 use toolroom_core::handlers::mcp::saving::{self, ServerSave};

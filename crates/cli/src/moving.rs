@@ -1,9 +1,6 @@
 //! The subcommands that show a preview, ask, and then write.
 
-use std::collections::BTreeMap;
-
 use kernel::prelude::*;
-use serde_json::{Value, json};
 use toolroom_core::handlers::eject;
 use toolroom_core::handlers::import::ops::{ImportApply, ImportSource};
 use toolroom_core::handlers::import::{Applied, Choices, Outcome, Report, Row, Source, ops as importing};

@@ -1,8 +1,6 @@
 //! Where each other agent keeps its things. Move in, the skill sources and the searches for personas and transcripts
 //! all read this table.
 
-use std::path::{Path, PathBuf};
-
 use crate::prelude::*;
 
 /// A place starts with `own` (the agent's folder), `~`, `xdg`, `apps` (the system's folder for settings) or `local`

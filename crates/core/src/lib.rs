@@ -40,5 +40,4 @@ mod prelude {
     pub use kernel::items::{Item, Kind, Library, inventory};
     pub use kernel::layers::{Layer, Scene};
     pub use kernel::prelude::*;
-    pub use serde_json::{Value, json};
 }

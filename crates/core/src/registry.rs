@@ -1,7 +1,5 @@
 //! The one list of kinds, operations and host tasks.
 
-use std::sync::Arc;
-
 use kernel::ops::Registry;
 
 use crate::entrances::{chat, model_tool, search};

@@ -1,8 +1,5 @@
 //! Where things are on disk.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-
 use base::Env;
 
 use crate::prelude::*;

@@ -1,6 +1,6 @@
 // The core's tasks for writing an imported conversation through the host, a batch of events at a time.
 import { dirname } from 'node:path'
-import { createLog, type Draft, formatVersion, need, type SessionHeader } from '../compat/sessions.ts'
+import { createLog, type Draft, formatVersion, need } from '../compat/sessions.ts'
 import type { Context } from '../compat/types.ts'
 import type { Core } from '../core.ts'
 

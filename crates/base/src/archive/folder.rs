@@ -1,7 +1,6 @@
 //! Reading a folder within the limits of an archive.
 
 use std::fs::Metadata;
-use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 

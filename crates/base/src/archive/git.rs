@@ -2,9 +2,6 @@
 //!
 //! The clone is bare and is read through `git archive`: no file of it is checked out, and none of its hooks runs.
 
-use std::path::Path;
-use std::time::Duration;
-
 use url::Url;
 use walkdir::WalkDir;
 

@@ -7,9 +7,7 @@ mod git;
 mod transfer;
 mod zipped;
 
-use std::collections::{BTreeMap, HashSet};
 use std::io::Read;
-use std::path::Path;
 
 use crate::prelude::*;
 use crate::text::name::fold;

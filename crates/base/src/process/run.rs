@@ -1,8 +1,7 @@
 //! Running a program without a shell, for a limited time.
 
-use std::path::Path;
 use std::process::Stdio;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use tokio::io::{AsyncRead, AsyncReadExt};
 

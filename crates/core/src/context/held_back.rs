@@ -1,9 +1,5 @@
 //! Conversations that are given nothing that can be switched off, as their plans failed.
 
-use std::collections::BTreeMap;
-
-use parking_lot::Mutex;
-
 use crate::prelude::*;
 
 /// Why each conversation is given nothing that can be switched off, by its id.

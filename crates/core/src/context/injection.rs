@@ -1,7 +1,5 @@
 //! Which domains may put text into conversations.
 
-use std::collections::BTreeMap;
-
 use kernel::audience::Injection;
 
 use crate::prelude::*;

@@ -1,12 +1,7 @@
 //! One message per domain, sent when it differs from the last one that the conversation still holds.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
-use std::sync::Arc;
-
 use base::text::digest;
 use kernel::store::Glance;
-use parking_lot::Mutex;
 
 use super::frame;
 use crate::kinds::prompt::HostInstructions;

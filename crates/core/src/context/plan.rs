@@ -1,7 +1,5 @@
 //! The plan for an agent's next request. The shim makes the host match it, and decides nothing itself.
 
-use std::collections::HashSet;
-
 use kernel::audience::standing::{self, AgentFacts};
 
 use super::costs;

@@ -1,7 +1,5 @@
 //! What the live host can do for Toolroom, judged from the features that the shim and the page found in it.
 
-use std::collections::BTreeSet;
-
 use super::tasks::{Probe, ProbeHost};
 use crate::prelude::*;
 

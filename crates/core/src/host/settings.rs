@@ -1,7 +1,6 @@
 //! The user's preferences: one record, changed field by field.
 
 use kernel::names::Depth;
-use serde_json::{Map, Value};
 
 use crate::prelude::*;
 

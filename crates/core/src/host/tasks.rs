@@ -1,7 +1,5 @@
 //! What the core asks about the host itself and its plugins.
 
-use std::collections::BTreeSet;
-
 use super::plugin::live::{Loader, Managed};
 use crate::prelude::*;
 

@@ -1,8 +1,5 @@
 //! Scenes as a kind: one that a layer chooses, and that owns a folder in some libraries.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
-
 use kernel::items::{Content, Find, Installing, Names, Row, Summary, bin, packed, scenes, unpacked};
 use kernel::layers::{EVERYWHERE, Opinion};
 

@@ -1,7 +1,5 @@
 //! The list of scenes, and what in them has gone missing.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use kernel::items::scenes;
 
 use crate::prelude::*;

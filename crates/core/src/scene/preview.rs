@@ -1,7 +1,5 @@
 //! What entering a scene would change, worked out by the resolver itself.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use kernel::items::scenes;
 
 use super::entering::SceneEnter;

@@ -1,7 +1,6 @@
 //! Saving, renaming, copying and deleting scenes.
 
 use kernel::items::scenes;
-use serde_json::{Map, Value};
 
 use super::Scenes;
 use crate::prelude::*;

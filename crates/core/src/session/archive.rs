@@ -1,9 +1,5 @@
 //! Archiving and restoring. The host knows what is archived; we add since when.
 
-use std::collections::{BTreeSet, HashSet};
-
-use parking_lot::Mutex;
-
 use super::index::{self, Patience};
 use super::{SessionFilter, host, now};
 use crate::prelude::*;

@@ -1,7 +1,5 @@
 //! Deleting for good. It reaches archived conversations and their subagents, and nothing else.
 
-use std::collections::HashSet;
-
 use super::archive::{ArchiveTurn, Archived, SessionBatch, SessionFailure, SessionIds};
 use super::index::{self, Entry, Patience};
 use super::{host, import, now, upkeep};

@@ -1,8 +1,5 @@
 //! What the host knows about conversations: asked of it while it runs, and read from its files otherwise.
 
-use std::collections::HashSet;
-use std::path::PathBuf;
-
 use crate::prelude::*;
 
 #[derive(Default, Deserialize, TS)]

@@ -1,8 +1,5 @@
 //! Conversations and their projects, as the Sessions tab lists them.
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
-
 use super::archive::Archived;
 use super::host::{self, Registry};
 use super::index::{self, Entry, IndexProgress, Patience};

@@ -1,7 +1,5 @@
 //! What has to happen later: deferred deletions, the retention, and clearing up after an interrupted import.
 
-use std::path::PathBuf;
-
 use super::archive::{self, ArchiveTurn, Archived};
 use super::index::{self, Patience};
 use super::retention::Retention;

@@ -4,9 +4,7 @@
 //! and no value is acknowledged twice or lost.
 
 use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
 
 use kernel::ops::Call;
 use proptest::prelude::Rng;

@@ -1,8 +1,6 @@
 //! The way to files outside Toolroom's own. Taking it checks the access token, so no operation that reads a path can
 //! lack the guard.
 
-use std::path::PathBuf;
-
 use super::Clearance;
 use crate::prelude::*;
 

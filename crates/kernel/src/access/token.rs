@@ -2,12 +2,10 @@
 //!
 //! It is kept in a file of its own, so that neither undo nor a restored database can bring an old token back.
 
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use base::text::digest;
 use once_cell::sync::OnceCell;
-use parking_lot::Mutex;
 use subtle::ConstantTimeEq;
 
 use crate::prelude::*;

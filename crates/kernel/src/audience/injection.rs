@@ -1,9 +1,5 @@
 //! Which domains may put text into conversations.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use parking_lot::Mutex;
-
 use crate::prelude::*;
 
 /// The host's own preset that gives the model a fixed prompt and nothing else.

@@ -1,7 +1,5 @@
 //! What searches have loaded in a conversation. It lies outside the layers, so a lock or an undo leaves it alone.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use crate::layers::Respell;
 use crate::prelude::*;
 

@@ -7,10 +7,7 @@ mod size;
 pub mod standing;
 
 use std::any::TypeId;
-use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use once_cell::sync::Lazy;
 use regex::Regex;
 use standing::Standing;
 

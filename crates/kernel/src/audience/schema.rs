@@ -1,8 +1,6 @@
 //! A tool's schema as the host writes it into a request.
 
-use parking_lot::Mutex;
 use rusqlite::OptionalExtension;
-use serde_json::{Value, json};
 
 use super::Size;
 use crate::prelude::*;

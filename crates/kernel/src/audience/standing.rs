@@ -2,11 +2,7 @@
 //! is what makes an unchanged step cheap.
 
 use std::any::{Any, TypeId};
-use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
-
-use parking_lot::Mutex;
 
 use super::{Loaded, ToolFormat};
 use crate::layers::conversation::{self, Conversation};

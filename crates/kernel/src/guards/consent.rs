@@ -3,10 +3,6 @@
 //! A model's change is gathered once without consent. If it needs any, it is dropped, the user is shown what it would
 //! do, and it is gathered again with exactly that much allowed.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use parking_lot::Mutex;
-
 use super::lock;
 use super::widening::{self, Gain};
 use crate::layers::EVERYTHING;

@@ -3,10 +3,6 @@
 //! The commit function asks here, so no entrance can go round it. Locking also pins, so outer layers stay free.
 //! Inner layers may narrow its set, and the resolver keeps off whatever they would add to it.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use serde_json::Value;
-
 use super::{GLOBAL_INSTRUCTIONS, Touched, touched_by};
 use crate::items::inventory;
 use crate::layers::conversation::Conversation;

@@ -4,8 +4,6 @@ pub mod consent;
 pub mod lock;
 pub mod widening;
 
-use std::collections::BTreeSet;
-
 use crate::prelude::*;
 
 /// As the preset that a change touches, it stands for the file that holds where no preset is chosen.

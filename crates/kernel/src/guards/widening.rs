@@ -1,7 +1,5 @@
 //! What a change would make reachable that was off, told by comparing the resolved sets before and after it.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
-
 use super::{Touched, touched_by};
 use crate::items::bin::BinEntry;
 use crate::items::{Item, inventory};

@@ -1,7 +1,5 @@
 //! Deleting for good: the bin's entry, every earlier version in the journal, and the copies of their files.
 
-use std::collections::BTreeSet;
-
 use crate::items::bin::BinEntry;
 use crate::prelude::*;
 use crate::store::blobs;

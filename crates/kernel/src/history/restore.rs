@@ -1,7 +1,5 @@
 //! Bringing an entry back from the recycle bin, whole or not at all.
 
-use std::path::Path;
-
 use base::text::name::fold;
 
 use crate::items::bin::{BinEntry, files_under};

@@ -1,7 +1,5 @@
 //! Undo is a new change that puts back what an earlier one replaced.
 
-use serde_json::Value;
-
 use super::revert::revert;
 use crate::items::bin::BinEntry;
 use crate::items::{count_references, scenes};

@@ -2,10 +2,6 @@
 //!
 //! Scenes that name it are left as they are: they show it as missing, and hold again once it is back.
 
-use std::path::{Path, PathBuf};
-
-use serde_json::Value;
-
 use crate::layers::switches::{self, SavedSwitch};
 use crate::prelude::*;
 use crate::store::{FileState, blobs};

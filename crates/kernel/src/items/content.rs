@@ -1,11 +1,9 @@
 //! An item outside the store: on its way in from some source, or out into a pack.
 
 use std::any::Any;
-use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use base::archive::{File, last_part};
-use serde_json::Value;
 
 use crate::prelude::*;
 

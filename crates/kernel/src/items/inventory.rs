@@ -1,7 +1,5 @@
 //! How the items of any kind stand in a layer, and freezing that.
 
-use std::collections::BTreeMap;
-
 use crate::layers::{Layer, Snapshot};
 use crate::prelude::*;
 

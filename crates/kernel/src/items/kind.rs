@@ -2,8 +2,6 @@
 
 use std::sync::OnceLock;
 
-use serde_json::Value;
-
 use super::{Carried, Content, Find, Installing, Library, Names, Saving, Summary, bin};
 use crate::audience::{Audience, Size};
 use crate::names::Rename;

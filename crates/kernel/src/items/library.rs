@@ -2,8 +2,6 @@
 //!
 //! Names, revisions, size limits, links, renames and the recycle bin work here once, for every kind that has files.
 
-use std::path::{Path, PathBuf};
-
 use base::archive::{self, File, first_level};
 use base::text::name::{self, fold};
 use base::text::{decode, digest, markdown_stem};

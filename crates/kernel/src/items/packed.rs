@@ -1,7 +1,6 @@
 //! Records as a pack's manifest holds them. People read and edit that file.
 
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 use crate::prelude::*;
 

@@ -1,8 +1,5 @@
 //! Which scenes there are, and who is in them.
 
-use std::collections::BTreeSet;
-use std::path::Path;
-
 use base::text::name;
 
 use super::Library;

@@ -1,7 +1,5 @@
 //! How a layer is named: by callers, in the store, and to people.
 
-use std::path::{Path, PathBuf};
-
 use super::conversation;
 use crate::names::Depth;
 use crate::prelude::*;

@@ -1,7 +1,5 @@
 //! What Toolroom remembers of a conversation: where it works, and whose subagent it is.
 
-use std::path::PathBuf;
-
 use crate::prelude::*;
 
 /// Far beyond any real chain of delegation; it stops a loop in damaged records.

@@ -1,7 +1,5 @@
 //! What is stored for a layer.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::{Opinion, Opinions, Tier};
 use crate::prelude::*;
 

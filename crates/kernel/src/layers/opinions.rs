@@ -1,7 +1,5 @@
 //! The vocabulary of switches.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use crate::prelude::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Hash, Serialize, Deserialize)]

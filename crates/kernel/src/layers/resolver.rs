@@ -1,8 +1,6 @@
 //! The resolver: a pure function from stored layers to each item's state and the reason for it.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::PathBuf;
 
 use super::{EVERYTHING, EVERYWHERE, Layer, Opinion, Opinions, PresetChoice, Scene};
 use crate::prelude::*;

@@ -1,7 +1,5 @@
 //! Giving new spellings to all the names in a layer or a scene.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::{Layer, Pick, PresetChoice, Scene};
 use crate::prelude::*;
 

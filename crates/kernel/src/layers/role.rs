@@ -1,7 +1,5 @@
 //! What a subagent was started as, and which tools that leaves it. Whatever is in doubt is taken away.
 
-use std::collections::BTreeSet;
-
 use crate::prelude::*;
 
 /// What a child was started as. It is stored with the child, so that it holds after a resume too.

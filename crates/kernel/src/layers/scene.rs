@@ -1,7 +1,5 @@
 //! What a scene holds, and what that says to the resolver.
 
-use std::collections::BTreeMap;
-
 use serde::de::{Deserializer, Error as _};
 
 use super::{EVERYTHING, Opinion, Opinions, PresetChoice};

@@ -2,10 +2,8 @@
 
 use std::any::TypeId;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 
 use base::fault;
-use serde_json::{Value, json};
 
 use super::{Handler, Host, Task, job, table};
 use crate::access::{self, Clearance, Outside};

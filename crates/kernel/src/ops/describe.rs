@@ -1,7 +1,6 @@
 //! The table describes itself. `index.d.ts` and the operation reference are generated from this.
 
 use std::any::TypeId;
-use std::collections::{BTreeMap, HashSet};
 
 use ts_rs::{Config, TypeVisitor};
 

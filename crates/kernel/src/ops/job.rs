@@ -1,10 +1,5 @@
 //! Long operations that their caller follows and may cancel.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
-use parking_lot::Mutex;
-
 use crate::prelude::*;
 
 #[derive(Default, Clone, Serialize, TS)]

@@ -3,7 +3,6 @@
 use std::any::TypeId;
 
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
 
 use super::describe::{Signature, Types};
 use crate::access::Clearance;

@@ -1,7 +1,6 @@
 //! Tasks for the live host. Each is declared once, here in Rust, and its TypeScript type is generated for the shim.
 
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 use super::describe::{Signature, Types};
 use crate::prelude::*;

@@ -1,7 +1,6 @@
 //! `logs/toolroom.log`: a line for each change, refusal and failure. Arguments are never written.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
 
 use crate::prelude::*;
 

@@ -4,11 +4,7 @@ mod caller;
 pub mod log;
 
 use std::any::{Any, TypeId};
-use std::collections::HashMap;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-
-use parking_lot::Mutex;
 
 use crate::prelude::*;
 

@@ -1,10 +1,6 @@
 //! Copies of file contents, named by their hash. Recovery, undo and the recycle bin refer to them.
 
-use std::collections::{BTreeSet, HashMap};
-use std::path::PathBuf;
-
 use base::text::digest;
-use parking_lot::Mutex;
 
 use super::journal;
 use crate::prelude::*;

@@ -1,8 +1,5 @@
 //! `cache.db`: what can be rebuilt or done without. Each domain brings its own tables.
 
-use std::collections::HashSet;
-
-use parking_lot::Mutex;
 use rusqlite::Connection;
 
 use super::database;
@@ -31,7 +28,7 @@ impl Toolroom {
             Ok(value)
         };
         match attempt() {
-            Err(Error { code, .. }) if code == Code::StoreCorrupt => {
+            Err(Error { code: Code::StoreCorrupt, .. }) => {
                 pool.0.lock().clear();
                 for ending in database::ENDINGS {
                     disk::remove(&self.home.data.join(format!("cache.db{ending}")))?;

@@ -1,7 +1,5 @@
 //! The one function through which every change is made.
 
-use std::time::Duration;
-
 use base::fault;
 use rusqlite::TransactionBehavior;
 

@@ -1,12 +1,9 @@
 //! `state.db` as a file: its schema, the checks made when it is opened, and its repair from the good copy.
 
 use std::fs::File;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use rusqlite::Connection;
 use rusqlite::config::DbConfig;
-use serde_json::Value;
 
 use super::{intent, spare};
 use crate::prelude::*;

@@ -1,12 +1,7 @@
 //! Parsed files, read again only when they change. This is how a hand edit shows without a watcher.
 
-use std::collections::HashMap;
 use std::fs::Metadata;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::{Duration, SystemTime};
-
-use parking_lot::Mutex;
+use std::time::SystemTime;
 
 use crate::prelude::*;
 

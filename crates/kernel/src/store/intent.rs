@@ -3,9 +3,6 @@
 //! The intent lists each file's hash before and after. Its token enters the database in the same transaction as the
 //! records. Whoever next holds the write lock and finds an intent without its token puts the files back.
 
-use std::collections::{BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
-
 use base::text::digest;
 use rusqlite::Connection;
 use tempfile::TempPath;

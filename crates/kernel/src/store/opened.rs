@@ -1,11 +1,8 @@
 //! The open database, and opening it again once it has been replaced, repaired or deleted.
 
-use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use parking_lot::Mutex;
 use rusqlite::Connection;
 
 use super::database;

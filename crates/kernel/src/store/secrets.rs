@@ -2,10 +2,8 @@
 //!
 //! A value is never changed in place, so undo and the recycle bin find the one that they remember.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 use std::ops::Range;
-use std::path::PathBuf;
 
 use crate::prelude::*;
 

@@ -4,15 +4,11 @@
 //! small file beside the copy, so that an acknowledged "off" is never missing from it.
 
 use std::fs::File;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use parking_lot::Mutex;
 use rusqlite::{Connection, OpenFlags};
-use serde_json::Value;
 
 use super::database;
 use super::sighting::Sighting;

@@ -1,8 +1,5 @@
 //! Files as a view sees them: as they are on disk, with those of a change that is being gathered laid over them.
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
-
 use crate::prelude::*;
 
 /// A file's content, by the name of its blob.

@@ -1,11 +1,8 @@
 //! A change being gathered. Nothing of it is visible to others until the commit function accepts it whole.
 
-use std::collections::BTreeMap;
 use std::ops::Deref;
-use std::path::Path;
 
 use base::text::digest;
-use serde_json::Value;
 
 use super::{FileChange, FileState, blobs, database};
 use crate::prelude::*;

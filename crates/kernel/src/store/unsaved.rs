@@ -3,11 +3,6 @@
 //! A conversation must be given exactly its set even while nothing can be written. Reading a record by its key falls
 //! back on these, and the next change that gets through saves them first.
 
-use std::collections::HashMap;
-
-use parking_lot::Mutex;
-use serde_json::Value;
-
 use crate::prelude::*;
 
 struct Held {

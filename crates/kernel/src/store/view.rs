@@ -2,7 +2,6 @@
 
 use rusqlite::{Connection, OptionalExtension};
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 use super::database;
 use super::opened::Store;

@@ -1,7 +1,5 @@
 //! The automatic budget: a layer's servers are moved to on demand until those that are on fit into it.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use kernel::layers::{Respell, respell_keys, respell_name};
 use kernel::names::Rename;
 

@@ -1,7 +1,6 @@
 //! What the model sees in a layer, part by part.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use kernel::audience::{Size, ToolFormat};
 

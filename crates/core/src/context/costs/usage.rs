@@ -1,7 +1,5 @@
 //! How often each tool, skill and persona is used. The counts stay in `cache.db` and hold no argument or result.
 
-use std::collections::HashMap;
-
 use kernel::names::Rename;
 use rusqlite::params;
 

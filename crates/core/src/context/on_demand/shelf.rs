@@ -1,7 +1,5 @@
 //! What is on demand for an agent. Whatever is off, or outside its persona's limit, never gets here.
 
-use std::sync::Arc;
-
 use super::rank::Document;
 use crate::kinds::mcp::{MCP, MCP_TOOL};
 use crate::kinds::skill::{SKILL, SKILL_SOURCE, SKILL_TOOL};

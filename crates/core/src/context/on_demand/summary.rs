@@ -1,7 +1,5 @@
 //! The few lines that tell the model what a search can find.
 
-use std::collections::BTreeMap;
-
 use super::search::TOOL;
 use super::shelf::{Group, Shelf};
 use crate::prelude::*;

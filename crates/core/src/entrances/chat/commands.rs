@@ -1,9 +1,6 @@
 //! Typed commands: `/scene`, and the `/skill-…` group.
 
-use std::collections::HashMap;
-
 use base::text::name::fold;
-use parking_lot::Mutex;
 
 use super::catalog::{self, Item};
 use super::menu::{self, MenuPick};

@@ -1,7 +1,5 @@
 //! What Toolroom adds to the chat box. Each part has its own switch.
 
-use serde_json::{Map, Value};
-
 use crate::prelude::*;
 
 #[derive(Serialize, Deserialize, TS)]

@@ -1,7 +1,5 @@
 //! How a tool is declared. Its schema and the check of its arguments both come from this one declaration.
 
-use serde_json::{Map, Value, json};
-
 use super::turn::Turn;
 use crate::kinds::own_tools::{Terms, ToolSchema};
 use crate::prelude::*;

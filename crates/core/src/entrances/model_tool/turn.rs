@@ -4,7 +4,6 @@ use kernel::guards::consent::nobody_to_ask;
 use kernel::layers::Reason;
 use kernel::operations::layers::{SwitchSet, SwitchTo, set_switch};
 use kernel::ops::Handler;
-use serde_json::{Map, Value, json};
 
 use super::card::Card;
 use super::tool::Tool;

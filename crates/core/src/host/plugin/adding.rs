@@ -1,11 +1,6 @@
 //! Installing a plugin: through the host's manager, or else by `dsh plugin add` and a trial boot.
 
-use std::path::Path;
-use std::time::Duration;
-
 use base::process::{Ending, Run};
-use once_cell::sync::Lazy;
-use parking_lot::Mutex;
 use regex::Regex;
 
 use super::live::{self, Loader};

@@ -1,7 +1,5 @@
 //! What the shim sees of the host's plugin loader, and the host's own manager where there is one.
 
-use std::path::PathBuf;
-
 use kernel::ops::Task;
 
 use crate::host::tasks::DescribeLoader;

@@ -1,7 +1,5 @@
 //! A profile's `package.json`, and the bundles that the user installed into it.
 
-use std::path::Path;
-
 use crate::prelude::*;
 
 pub struct Bundle {

@@ -1,8 +1,5 @@
 //! What a probe learns from the text that a tool prints.
 
-use std::path::PathBuf;
-
-use once_cell::sync::Lazy;
 use regex::Regex;
 
 use crate::prelude::*;

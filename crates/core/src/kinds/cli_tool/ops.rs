@@ -1,7 +1,5 @@
 //! Operations of the CLI tab.
 
-use std::path::PathBuf;
-
 use base::process::locate;
 use rusqlite::OptionalExtension;
 

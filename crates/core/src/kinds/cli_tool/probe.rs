@@ -1,7 +1,6 @@
 //! Asking a tool for its version, its state and its subcommands. This is the only place where one is run.
 
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use base::process::{Ending, Run, locate};
 

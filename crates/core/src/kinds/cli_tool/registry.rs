@@ -1,10 +1,6 @@
 //! Which tools there are. Finding them runs nothing.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-
 use kernel::names::{Bill, KindInfo, PLAIN};
-use once_cell::sync::Lazy;
 use regex::Regex;
 
 use crate::prelude::*;

@@ -1,7 +1,5 @@
 //! Every server by name, wherever it is defined: in the store, in a patch file or in a bundle.
 
-use std::collections::BTreeMap;
-
 use base::text::digest;
 use kernel::store::secrets::Vault;
 

@@ -1,9 +1,5 @@
 //! Finding out whether a server works: by a handshake, or without starting anything.
 
-use std::time::Duration;
-
-use serde_json::{Map, Value};
-
 use super::catalog::{self, Origin, Source};
 use super::launch::Surroundings;
 use super::pasting::{PasteSource, ServerPick};

@@ -1,7 +1,5 @@
 //! How to reach a server, and what makes that valid.
 
-use std::collections::BTreeMap;
-
 use crate::prelude::*;
 
 /// The longest delay that the host's timers take.

@@ -1,9 +1,6 @@
 //! A server as somebody else wrote it down, before it is stored.
 
-use std::collections::BTreeMap;
-
 use kernel::items::{Ask, Content, Find};
-use once_cell::sync::Lazy;
 use regex::Regex;
 
 use super::definition::Place;

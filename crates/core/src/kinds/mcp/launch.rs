@@ -1,8 +1,5 @@
 //! From a definition to what is started: placeholders resolved, and the bridge put in between where one is needed.
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
-
 use base64::Engine;
 
 use super::definition::{Definition, Transport, is_web_address};

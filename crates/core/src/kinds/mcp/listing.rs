@@ -1,7 +1,5 @@
 //! The servers and their tools as lists and exports show them. Only `reveal` gives a secret.
 
-use serde_json::{Map, Value, json};
-
 use super::catalog::{self, Entry, Origin, Source};
 use super::live::{self, Status};
 use super::seen::KnownTool;

@@ -1,10 +1,5 @@
 //! What the shim reports about running servers: those that Toolroom mounts, and the host's own rows.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
-use parking_lot::Mutex;
-
 use super::catalog::{self, Entry};
 use super::names::{host_tool_name, without_server};
 use super::seen::{self, KnownTool, Offer};

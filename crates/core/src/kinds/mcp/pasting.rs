@@ -1,7 +1,5 @@
 //! The paste box: a preview of the servers in some text, and the user's picks among them.
 
-use std::collections::BTreeMap;
-
 use base64::Engine;
 
 use super::{Draft, ServerPreview, catalog, foreign};

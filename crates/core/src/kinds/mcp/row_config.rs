@@ -2,11 +2,7 @@
 //!
 //! The host knows no `${VAR}`. Its way to say that is a `!!js` expression, so simple ones translate both ways.
 
-use std::collections::HashMap;
-
-use once_cell::sync::Lazy;
 use regex::Regex;
-use serde_json::{Map, Value, json};
 
 use super::definition::{Definition, Reconnect, Transport};
 use super::launch::Purpose;

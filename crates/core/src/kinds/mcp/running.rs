@@ -1,8 +1,5 @@
 //! Starting and stopping: what the shim needs to mount a server, and which of its processes should go.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-
 use super::catalog::{self, Entry, Source};
 use super::launch::{Launch, Surroundings};
 use super::live::{self, MountKey, Status};

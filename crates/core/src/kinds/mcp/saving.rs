@@ -2,7 +2,6 @@
 
 use kernel::ops::with_fields;
 use kernel::store::secrets;
-use serde_json::{Map, Value};
 
 use super::catalog::{self, Entry, Marks, Origin, Server, Source};
 use super::split::Secret;

@@ -1,10 +1,6 @@
 //! The tools that each server had when it last connected, kept in `cache.db`.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
 use base::text::digest;
-use parking_lot::Mutex;
 use rusqlite::OptionalExtension;
 
 use super::names::host_tool_name;

@@ -1,7 +1,5 @@
 //! A definition taken apart into what may be shown and its secrets, and put together again.
 
-use std::collections::HashMap;
-
 use super::Definition;
 use super::definition::Place;
 use super::mask::{self, MASK};

@@ -1,8 +1,5 @@
 //! The servers' tools as a kind.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
-
 use kernel::audience::{Size, ToolFormat};
 use kernel::items::{Cost, Side};
 use kernel::layers::EVERYTHING;

@@ -1,7 +1,5 @@
 //! Which servers and tools an agent should have, and what it is told about them.
 
-use std::sync::Arc;
-
 use super::MCP_TOOL;
 use super::catalog::{self, Entry};
 use super::live::{self, MountKey, Status};

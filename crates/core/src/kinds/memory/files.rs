@@ -2,9 +2,6 @@
 //!
 //! A memory is `<scene>/<name>.md`, or a bundle: `<scene>/<name>/<name>.md` with its attachments beside it.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
 use base::text::frontmatter::{self, Document, Keys};
 use base::text::markdown_stem;
 use kernel::items::{Place, scenes};

@@ -1,7 +1,5 @@
 //! Listing, searching, opening and exporting memories.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use base::archive::{self, Download};
 use base::search::{Query, Snippet};
 use base::text::frontmatter::Document;

@@ -1,7 +1,5 @@
 //! Saving and deleting a memory.
 
-use std::path::Path;
-
 use base::archive::Upload;
 use base::text::decode;
 use base::text::frontmatter::{self, Document};

@@ -1,7 +1,5 @@
 //! Which memories a conversation gets, within the budget, and the message that carries them.
 
-use std::path::PathBuf;
-
 use super::MEMORY;
 use super::files::{self, Memory};
 use crate::prelude::*;

@@ -1,7 +1,5 @@
 //! What the editor offers: the host's models, agent presets and tools.
 
-use std::collections::BTreeSet;
-
 use super::limits::BUILT_IN;
 use crate::prelude::*;
 

@@ -1,7 +1,5 @@
 //! Listing, saving, deleting and exporting personas.
 
-use std::collections::BTreeMap;
-
 use base::archive::{self, Download, File};
 use base::text::{decode, digest};
 use kernel::items::Saving;

@@ -1,7 +1,5 @@
 //! What a persona file says.
 
-use std::collections::BTreeMap;
-
 use base::text::frontmatter::{self, Document, Keys};
 use kernel::layers::ToolLimit;
 

@@ -1,7 +1,5 @@
 //! Other agents' agent files, as personas. A mapping never gives a persona more than its source had.
 
-use std::path::Path;
-
 use base::text::{frontmatter, name};
 use kernel::layers::ToolLimit;
 

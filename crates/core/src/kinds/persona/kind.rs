@@ -1,7 +1,5 @@
 //! Personas as a kind. Each is `subagents/<name>.md`.
 
-use std::sync::Arc;
-
 use base::text::decode;
 use kernel::items::{Content, Cost, Layout, Names, Row, Summary, line_costs};
 use kernel::names::{Bill, KindInfo, PLAIN, Rename};

@@ -12,9 +12,6 @@ pub mod run;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
 use crate::prelude::*;
 
 pub use file::Persona;

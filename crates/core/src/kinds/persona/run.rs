@@ -1,8 +1,5 @@
 //! Running a persona as a subagent.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
-
 use kernel::audience::defuse;
 use kernel::layers::Role;
 

@@ -1,7 +1,5 @@
 //! Applying a preset to `$DSH_HOME/AGENTS.md`. Whatever that file held is kept before it is replaced.
 
-use std::path::PathBuf;
-
 use base::text::{decode, digest, name};
 use kernel::names::Rename;
 

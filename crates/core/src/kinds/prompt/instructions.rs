@@ -1,7 +1,5 @@
 //! A preset in one conversation: it is sent in a message of ours, and the host's copy of the global file is held back.
 
-use std::path::PathBuf;
-
 use super::{global, library};
 use crate::prelude::*;
 

@@ -1,11 +1,7 @@
 //! What presets and quick prompts share: a text in a folder of its own, with the description in `meta.json` beside it.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
 use base::text::{decode, digest, name};
 use kernel::items::{Layout, Place, Saving};
-use serde_json::{Map, Value};
 
 use crate::prelude::*;
 

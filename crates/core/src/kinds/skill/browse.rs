@@ -1,7 +1,5 @@
 //! The folders of the machine that DSH runs on. A browser's own picker would show another machine's, and no path.
 
-use std::path::PathBuf;
-
 use kernel::access::Outside;
 
 use crate::prelude::*;

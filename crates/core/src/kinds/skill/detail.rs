@@ -1,7 +1,6 @@
 //! One skill in full: its text, its files and its other copies.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
 
 use base::archive::{self, Remote};
 use kernel::items::Find;

@@ -1,7 +1,6 @@
 //! Hand edits in the skill folders that only we read. Nobody watches those, so each turn starts with a look.
 
 use kernel::store::Glance;
-use parking_lot::Mutex;
 
 use super::SKILL;
 use super::freshness::{Look, look_at};

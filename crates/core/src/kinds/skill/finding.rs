@@ -1,8 +1,5 @@
 //! Finding skills among files, wherever those come from.
 
-use std::collections::HashMap;
-use std::path::Path;
-
 use base::archive::{self, Contents, File, last_part};
 use base::text::markdown_stem;
 use kernel::items::{Content, Find};

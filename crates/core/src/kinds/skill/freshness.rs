@@ -1,12 +1,8 @@
 //! The last scan of each folder, and when it must be made again. There is no watcher.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Instant, SystemTime};
 
 use kernel::store::{Revision, Stamp, stamp};
-use parking_lot::Mutex;
 
 use super::scan::{self, Known, Listing};
 use super::source::{LIBRARY, Source};

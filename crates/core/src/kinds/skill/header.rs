@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use base::text::decode;
 use base::text::frontmatter::{self, Document, Keys};
-use serde_json::{Map, Value};
 
 use crate::prelude::*;
 

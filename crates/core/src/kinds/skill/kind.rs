@@ -1,8 +1,5 @@
 //! Skills and their sources as kinds.
 
-use std::collections::BTreeSet;
-use std::path::Path;
-
 use base::text::markdown_stem;
 use kernel::audience::Size;
 use kernel::items::{Carried, Content, Cost, Find, Row, Summary};

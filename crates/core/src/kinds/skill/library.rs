@@ -1,8 +1,5 @@
 //! Toolroom's own folder of skills in the file library. A skill goes by the name in its header, wherever it lies.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
-
 use base::archive::{File, first_level};
 use kernel::items::{Content, Find, Layout, Place};
 use kernel::layers::conversation::Conversation;

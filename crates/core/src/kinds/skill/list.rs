@@ -1,8 +1,6 @@
 //! The lists of the Skills tab. Rows are made only for the page that was asked for.
 
 use crate::kinds::skill::SKILL;
-use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 use kernel::layers::Reason;
 

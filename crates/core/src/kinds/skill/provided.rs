@@ -1,11 +1,6 @@
 //! The skills that the host and its plugins provide. The shim reports them, and they are remembered across restarts
 //! so that a pin or the command line knows them before any conversation has run.
 
-use std::collections::{BTreeMap, HashSet};
-use std::sync::Arc;
-
-use parking_lot::Mutex;
-
 use super::header::{Header, is_kebab};
 use super::scan::{Listing, Place, Skill};
 use super::source::{HOST, PLUGINS};

@@ -1,15 +1,11 @@
 //! Reading the skills of one folder. Whatever cannot be read costs that entry alone.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::{self, DirEntry};
 use std::io::{self, ErrorKind, Read};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::SystemTime;
 
 use kernel::store::{Stamp, stamp};
-use once_cell::sync::Lazy;
 
 use super::header::{Header, describe};
 use super::source::Source;

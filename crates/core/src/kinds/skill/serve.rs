@@ -2,9 +2,7 @@
 //!
 //! A skill that the host would serve rightly by itself is left to it. Any other name is hidden, or served by us.
 
-use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::PathBuf;
 
 use super::freshness::Look;
 use super::scan::Place;

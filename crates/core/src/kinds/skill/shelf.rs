@@ -1,9 +1,5 @@
 //! The skills of all sources side by side, and which copy of a shared name is used.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
 use super::SKILL;
 use super::freshness::Look;
 use super::notes::Note;

@@ -1,8 +1,5 @@
 //! Where skills come from, in order of precedence.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
 use kernel::guards::lock;
 use kernel::home::project_root;
 use kernel::layers::workspace_key;

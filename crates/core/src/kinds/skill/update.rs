@@ -1,8 +1,5 @@
 //! Keeping a skill that came from git up to date: a three-way merge, shown before it is made.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
-
 use base::archive::{Contents, Remote};
 use base::text::digest;
 use kernel::items::Find;

@@ -2,9 +2,7 @@
 
 mod markdown;
 
-use std::collections::HashSet;
 use std::io::{BufWriter, Write};
-use std::path::PathBuf;
 
 use base::archive::{self, Download};
 use base::text::name;

@@ -1,7 +1,5 @@
 //! Finding transcripts: in the folders where other agents keep them, or wherever the user points.
 
-use std::path::{Path, PathBuf};
-
 use kernel::access::Outside;
 use walkdir::{DirEntry, WalkDir};
 

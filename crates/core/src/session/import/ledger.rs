@@ -1,8 +1,6 @@
 //! The record of each import. It keeps a transcript from coming in twice, and half of one from staying.
 
-use std::collections::HashSet;
 use std::fs::{File, TryLockError};
-use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 

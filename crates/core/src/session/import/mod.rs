@@ -5,9 +5,6 @@ mod ledger;
 mod ops;
 mod upload;
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-
 use base::fault;
 use ledger::Import;
 

@@ -1,8 +1,6 @@
 //! Transcripts from the browser. They come in pieces, as one large request would stall the host.
 
 use std::io::Write;
-use std::path::PathBuf;
-use std::time::Duration;
 
 use base::archive::Upload;
 use uuid::Uuid;

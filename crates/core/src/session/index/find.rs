@@ -1,7 +1,5 @@
 //! Ranking conversations for a query.
 
-use std::collections::HashMap;
-
 use base::search::{Query, Snippet};
 use rusqlite::{Connection, params};
 

@@ -3,11 +3,8 @@
 //! Looking at every log takes longer than a search. So the host says which logs it wrote to, a new or deleted one
 //! shows in the time of its project's folder, and the rest (another host's writing) is left to an occasional scan.
 
-use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Instant, SystemTime};
 
-use parking_lot::Mutex;
 use rusqlite::OptionalExtension;
 
 use super::update::{PORTION_BYTES, Update, write_all};

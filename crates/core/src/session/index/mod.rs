@@ -6,8 +6,6 @@ mod find;
 mod freshness;
 mod update;
 
-use std::path::PathBuf;
-
 use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior};
 
 use super::host::Listed;

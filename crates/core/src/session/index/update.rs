@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
-use std::path::Path;
 
 use base::search::spaced;
 use rusqlite::{Connection, TransactionBehavior, params};

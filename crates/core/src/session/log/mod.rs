@@ -3,7 +3,6 @@
 mod read;
 mod write;
 
-use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use crate::prelude::*;

@@ -1,8 +1,6 @@
 //! Messages as the events of a log. Only types, sources and fields that the host itself writes may appear here: it
 //! accepts others, and then refuses to open the conversation.
 
-use serde_json::{Map, Value, json};
-
 use crate::prelude::*;
 use crate::session::message::{Message, Part, Speaker, ToolUse, cut};
 

@@ -1,7 +1,5 @@
 //! Claude Code. Its file is a tree of lines: a rewind leaves a dead branch, and one reply spans several lines.
 
-use std::collections::{HashMap, HashSet};
-
 use serde_json::value::RawValue;
 
 use super::Survey;

@@ -1,7 +1,5 @@
 //! Codex, in all its eras: bare items, items in envelopes with an event for each, and `item_completed` events.
 
-use std::collections::HashMap;
-
 use serde_json::value::RawValue;
 
 use super::Survey;

@@ -5,7 +5,6 @@ use std::io::{self, BufRead, Read};
 
 use base::text::json::mend_surrogates;
 use memchr::memmem::Finder;
-use once_cell::sync::Lazy;
 use serde_json::value::RawValue;
 
 use super::blocks;

@@ -1,7 +1,5 @@
 //! Staging the hand-over. The preview runs the same code and drops the change.
 
-use std::path::{Path, PathBuf};
-
 use kernel::guards::lock;
 use kernel::items::Find;
 

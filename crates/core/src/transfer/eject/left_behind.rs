@@ -1,7 +1,5 @@
 //! What DSH has no place for.
 
-use std::collections::BTreeSet;
-
 use super::left_behind::mcp::MCP_TOOL;
 use crate::kinds::cli_tool::CLI;
 use crate::kinds::mcp::{self, Origin};

@@ -1,7 +1,5 @@
 //! Settling and adding the items of some bundles, inside one change.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-
 use kernel::items::{Find, Installing, Names, scenes};
 use kernel::layers::Opinion;
 

@@ -1,7 +1,5 @@
 //! What one source offers, held in memory.
 
-use std::collections::HashMap;
-
 use kernel::items::{Find, Names};
 
 use crate::prelude::*;

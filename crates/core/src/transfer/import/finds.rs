@@ -1,7 +1,5 @@
 //! Telling what each file of a folder, an archive or a paste is.
 
-use std::path::{Path, PathBuf};
-
 use base::archive::{self, Contents, File, Remote, last_part};
 use base::text::{decode, frontmatter};
 use kernel::items::{Content, Find};

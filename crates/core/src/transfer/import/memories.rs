@@ -1,7 +1,5 @@
 //! Memories from single Markdown files, or from a ZIP whose folders are scenes.
 
-use std::collections::BTreeSet;
-
 use base::archive::{self, File, Upload};
 use base::text::{decode, markdown_stem, name};
 use kernel::items::scenes;

@@ -1,8 +1,5 @@
 //! `persona.find` and `persona.import`.
 
-use std::collections::HashSet;
-use std::path::PathBuf;
-
 use base::archive::Upload;
 use base::text::{decode, name};
 use kernel::items::{Content, Find};

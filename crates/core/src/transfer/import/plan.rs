@@ -1,7 +1,5 @@
 //! The one rule for a name that is taken: what becomes of each item, and what it will be called.
 
-use std::collections::{HashMap, HashSet};
-
 use base::text::name::{self, fold};
 use kernel::items::{Content, Find};
 

@@ -1,8 +1,5 @@
 //! `skill.import`: the skills in a folder, a file or a repository.
 
-use std::collections::BTreeSet;
-use std::path::Path;
-
 use base::archive::{self, Contents, Remote, Upload};
 
 use super::{Bundle, Choices, FindKind, Finds, IfTaken, Row, Source};

@@ -1,7 +1,5 @@
 //! Where an import comes from. Whatever it is, it is opened here.
 
-use std::path::{Path, PathBuf};
-
 use base::archive::{self, Contents, Remote, Upload};
 
 use crate::prelude::*;

@@ -1,8 +1,5 @@
 //! Listing the files under a folder that the user pointed at.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
-
 use crate::prelude::*;
 
 const MAX_ENTRIES: usize = 200_000;

@@ -1,8 +1,5 @@
 //! dsh-mcp-manager. Its servers are patch rows, which stay where they are, so only its skill switches move.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
-
 use kernel::layers::Opinion;
 
 use super::sidecar::{self, Loose};

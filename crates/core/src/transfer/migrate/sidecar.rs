@@ -1,7 +1,5 @@
 //! Reading a predecessor's small files. One that is damaged costs its own data, and is named in the report.
 
-use std::path::{Path, PathBuf};
-
 use jsonc_parser::ParseOptions;
 use kernel::items::Find;
 use kernel::layers::Opinion;

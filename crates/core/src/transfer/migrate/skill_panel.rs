@@ -1,7 +1,5 @@
 //! dsh-skill-panel: a pool of skills and servers that are off until a conversation adds them.
 
-use std::path::PathBuf;
-
 use super::sidecar::{self, Loose};
 use crate::kinds::skill::{SKILL, finding};
 use crate::prelude::*;

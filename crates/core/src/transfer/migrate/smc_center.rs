@@ -1,8 +1,5 @@
 //! dsh-s-m-c-center: servers that it connects itself, skills that it links into DSH's folder, and CLIs.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-
 use kernel::items::{Content, Find};
 
 use super::sidecar::{self, Loose};

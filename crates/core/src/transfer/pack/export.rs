@@ -1,7 +1,5 @@
 //! Gathering a scene and all that it turns on.
 
-use std::collections::BTreeSet;
-
 use base::archive::File;
 use kernel::items::{Content, Find, scenes};
 use kernel::layers::{EVERYTHING, Entered, Opinion};

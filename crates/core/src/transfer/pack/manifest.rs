@@ -1,7 +1,5 @@
 //! `toolroom.json`: what a pack holds besides its files.
 
-use std::collections::BTreeMap;
-
 use base::archive::File;
 use kernel::items::{Find, MANIFEST, packed, unpacked, unreadable_manifest};
 

@@ -1,7 +1,5 @@
 //! Where a pack comes from and goes to.
 
-use std::path::Path;
-
 use base::archive::{self, Contents, Download, File};
 use kernel::items::{MANIFEST, libraries};
 

@@ -1,8 +1,6 @@
 //! The pack that a project keeps at `.dsh/scene/`. It is offered to the workspace, and only a copy that the user
 //! agreed to is ever in effect.
 
-use std::path::{Path, PathBuf};
-
 use base::{archive, text};
 use kernel::home::project_root;
 use kernel::items::{MANIFEST, scenes};

@@ -1,7 +1,5 @@
 //! `mcp_manager_*`
 
-use serde_json::{Map, Value, json};
-
 use super::mcp::listing::{ServerList, ServerRow, ServerToolList, ServerToolRow};
 use super::mcp::mcp::{MCP, MCP_TOOL};
 use super::mcp::running::ServerInLayer;

@@ -1,7 +1,6 @@
 //! `scene_manager_*`
 
 use kernel::layers::Opinion;
-use serde_json::{Map, Value, json};
 
 use super::bin;
 use super::scene::entering::SceneEnter;

@@ -1,7 +1,5 @@
 //! Command lines as READMEs print them. They are split into words here, and never given to a shell.
 
-use std::collections::BTreeMap;
-
 use super::{Draft, Parsed, entry, syntax};
 use crate::kinds::mcp::placeholder::is_variable;
 use crate::kinds::mcp::{Definition, Transport};

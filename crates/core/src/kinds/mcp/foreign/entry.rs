@@ -1,7 +1,5 @@
 //! One server's entry, in any program's words.
 
-use std::collections::BTreeMap;
-
 use super::command_line;
 use crate::kinds::mcp::definition::Reconnect;
 use crate::kinds::mcp::mask::MASK;

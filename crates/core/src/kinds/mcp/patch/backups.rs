@@ -1,7 +1,5 @@
 //! The last five versions of each patch file that Toolroom replaced.
 
-use std::path::PathBuf;
-
 use super::rows::Patch;
 use super::{Level, location, path};
 use crate::prelude::*;

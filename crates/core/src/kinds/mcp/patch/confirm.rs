@@ -1,7 +1,6 @@
 //! Commits a change to the patch files, waits until the running host has loaded it, and takes it back if it has not.
 
 use kernel::history::{self, UndoArgs};
-use parking_lot::Mutex;
 
 use super::rows::{Patch, clashes, compose, overrides, server_fault};
 use super::{Level, Row, edit};

@@ -1,9 +1,5 @@
 //! Where the two patch files are.
 
-use std::path::PathBuf;
-
-use parking_lot::Mutex;
-
 use crate::prelude::*;
 
 pub const FILE: &str = "cordis.patch.yml";

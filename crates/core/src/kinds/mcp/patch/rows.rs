@@ -1,7 +1,5 @@
 //! The rows that the patch files add, as the host composes them: profile first, then home, and the last word wins.
 
-use std::path::Path;
-
 use base::text::decode;
 
 use super::yaml::{self, Node, SyntaxError};

@@ -3,9 +3,6 @@
 mod http;
 mod stdio;
 
-use std::sync::Arc;
-use std::time::Duration;
-
 use rmcp::RoleClient;
 use rmcp::transport::IntoTransport;
 

@@ -1,12 +1,7 @@
 //! Probing a server that is a local command.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
-use std::sync::Arc;
-use std::time::Duration;
 
-use parking_lot::Mutex;
 use process_wrap::tokio::ChildWrapper;
 use tokio::io::AsyncReadExt;
 use tokio::time::timeout;

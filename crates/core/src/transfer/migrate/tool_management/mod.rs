@@ -9,8 +9,6 @@ mod skills;
 mod tools;
 mod trash;
 
-use std::path::PathBuf;
-
 use super::sidecar;
 use crate::prelude::*;
 use crate::transfer::import::{Bundle, Tracking};

@@ -1,7 +1,5 @@
 //! The user's own global switches. While a scene is entered the live files hold the scene's, so those come last.
 
-use std::collections::BTreeMap;
-
 use kernel::items::{Content, Find};
 use kernel::layers::{EVERYTHING, PresetChoice};
 

@@ -1,10 +1,7 @@
 //! Scenes and their profiles.
 
-use std::collections::BTreeSet;
-
 use kernel::items::{Content, Find};
 use kernel::layers::{EVERYWHERE, Pick, Scene, Sections};
-use serde_json::Value;
 
 use super::{Hub, TITLE, skills, tools};
 use crate::kinds::mcp::MCP;

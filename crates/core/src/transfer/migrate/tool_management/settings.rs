@@ -1,7 +1,5 @@
 //! Preferences, and when conversations were archived.
 
-use serde_json::{Map, Value};
-
 use super::Hub;
 use crate::context::injection;
 use crate::prelude::*;

@@ -1,8 +1,5 @@
 //! Skill sources and switches. The predecessor switches one source's copy; Toolroom switches a name.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-
 use super::Hub;
 use super::skills::skill::{SKILL, SKILL_SOURCE};
 use crate::kinds::skill;

@@ -1,7 +1,5 @@
 //! The predecessor's trash, as entries of the recycle bin.
 
-use std::path::Path;
-
 use base::archive::{self, File, first_level, last_part};
 use base::text::name;
 use kernel::items::{Content, bin};

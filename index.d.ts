@@ -11,6 +11,8 @@ export interface Operations {
   'access.signIn': { args: SignIn; value: AccessPass }
   /** Switches the stored token off or on again. */
   'access.switch': { args: AccessSwitch; value: Receipt }
+  /** Has tools ask before they run, or run unasked, in a layer. */
+  'approval.set': { args: ApprovalSet; value: Receipt }
   /** Lists the recycle bin, newest first. */
   'bin.list': { args: BinList; value: Page<BinRow> }
   /** Deletes entries for good, with their copies in the history. */
@@ -92,7 +94,7 @@ export interface Operations {
   /** Tells the host's version, and how far it supports each capability. */
   'host.get': { args: HostGet; value: HostInfo }
   /** Takes the plugin's config. */
-  'host.start': { args: HostStart; value: HostRules }
+  'host.start': { args: HostStart; value: null }
   /** Imports a source. Taken names are skipped; servers and personas start off. */
   'import.apply': { args: ImportApply; value: ImportReceipt }
   /** Tells what `import.apply` would add and skip in this toolroom. */
@@ -123,46 +125,68 @@ export interface Operations {
   'log.clear': { args: NoArgs; value: Receipt }
   /** Lists the lines of Toolroom's log, newest first. */
   'log.list': { args: Paging; value: Page<string> }
+  /** Asks the user whether a server's tool may run, and fails if not. */
+  'mcp.approve': { args: ToolApproval; value: null }
   /** Puts servers away, off everywhere, or brings them back. */
   'mcp.archive': { args: ServerArchive; value: Receipt }
-  /** Gives what the host's client needs to start a server. */
-  'mcp.config': { args: MountKey; value: JsonValue | null }
-  /** Looks for the reason why a server failed to start. */
-  'mcp.diagnose': { args: MountKey; value: boolean }
+  /** Calls one of a server's tools. It needs no running DSH. */
+  'mcp.call': { args: ServerToolCall; value: ToolResult }
+  /** Looks for the reason why a row failed to start. */
+  'mcp.diagnose': { args: NameArgs; value: boolean }
   /** Stops the host from running a row, or lets it again. */
   'mcp.disableRow': { args: ServerRowSwitch; value: Receipt }
+  /** Stops showing how a server's tools have changed. */
+  'mcp.dismissChanges': { args: NameArgs; value: null }
   /** Gives servers as `mcpServers` JSON, with their secrets masked. */
   'mcp.export': { args: ServerExport; value: JsonValue }
   /** Records the servers in the host's own configuration. */
   'mcp.hostRows': { args: HostRows; value: null }
   /** Adds servers from pasted text, and skips names that exist. */
   'mcp.import': { args: ServerImport; value: ServersImported }
+  /** Passes a conversation's request on to a server. */
+  'mcp.invoke': { args: ServerRequest; value: JsonValue }
   /** Lists the servers with their states in a layer and their live status. */
   'mcp.list': { args: ServerList; value: ServerPage }
+  /** Gives what a server has printed and its recent calls, masked. */
+  'mcp.log': { args: NameArgs; value: ServerLog }
   /** Moves a server between the store and the patch files. */
   'mcp.move': { args: ServerMove; value: Receipt }
+  /** Gives the tools and instructions of a running server. */
+  'mcp.offer': { args: MountKey; value: ServerOffer }
   /** Lists the servers in pasted text. It writes nothing. */
   'mcp.preview': { args: PasteSource; value: PastePreview }
+  /** Fills in one of a server's prompts. */
+  'mcp.prompt': { args: ServerPromptGet; value: PromptFilled }
+  /** Leaves on only those of a server's tools that say that they only read, or ends that. */
+  'mcp.readOnly': { args: ServerReadOnly; value: Receipt }
   /** Moves a server to the recycle bin. */
   'mcp.remove': { args: NameArgs; value: Receipt }
   /** Renames a server. Scenes and switches follow. */
   'mcp.rename': { args: ServerRename; value: ServerSaved }
-  /** Records a running server's status and tools. */
-  'mcp.report': { args: MountReport; value: null }
+  /** Records the status and tools of a server that the host runs. */
+  'mcp.report': { args: RowReport; value: null }
   /** Starts a server afresh. No switch changes. */
   'mcp.restart': { args: ServerInLayer; value: ServerOutcome }
   /** Gives a server's definition with its secrets. */
   'mcp.reveal': { args: NameArgs; value: ServerDefinition }
-  /** Tells which processes are still wanted, and in which version. */
-  'mcp.review': { args: MountReview; value: Array<string | null> }
+  /** Stops the servers that nobody wants, and restarts edited ones. */
+  'mcp.review': { args: MountReview; value: boolean }
   /** Creates or updates a server. A mask keeps its secret. */
   'mcp.save': { args: ServerSave; value: ServerSaved }
+  /** Gives the link for signing in to a server, or finishes with the address that it led to. */
+  'mcp.signIn': { args: ServerSignIn; value: SignInLink }
+  /** Deletes a server's tokens. */
+  'mcp.signOut': { args: NameArgs; value: Receipt }
+  /** Starts the servers that a conversation wants, and waits for them. */
+  'mcp.start': { args: MountKeys; value: null }
   /** Stops a server until a conversation next wants it. */
   'mcp.stop': { args: ServerInLayer; value: ServerOutcome }
   /** Connects once to a server, saved or not, and lists its tools. */
   'mcp.test': { args: ServerTest; value: ServerTested }
   /** Lists the tools that a server has now or had last, with their states. */
   'mcp.tools': { args: ServerToolList; value: Page<ServerToolRow> }
+  /** Waits until a running server's card would look different. */
+  'mcp.watch': { args: ServerWatch; value: ServerNews }
   /** Packs memories as a ZIP with a folder for each scene. */
   'memory.export': { args: MemoryExport; value: Download }
   /** Returns one memory with its body. */
@@ -408,13 +432,13 @@ export interface Tasks {
   'commands.refresh': { args: RefreshCommands; value: null }
   'consent.ask': { args: ShowCard; value: ConsentAnswer }
   'consent.policy': { args: ReadPolicy; value: ApprovalPolicy }
-  'consent.question': { args: AskQuestion; value: ConsentAnswer }
+  'consent.question': { args: AskQuestion; value: QuestionChoice }
   'host.probe': { args: ProbeHost; value: HostProbe }
   'job.abort': { args: AbortJob; value: null }
   'mcp.credentials': { args: ReadCredentials; value: { [key in string]: string } }
   'mcp.evaluate': { args: EvaluateRow; value: JsonValue }
-  'mcp.restart': { args: RestartServer; value: null }
-  'mcp.stop': { args: StopServer; value: null }
+  'mcp.restartRow': { args: RestartRow; value: null }
+  'mcp.watchLater': { args: WatchServers; value: null }
   'patch.confirm': { args: ConfirmPatch; value: PatchFault | null }
   'plugins.install': { args: InstallPlugin; value: ManagedChange }
   'plugins.lacking': { args: ListLacking; value: Array<string> }
@@ -501,10 +525,21 @@ export type ApprovalPolicy = {
   sandbox?: string | null
 }
 
+export type ApprovalRule = 'ask' | 'allow' | 'inherit'
+
+export type ApprovalSet = {
+  layer?: LayerRef
+  /**
+   * `server/tool`, or `server` for each of its tools that has no rule of its own.
+   */
+  ids: Array<string>
+  rule: ApprovalRule
+}
+
 /**
  * A question, which the host puts to the user even under full access.
  */
-export type AskQuestion = { en: string; zh: string }
+export type AskQuestion = { question: [string, string]; options: Array<[string, string]> }
 
 export type AttachSessions = { workspace: string; ids: Array<string> }
 
@@ -1026,6 +1061,8 @@ export type ErrorCode =
   | 'mcp.needs-variable'
   | 'mcp.needs-workspace'
   | 'mcp.no-folder'
+  | 'mcp.no-hints'
+  | 'mcp.refused'
   | 'mcp.no-row'
   | 'mcp.not-found'
   | 'mcp.not-runnable'
@@ -1304,20 +1341,6 @@ export type HostRow = {
 
 export type HostRows = { rows: Array<HostRow> }
 
-/**
- * What the shim goes by while it runs the servers.
- */
-export type HostRules = {
-  /**
-   * How long a conversation waits for a server to start.
-   */
-  startWaitMs: number
-  /**
-   * A server that nobody has used for this long is stopped.
-   */
-  idleStopMs: number
-}
-
 export type HostStart = {
   token?: string
   tokenSource?: TokenSource
@@ -1509,6 +1532,7 @@ export type ItemCost = {
 export type ItemKind =
   | 'mcp'
   | 'mcp-tool'
+  | 'mcp-approval'
   | 'skill'
   | 'skill-source'
   | 'memory'
@@ -1556,7 +1580,16 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 export type KeyState = 'present' | 'missing' | 'invalid'
 
 export type Kind =
-  'mcp' | 'mcp-tool' | 'skill' | 'skill-source' | 'memory' | 'persona' | 'quick-prompt' | 'cli' | 'model-tool'
+  | 'mcp'
+  | 'mcp-tool'
+  | 'mcp-approval'
+  | 'skill'
+  | 'skill-source'
+  | 'memory'
+  | 'persona'
+  | 'quick-prompt'
+  | 'cli'
+  | 'model-tool'
 
 export type KnownTool = {
   /**
@@ -1566,6 +1599,8 @@ export type KnownTool = {
   hostName: string
   description: string
   parameters: JsonValue
+  hints: ToolHints
+  outputSchema?: JsonValue
 }
 
 export type Language = 'en' | 'zh'
@@ -1819,7 +1854,16 @@ export type MenuPick = { layer?: LayerRef; kind: ItemKind; id: string; on: boole
 
 export type MenuPrompt = { name: string; description: string; body: string }
 
-export type MenuTop = { domains: Array<MenuDomain>; quickPrompts: Array<MenuPrompt> }
+export type MenuServerPrompt = { server: string; name: string; description: string; arguments: Array<PromptArgument> }
+
+export type MenuTop = {
+  domains: Array<MenuDomain>
+  quickPrompts: Array<MenuPrompt>
+  /**
+   * Those of the servers that are not off here.
+   */
+  serverPrompts: Array<MenuServerPrompt>
+}
 
 export type MigrateApply = {
   /**
@@ -1887,14 +1931,6 @@ export type ModelToolRow = {
   viaParent: boolean
 }
 
-export type MountInUse = {
-  key: MountKey
-  /**
-   * The user started it, so it stays although no conversation wants it.
-   */
-  isRequested: boolean
-}
-
 /**
  * One process.
  */
@@ -1906,23 +1942,9 @@ export type MountKey = {
   workspace?: string
 }
 
-export type MountReport = {
-  key: MountKey
-  /**
-   * Absent for a row that the host runs.
-   */
-  version?: string
-  status: ServerStatus
-  /**
-   * The host's words for a failure.
-   */
-  cause?: string
-  tools: Array<KnownTool>
-  instructions: string
-}
+export type MountKeys = { keys: Array<MountKey> }
 
 export type MountReview = {
-  mounts: Array<MountInUse>
   /**
    * The conversations that are open in the host.
    */
@@ -2124,10 +2146,6 @@ export type PastedServer = {
   variables: Array<string>
   asks: Array<ServerAsk>
   disabled: boolean
-  /**
-   * It will run through the `mcp-remote` bridge.
-   */
-  isBridged: boolean
 }
 
 export type PatchBackup = {
@@ -2458,6 +2476,8 @@ export type ProjectPack = {
   offer: ProjectOffer | null
 }
 
+export type PromptArgument = { name: string; description: string; required: boolean }
+
 export type PromptBackup = {
   /**
    * Milliseconds since 1970.
@@ -2467,6 +2487,8 @@ export type PromptBackup = {
 }
 
 export type PromptBackupRestore = { at: number }
+
+export type PromptFilled = { text: string }
 
 export type PromptSave = {
   name: string
@@ -2526,6 +2548,8 @@ export type ProvidedSkill = {
   userInvocable: boolean
 }
 
+export type QuestionChoice = { chosen: number } | 'cancelled' | 'unavailable'
+
 export type QuickPromptRow = {
   name: string
   description: string
@@ -2574,10 +2598,7 @@ export type RefreshCommands = Record<symbol, never>
  */
 export type RemoveSession = { id: string; dir: string }
 
-/**
- * A row that the host runs has no version.
- */
-export type RestartServer = { key: MountKey; version: string | null }
+export type RestartRow = { name: string; waitMs: number }
 
 /**
  * What a child was started as. It is stored with the child, so that it holds after a resume too.
@@ -2591,6 +2612,16 @@ export type Role = {
   ceiling?: Array<string>
   allow?: Array<string>
   deny: Array<string>
+}
+
+export type RowReport = {
+  name: string
+  status: ServerStatus
+  /**
+   * The host's words for a failure.
+   */
+  cause?: string
+  tools: Array<KnownTool>
 }
 
 export type RunSubagent = { role: Role; task: string; inherit: boolean; route: SubagentRoute }
@@ -2760,6 +2791,21 @@ export type ServerAsk = {
   isSecret: boolean
 }
 
+export type ServerCall = {
+  at: number
+  tool: string
+  /**
+   * The conversation that made it.
+   */
+  session: string | null
+  ms: number
+  /**
+   * The text and data in its result.
+   */
+  bytes: number
+  error: string | null
+}
+
 export type ServerDefinition = {
   transport: Transport
   command: string
@@ -2773,7 +2819,7 @@ export type ServerDefinition = {
   url: string
   headers: { [key in string]: string }
   /**
-   * It signs in through the browser, by way of the `mcp-remote` bridge.
+   * It signs in through the browser. Only a patch file needs to be told: Toolroom notices by itself.
    */
   oauth: boolean
   toolCallTimeoutMs: number | null
@@ -2783,6 +2829,24 @@ export type ServerDefinition = {
   failOnStartupError: boolean
   maxInstructionBytes: number | null
   reconnect: ServerReconnect
+  /**
+   * How long it may take to start, a first download included.
+   */
+  startupTimeoutMs?: number | null
+  /**
+   * For a service that does not register clients by itself. It may be the URL of a metadata document.
+   */
+  oauthClientId?: string | null
+  oauthClientSecret?: string | null
+  oauthCallbackPort?: number | null
+  /**
+   * Apart by spaces.
+   */
+  oauthScopes?: string | null
+  /**
+   * Whether a value is secret, where the user has said: `{"env.NAME": false, "header.NAME": false, "arg.0": true}`.
+   */
+  isSecret?: { [key in string]: boolean } | null
 }
 
 export type ServerExport = {
@@ -2822,7 +2886,29 @@ export type ServerList = {
   limit?: number
 }
 
+export type ServerLog = {
+  /**
+   * Oldest first, as are the calls.
+   */
+  items: Array<ServerLogLine>
+  calls: Array<ServerCall>
+}
+
+export type ServerLogLine = { at: number; text: string }
+
+export type ServerMethod = 'tools/call' | 'resources/list' | 'resources/templates/list' | 'resources/read'
+
 export type ServerMove = { name: string; to: ServerOrigin }
+
+export type ServerNews = {
+  seen: number
+  /**
+   * Nothing more can happen until a server is started.
+   */
+  isIdle: boolean
+}
+
+export type ServerOffer = { revision: number; tools: Array<KnownTool>; instructions: string }
 
 export type ServerOrigin = 'store' | 'home' | 'profile' | 'bundle' | 'host'
 
@@ -2871,11 +2957,16 @@ export type ServerPreview = {
   variables: Array<string>
   asks: Array<ServerAsk>
   disabled: boolean
-  /**
-   * It will run through the `mcp-remote` bridge.
-   */
-  isBridged: boolean
 }
+
+export type ServerPromptGet = {
+  name: string
+  prompt: string
+  arguments?: { [key in string]: string }
+  layer?: LayerRef
+}
+
+export type ServerReadOnly = { name: string; layer?: LayerRef; readOnly: boolean }
 
 /**
  * Each field that is absent has the host's default.
@@ -2884,6 +2975,8 @@ export type ServerReconnect = { enabled?: boolean; initialDelayMs?: number; maxD
 
 export type ServerRename = { name: string; to: string }
 
+export type ServerRequest = { key: MountKey; session?: string; method: ServerMethod; params: JsonValue }
+
 export type ServerRow = {
   name: string
   /**
@@ -2891,7 +2984,29 @@ export type ServerRow = {
    */
   title: string
   status: ServerStatus
+  /**
+   * Why it is down or, while it runs, why its last call failed.
+   */
   problem: Sentence | null
+  needsSignIn: boolean
+  isSignedIn: boolean
+  /**
+   * What it has printed so far, while it starts.
+   */
+  output: string
+  /**
+   * What was repaired or left out.
+   */
+  warnings: Array<Sentence>
+  /**
+   * How its tools have changed since the user last looked, as a diff.
+   */
+  changes: string | null
+  isReadOnly: boolean
+  /**
+   * For each tool that has no rule of its own.
+   */
+  approval: ApprovalRule
   /**
    * `null` if it has never connected.
    */
@@ -2940,6 +3055,15 @@ export type ServerSaved = {
   layer: LayerId | null
 }
 
+export type ServerSignIn = {
+  name: string
+  layer?: LayerRef
+  /**
+   * Finishes a sign-in with the address at which the browser ended up, where that is another machine.
+   */
+  returnedTo?: string
+}
+
 /**
  * In the order of which to show for a server that has several processes.
  */
@@ -2957,11 +3081,22 @@ export type ServerTest = {
 export type ServerTested = {
   connected: boolean
   tools: Array<KnownTool>
+  /**
+   * What was repaired or left out, and what the host's own client would refuse.
+   */
+  warnings: Array<Sentence>
   problem?: Sentence
   /**
    * The kind of problem, such as `mcp.not-found` or `mcp.sign-in`.
    */
   code?: ErrorCode
+}
+
+export type ServerToolCall = {
+  name: string
+  tool: string
+  arguments?: { [key in string]: JsonValue }
+  layer?: LayerRef
 }
 
 export type ServerToolList = {
@@ -2980,12 +3115,23 @@ export type ServerToolRow = {
    */
   id: string
   /**
+   * It asks before it runs, by a rule or because it says that it is destructive.
+   */
+  asks: boolean
+  /**
+   * It belongs in a read-only list.
+   */
+  onlyReads: boolean
+  approval: ApprovalRule
+  /**
    * The server's own name for it, as in the id `server/tool`.
    */
   name: string
   hostName: string
   description: string
   parameters: JsonValue
+  hints: ToolHints
+  outputSchema?: JsonValue
   state: State
   reason: Reason
   decidedIn: LayerId | null
@@ -2995,6 +3141,8 @@ export type ServerToolRow = {
    */
   viaParent: boolean
 }
+
+export type ServerWatch = { seen: number }
 
 export type ServersImported = {
   added: Array<string>
@@ -3259,6 +3407,13 @@ export type ShimFailure = {
 export type ShowCard = { en: string; zh: string }
 
 export type SignIn = { token: string }
+
+export type SignInLink = {
+  /**
+   * The page to open. It is absent once the sign-in is finished.
+   */
+  url: string | null
+}
 
 export type Signature = { args: string; value: string }
 
@@ -3670,8 +3825,6 @@ export type Step = {
   skills: string
 }
 
-export type StopServer = { key: MountKey }
-
 export type SubagentOutcome = { text: string; stopReason: string; diagnostic?: string }
 
 export type SubagentParent = { tools: Array<string>; agentPreset?: string; route?: SubagentRoute }
@@ -3732,6 +3885,15 @@ export type TokenSource = 'stored' | 'config' | 'environment'
 
 export type TokenState = 'none' | 'on' | 'off'
 
+export type ToolApproval = {
+  session: string
+  /**
+   * As the model calls it.
+   */
+  tool: string
+  arguments: JsonValue
+}
+
 export type ToolCall = { session: string; name: string; args: JsonValue }
 
 /**
@@ -3740,9 +3902,16 @@ export type ToolCall = { session: string; name: string; args: JsonValue }
 export type ToolFormat = 'chat-completions' | 'messages'
 
 /**
+ * What a server says of a tool. It may add caution by itself, and allows something only if the user picks read-only.
+ */
+export type ToolHints = { readOnly?: boolean; destructive?: boolean; idempotent?: boolean; openWorld?: boolean }
+
+/**
  * Names ignore case, and one that ends in `*` stands for all that start like it.
  */
 export type ToolLimit = { allow?: Array<string>; deny: Array<string> }
+
+export type ToolResult = { content: Array<JsonValue>; structuredContent?: JsonValue; isError?: boolean }
 
 export type ToolSchema = { name: string; description: string; parameters: JsonValue }
 
@@ -3867,9 +4036,21 @@ export type UploadedTranscript = { id: string; path: string }
 export type WantedServer = {
   key: MountKey
   /**
-   * The definition that Toolroom must run. `null` for a row that the host runs: that one is only hidden.
+   * The host runs it, so it is only hidden.
    */
-  version: string | null
+  isHosted: boolean
+  /**
+   * Nothing needs to be started or waited for.
+   */
+  isReady: boolean
+  /**
+   * That of `mcp.offer`, or 0 while it has nothing.
+   */
+  revision: number
+  /**
+   * Those of the tools that may ask before they run.
+   */
+  asking: Array<string>
   /**
    * The tools to show, as the host names them.
    */
@@ -3879,5 +4060,10 @@ export type WantedServer = {
    */
   inReach: boolean
 }
+
+/**
+ * Has the shim call `mcp.watch` for as long as a server runs.
+ */
+export type WatchServers = Record<symbol, never>
 
 export type WrittenSessions = { summary: Sentence; paths: Array<string> }

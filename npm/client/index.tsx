@@ -6,6 +6,7 @@ import { followHostLanguage } from './host/language.ts'
 import { mountInSlot } from './ui/mount.tsx'
 import type { ClientContext } from './host/types.ts'
 import { addMenu, finishHeldCommands } from './menu/addMenu.ts'
+import { ServerPrompt } from './menu/ServerPrompt.tsx'
 import { ProjectPackPrompt } from './moving/ProjectPack.tsx'
 import { addPage } from './panel/page.tsx'
 import { Panel } from './panel/Panel.tsx'
@@ -63,6 +64,7 @@ function followChanges(ctx: ClientContext): void {
 function addSurfaces(ctx: ClientContext): void {
   mountInSlot(ctx, 'settings.section', { id: 'toolroom', order: 16, label: () => strings.now('title') }, Panel)
   mountInSlot(ctx, 'conversation.input.left', { id: 'toolroom-scene', order: 50 }, SceneChip)
+  mountInSlot(ctx, 'conversation.input.left', { id: 'toolroom-prompt', order: 51 }, ServerPrompt)
   mountInSlot(ctx, 'shell.overlay', { id: 'toolroom-toasts' }, Toasts)
   mountInSlot(ctx, 'shell.overlay', { id: 'toolroom-token' }, TokenPrompt)
   mountInSlot(ctx, 'shell.overlay', { id: 'toolroom-project' }, ProjectPackPrompt)

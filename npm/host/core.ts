@@ -1,16 +1,5 @@
 // The shim's handle on the Rust core: it sends operations in, and carries out the tasks that come back.
-import type {
-  Args,
-  Caller,
-  ErrorCode,
-  Failure,
-  HostRules,
-  Language,
-  OpName,
-  Reply,
-  Tasks,
-  Value,
-} from '../../index.d.ts'
+import type { Args, Caller, ErrorCode, Failure, Language, OpName, Reply, Tasks, Value } from '../../index.d.ts'
 import { type AskedTask, explainMissingAddon, loadAddon, type NativeCore, usualDataDir } from './addon.ts'
 import type { ToolExecution } from './compat/types.ts'
 import type { PluginConfig } from './config.ts'
@@ -21,6 +10,8 @@ export interface Origin {
   signal?: AbortSignal
   /** For the shim's own calls, whose texts are otherwise in English. */
   language?: Language
+  /** The name under which one of the shim's own calls can be cancelled. */
+  job?: string
 }
 
 type Answer<Name extends keyof Tasks> = Tasks[Name]['value'] extends null ? void : Tasks[Name]['value']
@@ -47,7 +38,6 @@ export class Core {
 
   /** No operation runs before the core knows the token. */
   #started: Promise<unknown> | undefined
-  #rules: HostRules | undefined
 
   constructor({ token, ignoredKeys }: PluginConfig) {
     // The token stays out of the environment that the core hands to the programs it starts.
@@ -57,9 +47,7 @@ export class Core {
       : { token: DSH_TOOLROOM_TOKEN, tokenSource: 'environment', ignoredKeys }
     try {
       this.#native = new (loadAddon().Core)(env)
-      this.#started = this.reply('host.start', start, { actor: 'shim' }).then((reply) => {
-        if (reply.ok) this.#rules = reply.value as HostRules
-      })
+      this.#started = this.reply('host.start', start, { actor: 'shim' })
     } catch (cause) {
       this.#loadFailure = cause
     }
@@ -83,11 +71,6 @@ export class Core {
 
   get isLoaded(): boolean {
     return this.#native !== undefined
-  }
-
-  /** The figures that the shim applies. They are known before any other operation answers. */
-  get rules(): HostRules {
-    return this.#rules!
   }
 
   get dataDir(): string {
@@ -123,7 +106,7 @@ export class Core {
 
   /** Runs an operation as the shim itself. */
   async call<Op extends OpName>(op: Op, args: Args<Op>, origin?: Origin): Promise<Value<Op>> {
-    const reply = await this.reply(op, args, { actor: 'shim', language: origin?.language }, origin)
+    const reply = await this.reply(op, args, { actor: 'shim', language: origin?.language, job: origin?.job }, origin)
     if (!reply.ok) throw new OperationError(reply.error)
     return reply.value as Value<Op>
   }

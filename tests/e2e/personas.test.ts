@@ -111,9 +111,7 @@ onHosts('personas and prompts', { prepare, hosts: EVERY_HOST }, (world) => {
     const slow = runLine('plain', 'SLEEP 600000\nSAY never')
     const turn = world.host.turn(session, `${slow} && ${slow}`, { approve: true })
     await eventually(() => assert.equal(childrenSince(since, session).length, 2))
-    await (world.version === OLD_HOST
-      ? world.host.rpc('session.cancel', { sessionId: session })
-      : world.host.rpc('session/cancel', { args: { request: { sessionId: session } } }))
+    await world.host.cancel(session)
     assert.equal((await turn).reason, 'aborted')
     await eventually(() => assert.ok(childrenSince(since, session).every(({ isClosed }) => isClosed)))
   })

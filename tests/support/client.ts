@@ -9,7 +9,7 @@ export interface Turn {
   /** The text of each tool result. */
   results: string[]
   approvals: Approval[]
-  /** The text of each question. It gets its first option, or with `approve` its last. */
+  /** The text of each question. It gets the option to `choose`, else its first or, with `approve`, its last. */
   questions: string[]
   events: SessionEvent[]
 }
@@ -18,7 +18,8 @@ export interface Client extends Link {
   /** Starts a conversation, and resolves to its id. */
   create(cwd: string, agentPreset?: string): Promise<string>
   /** Sends a prompt and waits for the turn to end. Approval cards are rejected unless `approve` is set. */
-  turn(sessionId: string, text: string, options?: { approve?: boolean }): Promise<Turn>
+  turn(sessionId: string, text: string, options?: { approve?: boolean; choose?: string }): Promise<Turn>
+  cancel(sessionId: string): Promise<unknown>
   /** Runs a slash command. It resolves to `undefined` if there is no such command. */
   command(sessionId: string, line: string): Promise<{ kind: string; text?: string } | undefined>
   close(): void
@@ -50,7 +51,7 @@ export async function connect(printedUrl: string): Promise<Client> {
   }
   const wire = await (headers.cookie ? speakNew : speakOld)(link)
 
-  async function turn(sessionId: string, text: string, { approve = false } = {}): Promise<Turn> {
+  async function turn(sessionId: string, text: string, { approve = false, choose = '' } = {}): Promise<Turn> {
     const seen: Turn = { results: [], approvals: [], questions: [], events: [] }
     const ended = Promise.withResolvers<Turn>()
     const watching = wire.watch(sessionId, {
@@ -62,7 +63,10 @@ export async function connect(printedUrl: string): Promise<Client> {
       answer(questions) {
         seen.questions.push(...questions.map(({ question }) => question))
         return {
-          answers: questions.map(({ id, options }) => ({ id, selected: [options.at(approve ? -1 : 0)!.label] })),
+          answers: questions.map(({ id, options }) => ({
+            id,
+            selected: [choose || options.at(approve ? -1 : 0)!.label],
+          })),
         }
       },
       event(event) {
@@ -85,6 +89,7 @@ export async function connect(printedUrl: string): Promise<Client> {
     turn,
     create: async (cwd, agentPreset) => (await wire.create({ cwd, agentPreset })).sessionId,
     command: async (sessionId, line) => (await wire.command(sessionId, line))?.result,
+    cancel: wire.cancel,
     close: wire.close,
   }
 }

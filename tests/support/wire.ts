@@ -40,6 +40,7 @@ export interface Link {
 export interface Wire {
   create(request: object): Promise<{ sessionId: string }>
   prompt(sessionId: string, content: object[]): Promise<unknown>
+  cancel(sessionId: string): Promise<unknown>
   command(sessionId: string, line: string): Promise<{ result: { kind: string; text?: string } } | undefined>
   /** Resolves, once events flow, to a function that stops watching. */
   watch(sessionId: string, watcher: Watcher): Promise<() => void>
@@ -65,6 +66,7 @@ export async function speakOld(link: Link): Promise<Wire> {
   return {
     create: (request) => link.rpc('session.create', request),
     prompt: (sessionId, content) => link.rpc('session.prompt', { sessionId, mode: 'queue', content }),
+    cancel: (sessionId) => link.rpc('session.cancel', { sessionId }),
     command: (agentId, line) => link.rpc('commands/execute', { args: { agentId, line, images: [] } }),
     async watch(sessionId, watcher) {
       watchers.set(sessionId, watcher)
@@ -127,6 +129,7 @@ export async function speakNew(link: Link): Promise<Wire> {
     create: (request) => call('session/create', { request }),
     prompt: (sessionId, content) =>
       call('session/prompt', { request: { requestId: crypto.randomUUID(), sessionId, mode: 'queue', content } }),
+    cancel: (sessionId) => call('session/cancel', { request: { sessionId } }),
     command: (agentId, line) => call('commands/execute', { agentId, line, submittedAttachments: [] }),
     watch: (sessionId, watcher) =>
       new Promise((ready) => {

@@ -13,3 +13,10 @@ pub fn point(name: &str) {
         _ => {}
     }
 }
+
+/// `TOOLROOM_FAULT=hurry:<point>` makes a long wait take four seconds.
+pub fn shortened(point: &str, wait: std::time::Duration) -> std::time::Duration {
+    let is_hurried =
+        cfg!(debug_assertions) && std::env::var("TOOLROOM_FAULT").is_ok_and(|it| it == format!("hurry:{point}"));
+    if is_hurried { std::time::Duration::from_secs(4) } else { wait }
+}

@@ -4,6 +4,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use kernel::names::KindId;
 use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 use toolroom_core::handlers::import::FindKind;
 use toolroom_core::handlers::search::SearchKind;
 
@@ -196,6 +197,19 @@ pub enum Mcp {
     },
     #[command(about = say!("Connect to a server and list its tools", "连接服务器并列出其工具"))]
     Test { name: String },
+    #[command(about = say!("Call one of a server's tools", "调用服务器的一个工具"))]
+    Call {
+        name: String,
+        tool: String,
+        #[arg(help = say!("A JSON object, or - to read it from standard input", "JSON 对象；填 - 则从标准输入读取"))]
+        arguments: Option<String>,
+    },
+    #[command(about = say!("Show what a server has printed, and its recent calls", "显示服务器的输出和最近的调用"))]
+    Log { name: String },
+    #[command(about = say!("Sign in to a server through the browser", "通过浏览器登录服务器"))]
+    SignIn { name: String },
+    #[command(about = say!("Delete a server's tokens", "删除服务器的登录令牌"))]
+    SignOut { name: String },
     #[command(about = say!("Move a server to the recycle bin", "把服务器移入回收站"))]
     Remove { name: String },
 }
@@ -310,4 +324,9 @@ pub enum Token {
 fn pair(typed: &str) -> Result<(String, String), String> {
     let (name, value) = typed.split_once(['=', ':']).ok_or_else(|| say!("write it as NAME=VALUE", "请写作 名称=值"))?;
     Ok((name.trim().to_owned(), value.trim_start().to_owned()))
+}
+
+/// The fields that were given. The others keep their values.
+pub fn given<const N: usize>(fields: [(&str, Value); N]) -> Map<String, Value> {
+    fields.into_iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| (name.into(), value)).collect()
 }

@@ -4,17 +4,14 @@ use kernel::history::{self, UndoArgs};
 use kernel::operations::access::{self, AccessRemove, AccessSet};
 use kernel::operations::layers::{self, SwitchList, SwitchSet, SwitchTo};
 use kernel::prelude::*;
-use toolroom_core::handlers::mcp::checking::{self, ServerTest};
-use toolroom_core::handlers::mcp::listing::{self, ServerList};
-use toolroom_core::handlers::mcp::saving::{self, ServerSave};
-use toolroom_core::handlers::mcp::{Transport, managing};
 use toolroom_core::handlers::memories::{self, MemoryId, MemoryList};
 use toolroom_core::handlers::memory_saving::{self, MemorySave};
 use toolroom_core::handlers::scene_entering::{self, SceneEnter};
 use toolroom_core::handlers::scene_saving::{self, SceneSave};
 use toolroom_core::handlers::{context, doctor, scenes, search};
 
-use crate::commands::{Command, Items, Mcp, Memory, Scene, Token};
+use crate::commands::given;
+use crate::commands::{Command, Items, Memory, Scene, Token};
 use crate::console::{Console, Exit};
 use crate::{moving, print, terminal};
 
@@ -22,7 +19,7 @@ pub fn run(console: &mut Console, command: Command) -> Result<Exit> {
     let layer = console.layer();
     match command {
         Command::Scene(command) => scene(console, command),
-        Command::Mcp(command) => mcp(console, command),
+        Command::Mcp(command) => crate::servers::run(console, command),
         Command::Memory(command) => memory(console, command),
         Command::List { kind } => {
             console.tell(layers::list_switches, SwitchList { layer, kind, paging: Paging::default() }, print::switches)
@@ -74,11 +71,6 @@ fn switch(console: &mut Console, Items { kind, ids }: Items, state: SwitchTo) ->
     console.tell(layers::set_switch, SwitchSet { layer: console.layer(), kind, ids, state }, print::summary)
 }
 
-/// The fields that were given. The others keep their values.
-fn given<const N: usize>(fields: [(&str, Value); N]) -> Map<String, Value> {
-    fields.into_iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| (name.into(), value)).collect()
-}
-
 fn scene(console: &mut Console, command: Scene) -> Result<Exit> {
     let layer = console.layer();
     match command {
@@ -102,36 +94,6 @@ fn scene(console: &mut Console, command: Scene) -> Result<Exit> {
         Scene::Enter { name } => console.tell(scene_entering::enter, SceneEnter { name, layer }, print::summary),
         Scene::Leave => console.tell(scene_entering::leave, InLayer { layer }, print::summary),
         Scene::Remove { name } => console.tell(scene_saving::remove, Named { name }, print::summary),
-    }
-}
-
-fn mcp(console: &mut Console, command: Mcp) -> Result<Exit> {
-    let layer = console.layer();
-    match command {
-        Mcp::List => console.tell(listing::list, ServerList { layer, ..ServerList::default() }, print::servers),
-        Mcp::Add { name, url, env, header, note, command } => {
-            let transport = json!(if url.is_some() { Transport::StreamableHttp } else { Transport::Stdio });
-            let ((command, args), [env, headers]) =
-                (command.split_first().unzip(), [env, header].map(|pairs| pairs.map(Value::from_iter).into()));
-            let fields = given([
-                ("transport", transport),
-                ("command", json!(command)),
-                ("args", json!(args)),
-                ("url", url.into()),
-                ("env", env),
-                ("headers", headers),
-            ]);
-            console.tell(saving::save, ServerSave { name, note, is_new: false, fields }, |saved| {
-                print::summary(&saved.receipt)
-            })
-        }
-        Mcp::Test { name } => {
-            let outcome =
-                console.call(checking::test, ServerTest { name: Some(name), layer, ..ServerTest::default() })?;
-            console.show(&outcome, print::probe);
-            Ok(if outcome.connected { Exit::Done } else { Exit::Problems })
-        }
-        Mcp::Remove { name } => console.tell(managing::remove, Named { name }, print::summary),
     }
 }
 

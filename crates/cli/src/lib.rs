@@ -15,6 +15,7 @@ mod console;
 mod everyday;
 mod moving;
 mod print;
+mod servers;
 mod terminal;
 
 use std::collections::BTreeMap;

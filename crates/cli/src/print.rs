@@ -11,6 +11,8 @@ use toolroom_core::handlers::context::ContextOverview;
 use toolroom_core::handlers::doctor::Diagnosis;
 use toolroom_core::handlers::eject::Handover;
 use toolroom_core::handlers::import::{Applied, Outcome, Report, Row};
+use toolroom_core::handlers::mcp::ServerLog;
+use toolroom_core::handlers::mcp::calling::ToolResult;
 use toolroom_core::handlers::mcp::checking::ServerTested;
 use toolroom_core::handlers::mcp::listing::{ServerPage, ServerRow};
 use toolroom_core::handlers::memories::MemoryPage;
@@ -103,13 +105,36 @@ pub fn history(page: &Page<Entry>) -> String {
     )
 }
 
-pub fn probe(ServerTested { tools, problem, .. }: &ServerTested) -> String {
+pub fn probe(ServerTested { tools, problem, warnings, .. }: &ServerTested) -> String {
     let (count, tools) =
         (tools.len(), table(tools.iter().map(|tool| vec![tool.name.clone(), tool.description.clone()])));
     match problem {
         Some(problem) => say!("Not connected: {problem}", "未连接：{problem}"),
-        None => say!("Connected. Tools: {count}\n{tools}", "已连接，{count} 个工具\n{tools}"),
+        None => warnings.iter().fold(
+            say!("Connected. Tools: {count}\n{tools}", "已连接，{count} 个工具\n{tools}"),
+            |text, warning| format!("{text}\n{warning}"),
+        ),
     }
+}
+
+pub fn tool_result(result: &ToolResult) -> String {
+    let block = |block: &serde_json::Value| match block["text"].as_str() {
+        Some(text) => text.to_owned(),
+        None => format!("[{}]", block["mimeType"].as_str().or(block["type"].as_str()).unwrap_or_default()),
+    };
+    result.content.iter().map(block).collect::<Vec<_>>().join("\n")
+}
+
+pub fn server_log(ServerLog { items, calls }: &ServerLog) -> String {
+    let lines = items.iter().map(|line| (line.at, line.text.clone()));
+    let calls = calls.iter().map(|call| {
+        let (session, error) = (call.session.as_deref().unwrap_or("-"), call.error.as_deref().unwrap_or("ok"));
+        (call.at, format!("→ {}  {session}  {} ms  {} B  {error}", call.tool, call.ms, call.bytes))
+    });
+    let mut all: Vec<_> = lines.chain(calls).collect();
+    all.sort_by_key(|(at, _)| *at);
+    let time = |at| jiff::Timestamp::from_millisecond(at).unwrap_or_default();
+    all.into_iter().map(|(at, text)| format!("{:.0}  {text}\n", time(at))).collect()
 }
 
 pub fn doctor(findings: &Diagnosis) -> String {

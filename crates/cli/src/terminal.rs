@@ -18,6 +18,14 @@ pub fn confirm(question: &str) -> bool {
     stdin().read_line(&mut answer).is_ok() && matches!(answer.trim().to_lowercase().as_str(), "y" | "yes" | "是")
 }
 
+/// `None` for an empty answer.
+pub fn line(question: &str) -> Result<Option<String>> {
+    eprint!("{question} ");
+    let mut answer = String::new();
+    stdin().read_line(&mut answer).map_err(unreadable)?;
+    Ok(Some(answer.trim().to_owned()).filter(|answer| !answer.is_empty()))
+}
+
 /// Asks without showing what is typed.
 pub fn secret(label: &str) -> Result<String> {
     rpassword::prompt_password(format!("{label}: ")).map_err(unreadable)

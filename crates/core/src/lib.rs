@@ -31,6 +31,7 @@ mod testing;
 #[cfg(test)]
 mod tests;
 
+pub use kinds::mcp::close;
 pub use registry::{install, open, registry};
 
 /// What nearly every file needs.

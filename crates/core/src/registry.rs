@@ -43,6 +43,7 @@ pub fn registry() -> Registry {
         kinds: vec![
             &mcp::Servers,
             &mcp::Tools,
+            &mcp::approval::Approvals,
             &skill::Skills,
             &skill::Sources,
             &memory::Memories,

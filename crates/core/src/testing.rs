@@ -36,8 +36,13 @@ impl Host for User {
             return Ok(serde_json::json!({"neverAsks": has_full_access, "sandbox": "danger-full-access"}));
         }
         assert_eq!(task, if has_full_access { "consent.question" } else { "consent.ask" });
-        self.cards.borrow_mut().push(args["en"].as_str().unwrap().to_owned());
-        Ok(answer.into())
+        self.cards.borrow_mut().push(args["en"].as_str().or(args["question"][0].as_str()).unwrap().to_owned());
+        Ok(match answer {
+            "allowed-once" | "rejected" if has_full_access => {
+                serde_json::json!({"chosen": u8::from(answer != "rejected")})
+            }
+            _ => answer.into(),
+        })
     }
 }
 

@@ -64,11 +64,11 @@ impl Core {
         Ok(promise)
     }
 
-    /// Fails the operations that wait for the host, and closes the store once the others have ended.
+    /// Stops the servers, fails the operations that wait for the host, and closes the store once the others have ended.
     #[napi(catch_unwind)]
     pub fn close(&mut self) {
         self.waiting.close();
-        self.room = None;
+        self.room.take().iter().for_each(|room| toolroom_core::close(room));
     }
 
     fn room(&self) -> napi::Result<&Arc<Toolroom>> {

@@ -8,6 +8,10 @@ export function followTitles(ctx: ClientContext): void {
   ctx.inject(['sessions'], (inner) => void (sessions = inner.get('sessions')))
 }
 
+export function titleOf(session: string): string {
+  return sessions?.list.getSnapshot().byId[session]?.title ?? session
+}
+
 /** A message from the core, with each conversation's title in place of its id. */
 export function withTitles(message: string): string {
   const conversations = sessions?.list.getSnapshot().byId ?? {}

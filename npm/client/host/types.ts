@@ -23,6 +23,8 @@ export interface Workspaces {
 export interface SlotProps {
   /** Only in a conversation's slots. */
   sessionId?: string
+  inputActions?: { setDraft(text: string): void }
+  useInput?<T>(select: (input: { draft: string }) => T): T
   /** Only in Settings. */
   close?(): void
   /** Only in the sidebar: it is not collapsed. */

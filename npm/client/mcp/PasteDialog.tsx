@@ -12,7 +12,7 @@ import { Button, Checkbox, TextField } from '../ui/controls.tsx'
 import { pickFiles, toUpload } from '../ui/files.ts'
 import { Notice, Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
-import { startQuietly } from './start.ts'
+import { allowAll, startQuietly } from './start.ts'
 import { strings } from './strings.ts'
 import { targetOf } from './Target.tsx'
 import { TestOutcome, useTest } from './Test.tsx'
@@ -20,7 +20,7 @@ import { TestOutcome, useTest } from './Test.tsx'
 const TYPING_MS = 200
 const EXAMPLE = '{\n  "mcpServers": {\n    "memory": { "command": "npx", "args": ["-y", "…"] }\n  }\n}'
 
-type Choice = Omit<ServerPick, 'index'>
+type Choice = Omit<ServerPick, 'index'> & { allowsAll?: boolean }
 
 interface Paste {
   text: string
@@ -38,7 +38,10 @@ export function PasteDialog({ onForm, onClose }: { onForm(): void; onClose(): vo
   const isBlank = !file && value.text.trim() === ''
   const preview = useQuery('mcp.preview', file || text.trim() ? source : null)
   const { servers = [], problems = [] } = (!isBlank && preview.data) || {}
-  const pickOf = (id: string): ServerPick => ({ index: Number(id), ...choices[Number(id)] })
+  const pickOf = (id: string): ServerPick => {
+    const { name, answers } = choices[Number(id)] ?? {}
+    return { index: Number(id), name, answers }
+  }
   const items = servers.map((server, index) => itemOf(server, pickOf(String(index)), t('found')))
   const failure = preview.error && !isBlank ? [preview.error.message] : []
 
@@ -48,6 +51,8 @@ export function PasteDialog({ onForm, onClose }: { onForm(): void; onClose(): vo
     ids?: string[]
   }): Promise<{ summary: string; problems: string[]; notes: string[] }> {
     const outcome = await change('mcp.import', { ...source, picks: ids.map(pickOf) })
+    const trusted = items.filter(({ id }) => choices[Number(id)]?.allowsAll).map(({ savedAs }) => savedAs)
+    await allowAll(outcome.added.filter((name) => trusted.includes(name)))
     const off = items.filter(({ startsOff }) => startsOff).map(({ savedAs }) => savedAs)
     for (const name of outcome.added) if (!off.includes(name)) startQuietly(name, layer)
     const refusals = [
@@ -93,6 +98,7 @@ export function PasteDialog({ onForm, onClose }: { onForm(): void; onClose(): vo
           server={servers[Number(id)]!}
           source={source}
           pick={pickOf(id)}
+          allowsAll={choices[Number(id)]?.allowsAll ?? false}
           isOpen={isTicked || outcome === 'taken'}
           onChange={(choice) => update({ choices: { ...choices, [id]: { ...choices[Number(id)], ...choice } } })}
         />
@@ -139,11 +145,12 @@ interface DetailsProps {
   server: PastedServer
   source: PasteSource
   pick: ServerPick
+  allowsAll: boolean
   isOpen: boolean
   onChange(choice: Choice): void
 }
 
-function Details({ server, source, pick, isOpen, onChange }: DetailsProps): ReactNode {
+function Details({ server, source, pick, allowsAll, isOpen, onChange }: DetailsProps): ReactNode {
   const [t, c] = [useStrings(strings), useStrings(common)]
   const test = useTest({ source, pick, layer: useLayer() })
   const name = pick.name ?? server.hostName
@@ -154,7 +161,6 @@ function Details({ server, source, pick, isOpen, onChange }: DetailsProps): Reac
     ...server.variables.filter((variable) => !variable.startsWith('input:')),
     server.envFile ?? [],
   ].flat()
-  const oauth = pick.oauth ?? (server.isBridged && server.transport !== 'sse')
   return (
     <div className="tr-stack">
       <Toolbar>
@@ -193,10 +199,7 @@ function Details({ server, source, pick, isOpen, onChange }: DetailsProps): Reac
               onChange={(answer) => onChange({ answers: { ...pick.answers, [key]: answer } })}
             />
           ))}
-          {server.transport === 'streamable-http' && (
-            <Checkbox label={t('oauth')} checked={oauth} onChange={(on) => onChange({ oauth: on })} />
-          )}
-          {(oauth || server.transport === 'sse') && <Notice>{t('bridgeNotice')}</Notice>}
+          <Checkbox label={t('allowAll')} checked={allowsAll} onChange={(on) => onChange({ allowsAll: on })} />
         </>
       )}
       <TestOutcome test={test} />

@@ -5,17 +5,22 @@ import { act } from '../data/useAction.ts'
 import { useStrings } from '../host/language.ts'
 import { ItemSwitch } from '../scope/ItemSwitch.tsx'
 import { useLayer } from '../scope/layer.ts'
-import { Badge, Disclosure, Notice, Row } from '../ui/layout.tsx'
+import { Button } from '../ui/controls.tsx'
+import { Diff } from '../ui/Diff.tsx'
+import { Badge, Disclosure, Notice, Row, Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
+import { useAskingItems } from './asking.ts'
 import { MoveDialog, RenameDialog } from './dialogs.tsx'
+import { LogDialog } from './LogDialog.tsx'
 import { ServerEditor } from './ServerEditor.tsx'
 import { isReadOnlyOrigin } from './origin.ts'
+import { SignInDialog } from './SignInDialog.tsx'
 import { strings } from './strings.ts'
 import { Target } from './Target.tsx'
 import { TestOutcome, useTest } from './Test.tsx'
 import { ToolList } from './ToolList.tsx'
 
-const DIALOGS = { edit: ServerEditor, rename: RenameDialog, move: MoveDialog }
+const DIALOGS = { edit: ServerEditor, rename: RenameDialog, move: MoveDialog, log: LogDialog, signIn: SignInDialog }
 const TONES = { running: 'success', connecting: 'accent', failed: 'error', stopped: 'neutral' } as const
 
 export function ServerCard({ server }: { server: ServerRow }): ReactNode {
@@ -28,6 +33,8 @@ export function ServerCard({ server }: { server: ServerRow }): ReactNode {
   const isHosted = origin !== 'store' && !rowDisabled
   // Of a server that the host's manager or another plugin runs, only the tools are known.
   const isDefined = origin !== 'host'
+  const canSignIn = origin === 'store' && definition.transport !== 'stdio' && !server.isSignedIn
+  const asking = useAskingItems(name, server.approval)
   const actions = [
     { label: c('edit'), onSelect: () => setDialog('edit') },
     isDefined && { label: t('test'), disabled: test.job.isRunning, onSelect: () => test.run().then(refresh) },
@@ -36,6 +43,9 @@ export function ServerCard({ server }: { server: ServerRow }): ReactNode {
       onSelect: () => act('mcp.restart', { name, layer }),
     },
     !isHosted && status !== 'stopped' && { label: t('stop'), onSelect: () => act('mcp.stop', { name, layer }) },
+    isDefined && { label: t('log'), onSelect: () => setDialog('log') },
+    canSignIn && { label: t('signIn'), onSelect: () => setDialog('signIn') },
+    server.isSignedIn && { label: t('signOut'), onSelect: () => act('mcp.signOut', { name }) },
     isInPatch && {
       label: t(rowDisabled ? 'enableRow' : 'disableRow'),
       detail: rowDisabled ? undefined : t('disableRowHint'),
@@ -45,6 +55,12 @@ export function ServerCard({ server }: { server: ServerRow }): ReactNode {
     isWritable && { label: t('move'), onSelect: () => setDialog('move') },
     { label: t('archive'), onSelect: () => act('mcp.archive', { names: [name], archived: true }) },
     isWritable && { label: c('delete'), onSelect: () => act('mcp.remove', { name }) },
+    {
+      label: t('onlyReads'),
+      checked: server.isReadOnly,
+      onSelect: () => act('mcp.readOnly', { name, layer, readOnly: !server.isReadOnly }),
+    },
+    ...asking,
   ]
   return (
     <Row
@@ -55,7 +71,24 @@ export function ServerCard({ server }: { server: ServerRow }): ReactNode {
       <Facts server={server} />
       {server.hasTwin && <Notice tone="warn">{t('twin')}</Notice>}
       {server.problem && !test.outcome && !test.job.isRunning && <Notice tone="error">{server.problem}</Notice>}
+      {server.needsSignIn && (
+        <Toolbar>
+          <Button variant="primary" onClick={() => setDialog('signIn')}>
+            {t('signIn')}
+          </Button>
+        </Toolbar>
+      )}
+      {server.output && <pre className="tr-code tr-mcp-output">{server.output}</pre>}
+      {server.warnings.length > 0 && !test.outcome && <Notice tone="warn">{server.warnings.join('\n')}</Notice>}
       <TestOutcome test={test} />
+      {server.changes && (
+        <Disclosure title={t('changed')} badges={<Badge tone="warn">{t('review')}</Badge>}>
+          <Diff text={server.changes} />
+          <Toolbar>
+            <Button onClick={() => act('mcp.dismissChanges', { name })}>{t('dismiss')}</Button>
+          </Toolbar>
+        </Disclosure>
+      )}
       {!!toolCount && (
         <Disclosure
           title={t(status === 'running' ? 'tools' : 'toolsLastSeen', { count: toolCount })}
@@ -71,7 +104,7 @@ export function ServerCard({ server }: { server: ServerRow }): ReactNode {
 
 function Badges({ server, isHosted }: { server: ServerRow; isHosted: boolean }): ReactNode {
   const t = useStrings(strings)
-  const { title, status, toolCount, origin, definition } = server
+  const { title, status, toolCount, origin } = server
   return (
     <>
       {title && <span className="tr-muted">{title}</span>}
@@ -80,7 +113,8 @@ function Badges({ server, isHosted }: { server: ServerRow; isHosted: boolean }):
       </Badge>
       {origin !== 'store' && <Badge title={isHosted ? t('hostedHint') : undefined}>{t(origin)}</Badge>}
       {server.rowDisabled && <Badge>{t('rowDisabled')}</Badge>}
-      {(definition.transport === 'sse' || definition.oauth) && <Badge title={t('bridgeNotice')}>{t('bridged')}</Badge>}
+      {server.isReadOnly && <Badge tone="success">{t('onlyReads')}</Badge>}
+      {server.approval === 'ask' && <Badge tone="accent">{t('asks')}</Badge>}
     </>
   )
 }

@@ -7,8 +7,8 @@ import { Notice } from '../ui/layout.tsx'
 import { Progress } from '../ui/Progress.tsx'
 import { strings } from './strings.ts'
 
-/** Time for a first `npx` download or a sign-in. The user can cancel. */
-const TIMEOUT_MS = 90_000
+/** Time for a first `npx` download. The user can cancel. */
+const TIMEOUT_MS = 300_000
 
 export interface Test {
   job: Job
@@ -26,7 +26,7 @@ export function useTest(args: Args<'mcp.test'>, alsoDependsOn?: unknown): Test {
     const outcome = await job
       .run((options) => call('mcp.test', { ...args, timeoutMs: TIMEOUT_MS }, options))
       .catch(({ code, message }: ApiError) =>
-        code === 'job.cancelled' ? undefined : { connected: false, tools: [], problem: message },
+        code === 'job.cancelled' ? undefined : { connected: false, tools: [], warnings: [], problem: message },
       )
     setLast({ subject, outcome })
   }
@@ -50,7 +50,9 @@ export function TestOutcome({ test: { job, outcome } }: { test: Test }): ReactNo
           <p>{outcome.tools.map(({ name }) => name).join(', ')}</p>
         </Notice>
       )}
+      {!!outcome?.warnings.length && <Notice tone="warn">{outcome.warnings.join('\n')}</Notice>}
       {outcome?.problem && <Notice tone="error">{outcome.problem}</Notice>}
+      {outcome?.code === 'mcp.sign-in' && <p className="tr-muted">{t('signInLater')}</p>}
     </div>
   )
 }

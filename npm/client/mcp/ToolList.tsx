@@ -5,13 +5,15 @@ import { useStrings } from '../host/language.ts'
 import { ItemSwitch } from '../scope/ItemSwitch.tsx'
 import { useLayer } from '../scope/layer.ts'
 import { Button } from '../ui/controls.tsx'
-import { Dialog } from '../ui/Dialog.tsx'
 import { FilterField, passesFilter } from '../ui/FilterField.tsx'
-import { List, Loaded, Row, Toolbar } from '../ui/layout.tsx'
+import { Badge, List, Loaded, Row, Toolbar } from '../ui/layout.tsx'
+import { useAskingItems } from './asking.ts'
 import { useBulkSwitches } from './bulk.ts'
 import { strings } from './strings.ts'
+import { TryDialog } from './TryDialog.tsx'
 
 const PAGE = 50
+const HINTS = { readOnly: 'success', destructive: 'warn', idempotent: 'neutral', openWorld: 'neutral' } as const
 
 export function ToolList({ server }: { server: string }): ReactNode {
   const t = useStrings(strings)
@@ -38,7 +40,7 @@ export function ToolList({ server }: { server: string }): ReactNode {
           {matching.length > 0 && (
             <List label={t('toolsOf', { name: server })}>
               {matching.slice(0, limit).map((tool) => (
-                <Tool key={tool.id} tool={tool} />
+                <Tool key={tool.id} server={server} tool={tool} />
               ))}
             </List>
           )}
@@ -53,36 +55,36 @@ export function ToolList({ server }: { server: string }): ReactNode {
   )
 }
 
-function Tool({ tool }: { tool: ServerToolRow }): ReactNode {
+function Tool({ server, tool }: { server: string; tool: ServerToolRow }): ReactNode {
   const t = useStrings(strings)
   const [isOpen, setOpen] = useState(false)
+  const asking = useAskingItems(tool.id, tool.approval)
   const isServerOff = tool.viaParent && tool.state === 'off'
+  const hints = (Object.keys(HINTS) as (keyof typeof HINTS)[]).filter((hint) => tool.hints[hint])
   return (
     <Row
       title={tool.name}
+      badges={
+        <>
+          {hints.map((hint) => (
+            <Badge key={hint} tone={HINTS[hint]} title={t('hintHint')}>
+              {t(`${hint}Hint`)}
+            </Badge>
+          ))}
+          {tool.asks && <Badge tone="accent">{t('asks')}</Badge>}
+        </>
+      }
       detail={<p className="tr-excerpt">{tool.description}</p>}
       actions={
         <>
-          <Button
-            variant="ghost"
-            icon="info"
-            aria-label={`${t('details')}: ${tool.name}`}
-            title={t('details')}
-            onClick={() => setOpen(true)}
-          />
-          <ItemSwitch kind="mcp-tool" id={tool.id} decision={tool} disabled={isServerOff} />
+          <Button variant="ghost" aria-label={`${t('tryIt')}: ${tool.name}`} onClick={() => setOpen(true)}>
+            {t('tryIt')}
+          </Button>
+          <ItemSwitch kind="mcp-tool" id={tool.id} decision={tool} disabled={isServerOff} more={asking} />
         </>
       }
     >
-      {isOpen && (
-        <Dialog title={tool.name} onClose={() => setOpen(false)}>
-          <p className="tr-muted">{t('calledAs', { name: tool.hostName })}</p>
-          <p style={{ whiteSpace: 'pre-wrap' }}>{tool.description}</p>
-          <pre className="tr-code" tabIndex={0}>
-            {JSON.stringify(tool.parameters, null, 2)}
-          </pre>
-        </Dialog>
-      )}
+      {isOpen && <TryDialog server={server} tool={tool} onClose={() => setOpen(false)} />}
     </Row>
   )
 }

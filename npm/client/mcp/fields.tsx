@@ -1,29 +1,39 @@
 // Form fields for the lists and numbers of a server's definition.
 import type { ReactNode } from 'react'
 import { useStrings } from '../host/language.ts'
-import { Button, TextField } from '../ui/controls.tsx'
+import { Button, Select, TextField } from '../ui/controls.tsx'
 import { Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { strings } from './strings.ts'
 
-export type Pair = [name: string, value: string]
+export interface Entry {
+  /** Empty for an argument. */
+  name: string
+  value: string
+  /** Absent where the user leaves that to Toolroom. */
+  isSecret?: boolean
+}
 
-interface ListProps<T> {
+interface ListProps {
   label: string
   addLabel: string
-  items: T[]
-  onChange(items: T[]): void
+  items: Entry[]
+  /** A patch file has no place for the marks. */
+  canMark: boolean
+  onChange(items: Entry[]): void
 }
 
-interface RowsProps<T> extends ListProps<T> {
-  blank: T
-  children(item: T, number: number, set: (item: T) => void): ReactNode
+interface RowsProps extends ListProps {
+  children(item: Entry, number: number, set: (change: Partial<Entry>) => void): ReactNode
 }
 
-function Rows<T>({ label, addLabel, items, blank, onChange, children }: RowsProps<T>): ReactNode {
+const MARKS = { guess: undefined, secret: true, plain: false }
+type Mark = keyof typeof MARKS
+
+function Rows({ label, addLabel, items, canMark, onChange, children }: RowsProps): ReactNode {
   const t = useStrings(strings)
   function add({ currentTarget: button }: { currentTarget: HTMLElement }): void {
-    onChange([...items, blank])
+    onChange([...items, { name: '', value: '' }])
     requestAnimationFrame(() => button.previousElementSibling?.querySelector('input')?.focus())
   }
   return (
@@ -31,7 +41,16 @@ function Rows<T>({ label, addLabel, items, blank, onChange, children }: RowsProp
       <legend>{label}</legend>
       {items.map((item, index) => (
         <Toolbar key={index}>
-          {children(item, index + 1, (changed) => onChange(items.with(index, changed)))}
+          {children(item, index + 1, (change) => onChange(items.with(index, { ...item, ...change })))}
+          {canMark && (
+            <Select<Mark>
+              label={t('secrecyOf', { name: `${label} ${index + 1}` })}
+              hideLabel
+              value={item.isSecret === undefined ? 'guess' : item.isSecret ? 'secret' : 'plain'}
+              options={(Object.keys(MARKS) as Mark[]).map((value) => ({ value, label: t(value) }))}
+              onChange={(mark) => onChange(items.with(index, { ...item, isSecret: MARKS[mark] }))}
+            />
+          )}
           <Button
             variant="ghost"
             icon="close"
@@ -47,23 +66,29 @@ function Rows<T>({ label, addLabel, items, blank, onChange, children }: RowsProp
   )
 }
 
-export function ArgumentsField(props: ListProps<string>): ReactNode {
+export function ArgumentsField(props: ListProps): ReactNode {
   const t = useStrings(strings)
   return (
-    <Rows {...props} blank="">
-      {(value, number, set) => (
-        <TextField label={t('argument', { number })} hideLabel isCode value={value} onChange={set} />
+    <Rows {...props}>
+      {({ value }, number, set) => (
+        <TextField
+          label={t('argument', { number })}
+          hideLabel
+          isCode
+          value={value}
+          onChange={(typed) => set({ value: typed })}
+        />
       )}
     </Rows>
   )
 }
 
-export function PairsField(props: ListProps<Pair>): ReactNode {
+export function PairsField(props: ListProps): ReactNode {
   const [t, c] = [useStrings(strings), useStrings(common)]
   const group = props.label
   return (
-    <Rows<Pair> {...props} blank={['', '']}>
-      {([name, value], number, set) => (
+    <Rows {...props}>
+      {({ name, value }, number, set) => (
         <>
           <TextField
             label={t('pairName', { group, number })}
@@ -71,7 +96,7 @@ export function PairsField(props: ListProps<Pair>): ReactNode {
             isCode
             placeholder={c('name')}
             value={name}
-            onChange={(typed) => set([typed, value])}
+            onChange={(typed) => set({ name: typed })}
           />
           <TextField
             label={t('pairValue', { group, number })}
@@ -79,7 +104,7 @@ export function PairsField(props: ListProps<Pair>): ReactNode {
             isCode
             placeholder={t('value')}
             value={value}
-            onChange={(typed) => set([name, typed])}
+            onChange={(typed) => set({ value: typed })}
           />
         </>
       )}
@@ -89,8 +114,8 @@ export function PairsField(props: ListProps<Pair>): ReactNode {
 
 interface NumberProps {
   label: string
-  /** The host's default, which holds while the field is empty. */
-  fallback: number
+  /** The default, which holds while the field is empty. */
+  fallback?: number
   value: number | null | undefined
   onChange(value: number | undefined): void
 }
@@ -100,7 +125,7 @@ export function NumberField({ label, fallback, value, onChange }: NumberProps): 
     <TextField
       label={label}
       type="number"
-      placeholder={String(fallback)}
+      placeholder={fallback?.toString()}
       value={String(value ?? '')}
       onChange={(typed) => onChange(typed === '' ? undefined : Number(typed))}
     />

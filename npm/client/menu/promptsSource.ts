@@ -1,11 +1,14 @@
-// The "Quick prompts" section of the `/` menu. A pick puts the text in the composer and sends nothing.
+// The quick prompts and the servers' prompts in the `/` menu. A pick puts the text in the composer and sends nothing.
+import type { MenuServerPrompt } from '../../../index.d.ts'
 import { HostMenu } from './HostMenu.ts'
 import { iconOf } from './rows.tsx'
+import { pickedPrompt } from './ServerPrompt.tsx'
 import { strings } from './strings.ts'
 import { menuTop } from './top.ts'
 import type { MenuServices, Source } from './types.ts'
 
 export function promptsSource(services: MenuServices): Source {
+  let listed = new Map<string, MenuServerPrompt>()
   return {
     trigger: '/',
     name: 'toolroom-prompts',
@@ -13,17 +16,32 @@ export function promptsSource(services: MenuServices): Source {
     showGroupTitle: false,
     async candidates({ sessionId }, request) {
       const menu = new HostMenu(services, sessionId)
-      const query = request.query.toLowerCase()
-      const matches = (await menuTop(menu.layer)).quickPrompts.filter(({ name }) => name.toLowerCase().includes(query))
+      const { quickPrompts, serverPrompts } = await menuTop(menu.layer)
+      const icon = iconOf('edit', 'drilled' in request)
+      listed = new Map(serverPrompts.map((prompt) => [`${prompt.server}/${prompt.name}`, prompt]))
+      const matches = [
+        ...quickPrompts.map(({ name, description, body }) => ({
+          name,
+          description: description || body.slice(0, 120),
+          section: strings.now('quickPrompts'),
+          icon,
+          value: body,
+        })),
+        ...Array.from(listed, ([name, { description }]) => ({
+          name,
+          description,
+          section: strings.now('serverPrompts'),
+          icon,
+          value: '',
+        })),
+      ].filter(({ name }) => name.toLowerCase().includes(request.query.toLowerCase()))
       if (matches.length > 0) await menu.afterHostRows()
-      return matches.map(({ name, description, body }) => ({
-        name,
-        description: description || body.slice(0, 120),
-        section: strings.now('quickPrompts'),
-        icon: iconOf('edit', 'drilled' in request),
-        value: body,
-      }))
+      return matches
     },
-    onPick: ({ candidate }) => ({ text: candidate.value }),
+    onPick({ candidate: { name, value }, session: { sessionId } }) {
+      const prompt = value === '' && listed.get(name)
+      if (prompt) pickedPrompt.set({ sessionId, prompt })
+      return { text: value }
+    },
   }
 }

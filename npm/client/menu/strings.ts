@@ -2,6 +2,8 @@ import { defineStrings } from '../host/language.ts'
 
 export const strings = defineStrings({
   tools: ['Tools', '工具'],
+  serverPrompts: ['Prompts of MCP servers', 'MCP 服务器的提示词'],
+  insert: ['Insert', '插入'],
   quickPrompts: ['Quick prompts', '快捷提示词'],
   scenes: ['Scenes', '场景'],
   skills: ['Skills', '技能'],

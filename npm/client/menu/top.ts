@@ -12,7 +12,11 @@ let last: { key: string; at: number; top: Promise<MenuTop> } | undefined
 export function menuTop(layer: LayerRef): Promise<MenuTop> {
   const key = JSON.stringify([layer, revision.get(), currentLanguage()])
   if (last?.key !== key || Date.now() - last.at > FRESH_MS) {
-    const top = call('menu.get', { layer }, { from: 'menu' }).catch(() => ({ domains: [], quickPrompts: [] }))
+    const top = call('menu.get', { layer }, { from: 'menu' }).catch(() => ({
+      domains: [],
+      quickPrompts: [],
+      serverPrompts: [],
+    }))
     last = { key, at: Date.now(), top }
   }
   return last.top

@@ -1,16 +1,17 @@
 import type { ReactNode } from 'react'
-import type { Kind, ScenePick, SceneRow } from '../../../index.d.ts'
+import type { Kind, ScenePick, SceneRow, State } from '../../../index.d.ts'
 import { change } from '../data/useAction.ts'
 import { useDraft } from '../data/useDraft.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useSetOptions } from '../model-tools/ToolSets.tsx'
 import { kinds, strings as scopeStrings } from '../scope/strings.ts'
-import { Button, Checkbox, Select, Switch, TextField } from '../ui/controls.tsx'
+import { Button, Select, Switch, TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Badge, List, Row, Section } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { Picker } from './Picker.tsx'
+import { ServerAsking, ServerTools } from './ServerDetails.tsx'
 import { strings } from './strings.ts'
 
 export const SECTIONS = [
@@ -40,6 +41,11 @@ export function SceneEditor({ scene, onClose }: { scene?: SceneRow; onClose(): v
     return (
       <>
         <ServerTools server={pick} onChange={(tools) => updatePick({ tools })} />
+        <ServerAsking
+          server={pick.name}
+          overrides={value.overrides ?? {}}
+          onChange={(overrides) => update({ overrides })}
+        />
         <TextField
           label={t('note')}
           hint={t('noteHint')}
@@ -124,31 +130,16 @@ function SavedSets({ picks, onChange }: { picks: ScenePick[]; onChange(picks: Sc
   )
 }
 
-function ServerTools({ server, onChange }: { server: ScenePick; onChange(tools?: ScenePick[]): void }): ReactNode {
-  const t = useStrings(strings)
-  const what = t('toolsOf', { name: server.name })
-  return (
-    <>
-      <Checkbox
-        label={t('choose', { what })}
-        checked={!!server.tools}
-        onChange={(on) => onChange(on ? [] : undefined)}
-      />
-      {server.tools && (
-        <Picker what={what} kind="mcp-tool" prefix={`${server.name}/`} picks={server.tools} onChange={onChange} />
-      )}
-    </>
-  )
-}
-
 interface OverridesProps {
   overrides: Scene['overrides']
   onChange(overrides: Scene['overrides']): void
 }
 
-/** They come from "Save into scene", and can only be taken out here. */
+/** Most come from "Save into scene", and can only be taken out here. */
 function Overrides({ overrides, onChange }: OverridesProps): ReactNode {
   const [t, s, kindName] = [useStrings(strings), useStrings(scopeStrings), useStrings(kinds)]
+  const stateName = (kind: Kind, state?: State): string =>
+    kind === 'mcp-approval' ? t(state === 'off' ? 'asks' : 'allows') : s(state === 'on-demand' ? 'onDemand' : state!)
   const rows = (Object.keys(overrides) as Kind[]).flatMap((kind) =>
     Object.entries(overrides[kind] ?? {}).map(([id, state]) => {
       const { [id]: _, ...rest } = overrides[kind] ?? {}
@@ -156,7 +147,7 @@ function Overrides({ overrides, onChange }: OverridesProps): ReactNode {
         <Row
           key={`${kind} ${id}`}
           title={id}
-          badges={<Badge>{s(state === 'on-demand' ? 'onDemand' : state)}</Badge>}
+          badges={<Badge>{stateName(kind, state)}</Badge>}
           detail={kindName(kind)}
           actions={
             <Button

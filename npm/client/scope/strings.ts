@@ -88,6 +88,7 @@ export const strings = defineStrings({
 export const kinds = defineStrings({
   mcp: ['MCP servers', 'MCP 服务器'],
   'mcp-tool': ['MCP tools', 'MCP 工具'],
+  'mcp-approval': ['Asking before MCP tools', 'MCP 工具的询问'],
   skill: ['Skills', '技能'],
   'skill-source': ['Skill sources', '技能来源'],
   memory: ['Memories', '记忆'],

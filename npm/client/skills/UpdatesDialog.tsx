@@ -7,11 +7,10 @@ import { useJob } from '../data/useJob.ts'
 import { useStrings } from '../host/language.ts'
 import { Button, Checkbox } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
+import { Diff } from '../ui/Diff.tsx'
 import { Badge, Disclosure, List, Notice, Row } from '../ui/layout.tsx'
 import { Progress } from '../ui/Progress.tsx'
 import { strings } from './strings.ts'
-
-const TONES: Record<string, string> = { '+': 'success', '-': 'error', '@': 'accent' }
 
 export function UpdatesDialog({ names, onClose }: { names?: string[]; onClose(): void }): ReactNode {
   const t = useStrings(strings)
@@ -82,18 +81,5 @@ function Update({ update: { name, url, commit, files, problem } }: { update: Ski
           </Disclosure>
         ))}
     </Row>
-  )
-}
-
-function Diff({ text }: { text: string }): ReactNode {
-  const lines = text.trimEnd().split('\n')
-  return (
-    <pre className="tr-code tr-skill-diff">
-      {lines.map((line, index) => (
-        <span key={index} data-tone={TONES[line.charAt(0)]}>
-          {line}
-        </span>
-      ))}
-    </pre>
   )
 }

@@ -21,7 +21,7 @@ const MEMBERS = [
   'workspaceRegistry.unarchiveSession',
 ]
 
-export async function probeHost(ctx: Context): Promise<{ version?: string; node: string; features: string[] }> {
+export function probeHost(ctx: Context): { version?: string; node: string; features: string[] } {
   const service = (name: string) => ctx.get(name as never) as Record<string, unknown> | undefined
   const has = (member: string): boolean => {
     const [name, method] = member.split('.') as [string, string?]
@@ -31,10 +31,6 @@ export async function probeHost(ctx: Context): Promise<{ version?: string; node:
   if (has('connection.admit') || has('connection.requestRejection')) features.push('connection.login')
   if (has('tools.restrict') && (has('tools.schemas') || has('tools.getAll'))) features.push('tools.list')
   if (ctx.agents.list().every(canGateSteps)) features.push('agent.preStep')
-  await ctx.loader.import('@deepseek-ai/dsh-mcp-client').then(
-    () => features.push('mcp-client'),
-    () => undefined,
-  )
   return { version: versionAt(service('profileContext')?.installAnchor), node: process.versions.node, features }
 }
 

@@ -1,12 +1,13 @@
 // The parts of the host that the shim uses, across the versions that it supports. Optional members differ by version.
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import type { ConsentAnswer } from '../../../index.d.ts'
+import type { ConsentAnswer, ServerMethod } from '../../../index.d.ts'
 
 export type Dispose = () => unknown
 
 export interface Block {
   type: string
   text?: string
+  attachment?: unknown
 }
 
 export interface Message {
@@ -19,6 +20,7 @@ export interface Message {
 export interface Agent {
   id: string
   ctx: Context
+  options?: { provider?: string; model?: string }
   session: {
     header: { version: number; cwd?: string; parentSession?: string; origin?: string }
     deriveMessages(): Message[]
@@ -42,6 +44,12 @@ export interface ToolDefinition {
   execute(args: unknown, exec: ToolExecution): Promise<unknown>
 }
 
+export type ToolDecision = { kind: 'allow' | 'ask' } | { kind: 'deny'; reason: string }
+
+export interface ResourceProvider {
+  request(request: { method: ServerMethod; cursor?: string; uri?: string }, exec: ToolExecution): Promise<unknown>
+}
+
 export interface Section {
   name: string
   order: number
@@ -63,6 +71,11 @@ export interface Fiber extends PromiseLike<unknown> {
   dispose(): Promise<void>
 }
 
+export interface Named {
+  id: string
+  name?: string
+}
+
 /** Services that may be absent, reached with `ctx.get`. A file that uses another adds it by declaration merging. */
 export interface Services {
   approval: {
@@ -73,6 +86,19 @@ export interface Services {
       reason: string
       signal: AbortSignal
     }): Promise<ConsentAnswer>
+  }
+  llm: {
+    listProviders(): Named[]
+    listModels(provider: string): Promise<Named[]>
+    resolveModelInfo(
+      provider: string,
+      model: string,
+    ): Promise<{ reasoning?: { efforts: Named[] }; inputModalities?: string[] }>
+  }
+  /** Only on newer hosts, which also show a server's instructions. */
+  mcpResources: {
+    register(server: string, provider: ResourceProvider): Dispose
+    layers?: { merge(agent: Agent, pick: (layer: { servers: unknown }) => unknown): Map<string, unknown> }
   }
 }
 
@@ -86,6 +112,7 @@ export interface Events {
     next: () => Promise<Assembly>,
   ): Promise<Assembly>
   'tools/change'(): void
+  'tools/pre-execute'(exec: ToolExecution, next: () => Promise<ToolDecision>): Promise<ToolDecision>
 }
 
 export interface Context {

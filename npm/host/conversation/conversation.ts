@@ -57,7 +57,7 @@ export class Conversation {
     this.#isLimited = isSubagent && (role !== undefined || !source || source.#isLimited || !isBlank)
     this.#isBlank = isBlank
     this.equipment = new Equipment(agent, scope.ctx, core, (tools) => pool.rows.noteSeen(agent.id, tools))
-    this.#servers = new AgentServers(agent, scope.ctx, pool)
+    this.#servers = new AgentServers(agent, scope.ctx, core, pool)
     const lift = gateSteps(agent, {
       before: () => (this.isPrepared() ? undefined : this.prepareRequest()),
       admit: (assembly) => this.equipment.withoutDenied(assembly),
@@ -125,8 +125,9 @@ export class Conversation {
     await this.recorded()
     let step = await this.#step()
     if (!this.#isDisposed && (await this.#servers.ready(step.plan.servers))) step = await this.#step()
-    if (this.#isDisposed) return
     const { plan } = step
+    if (plan !== this.#applied) await this.#servers.load(plan.servers)
+    if (this.#isDisposed) return
     if (plan !== this.#applied) this.equipment.apply(plan, (kit) => this.#servers.equip(plan.servers, kit))
     this.#applied = plan
     await agentViews.get(this.#agent)?.confirm(step.skills)

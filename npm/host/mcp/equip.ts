@@ -1,7 +1,9 @@
 // One agent's share of the MCP servers: ours are added to its scope, and the host's are hidden from it.
 import type { WantedServer } from '../../../index.d.ts'
-import type { Agent, Context, Dispose } from '../compat/types.ts'
+import type { Agent, Context, Dispose, ToolDecision, ToolExecution } from '../compat/types.ts'
 import type { Kit } from '../conversation/equipment.ts'
+import { type Core, describe } from '../core.ts'
+import type { Offer } from './offers.ts'
 import type { Pool } from './pool.ts'
 
 export const RESOURCE_TOOLS = ['list_mcp_resources', 'list_mcp_resource_templates', 'read_mcp_resource']
@@ -9,13 +11,18 @@ export const RESOURCE_TOOLS = ['list_mcp_resources', 'list_mcp_resource_template
 export class AgentServers {
   readonly #agent: Agent
   readonly #ctx: Context
+  readonly #core: Core
   readonly #pool: Pool
+  #offers = new Map<string, Offer>()
+  /** The tools that may ask before they run. */
+  #asking = new Set<string>()
   /** Servers that the host runs for everybody, and that this agent must not reach. */
   #hidden = new Set<unknown>()
 
-  constructor(agent: Agent, ctx: Context, pool: Pool) {
+  constructor(agent: Agent, ctx: Context, core: Core, pool: Pool) {
     this.#agent = agent
     this.#ctx = ctx
+    this.#core = core
     this.#pool = pool
     pool.sessions.add(agent.id)
     ctx.tools.guard(({ name, arguments: args }) => {
@@ -23,12 +30,23 @@ export class AgentServers {
       const isRefused = RESOURCE_TOOLS.includes(name) && this.#hidden.has(server)
       return isRefused ? `${String(server)} is off in this conversation.` : undefined
     })
+    // First in line, so that no other plugin's yes can stand in for the user's.
+    ctx.on(
+      'tools/pre-execute',
+      async (exec, next) => {
+        const decision = await next()
+        const asks = exec.agent === agent && decision.kind !== 'deny' && this.#asking.has(exec.name)
+        return (asks && (await this.#refusal(exec))) || decision
+      },
+      { prepend: true },
+    )
   }
 
   /** Starts what is not running. It tells whether it had to wait, in which case the plan is out of date. */
   async ready(servers: WantedServer[]): Promise<boolean> {
     if (this.areReady(servers)) return false
-    await Promise.all(this.#starting(servers))
+    const keys = servers.filter(({ isReady }) => !isReady).map(({ key }) => key)
+    if (keys.length > 0) await this.#core.call('mcp.start', { keys })
     this.#pool.rows.refresh()
     await this.#pool.reports.pending
     return true
@@ -36,23 +54,29 @@ export class AgentServers {
 
   /** As `ready`, but it only tells whether there is nothing to wait for. */
   areReady(servers: WantedServer[]): boolean {
-    const starting = this.#starting(servers)
     this.#pool.rows.refresh()
-    return starting.length === 0 && this.#pool.reports.pending === undefined
+    return servers.every(({ isReady }) => isReady) && this.#pool.reports.pending === undefined
+  }
+
+  /** Fetches what `equip` will register. */
+  async load(servers: WantedServer[]): Promise<void> {
+    const ours = servers.filter(({ isHosted, inReach, revision }) => !isHosted && inReach && revision > 0)
+    const loaded = ours.map(async (server) => [server.key.name, await this.#pool.offers.of(server)] as const)
+    this.#offers = new Map(await Promise.all(loaded))
   }
 
   equip(servers: WantedServer[], kit: Kit): void {
-    const hosted = servers.filter(({ version }) => version === null)
-
-    const ours = servers.filter((server) => server.version !== null && server.inReach)
-    for (const server of ours) this.#offer(server, kit)
+    const hosted = servers.filter(({ isHosted }) => isHosted)
+    for (const server of servers) if (!server.isHosted) this.#offer(server, kit)
+    this.#asking = new Set(servers.flatMap(({ asking }) => asking))
     this.#hidden = new Set(hosted.filter(({ inReach }) => !inReach).map(({ key }) => key.name))
     if (this.#hidden.size > 0 && this.#ctx.get('mcpResources')) this.#hideResources(servers, kit)
   }
 
   /** A share with none of the servers that the host runs. */
   none(): WantedServer[] {
-    return this.#pool.rows.names.map((name) => ({ key: { name }, version: null, tools: [], inReach: false }))
+    const nothing = { isHosted: true, isReady: true, revision: 0, asking: [], tools: [], inReach: false }
+    return this.#pool.rows.names.map((name) => ({ key: { name }, ...nothing }))
   }
 
   dispose(): void {
@@ -60,26 +84,46 @@ export class AgentServers {
     this.#pool.rows.noteSeen(this.#agent.id, [])
   }
 
-  #starting(servers: WantedServer[]): Promise<void>[] {
-    const mounts = servers.map(({ key, version }) => (version === null ? undefined : this.#pool.want(key, version)))
-    return mounts.flatMap((mount) => (mount && !mount.isReady ? [mount.ready] : []))
+  /** Any failure to ask is a refusal too. */
+  async #refusal(exec: ToolExecution): Promise<ToolDecision | undefined> {
+    const call = { session: this.#agent.id, tool: exec.name, arguments: (exec.arguments ?? {}) as never }
+    try {
+      await this.#core.call('mcp.approve', call, { exec: { ...exec, agent: this.#rootOf(this.#agent) } })
+      return undefined
+    } catch (cause) {
+      return { kind: 'deny', reason: describe(cause) }
+    }
   }
 
-  #offer({ key, tools: shown }: WantedServer, { wish }: Kit): void {
-    const ctx = this.#ctx
-    const { tools, instructions, resources } = this.#pool.get(key)?.offer ?? {}
-    for (const name of shown) wish(`tool:${name}`, tools?.get(name), () => ctx.tools.register(tools!.get(name)!))
-    wish(`instructions:${key.name}`, instructions, () => ctx.systemPrompt.section(instructions!))
-    wish(`resources:${key.name}`, resources, () => ctx.get('mcpResources')?.register(key.name, resources!) ?? [])
+  /** The user is in the conversation that a subagent descends from. */
+  #rootOf(agent: Agent): Agent {
+    const { origin, parentSession } = agent.session.header
+    const parent = origin === 'subagent' && parentSession ? this.#ctx.agents.get(parentSession) : undefined
+    return parent ? this.#rootOf(parent) : agent
+  }
+
+  #offer({ key: { name }, tools: shown }: WantedServer, { wish }: Kit): void {
+    const [ctx, offer] = [this.#ctx, this.#offers.get(name)]
+    if (!offer) return
+    const { tools, instructions, resources } = offer
+    for (const tool of shown) wish(`tool:${tool}`, tools.get(tool), () => ctx.tools.register(tools.get(tool)!))
+    const registry = ctx.get('mcpResources')
+    if (!registry) return
+    wish(`instructions:${name}`, instructions, () => this.#section(`mcp:${name}`, instructions))
+    wish(`resources:${name}`, resources, () => registry.register(name, resources))
+  }
+
+  #section(name: string, text: string): Dispose {
+    const { systemPrompt } = this.#ctx
+    const order = systemPrompt.getSectionOrder?.('MCP_SERVERS') ?? 0
+    return systemPrompt.section({ name, order, text, interpolate: false })
   }
 
   /** On newer hosts a server is also in the system prompt, twice, and behind three shared tools. */
   #hideResources(servers: WantedServer[], { wish, deny }: Kit): void {
     const ctx = this.#ctx
-    const shadow = (name: string, text: string): Dispose =>
-      ctx.systemPrompt.section({ name, order: ctx.systemPrompt.getSectionOrder?.('MCP_SERVERS') ?? 0, text })
     for (const name of this.#hidden)
-      wish(`instructions:${String(name)}`, 'hidden', () => shadow(`mcp:${String(name)}`, ''))
+      wish(`instructions:${String(name)}`, 'hidden', () => this.#section(`mcp:${String(name)}`, ''))
 
     // Other plugins may mount servers of their own, which stay in reach.
     const global = ctx.get('mcpResources')?.layers?.merge({} as Agent, (layer) => layer.servers)
@@ -87,7 +131,7 @@ export class AgentServers {
     const names = [...new Set([...inReach, ...(global?.keys() ?? [])])].filter((name) => !this.#hidden.has(name))
     // Worded here, because servers are hidden even when the core is missing.
     const list = `## MCP resource servers\n\nThe resource tools take one of these as server: ${JSON.stringify(names.toSorted())}.`
-    wish('resource-servers', list, () => shadow('mcp-resource-servers', names.length > 0 ? list : ''))
+    wish('resource-servers', list, () => this.#section('mcp-resource-servers', names.length > 0 ? list : ''))
     if (names.length === 0) deny(RESOURCE_TOOLS)
   }
 }

@@ -9,7 +9,6 @@ import { isOurToolChange } from '../conversation/equipment.ts'
 import type { Core } from '../core.ts'
 import { HostedTools } from './hosted-tools.ts'
 import { Link } from './link.ts'
-
 import type { Reports } from './reports.ts'
 
 /** The host announces every single tool that comes or goes. */
@@ -68,10 +67,10 @@ export class HostRows {
     void this.#core.contain("a look at the host's servers", () => this.#look())
   }
 
-  async restart(server: string): Promise<void> {
+  async restart(server: string, waitMs: number): Promise<void> {
     const waited = new AbortController()
     const restarted = this.#running.get(server)?.fiber?.restart()
-    const patience = sleep(this.#core.rules.startWaitMs, undefined, { signal: waited.signal, ref: false })
+    const patience = sleep(waitMs, undefined, { signal: waited.signal, ref: false })
     await Promise.race([restarted, patience]).catch(() => undefined)
     waited.abort()
     await this.settle()
@@ -107,7 +106,7 @@ export class HostRows {
       const row = this.#running.get(news.server)
       const isWorthDiagnosing = row && this.#follow(row).link.hear(news)
       this.#lookSoon()
-      if (isWorthDiagnosing) void this.#reports.diagnose({ name: news.server })
+      if (isWorthDiagnosing) void this.#reports.diagnose(news.server)
     })
     this.refresh()
   }
@@ -163,14 +162,14 @@ export class HostRows {
   }
 
   #overheard(name: string, row: host.LoadedRow): Connection {
-    const [followed, tools, key] = [this.#follow(row), this.#tools.get(name) ?? [], { name }]
+    const [followed, tools] = [this.#follow(row), this.#tools.get(name) ?? []]
     const { link } = followed
     if (row.fiber?.state === host.FIBER.failed) link.settle(false)
     if (row.fiber?.state === host.FIBER.active && (followed.isOverheard || tools.length > 0)) link.settle(true)
     if (row.fiber?.state === host.FIBER.active && link.status === 'connecting' && !followed.isProbed) {
       // It settled before we were loaded, and has no tools to show for it.
       followed.isProbed = true
-      void this.#reports.diagnose(key).then((isUp) => {
+      void this.#reports.diagnose(name).then((isUp) => {
         link.settle(isUp)
         this.#lookSoon()
       })
@@ -183,13 +182,7 @@ export class HostRows {
     if (told?.state === state && told.tools.length === tools.length && told.tools.every((t, i) => t === tools[i]))
       return
     this.#told.set(name, { state, tools })
-    const report = {
-      key: { name },
-      status,
-      cause,
-      tools: tools.map((tool) => describeTool(name, tool)),
-      instructions: '',
-    }
+    const report = { name, status, cause, tools: tools.map((tool) => describeTool(name, tool)) }
     this.#reports.send(`/row/${name}`, () => this.#core.call('mcp.report', report))
   }
 }

@@ -1,11 +1,6 @@
-// Tells the core about running servers, in order, and a burst as one.
-import type { MountKey } from '../../../index.d.ts'
+// Tells the core about the servers that the host runs, in order, and a burst as one.
 import type { Changes } from '../changes.ts'
 import type { Core } from '../core.ts'
-
-export function idOf({ name, workspace }: MountKey): string {
-  return workspace === undefined ? name : `${name}\0${workspace}`
-}
 
 export class Reports {
   /** Settles when the core knows all that has been sent so far. Absent if it already does. */
@@ -28,10 +23,10 @@ export class Reports {
   }
 
   /** Has the core look for the cause of a failure. It tells whether the core's own handshake succeeded. */
-  async diagnose(key: MountKey): Promise<boolean> {
+  async diagnose(name: string): Promise<boolean> {
     await this.pending
     if (this.#isClosed) return false
-    const reply = await this.#core.reply('mcp.diagnose', key, { actor: 'shim' })
+    const reply = await this.#core.reply('mcp.diagnose', { name }, { actor: 'shim' })
     if (!this.#isClosed) this.#changes.announce()
     return reply.ok && reply.value === true
   }

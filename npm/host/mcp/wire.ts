@@ -11,10 +11,7 @@ declare module '../compat/types.ts' {
 }
 
 export function wireMcp({ ctx, core, pool }: Wiring): void {
-  core.addTask('mcp.restart', ({ key, version }) =>
-    version === null ? pool.rows.restart(key.name) : pool.restart(key, version),
-  )
-  core.addTask('mcp.stop', ({ key }) => pool.stop(key))
+  core.addTask('mcp.restartRow', ({ name, waitMs }) => pool.rows.restart(name, waitMs))
   core.addTask('mcp.credentials', ({ names }) => credentials(ctx, names))
   core.addTask('mcp.evaluate', ({ config }) => evaluate(ctx, config) as JsonValue)
   core.addTask('patch.confirm', async (change) => {

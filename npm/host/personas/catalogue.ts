@@ -1,22 +1,10 @@
 // Tells the core what the host has: models, agent presets and tools.
 import type { PersonaChoices } from '../../../index.d.ts'
 import { toolNames } from '../compat/tools.ts'
-import type { Context } from '../compat/types.ts'
+import type { Context, Named } from '../compat/types.ts'
 import type { Core } from '../core.ts'
 
-interface Named {
-  id: string
-  name?: string
-}
-
 declare module '../compat/types.ts' {
-  interface Services {
-    llm: {
-      listProviders(): Named[]
-      listModels(provider: string): Promise<Named[]>
-      resolveModelInfo(provider: string, model: string): Promise<{ reasoning?: { efforts: Named[] } }>
-    }
-  }
   interface AgentPresets {
     list(): Promise<Named[]>
   }

@@ -38,16 +38,17 @@ export function addConsentTask(ctx: Context, core: Core): void {
   })
 
   // The host still puts a question to the user under full access.
-  core.addTask('consent.question', async (card, { exec }) => {
+  core.addTask('consent.question', async (asking, { exec }) => {
     const questions = ctx.get('userQuestions')
     if (!exec?.agent || !questions) return 'unavailable'
     const { agent, callId: id, signal } = exec
-    const [question, yes, no] = writesChinese(agent) ? [card.zh, '允许', '拒绝'] : [card.en, 'Allow', 'Refuse']
-    const options = [{ label: no }, { label: yes }]
+    const language = writesChinese(agent) ? 1 : 0
+    const [question, options] = [asking.question[language], asking.options.map((label) => ({ label: label[language] }))]
     const asked = questions.ask({ agent, signal, questions: [{ id, header: 'Toolroom', question, options }] })
     const answered = await asked.catch((cause: { code?: string }) => cause.code ?? '')
     if (typeof answered === 'string') return /CANCEL|ABORT/.test(answered) ? 'cancelled' : 'unavailable'
-    return answered.answers[0]?.selected[0] === yes ? 'allowed-once' : 'rejected'
+    const chosen = options.findIndex(({ label }) => label === answered.answers[0]?.selected[0])
+    return chosen < 0 ? 'cancelled' : { chosen }
   })
 }
 

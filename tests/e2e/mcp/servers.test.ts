@@ -1,9 +1,7 @@
 import assert from 'node:assert/strict'
-import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { before, test } from 'node:test'
-import { installPinned } from '../../../scripts/lib/hosts.mjs'
-import { root, run } from '../../../scripts/lib/run.mjs'
 import { connect } from '../../support/client.ts'
 import { OLD_HOST, realServer } from '../../support/site.ts'
 import { eventually } from '../../support/wait.ts'
@@ -12,7 +10,6 @@ import { card, filesWith, LONG_TOOL, oddServer, pidOf, serveEverything, untilGon
 
 function prepare({ site }) {
   chmodSync(site.write('dsh/.credentials.yaml', 'STORED_BY_HOST: from-credentials\n'), 0o600)
-  Object.assign(site.env, { npm_config_offline: 'true', npm_config_update_notifier: 'false' })
 }
 
 onHosts('stored MCP servers', { prepare, hosts: EVERY_HOST }, (world) => {
@@ -128,9 +125,7 @@ onHosts('stored MCP servers', { prepare, hosts: EVERY_HOST }, (world) => {
     await remove('here')
   })
 
-  onOneHost('an SSE server works through the bridge', async (t) => {
-    installPinned('bridge', 'package-lock.json', (cwd) => run('npm', ['ci', '--loglevel=error'], { cwd }))
-    symlinkSync(join(root, '.hosts/bridge/node_modules'), join(world.site.workspace, 'node_modules'), 'junction')
+  onOneHost('an SSE server works', async (t) => {
     const old = await serveEverything('sse')
     t.after(old.stop)
     await world.call('mcp.save', { name: 'old', transport: 'sse', url: `${old.url}?key=PLANTED-SSE` })
@@ -166,8 +161,7 @@ onHosts('stored MCP servers', { prepare, hosts: EVERY_HOST }, (world) => {
 
   test('no planted secret is in the log, or in any file but the secrets file', async () => {
     await eventually(() => assert.deepEqual(filesWith(world, 'PLANTED'), ['secrets.json']))
-    // A server's own output goes straight to the host's terminal.
-    assert.doesNotMatch(world.process.log().replaceAll(/cannot start with key .*/g, ''), /PLANTED/)
+    assert.doesNotMatch(world.process.log(), /PLANTED|cannot start with key/)
     assert.doesNotMatch(JSON.stringify(world.model.requests), /PLANTED/)
   })
 })

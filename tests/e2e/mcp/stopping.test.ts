@@ -26,16 +26,24 @@ onHosts('a server that is stopped', { hosts: [OLD_HOST] }, (world) => {
     const line = [command, ...args].map((word) => `"${word}"`).join(' ')
     // As npm writes them: Windows has to find the first from the name of the second.
     world.site.write('bin/odd.cmd', `@${line}\r\n`)
-    const launcher = world.site.write('bin/odd', `#!/bin/sh\nexec ${line}\n`)
+    const launcher = world.site.write('bin/odd', `#!/bin/sh\n${line}\nexit $?\n`)
     chmodSync(launcher, 0o755)
     await world.call('mcp.save', { name: 'odd', command: launcher, args: [] })
     await runAndStop(() => world.call('mcp.stop', { name: 'odd' }))
   })
 
+  for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
+    test(`ends with its launcher when DSH gets ${signal}`, async () => {
+      const server = await pidOf(world, await world.conversation(), 'odd')
+      await world.process.stop(signal)
+      await untilGone(server)
+      await world.restart()
+    })
+  }
+
   test('after 30 minutes without a turn starts again too', async () => {
     await world.call('mcp.save', { name: 'odd', ...oddServer() })
-    const preload = new URL('../fixtures/short-idle.mjs', import.meta.url)
-    await world.restart(() => (world.site.env.NODE_OPTIONS = `--import=${preload.href}`))
+    await world.restart(() => (world.site.env.TOOLROOM_FAULT = 'hurry:idle'))
     const { session, first } = await runAndStop(() => {})
     assert.notEqual(await pidOf(world, session, 'odd'), first)
   })

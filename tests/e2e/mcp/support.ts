@@ -13,13 +13,17 @@ export function oddServer(...args: string[]) {
   return { transport: 'stdio', command: process.execPath, args: [join(import.meta.dirname, 'odd-server.mjs'), ...args] }
 }
 
-/** `server-everything` over HTTP or SSE. It would listen on every interface, so it is held to loopback. */
+export function quirkyServer(...args: string[]) {
+  return { command: process.execPath, args: [join(import.meta.dirname, 'quirky-server.mjs'), ...args] }
+}
+
+/** Options of Node for a program that would listen on every interface. */
+export const ON_LOOPBACK = ['--import', new URL('../fixtures/on-loopback.mjs', import.meta.url).href]
+
+/** `server-everything` over HTTP or SSE. */
 export async function serveEverything(transport: 'streamableHttp' | 'sse') {
-  const onLoopback = `import { Server } from 'node:net'
-    const { listen } = Server.prototype
-    Server.prototype.listen = function () { return listen.call(this, 0, '127.0.0.1', () => process.send(this.address().port)) }`
   const { command, args } = realServer('everything', transport)
-  const child = spawn(command, ['--import', `data:text/javascript,${encodeURIComponent(onLoopback)}`, ...args], {
+  const child = spawn(command, [...ON_LOOPBACK, ...args], {
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   })
   const exited = once(child, 'exit')

@@ -31,3 +31,15 @@ pub fn tree(program: &Path, prepare: impl FnOnce(&mut tokio::process::Command)) 
     command.wrap(KillOnDrop);
     command
 }
+
+/// Ends a [`tree`] should this process die, however abruptly, before the watchman is dropped. On Windows the tree's
+/// job object does that by itself.
+pub fn watchman(tree: &dyn process_wrap::tokio::ChildWrapper) -> Option<tokio::process::Child> {
+    use std::process::Stdio;
+    const SCRIPT: &str = "trap '' HUP INT; read line; kill -TERM -$0 && sleep 2 && kill -KILL -$0";
+    let mut shell = tokio::process::Command::new("/bin/sh");
+    shell.args(["-c", SCRIPT, &tree.id().filter(|_| cfg!(unix))?.to_string()]).env_clear().kill_on_drop(true);
+    #[cfg(unix)]
+    shell.process_group(0);
+    shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
+}

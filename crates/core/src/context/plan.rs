@@ -64,12 +64,14 @@ pub fn plan(call: &Call, PlanRequest { session, facts }: PlanRequest) -> Result<
     call.read(|view| {
         let audience = Audience::at_step(view, &session)?;
         let (plan, skills) = (Plan::of(&audience)?, crate::kinds::skill::fingerprint(&audience)?);
+        crate::kinds::mcp::note_step(&audience, &plan.servers)?;
         Ok(Some(Step { version: audience.standing.version, plan, skills }))
     })
 }
 
 pub fn is_held(view: &View, HeldPlan { session, version }: HeldPlan) -> Result<bool> {
-    Ok(Audience::unchanged(view, &session)?.is_some_and(|audience| audience.standing.version == version))
+    let held = Audience::unchanged(view, &session)?.filter(|audience| audience.standing.version == version);
+    Ok(held.map(|audience| crate::kinds::mcp::note_step(&audience, &[])).transpose()?.is_some())
 }
 
 fn keep_budgets(call: &Call, session: &str) -> Result<()> {

@@ -4,6 +4,7 @@ use base::text::digest;
 use serde_json::{Value, json};
 
 use crate::testing::TestRoom;
+use kernel::room::{Actor, Caller};
 
 pub struct TestAgent<'a> {
     t: &'a TestRoom,
@@ -62,18 +63,15 @@ impl<'a> TestAgent<'a> {
 /// Saves a server, and reports it as running with tools of these names and descriptions.
 pub fn run_server(t: &TestRoom, name: &str, tools: &[(&str, &str)]) {
     t.ok("mcp.save", json!({"name": name, "transport": "stdio", "command": name}));
-    let plan = TestAgent::open(t, "starter").plan();
-    let server = plan["servers"].as_array().unwrap().iter().find(|server| server["key"]["name"] == name).unwrap();
+    TestAgent::open(t, "starter").plan();
     let tool = |(tool, description): &(&str, &str)| {
         let parameters = json!({"type": "object", "properties": {format!("{tool}Input"): {"type": "string"}}});
         json!({"name": tool, "hostName": format!("mcp__{name}__{tool}"), "description": description, "parameters": parameters})
     };
     let tools: Vec<_> = tools.iter().map(tool).collect();
-    let (key, version) = (&server["key"], &server["version"]);
-    t.shim(
-        "mcp.report",
-        json!({"key": key, "version": version, "status": "running", "tools": tools, "instructions": ""}),
-    );
+    t.room
+        .read(&Caller::new(Actor::Shim), |view| crate::kinds::mcp::pretend_running(view, name, tools.into()))
+        .unwrap();
 }
 
 pub fn switch(t: &TestRoom, layer: impl Into<Value>, kind: &str, id: &str, state: &str) {

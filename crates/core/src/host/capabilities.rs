@@ -77,9 +77,6 @@ fn of_server() -> Vec<Need> {
         Need("timing", text!("Changes that hold at once", "更改即时生效"), vec![
             ("agent.preStep", Adapted, text!("Each step waits until Toolroom has set its tools.", "每一步都会等 Toolroom 设置好工具后再开始。")),
         ]),
-        Need("mcp", text!("MCP servers", "MCP 服务器"), vec![
-            ("mcp-client", Native, text!("They run through DSH's own client.", "通过 DSH 自带的客户端运行。")),
-        ]),
         Need("mcp-resources", text!("MCP resources and instructions", "MCP 资源与说明"), vec![
             ("mcpResources", Adapted, text!("DSH shows them to all; Toolroom limits them to each conversation.", "DSH 默认对所有对话可见，由 Toolroom 按对话限制。")),
         ]),

@@ -23,17 +23,7 @@ struct HostStart {
     ignored_keys: Option<Vec<String>>,
 }
 
-/// What the shim goes by while it runs the servers.
-#[derive(Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-struct HostRules {
-    /// How long a conversation waits for a server to start.
-    start_wait_ms: u32,
-    /// A server that nobody has used for this long is stopped.
-    idle_stop_ms: u32,
-}
-
-fn start(call: &Call, args: HostStart) -> Result<HostRules> {
+fn start(call: &Call, args: HostStart) -> Result<()> {
     if let Err(failure) = kernel::access::supply(call.room, args.token.as_deref().zip(args.token_source)) {
         call.room.report(failure);
     }
@@ -44,7 +34,7 @@ fn start(call: &Call, args: HostStart) -> Result<HostRules> {
              maxRequestBytes (a number).",
             "已忽略 Toolroom 配置中的“{key}”。可用的键：enabled（true 或 false）、token（文本）和 maxRequestBytes（数字）。"));
     }
-    Ok(HostRules { start_wait_ms: 10_000, idle_stop_ms: 30 * 60_000 })
+    Ok(())
 }
 
 #[derive(Default)]

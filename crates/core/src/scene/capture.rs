@@ -43,10 +43,9 @@ fn take_section(view: &View, resolver: &Resolver, kind: KindId, scene: &mut Scen
     scene.sections.0.insert(kind, on.iter().map(pick).collect());
     let note = |item: &Item| Some((item.id.clone(), resolver.note(&item.id).filter(|_| kind.has_notes)?.to_owned()));
     scene.notes.extend(on.iter().filter_map(note));
-    for (part, id) in
-        kind.part().into_iter().flat_map(|part| resolver.named(part).into_iter().map(move |id| (part, id)))
-    {
-        if id.split_once('/').is_some_and(|(owner, own)| own != EVERYTHING && on.iter().any(|item| item.id == owner)) {
+    for (part, id) in kind.parts().flat_map(|part| resolver.named(part).into_iter().map(move |id| (part, id))) {
+        let is_the_list = |own| own == EVERYTHING && kind.part() == Some(part);
+        if id.split_once('/').is_some_and(|(owner, own)| !is_the_list(own) && on.iter().any(|item| item.id == owner)) {
             scene.set(part, id, state_of(part, id));
         }
     }

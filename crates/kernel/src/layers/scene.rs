@@ -104,7 +104,7 @@ impl Scene {
     /// Gives an item a state: in the list that covers it if there is one, else as a single switch.
     pub fn set(&mut self, kind: KindId, id: &str, state: State) {
         let covering = match kind.owner.zip(id.split_once('/')) {
-            Some((of, (owner, part))) if kind.is_part() => {
+            Some((of, (owner, part))) if of.part() == Some(kind) => {
                 let owner = self.sections.0.get_mut(&of).into_iter().flatten().find(|pick| pick.name == owner);
                 owner.and_then(|owner| owner.tools.as_mut()).map(|parts| (parts, part))
             }

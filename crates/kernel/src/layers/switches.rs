@@ -38,6 +38,13 @@ pub fn forget(tx: &mut Tx, kind: KindId, id: &str) -> Result<()> {
     if is_named { clear(tx, |of, other| of == kind && other == id) } else { Ok(()) }
 }
 
+/// As [`forget`], for the parts of one kind that an earlier owner of this name had.
+pub fn forget_parts(tx: &mut Tx, kind: KindId, owner: &str) -> Result<()> {
+    let is_named = !tx.keys_holding(Layer::KIND, &serde_json::to_string(&kind)?)?.is_empty();
+    let is_its = |of, id: &str| of == kind && id.split_once('/').is_some_and(|(name, _)| name == owner);
+    if is_named { clear(tx, is_its) } else { Ok(()) }
+}
+
 /// Makes the matching items new to every layer, pinned ones too. Blocks stay.
 pub fn clear(tx: &mut Tx, matches: impl Fn(KindId, &str) -> bool) -> Result<()> {
     change_layers(tx, |layer| {

@@ -153,9 +153,13 @@ impl KindId {
         self.owner.is_some_and(Self::has_switch)
     }
 
-    /// The kind of its parts.
+    /// The kind of the parts that a scene can list.
     pub fn part(self) -> Option<Self> {
-        Self::all().find(|kind| kind.owner == Some(self) && kind.is_part())
+        self.parts().next()
+    }
+
+    pub fn parts(self) -> impl Iterator<Item = Self> {
+        Self::all().filter(move |kind| kind.owner == Some(self) && kind.is_part())
     }
 
     /// The kind whose switches its own follow.

@@ -113,7 +113,7 @@ impl Toolroom {
         let written = tx.changed_records().map(|it| (it.kind.clone(), it.key.clone(), it.after.clone()));
         spare.note(revision, &written.collect());
         self.note_data();
-        let _ = std::fs::write(database::change_marker(&self.home), uuid::Uuid::new_v4().to_string());
+        database::announce(&self.home);
     }
 }
 

@@ -9,7 +9,8 @@ use super::{intent, spare};
 use crate::prelude::*;
 
 /// Migration N takes the schema from version N to N + 1. Never edit a released one.
-const MIGRATIONS: &[&str] = &["
+const MIGRATIONS: &[&str] = &[
+    "
     CREATE TABLE records (
         kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (kind, key)
     ) WITHOUT ROWID;
@@ -20,7 +21,9 @@ const MIGRATIONS: &[&str] = &["
     );
     CREATE TABLE finished_intents (token TEXT PRIMARY KEY) WITHOUT ROWID;
     CREATE TABLE revision AS SELECT 0 AS number;
-"];
+",
+    "INSERT INTO records SELECT 'upgrade', 'from-1', '{}' FROM revision WHERE number > 0",
+];
 
 /// A database in WAL mode is three files.
 pub(super) const ENDINGS: [&str; 3] = ["", "-wal", "-shm"];
@@ -43,6 +46,10 @@ pub(super) fn in_memory() -> PathBuf {
 /// Every commit rewrites this file, and every host on the home watches it.
 pub(super) fn change_marker(home: &Home) -> PathBuf {
     home.data.join("changed")
+}
+
+pub(super) fn announce(home: &Home) {
+    let _ = std::fs::write(change_marker(home), uuid::Uuid::new_v4().to_string());
 }
 
 /// Opens the database, after repairing it if need be. With `had_data`, one that is missing or empty is not a new one.

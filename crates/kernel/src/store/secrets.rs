@@ -1,6 +1,7 @@
 //! `secrets.json`: the one place that holds secret values. Everything else holds their ids.
 //!
-//! A value is never changed in place, so undo and the recycle bin find the one that they remember.
+//! A value with an id is never changed in place, so undo and the recycle bin find the one that they remember. A value
+//! with a name, such as a token that expires, is its owner's to change and to drop.
 
 use std::io::Read;
 use std::ops::Range;
@@ -70,6 +71,25 @@ pub fn store(tx: &Tx, values: Vec<String>) -> Result<Vec<String>> {
     Ok(ids)
 }
 
+/// Changes the values that have names. Every host on the home hears of it.
+pub fn amend(tx: &Tx, change: impl FnOnce(&mut BTreeMap<String, String>)) -> Result<()> {
+    // A damaged file is left for the user to repair.
+    let Some(mut vault) = Vault::open(&tx.room.home).ok().filter(|_| !tx.is_rehearsal()) else { return Ok(()) };
+    let before = vault.values.clone();
+    change(&mut vault.values);
+    if vault.values != before {
+        vault.save()?;
+        super::database::announce(&tx.room.home);
+    }
+    Ok(())
+}
+
+/// As [`amend`], outside any operation.
+pub fn amend_now(room: &Toolroom, change: impl FnOnce(&mut BTreeMap<String, String>)) -> Result<()> {
+    let deed = super::Deed { name: "secrets.amend", can_be_undone: false, is_impatient: false };
+    room.commit(&deed, &Caller::new(Actor::Shim), |tx| Vault::open(&room.home).and_then(|_| amend(tx, change)))
+}
+
 /// Drops the values that nothing refers to any more. Run it in a commit of its own, after a purge is durable.
 /// `copies` are the sealed copies that lie outside `blobs/`.
 pub fn sweep(tx: &mut Tx, copies: Vec<PathBuf>) -> Result<()> {
@@ -88,7 +108,7 @@ pub fn sweep(tx: &mut Tx, copies: Vec<PathBuf>) -> Result<()> {
         );
     }
     let count = vault.values.len();
-    vault.values.retain(|id, _| used.contains(id));
+    vault.values.retain(|id, _| !id.starts_with(ID_PREFIX) || used.contains(id));
     if vault.values.len() < count && !tx.is_rehearsal() { vault.save() } else { Ok(()) }
 }
 

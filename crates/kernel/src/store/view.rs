@@ -95,3 +95,10 @@ impl<'a> View<'a> {
         Ok(query.query_row([kind, key], |row| row.get(0)).optional()?)
     }
 }
+
+impl View<'_> {
+    /// Whether this home was in use under the first release, whose users keep some of its defaults.
+    pub fn is_from_first_release(&self) -> Result<bool> {
+        Ok(self.get_raw("upgrade", "from-1")?.is_some())
+    }
+}

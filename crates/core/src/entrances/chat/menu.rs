@@ -5,6 +5,7 @@ use kernel::operations::layers::{SwitchSet, SwitchTo, set_switch};
 
 use super::catalog::{self, Item, ItemKind};
 use super::surfaces::Surfaces;
+use crate::kinds::mcp::{self, ServerPrompt};
 use crate::kinds::prompt::QUICK_PROMPT;
 use crate::kinds::prompt::preset::{self, PresetUse};
 use crate::prelude::*;
@@ -26,6 +27,15 @@ pub fn ops() -> Vec<Op> {
 struct MenuTop {
     domains: Vec<MenuDomain>,
     quick_prompts: Vec<MenuPrompt>,
+    /// Those of the servers that are not off here.
+    server_prompts: Vec<MenuServerPrompt>,
+}
+
+#[derive(Serialize, TS)]
+struct MenuServerPrompt {
+    server: String,
+    #[serde(flatten)]
+    prompt: ServerPrompt,
 }
 
 #[derive(Serialize, TS)]
@@ -44,7 +54,7 @@ struct MenuPrompt {
 
 fn top(call: &Call, InLayer { layer }: InLayer) -> Result<MenuTop> {
     let (layer, surfaces) = (layer.unwrap_or_default(), call.read(Surfaces::load)?);
-    let mut top = MenuTop { domains: Vec::new(), quick_prompts: Vec::new() };
+    let mut top = MenuTop { domains: Vec::new(), quick_prompts: Vec::new(), server_prompts: Vec::new() };
     let mut kinds: Vec<_> = KindId::all().filter(|kind| surfaces.tools_menu && kind.menu_rank.is_some()).collect();
     kinds.sort_by_key(|kind| kind.menu_rank);
     for kind in kinds {
@@ -58,6 +68,12 @@ fn top(call: &Call, InLayer { layer }: InLayer) -> Result<MenuTop> {
             .into_iter()
             .filter(|row| row.state == State::On);
         top.quick_prompts = on.map(|row| MenuPrompt { name: row.id, description: row.note, body: row.text }).collect();
+        let servers = call.read(|view| mcp::known(view, &Resolver::load(view, &layer)?)).unwrap_or_default();
+        for server in servers.iter().filter(|server| server.decision.state != State::Off) {
+            let listed =
+                |prompt: &ServerPrompt| MenuServerPrompt { server: server.name.clone(), prompt: prompt.clone() };
+            top.server_prompts.extend(server.prompts.iter().map(listed));
+        }
     }
     Ok(top)
 }

@@ -16,7 +16,7 @@ const MAX_CARDS: usize = 3;
 #[ts(rename = "ApprovalPolicy", optional_fields = nullable)]
 pub struct Policy {
     /// The host would refuse without showing a card.
-    never_asks: bool,
+    pub never_asks: bool,
     sandbox: Option<String>,
 }
 
@@ -36,7 +36,24 @@ kernel::tasks! {
     /// The host's approval card.
     ShowCard "consent.ask" { en: String, zh: String } -> Answer;
     /// A question, which the host puts to the user even under full access.
-    AskQuestion "consent.question" { en: String, zh: String } -> Answer;
+    AskQuestion "consent.question" { question: [String; 2], options: Vec<[String; 2]> } -> Choice;
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+#[ts(rename = "QuestionChoice")]
+pub enum Choice {
+    /// The option's place in the list.
+    Chosen(usize),
+    Cancelled,
+    Unavailable,
+}
+
+impl AskQuestion {
+    pub fn new(question: Text, options: Vec<Text>) -> Self {
+        let both = |Text { en, zh }| [en, zh];
+        Self { question: both(question), options: options.into_iter().map(both).collect() }
+    }
 }
 
 /// Runs an operation for a model, and shows the card whenever it is refused for lack of consent.
@@ -75,7 +92,12 @@ fn ask(call: &Call, session: &str, Text { en, zh }: Text, insists: bool) -> Resu
     let answer = match (never_asks, sandbox.as_deref()) {
         (false, _) => call.ask(ShowCard { en, zh })?,
         (true, Some("danger-full-access")) if insists && settings.confirm_under_full_access => {
-            call.ask(AskQuestion { en, zh })?
+            match call.ask(AskQuestion::new(Text { en, zh }, vec![text!("Refuse", "拒绝"), text!("Allow", "允许")]))?
+            {
+                Choice::Chosen(1) => Answer::AllowedOnce,
+                Choice::Unavailable => Answer::Unavailable,
+                _ => Answer::Rejected,
+            }
         }
         (true, Some("danger-full-access")) => {
             let headline = en.split(" · ").next().unwrap_or_default();

@@ -1,5 +1,6 @@
 //! The model's own tools: a curated few over the same operations that the panel uses.
 
+mod approving;
 mod card;
 mod consent;
 #[cfg(test)]
@@ -18,7 +19,11 @@ use crate::kinds::own_tools::{Declared, is_offered};
 use crate::prelude::*;
 
 pub fn ops() -> Vec<Op> {
-    vec![Op::task("modelTool.call", "Runs a model tool for the calling conversation.", run).internal()]
+    vec![
+        Op::task("modelTool.call", "Runs a model tool for the calling conversation.", run).internal(),
+        Op::task("mcp.approve", "Asks the user whether a server's tool may run, and fails if not.", approving::approve)
+            .internal(),
+    ]
 }
 
 pub fn declared() -> Vec<Declared> {

@@ -33,6 +33,9 @@ pub struct Marks {
     pub title: String,
     /// Somebody else wrote its command or URL.
     pub imported: bool,
+    /// In a home of the first release: it was added after the upgrade.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_recent: bool,
 }
 
 impl Record for Marks {
@@ -135,6 +138,11 @@ impl Entry {
         matches!(self.source, Source::Row { disabled: false, .. })
     }
 
+    /// Whether its destructive tools ask by default. Those that the user had before there was any asking do not.
+    pub fn is_cautious(&self, view: &View) -> Result<bool> {
+        Ok(self.marks.is_recent || !view.is_from_first_release()?)
+    }
+
     pub fn default_state(&self) -> State {
         if matches!(self.source, Source::Row { disabled: true, .. }) { State::Off } else { State::On }
     }
@@ -181,7 +189,7 @@ impl Entry {
     /// The values that are secret only because they were given as one: nothing in their place says so.
     pub fn unmarked_secrets(&self, view: &View) -> Result<Vec<String>> {
         let mut values = self.secret_values(view)?;
-        for evident in self.shown.fill(values.clone()).split().1 {
+        for evident in self.definition(view)?.split().1 {
             values.iter().position(|value| *value == evident.value).map(|at| values.remove(at));
         }
         Ok(values)
@@ -189,7 +197,7 @@ impl Entry {
 
     /// With its secrets in clear.
     pub fn definition(&self, view: &View) -> Result<Definition> {
-        Ok(self.shown.fill(self.secret_values(view)?))
+        Ok(self.shown.fill(self.secret_values(view)?).keeping_masks_of(&self.shown))
     }
 }
 

@@ -1,11 +1,12 @@
 //! Finding out whether a server works: by a handshake, or without starting anything.
 
 use super::catalog::{self, Origin, Source};
+use super::client::{self, Target};
 use super::launch::Surroundings;
 use super::pasting::{PasteSource, ServerPick};
 use super::saving::{Edited, host_name};
 use super::seen::{self, KnownTool};
-use super::{Transport, live, probe, row_config, running};
+use super::{Transport, live, row_config, running};
 use crate::prelude::*;
 
 const MAX_TIMEOUT_MS: u64 = 300_000;
@@ -33,6 +34,8 @@ pub struct ServerTest {
 pub struct ServerTested {
     pub connected: bool,
     pub tools: Vec<KnownTool>,
+    /// What was repaired or left out, and what the host's own client would refuse.
+    pub warnings: Vec<Text>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<Text>,
     /// The kind of problem, such as `mcp.not-found` or `mcp.sign-in`.
@@ -81,49 +84,73 @@ pub fn test(
                 Some(Source::Row { config, .. }) if row_config::has_code(config) && pasted.is_none() => {
                     running::launch_row(call, &name, &row_config::write(config, &name, definition)?)
                 }
-                _ => Surroundings::of(call, definition, folder)?.launch(definition, known),
+                source => {
+                    let is_for_row = matches!(source, Some(Source::Row { .. })) && pasted.is_none();
+                    Surroundings { is_for_row, ..Surroundings::of(call, definition, folder)? }.launch(definition, known)
+                }
             };
             (definition.split_with(known).0, launch)
         }
         (None, Some(saved)) => (saved.shown.clone(), running::launch(call, saved, folder)),
         (None, None) => unreachable!("a name without fields must be a saved server's"),
     };
-    let timeout = timeout_ms.map_or(probe::DEFAULT_TIMEOUT, Duration::from_millis);
-    let outcome = launch.and_then(|launch| probe::run(call, &name, &launch, timeout));
-    if let Err(cancelled) = &outcome
-        && cancelled.code == Code::JobCancelled
-    {
-        return Err(cancelled.clone());
-    }
-    if let Some(saved) = saved.filter(|_| edited.is_none()) {
-        live::set_diagnosis(call.room, &saved, outcome.as_ref().err().map(|failure| failure.message.clone()));
-    }
-    Ok(match outcome {
-        Ok(mut offer) => {
-            // How instructions reach the model is up to the host, so only its own client can tell.
-            offer.instructions = seen::get(call.room, &name, &shown)?.unwrap_or_default().instructions;
+    let limit =
+        timeout_ms.or(shown.startup_timeout_ms.map(u64::from)).map_or(running::TEST_LIMIT, Duration::from_millis);
+    let target = launch.map(|launch| Target::new(call.room, &name, launch));
+    let outcome = target.and_then(|target| client::once(call, &target, limit, async |_, offer| Ok(offer)));
+    let is_hosted = saved.as_ref().is_some_and(|saved| saved.is_hosted());
+    let unedited = saved.filter(|_| edited.is_none());
+    match outcome {
+        Err(cancelled) if cancelled.code == Code::JobCancelled => Err(cancelled),
+        Err(failure) => {
+            unedited.iter().for_each(|saved| live::set_diagnosis(call.room, saved, Some(failure.clone())));
+            let (tools, warnings) = Default::default();
+            Ok(ServerTested {
+                connected: false,
+                tools,
+                warnings,
+                problem: Some(failure.message),
+                code: Some(failure.code),
+            })
+        }
+        Ok(offer) => {
+            if let Some(saved) = &unedited {
+                live::forget_diagnosis(call.room, &name);
+                live::inform(call.room, &name, &offer);
+                running::revive(call, saved)?;
+            }
             seen::put(call.room, &name, &shown, &offer)?;
-            ServerTested { connected: true, tools: offer.tools.to_vec(), problem: None, code: None }
+            let mut warnings = offer.flaws;
+            warnings.extend((is_hosted && !warnings.is_empty()).then(|| {
+                text!(
+                    "DSH runs this server itself, and its own client would refuse it for this. Move it into Toolroom.",
+                    "此服务器由 DSH 自己运行，而它的客户端会因此拒绝整个服务器。请将它移入 Toolroom。"
+                )
+            }));
+            Ok(ServerTested { connected: true, tools: offer.tools.to_vec(), warnings, problem: None, code: None })
         }
-        Err(Error { code, message }) => {
-            ServerTested { connected: false, tools: Vec::new(), problem: Some(message), code: Some(code) }
-        }
-    })
+    }
 }
 
 /// What would keep a server from starting: a missing secret, variable, file or command. Nothing is run.
 pub fn problems(view: &View) -> Result<Vec<Error>> {
     let home = &view.room.home;
-    let surroundings = Surroundings { home, workspace: None, credentials: Default::default() };
+
     let mut problems = Vec::new();
     for entry in catalog::all(view)?.into_iter().filter(|entry| !entry.marks.archived && entry.origin != Origin::Host) {
         if matches!(&entry.source, Source::Row { config, disabled, .. } if *disabled || row_config::has_code(config)) {
             continue;
         }
+        let surroundings = Surroundings {
+            home,
+            workspace: None,
+            credentials: Default::default(),
+            is_for_row: entry.origin != Origin::Store,
+        };
         let checked =
             entry.definition(view).and_then(|definition| surroundings.launch(&definition, &[])).and_then(|launch| {
                 if launch.definition.transport == Transport::Stdio {
-                    probe::locate(home, &launch).map(drop)
+                    client::locate(home, &launch).map(drop)
                 } else {
                     Ok(())
                 }

@@ -13,7 +13,7 @@ pub enum Transport {
     Stdio,
     #[serde(alias = "http", alias = "streamableHttp", alias = "streamable_http")]
     StreamableHttp,
-    /// The host does not speak it, so it goes through the `mcp-remote` bridge.
+
     Sse,
 }
 
@@ -45,29 +45,69 @@ pub struct Definition {
     pub env_file: String,
     pub url: String,
     pub headers: BTreeMap<String, String>,
-    /// It signs in through the browser, by way of the `mcp-remote` bridge.
+    /// It signs in through the browser. Only a patch file needs to be told: Toolroom notices by itself.
     pub oauth: bool,
     pub tool_call_timeout_ms: Option<u32>,
     /// Gives up at once if the first connection fails.
     pub fail_on_startup_error: bool,
     pub max_instruction_bytes: Option<u32>,
     pub reconnect: Reconnect,
+    /// How long it may take to start, a first download included.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional = nullable)]
+    pub startup_timeout_ms: Option<u32>,
+    /// For a service that does not register clients by itself. It may be the URL of a metadata document.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional = nullable)]
+    pub oauth_client_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional = nullable)]
+    pub oauth_client_secret: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional = nullable)]
+    pub oauth_callback_port: Option<u16>,
+    /// Apart by spaces.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional = nullable)]
+    pub oauth_scopes: Option<String>,
+    /// Whether a value is secret, where the user has said: `{"env.NAME": false, "header.NAME": false, "arg.0": true}`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional = nullable)]
+    pub is_secret: Option<BTreeMap<String, bool>>,
 }
+
+/// They are stored only where they are set, so that a definition without them has the digest that it always had.
+pub const OPTIONAL_FIELDS: [&str; 6] =
+    ["startupTimeoutMs", "oauthClientId", "oauthClientSecret", "oauthCallbackPort", "oauthScopes", "isSecret"];
 
 /// Where in a definition a piece of text stands.
 pub enum Place<'a> {
     Command,
-    /// With the argument before it.
-    Argument(&'a str),
+    /// Its index, and the argument before it.
+    Argument(usize, &'a str),
     Path,
     Url,
     Env(&'a str),
     Header(&'a str),
+    ClientSecret,
+}
+
+impl Place<'_> {
+    /// Its key in [`Definition::is_secret`].
+    pub fn mark(&self) -> Option<String> {
+        match self {
+            Self::Argument(index, _) => Some(format!("arg.{index}")),
+            Self::Env(name) => Some(format!("env.{name}")),
+            Self::Header(name) => Some(format!("header.{name}")),
+            _ => None,
+        }
+    }
 }
 
 impl Definition {
-    pub fn is_bridged(&self) -> bool {
-        self.transport == Transport::Sse || (self.oauth && self.transport != Transport::Stdio)
+    pub fn startup_limit(&self) -> Duration {
+        let usual = if self.transport == Transport::Stdio { 300_000 } else { 30_000 };
+        Duration::from_millis(self.startup_timeout_ms.unwrap_or(usual).into())
     }
 
     /// A copy with every piece of text rewritten, always in the same order.
@@ -75,7 +115,8 @@ impl Definition {
         let mut new = self.clone();
         new.command = rewrite(Place::Command, &self.command)?;
         for (index, argument) in new.args.iter_mut().enumerate() {
-            *argument = rewrite(Place::Argument(self.args[..index].last().map_or("", String::as_str)), argument)?;
+            *argument =
+                rewrite(Place::Argument(index, self.args[..index].last().map_or("", String::as_str)), argument)?;
         }
         new.cwd = rewrite(Place::Path, &self.cwd)?;
         new.env_file = rewrite(Place::Path, &self.env_file)?;
@@ -85,6 +126,9 @@ impl Definition {
         }
         for (name, value) in &mut new.headers {
             *value = rewrite(Place::Header(name), value)?;
+        }
+        if let Some(secret) = &mut new.oauth_client_secret {
+            *secret = rewrite(Place::ClientSecret, secret)?;
         }
         Ok(new)
     }
@@ -104,7 +148,13 @@ impl Definition {
     }
 
     /// Without stray blanks, the quotes of Windows' "Copy as path", and the fields of the other transport.
-    pub fn tidied(self) -> Self {
+    pub fn tidied(mut self) -> Self {
+        let is_local = self.transport == Transport::Stdio;
+        for text in [&mut self.oauth_client_id, &mut self.oauth_client_secret, &mut self.oauth_scopes] {
+            *text = text.as_deref().map(str::trim).filter(|text| !text.is_empty() && !is_local).map(str::to_owned);
+        }
+        self.oauth_callback_port.take_if(|_| is_local);
+        self.is_secret.take_if(|marks| marks.is_empty());
         let path = |text: &str| {
             let quoted = text.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
             quoted.filter(|inner| !inner.contains('"')).unwrap_or(text.trim()).to_owned()
@@ -129,7 +179,9 @@ impl Definition {
     }
 
     pub fn is_within_limit(&self) -> bool {
-        let names = self.env.keys().chain(self.headers.keys());
+        let settings =
+            self.is_secret.iter().flat_map(BTreeMap::keys).chain(&self.oauth_client_id).chain(&self.oauth_scopes);
+        let names = self.env.keys().chain(self.headers.keys()).chain(settings);
         self.texts().iter().chain(names).map(|text| text.len() + 1).sum::<usize>() <= MAX_BYTES
     }
 
@@ -140,8 +192,14 @@ impl Definition {
             is_reserved(name) || name.parse::<reqwest::header::HeaderName>().is_err() || value.contains(['\r', '\n'])
         };
         let Reconnect { initial_delay_ms, max_delay_ms, max_attempts, .. } = self.reconnect;
-        let numbers =
-            [self.tool_call_timeout_ms, self.max_instruction_bytes, initial_delay_ms, max_delay_ms, max_attempts];
+        let numbers = [
+            self.tool_call_timeout_ms,
+            self.startup_timeout_ms,
+            self.max_instruction_bytes,
+            initial_delay_ms,
+            max_delay_ms,
+            max_attempts,
+        ];
         Some(if !self.is_within_limit() {
             text!("its definition is over 256 KB", "配置超过 256 KB")
         } else if texts.iter().any(|text| text.contains('\0')) {

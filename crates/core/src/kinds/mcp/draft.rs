@@ -51,8 +51,6 @@ pub struct ServerPreview {
     pub variables: Vec<String>,
     pub asks: Vec<Ask>,
     pub disabled: bool,
-    /// It will run through the `mcp-remote` bridge.
-    pub is_bridged: bool,
 }
 
 impl Draft {
@@ -100,7 +98,6 @@ impl Draft {
             variables: self.braced().variables(),
             asks: self.asks(),
             disabled: self.disabled,
-            is_bridged: shown.is_bridged(),
         }
     }
 

@@ -94,6 +94,9 @@ impl Kind for Servers {
 
     fn tidy_up(&self, tx: &mut Tx, purged: &[&str]) -> Result<()> {
         purged.iter().try_for_each(|name| seen::forget_tools(tx, name))?;
+        let binned = tx.all::<bin::BinEntry>()?.into_iter().filter(|(_, entry)| entry.kind == MCP.key);
+        let kept: HashSet<_> = catalog::names(tx)?.into_iter().chain(binned.map(|(_, entry)| entry.name)).collect();
+        super::client::oauth::keep_only(tx, |name| kept.contains(name))?;
         kernel::store::secrets::sweep(tx, patch::backup_files(&tx.room.home)?)
     }
 
@@ -127,7 +130,7 @@ impl Kind for Servers {
         let json = if is_public {
             serde_json::to_vec(&(&draft.definition, &draft.note))
         } else {
-            serde_json::to_vec(&draft.without_secrets())
+            serde_json::to_vec(&draft.definition.anonymous(&draft.secret_answers))
         };
         Ok(base::text::digest(json?))
     }

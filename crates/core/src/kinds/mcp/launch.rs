@@ -1,4 +1,4 @@
-//! From a definition to what is started: placeholders resolved, and the bridge put in between where one is needed.
+//! From a definition to what is started: placeholders resolved.
 
 use base64::Engine;
 
@@ -6,13 +6,10 @@ use super::definition::{Definition, Transport, is_web_address};
 use super::placeholder::{self, Piece, Placeholder};
 use crate::prelude::*;
 
-const BRIDGE: &str = "mcp-remote@0.18.3";
-
 pub struct Launch {
-    /// As the probe starts it.
     pub definition: Definition,
-    /// As the host's client starts it.
-    pub mounted: Definition,
+    /// It is defined in a patch file or a bundle.
+    pub is_row: bool,
     /// What must not show in the server's or the host's words about it.
     pub secrets: Vec<String>,
 }
@@ -23,6 +20,8 @@ pub struct Surroundings<'a> {
     pub workspace: Option<&'a Path>,
     /// The host's stored credentials, which beat the environment.
     pub credentials: HashMap<String, String>,
+    /// A row is started as the host would start it.
+    pub is_for_row: bool,
 }
 
 impl<'a> Surroundings<'a> {
@@ -30,11 +29,12 @@ impl<'a> Surroundings<'a> {
         let names: Vec<_> = definition.variables().into_iter().filter(|name| placeholder::is_variable(name)).collect();
         let asks = call.has_host() && !names.is_empty();
         let credentials = if asks { call.ask(super::running::ReadCredentials { names })? } else { HashMap::new() };
-        Ok(Self { home: &call.room.home, workspace, credentials })
+        Ok(Self { home: &call.room.home, workspace, credentials, is_for_row: false })
     }
 
     pub fn launch(&self, definition: &Definition, known: &[String]) -> Result<Launch> {
-        let mut secrets = known.to_vec();
+        let (mut secrets, direct) = (known.to_vec(), super::bridge::unbridged(definition));
+        let definition = direct.as_ref().filter(|_| !self.is_for_row).unwrap_or(definition);
         let mut resolved = definition.try_map(|_, text| {
             let piece = |piece| match piece {
                 Piece::Literal(text) => Ok(text.to_owned()),
@@ -44,6 +44,14 @@ impl<'a> Surroundings<'a> {
         })?;
         for path in [&mut resolved.command, &mut resolved.cwd, &mut resolved.env_file] {
             *path = self.home.expand(path).to_string_lossy().into_owned();
+        }
+        for text in resolved
+            .args
+            .iter_mut()
+            .chain(resolved.env.values_mut())
+            .filter(|text| starts_at_home(text) && !self.is_for_row)
+        {
+            *text = self.home.expand(text).to_string_lossy().into_owned();
         }
         if !resolved.env_file.is_empty() {
             let from_file = super::env_file::parse(&self.read(&Path::new(&resolved.cwd).join(&resolved.env_file))?);
@@ -57,12 +65,7 @@ impl<'a> Surroundings<'a> {
             );
         }
         secrets.extend(resolved.split().1.into_iter().map(|secret| secret.value));
-        let resolved = login_as_header(resolved);
-        Ok(Launch {
-            definition: bridged(resolved.clone(), Purpose::Probe),
-            mounted: bridged(resolved, Purpose::Mount),
-            secrets,
-        })
+        Ok(Launch { definition: login_as_header(resolved), is_row: self.is_for_row, secrets })
     }
 
     fn value(&self, placeholder: Placeholder, secrets: &mut Vec<String>) -> Result<String> {
@@ -118,12 +121,19 @@ impl<'a> Surroundings<'a> {
     }
 }
 
+fn starts_at_home(text: &str) -> bool {
+    text.starts_with("~/") || (cfg!(windows) && text.starts_with("~\\"))
+}
+
 /// Spells out what a launch does by itself and the host would not: a leading `~`, and a login in the URL.
 pub fn for_a_row(name: &str, mut definition: Definition) -> Result<Definition> {
     for path in [&mut definition.command, &mut definition.cwd] {
         if Path::new(path).starts_with("~") {
             path.replace_range(..1, "${userHome}");
         }
+    }
+    for text in definition.args.iter_mut().chain(definition.env.values_mut()).filter(|text| starts_at_home(text)) {
+        text.replace_range(..1, "${userHome}");
     }
     let has_login = definition.url.split('/').nth(2).is_some_and(|authority| authority.contains('@'));
     if has_login && placeholder::has_any(&definition.url) {
@@ -136,7 +146,7 @@ pub fn for_a_row(name: &str, mut definition: Definition) -> Result<Definition> {
     Ok(login_as_header(definition))
 }
 
-/// The host's `fetch` refuses a URL with a user and password in it.
+/// Node's `fetch` refuses a URL with a user and password in it.
 fn login_as_header(mut definition: Definition) -> Definition {
     let Ok(mut url) = url::Url::parse(&definition.url) else { return definition };
     if url.username().is_empty() && url.password().is_none() {
@@ -151,32 +161,4 @@ fn login_as_header(mut definition: Definition) -> Definition {
     }
     let _ = (url.set_username(""), url.set_password(None));
     Definition { url: url.into(), ..definition }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    Probe,
-    Mount,
-    /// Its placeholders are not resolved yet.
-    Row,
-}
-
-/// An SSE or OAuth server as a local command. Header values travel in the environment, out of the process list.
-pub fn bridged(definition: Definition, purpose: Purpose) -> Definition {
-    if !definition.is_bridged() {
-        return definition;
-    }
-    let only = if definition.transport == Transport::Sse { "sse-only" } else { "http-only" };
-    let mut args = ["-y", BRIDGE, &definition.url, "--transport", only].map(String::from).to_vec();
-    args.extend(definition.url.starts_with("http:").then(|| "--allow-http".into()));
-    // The bridge prints its URL. The probe masks that, but the host's terminal would not.
-    let has_secret = !super::mask::spans_in_url(&definition.url).is_empty() || placeholder::has_any(&definition.url);
-    args.extend((has_secret && purpose != Purpose::Probe).then(|| "--silent".into()));
-    let mut env = BTreeMap::new();
-    for (index, (name, value)) in definition.headers.iter().enumerate() {
-        let header = format!("{name}:${{MCP_HEADER_{index}}}");
-        args.extend(["--header".into(), if purpose != Purpose::Row { header } else { placeholder::escape(&header) }]);
-        env.insert(format!("MCP_HEADER_{index}"), value.clone());
-    }
-    Definition { transport: Transport::Stdio, command: "npx".into(), args, env, ..definition }.tidied()
 }

@@ -1,9 +1,11 @@
 //! The servers and their tools as lists and exports show them. Only `reveal` gives a secret.
 
+use super::approval::{self, APPROVAL, Rule};
 use super::catalog::{self, Entry, Origin, Source};
+use super::client::oauth;
 use super::live::{self, Status};
 use super::seen::KnownTool;
-use super::{Definition, row_config, tool_decision};
+use super::{Definition, changes, row_config, seen, tool_decision};
 use crate::prelude::*;
 
 #[derive(Default, Deserialize, TS)]
@@ -23,7 +25,19 @@ pub struct ServerRow {
     /// The name as it was given, if it had to be repaired.
     pub title: String,
     pub status: Status,
+    /// Why it is down or, while it runs, why its last call failed.
     pub problem: Option<Text>,
+    needs_sign_in: bool,
+    is_signed_in: bool,
+    /// What it has printed so far, while it starts.
+    output: String,
+    /// What was repaired or left out.
+    warnings: Vec<Text>,
+    /// How its tools have changed since the user last looked, as a diff.
+    changes: Option<String>,
+    is_read_only: bool,
+    /// For each tool that has no rule of its own.
+    approval: Rule,
     /// `null` if it has never connected.
     pub tool_count: Option<usize>,
     muted_count: usize,
@@ -69,8 +83,18 @@ fn row(view: &View, resolver: &Resolver, entry: Entry) -> ServerRow {
         let tool = tool_decision(resolver, &entry.name, &decision, tool);
         tool.state == State::Off && !tool.via_parent
     };
+    let (problem, name) = (live::problem(view.room, &entry, mount.as_ref()), &entry.name);
+    let tools = offer.as_ref().map_or(&[][..], |offer| &offer.tools);
+    let before = seen::before_changes(view.room, name, &entry.shown).ok().flatten();
     ServerRow {
-        problem: live::problem(view.room, &entry, mount.as_ref()),
+        needs_sign_in: entry.origin == Origin::Store && problem.as_ref().is_some_and(|it| it.code == Code::McpSignIn),
+        is_signed_in: oauth::grant_id(&view.room.home, name).is_some(),
+        problem: problem.map(|problem| problem.message),
+        output: mount.iter().filter(|mount| mount.status == Status::Connecting).map(|mount| &*mount.output).collect(),
+        warnings: offer.iter().flat_map(|offer| offer.flaws.clone()).collect(),
+        changes: before.and_then(|before| changes::between(&before, tools)),
+        is_read_only: approval::is_read_only(resolver, name, tools),
+        approval: Rule::of(&resolver.decide(APPROVAL, &format!("{name}/{}", kernel::layers::EVERYTHING), State::On)),
         status: mount.map_or(Status::Stopped, |mount| mount.status),
         muted_count: offer.as_ref().map_or(0, |offer| offer.tools.iter().filter(is_muted).count()),
         tool_count: offer.map(|offer| offer.tools.len()),
@@ -98,11 +122,17 @@ pub struct ServerToolList {
 }
 
 #[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct ServerToolRow {
     /// `server/tool`
     id: String,
     #[serde(flatten)]
     pub tool: KnownTool,
+    /// It asks before it runs, by a rule or because it says that it is destructive.
+    asks: bool,
+    /// It belongs in a read-only list.
+    only_reads: bool,
+    approval: Rule,
     #[serde(flatten)]
     pub decision: Decision,
 }
@@ -111,7 +141,12 @@ pub fn tools(view: &View, ServerToolList { name, layer, paging }: ServerToolList
     let (entry, resolver) = (catalog::get(view, &name)?, Resolver::load(view, &layer.unwrap_or_default())?);
     let offer = live::offer(view.room, &entry, live::mount(view.room, &entry, &resolver).as_ref()).unwrap_or_default();
     let of_server = entry.decide(&resolver);
+    let is_cautious = entry.is_cautious(view)?;
+    let approval = |tool: &KnownTool| approval::decide(&resolver, &name, is_cautious, tool);
     let row = |tool: &KnownTool| ServerToolRow {
+        asks: approval(tool).state == State::Off,
+        approval: Rule::of(&approval(tool)),
+        only_reads: tool.hints.is_read_only(),
         id: format!("{name}/{}", tool.name),
         decision: tool_decision(&resolver, &name, &of_server, tool),
         tool: tool.clone(),
@@ -156,6 +191,12 @@ pub fn export(view: &View, ServerExport { names }: ServerExport) -> Result<Value
                 .into_iter()
                 .filter(|(_, value)| value != "" && value != false)
                 .map(|(key, value)| (key.into(), value)),
+        );
+        let whole = json!(entry.shown);
+        fields.extend(
+            super::definition::OPTIONAL_FIELDS
+                .iter()
+                .filter_map(|key| Some((key.to_string(), whole.get(key)?.clone()))),
         );
         servers.insert(entry.name, fields.into());
     }

@@ -1,4 +1,6 @@
-//! What the shim reports about running servers: those that Toolroom mounts, and the host's own rows.
+//! How the running servers are: those that Toolroom runs, and the host's own rows, of which the shim reports.
+
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::catalog::{self, Entry};
 use super::names::{host_tool_name, without_server};
@@ -38,23 +40,26 @@ pub struct MountKey {
 
 #[derive(Deserialize, TS)]
 #[ts(optional_fields)]
-pub struct MountReport {
-    key: MountKey,
-    /// Absent for a row that the host runs.
-    version: Option<String>,
+pub struct RowReport {
+    name: String,
     status: Status,
     /// The host's words for a failure.
     cause: Option<String>,
     tools: Vec<KnownTool>,
-    instructions: String,
 }
 
 #[derive(Clone)]
 pub struct Mount {
+    /// Absent for a row that the host runs.
     version: Option<String>,
     pub status: Status,
     pub offer: Offer,
-    cause: Option<String>,
+    /// Changes with the offer. It is 0 until there is one.
+    pub revision: u32,
+    /// Why it is down or, while it runs, why its last call failed.
+    pub cause: Option<Error>,
+    /// What it has printed while starting.
+    pub output: String,
 }
 
 #[derive(Default)]
@@ -63,7 +68,7 @@ struct Facts {
     /// By key, and by whether the host runs it.
     mounts: HashMap<(MountKey, bool), Mount>,
     /// The cause that a handshake of our own found, by name, with the version that it was found in.
-    diagnoses: HashMap<String, (String, Text)>,
+    diagnoses: HashMap<String, (String, Error)>,
 }
 
 #[derive(Default)]
@@ -92,30 +97,77 @@ pub fn host_rows(room: &Toolroom) -> Vec<HostRow> {
     with(room, |facts| facts.rows.clone())
 }
 
-pub fn report(view: &View, report: MountReport) -> Result<()> {
-    let MountReport { key, version, status, cause, mut tools, instructions } = report;
-    for tool in tools.iter_mut().filter(|tool| host_tool_name(&key.name, &tool.name) != tool.host_name) {
-        tool.name = without_server(&key.name, &tool.host_name).to_owned();
+pub fn report(view: &View, RowReport { name, status, cause, mut tools }: RowReport) -> Result<()> {
+    let entry = catalog::find(view, &name)?;
+    // The host's client drops hints and prompts, so they are those of the last Test.
+    let tested = entry.as_ref().and_then(|entry| seen::get(view.room, &name, &entry.shown).ok()?).unwrap_or_default();
+    for tool in tools.iter_mut().filter(|tool| host_tool_name(&name, &tool.name) != tool.host_name) {
+        tool.name = without_server(&name, &tool.host_name).to_owned();
     }
-    let entry = catalog::find(view, &key.name)?;
     let secrets = entry.as_ref().and_then(|entry| entry.secret_values(view).ok()).unwrap_or_default();
-    let offer = Offer { tools: Arc::new(tools), instructions }.without(&secrets);
-    let mount = Mount { version, status, offer, cause: cause.map(|cause| super::mask::scrub(&cause, &secrets)) };
+    let offer = Offer { tools: Arc::new(tools), ..Offer::default() }.without(&secrets).informed_by(&tested);
+    let cause = cause.map(|cause| super::mask::scrub(&cause, &secrets));
+    let cause = cause.map(|cause| error!(McpFailed, "DSH reports: {cause}", "DSH 报告：{cause}"));
+    let mount = Mount { offer: offer.clone(), cause, ..Mount::new(None, status) };
     with(view.room, |facts| {
         if status == Status::Running {
-            facts.diagnoses.remove(&key.name);
+            facts.diagnoses.remove(&name);
         }
-        let key = (key, mount.version.is_none());
-        if status == Status::Stopped { facts.mounts.remove(&key) } else { facts.mounts.insert(key, mount.clone()) }
+        let key = (MountKey { name, workspace: None }, true);
+        if status == Status::Stopped { facts.mounts.remove(&key) } else { facts.mounts.insert(key, mount) }
     });
     kernel::audience::touch(view.room);
-    match entry.filter(|entry| status == Status::Running && mount.serves(entry)) {
-        Some(entry) => seen::put(view.room, &entry.name, &entry.shown, &mount.offer),
+    match entry.filter(|entry| status == Status::Running && entry.is_hosted() && !offer.tools.is_empty()) {
+        Some(entry) => seen::put(view.room, &entry.name, &entry.shown, &offer),
         None => Ok(()),
     }
 }
 
+/// Gives a row that the host runs what only a Test can learn.
+pub fn inform(room: &Toolroom, name: &str, tested: &Offer) {
+    with(room, |facts| {
+        let row = facts.mounts.get_mut(&(MountKey { name: name.into(), workspace: None }, true));
+        row.into_iter().for_each(|mount| mount.offer = mount.offer.clone().informed_by(tested));
+    });
+}
+
+/// Changes what is known of a process of our own. What another version of the server offered is dropped.
+pub fn amend(room: &Toolroom, key: &MountKey, version: &str, change: impl FnOnce(&mut Mount)) {
+    with(room, |facts| {
+        let known =
+            facts.mounts.remove(&(key.clone(), false)).filter(|mount| mount.version.as_deref() == Some(version));
+        let mut mount = known.unwrap_or_else(|| Mount::new(Some(version.into()), Status::Connecting));
+        change(&mut mount);
+        facts.mounts.insert((key.clone(), false), mount);
+    });
+}
+
+pub fn withdraw(room: &Toolroom, key: &MountKey) {
+    with(room, |facts| facts.mounts.remove(&(key.clone(), false)));
+    kernel::audience::touch(room);
+}
+
+pub fn own(room: &Toolroom, key: &MountKey) -> Option<Mount> {
+    with(room, |facts| facts.mounts.get(&(key.clone(), false)).cloned())
+}
+
+pub fn has_cause(room: &Toolroom, key: &MountKey) -> bool {
+    with(room, |facts| facts.mounts.get(&(key.clone(), false)).is_some_and(|mount| mount.cause.is_some()))
+}
+
 impl Mount {
+    fn new(version: Option<String>, status: Status) -> Self {
+        Self { version, status, offer: Offer::default(), revision: 0, cause: None, output: String::new() }
+    }
+
+    pub fn connected(&mut self, offer: Offer) {
+        static REVISIONS: AtomicU32 = AtomicU32::new(1);
+        if self.revision == 0 || self.offer != offer {
+            self.revision = REVISIONS.fetch_add(1, Ordering::Relaxed);
+        }
+        (self.status, self.offer, self.cause, self.output) = (Status::Running, offer, None, String::new());
+    }
+
     fn serves(&self, entry: &Entry) -> bool {
         self.version == (!entry.is_hosted()).then(|| entry.version())
     }
@@ -141,21 +193,25 @@ pub fn offer(room: &Toolroom, entry: &Entry, mount: Option<&Mount>) -> Option<Of
     }
 }
 
-pub fn set_diagnosis(room: &Toolroom, entry: &Entry, problem: Option<Text>) {
-    with(room, |facts| match problem {
-        Some(problem) => facts.diagnoses.insert(entry.name.clone(), (entry.version(), problem)),
-        None => facts.diagnoses.remove(&entry.name),
-    });
+pub fn set_diagnosis(room: &Toolroom, entry: &Entry, problem: Option<Error>) {
+    match problem {
+        Some(problem) => {
+            drop(with(room, |facts| facts.diagnoses.insert(entry.name.clone(), (entry.version(), problem))))
+        }
+        None => forget_diagnosis(room, &entry.name),
+    }
 }
 
-/// Why it is not running, as precisely as is known.
-pub fn problem(room: &Toolroom, entry: &Entry, mount: Option<&Mount>) -> Option<Text> {
-    if mount.is_some_and(|mount| mount.status == Status::Running) {
-        return None;
-    }
-    let diagnosis = with(room, |facts| facts.diagnoses.get(&entry.name).cloned());
-    diagnosis.filter(|(version, _)| *version == entry.version()).map(|(_, problem)| problem).or_else(|| {
-        let cause = mount?.cause.as_ref()?;
-        Some(text!("DSH reports: {cause}", "DSH 报告：{cause}"))
-    })
+pub fn forget_diagnosis(room: &Toolroom, name: &str) {
+    with(room, |facts| facts.diagnoses.remove(name));
+}
+
+/// What is wrong with it, as precisely as is known. A Test says more than the host does of its own rows.
+pub fn problem(room: &Toolroom, entry: &Entry, mount: Option<&Mount>) -> Option<Error> {
+    let (cause, diagnosis) =
+        (mount.and_then(|it| it.cause.clone()), with(room, |it| it.diagnoses.get(&entry.name).cloned()));
+    let is_running = mount.is_some_and(|mount| mount.status == Status::Running);
+    let diagnosis =
+        diagnosis.filter(|(version, _)| *version == entry.version() && !is_running).map(|(_, problem)| problem);
+    if entry.is_hosted() { diagnosis.or(cause.filter(|_| !is_running)) } else { cause.or(diagnosis) }
 }

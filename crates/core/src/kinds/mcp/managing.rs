@@ -4,6 +4,7 @@ use kernel::items::Ask;
 use kernel::layers::Opinion;
 
 use super::catalog::{self, Entry, Marks, Origin, Server, Source};
+use super::client::{log, oauth};
 use super::patch::{self, Level};
 use super::saving::{Edited, ServerSaved, host_name, read_only, taken};
 use super::{CLIENT, MCP, Servers, launch, row_config, seen};
@@ -49,6 +50,8 @@ pub fn give_name(tx: &mut Tx, name: &str, to: &str) -> Result<()> {
     }
     tx.delete::<Marks>(name)?;
     Marks::update(tx, to, |marks| *marks = Marks { title: String::new(), ..entry.marks })?;
+    oauth::follow_rename(tx, name, to)?;
+    let _ = log::carry(tx.room, name, Some(to));
     if let Ok(Some(offer)) = seen::get(tx.room, name, &entry.shown) {
         seen::put(tx.room, to, &entry.shown, &offer)?;
     }
@@ -144,7 +147,9 @@ pub fn relocate(tx: &mut Tx, name: &str, to: Origin) -> Result<()> {
         (Source::Row { id, .. }, Some(level)) => patch::relocate(tx, id, level),
         (Source::Row { id, config, disabled }, None) => adopt(tx, name, id, config, *disabled),
         (Source::Stored(_), level) => {
-            let config = row_config::write(&Value::Null, name, &launch::for_a_row(name, entry.definition(tx)?)?)?;
+            let mut definition = launch::for_a_row(name, entry.definition(tx)?)?;
+            definition.oauth |= oauth::grant_id(&tx.room.home, name).is_some();
+            let config = row_config::write(&Value::Null, name, &definition)?;
             let rows = patch::rows(tx)?;
             let mut ids =
                 (1..).map(|n| if n == 1 { format!("mcp-server-{name}") } else { format!("mcp-server-{name}-{n}") });

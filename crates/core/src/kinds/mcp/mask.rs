@@ -37,6 +37,37 @@ pub fn is_secret_name(name: &str) -> bool {
     !name.starts_with("no-") && (ENDINGS.iter().any(|end| name.ends_with(end)) || ["pat", "pass"].contains(&last_word))
 }
 
+/// Whether a variable's value is evidently no secret: a switch, a log level, a path, or a setting that its name tells.
+pub fn is_harmless(name: &str, value: &str) -> bool {
+    static SENSITIVE: Lazy<Regex> =
+        Lazy::new(|| pattern("KEY|TOKEN|SECRET|PASS|PWD|AUTH|CRED|COOKIE|SESSION|HOOK|PRIVATE|SALT|PIN$|OTP"));
+    static ALWAYS: Lazy<Regex> = Lazy::new(|| {
+        pattern(
+            r"^(?:(?i-u:true|false|yes|no|on|off|trace|debug|info|warn|warning|error|silent|production|development|utf-?8)|0|1)$",
+        )
+    });
+    static PATH: Lazy<Regex> = Lazy::new(|| pattern(r"^(?:/|~[/\\]|\.\.?[/\\]|[a-zA-Z]:[/\\])[^+=@?\n]*$"));
+    static PLACE: Lazy<Regex> = Lazy::new(|| pattern("PATH|DIR|FILE|FOLDER|HOME|ROOT|DB|DATABASE|CONFIG|WORKSPACE"));
+    static SETTING: Lazy<Regex> = Lazy::new(|| {
+        pattern(
+            "(?:^|_)(?:PORT|HOST|TIMEOUT|LIMIT|MAX|LEVEL|MODE|TZ|TIMEZONE|LANG|LANGUAGE|LOCALE|REGION|TRANSPORT)(?:_|$)",
+        )
+    });
+    static WORD: Lazy<Regex> = Lazy::new(|| pattern("^[a-zA-Z0-9_./-]{1,40}$"));
+    let (name, looks_like_key) =
+        (name.to_ascii_uppercase(), || value.split(['/', '\\', '.']).any(looks_random) || !spans_in(value).is_empty());
+    let is_telling =
+        || (PATH.is_match(value) && PLACE.is_match(&name)) || (WORD.is_match(value) && SETTING.is_match(&name));
+    !SENSITIVE.is_match(&name)
+        && !is_secret_name(&name)
+        && (ALWAYS.is_match(value) || (is_telling() && !looks_like_key()))
+}
+
+/// A port, or a container's mapping of ports.
+pub fn is_port(argument: &str) -> bool {
+    argument.rsplit(':').next().is_some_and(|last| last.parse::<u16>().is_ok())
+}
+
 pub fn spans_in_url(url: &str) -> Vec<Range<usize>> {
     let start = url.find("://").map_or(0, |at| at + 3);
     let end_of = |from: usize, stops: &[char]| url[from..].find(stops).map_or(url.len(), |length| from + length);
@@ -138,7 +169,14 @@ pub fn spans_in_argument(previous: &str, argument: &str) -> Vec<Range<usize>> {
     if ["-c", "-lc", "/c", "-Command"].contains(&previous) {
         return spans_in(argument);
     }
-    let introduces_pair = ["-e", "--env", "-H", "--header", "--headers"].contains(&previous);
+    const BEFORE_PAIRS: [&str; 5] = ["-e", "--env", "-H", "--header", "--headers"];
+    if let Some((flag, pair)) =
+        argument.split_once('=').filter(|(flag, _)| BEFORE_PAIRS.contains(flag) && !BEFORE_PAIRS.contains(&previous))
+    {
+        let shifted = |span: Range<usize>| span.start + flag.len() + 1..span.end + flag.len() + 1;
+        return spans_in_argument(flag, pair).into_iter().map(shifted).collect();
+    }
+    let introduces_pair = BEFORE_PAIRS.contains(&previous);
     let start = match argument.find(['=', ':']).map(|at| argument.split_at(at)) {
         _ if previous.starts_with('-')
             && is_name(previous)
@@ -207,10 +245,10 @@ pub fn mask_arguments(args: &Value) -> Value {
             map.iter().map(|(name, v)| (name.clone(), covered(v, &whole))).collect()
         }
         ("args", Value::Array(items)) => {
-            let previous = |index: usize| items[..index].last().and_then(Value::as_str).unwrap_or_default();
-            (0..items.len()).map(|at| covered(&items[at], &|text| spans_in_argument(previous(at), text))).collect()
+            let args = items.iter().map(|item| item.as_str().unwrap_or(MASK).to_owned()).collect();
+            super::Definition { args, ..Default::default() }.split().0.args.into()
         }
-        ("env" | "headers" | "text" | "base64" | "source" | "pick" | "picks", _) => MASK.into(),
+        ("env" | "headers" | "text" | "base64" | "source" | "pick" | "picks" | "oauthClientSecret", _) => MASK.into(),
         ("url", _) => covered(value, &spans_in_url),
         (_, Value::String(_)) => covered(value, &spans_in),
         _ => value.clone(),

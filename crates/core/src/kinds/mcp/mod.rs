@@ -1,8 +1,13 @@
-//! MCP servers: stored here or in the host's patch files, run through the host's own client, and shown to the
+//! MCP servers: stored here or in the host's patch files, run by Toolroom or by the host, and shown to the
 //! conversations that want them.
 
+pub mod approval;
+mod bridge;
+pub mod calling;
 mod catalog;
+mod changes;
 pub mod checking;
+mod client;
 mod definition;
 mod destination;
 mod draft;
@@ -18,7 +23,10 @@ mod names;
 pub mod pasting;
 pub mod patch;
 mod placeholder;
-mod probe;
+mod pool;
+mod runner;
+pub mod sign_in;
+
 mod row_config;
 pub mod running;
 pub mod saving;
@@ -32,6 +40,7 @@ mod wanted;
 
 pub use catalog::{Origin, names, origin};
 pub use checking::problems;
+pub use client::log::ServerLog;
 pub use definition::{Definition, Transport};
 pub use draft::{Draft, ServerPreview};
 pub use foreign::{parse, transport_of};
@@ -43,9 +52,9 @@ pub use names::host_tool_name;
 pub use row_config::refused_key;
 pub use running::TASKS;
 pub use saving::{draft, set_note};
-pub use seen::remember_tools;
+pub use seen::{ServerPrompt, remember_tools};
 pub use tools::Tools;
-pub use wanted::{KnownServer, WantedServer, context, known, tool_decision, wanted};
+pub use wanted::{KnownServer, WantedServer, context, known, note_step, tool_decision, wanted};
 
 use crate::prelude::*;
 
@@ -79,11 +88,50 @@ pub fn ops() -> Vec<Op> {
             .needs_host()
             .guarded()
             .confirms(),
-        Op::task("mcp.config", "Gives what the host's client needs to start a server.", running::config).internal(),
-        Op::task("mcp.diagnose", "Looks for the reason why a server failed to start.", running::diagnose).internal(),
-        Op::read("mcp.review", "Tells which processes are still wanted, and in which version.", running::review)
+        Op::task("mcp.call", "Calls one of a server's tools. It needs no running DSH.", calling::call_tool)
+            .guarded()
+            .confirms(),
+        Op::task("mcp.prompt", "Fills in one of a server's prompts.", calling::prompt).guarded(),
+        Op::read("mcp.log", "Gives what a server has printed and its recent calls, masked.", calling::log).guarded(),
+        Op::task(
+            "mcp.signIn",
+            "Gives the link for signing in to a server, or finishes with the address that it led to.",
+            sign_in::sign_in,
+        )
+        .guarded(),
+        Op::write("mcp.signOut", "Deletes a server's tokens.", sign_in::sign_out).irreversible(),
+        Op::write(
+            "mcp.readOnly",
+            "Leaves on only those of a server's tools that say that they only read, or ends that.",
+            approval::set_read_only,
+        ),
+        Op::write("approval.set", "Has tools ask before they run, or run unasked, in a layer.", approval::set),
+        Op::task("mcp.dismissChanges", "Stops showing how a server's tools have changed.", seen::dismiss_changes)
+            .guarded(),
+        Op::task("mcp.start", "Starts the servers that a conversation wants, and waits for them.", running::start)
             .internal(),
-        Op::read("mcp.report", "Records a running server's status and tools.", live::report).internal(),
+        Op::task("mcp.offer", "Gives the tools and instructions of a running server.", running::offer).internal(),
+        Op::task("mcp.invoke", "Passes a conversation's request on to a server.", calling::invoke).internal(),
+        Op::task("mcp.watch", "Waits until a running server's card would look different.", pool::watch).internal(),
+        Op::task("mcp.review", "Stops the servers that nobody wants, and restarts edited ones.", running::review)
+            .internal(),
+        Op::task("mcp.diagnose", "Looks for the reason why a row failed to start.", running::diagnose).internal(),
+        Op::read("mcp.report", "Records the status and tools of a server that the host runs.", live::report).internal(),
         Op::task("mcp.hostRows", "Records the servers in the host's own configuration.", live::learn_rows).internal(),
     ]
+}
+
+/// Stops the servers, and whatever else would keep a thread at work.
+pub fn close(room: &Toolroom) {
+    pool::close(room);
+    sign_in::abandon_all(room);
+}
+
+/// As if a stored server had started, and had these tools.
+#[cfg(test)]
+pub fn pretend_running(view: &View, name: &str, tools: Value) -> Result<()> {
+    let (entry, key) = (catalog::get(view, name)?, live::MountKey { name: name.into(), workspace: None });
+    let offer = seen::Offer { tools: Arc::new(serde_json::from_value(tools)?), ..Default::default() };
+    live::amend(view.room, &key, &entry.version(), |mount| mount.connected(offer.clone()));
+    seen::put(view.room, name, &entry.shown, &offer)
 }

@@ -5,7 +5,7 @@
 use regex::Regex;
 
 use super::definition::{Definition, Reconnect, Transport};
-use super::launch::Purpose;
+
 use super::patch::yaml::{EXPRESSION, expression};
 use super::placeholder::{self, Piece, Placeholder};
 use crate::prelude::*;
@@ -131,7 +131,7 @@ pub fn write(old: &Value, name: &str, definition: &Definition) -> Result<Value> 
     };
     let before =
         if old.is_null() { Map::new() } else { plain(old["serverName"].as_str().unwrap_or(name), &read(old).tidied()) };
-    let after = plain(name, &super::launch::bridged(definition.clone(), Purpose::Row));
+    let after = plain(name, &super::bridge::bridged(definition.clone()));
     let mut config = old.as_object().cloned().unwrap_or_default();
     config.retain(|key, _| !before.contains_key(key) || after.contains_key(key));
     for (key, value) in after.into_iter().filter(|(key, value)| before.get(key) != Some(value)) {

@@ -1,19 +1,28 @@
-//! Starting and stopping: what the shim needs to mount a server, and which of its processes should go.
+//! Starting and stopping: for the conversations that want a server, and at the user's request.
+
+use std::sync::atomic::Ordering;
+use std::time::Instant;
 
 use super::catalog::{self, Entry, Source};
+use super::client::{self, Target, oauth};
 use super::launch::{Launch, Surroundings};
 use super::live::{self, MountKey, Status};
 use super::patch::{Expectation, PatchFault};
-use super::{probe, row_config};
+use super::pool::{self, START_WAIT};
+use super::row_config;
+use super::runner::{Phase, Runner};
+use super::seen::KnownTool;
 use crate::prelude::*;
+
+pub const TEST_LIMIT: Duration = Duration::from_secs(20);
 
 kernel::tasks! {
     /// Those of these variables that the host has stored.
     ReadCredentials "mcp.credentials" { names: Vec<String> } -> HashMap<String, String>;
     EvaluateRow "mcp.evaluate" { config: Value } -> Value;
-    /// A row that the host runs has no version.
-    RestartServer "mcp.restart" { key: MountKey, version: Option<String> } -> ();
-    StopServer "mcp.stop" { key: MountKey } -> ();
+    RestartRow "mcp.restartRow" { name: String, wait_ms: u32 } -> ();
+    /// Has the shim call `mcp.watch` for as long as a server runs.
+    WatchServers "mcp.watchLater" {} -> ();
     /// Waits until the host has loaded its patch files, and tells what went wrong, if anything did.
     ConfirmPatch "patch.confirm" { expected: Vec<Expectation>, files: Vec<PathBuf> } -> Option<PatchFault>;
 }
@@ -44,73 +53,128 @@ pub fn launch(call: &Call, entry: &Entry, workspace: Option<&Path>) -> Result<La
 
 pub fn launch_row(call: &Call, name: &str, config: &Value) -> Result<Launch> {
     let definition = row_config::read(&evaluated(call, name, config)?);
-    Surroundings::of(call, &definition, None)?.launch(&definition, &[])
+    Surroundings { is_for_row: true, ..Surroundings::of(call, &definition, None)? }.launch(&definition, &[])
 }
 
-/// `None` if it cannot be started. The reason is kept for the server's card.
-pub fn config(call: &Call, MountKey { name, workspace }: MountKey) -> Result<Option<Value>> {
-    let Some(entry) = call.read(|view| catalog::find(view, &name))? else { return Ok(None) };
-    let config = match &entry.source {
-        // A private copy of a row gets every key, also those that Toolroom does not know.
-        Source::Row { config, .. } => evaluated(call, &name, config),
-        Source::Stored(_) => launch(call, &entry, workspace.as_deref().map(Path::new))
-            .map(|launch| row_config::plain(&name, &launch.mounted).into()),
-    };
-    live::set_diagnosis(call.room, &entry, config.as_ref().err().map(|failure| failure.message.clone()));
-    Ok(config.ok())
-}
-
-/// The host's client keeps a server's exit code and output to itself, so a handshake of our own looks for the cause.
-pub fn diagnose(call: &Call, MountKey { name, workspace }: MountKey) -> Result<bool> {
+/// The host's client keeps a row's exit code and output to itself, so a handshake of our own looks for the cause.
+pub fn diagnose(call: &Call, Named { name }: Named) -> Result<bool> {
     let Some(entry) = call.read(|view| catalog::find(view, &name))? else { return Ok(false) };
-    let launch = launch(call, &entry, workspace.as_deref().map(Path::new));
-    let outcome = launch.and_then(|launch| probe::run(call, &name, &launch, probe::DEFAULT_TIMEOUT));
-    live::set_diagnosis(call.room, &entry, outcome.as_ref().err().map(|failure| failure.message.clone()));
+    let target = launch(call, &entry, None).map(|launch| Target::new(call.room, &name, launch));
+    let outcome = target.and_then(|target| client::once(call, &target, TEST_LIMIT, async |_, _| Ok(())));
+    live::set_diagnosis(call.room, &entry, outcome.clone().err());
     Ok(outcome.is_ok())
 }
 
 #[derive(Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-struct MountInUse {
-    key: MountKey,
-    /// The user started it, so it stays although no conversation wants it.
-    is_requested: bool,
+pub struct MountKeys {
+    keys: Vec<MountKey>,
+}
+
+/// Starts those that do not run in their present version. Each is waited for once.
+pub fn start(call: &Call, MountKeys { keys }: MountKeys) -> Result<()> {
+    let mut runners = Vec::new();
+    for key in keys {
+        let Some(entry) = call.read(|view| catalog::find(view, &key.name))?.filter(|it| !it.is_hosted()) else {
+            continue;
+        };
+        runners.push(match pool::get(call.room, &key) {
+            Some(runner) if runner.version == entry.version() => runner,
+            other => pool::start(call, &entry, key, other.as_ref(), false),
+        });
+    }
+    runners.iter().for_each(|runner| pool::until_started(call.room, runner, runner.started + START_WAIT));
+    Ok(())
+}
+
+#[derive(Default, Serialize, TS)]
+pub struct ServerOffer {
+    revision: u32,
+    tools: Vec<KnownTool>,
+    instructions: String,
+}
+
+pub fn offer(call: &Call, key: MountKey) -> Result<ServerOffer> {
+    let told = |it: live::Mount| ServerOffer {
+        revision: it.revision,
+        tools: it.offer.tools.to_vec(),
+        instructions: it.offer.instructions,
+    };
+    Ok(live::own(call.room, &key).map(told).unwrap_or_default())
 }
 
 #[derive(Deserialize, TS)]
 pub struct MountReview {
-    mounts: Vec<MountInUse>,
     /// The conversations that are open in the host.
     sessions: Vec<String>,
 }
 
-/// For each process, the version that should run now, or `None` if it should stop.
-pub fn review(view: &View, MountReview { mounts, sessions }: MountReview) -> Result<Vec<Option<String>>> {
+/// Stops what nobody wants any more, and restarts what was edited or signed in to. It tells whether any is left.
+pub fn review(call: &Call, MountReview { sessions }: MountReview) -> Result<bool> {
+    let runners = pool::runners(call.room);
+    let entries = call.read(|view| still_wanted(view, &runners, &sessions))?;
+    for (runner, entry) in runners.iter().zip(entries) {
+        match entry {
+            None => pool::stop(call.room, runner),
+            Some(it)
+                if it.version() == runner.version && oauth::grant_id(&call.room.home, &it.name) == runner.grant => {}
+            Some(entry) => drop(replace(call, &entry, runner)),
+        }
+    }
+    Ok(!pool::runners(call.room).is_empty())
+}
+
+fn still_wanted(view: &View, runners: &[Arc<Runner>], sessions: &[String]) -> Result<Vec<Option<Entry>>> {
     let global = Resolver::load(view, &LayerRef::default())?;
-    let (mut versions, mut undecided) = (vec![None; mounts.len()], Vec::new());
-    for (index, mount) in mounts.iter().enumerate() {
+    let (mut entries, mut undecided) = (Vec::new(), HashSet::new());
+    for runner in runners {
         let is_ours =
             |entry: &Entry| !entry.is_hosted() && entry.decide(&global).reason != kernel::layers::Reason::Block;
-        match catalog::find(view, &mount.key.name)?.filter(is_ours) {
-            Some(entry) if mount.is_requested && entry.decide(&global).state != State::Off => {
-                versions[index] = Some(entry.version())
-            }
-            Some(_) => undecided.push(index),
-            None => {}
-        }
+        let entry = catalog::find(view, &runner.key.name)?.filter(is_ours);
+        let is_requested = runner.is_requested.load(Ordering::Relaxed);
+        let is_open = entry.as_ref().is_some_and(|entry| !is_requested || entry.decide(&global).state == State::Off);
+        undecided.extend(is_open.then_some(&runner.key));
+        entries.push(entry);
     }
     for session in sessions {
         if undecided.is_empty() {
             break;
         }
-        for server in super::wanted(&Audience::load(view, &session)?)? {
-            let found = undecided.iter().position(|index| mounts[*index].key == server.key);
-            if let Some(index) = found.map(|found| undecided.swap_remove(found)) {
-                versions[index] = server.version;
-            }
+        for server in super::wanted(&Audience::load(view, session)?)? {
+            undecided.remove(&server.key);
         }
     }
-    Ok(versions)
+    Ok(runners.iter().zip(entries).map(|(runner, entry)| entry.filter(|_| !undecided.contains(&runner.key))).collect())
+}
+
+fn replace(call: &Call, entry: &Entry, runner: &Arc<Runner>) -> Arc<Runner> {
+    pool::start(call, entry, runner.key.clone(), Some(runner), runner.is_requested.load(Ordering::Relaxed))
+}
+
+/// Named without a workspace, a server that runs once in each is meant in all of them.
+fn runners_of(room: &Toolroom, MountKey { name, workspace }: &MountKey) -> Vec<Arc<Runner>> {
+    let is_meant = |key: &MountKey| key.name == *name && (workspace.is_none() || key.workspace == *workspace);
+    pool::runners(room).into_iter().filter(|runner| is_meant(&runner.key)).collect()
+}
+
+/// After a Test that passed, a server that was down gets a fresh start.
+pub fn revive(call: &Call, entry: &Entry) -> Result<()> {
+    let at = call.read(|view| Resolver::load(view, &LayerRef::default()))?;
+    if entry.is_hosted() && live::mount(call.room, entry, &at).is_some_and(|mount| mount.status == Status::Failed) {
+        return restart_row(call, &entry.name);
+    }
+    let mut down = runners_of(call.room, &MountKey { name: entry.name.clone(), workspace: None });
+    down.retain(|runner| matches!(*runner.phase.lock(), Phase::Down(_)));
+    wait_for(call, down.iter().map(|runner| replace(call, entry, runner)).collect());
+    Ok(())
+}
+
+fn restart_row(call: &Call, name: &str) -> Result<()> {
+    call.ask(RestartRow { name: name.into(), wait_ms: START_WAIT.as_millis() as u32 })
+}
+
+fn wait_for(call: &Call, runners: Vec<Arc<Runner>>) {
+    let deadline = Instant::now() + START_WAIT;
+    runners.iter().for_each(|runner| pool::until_started(call.room, runner, deadline));
 }
 
 #[derive(Clone, Serialize, Deserialize, TS)]
@@ -135,7 +199,16 @@ pub fn restart(call: &Call, args: ServerInLayer) -> Result<ServerOutcome> {
             fail!(McpArchived, "\"{name}\" is archived. Bring it back first.", "“{name}”已归档，请先取消归档。");
         }
         live::set_diagnosis(call.room, entry, None);
-        call.ask(RestartServer { key, version: (!entry.is_hosted()).then(|| entry.version()) })
+        if entry.is_hosted() {
+            return restart_row(call, name);
+        }
+        let mut runners: Vec<_> =
+            runners_of(call.room, &key).iter().map(|runner| replace(call, entry, runner)).collect();
+        if runners.is_empty() {
+            runners.push(pool::start(call, entry, key, None, true));
+        }
+        wait_for(call, runners);
+        Ok(())
     })
 }
 
@@ -149,7 +222,10 @@ pub fn stop(call: &Call, args: ServerInLayer) -> Result<ServerOutcome> {
                 "“{name}”由 DSH 自己运行。请停用它所在的行，或将它移入 Toolroom。"
             );
         }
-        call.ask(StopServer { key })
+        let runners = runners_of(call.room, &key);
+        runners.iter().for_each(|runner| pool::stop(call.room, runner));
+        runners.iter().for_each(|runner| pool::until_ended(call.room, runner));
+        Ok(())
     })
 }
 
@@ -159,6 +235,6 @@ fn control(call: &Call, args: ServerInLayer, act: impl Fn(&Entry, MountKey) -> R
     entry.require_definition()?;
     act(&entry, MountKey { name: args.name, workspace: entry.workspace(&resolver) })?;
     let mount = live::mount(call.room, &entry, &resolver);
-    let problem = live::problem(call.room, &entry, mount.as_ref());
+    let problem = live::problem(call.room, &entry, mount.as_ref()).map(|problem| problem.message);
     Ok(ServerOutcome { status: mount.map_or(Status::Stopped, |mount| mount.status), problem })
 }

@@ -1,9 +1,11 @@
 //! Creating a server, and changing its definition.
 
-use kernel::ops::with_fields;
+use kernel::ops::{parse_args, with_fields};
 use kernel::store::secrets;
 
+use super::approval::APPROVAL;
 use super::catalog::{self, Entry, Marks, Origin, Server, Source};
+use super::definition::OPTIONAL_FIELDS;
 use super::split::Secret;
 use super::{Definition, Draft, MCP, Transport, foreign, names, patch, row_config};
 use crate::prelude::*;
@@ -46,7 +48,15 @@ impl Edited {
             fields.insert("transport".into(), serde_json::to_value(kept.unwrap_or(guessed))?);
         }
         let shown = old.map(|old| old.shown.clone()).unwrap_or_default();
-        let mut edited = with_fields(&shown, fields).map_err(without_values)?.tidied();
+        let mut whole = json!(shown);
+        OPTIONAL_FIELDS.iter().for_each(|key| whole[key] = whole[key].take());
+        let has_marks = fields.contains_key("isSecret");
+        let mut edited =
+            with_fields(&whole, fields).and_then(parse_args::<Definition>).map_err(without_values)?.tidied();
+        // A mark goes by an argument's index. What was secret stays so, wherever it has moved to.
+        if !has_marks && edited.args != shown.args {
+            edited.is_secret.iter_mut().for_each(|marks| marks.retain(|key, _| !key.starts_with("arg.")));
+        }
         if edited.args.is_empty()
             && edited.command != shown.command
             && foreign::is_line(&edited.command)
@@ -133,8 +143,10 @@ pub fn save(call: &Call, ServerSave { name: given, note, is_new, fields }: Serve
 
 pub fn create(tx: &mut Tx, name: &str, given: &str, edited: &Edited) -> Result<()> {
     kernel::layers::forget(tx, MCP, name)?;
+    kernel::layers::switches::forget_parts(tx, APPROVAL, name)?;
+    let is_recent = tx.is_from_first_release()?;
     let title: String = given.trim().chars().take(200).filter(|_| given.trim() != name).collect();
-    Marks::update(tx, name, |marks| *marks = Marks { title, ..Marks::default() })?;
+    Marks::update(tx, name, |marks| *marks = Marks { title, is_recent, ..Marks::default() })?;
     edited.put(tx, name)
 }
 

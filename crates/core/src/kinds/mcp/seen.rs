@@ -10,9 +10,10 @@ use crate::prelude::*;
 const SCHEMA: &str = "CREATE TABLE IF NOT EXISTS mcp_seen (
     name TEXT NOT NULL, identity TEXT NOT NULL, at INTEGER NOT NULL, digest TEXT NOT NULL, offer TEXT NOT NULL,
     PRIMARY KEY (name, identity)
-)";
+);
+CREATE TABLE IF NOT EXISTS mcp_changed (name TEXT PRIMARY KEY, identity TEXT NOT NULL, tools TEXT NOT NULL)";
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct KnownTool {
     /// The server's own name for it, as in the id `server/tool`.
@@ -20,13 +21,67 @@ pub struct KnownTool {
     pub host_name: String,
     pub description: String,
     pub parameters: Value,
+    #[serde(default)]
+    pub hints: Hints,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub output_schema: Option<Value>,
+}
+
+/// What a server says of a tool. It may add caution by itself, and allows something only if the user picks read-only.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase", default)]
+#[ts(rename = "ToolHints", optional_fields)]
+pub struct Hints {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub read_only: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub destructive: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub idempotent: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub open_world: Option<bool>,
+}
+
+impl Hints {
+    pub fn is_destructive(self) -> bool {
+        self.destructive == Some(true)
+    }
+
+    pub fn is_read_only(self) -> bool {
+        self.read_only == Some(true) && !self.is_destructive()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ServerPrompt {
+    pub name: String,
+    #[serde(default)]
+    pub description: String,
+    #[serde(default)]
+    arguments: Vec<PromptArgument>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+struct PromptArgument {
+    name: String,
+    description: String,
+    required: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Offer {
     pub tools: Arc<Vec<KnownTool>>,
+    /// As the model reads them.
     pub instructions: String,
+    pub prompts: Arc<Vec<ServerPrompt>>,
+    /// What was repaired or left out. It is not kept in the cache.
+    pub flaws: Vec<Text>,
 }
+
+#[derive(Deserialize)]
+struct Cached(Vec<KnownTool>, String, #[serde(default)] Vec<ServerPrompt>);
 
 /// Parsed offers by server, with the digest of their text.
 #[derive(Default)]
@@ -47,19 +102,30 @@ pub fn get(room: &Toolroom, name: &str, shown: &Definition) -> Result<Option<Off
     })?;
     let Some((digest, json)) = found else { return Ok(None) };
     let Some(json) = json else { return Ok(held.map(|(_, offer)| offer)) };
-    let Ok((mut tools, instructions)) = serde_json::from_str::<(Vec<KnownTool>, String)>(&json) else {
+    let Ok(Cached(mut tools, instructions, prompts)) = serde_json::from_str(&json) else {
         return Ok(None);
     };
     // The server may have been renamed since.
     tools.iter_mut().for_each(|tool| tool.host_name = host_tool_name(name, &tool.name));
-    let offer = Offer { tools: Arc::new(tools), instructions };
+    let offer = Offer { tools: Arc::new(tools), instructions, prompts: Arc::new(prompts), flaws: Vec::new() };
     parsed.0.lock().insert(name.to_owned(), (digest, offer.clone()));
     Ok(Some(offer))
 }
 
 pub fn put(room: &Toolroom, name: &str, shown: &Definition, offer: &Offer) -> Result<()> {
-    let json = serde_json::to_string(&(&*offer.tools, &offer.instructions))?;
+    let json = serde_json::to_string(&(&*offer.tools, &offer.instructions, &*offer.prompts))?;
+    let earlier = get(room, name, shown)?.map(|earlier| earlier.tools).filter(|tools| !tools.is_empty());
+    let earlier =
+        earlier.filter(|earlier| *earlier != offer.tools && super::changes::between(earlier, &offer.tools).is_some());
     room.cache(SCHEMA, |cache| {
+        // Changes add up until the user has seen them.
+        if let Some(tools) = &earlier {
+            cache.execute("DELETE FROM mcp_changed WHERE name = ?1 AND identity != ?2", (name, identity(shown)))?;
+            cache.execute(
+                "INSERT OR IGNORE INTO mcp_changed VALUES (?1, ?2, ?3)",
+                (name, identity(shown), json!(**tools).to_string()),
+            )?;
+        }
         let now = jiff::Timestamp::now().as_millisecond();
         cache.execute(
             "REPLACE INTO mcp_seen VALUES (?1, ?2, ?3, ?4, ?5)",
@@ -72,15 +138,40 @@ pub fn put(room: &Toolroom, name: &str, shown: &Definition, offer: &Offer) -> Re
     Ok(())
 }
 
+/// The tools as they were before the changes that the user has not dismissed.
+pub fn before_changes(room: &Toolroom, name: &str, shown: &Definition) -> Result<Option<Vec<KnownTool>>> {
+    let json: Option<String> = room.cache(SCHEMA, |cache| {
+        let mut query = cache.prepare_cached("SELECT tools FROM mcp_changed WHERE name = ?1 AND identity = ?2")?;
+        Ok(query.query_row((name, identity(shown)), |row| row.get(0)).optional()?)
+    })?;
+    Ok(json.and_then(|json| serde_json::from_str(&json).ok()))
+}
+
+pub fn dismiss_changes(call: &Call, Named { name }: Named) -> Result<()> {
+    call.room.cache(SCHEMA, |cache| Ok(cache.execute("DELETE FROM mcp_changed WHERE name = ?1", [&name]).map(drop)?))
+}
+
 /// Drops what was seen under a name, unless a server has it now.
 pub fn forget_tools(view: &View, name: &str) -> Result<()> {
     if catalog::names(view).is_ok_and(|names| !names.iter().any(|other| other == name)) {
-        view.room.cache(SCHEMA, |cache| Ok(cache.execute("DELETE FROM mcp_seen WHERE name = ?1", [name])?))?;
+        for table in ["mcp_seen", "mcp_changed"] {
+            view.room
+                .cache(SCHEMA, |cache| Ok(cache.execute(&format!("DELETE FROM {table} WHERE name = ?1"), [name])?))?;
+        }
+        super::client::log::carry(view.room, name, None)?;
     }
     Ok(())
 }
 
 impl Offer {
+    /// With the hints and prompts of another sight of the same server.
+    pub fn informed_by(self, other: &Self) -> Self {
+        let hints: HashMap<_, _> = other.tools.iter().map(|tool| (&tool.name, tool.hints)).collect();
+        let tool =
+            |tool: &KnownTool| KnownTool { hints: hints.get(&tool.name).copied().unwrap_or_default(), ..tool.clone() };
+        Self { tools: Arc::new(self.tools.iter().map(tool).collect()), prompts: other.prompts.clone(), ..self }
+    }
+
     /// Some servers quote their own settings in what they say about themselves.
     pub fn without(self, secrets: &[String]) -> Self {
         let telling: Vec<_> = secrets.iter().filter(|secret| secret.len() >= 12).cloned().collect();
@@ -93,7 +184,14 @@ impl Offer {
             parameters: serde_json::from_str(&clean(&tool.parameters.to_string())).unwrap_or_default(),
             ..tool.clone()
         };
-        Self { tools: Arc::new(self.tools.iter().map(tool).collect()), instructions: clean(&self.instructions) }
+        let prompt = |prompt: &ServerPrompt| ServerPrompt { description: clean(&prompt.description), ..prompt.clone() };
+        let (tools, prompts) = (self.tools.iter().map(tool).collect(), self.prompts.iter().map(prompt).collect());
+        Self {
+            tools: Arc::new(tools),
+            instructions: clean(&self.instructions),
+            prompts: Arc::new(prompts),
+            flaws: self.flaws,
+        }
     }
 }
 
@@ -108,6 +206,7 @@ pub fn remember_tools(view: &View, server: &str, tools: Vec<(String, String)>) -
         name,
         description,
         parameters: json!({ "type": "object" }),
+        ..KnownTool::default()
     };
     put(
         view.room,

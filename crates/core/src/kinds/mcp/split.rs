@@ -21,18 +21,23 @@ impl Definition {
 
     /// As [`Definition::split`]. The values in `known` are secret wherever they stand.
     pub fn split_with(&self, known: &[String]) -> (Self, Vec<Secret>) {
+        let has_user = self.args.iter().any(|flag| ["-u", "-U", "--user", "--username"].contains(&flag.as_str()));
         let mut values = Vec::new();
         let shown = self.map(|place, text| {
+            let (whole, mark) = (Vec::from_iter((!is_reference(text)).then_some(0..text.len())), self.mark_of(&place));
             let mut spans = match place {
-                Place::Env(_) | Place::Header(_) => {
-                    (!is_reference(text)).then_some(0..text.len()).into_iter().collect()
-                }
-                Place::Argument(previous) => mask::spans_in_argument(previous, text),
+                _ if mark == Some(false) => Vec::new(),
+                _ if mark == Some(true) => whole,
+                Place::Env(name) if mask::is_harmless(name, text) => Vec::new(),
+                Place::Env(_) | Place::Header(_) | Place::ClientSecret => whole,
+                // It is also a port and a package, but beside a user it is a password.
+                Place::Argument(_, "-p") if has_user && !mask::is_port(text) => whole,
+                Place::Argument(_, previous) => mask::spans_in_argument(previous, text),
                 Place::Command => mask::spans_in(text),
                 Place::Url => mask::spans_in_url(text),
                 Place::Path => Vec::new(),
             };
-            spans.extend(mask::occurrences(text, known));
+            spans.extend(mask::occurrences(text, if mark == Some(false) { &[] } else { known }));
             spans.extend(mask::occurrences(text, &[MASK.into()]));
             let spans = mask::merged(spans);
             values.extend(spans.iter().map(|span| text[span.clone()].to_owned()));
@@ -40,6 +45,25 @@ impl Definition {
         });
         let secrets = shown.labels().into_iter().zip(values).map(|(label, value)| Secret { label, value }).collect();
         (shown, secrets)
+    }
+
+    fn mark_of(&self, place: &Place) -> Option<bool> {
+        self.is_secret.as_ref()?.get(&place.mark()?).copied()
+    }
+
+    /// Marks as secret each variable that is masked in `shown`, and that would otherwise pass for harmless.
+    pub fn keeping_masks_of(mut self, shown: &Self) -> Self {
+        let is_masked = |name: &String| shown.env.get(name).is_some_and(|value| value == MASK);
+        for (name, _) in self.env.iter().filter(|(name, value)| is_masked(name) && mask::is_harmless(name, value)) {
+            self.is_secret.get_or_insert_default().insert(format!("env.{name}"), true);
+        }
+        self
+    }
+
+    /// With no variable's value and no marks, so that it is the same however the user has marked them.
+    pub fn anonymous(&self, known: &[String]) -> Self {
+        let all = self.env.keys().map(|name| (format!("env.{name}"), true)).collect();
+        Self { is_secret: None, ..Self { is_secret: Some(all), ..self.clone() }.split_with(known).0.masks_as_inputs() }
     }
 
     pub fn masks_as_inputs(&self) -> Self {
@@ -64,11 +88,12 @@ impl Definition {
                 let label = match place {
                     Place::Env(name) => format!("env.{name}"),
                     Place::Header(name) => format!("header.{name}"),
+                    Place::ClientSecret => "oauth.clientSecret".to_owned(),
                     _ if text[..at].ends_with("://") => "url.login".to_owned(),
                     _ if text[..at].ends_with('#') => "url.fragment".to_owned(),
                     Place::Url if !text[..at].ends_with('=') => "url.key".to_owned(),
                     Place::Url => format!("url.{}", last_word(&text[..at])),
-                    Place::Argument(previous) if at == 0 && previous.starts_with('-') => {
+                    Place::Argument(_, previous) if at == 0 && previous.starts_with('-') => {
                         format!("arg.{}", last_word(previous))
                     }
                     _ => format!("arg.{}", last_word(&text[..at])),
@@ -83,6 +108,15 @@ impl Definition {
 
     /// Fills the masks of an edit with the secrets of the definition that was shown, if they still go to the same place.
     pub fn unmask(&self, old: &Self, secrets: &[Secret]) -> Result<Self> {
+        let unveiled = |place: Place, text: &str| match self.mark_of(&place) {
+            Some(false) if text.contains(MASK) => fail!(
+                McpMasked,
+                "A stored secret cannot be made plain as it is. Enter its value again.",
+                "已保存的密钥不能直接改为明文，请重新填写它的值。"
+            ),
+            _ => Ok(String::new()),
+        };
+        self.try_map(unveiled)?;
         let labels = self.labels();
         let value_of = |label: &String| secrets.iter().find(|old| old.label == *label).map(|old| old.value.clone());
         let is_half_edited = |value: &String| value.contains("••") && value != MASK;
@@ -105,7 +139,7 @@ impl Definition {
                 "命令或 URL 的主机已改变，请重新填写：{labels}。"
             );
         }
-        Ok(filled)
+        Ok(filled.keeping_masks_of(self))
     }
 }
 

@@ -31,31 +31,40 @@ impl Kind for Tools {
     }
 
     /// A tool that merely comes on with its server is not named, and one that has not been seen yet may be.
-    fn coming_on(
-        &self,
-        (before, old): Side,
-        (after, new): Side,
-        earlier: &dyn Fn(KindId, &str) -> String,
-    ) -> Result<Option<Vec<String>>> {
-        let named = |resolver: &Resolver, server: &str| -> Vec<String> {
-            let ids = resolver.named(MCP_TOOL).into_iter().chain(resolver.blocked(MCP_TOOL));
-            ids.filter_map(|id| Some(id.strip_prefix(server)?.strip_prefix('/')?.to_owned())).collect()
-        };
-        let (were, mut gained) = (known(before, old)?, Vec::new());
-        for server in known(after, new)? {
-            let name = earlier(MCP, &server.name);
-            let Some(was) = were.iter().find(|was| was.name == name) else { continue };
-            let seen = server.tools.iter().map(|tool| tool.name.clone());
-            let tools: BTreeSet<_> = seen.chain(named(old, &name)).chain(named(new, &server.name)).collect();
-            for tool in tools.iter().map(String::as_str).chain([EVERYTHING]) {
-                let (then, now) = (was.decide(old, tool), server.decide(new, tool));
-                if then.state == State::Off && !then.via_parent && now.state != State::Off {
-                    gained.push(format!("{}/{tool}", server.name));
-                }
-            }
-        }
-        Ok(Some(gained))
+    fn coming_on(&self, old: Side, new: Side, earlier: &dyn Fn(KindId, &str) -> String) -> Result<Option<Vec<String>>> {
+        gained(MCP_TOOL, old, new, earlier, |(was, then), (server, now), tool| {
+            let (then, now) = (was.decide(then, tool), server.decide(now, tool));
+            then.state == State::Off && !then.via_parent && now.state != State::Off
+        })
     }
+}
+
+/// The tools, seen or only named by a switch of some kind, that a change lets do more.
+pub fn gained(
+    kind: KindId,
+    (before, old): Side,
+    (after, new): Side,
+    earlier: &dyn Fn(KindId, &str) -> String,
+    is_gain: impl Fn((&KnownServer, &Resolver), (&KnownServer, &Resolver), &str) -> bool,
+) -> Result<Option<Vec<String>>> {
+    let named = |resolver: &Resolver, server: &str| -> Vec<String> {
+        let ids = resolver.named(kind).into_iter().chain(resolver.blocked(kind));
+        ids.filter_map(|id| Some(id.strip_prefix(server)?.strip_prefix('/')?.to_owned())).collect()
+    };
+    let (were, mut gained) = (known(before, old)?, Vec::new());
+    for server in known(after, new)? {
+        let name = earlier(MCP, &server.name);
+        let Some(was) = were.iter().find(|was| was.name == name) else { continue };
+        let seen = server.tools.iter().map(|tool| tool.name.clone());
+        let tools: BTreeSet<_> = seen.chain(named(old, &name)).chain(named(new, &server.name)).collect();
+        let tools = tools.iter().map(String::as_str).chain([EVERYTHING]);
+        gained.extend(
+            tools
+                .filter(|tool| is_gain((was, old), (&server, new), tool))
+                .map(|tool| format!("{}/{tool}", server.name)),
+        );
+    }
+    Ok(Some(gained))
 }
 
 #[derive(Default)]
@@ -83,7 +92,8 @@ pub fn costs(audience: &Audience) -> Result<Arc<Costs>> {
                     (sent + size.when(is_sent), when_on + size.when(under(&switched_on).state == State::On));
                 costs.tools.push(Cost { id, decision, when_on: size, sent: size.when(is_sent) });
             }
-            let instructions = Size::of(&server.instructions);
+            // The older host sends no instructions.
+            let instructions = Size::of(&server.instructions).when(format == ToolFormat::Messages);
             let sent = sent + instructions.when(sent.bytes > 0 || server.decision.state == State::On);
             costs.servers.push(Cost {
                 id: server.name,

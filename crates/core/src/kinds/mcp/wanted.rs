@@ -1,10 +1,10 @@
 //! Which servers and tools an agent should have, and what it is told about them.
 
-use super::MCP_TOOL;
 use super::catalog::{self, Entry};
 use super::live::{self, MountKey, Status};
 use super::names::{host_tool_name, without_server};
-use super::seen::KnownTool;
+use super::seen::{KnownTool, Offer, ServerPrompt};
+use super::{MCP_TOOL, approval, pool};
 use crate::prelude::*;
 
 pub struct KnownServer {
@@ -14,6 +14,8 @@ pub struct KnownServer {
     pub note: String,
     pub instructions: String,
     pub tools: Arc<Vec<KnownTool>>,
+    pub prompts: Arc<Vec<ServerPrompt>>,
+    pub is_cautious: bool,
 }
 
 impl KnownServer {
@@ -36,9 +38,10 @@ pub fn known(view: &View, resolver: &Resolver) -> Result<Vec<KnownServer>> {
         let offer =
             live::offer(view.room, &entry, live::mount(view.room, &entry, resolver).as_ref()).unwrap_or_default();
         let (decision, note) = (entry.decide(resolver), note(&entry, resolver).to_owned());
-        KnownServer { name: entry.name, decision, note, instructions: offer.instructions, tools: offer.tools }
+        let (is_cautious, Offer { instructions, tools, prompts, .. }) = (entry.is_cautious(view)?, offer);
+        Ok(KnownServer { name: entry.name, decision, note, instructions, tools, prompts, is_cautious })
     };
-    Ok(in_use(view)?.map(server).collect())
+    in_use(view)?.map(server).collect()
 }
 
 pub fn note<'a>(entry: &'a Entry, resolver: &'a Resolver) -> &'a str {
@@ -69,8 +72,14 @@ pub fn tool_decision(resolver: &Resolver, server: &str, of_server: &Decision, to
 #[serde(rename_all = "camelCase")]
 pub struct WantedServer {
     pub key: MountKey,
-    /// The definition that Toolroom must run. `null` for a row that the host runs: that one is only hidden.
-    pub version: Option<String>,
+    /// The host runs it, so it is only hidden.
+    is_hosted: bool,
+    /// Nothing needs to be started or waited for.
+    is_ready: bool,
+    /// That of `mcp.offer`, or 0 while it has nothing.
+    revision: u32,
+    /// Those of the tools that may ask before they run.
+    asking: Vec<String>,
     /// The tools to show, as the host names them.
     tools: Vec<String>,
     /// Whether the agent may have its instructions and resources.
@@ -80,7 +89,7 @@ pub struct WantedServer {
 impl WantedServer {
     /// The tools that the host registers, and that the agent may keep.
     pub fn hosted_tools(&self) -> &[String] {
-        if self.version.is_none() { &self.tools } else { &[] }
+        if self.is_hosted { &self.tools } else { &[] }
     }
 }
 
@@ -89,13 +98,23 @@ pub fn wanted(audience: &Audience) -> Result<Vec<WantedServer>> {
     Ok(catalog::all(audience.view)?.iter().filter_map(|entry| share_of(audience, entry)).collect())
 }
 
+/// Keeps an agent's servers from being stopped as idle. `planned` may be empty while its last plan holds.
+pub fn note_step(audience: &Audience, planned: &[WantedServer]) -> Result<()> {
+    struct InUse(Vec<MountKey>);
+    let keys = audience.cached(|| Ok(InUse(planned.iter().map(|server| server.key.clone()).collect())))?;
+    pool::note_use(audience.view.room, &keys.0);
+    Ok(())
+}
+
 fn share_of(audience: &Audience, entry: &Entry) -> Option<WantedServer> {
     let (room, resolver, name) = (audience.view.room, &*audience.resolver, &entry.name);
     let decision = entry.decide(resolver);
     if decision.state == State::Off && !entry.is_hosted() {
         return None;
     }
-    let offer = live::offer(room, entry, live::mount(room, entry, resolver).as_ref());
+    let key = MountKey { name: entry.running_name().to_owned(), workspace: entry.workspace(resolver) };
+    let mount = live::mount(room, entry, resolver);
+    let offer = live::offer(room, entry, mount.as_ref());
     let known = offer.as_ref().map_or(&[][..], |offer| &offer.tools);
     // A persona's limits name a renamed row as it is called now.
     let is_permitted = |tool: &KnownTool| match entry.running_name() == name {
@@ -106,13 +125,19 @@ fn share_of(audience: &Audience, entry: &Entry) -> Option<WantedServer> {
         let state = tool_decision(resolver, name, &decision, tool).state;
         audience.has(MCP_TOOL, &format!("{name}/{}", tool.name), state) && is_permitted(tool)
     };
-    let tools: Vec<_> = known.iter().filter(is_shown).map(|tool| tool.host_name.clone()).collect();
+    let shown: Vec<_> = known.iter().filter(is_shown).collect();
+    let is_cautious = entry.is_cautious(audience.view).unwrap_or(true);
+    let asks = |tool: &&&KnownTool| approval::decide(resolver, name, is_cautious, tool).state == State::Off;
+    let tools: Vec<_> = shown.iter().map(|tool| tool.host_name.clone()).collect();
     let is_barred = !known.is_empty() && !known.iter().any(is_permitted);
     let in_reach = !tools.is_empty() || (decision.state == State::On && !is_barred);
     // A server on demand is started once, to learn what it has.
     (in_reach || offer.is_none() || entry.is_hosted()).then(|| WantedServer {
-        key: MountKey { name: entry.running_name().to_owned(), workspace: entry.workspace(resolver) },
-        version: (!entry.is_hosted()).then(|| entry.version()),
+        key,
+        is_hosted: entry.is_hosted(),
+        is_ready: entry.is_hosted() || mount.as_ref().is_some_and(|mount| mount.status != Status::Connecting),
+        revision: mount.map_or(0, |mount| mount.revision),
+        asking: shown.iter().filter(asks).map(|tool| tool.host_name.clone()).collect(),
         tools,
         in_reach,
     })

@@ -158,8 +158,10 @@ fn add(words: &[&str]) -> Result<Draft> {
             _ if has_command && !is_ours_after(plain[1], flag, words.peek().copied().unwrap_or_default()) => {
                 plain.push(word)
             }
-            "-s" | "--scope" | "--description" | "--timeout" | "--callback-port" | "--client-id" => {
-                _ = attached.or_else(|| words.next())
+            "-s" | "--scope" | "--description" | "--timeout" => _ = attached.or_else(|| words.next()),
+            "--client-id" => definition.oauth_client_id = attached.or_else(|| words.next()).map(str::to_owned),
+            "--callback-port" => {
+                definition.oauth_callback_port = attached.or_else(|| words.next()).and_then(|port| port.parse().ok())
             }
             "-t" | "--transport" => transport = attached.or_else(|| words.next()).unwrap_or_default(),
             "--include-tools" => allowed = attached.or_else(|| words.next()),

@@ -120,6 +120,14 @@ impl<'a> Fields<'a> {
         scalar(&self.entry[key]).is_some_and(|word| spellings.contains(&word.trim().to_lowercase().as_str()))
     }
 
+    /// Under its name here, or under another program's inside `oauth`.
+    fn oauth(&self, own: &str, inner: &str) -> Option<String> {
+        match Some(&self.entry[own]).filter(|value| !value.is_null()).unwrap_or(&self.entry["oauth"][inner]) {
+            Value::Array(words) => Some(words.iter().filter_map(scalar).collect::<Vec<_>>().join(" ")),
+            value => scalar(value),
+        }
+    }
+
     fn command(&self) -> Result<(String, Vec<String>)> {
         let (command, args) = (self.text(&["command", "path"]), self.list(&["args", "arguments"])?);
         let is_line = args.as_ref().is_none_or(Vec::is_empty) && command_line::is_line(&command);
@@ -177,6 +185,15 @@ impl<'a> Fields<'a> {
             fail_on_startup_error: self.is("failOnStartupError", true),
             max_instruction_bytes: self.number("maxInstructionBytes", |bytes| bytes),
             reconnect: Reconnect::deserialize(&self.entry["reconnect"]).unwrap_or_default(),
+            startup_timeout_ms: self
+                .number("startupTimeoutMs", |ms| ms)
+                .or(self.number("startup_timeout_ms", |ms| ms))
+                .or(self.number("startup_timeout_sec", |s| s * 1000.0)),
+            oauth_client_id: self.oauth("oauthClientId", "clientId"),
+            oauth_client_secret: self.oauth("oauthClientSecret", "clientSecret"),
+            oauth_callback_port: self.oauth("oauthCallbackPort", "callbackPort").and_then(|port| port.parse().ok()),
+            oauth_scopes: self.oauth("oauthScopes", "scopes").or(self.oauth("oauthScopes", "scope")),
+            is_secret: Deserialize::deserialize(&self.entry["isSecret"]).unwrap_or_default(),
         })
     }
 }

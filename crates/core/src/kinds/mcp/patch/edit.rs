@@ -1,7 +1,9 @@
 //! Changes to rows, staged in a `Tx`. Make them inside [`super::commit`], which sees that the host loads them.
 
+use std::ops::Range;
+
 use super::rows::{Patch, Place, not_utf8, overrides};
-use super::{Level, Row, backups, path, sealed, splice};
+use super::{Level, Row, backups, path, sealed, splice, yaml};
 use crate::prelude::*;
 
 pub fn insert(tx: &mut Tx, level: Level, id: &str, package: &str, config: Option<Value>) -> Result<()> {
@@ -29,11 +31,38 @@ pub fn remove(tx: &mut Tx, id: &str) -> Result<()> {
     Ok(())
 }
 
-/// Moves a row to the other file with every key that it has, expressions included.
+/// Moves a row to the other file with every key that it has, its expressions and its comments.
 pub fn relocate(tx: &mut Tx, id: &str, to: Level) -> Result<()> {
     let row = find(tx, id)?;
+    let (level, pointer) = &row.places[0];
+    let mut written = None;
+    change_text(tx, *level, |text, _| {
+        let Some((comments, entry)) = as_written(text, pointer) else { return Some(text.to_owned()) };
+        written = Some(entry);
+        Some([&text[..comments.start], &text[comments.end..]].concat())
+    })?;
     remove(tx, id)?;
-    append(tx, to, json!({ "insert": [row.whole] }))
+    change_text(tx, to, |text, mut entries| {
+        entries.as_array_mut()?.push(json!({ "insert": [row.whole] }));
+        let with = |entry: String| {
+            let kept: String = text.split_inclusive('\n').filter(|line| line.trim_end() != "[]").collect();
+            let gap = if kept.is_empty() || kept.ends_with('\n') { "" } else { "\n" };
+            kept + &format!("{gap}{entry}\n").replace('\n', if text.contains("\r\n") { "\r\n" } else { "\n" })
+        };
+        // Its text may not fit there, if it uses an anchor that stays behind.
+        written.and_then(|entry| splice::rewrite(&with(entry), &entries)).or_else(|| splice::rewrite(text, &entries))
+    })
+}
+
+/// Where the comments above a row are, and the row with them as an entry of its own.
+fn as_written(text: &str, pointer: &str) -> Option<(Range<usize>, String)> {
+    let root = yaml::parse(text).ok()??;
+    let steps: Vec<_> = pointer.split('/').skip(1).collect();
+    let (entry, row) = (root.near(steps.first().copied()), root.near(steps.iter().copied()));
+    let is_alone = steps.len() == 3 && entry.children().len() == 1 && entry.children()[0].children().len() == 1;
+    let (comments, lines) = splice::lines_of(text, if is_alone { entry } else { row })?;
+    let opening = if is_alone { "" } else { "- insert:\n" };
+    Some((comments.clone(), format!("{opening}{}", text[comments.start..lines.end].replace("\r\n", "\n"))))
 }
 
 pub fn set_config(tx: &mut Tx, id: &str, config: Value) -> Result<()> {
@@ -90,12 +119,15 @@ fn append(tx: &mut Tx, level: Level, entry: Value) -> Result<()> {
 
 /// Stages the file with the meaning that `edit` gives to its list of entries.
 fn change(tx: &mut Tx, level: Level, edit: impl FnOnce(&mut Value) -> Option<()>) -> Result<()> {
+    change_text(tx, level, |text, mut entries| edit(&mut entries).and_then(|()| splice::rewrite(text, &entries)))
+}
+
+fn change_text(tx: &mut Tx, level: Level, edit: impl FnOnce(&str, Value) -> Option<String>) -> Result<()> {
     let path = path(tx.room, level);
     let shown = path.display();
     let old = String::from_utf8(tx.read_file(&path)?.unwrap_or_default()).map_err(|_| not_utf8(&path))?;
     let (mark, body) = old.split_at(old.len() - old.trim_start_matches('\u{feff}').len());
-    let mut entries = Value::from(Patch::parse(body, &path)?.entries);
-    let Some(new) = edit(&mut entries).and_then(|()| splice::rewrite(body, &entries)) else {
+    let Some(new) = edit(body, Patch::parse(body, &path)?.entries.into()) else {
         fail!(
             PatchLayout,
             "{shown} is laid out in a way that Toolroom cannot edit safely. Nothing was changed; edit it by hand.",

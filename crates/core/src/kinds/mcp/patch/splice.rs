@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use serde_json::Value;
+use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
 use super::yaml::{self, Node, Shape, expression, skip_blank};
 
@@ -68,6 +69,12 @@ impl Text<'_> {
                 let is_new =
                     |(key, _): &(&String, &Value)| children.iter().all(|child| child.key.as_ref() != Some(key));
                 if let Some((key, value)) = wanted.iter().find(is_new) {
+                    // A variable that gets another name keeps its line, and the comment on it.
+                    let has_free_names = matches!(node.key.as_deref(), Some("env" | "headers"));
+                    let gone = || children.iter().filter(|child| has_free_names && wanted_for(child).is_none());
+                    if let Some(renamed) = gone().find(|child| child.value() == *value).or(gone().next()) {
+                        return Some((renamed.head..renamed.lead, format!("{}:", name(key))));
+                    }
                     return Some(self.add(node, children.last(), Some(key), value));
                 }
                 let index = children.iter().position(|child| wanted_for(child) != Some(&child.value()))?;
@@ -77,13 +84,19 @@ impl Text<'_> {
                 }
             }
             (Shape::Collection { is_map: false, .. }, Value::Array(wanted)) => {
-                let same = children.iter().zip(wanted).take_while(|(child, value)| child.value() == **value).count();
-                if children.len() > wanted.len() {
-                    Some(self.remove(node, same))
-                } else if children.len() < wanted.len() && (same > 0 || children.is_empty()) {
-                    Some(self.add(node, children[..same].last(), None, &wanted[same]))
-                } else {
-                    self.mend(children.get(same)?, wanted.get(same)?)
+                // Items are matched by their values, so that a comment stays with the one that it is about.
+                let old: Vec<_> = children.iter().map(|child| sorted(child.value())).collect();
+                let steps = capture_diff_slices(
+                    Algorithm::Myers,
+                    &old,
+                    &wanted.iter().cloned().map(sorted).collect::<Vec<_>>(),
+                );
+                let (tag, at, to) = steps.iter().map(DiffOp::as_tag_tuple).find(|(tag, ..)| *tag != DiffTag::Equal)?;
+                match tag {
+                    DiffTag::Delete => Some(self.remove(node, at.start)),
+                    DiffTag::Insert if to.start == 0 && !children.is_empty() => Some(self.add_first(node, &wanted[0])),
+                    DiffTag::Insert => Some(self.add(node, children[..to.start].last(), None, &wanted[to.start])),
+                    _ => self.mend(&children[at.start], &wanted[to.start]),
                 }
             }
             _ => {
@@ -98,11 +111,33 @@ impl Text<'_> {
         }
     }
 
+    fn add_first(&self, parent: &Node, value: &Value) -> Splice {
+        let (head, indent) = (parent.children()[0].head, self.column(parent.children()[0].head));
+        let new = match parent.shape {
+            Shape::Collection { is_flow: false, .. } => format!("{}\n{:indent$}", block_entry(None, value, indent), ""),
+            _ if self.0[head - indent..head].trim().is_empty() => format!("{},\n{:indent$}", inline(value), ""),
+            _ => format!("{}, ", inline(value)),
+        };
+        (head..head, new)
+    }
+
+    /// The rest of a line, if that is a comment and at most a comma.
+    fn comment_after(&self, end: usize) -> Option<&str> {
+        Some(&self.0[end..self.line_end(end)]).filter(|rest| rest.trim_start_matches([' ', ',']).starts_with('#'))
+    }
+
     fn add(&self, parent: &Node, after: Option<&Node>, key: Option<&str>, value: &Value) -> Splice {
         let (at, new) = match (after, &parent.shape) {
             (None, _) => (parent.span.start + 1, inline_entry(key, value)),
             (Some(after), Shape::Collection { is_flow: true, .. }) => {
-                (after.span.end, format!(", {}", inline_entry(key, value)))
+                let (end, entry, indent) = (after.span.end, inline_entry(key, value), self.column(after.head));
+                match self.comment_after(end) {
+                    Some(rest) if rest.trim_start().starts_with(',') => {
+                        (end + rest.len(), format!("\n{:indent$}{entry},", ""))
+                    }
+                    Some(rest) => return (end..end + rest.len(), format!(",{rest}\n{:indent$}{entry}", "")),
+                    None => (end, format!(", {entry}")),
+                }
             }
             (Some(after), _) => {
                 let indent = self.column(after.head);
@@ -128,6 +163,10 @@ impl Text<'_> {
             // A list may stand at its key's own indentation, but `[]` may not.
             let is_flush = parent.key.is_some() && self.column(head) <= self.column(parent.head);
             return (head..end, format!("{}{}", if is_flush { "  " } else { "" }, if *is_map { "{}" } else { "[]" }));
+        } else if let Some(rest) = self.comment_after(end).filter(|_| *is_map && children[index].children().is_empty())
+        {
+            // The comment stays, on a line of its own.
+            head..end + rest.len() - rest.trim_start().len()
         } else if self.0[head - self.column(head)..head].trim().is_empty() {
             head - self.column(head)..self.0[end..].find('\n').map_or(self.0.len(), |at| end + at + 1)
         } else {
@@ -143,6 +182,24 @@ impl Text<'_> {
     fn line_end(&self, at: usize) -> usize {
         self.0[at..].find(['\r', '\n']).map_or(self.0.len(), |length| at + length)
     }
+}
+
+/// Equal for equal values, whatever the order of their keys.
+fn sorted(mut value: Value) -> String {
+    value.sort_all_objects();
+    value.to_string()
+}
+
+/// The whole lines of a list's item in block style, with the comments that stand right above it. A comment at the very
+/// top is taken to be about the file.
+pub fn lines_of(text: &str, item: &Node) -> Option<(Range<usize>, Range<usize>)> {
+    let start = item.head - Text(text).column(item.head);
+    if !text[start..].trim_start_matches(' ').starts_with("- ") || !text[start..item.head].trim().is_empty() {
+        return None;
+    }
+    let comments = text[..start].split_inclusive('\n').rev().take_while(|line| line.trim_start().starts_with('#'));
+    let above = Some(start - comments.map(str::len).sum::<usize>()).filter(|above| *above > 0).unwrap_or(start);
+    Some((above..start, start..Text(text).line_end(item.span.end)))
 }
 
 /// The entries of a collection that has any.

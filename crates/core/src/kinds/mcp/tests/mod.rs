@@ -6,6 +6,7 @@ mod store;
 use serde_json::{Value, json};
 
 use crate::testing::TestRoom;
+use kernel::prelude::{Actor, Call, Caller};
 
 #[track_caller]
 fn row(t: &TestRoom, name: &str) -> Value {
@@ -16,9 +17,17 @@ fn names(t: &TestRoom, args: Value) -> Value {
     t.ok("mcp.list", args)["items"].as_array().unwrap().iter().map(|row| row["name"].clone()).collect()
 }
 
-/// What the host's client would be given.
+/// What would be started.
 fn config(t: &TestRoom, name: &str) -> Value {
-    t.shim("mcp.config", json!({"name": name}))
+    config_in(t, name, None)
+}
+
+fn config_in(t: &TestRoom, name: &str, workspace: Option<&std::path::Path>) -> Value {
+    let caller = Caller::new(Actor::Script);
+    let call = Call::new(&t.room, &caller, kernel::ops::find("mcp.test").unwrap());
+    let entry = call.read(|view| super::catalog::get(view, name)).unwrap();
+    super::running::launch(&call, &entry, workspace)
+        .map_or(Value::Null, |it| super::row_config::plain(name, &it.definition).into())
 }
 
 /// The files under the DSH home that hold a piece of text.

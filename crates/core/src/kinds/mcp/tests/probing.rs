@@ -80,16 +80,17 @@ fn an_http_failure_gives_its_status() {
     let t = TestRoom::new();
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let args = json!({"url": format!("http://{}/mcp?key=PLANTED", listener.local_addr().unwrap())});
-    let statuses = [("401", "www-authenticate: Bearer\r\n"), ("404", ""), ("503", "")];
+    // A 404 or a 503 is followed by the newer handshake and by SSE, so it is answered three times.
+    let statuses = [("401", 1), ("404", 3), ("503", 3)];
     let serving = std::thread::spawn(move || {
-        for (status, header) in statuses {
+        for status in statuses.iter().flat_map(|(status, times)| std::iter::repeat_n(status, *times)) {
             let (mut stream, mut request) = (listener.accept().unwrap().0, Vec::new());
-            while !request.ends_with(b"}") {
+            while !request.ends_with(if request.starts_with(b"GET") { b"\r\n\r\n" } else { b"}" }) {
                 let mut chunk = [0; 4096];
                 let length = stream.read(&mut chunk).unwrap();
                 request.extend(&chunk[..length]);
             }
-            write!(stream, "HTTP/1.1 {status} X\r\n{header}connection: close\r\ncontent-length: 11\r\n\r\nbad PLANTED")
+            write!(stream, "HTTP/1.1 {status} X\r\nconnection: close\r\ncontent-length: 11\r\n\r\nbad PLANTED")
                 .unwrap();
         }
     });

@@ -81,7 +81,8 @@ fn a_row_moves_to_the_store_and_on_to_the_other_file() {
 
     assert_eq!(t.err("mcp.move", json!({"name": "code", "to": "store"})).code, "mcp.patch-only");
     t.ok("mcp.move", json!({"name": "code", "to": "profile"}));
-    assert!(t.read(PROFILE).contains("command: !!js \"dshHomePath('x')\""));
+    let written = ROWS.lines().find(|line| line.contains("dshHomePath")).unwrap();
+    assert!(t.read(PROFILE).contains(written), "{}", t.read(PROFILE));
     assert_eq!((t.read(HOME).trim(), &row(&t, "code")["rowDisabled"]), ("# mine\n[]", &json!(true)));
 }
 

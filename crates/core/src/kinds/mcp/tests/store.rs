@@ -63,31 +63,43 @@ fn placeholders_resolve_at_each_start() {
     t.write("ws/.env", "# x\r\nexport A=\"1 # 2\"\r\nB=from-file # c\r\n");
     let args = ["${HOME}", "${env:NOPE:-d}", "{env:HOME}", "${workspaceFolder}", "$${HOME}", "${1} $x"];
     t.ok("mcp.save", json!({"name": "s", "command": "x", "args": args, "envFile": ".env", "env": {"B": "own"}}));
-    let started = t.shim("mcp.config", json!({"name": "s", "workspace": workspace}));
+    let started = super::config_in(&t, "s", Some(workspace.as_ref()));
     assert_eq!(started["args"], json!([home, "d", home, workspace, "${HOME}", "${1} $x"]));
     assert_eq!(started["env"], json!({"A": "1 # 2", "B": "own"}));
 
     t.ok("mcp.save", json!({"name": "unset", "command": "x", "env": {"K": "${NOPE}"}}));
-    assert_eq!(config(&t, "unset"), json!(null));
+    assert_eq!(t.ok("mcp.test", json!({"name": "unset"}))["connected"], false);
     assert!(row(&t, "unset")["problem"].as_str().unwrap().contains("NOPE is not set"));
 }
 
 #[test]
-fn sse_and_oauth_go_through_the_bridge_and_a_login_becomes_a_header() {
+fn only_a_patch_file_needs_the_bridge_and_a_login_becomes_a_header() {
     let t = TestRoom::new();
     t.ok("mcp.save", json!({"name": "old", "url": "https://a.example/sse", "headers": {"X-Key": "k k"}}));
+    let direct = config(&t, "old");
+    assert_eq!(
+        direct,
+        json!({"serverName": "old", "transport": "sse", "url": "https://a.example/sse", "headers": {"X-Key": "k k"}})
+    );
+    t.ok("mcp.move", json!({"name": "old", "to": "home"}));
     let bridged = config(&t, "old");
     assert_eq!(
         bridged["args"].as_array().unwrap()[2..],
         ["https://a.example/sse", "--transport", "sse-only", "--header", "X-Key:${MCP_HEADER_0}"]
     );
     assert_eq!((&bridged["command"], &bridged["env"]), (&json!("npx"), &json!({"MCP_HEADER_0": "k k"})));
+    t.ok("mcp.move", json!({"name": "old", "to": "store"}));
+    assert_eq!(config(&t, "old"), direct);
+    let args = ["mcp-remote", "https://a.example/mcp", "--header", "Authorization:${AUTH}"];
+    t.ok("mcp.save", json!({"name": "readme", "command": "npx", "args": args, "env": {"AUTH": "Bearer k"}}));
+    assert_eq!(config(&t, "readme")["headers"], json!({"Authorization": "Bearer k"}));
     t.ok("mcp.save", json!({"name": "login", "url": "https://me:p%40ss@a.example/mcp"}));
     assert_eq!(
         (&config(&t, "login")["url"], &config(&t, "login")["headers"]),
         (&json!("https://a.example/mcp"), &json!({"Authorization": "Basic bWU6cEBzcw=="}))
     );
     t.ok("mcp.save", json!({"name": "login", "oauth": true}));
+    t.ok("mcp.move", json!({"name": "login", "to": "home"}));
     assert_eq!(config(&t, "login")["args"][4], "http-only");
 }
 
@@ -135,10 +147,10 @@ fn the_archive_keeps_a_server_whole_and_off() {
     t.ok("mcp.archive", json!({"names": ["a", "b"], "archived": true}));
     t.ok("switch.set", json!({"kind": "mcp", "ids": ["a"], "state": "on"}));
     assert_eq!((names(&t, json!({})), names(&t, json!({"archived": true}))), (json!([]), json!(["a", "b"])));
-    let review = json!({"mounts": [{"key": {"name": "a"}, "isRequested": true}], "sessions": ["s"]});
-    assert_eq!(t.shim("mcp.review", review.clone()), json!([null]));
+    let planned = || crate::context::test_agent::TestAgent::open(&t, "s").plan()["servers"].as_array().unwrap().len();
+    assert_eq!(planned(), 0);
     t.ok("mcp.archive", json!({"archived": false}));
-    assert!(t.shim("mcp.review", review)[0].is_string());
+    assert_eq!(planned(), 2);
     assert_eq!(config(&t, "b")["env"]["K"], "v");
 }
 

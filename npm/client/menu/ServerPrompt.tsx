@@ -1,0 +1,58 @@
+// A server makes its prompt's text on request, which the menu cannot wait for. This asks for it beside the composer.
+import { type ReactNode, useEffect, useRef, useState } from 'react'
+import type { MenuServerPrompt } from '../../../index.d.ts'
+import { call } from '../data/api.ts'
+import { createStore, useStore } from '../data/store.ts'
+import { showError } from '../data/useAction.ts'
+import { useStrings } from '../host/language.ts'
+import { useCurrentConversation, useHost } from '../host/slots.ts'
+import { TextField } from '../ui/controls.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { strings } from './strings.ts'
+
+export const pickedPrompt = createStore<{ sessionId: string; prompt: MenuServerPrompt } | undefined>(undefined)
+
+const close = (): void => pickedPrompt.set(undefined)
+
+export function ServerPrompt(): ReactNode {
+  const [picked, { sessionId }] = [useStore(pickedPrompt), useHost()]
+  return picked && picked.sessionId === sessionId && <Filling prompt={picked.prompt} />
+}
+
+function Filling({ prompt }: { prompt: MenuServerPrompt }): ReactNode {
+  const [t, { inputActions, useInput }, conversation] = [useStrings(strings), useHost(), useCurrentConversation()]
+  const [values, setValues] = useState<Record<string, string>>({})
+  const [draft, hasAsked] = [useRef(''), useRef(false)]
+  draft.current = useInput?.((input) => input.draft) ?? ''
+
+  async function fill(): Promise<void> {
+    const layer = conversation && { chat: conversation.id, workspace: conversation.workspace }
+    const given = Object.fromEntries(Object.entries(values).filter(([, value]) => value !== ''))
+    const args = { name: prompt.server, prompt: prompt.name, arguments: given, layer }
+    const { text } = await call('mcp.prompt', args, { from: 'menu' })
+    inputActions?.setDraft(draft.current + text)
+  }
+
+  const hasArguments = prompt.arguments.length > 0
+  useEffect(() => {
+    if (hasArguments || hasAsked.current) return
+    hasAsked.current = true
+    void fill().catch(showError).finally(close)
+  })
+  if (!hasArguments) return null
+  return (
+    <Dialog title={`${prompt.server}/${prompt.name}`} submit={{ label: t('insert'), run: fill }} onClose={close}>
+      {prompt.description && <p className="tr-muted">{prompt.description}</p>}
+      {prompt.arguments.map(({ name, description, required }) => (
+        <TextField
+          key={name}
+          label={name}
+          hint={description}
+          required={required}
+          value={Object.hasOwn(values, name) ? values[name]! : ''}
+          onChange={(value) => setValues({ ...values, [name]: value })}
+        />
+      ))}
+    </Dialog>
+  )
+}

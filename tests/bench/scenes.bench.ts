@@ -8,10 +8,9 @@
 import assert from 'node:assert/strict'
 import { readFileSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import { type HostVersion, NEW_HOST, OLD_HOST } from '../support/site.ts'
 import { ourMessages, World } from '../support/world.ts'
-import { median, report, scaled, timed } from './support.ts'
+import { addClock, median, report, scaled, timed } from './support.ts'
 
 const CONVERSATIONS = scaled(100)
 const SCENES = Math.max(2, scaled(99))
@@ -43,11 +42,7 @@ async function fill(world: World): Promise<string[]> {
 async function measure(version: HostVersion): Promise<void> {
   const world = await new World(version).create()
   const file = world.site.write('steps.jsonl', '')
-  // Without a package of its own, the newer host would take it for part of the nearest one.
-  world.site.write('clock/package.json', JSON.stringify({ name: 'step-clock', version: '1.0.0' }))
-  const plugin = world.site.write('clock/step-clock.mjs', readFileSync(fixture('step-clock.mjs')))
-  const clock = { id: 'step-clock', name: pathToFileURL(plugin).href, config: { file } }
-  world.site.write('dsh/cordis.patch.yml', JSON.stringify([{ insert: [clock] }]))
+  addClock(world, 'step-clock', { file })
 
   const byListener = new Map<string, number[]>()
   /** Takes a turn of one step, in which Toolroom must have `added` so many messages. */

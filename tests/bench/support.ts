@@ -1,5 +1,7 @@
 // What the benchmarks share. Each is a script that prints its figures through `report`.
-import { appendFileSync } from 'node:fs'
+import { appendFileSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { World } from '../support/world.ts'
 
 /** `BENCH_SCALE=0.01` shrinks every corpus, to check a benchmark itself. Its figures then mean nothing. */
 export function scaled(size: number): number {
@@ -35,4 +37,13 @@ export function report({ what, value, unit, atMost, atLeast }: Figure): void {
   const row = `| ${what} | ${Number(value.toPrecision(3))} ${unit} | ${target} | ${target && (holds ? 'holds' : 'MISS')} |`
   console.log(row)
   if (process.env.BENCH_TABLE) appendFileSync(process.env.BENCH_TABLE, `${row}\n`)
+}
+
+/** Loads a plugin of `fixtures/` that takes times inside the host. */
+export function addClock({ site }: World, name: string, config: object = {}): void {
+  // Without a package of its own, the newer host would take it for part of the nearest one.
+  site.write('clock/package.json', JSON.stringify({ name, version: '1.0.0' }))
+  const source = readFileSync(join(import.meta.dirname, 'fixtures', `${name}.mjs`), 'utf8')
+  const row = { id: name, name: site.writePlugin(`clock/${name}.mjs`, source), config }
+  site.write('dsh/cordis.patch.yml', `- ${JSON.stringify({ insert: [row] })}\n`)
 }

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict'
 import { afterEach, test } from 'node:test'
+import { quirkyServer } from '../e2e/mcp/support.ts'
 import { useApp, withWorkspaceDouble } from '../support/browser.ts'
 import { OLD_HOST, realServer } from '../support/site.ts'
 import { eventually } from '../support/wait.ts'
@@ -162,6 +163,23 @@ onHosts('managing from the chat box', { prepare }, (world) => {
     await row('goal').click()
     await eventually(async () => assert.match(await draft(), /^Sum it up\.\n+Be brief\.$/))
     assert.deepEqual(world.model.requests, [])
+  })
+
+  test("a server's prompt fills the composer too, after asking for its arguments", async () => {
+    await world.call('mcp.save', { name: 'helper', ...quirkyServer() })
+    await world.call('mcp.test', { name: 'helper' })
+    await eventually(async () => {
+      await type('/greet')
+      await row('helper/greet').click({ timeout: 2000 })
+    })
+    await eventually(async () => assert.equal(await draft(), 'Please greet me.'))
+    await type('/helper/rev')
+    await row('helper/review').click()
+    await app.dialog.getByLabel('file').fill('a.ts')
+    await press('Enter')
+    await eventually(async () => assert.equal(await draft(), 'Please review a.ts.'))
+    assert.deepEqual(world.model.requests, [])
+    await world.call('mcp.remove', { name: 'helper' })
   })
 
   test('the chip marks a wanted server that is down', async () => {

@@ -2,7 +2,8 @@ import assert from 'node:assert/strict'
 import { mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { card } from '../e2e/mcp/support.ts'
+import { card, quirkyServer } from '../e2e/mcp/support.ts'
+import { serveWeb } from '../e2e/mcp/web-server.ts'
 import { useApp } from '../support/browser.ts'
 import { OLD_HOST, realServer } from '../support/site.ts'
 import { eventually } from '../support/wait.ts'
@@ -13,9 +14,10 @@ onHosts('the MCP tab', { hosts: [OLD_HOST] }, (world) => {
   const button = (name) => app.dialog.getByRole('button', { name, exact: true })
   const row = (name) =>
     app.panel.getByRole('listitem').filter({ has: app.page.getByRole('switch', { name, exact: true }) })
-  async function choose(server, action) {
+  const tick = (item, choice) => choose(item, choice, 'menuitemradio')
+  async function choose(server, action, role = 'menuitem') {
     await app.panel.getByRole('button', { name: `More for ${server}`, exact: true }).click()
-    await app.page.getByRole('menuitem', { name: action }).click()
+    await app.page.getByRole(role, { name: action }).click()
   }
 
   test('paste a README snippet, answer its placeholders, see it connect, mute a tool', async () => {
@@ -129,6 +131,84 @@ onHosts('the MCP tab', { hosts: [OLD_HOST] }, (world) => {
     await button('Restore').click()
     await eventually(() => assert.equal(patch(), stock))
     assert.deepEqual(app.errors, [])
+  })
+
+  test('try a tool, read the log, see a change, and set asking and read only', async () => {
+    await world.call('mcp.save', { name: 'db', ...quirkyServer() })
+    await world.call('mcp.restart', { name: 'db' })
+    await app.openPanel('MCP')
+    await row('db')
+      .getByRole('button', { name: /^Tools: \d+/ })
+      .click()
+    await row('db/drop').last().getByText('Asks first').waitFor()
+    await app.panel.getByRole('button', { name: 'Try it: drop' }).click()
+    await app.dialog.getByLabel('table').fill('007')
+    await app.dialog.getByLabel('rows').fill('3')
+    await button('Run').click()
+    await app.dialog.getByText('drop {"table":"007","rows":3}').waitFor()
+    await app.shoot('mcp-try')
+    assert.deepEqual(await app.accessibilityFaults(), [])
+    await app.page.keyboard.press('Escape')
+
+    await choose('db', 'Log and calls')
+    await world.reply('mcp.call', { name: 'db', tool: 'fail' })
+    await app.dialog.locator('pre').getByText('the disk is full').waitFor()
+    await app.shoot('mcp-log')
+    assert.deepEqual(await app.accessibilityFaults(), [])
+    await app.page.keyboard.press('Escape')
+
+    await world.call('mcp.call', { name: 'db', tool: 'grow' })
+    await row('db').getByRole('button', { name: 'Its tools have changed' }).click()
+    await row('db').getByText('+sprout').waitFor()
+    await app.shoot('mcp-changed')
+    await row('db').getByRole('button', { name: 'I have seen it' }).click()
+    await tick('db/drop', 'Run without asking')
+    await row('db').getByText('Asks first').waitFor({ state: 'detached' })
+    await tick('db', 'Read only')
+    await row('db').getByText('7 off').waitFor()
+  })
+
+  test('a server that is added with the form can be allowed whole, and signed in to', async (t) => {
+    const server = await serveWeb({ signIn: true })
+    t.after(server.close)
+    await app.panel.getByRole('button', { name: 'Add server' }).click()
+    await button('Fill in a form').click()
+    await app.dialog.getByLabel('Name', { exact: true }).fill('cloud')
+    await app.dialog.getByLabel('Type').selectOption('streamable-http')
+    await app.dialog.getByLabel('URL').fill(server.url)
+    await button('Add a header').click()
+    await app.dialog.getByLabel('Headers: name 1').fill('X-Team')
+    await app.dialog.getByLabel('Headers: value 1').fill('blue')
+    await app.dialog.getByLabel('Secrecy of Headers 1').selectOption('plain')
+    await app.dialog.getByLabel('Run all its tools without asking').check()
+    await button('Save').click()
+    await row('cloud').getByRole('button', { name: 'Sign in' }).click()
+    const link = await app.dialog.getByRole('link', { name: /^Open the sign-in page/ }).getAttribute('href')
+    await app.shoot('mcp-sign-in')
+    await fetch(link)
+    await app.dialog.waitFor({ state: 'detached' })
+    await row('cloud').getByText('Connected', { exact: true }).waitFor()
+    const { approval, definition } = await card(world, 'cloud')
+    assert.deepEqual([approval, definition.headers], ['allow', { 'X-Team': 'blue' }])
+    await choose('cloud', 'Sign out')
+    await row('cloud').getByRole('button', { name: 'Sign in' }).waitFor()
+  })
+
+  test('a scene makes a server read-only with one click, and has a tool ask', async () => {
+    await world.call('scene.save', { name: 'look', mcp: [{ name: 'db' }] })
+    await (await app.openPanel('Scenes')).getByRole('button', { name: 'More for look' }).click()
+    await app.page.getByRole('menuitem', { name: 'Edit' }).click()
+    await button('Tools and note of db').click()
+    await button('Read only').click()
+    await app.dialog.getByLabel('Ask before…').selectOption('db/hello')
+    await app.shoot('scene-server')
+    await button('Save').click()
+    await app.dialog.waitFor({ state: 'detached' })
+    const [{ mcp, overrides }] = (await world.call('scene.list')).items
+    assert.deepEqual(
+      [mcp[0].tools.map(({ name }) => name), overrides],
+      [['hello', 'sprout'], { 'mcp-approval': { 'db/hello': 'off' } }],
+    )
   })
 
   test('it speaks Chinese, causes included', async () => {

@@ -35,6 +35,9 @@ impl Host for User {
         if task == "consent.policy" {
             return Ok(serde_json::json!({"neverAsks": has_full_access, "sandbox": "danger-full-access"}));
         }
+        if answer == "unavailable" {
+            return Ok(answer.into());
+        }
         assert_eq!(task, if has_full_access { "consent.question" } else { "consent.ask" });
         self.cards.borrow_mut().push(args["en"].as_str().or(args["question"][0].as_str()).unwrap().to_owned());
         Ok(match answer {

@@ -191,7 +191,7 @@ export const strings = defineStrings({
   cwd: ['Working folder', '工作目录'],
   envFile: ['File of variables (.env)', '变量文件（.env）'],
   callTimeout: ['Call time-out (ms)', '调用超时（毫秒）'],
-  instructionLimit: ['Limit on its instructions (bytes)', '使用说明的上限（字节）'],
+  instructionLimit: ['Instruction limit (bytes)', '使用说明的上限（字节）'],
   failOnStartup: ['Give up if the first connection fails', '首次连接失败就放弃'],
   failOnStartupHint: ['In a patch file this can keep DSH from starting.', '在补丁文件中，这可能导致 DSH 无法启动。'],
   reconnect: ['Reconnect by itself', '自动重连'],

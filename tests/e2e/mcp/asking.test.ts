@@ -42,9 +42,10 @@ onHosts('asking before a tool runs', { hosts: EVERY_HOST }, (world) => {
 
   test("a subagent's question goes to its root conversation", async () => {
     await world.call('persona.save', { name: 'helper', description: 'Helps.', body: 'Help.' })
+    await world.call('switch.set', { kind: 'persona', ids: ['helper'], state: 'on' })
     const session = await world.conversation()
     const delegate = toolCall('subagent_manager_run', { agent: 'helper', task: DROP })
-    const { questions } = await world.host.turn(session, delegate, { choose: 'Allow once' })
+    const { questions } = await world.host.turn(session, delegate, { approve: true, choose: 'Allow once' })
     assert.deepEqual(questions, ['Run "drop" of db? · table: "users"'])
     const last = (await world.call('mcp.log', { name: 'db' })).calls.at(-1)
     assert.ok(last.tool === 'drop' && last.session !== session, JSON.stringify(last))

@@ -79,7 +79,7 @@ const EDITS = [
   () => ['mcp.save', { toolCallTimeoutMs: 5 }, (it) => (it.config.toolCallTimeoutMs = 5), /^$/],
   () => ['mcp.disableRow', { disabled: true }, (it) => (it.disabled = true), /^$/],
   () => ['mcp.rename', { to: 'new' }, (it) => (it.config.serverName = 'new'), /^target$/],
-  () => ['mcp.move', { to: 'profile' }, null, /^(?![^]*(CWD-[pq]|# (in [pq]|between|end|shared|顶部)))/],
+  () => ['mcp.move', { to: 'profile' }, null, /^(?![^]*(CWD-[pq]|# (in [pq]|end|shared|顶部)))/],
 ]
 
 test("an edit changes no other byte, and the host's parser reads what was meant", async (t) => {
@@ -121,6 +121,10 @@ test("an edit changes no other byte, and the host's parser reads what was meant"
     if (moved) assert.deepEqual(rowsIn(profile), moved, story)
     const { removed, added } = difference(old, now)
     assert.match(removed, removable, story)
+    // The comment right above a row goes with it, and no other.
+    const between = (text) => text.split('# between').length - 1
+    if (moved) assert.equal(between(now) + between(readFileSync(profile, 'utf8')), between(old), story)
+    if (moved) assert.doesNotMatch(removed, /CWD-target[^]*# between/, story)
     if (moved) assert.match(added, /^(\[\])?$/, story)
     assert.equal(/(?<!\r)\n/.test(now), /(?<!\r)\n/.test(old), story)
   }

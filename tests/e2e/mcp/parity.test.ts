@@ -45,8 +45,10 @@ function compare(world, imageCount: number) {
       [...SCRIPT, ...(world.version === OLD_HOST ? [] : RESOURCES)].join('\n'),
     )
     const { body, system } = world.model.of(session).at(-1)
-    const images = JSON.stringify(body.messages).match(/iVBOR[\w+/=]+/g) ?? []
-    return { tools: body.tools, system: system.replaceAll(session, ''), results, images }
+    const images = JSON.stringify(body.messages).match(/\{"type":"image[^}]*\}/g) ?? []
+    // The host's client puts the keys of a listed resource in an order of its own.
+    const lists = results.splice(SCRIPT.length, 2).map((text) => JSON.parse(text.slice(text.indexOf('{'))))
+    return { tools: body.tools, system: system.replaceAll(session, ''), results, lists, images }
   }
 
   test('gives the model the same tools, instructions, results and resources through either client', async () => {

@@ -11,7 +11,7 @@ mod layers;
 mod locks;
 mod log;
 mod processes;
-mod releases;
+pub mod releases;
 
 pub mod stand_in;
 mod store;

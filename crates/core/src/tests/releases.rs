@@ -27,6 +27,10 @@ fn open_copy(release: &Path) -> TestRoom {
     t
 }
 
+pub fn open_first() -> TestRoom {
+    open_copy(&fixtures().join("0.1.0"))
+}
+
 /// A sequence of `[op, args, reply]`.
 fn recorded_calls(release: &Path) -> Vec<(String, Value, Value)> {
     serde_json::from_slice(&std::fs::read(release.join("replies.json")).unwrap()).unwrap()

@@ -128,16 +128,9 @@ impl Web {
         error!(McpHttp, "The server answered HTTP {status}. {en}{body}", "服务器返回 HTTP {status}。{zh}{body}")
     }
 
-    /// It goes by what arrives, whatever length the server has announced.
-    async fn body(&self, mut response: Response, most: usize) -> Result<Vec<u8>> {
-        let mut body = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(|cause| broken_off(&self.line, &cause))? {
-            body.extend(chunk);
-            if body.len() > most {
-                return Err(wire::too_large());
-            }
-        }
-        Ok(body)
+    async fn body(&self, response: Response, most: usize) -> Result<Vec<u8>> {
+        let body = first_bytes(response, most).await.map_err(|cause| broken_off(&self.line, &cause))?;
+        if body.len() > most { Err(wire::too_large()) } else { Ok(body) }
     }
 
     pub fn events(&self, response: Response) -> Events {
@@ -168,6 +161,17 @@ impl Web {
         let request = session.iter().fold(request, |request, id| request.header(SESSION, *id));
         self.send(request.headers(headers.into_iter().collect())).await.map_err(StreamableHttpError::Client)
     }
+}
+
+/// It stops reading once it has more than `most`, whatever length the server has announced.
+pub async fn first_bytes(mut response: Response, most: usize) -> reqwest::Result<Vec<u8>> {
+    let mut body = Vec::new();
+    while body.len() <= most
+        && let Some(chunk) = response.chunk().await?
+    {
+        body.extend(chunk);
+    }
+    Ok(body)
 }
 
 pub fn is_event_stream(response: &Response) -> bool {

@@ -83,7 +83,7 @@ impl Line {
     /// Adds what the server has printed on this connection since a position in its log.
     pub fn with_output(&self, since: usize, Error { code, message }: Error) -> Error {
         let (tail, Text { en, zh }) = (self.target.log.tail(since.max(self.start)), &message);
-        let told = (!tail.is_empty()).then(|| text!("{en} Its last output:\n{tail}", "{zh}最后的输出：\n{tail}"));
+        let told = (!tail.is_empty()).then(|| text!("{en}\nIts last output:\n{tail}", "{zh}\n最后的输出：\n{tail}"));
         Error { code, message: told.unwrap_or(message) }
     }
 }

@@ -11,6 +11,7 @@ use super::{Target, http};
 use crate::prelude::*;
 
 const PREFIX: &str = "oauth/";
+const REQUEST_LIMIT: Duration = Duration::from_secs(30);
 const CLIENT_NAME: &str = "Toolroom for DeepSeek Harness";
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -84,7 +85,7 @@ async fn manager(target: &Target) -> Result<AuthorizationManager, AuthError> {
     let url = &target.launch.definition.url;
     let mut manager = AuthorizationManager::new_allowing_private_addresses(url).await?;
     // It carries none of the server's headers, as it talks to other sites too.
-    manager.with_client(http::builder(&target.room.home, url).timeout(Duration::from_secs(30)).build()?)?;
+    manager.with_client(http::builder(&target.room.home, url).timeout(REQUEST_LIMIT).build()?)?;
     // Many services do not say who issued their metadata.
     manager.set_allow_missing_issuer(true);
     Ok(manager)
@@ -133,11 +134,24 @@ impl Tokens {
     }
 }
 
+/// In the protocol of 2025-03-26 a server signs users in itself, and may name an issuer further down its own site.
+async fn own_metadata(target: &Target) -> Option<AuthorizationMetadata> {
+    let url = &target.launch.definition.url;
+    let address = url::Url::parse(url).ok()?.join("/.well-known/oauth-authorization-server").ok()?;
+    let client = http::builder(&target.room.home, url).timeout(REQUEST_LIMIT).build().ok()?;
+    let body = http::first_bytes(client.get(address.clone()).send().await.ok()?, 1 << 20).await.ok()?;
+    let metadata: AuthorizationMetadata = serde_json::from_slice(&body).ok()?;
+    (url::Url::parse(metadata.issuer.as_ref()?).ok()?.origin() == address.origin()).then_some(metadata)
+}
+
 /// Finds the authorisation server, registers with it if need be, and makes the link for the user.
 pub async fn begin(target: &Arc<Target>, redirect_uri: String) -> Result<AuthorizationSession, AuthError> {
     let (definition, mut manager) = (&target.launch.definition, manager(target).await?);
     let challenge = target.room.shared::<Challenges>().0.lock().get(&definition.url).cloned();
-    let metadata = manager.resolve_metadata_from_challenge(challenge.as_deref()).await?.metadata;
+    let metadata = match manager.resolve_metadata_from_challenge(challenge.as_deref()).await {
+        Err(mismatch @ AuthError::AuthorizationServerMismatch { .. }) => own_metadata(target).await.ok_or(mismatch)?,
+        resolved => resolved?.metadata,
+    };
     manager.set_metadata(metadata.clone());
 
     // More scopes come on top of those that the user has granted before.

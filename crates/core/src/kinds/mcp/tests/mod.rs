@@ -1,3 +1,4 @@
+mod asking;
 mod probing;
 mod rows;
 mod secrecy;

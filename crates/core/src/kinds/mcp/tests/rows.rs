@@ -250,3 +250,35 @@ fn a_row_that_would_stop_the_boot_is_not_enabled() {
     assert_eq!(t.err("mcp.disableRow", json!({"name": "code", "disabled": false})).code, "patch.invalid");
     assert_eq!(t.read(HOME), rows);
 }
+
+#[test]
+fn comments_stay_with_what_they_are_about() {
+    let rows = "# mine
+
+# about wiki
+- insert:
+    - id: wiki
+      name: '@deepseek-ai/dsh-mcp-client'
+      disabled: true # for now
+      config:
+        serverName: wiki
+        transport: stdio
+        command: wiki-mcp
+        args:
+          - --fast # quick
+          - --safe # careful
+        env:
+          LOG_LEVEL: info # chatty
+";
+    let t = with_rows();
+    t.write(HOME, rows);
+    t.ok("mcp.save", json!({"name": "wiki", "args": ["--new", "--safe"], "env": {"LOG": "info"}}));
+    t.ok("mcp.save", json!({"name": "wiki", "args": ["--safe", "--last"]}));
+    t.ok("mcp.disableRow", json!({"name": "wiki", "disabled": false}));
+    t.ok("mcp.move", json!({"name": "wiki", "to": "profile"}));
+    let moved = t.read(PROFILE);
+    for kept in ["# about wiki\n- insert:", "# for now", "- --safe # careful", "LOG: info # chatty"] {
+        assert!(moved.contains(kept), "{kept} in {moved}");
+    }
+    assert!(t.read(HOME).starts_with("# mine") && !t.read(HOME).contains("wiki"));
+}

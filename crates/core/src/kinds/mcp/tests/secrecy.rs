@@ -173,3 +173,51 @@ fn an_answer_stays_secret_through_an_edit_and_in_a_pack() {
     assert_eq!(files_with(&t, "PLANTED"), ["secrets.json"]);
     assert_eq!(config(&t, "s")["args"], json!(["PLANTED"]));
 }
+
+#[test]
+fn harmless_values_start_plain_and_any_can_be_marked() {
+    let t = TestRoom::new();
+    let env = json!({"LOG_LEVEL": "info", "DB_PATH": "/data/app.db", "OTHER": "PLANTED0", "REGION": "north"});
+    let args = ["-u", "me", "-p", "PLANTED1", "--header=X-Key:PLANTED2", "PLANTED3"];
+    let marks = json!({"arg.5": true, "env.REGION": false});
+    t.ok("mcp.save", json!({"name": "s", "command": "a", "args": args, "env": env, "isSecret": marks}));
+    let shown = json!({"LOG_LEVEL": "info", "DB_PATH": "/data/app.db", "OTHER": MASK, "REGION": "north"});
+    assert_eq!(row(&t, "s")["definition"]["env"], shown);
+    assert!(!t.ok("mcp.export", json!({})).to_string().contains("PLANTED"));
+    assert_eq!((&config(&t, "s")["args"], files_with(&t, "PLANTED")), (&json!(args), vec!["secrets.json".to_owned()]));
+    // Marking would otherwise be a way to read a secret.
+    assert_eq!(t.err("mcp.save", json!({"name": "s", "isSecret": {"env.OTHER": false}})).code, "mcp.masked");
+
+    t.ok("mcp.save", json!({"name": "p", "command": "typo", "env": {"LOG_LEVEL": "info"}}));
+    t.ok("mcp.save", json!({"name": "p", "command": "right"}));
+    assert_eq!(config(&t, "p")["env"]["LOG_LEVEL"], "info");
+}
+
+#[test]
+fn a_call_of_the_bridge_is_made_directly_and_only_a_patch_file_needs_it() {
+    let t = TestRoom::new();
+    let args = ["-y", "mcp-remote", "https://a.example/sse", "--header", "Authorization:${AUTH}"];
+    let pasted = json!({"mcpServers": {"s": {"command": "npx", "args": args, "env": {"AUTH": "Bearer PLANTED"}}}});
+    t.ok("mcp.import", json!({"text": pasted.to_string()}));
+    let direct = config(&t, "s");
+    assert_eq!([&direct["transport"], &direct["headers"]["Authorization"]], ["sse", "Bearer PLANTED"], "{direct}");
+    t.ok("mcp.move", json!({"name": "s", "to": "home"}));
+    assert!(t.read("dsh/cordis.patch.yml").contains("mcp-remote"));
+}
+
+#[test]
+fn a_pasted_server_keeps_its_client_and_its_start_time_out() {
+    let t = TestRoom::new();
+    let oauth = json!({"clientId": "mine", "clientSecret": "PLANTED", "callbackPort": 8123});
+    t.ok(
+        "mcp.import",
+        json!({"text": json!({"mcpServers": {"s": {"url": "https://a.example", "oauth": oauth}}}).to_string()}),
+    );
+    let shown = row(&t, "s")["definition"].clone();
+    assert_eq!(
+        json!([shown["oauthClientId"], shown["oauthClientSecret"], shown["oauthCallbackPort"]]),
+        json!(["mine", MASK, 8123])
+    );
+    t.ok("mcp.import", json!({"text": "[mcp_servers.slow]\ncommand = 'node'\nstartup_timeout_sec = 180"}));
+    assert_eq!(row(&t, "slow")["definition"]["startupTimeoutMs"], 180_000);
+}

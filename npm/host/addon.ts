@@ -14,6 +14,8 @@ export interface AskedTask {
 export interface NativeCore {
   readonly dataDir: string
   call(request: Buffer[], caller: string): Promise<Buffer | AskedTask>
+  relay(request: string, ticket: number): Promise<string>
+  cancelRelay(ticket: number): void
   check(op: string, args: string): boolean
   answer(ticket: number, outcome: string): Promise<Buffer | AskedTask>
   close(): void

@@ -1,5 +1,7 @@
 // The shim's handle on the Rust core: it sends operations in, and carries out the tasks that come back.
-import type { Args, Caller, ErrorCode, Failure, Language, OpName, Reply, Tasks, Value } from '../../index.d.ts'
+import type { Args, Caller, ErrorCode, Failure, Language, OpName,   Reply,
+  ServerRequest,
+ Tasks, Value } from '../../index.d.ts'
 import { type AskedTask, explainMissingAddon, loadAddon, type NativeCore, usualDataDir } from './addon.ts'
 import type { ToolExecution } from './compat/types.ts'
 import type { PluginConfig } from './config.ts'
@@ -10,8 +12,6 @@ export interface Origin {
   signal?: AbortSignal
   /** For the shim's own calls, whose texts are otherwise in English. */
   language?: Language
-  /** The name under which one of the shim's own calls can be cancelled. */
-  job?: string
 }
 
 type Answer<Name extends keyof Tasks> = Tasks[Name]['value'] extends null ? void : Tasks[Name]['value']
@@ -33,6 +33,7 @@ export class Core {
   #native: NativeCore | undefined
   #loadFailure: unknown
   readonly #tasks = new Map<keyof Tasks, (args: never, origin: Origin) => unknown>()
+  #relays = 0
   #pageLanguage: Language = 'en'
   readonly #languageListeners = new Set<() => void>()
 
@@ -106,9 +107,31 @@ export class Core {
 
   /** Runs an operation as the shim itself. */
   async call<Op extends OpName>(op: Op, args: Args<Op>, origin?: Origin): Promise<Value<Op>> {
-    const reply = await this.reply(op, args, { actor: 'shim', language: origin?.language, job: origin?.job }, origin)
+    const reply = await this.reply(op, args, { actor: 'shim', language: origin?.language }, origin)
     if (!reply.ok) throw new OperationError(reply.error)
     return reply.value as Value<Op>
+  }
+
+  /** Passes a request to a server that the core runs. One that is down is started for it first. */
+  async relay(request: ServerRequest, signal: AbortSignal): Promise<unknown> {
+    let reply = await this.#relayOnce(request, signal)
+    if (!reply.ok && reply.error.code === 'mcp.not-connected') {
+      await this.call('mcp.connect', request)
+      reply = await this.#relayOnce(request, signal)
+    }
+    if (!reply.ok) throw new OperationError(reply.error)
+    return reply.value
+  }
+
+  async #relayOnce(request: ServerRequest, signal: AbortSignal): Promise<Reply<unknown>> {
+    signal.throwIfAborted()
+    const [native, ticket] = [this.#native!, ++this.#relays]
+    const answered = native.relay(JSON.stringify(request), ticket)
+    const cancel = (): void => native.cancelRelay(ticket)
+    signal.addEventListener('abort', cancel)
+    const json = await answered
+    signal.removeEventListener('abort', cancel)
+    return JSON.parse(json) as Reply<unknown>
   }
 
   /** Asks at once whether an earlier answer still holds. Any doubt or failure is a no. */

@@ -18,12 +18,11 @@ const CALLS = [
   { what: 'A result of 2 MB', tool: 'large', args: { bytes: 2 << 20 }, length: 2 << 20, runs: scaled(100) },
 ]
 
-/** A thread takes its name from the one that started it, so this finds those of the runtimes too. */
-function ourThreads(pid: number): number {
-  const names = readdirSync(`/proc/${pid}/task`).map((id) =>
-    readFileSync(join(`/proc/${pid}/task`, id, 'comm'), 'utf8'),
-  )
-  return names.filter((name) => /^(toolroom|tokio)/.test(name)).length
+/** How often each of our threads has been woken. A thread takes its name from the one that started it. */
+function wakeUps(pid: number): number[] {
+  const threads = readdirSync(`/proc/${pid}/task`).map((id) => readFileSync(join(`/proc/${pid}/task`, id, 'status'), 'utf8'))
+  const ours = threads.filter((status) => /^Name:\s*(toolroom|tokio)/.test(status))
+  return ours.map((status) => Number(/^voluntary_ctxt_switches:\s*(\d+)/m.exec(status)![1]))
 }
 
 async function measure(version: HostVersion): Promise<void> {
@@ -66,10 +65,14 @@ async function measure(version: HostVersion): Promise<void> {
       compare(what, own, hosted, 1)
     }
 
-    assert.ok(ourThreads(world.process.pid) > 0)
+    assert.ok(wakeUps(world.process.pid).length > 1)
     await world.call('mcp.remove', { name: 'ours' })
     await sleep(4000)
-    report({ what: 'Threads left once no server runs', value: ourThreads(world.process.pid), unit: '', atMost: 0 })
+    const before = wakeUps(world.process.pid)
+    await sleep(5000)
+    const woken = wakeUps(world.process.pid).filter((count, at) => count !== before[at])
+    report({ what: "Threads left once no server runs, the store's own included", value: before.length, unit: '', atMost: 1 })
+    report({ what: '… that wake in 5 s', value: woken.length, unit: '', atMost: 0 })
   } finally {
     await world.destroy()
   }

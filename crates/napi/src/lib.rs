@@ -14,6 +14,8 @@ use kernel::room::Toolroom;
 use napi::Env;
 use napi::bindgen_prelude::{Buffer, Object};
 use napi_derive::napi;
+use parking_lot::Mutex;
+use toolroom_core::handlers::mcp::relay::{self, Relayed};
 
 #[napi]
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -22,6 +24,7 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub struct Core {
     room: Option<Arc<Toolroom>>,
     waiting: Arc<Waiting>,
+    relayed: Arc<Mutex<HashMap<u32, Relayed>>>,
 }
 
 #[napi]
@@ -29,7 +32,7 @@ impl Core {
     #[napi(constructor, catch_unwind)]
     pub fn new(env: HashMap<String, String>) -> napi::Result<Self> {
         let home = Home::new(env.into_iter().collect()).map_err(|error| napi::Error::from_reason(error.to_string()))?;
-        Ok(Self { room: Some(toolroom_core::open(home)), waiting: Arc::default() })
+        Ok(Self { room: Some(toolroom_core::open(home)), waiting: Arc::default(), relayed: Arc::default() })
     }
 
     #[napi(getter, catch_unwind)]
@@ -46,6 +49,32 @@ impl Core {
         // A thread of its own, as an operation may wait for minutes and Node's pool is the host's to use.
         std::thread::Builder::new().name("toolroom".into()).spawn(move || exchange.run(&room, request, &caller))?;
         Ok(promise)
+    }
+
+    /// Passes a conversation's request to a running MCP server, without the thread that an operation takes. The promise
+    /// gives the reply. Until then, `ticket` can cancel it.
+    #[napi(catch_unwind)]
+    pub fn relay<'env>(&self, env: &'env Env, request: String, ticket: u32) -> napi::Result<Object<'env>> {
+        let (room, request) = (self.room()?, base::text::json::parse(request.as_bytes()));
+        let request = request.map_err(|error| napi::Error::from_reason(error.to_string()))?;
+        let ((deferred, promise), all) = (env.create_deferred()?, self.relayed.clone());
+        let done = move |outcome| {
+            let reply = kernel::ops::reply(outcome).to_string();
+            // On the JavaScript thread, and so after the ticket has been filed.
+            deferred.resolve(move |_| {
+                all.lock().remove(&ticket);
+                Ok(reply)
+            });
+        };
+        let relayed = relay::relay(room, request, done);
+        self.relayed.lock().extend(relayed.map(|relayed| (ticket, relayed)));
+        Ok(promise)
+    }
+
+    #[napi(catch_unwind)]
+    pub fn cancel_relay(&self, ticket: u32) {
+        let relayed = self.relayed.lock().remove(&ticket);
+        relayed.iter().for_each(Relayed::cancel);
     }
 
     /// Runs a check here and now, as it costs less than a trip to another thread.

@@ -1,5 +1,4 @@
 // What the servers that the core runs have, as things that the host can register.
-import { randomUUID } from 'node:crypto'
 import type { JsonValue, MountKey, ServerMethod, ToolResult, WantedServer } from '../../../index.d.ts'
 import { toolDefiner } from '../compat/mcp-results.ts'
 import type { Context, ResourceProvider, ToolDefinition, ToolExecution } from '../compat/types.ts'
@@ -49,16 +48,7 @@ export class Offers {
     this.#held.clear()
   }
 
-  async #ask<Result>(key: MountKey, method: ServerMethod, params: object, exec: ToolExecution): Promise<Result> {
-    const [{ agent, signal }, job] = [exec, randomUUID()]
-    const cancel = (): void => void this.#core.reply('job.cancel', { id: job }, { actor: 'shim' })
-    signal.throwIfAborted()
-    signal.addEventListener('abort', cancel)
-    try {
-      const request = { key, session: agent?.id, method, params: params as JsonValue }
-      return (await this.#core.call('mcp.invoke', request, { job })) as Result
-    } finally {
-      signal.removeEventListener('abort', cancel)
-    }
+  #ask<Result>(key: MountKey, method: ServerMethod, params: object, { agent, signal }: ToolExecution): Promise<Result> {
+    return this.#core.relay({ key, session: agent?.id, method, params: params as JsonValue }, signal) as Promise<Result>
   }
 }

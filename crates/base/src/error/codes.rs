@@ -40,6 +40,7 @@ codes! {
     McpNeedsFile = "mcp.needs-file", McpNeedsValue = "mcp.needs-value", McpNeedsVariable = "mcp.needs-variable",
     McpNeedsWorkspace = "mcp.needs-workspace", McpNoFolder = "mcp.no-folder", McpNoHints = "mcp.no-hints", McpRefused = "mcp.refused",
     McpNoRow = "mcp.no-row",
+    McpNotConnected = "mcp.not-connected",
     McpNotFound = "mcp.not-found", McpNotRunnable = "mcp.not-runnable", McpOff = "mcp.off",
     McpPatchOnly = "mcp.patch-only", McpProtocol = "mcp.protocol", McpReadOnly = "mcp.read-only",
     McpSecretsAgain = "mcp.secrets-again", McpSignIn = "mcp.sign-in", McpStoreOnly = "mcp.store-only",

@@ -20,9 +20,13 @@ pub fn locate(user_env: &Env, command: &str) -> Option<PathBuf> {
 /// A command whose child stands for all that it starts: a launcher's program is killed with the launcher.
 pub fn tree(program: &Path, prepare: impl FnOnce(&mut tokio::process::Command)) -> CommandWrap {
     let mut command = CommandWrap::with_new(program, prepare);
-    // A session of its own also keeps it from prompting on DSH's terminal.
+    // A session of its own keeps it from prompting on DSH's terminal. That takes a fork of the whole host, which a
+    // mere group does not.
     #[cfg(unix)]
-    command.wrap(process_wrap::tokio::ProcessSession);
+    match std::fs::File::open("/dev/tty") {
+        Ok(_) => command.wrap(process_wrap::tokio::ProcessSession),
+        Err(_) => command.wrap(process_wrap::tokio::ProcessGroup::leader()),
+    };
     #[cfg(windows)]
     {
         const CREATE_NO_WINDOW: u32 = 0x0800_0000;

@@ -5,18 +5,23 @@ use std::time::Instant;
 
 use super::catalog::{self, Entry};
 use super::client::log::{self, ServerLog};
-use super::client::{self, Link, Target};
+use super::client::{self, Target};
 use super::live::{self, MountKey};
-use super::runner::{Phase, Runner};
+use super::relay::{Method, ServerRequest, relay_and_wait};
+use super::runner::Phase;
 use super::seen::{self, KnownTool, Offer};
 use super::{approval, pool, running, tool_decision};
 use crate::prelude::*;
 
 /// A server that is down is started afresh for the request, which has then not been sent before.
-fn connected(call: &Call, key: &MountKey) -> Result<(Arc<Runner>, Link)> {
+pub fn connect(call: &Call, ServerRequest { key, .. }: ServerRequest) -> Result<()> {
+    ensure_connected(call, &key)
+}
+
+fn ensure_connected(call: &Call, key: &MountKey) -> Result<()> {
     let found = pool::get(call.room, key);
     let runner = match found.as_ref().map(|runner| (runner, runner.phase.lock().clone())) {
-        Some((runner, Phase::Up(link))) if link.is_open() => return Ok((runner.clone(), link)),
+        Some((_, Phase::Up(link))) if link.is_open() => return Ok(()),
         Some((runner, Phase::Starting)) => runner.clone(),
         Some((runner, Phase::Down(cause))) if runner.shown.reconnect.enabled == Some(false) => return Err(cause),
         _ => {
@@ -28,7 +33,7 @@ fn connected(call: &Call, key: &MountKey) -> Result<(Arc<Runner>, Link)> {
     pool::until_started(call.room, &runner, Instant::now() + pool::START_WAIT);
     let (phase, name) = (runner.phase.lock().clone(), &key.name);
     match phase {
-        Phase::Up(link) => Ok((runner, link)),
+        Phase::Up(_) => Ok(()),
         Phase::Down(cause) => Err(cause),
         Phase::Starting => {
             fail!(McpTimeout, "\"{name}\" is still starting. Try again shortly.", "“{name}”仍在启动，请稍后重试。")
@@ -36,61 +41,27 @@ fn connected(call: &Call, key: &MountKey) -> Result<(Arc<Runner>, Link)> {
     }
 }
 
-#[derive(Clone, Copy, Deserialize, TS)]
-#[ts(rename = "ServerMethod")]
-enum Method {
-    #[serde(rename = "tools/call")]
-    Call,
-    #[serde(rename = "resources/list")]
-    Resources,
-    #[serde(rename = "resources/templates/list")]
-    Templates,
-    #[serde(rename = "resources/read")]
-    Read,
-}
-
-#[derive(Deserialize, TS)]
-#[ts(optional_fields)]
-pub struct ServerRequest {
-    key: MountKey,
-    session: Option<String>,
-    method: Method,
-    params: Value,
-}
-
-/// For a conversation, whose plan has already decided that it may.
-pub fn invoke(call: &Call, ServerRequest { key, session, method, params }: ServerRequest) -> Result<Value> {
-    let method = match method {
-        Method::Call => "tools/call",
-        Method::Resources => "resources/list",
-        Method::Templates => "resources/templates/list",
-        Method::Read => "resources/read",
-    };
-    let (runner, link) = connected(call, &key)?;
-    pool::ask(call, &runner, link, method, params, session)
-}
-
 /// Through the process that conversations use if there is one, else through one that lasts for this request.
 fn request(
     call: &Call,
     entry: &Entry,
     at: &Resolver,
-    method: &'static str,
+    method: Method,
     params: Value,
     admit: impl Fn(&Offer) -> Result<()>,
 ) -> Result<Value> {
     let (key, session) =
         (MountKey { name: entry.name.clone(), workspace: entry.workspace(at) }, call.caller.session.clone());
     if pool::get(call.room, &key).is_some_and(|runner| runner.version == entry.version()) {
-        let (runner, link) = connected(call, &key)?;
+        ensure_connected(call, &key)?;
         admit(&live::mount(call.room, entry, at).map(|mount| mount.offer).unwrap_or_default())?;
-        return pool::ask(call, &runner, link, method, params, session);
+        return relay_and_wait(call, ServerRequest { key, session, method, params });
     }
     let target = Target::new(call.room, &entry.name, running::launch(call, entry, at.folder.as_deref())?);
     client::once(call, &target, entry.shown.startup_limit(), async |link, offer| {
         let _ = seen::put(call.room, &entry.name, &entry.shown, &offer);
         admit(&offer)?;
-        link.ask(method, params, session).await
+        ServerRequest { key, session, method, params }.over(&link).await
     })
 }
 
@@ -150,7 +121,7 @@ pub fn call_tool(call: &Call, ServerToolCall { name, tool, arguments, layer }: S
         (Some(_), None) => Ok(()),
     };
     let params = json!({ "name": tool, "arguments": arguments.unwrap_or_default() });
-    Ok(serde_json::from_value(request(call, &entry, &at, "tools/call", params, admit)?)?)
+    Ok(serde_json::from_value(request(call, &entry, &at, Method::Call, params, admit)?)?)
 }
 
 fn hold_to_agent(view: &View, session: &str, entry: &Entry, at: &Resolver, tool: &KnownTool) -> Result<()> {
@@ -190,7 +161,7 @@ pub fn prompt(
 ) -> Result<PromptFilled> {
     let (entry, at) = reach(call, &name, layer)?;
     let params = json!({ "name": prompt, "arguments": arguments.unwrap_or_default() });
-    let result = request(call, &entry, &at, "prompts/get", params, |_| Ok(()))?;
+    let result = request(call, &entry, &at, Method::Prompt, params, |_| Ok(()))?;
     let contents = result["messages"].as_array().into_iter().flatten().map(|message| &message["content"]);
     let texts: Vec<_> = contents.filter_map(|it| it["text"].as_str().or(it["resource"]["text"].as_str())).collect();
     Ok(PromptFilled { text: texts.join("\n\n") })

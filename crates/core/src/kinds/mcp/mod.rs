@@ -24,6 +24,7 @@ pub mod pasting;
 pub mod patch;
 mod placeholder;
 mod pool;
+pub mod relay;
 mod runner;
 pub mod sign_in;
 
@@ -111,7 +112,7 @@ pub fn ops() -> Vec<Op> {
         Op::task("mcp.start", "Starts the servers that a conversation wants, and waits for them.", running::start)
             .internal(),
         Op::task("mcp.offer", "Gives the tools and instructions of a running server.", running::offer).internal(),
-        Op::task("mcp.invoke", "Passes a conversation's request on to a server.", calling::invoke).internal(),
+        Op::task("mcp.connect", "Starts the server of a request that found it down.", calling::connect).internal(),
         Op::task("mcp.watch", "Waits until a running server's card would look different.", pool::watch).internal(),
         Op::task("mcp.review", "Stops the servers that nobody wants, and restarts edited ones.", running::review)
             .internal(),

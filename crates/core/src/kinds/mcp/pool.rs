@@ -2,11 +2,10 @@
 
 use parking_lot::Condvar;
 use std::sync::atomic::Ordering;
-use std::sync::mpsc;
 use std::time::Instant;
 
 use super::catalog::Entry;
-use super::client::{self, Link, POLL, Target, oauth};
+use super::client::{self, Target, oauth};
 use super::live::{self, Mount, MountKey, Status};
 use super::runner::{News, Phase, Runner};
 use super::seen;
@@ -184,42 +183,15 @@ pub fn note_use(room: &Toolroom, keys: &[MountKey]) {
     }
 }
 
-/// Has a connection's own thread make a request, and waits for it. Cancelling the call cancels the request.
-pub fn ask(
-    call: &Call,
-    runner: &Runner,
-    link: Link,
-    method: &'static str,
-    params: Value,
-    session: Option<String>,
-) -> Result<Value> {
-    let (sender, answer) = mpsc::channel();
-    let asking = link.runtime.clone().spawn(async move { drop(sender.send(link.ask(method, params, session).await)) });
-    *runner.last_used.lock() = Instant::now();
-    let outcome = loop {
-        match answer.recv_timeout(POLL) {
-            Ok(outcome) => break outcome,
-            Err(mpsc::RecvTimeoutError::Timeout) if call.is_cancelled() => {
-                asking.abort();
-                return Err(client::cancellation());
-            }
-            Err(mpsc::RecvTimeoutError::Timeout) => {}
-            Err(mpsc::RecvTimeoutError::Disconnected) => match runner.phase.lock().clone() {
-                Phase::Down(cause) => return Err(cause),
-                _ => fail!(McpExited, "The server was stopped during the call.", "服务器在调用期间被停止。"),
-            },
-        }
-    };
-    // The card shows why the last call failed, until one succeeds.
-    if outcome.is_err() || live::has_cause(call.room, &runner.key) {
-        let cause = outcome.as_ref().err().cloned();
-        amend(call.room, runner, |mount| {
+/// A call has ended. The card shows why the last one failed, until one succeeds.
+pub fn note_outcome(room: &Toolroom, runner: &Runner, failure: Option<&Error>) {
+    if failure.is_some() || live::has_cause(room, &runner.key) {
+        amend(room, runner, |mount| {
             if mount.status == Status::Running {
-                mount.cause = cause;
+                mount.cause = failure.cloned();
             }
         });
     }
-    outcome
 }
 
 #[derive(Deserialize, TS)]

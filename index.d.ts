@@ -19,9 +19,7 @@ export interface Operations {
   'bin.purge': { args: BinPurge; value: Receipt }
   /** Brings an entry back from the recycle bin. It never overwrites. */
   'bin.restore': { args: BinRestore; value: Receipt }
-  /** Moves servers to on demand until a conversation's budgets hold. */
-  'budget.apply': { args: BudgetApply; value: null }
-  /** Sets or lifts a layer's budget for MCP servers, and applies it. */
+  /** Sets a layer's allowance of tokens for tools, skills and personas. */
   'budget.set': { args: BudgetSet; value: Receipt }
   /** Returns what the scene chip shows, or null while it is switched off. */
   'chat.chip': { args: InLayer; value: ChipInfo | null }
@@ -131,6 +129,8 @@ export interface Operations {
   'mcp.archive': { args: ServerArchive; value: Receipt }
   /** Calls one of a server's tools. It needs no running DSH. */
   'mcp.call': { args: ServerToolCall; value: ToolResult }
+  /** Starts the server of a request that found it down. */
+  'mcp.connect': { args: ServerRequest; value: null }
   /** Looks for the reason why a row failed to start. */
   'mcp.diagnose': { args: NameArgs; value: boolean }
   /** Stops the host from running a row, or lets it again. */
@@ -143,8 +143,6 @@ export interface Operations {
   'mcp.hostRows': { args: HostRows; value: null }
   /** Adds servers from pasted text, and skips names that exist. */
   'mcp.import': { args: ServerImport; value: ServersImported }
-  /** Passes a conversation's request on to a server. */
-  'mcp.invoke': { args: ServerRequest; value: JsonValue }
   /** Lists the servers with their states in a layer and their live status. */
   'mcp.list': { args: ServerList; value: ServerPage }
   /** Gives what a server has printed and its recent calls, masked. */
@@ -231,6 +229,8 @@ export interface Operations {
   'modelToolSet.remove': { args: NameArgs; value: Receipt }
   /** Saves a set of model tools under a name. */
   'modelToolSet.save': { args: ToolSetSave; value: Receipt }
+  /** Loads what the allowance held back, as the model calls it by name. */
+  'onDemand.fetch': { args: CalledByName; value: boolean }
   /** Finds and loads tools and skills for the calling conversation. */
   'onDemand.search': { args: ToolSearch; value: string }
   /** Lists every operation with its TypeScript types. */
@@ -421,10 +421,12 @@ export interface Operations {
   'switch.block': { args: SwitchBlock; value: Receipt }
   /** Lists a kind's items with their states in a layer. */
   'switch.list': { args: SwitchList; value: Page<SwitchRow> }
-  /** Switches items on, off or on demand in a layer, or lets them inherit. */
+  /** Switches items on, off, on demand or always loaded in a layer, or lets them inherit. */
   'switch.set': { args: SwitchSet; value: Receipt }
   /** Counts a use of a tool, a skill or a persona. */
   'usage.record': { args: ToolUse; value: null }
+  /** Records what the provider reported of a request. */
+  'usage.request': { args: ReportedUsage; value: null }
 }
 
 /** What the core asks of the live host, through the shim. */
@@ -515,6 +517,8 @@ export type AgentFacts = {
 
 export type AgentPresetFile = { id: string; yaml: string }
 
+export type Allowance = 'unlimited' | number
+
 export type AppendEvents = { header: NewSession; events: Array<JsonValue> }
 
 export type ApprovalPolicy = {
@@ -583,29 +587,36 @@ export type BinRow = {
   files: number
 }
 
-export type BudgetApply = { session: string }
-
 export type BudgetSet = {
   layer?: LayerRef
   /**
-   * For the schemas of the MCP tools that are on. `null` lifts it; what it moved stays on demand.
+   * `null` inherits, in the end 8,000. `"unlimited"` sends everything.
    */
-  tokens: number | null
+  tokens: Allowance | null
 }
 
 export type BudgetState = {
-  tokens: number | null
+  tokens: Allowance
+  /**
+   * `null` for the usual allowance.
+   */
   setIn: LayerId | null
   /**
-   * A lock keeps it from moving anything.
+   * It was set in the first release, and counts MCP tools alone.
    */
-  isPaused: boolean
+  isForToolsOnly: boolean
   spent: number
   /**
-   * The servers that it moved and that are still on demand.
+   * Memories, prompts, notes, and what is always loaded or was loaded by a search.
+   */
+  onTop: number
+  /**
+   * The servers that it keeps on demand, wholly or in part.
    */
   moved: Array<string>
 }
+
+export type CalledByName = { session: string; tool: string; arguments: JsonValue }
 
 export type Caller = {
   actor: Actor
@@ -799,19 +810,23 @@ export type ContextCosts = { layer?: LayerRef; kind: Kind }
 export type ContextDue = {
   messages: Array<string>
   /**
-   * The host's instruction texts as they should enter, in the order given.
+   * The host's instruction texts as they should enter, in the order given. An empty one stays out.
    */
   instructions: Array<string>
   /**
-   * Whether the host's catalog of skills may enter.
+   * The text with which the host's catalog of skills should enter, if it may.
    */
-  admitsSkills: boolean
+  catalog: string | null
 }
 
 export type ContextItem = {
   kind: Kind
   id: string
   tokensWhenOn: number
+  /**
+   * It is on, and the allowance keeps it on demand. For a server, that holds for some of its tools.
+   */
+  isDeferred: boolean
   /**
    * It is on demand, and a search has loaded it here.
    */
@@ -860,6 +875,14 @@ export type ContextOverview = {
   messages: Array<InjectedMessage>
   advice: Array<Advice>
   budget: BudgetState
+  /**
+   * Estimated tokens that each request is spared by what is on demand.
+   */
+  saved: number
+  /**
+   * Of a conversation, as the provider reported them.
+   */
+  requests: Array<ContextRequestUsage>
 }
 
 export type ContextPart = {
@@ -885,6 +908,24 @@ export type ContextRequest = {
    * The host's own instruction texts that are about to enter the conversation.
    */
   instructions: Array<HostInstructions>
+  catalog?: HostCatalog
+  /**
+   * What the user has just said.
+   */
+  said?: string
+}
+
+export type ContextRequestUsage = {
+  /**
+   * All the tokens that were sent, of which `cached` came from the provider's cache.
+   */
+  input: number
+  cached: number
+  output: number
+  /**
+   * If it missed the cache after a change of ours, that change.
+   */
+  cause: Sentence | null
 }
 
 export type ContextSize = {
@@ -900,7 +941,14 @@ export type ContextSize = {
 
 export type ContextTotal = { layer?: LayerRef; scene?: string }
 
-export type ContextTrim = { layer?: LayerRef; kind: AdviceKind }
+export type ContextTrim = {
+  layer?: LayerRef
+  kind: AdviceKind
+  /**
+   * Follows it globally, so that later conversations gain too, and in the layer for what only that has on.
+   */
+  everywhere?: boolean
+}
 
 /**
  * A state, and who decided it.
@@ -1064,6 +1112,7 @@ export type ErrorCode =
   | 'mcp.no-hints'
   | 'mcp.refused'
   | 'mcp.no-row'
+  | 'mcp.not-connected'
   | 'mcp.not-found'
   | 'mcp.not-runnable'
   | 'mcp.off'
@@ -1295,6 +1344,20 @@ export type HoldingBack = {
   cause: string | null
 }
 
+/**
+ * The host's latest catalog of skills.
+ */
+export type HostCatalog = {
+  /**
+   * Names and descriptions.
+   */
+  entries: Array<[string, string]>
+  /**
+   * Its text, if it is about to enter the conversation.
+   */
+  entering?: string
+}
+
 export type HostChoice = { id: string; name: string }
 
 export type HostCopies = { count: number }
@@ -1522,6 +1585,10 @@ export type ItemCost = {
    */
   tokens: number
   tokensWhenOn: number
+  /**
+   * The allowance keeps it, or some of it, on demand.
+   */
+  isDeferred: boolean
   uses: number
   /**
    * In the last 30 days.
@@ -2598,6 +2665,17 @@ export type RefreshCommands = Record<symbol, never>
  */
 export type RemoveSession = { id: string; dir: string }
 
+/**
+ * In the host's terms: `inputTokens` leaves out what was read from the cache or written to it.
+ */
+export type ReportedUsage = {
+  session: string
+  inputTokens: number
+  outputTokens: number
+  cacheReadTokens?: number
+  cacheWriteTokens?: number
+}
+
 export type RestartRow = { name: string; waitMs: number }
 
 /**
@@ -2733,7 +2811,7 @@ export type SearchResults = {
 }
 
 /**
- * A message of ours that is still part of what the model reads.
+ * A message of ours, or a catalog of skills, that is still part of what the model reads.
  */
 export type SentMessage = {
   /**
@@ -2744,6 +2822,7 @@ export type SentMessage = {
    * SHA-256 of its whole text.
    */
   digest: string
+  isCatalog?: boolean
 }
 
 /**
@@ -2896,7 +2975,8 @@ export type ServerLog = {
 
 export type ServerLogLine = { at: number; text: string }
 
-export type ServerMethod = 'tools/call' | 'resources/list' | 'resources/templates/list' | 'resources/read'
+export type ServerMethod =
+  'tools/call' | 'prompts/get' | 'resources/list' | 'resources/templates/list' | 'resources/read'
 
 export type ServerMove = { name: string; to: ServerOrigin }
 
@@ -3814,7 +3894,7 @@ export type Speaker = 'user' | 'assistant'
 
 export type SpokenText = { role: Speaker; text: string }
 
-export type State = 'on' | 'off' | 'on-demand'
+export type State = 'on' | 'off' | 'on-demand' | 'always'
 
 export type Step = {
   version: number
@@ -3867,7 +3947,7 @@ export type SwitchRow = {
 
 export type SwitchSet = { layer?: LayerRef; kind: Kind; ids: Array<string>; state: SwitchTo }
 
-export type SwitchTo = 'on' | 'off' | 'on-demand' | 'inherit'
+export type SwitchTo = 'on' | 'off' | 'on-demand' | 'always' | 'inherit'
 
 export type TableDescription = {
   ops: Array<OpDescription>
@@ -3936,6 +4016,10 @@ export type ToolUse = { session: string; tool: string; name?: string; agent?: st
 
 export type Totals = {
   now: ContextSize
+  /**
+   * Estimated tokens that each request is spared by what is on demand.
+   */
+  saved: number
   /**
    * After entering the scene, if one was named.
    */

@@ -1,7 +1,16 @@
 // The shim's handle on the Rust core: it sends operations in, and carries out the tasks that come back.
-import type { Args, Caller, ErrorCode, Failure, Language, OpName,   Reply,
+import type {
+  Args,
+  Caller,
+  ErrorCode,
+  Failure,
+  Language,
+  OpName,
+  Reply,
   ServerRequest,
- Tasks, Value } from '../../index.d.ts'
+  Tasks,
+  Value,
+} from '../../index.d.ts'
 import { type AskedTask, explainMissingAddon, loadAddon, type NativeCore, usualDataDir } from './addon.ts'
 import type { ToolExecution } from './compat/types.ts'
 import type { PluginConfig } from './config.ts'

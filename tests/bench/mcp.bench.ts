@@ -20,7 +20,9 @@ const CALLS = [
 
 /** How often each of our threads has been woken. A thread takes its name from the one that started it. */
 function wakeUps(pid: number): number[] {
-  const threads = readdirSync(`/proc/${pid}/task`).map((id) => readFileSync(join(`/proc/${pid}/task`, id, 'status'), 'utf8'))
+  const threads = readdirSync(`/proc/${pid}/task`).map((id) =>
+    readFileSync(join(`/proc/${pid}/task`, id, 'status'), 'utf8'),
+  )
   const ours = threads.filter((status) => /^Name:\s*(toolroom|tokio)/.test(status))
   return ours.map((status) => Number(/^voluntary_ctxt_switches:\s*(\d+)/m.exec(status)![1]))
 }
@@ -71,7 +73,12 @@ async function measure(version: HostVersion): Promise<void> {
     const before = wakeUps(world.process.pid)
     await sleep(5000)
     const woken = wakeUps(world.process.pid).filter((count, at) => count !== before[at])
-    report({ what: "Threads left once no server runs, the store's own included", value: before.length, unit: '', atMost: 1 })
+    report({
+      what: "Threads left once no server runs, the store's own included",
+      value: before.length,
+      unit: '',
+      atMost: 1,
+    })
     report({ what: '… that wake in 5 s', value: woken.length, unit: '', atMost: 0 })
   } finally {
     await world.destroy()

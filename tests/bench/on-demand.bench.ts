@@ -1,6 +1,6 @@
 // What loading on demand saves and whether the search finds the right tool, on each host, beside that host bare.
 //
-// The bare host runs the sample servers from its own patch file and lists 1,000 skills. Bytes are those that the
+// The bare host runs the sample servers from its own patch file. Bytes are those that the
 // scripted model received. Each query runs in a fresh conversation with every server on demand: it is a hit if the
 // next request offers the wanted tool, and at most five are loaded. The queries in `fixtures/` are model-labelled
 // (wanted tool, tab, query). They were written from the tools' names before the ranking existed. The same model
@@ -10,8 +10,8 @@ import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { ModelRequest } from '../support/model.ts'
-import { catalogBytes, continues, messageBytes, schemaBytes } from '../support/request-bytes.ts'
-import { type HostVersion, NEW_HOST, OLD_HOST, type Site } from '../support/site.ts'
+import { continues, messageBytes, schemaBytes } from '../support/request-bytes.ts'
+import { type HostVersion, NEW_HOST, OLD_HOST } from '../support/site.ts'
 import { eventually } from '../support/wait.ts'
 import { toolCall, World } from '../support/world.ts'
 import { installSampleServers, OFFLINE, prepareCall, sampleServers } from './sample-servers.ts'
@@ -19,20 +19,12 @@ import { type Figure, report, scaled } from './support.ts'
 
 type Report = (figure: Figure) => void
 
-const SKILLS = Array.from({ length: scaled(1000) }, (_, index) => `skill-${index}`)
 const TURNS = 20
 
 const percent = (part: number, whole: number): number => (100 * part) / whole
 const mcpTools = ({ tools }: ModelRequest): string[] => tools.filter((name) => name.startsWith('mcp__'))
 const searchBytes = (request: ModelRequest): number =>
   schemaBytes(request, /^tool_search$/) + messageBytes(request, 'on-demand')
-
-function writeSkills(site: Site): void {
-  for (const name of SKILLS) {
-    const description = `Carries out the ${name} procedure from start to end. ${'Use it when the user asks for that procedure. '.repeat(3)}`
-    site.write(`dsh/skills/${name}/SKILL.md`, `---\nname: ${name}\ndescription: ${description}\n---\nThe steps.\n`)
-  }
-}
 
 async function inWorld<T>(version: HostVersion, bare: boolean, work: (world: World) => Promise<T>): Promise<T> {
   const world = await new World(version).create({ bare })
@@ -46,7 +38,6 @@ async function bareRequest(world: World): Promise<ModelRequest> {
     config: { serverName, ...server },
   }))
   world.site.write('dsh/cordis.patch.yml', JSON.stringify([{ insert }]))
-  writeSkills(world.site)
   await world.boot()
   return world.say(await world.conversation())
 }
@@ -143,19 +134,6 @@ async function countSteadyTurns(world: World): Promise<number> {
   return steady
 }
 
-async function measureSkills(world: World, bare: ModelRequest): Promise<number> {
-  await world.restart(() => writeSkills(world.site))
-  const session = await world.conversation()
-  const layer = { session, workspace: world.site.workspace }
-  await world.call('switch.set', { kind: 'mcp', ids: Object.keys(sampleServers(world.site)), state: 'off' })
-  const ids = (await world.call('skill.list', { layer })).items.map(({ name }) => name)
-  await world.call('switch.set', { layer, kind: 'skill', ids, state: 'on-demand' })
-  const request = await world.say(session)
-  const script = `${toolCall('tool_search', { query: SKILLS.at(-1) })}\n${toolCall('skill', { name: SKILLS.at(-1) })}`
-  assert.match((await world.host.turn(session, script)).results[1]!, /The steps/)
-  return percent(catalogBytes(request) + searchBytes(request), catalogBytes(bare))
-}
-
 installSampleServers()
 for (const version of [OLD_HOST, NEW_HOST]) {
   if (!version.startsWith(process.env.TOOLROOM_HOST ?? '')) continue
@@ -163,13 +141,13 @@ for (const version of [OLD_HOST, NEW_HOST]) {
   const bare = await inWorld(version, true, bareRequest)
   tell({ what: 'MCP tools on the bare host', value: mcpTools(bare).length, unit: 'tools', atLeast: 125 })
   tell({ what: 'their schemas', value: schemaBytes(bare) / 1000, unit: 'KB' })
-  tell({ what: `its catalog of ${SKILLS.length} skills`, value: catalogBytes(bare) / 1000, unit: 'KB' })
 
   await inWorld(version, false, async (world) => {
     await world.boot()
     const servers = sampleServers(world.site)
     const all = Object.keys(servers)
     for (const [name, server] of Object.entries(servers)) await world.call('mcp.save', { name, ...server })
+    await world.call('budget.set', { tokens: 'unlimited' })
     await measureView(world, bare, tell)
     await world.call('switch.set', { kind: 'mcp', ids: all, state: 'on-demand' })
     for (const [names, atMost] of [
@@ -182,8 +160,6 @@ for (const version of [OLD_HOST, NEW_HOST]) {
     await measureQueries(world, tell)
     const steady = await countSteadyTurns(world)
     tell({ what: 'turns whose request only adds to the last', value: steady, unit: 'turns', atLeast: TURNS })
-    const value = await measureSkills(world, bare)
-    tell({ what: 'first request with the skills on demand, of their catalog', value, unit: '%', atMost: 2 })
     assert.deepEqual((await world.call('health.get')).problems, [])
   })
 }

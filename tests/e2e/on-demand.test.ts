@@ -133,16 +133,45 @@ onHosts('tools and skills on demand', { prepare, hosts: EVERY_HOST }, (world) =>
       await eventually(async () => assert.equal((await itemOf(session, id)).uses, 1))
   })
 
-  test('a budget holds from the first request, and says what it moved', async () => {
+  test('over the allowance things wait by themselves, are hinted at, and load when they are called', async () => {
     const session = await world.conversation()
-    await world.call('budget.set', { layer: { session }, tokens: 100 })
+    await world.call('budget.set', { layer: { session }, tokens: 2000 })
     await world.call('mcp.save', { name: 'files', ...realServer('filesystem', world.site.workspace) })
     await set('global', 'mcp', ['files'], 'off')
     await set({ session }, 'mcp', ['files'], 'on')
-    const request = await world.say(session)
+    const request = await world.say(session, 'Please move the file, and tie some knots')
     assert.deepEqual(serversOf(request), [])
     assert.match(ourMessages(request, 'on-demand').at(-1), /- files /)
+    assert.match(ourMessages(request, 'hint').join(), /mcp__files__move_file/)
     assert.deepEqual((await world.call('context.get', { layer: { session } })).budget.moved, ['files'])
+
+    await world.call('skill.save', { name: 'sails', description: 'Sets sails', body: 'BODY-OF-sails' })
+    const script = [toolCall('mcp__files__list_allowed_directories'), toolCall('skill', { name: 'sails' })]
+    const { results } = await world.host.turn(session, script.join('\n'))
+    assert.match(results.join(), /^Allowed directories[^]*BODY-OF-sails/)
+    const { requests } = await eventually(async () => {
+      const view = await world.call('context.get', { layer: { session } })
+      assert.equal(view.requests.length, 4)
+      return view
+    })
+    assert.deepEqual([requests[2].input, requests[2].cause], [10, 'Tools added: mcp__files__list_allowed_directories'])
+  })
+
+  test('switching one skill of a large catalog sends only that', async () => {
+    const session = await world.conversation()
+    const description = 'Does a long list of things. '.repeat(15)
+    for (let n = 0; n < 10; n++) await world.call('skill.save', { name: `long-${n}`, description, body: 'Text' })
+    const first = await world.say(session)
+    await set({ session }, 'skill', ['long-3'], 'off')
+    const second = await world.say(session)
+    assert.ok(continues(first, second) && second.text.length < first.text.length + 400)
+    assert.match(ourMessages(second, 'skills').join(), /no longer apply: long-3\n/)
+    assert.equal(ourMessages(await world.say(session), 'skills').length, 1)
+    await world.call('switch.set', {
+      kind: 'skill',
+      ids: Array.from({ length: 10 }, (_, n) => `long-${n}`),
+      state: 'off',
+    })
   })
 
   test('what was loaded survives a restart, and each request only adds to the last', async () => {

@@ -86,6 +86,9 @@ pub enum Command {
     #[command(about = say!("Load items only when the model asks for them", "仅在模型需要时加载条目"))]
     #[command(after_help = examples(&["on-demand mcp github"]))]
     OnDemand(Items),
+    #[command(about = say!("Send items whole, whatever the allowance", "无论额度如何，始终完整发送条目"))]
+    #[command(after_help = examples(&["always mcp github"]))]
+    Always(Items),
     #[command(about = say!("Drop a layer's own switch for items", "清除本层对条目的开关"))]
     #[command(after_help = examples(&["inherit mcp github -w ."]))]
     Inherit(Items),

@@ -26,6 +26,7 @@ pub fn run(console: &mut Console, command: Command) -> Result<Exit> {
         }
         Command::On(items) => switch(console, items, SwitchTo::On),
         Command::Off(items) => switch(console, items, SwitchTo::Off),
+        Command::Always(items) => switch(console, items, SwitchTo::Always),
         Command::OnDemand(items) => switch(console, items, SwitchTo::OnDemand),
         Command::Inherit(items) => switch(console, items, SwitchTo::Inherit),
         Command::Lock => console.tell(layers::set_lock, InLayer { layer }, print::summary),

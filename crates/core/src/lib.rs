@@ -37,7 +37,7 @@ pub use registry::{install, open, registry};
 /// What nearly every file needs.
 mod prelude {
     pub use base::text::one_line;
-    pub use kernel::audience::Audience;
+    pub use kernel::audience::{Audience, Told};
     pub use kernel::items::{Item, Kind, Library, inventory};
     pub use kernel::layers::{Layer, Scene};
     pub use kernel::prelude::*;

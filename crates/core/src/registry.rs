@@ -56,7 +56,8 @@ pub fn registry() -> Registry {
         ],
         ops: ops.into_iter().flat_map(|ops| ops()).collect(),
         tasks: tasks.concat(),
-        followers: vec![context::costs::carry_moves, context::costs::carry_uses],
+        followers: vec![context::usage::carry_uses],
+        defers: context::defers,
     }
 }
 

@@ -3,7 +3,7 @@ import type { BudgetState, LayerId } from '../../../index.d.ts'
 import { act } from '../data/useAction.ts'
 import { useStrings } from '../host/language.ts'
 import { layerKey } from '../scope/layer.ts'
-import { Button, TextField } from '../ui/controls.tsx'
+import { Button, Checkbox, TextField } from '../ui/controls.tsx'
 import { Notice, Section } from '../ui/layout.tsx'
 import { strings } from './strings.ts'
 import { rounded } from '../ui/format.ts'
@@ -18,9 +18,10 @@ function parseTokens(typed: string): number | undefined {
 
 export function BudgetForm({ layer, budget }: { layer: LayerId; budget: BudgetState }): ReactNode {
   const t = useStrings(strings)
-  const { tokens, spent } = budget
+  const { tokens, spent, onTop } = budget
+  const isUnlimited = tokens === 'unlimited'
   const isOwn = !!budget.setIn && layerKey(budget.setIn) === layerKey(layer)
-  const [typed, setTyped] = useState(isOwn ? String(tokens) : '')
+  const [typed, setTyped] = useState(isOwn && !isUnlimited ? String(tokens) : '')
   const parsed = parseTokens(typed)
   const apply = (): unknown => parsed !== undefined && act('budget.set', { layer, tokens: parsed })
   return (
@@ -31,7 +32,7 @@ export function BudgetForm({ layer, budget }: { layer: LayerId; budget: BudgetSt
       >
         <TextField
           label={t('budgetField')}
-          placeholder={tokens === null || isOwn ? t('noBudget') : t('inheritedBudget', { tokens })}
+          placeholder={isUnlimited ? t('noBudget') : t('inheritedBudget', { tokens })}
           value={typed}
           onChange={setTyped}
         />
@@ -41,8 +42,14 @@ export function BudgetForm({ layer, budget }: { layer: LayerId; budget: BudgetSt
         {isOwn && <Button onClick={() => act('budget.set', { layer, tokens: null })}>{t('lift')}</Button>}
       </div>
       {typed.trim() !== '' && parsed === undefined && <Notice tone="error">{t('notANumber')}</Notice>}
-      <p className="tr-muted">{t('budgetHint', { tokens: rounded(spent) })}</p>
-      {tokens !== null && spent > tokens && <Notice tone="warn">{t(budget.isPaused ? 'paused' : 'stillOver')}</Notice>}
+      <Checkbox
+        label={t('sendAll')}
+        checked={isUnlimited}
+        disabled={isUnlimited && !isOwn}
+        onChange={(on) => act('budget.set', { layer, tokens: on ? 'unlimited' : null })}
+      />
+      <p className="tr-muted">{t('budgetHint', { spent: rounded(spent), onTop: rounded(onTop) })}</p>
+      {budget.isForToolsOnly && <Notice>{t('toolsOnly')}</Notice>}
     </Section>
   )
 }

@@ -10,5 +10,11 @@ import { rounded } from '../ui/format.ts'
 export function ContextTotal({ layer }: { layer: LayerRef }): ReactNode {
   const t = useStrings(strings)
   const { data } = useQuery('context.total', { layer })
-  return data && <span className="tr-cost">{t('perRequest', { tokens: rounded(data.now.tokens) })}</span>
+  if (!data) return null
+  return (
+    <div className="tr-cost">
+      <p>{t('perRequest', { tokens: rounded(data.now.tokens) })}</p>
+      {data.saved > 0 && <p>{t('saved', { tokens: rounded(data.saved) })}</p>}
+    </div>
+  )
 }

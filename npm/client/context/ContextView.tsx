@@ -10,6 +10,7 @@ import { Disclosure, Loaded, Notice, Section, Toolbar } from '../ui/layout.tsx'
 import { BudgetForm } from './BudgetForm.tsx'
 import { CostBar } from './CostBar.tsx'
 import { ItemGroups } from './ItemGroups.tsx'
+import { RequestChart } from './RequestChart.tsx'
 import { strings } from './strings.ts'
 
 export function ContextView(): ReactNode {
@@ -17,19 +18,21 @@ export function ContextView(): ReactNode {
   const layer = useLayer()
   const nameOf = useLayerName()
   const query = useQuery('context.get', { layer })
+  // What goes unused does so in every conversation.
+  const isChat = typeof query.data?.layer === 'object' && 'session' in query.data.layer
   return (
     <>
       {query.data && <p className="tr-muted">{nameOf(query.data.layer)}</p>}
       <Loaded query={query}>
         {(view) => (
           <>
-            <CostBar total={view.total} parts={view.parts} />
-            {view.budget.moved.length > 0 && <Notice>{t('moved', { names: view.budget.moved.join(', ') })}</Notice>}
+            <CostBar total={view.total} saved={view.saved} parts={view.parts} />
+            <RequestChart requests={view.requests} />
             {view.advice.map(({ kind, text, action }) => (
               <Notice key={kind} tone="accent">
                 <Toolbar>
                   <span className="tr-grow">{text}</span>
-                  <Button onClick={() => act('context.trim', { layer, kind })}>{action}</Button>
+                  <Button onClick={() => act('context.trim', { layer, kind, everywhere: isChat })}>{action}</Button>
                 </Toolbar>
               </Notice>
             ))}

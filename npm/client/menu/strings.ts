@@ -13,6 +13,7 @@ export const strings = defineStrings({
   memories: ['Memories', '记忆'],
   on: ['On', '开'],
   off: ['Off', '关'],
+  always: ['Always loaded', '始终加载'],
   'on-demand': ['On demand', '按需'],
   chosen: ['In use', '使用中'],
   down: ['not running', '未能运行'],

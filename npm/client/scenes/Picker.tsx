@@ -73,7 +73,8 @@ export function Picker({ what, kind, prefix = '', picks, onChange, details }: Pi
                     value={pick.state ?? ''}
                     options={[
                       { value: '', label: t('asInherited') },
-                      { value: 'on', label: t('alwaysLoaded') },
+                      { value: 'on', label: s('auto') },
+                      { value: 'always', label: s('always') },
                       { value: 'on-demand', label: s('onDemand') },
                       ...(pick.state === 'off' ? [{ value: pick.state, label: s('off') }] : []),
                     ]}

@@ -50,7 +50,6 @@ export const strings = defineStrings({
   moreItems: ['{count} more. Type to narrow the list.', '还有 {count} 项，输入关键词可缩小范围。'],
   stateOf: ['State of {name}', '{name} 的状态'],
   asInherited: ['On, or on demand as inherited', '开启（沿用按需设置）'],
-  alwaysLoaded: ['Always loaded', '始终加载'],
   serverDetails: ['Tools and note of {name}', '{name} 的工具和备注'],
   readOnly: ['Read only', '只读'],
   addAsk: ['Ask before…', '运行前询问…'],

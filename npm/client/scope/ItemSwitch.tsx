@@ -8,10 +8,11 @@ import { Button, Switch } from '../ui/controls.tsx'
 import { Badge } from '../ui/layout.tsx'
 import { type MenuItem, MoreMenu } from '../ui/Menu.tsx'
 import { layerKey, shownLayer, useLayer } from './layer.ts'
+import { Loading } from './Loading.tsx'
 import './scope.css'
 import { strings } from './strings.ts'
 
-export const CAN_BE_ON_DEMAND: readonly Kind[] = ['mcp', 'mcp-tool', 'skill', 'skill-source', 'memory']
+export const CAN_BE_ON_DEMAND: readonly Kind[] = ['mcp', 'mcp-tool', 'skill', 'skill-source', 'memory', 'persona']
 
 interface ItemSwitchProps {
   kind: Kind
@@ -37,12 +38,13 @@ export function ItemSwitch({ kind, id, decision, label = id, disabled, more = []
   const isPlain = isHere && decidedIn === 'global' && reason === 'switch'
   const isBlocked = reason === 'block' && !viaParent
   const isFixed = disabled || reason === 'block' || reason === 'lock' || shown?.locked
-  const onDemand = kind === 'memory' ? 'listedOnly' : 'onDemand'
   const set = (to: State | 'inherit'): unknown => act('switch.set', { layer, kind, ids: [id], state: to })
   return (
     <>
       <Cost kind={kind} id={id} />
-      {state === 'on-demand' && <Badge tone="success">{t(onDemand)}</Badge>}
+      {state !== 'off' && CAN_BE_ON_DEMAND.includes(kind) && (
+        <Loading kind={kind} id={id} label={label} state={state} disabled={isFixed} onChange={set} />
+      )}
       {!isPlain && <Provenance decision={decision} isHere={isHere} />}
       {isOwn && !isPlain && (
         <Button
@@ -59,13 +61,6 @@ export function ItemSwitch({ kind, id, decision, label = id, disabled, more = []
         name={label}
         items={[
           ...more,
-          CAN_BE_ON_DEMAND.includes(kind) && {
-            label: t(onDemand),
-            detail: t(`${onDemand}Hint`),
-            checked: state === 'on-demand',
-            disabled: isFixed,
-            onSelect: () => set(state === 'on-demand' ? 'on' : 'on-demand'),
-          },
           isOwn && isPlain && { label: t('toDefault'), disabled: isFixed, onSelect: () => set('inherit') },
           {
             label: t(isBlocked ? 'unblock' : 'block'),

@@ -1,5 +1,5 @@
-// Tells the core of each use of a tool or a skill, so that it can count them.
-import type { ToolUse } from '../../../index.d.ts'
+// Tells the core of each use of a tool or a skill, and of each request's tokens, so that it can count them.
+import type { ReportedUsage, ToolUse } from '../../../index.d.ts'
 import type { Message, ToolExecution } from '../compat/types.ts'
 import type { Wiring } from '../wiring.ts'
 
@@ -14,6 +14,11 @@ export function wireBudget({ ctx, core }: Wiring): void {
 
   ctx.on('tools/result', ({ agent, name: tool, arguments: args }, { isError }) => {
     if (agent && !isError) record({ session: agent.id, tool, name: textIn(args, 'name'), agent: textIn(args, 'agent') })
+  })
+
+  ctx.on('session/event', ({ id: session }, { type, data }) => {
+    const { usage } = type === 'assistant/message' ? (data as { usage?: ReportedUsage }) : {}
+    if (usage) void core.contain('the counting of tokens', () => core.call('usage.request', { ...usage, session }))
   })
 
   // A skill that the user invokes by name arrives as a message, with no tool call.

@@ -14,7 +14,13 @@ export interface Message {
   id: string
   role: string
   content: Block[]
-  source?: { kind: string; plugin?: string; form?: string; changes?: { path: string }[] }
+  source?: {
+    kind: string
+    plugin?: string
+    form?: string
+    changes?: { path: string }[]
+    entries?: { name: string; description: string }[]
+  }
 }
 
 export interface Agent {

@@ -2,36 +2,55 @@
 import { createHash } from 'node:crypto'
 import type { SentMessage } from '../../../index.d.ts'
 import { isOurs, ourMessage } from '../compat/messages.ts'
-import type { Agent, Block, Message } from '../compat/types.ts'
+import type { Agent, Message } from '../compat/types.ts'
 import type { Core } from '../core.ts'
+
+const SAID_CHARS = 2000
 
 const summaries = new WeakMap<Message, SentMessage>()
 
-export async function addContext(core: Core, agent: Agent, entering: Message[]): Promise<Message[]> {
+/** With `wantsHints`, something is on demand that may match what the user says. */
+export async function addContext(
+  core: Core,
+  agent: Agent,
+  entering: Message[],
+  wantsHints: boolean,
+): Promise<Message[]> {
   const fromHost = entering
     .filter(({ source }) => source?.kind === 'agent-instructions')
     .flatMap(({ content, source }) =>
       content.map((block) => ({ block, paths: source?.changes?.map((c) => c.path) ?? [] })),
     )
-  const held = { session: agent.id, sent: agent.session.deriveMessages().filter(isOurs).map(summarise) }
-  const needsAdmission = fromHost.length > 0 || entering.some(isCatalog)
-  if (!needsAdmission && core.check('conversation.hasContext', held)) return entering
+  const log = agent.session.deriveMessages().filter((message) => isOurs(message) || isCatalog(message))
+  const held = { session: agent.id, sent: log.map(summarise) }
+  const [newCatalog, typed] = [entering.findLast(isCatalog), entering.findLast(({ source }) => source?.kind === 'user')]
+  const said = wantsHints && typed ? textOf(typed).slice(0, SAID_CHARS).toWellFormed() : undefined
+  if (fromHost.length === 0 && !newCatalog && !said && core.check('conversation.hasContext', held)) return entering
+  const entries = (newCatalog ?? log.findLast(isCatalog))?.source?.entries
   const due = await core.call('conversation.context', {
     ...held,
+    said,
     instructions: fromHost.map(({ block, paths }) => ({ text: block.text ?? '', paths })),
+    catalog: (newCatalog || entries) && {
+      entries: entries?.map(({ name, description }) => [name, description]) ?? [],
+      entering: newCatalog && textOf(newCatalog),
+    },
   })
 
-  const rewritten = new Map<Block, Block>()
-  for (const [index, { block }] of fromHost.entries()) {
-    const text = due.instructions[index]
-    if (block.text && text !== block.text) rewritten.set(block, { ...block, text })
+  const rewritten = new Map(fromHost.map(({ block }, index) => [block, due.instructions[index]]))
+  function admit(message: Message): Message[] {
+    if (message === newCatalog)
+      return due.admitsSkills ? [{ ...message, content: [{ type: 'text', text: due.catalog! }] }] : []
+    if (!message.content.some((block) => block.text && rewritten.has(block))) return [message]
+    const content = message.content.map((block) => (block.text ? { ...block, text: rewritten.get(block) } : block))
+    const left = content.filter(({ text }) => text !== '')
+    return left.length > 0 ? [{ ...message, content: left }] : []
   }
-  const admit = (message: Message): Message =>
-    message.content.some((block) => rewritten.has(block))
-      ? { ...message, content: message.content.map((block) => rewritten.get(block) ?? block) }
-      : message
-  const allowed = entering.filter((message) => due.admitsSkills || !isCatalog(message))
-  return [...allowed.map(admit), ...due.messages.map((text) => ourMessage(agent, text))]
+  return [...entering.flatMap(admit), ...due.messages.map((text) => ourMessage(agent, text))]
+}
+
+function textOf({ content }: Message): string {
+  return content.map(({ text = '' }) => text).join('')
 }
 
 export function withoutSkills(messages: Message[]): Message[] {
@@ -45,8 +64,9 @@ function isCatalog({ source }: Message): boolean {
 function summarise(message: Message): SentMessage {
   let summary = summaries.get(message)
   if (!summary) {
-    const text = message.content[0]?.text ?? ''
-    summary = { head: text.slice(0, 100), digest: createHash('sha256').update(text).digest('hex') }
+    const text = textOf(message)
+    const digest = createHash('sha256').update(text).digest('hex')
+    summary = { head: text.slice(0, 100), digest, isCatalog: isCatalog(message) }
     summaries.set(message, summary)
   }
   return summary

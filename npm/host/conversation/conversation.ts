@@ -2,7 +2,8 @@
 import type { AgentFacts, Plan, Role, Step } from '../../../index.d.ts'
 import { toolFormat } from '../compat/messages.ts'
 import { gateSteps } from '../compat/step.ts'
-import type { Agent, Scope } from '../compat/types.ts'
+import { isServerTool } from '../compat/tools.ts'
+import type { Agent, Scope, ToolExecution } from '../compat/types.ts'
 import { type Core, describe } from '../core.ts'
 import { AgentServers, RESOURCE_TOOLS } from '../mcp/equip.ts'
 import type { Pool } from '../mcp/pool.ts'
@@ -58,6 +59,10 @@ export class Conversation {
     this.#isBlank = isBlank
     this.equipment = new Equipment(agent, scope.ctx, core, (tools) => pool.rows.noteSeen(agent.id, tools))
     this.#servers = new AgentServers(agent, scope.ctx, core, pool)
+    scope.ctx.on('tools/pre-execute', async (exec, next) => {
+      if (exec.agent === agent) await core.contain('the loading of a tool', () => this.#fetch(exec))
+      return next()
+    })
     const lift = gateSteps(agent, {
       before: () => (this.isPrepared() ? undefined : this.prepareRequest()),
       admit: (assembly) => this.equipment.withoutDenied(assembly),
@@ -69,6 +74,11 @@ export class Conversation {
   /** The agent preset that its last request was prepared under. */
   get preset(): string | undefined {
     return this.#told?.agentPreset
+  }
+
+  /** Something is on demand for it. */
+  get hasSearch(): boolean {
+    return !!this.#applied?.searchTool
   }
 
   /** Settles once the core knows this agent, without waiting for any server. A failure is tried again. */
@@ -119,6 +129,13 @@ export class Conversation {
     this.#servers.dispose()
     await this.#scope.dispose()
     await this.#core.call('conversation.close', { session: this.#agent.id })
+  }
+
+  /** The model has been told the names of what is on demand, and may call one without searching first. */
+  async #fetch({ name: tool, arguments: args }: ToolExecution): Promise<void> {
+    const mayWait = tool === 'skill' || (isServerTool(tool) && this.equipment.isRefused(tool))
+    const call = { session: this.#agent.id, tool, arguments: (tool === 'skill' ? (args ?? {}) : {}) as never }
+    if (this.hasSearch && mayWait && (await this.#core.call('onDemand.fetch', call))) await this.sync()
   }
 
   async #sync(): Promise<void> {

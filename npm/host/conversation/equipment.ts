@@ -48,7 +48,7 @@ export class Equipment {
   #hostTools: string[] | undefined
   readonly #onSeen: (tools: ToolDefinition[]) => void
   /** Until there is a plan, nothing is known to be allowed. */
-  #isRefused: (name: string) => boolean = () => true
+  isRefused: (name: string) => boolean = () => true
   #restricted: string[] = []
   #restrictions: Dispose[] = []
 
@@ -57,7 +57,7 @@ export class Equipment {
     this.#agent = agent
     this.#ctx = ctx
     this.#core = core
-    ctx.tools.guard(({ name }) => (this.#isRefused(name) ? `${name} is off in this conversation.` : undefined))
+    ctx.tools.guard(({ name }) => (this.isRefused(name) ? `${name} is off in this conversation.` : undefined))
   }
 
   /** The tools that the agent would have without us. Seeing them takes lifting our restrictions for an instant. */
@@ -105,16 +105,16 @@ export class Equipment {
     wish('persona', plan.persona, () => replacePersona(ctx, plan.persona!))
     // A server's tool that turns up within a step has not been decided on, so it is refused until the next.
     const shared = new Set(plan.servers.flatMap(({ tools }) => tools))
-    this.#isRefused = (name) => denied.has(name) || (isServerTool(name) && !shared.has(name)) || !!alsoRefused?.(name)
+    this.isRefused = (name) => denied.has(name) || (isServerTool(name) && !shared.has(name)) || !!alsoRefused?.(name)
     asOurChange(() => {
-      this.#deny([...new Set([...denied, ...(this.#hostTools ?? []).filter(this.#isRefused)])])
+      this.#deny([...new Set([...denied, ...(this.#hostTools ?? []).filter(this.isRefused)])])
       this.#reconcile(wishes)
     })
   }
 
   /** Tools in the agent's own scope escape a restriction, so they are taken out of the request here. */
   withoutDenied(assembly: Assembly): Assembly {
-    const tools = assembly.tools?.filter(({ name }) => !this.#isRefused(name))
+    const tools = assembly.tools?.filter(({ name }) => !this.isRefused(name))
     return tools?.length === assembly.tools?.length ? assembly : { ...assembly, tools }
   }
 

@@ -6,7 +6,8 @@ use kernel::layers::conversation::{Conversation, root};
 use kernel::layers::real_folder;
 use kernel::names::Depth;
 
-use super::{costs, held_back};
+use super::allowance::Budget;
+use super::{held_back, on_demand};
 use crate::prelude::*;
 
 /// What the host says about an agent that it has just created or resumed.
@@ -61,10 +62,11 @@ pub fn open(call: &Call, opened: Opened) -> Result<()> {
 /// A fork starts with its source's layer and budget. Its history holds the source's searches, so it has what they loaded.
 fn inherit(view: &View, source: &str, fork: &str) -> Result<()> {
     let [from, to] = [root(view, source)?.0, fork.to_owned()].map(|id| LayerId::Session(id).key());
-    let of_layer = costs::RECORDS.into_iter().chain([Layer::KIND]).map(|kind| (kind, &*from, &*to));
+    let of_layer = [Budget::KIND, Layer::KIND].into_iter().map(|kind| (kind, &*from, &*to));
     for (kind, from, to) in of_layer.chain([(Loaded::KIND, source, fork)]) {
         view.get_raw(kind, from)?.into_iter().for_each(|value| view.room.unsaved().hold(kind, to, value));
     }
+    on_demand::inherit_choice(view.room, source, fork);
     Ok(())
 }
 
@@ -96,7 +98,7 @@ pub fn erase(tx: &mut Tx, id: &str) -> Result<()> {
     tx.room.unsaved().release::<Conversation>(id);
     tx.delete::<Conversation>(id)?;
     tx.delete::<Loaded>(id)?;
-    costs::forget(tx, &LayerId::Session(id.to_owned()))?;
+    super::allowance::forget(tx, &LayerId::Session(id.to_owned()))?;
     tx.delete::<Layer>(&LayerId::Session(id.to_owned()).key())
 }
 

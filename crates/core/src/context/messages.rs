@@ -1,9 +1,10 @@
-//! One message per domain, sent when it differs from the last one that the conversation still holds.
+//! The messages that an agent lacks: for each domain, the difference from what its conversation still holds.
 
 use base::text::digest;
 use kernel::store::Glance;
 
-use super::frame;
+use super::telling::{self, Held, SentMessage};
+use super::{frame, on_demand};
 use crate::kinds::prompt::HostInstructions;
 use crate::prelude::*;
 
@@ -12,7 +13,7 @@ struct Domain {
     /// For people, in English and Chinese.
     title: [&'static str; 2],
     /// What holds now, or `None` if there is nothing to say.
-    render: fn(&Audience) -> Result<Option<String>>,
+    render: fn(&Audience) -> Result<Option<Told>>,
     /// What to say when there is nothing any more.
     withdraw: fn(&Audience) -> Result<String>,
     /// The files and folders that it comes from, which people edit by hand. With none, it is rendered only once.
@@ -58,7 +59,7 @@ const DOMAINS: &[Domain] = &[
     Domain {
         name: "on-demand",
         title: ["What is on demand", "按需内容摘要"],
-        render: crate::context::on_demand::context,
+        render: on_demand::context,
         withdraw: |_| Ok("Nothing is on demand any more.".into()),
         files: |_| Vec::new(),
     },
@@ -71,55 +72,92 @@ const DOMAINS: &[Domain] = &[
     },
 ];
 
-const REPLACES: &str = " This replaces any earlier message with this tag.";
 const MUTED: &str = "What was sent earlier with this tag no longer applies.";
 
-/// A message of ours that is still part of what the model reads.
+/// A smaller catalog of skills is sent again as the host words it.
+const LARGE_CATALOG: usize = 2_500;
+
+/// The host's latest catalog of skills.
 #[derive(Deserialize, TS)]
-struct SentMessage {
-    /// Its first 100 characters.
-    head: String,
-    /// SHA-256 of its whole text.
-    digest: String,
+#[ts(rename = "HostCatalog", optional_fields)]
+struct Catalog {
+    /// Names and descriptions.
+    entries: Vec<(String, String)>,
+    /// Its text, if it is about to enter the conversation.
+    entering: Option<String>,
 }
 
 #[derive(Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct ContextRequest {
     session: String,
     /// Oldest first.
     sent: Vec<SentMessage>,
     /// The host's own instruction texts that are about to enter the conversation.
     instructions: Vec<HostInstructions>,
+    catalog: Option<Catalog>,
+    /// What the user has just said.
+    said: Option<String>,
 }
 
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ContextDue {
     messages: Vec<String>,
-    /// The host's instruction texts as they should enter, in the order given.
+    /// The host's instruction texts as they should enter, in the order given. An empty one stays out.
     instructions: Vec<String>,
-    /// Whether the host's catalog of skills may enter.
     admits_skills: bool,
+    /// The text with which the host's catalog of skills should enter.
+    catalog: Option<String>,
 }
 
 pub fn due(view: &View, request: ContextRequest) -> Result<ContextDue> {
-    let audience = Audience::at_step(view, &request.session)?;
+    let (audience, sent) = (Audience::at_step(view, &request.session)?, &request.sent);
     let glance = Glance::take(DOMAINS.iter().flat_map(|domain| (domain.files)(&audience)).collect());
-    let (mut messages, problems) = (Vec::new(), view.room.times_reported());
-    for domain in DOMAINS {
-        // A domain that cannot be read keeps what it last said: a failure is not "cleared".
-        match domain.news(&audience, &request.sent) {
-            Ok(message) => messages.extend(message),
-            Err(failure) => view.room.report(failure),
+    let (mut messages, mut catalog, problems) = (Vec::new(), None, view.room.times_reported());
+    let admits_skills = audience.is_told("skills")?;
+    if let Some(Catalog { entries, entering }) = request.catalog.filter(|_| admits_skills) {
+        match entering {
+            Some(text) => catalog = Some(shortened(view.room, sent, &skills(entries), text)),
+            None => messages.extend(lost_catalog(view.room, sent, &skills(entries))),
         }
     }
+    let hint = request.said.map(|said| on_demand::hint(&audience, &said, sent));
+    for news in DOMAINS.iter().map(|domain| domain.news(&audience, sent)).chain(hint) {
+        // A domain that cannot be read keeps what it last said: a failure is not "cleared".
+        news.map(|message| messages.extend(message)).unwrap_or_else(|failure| view.room.report(failure));
+    }
+    on_demand::fix_choice(&audience).unwrap_or_else(|failure| view.room.report(failure));
+    let log = sent.iter().map(|it| it.digest.clone()).chain(catalog.iter().chain(&messages).map(digest)).collect();
     // What could not be read is tried again at the next step, though no file may have changed.
-    *Rendered::of(&audience)?.from.lock() = glance.filter(|_| view.room.times_reported() == problems);
+    *Rendered::of(&audience)?.settled.lock() =
+        glance.filter(|_| view.room.times_reported() == problems).map(|it| (it, log));
     let instructions = match audience.is_told("prompt")? {
         true => crate::kinds::prompt::admit(&audience, request.instructions),
         false => request.instructions.iter().map(crate::kinds::prompt::without_global).collect(),
     };
-    Ok(ContextDue { messages, instructions, admits_skills: audience.is_told("skills")? })
+    Ok(ContextDue { messages, instructions, admits_skills, catalog })
+}
+
+fn skills(entries: Vec<(String, String)>) -> Told {
+    let lines = entries.into_iter().map(|(name, description)| (name.clone(), format!("- `{name}`: {description}")));
+    Told::list("Skills that the `skill` tool can load:", lines.collect()).unwrap_or_default()
+}
+
+/// The host sends its whole catalog at every change.
+fn shortened(room: &Toolroom, sent: &[SentMessage], now: &Told, text: String) -> String {
+    let held = Held::of(room, "skills", sent);
+    let update = (text.len() > LARGE_CATALOG && held.is_known()).then(|| held.update(room, "skills", now));
+    update.flatten().unwrap_or_else(|| {
+        telling::note_whole(room, &digest(&text), now);
+        text
+    })
+}
+
+/// The host takes one of our updates for a whole catalog, even once the one that it amends has been compacted away.
+fn lost_catalog(room: &Toolroom, sent: &[SentMessage], now: &Told) -> Option<String> {
+    let (last, held) = (sent.iter().rfind(|message| message.is_about("skills"))?, Held::of(room, "skills", sent));
+    (last.is_ours() && !now.entries.is_empty()).then(|| held.update(room, "skills", now))?
 }
 
 #[derive(Deserialize, TS)]
@@ -131,12 +169,9 @@ pub struct HeldContext {
 /// Whether [`due`] would find no message due.
 pub fn is_complete(view: &View, HeldContext { session, sent }: HeldContext) -> Result<bool> {
     let Some(audience) = Audience::unchanged(view, &session)? else { return Ok(false) };
-    let rendered = Rendered::of(&audience)?;
-    let is_sent = |domain: &Domain| {
-        let last = rendered.texts.lock().get(domain.name).cloned().flatten();
-        domain.is_sent(last.as_deref(), &sent)
-    };
-    Ok(DOMAINS.iter().all(is_sent) && rendered.from.lock().as_ref().is_some_and(Glance::still_holds))
+    let holds =
+        |(glance, log): &(Glance, Vec<String>)| sent.iter().map(|it| &it.digest).eq(log) && glance.still_holds();
+    Ok(Rendered::of(&audience)?.settled.lock().as_ref().is_some_and(holds))
 }
 
 #[derive(Serialize, TS)]
@@ -151,10 +186,10 @@ pub struct Injected {
 fn message(audience: &Audience, domain: &str) -> Result<Option<Injected>> {
     let Some(domain) = DOMAINS.iter().find(|known| known.name == domain) else { return Ok(None) };
     let [en, zh] = domain.title.map(String::from);
-    Ok(domain.current(audience)?.map(|framed| Injected {
+    Ok(domain.current(audience)?.map(|told| Injected {
         domain: domain.name,
         title: Text { en, zh },
-        text: framed.message.clone(),
+        text: telling::whole(domain.name, &told),
     }))
 }
 
@@ -162,19 +197,12 @@ pub fn all_messages(audience: &Audience) -> Result<Vec<Injected>> {
     DOMAINS.iter().filter_map(|domain| message(audience, domain.name).transpose()).collect()
 }
 
-/// A domain's text in its frame.
-struct Framed {
-    body: String,
-    message: String,
-    digest: String,
-}
-
 /// What each domain last had to say to an agent.
 #[derive(Default)]
 struct Rendered {
-    texts: Mutex<HashMap<&'static str, Option<Arc<Framed>>>>,
-    /// The files as they were when every domain was last rendered.
-    from: Mutex<Option<Glance>>,
+    texts: Mutex<HashMap<&'static str, Option<Arc<Told>>>>,
+    /// The files, and the digests of the conversation's messages, when it was last brought up to date.
+    settled: Mutex<Option<(Glance, Vec<String>)>>,
 }
 
 impl Rendered {
@@ -184,44 +212,39 @@ impl Rendered {
 }
 
 impl Domain {
+    /// What is on demand goes by the switches of its own kinds.
     fn is_told(&self, audience: &Audience) -> Result<bool> {
-        // What is on demand is mostly servers, so their switch covers it.
-        audience.is_told(if self.name == "on-demand" { "mcp" } else { self.name })
+        Ok(self.name == "on-demand" || audience.is_told(self.name)?)
     }
 
-    fn current(&self, audience: &Audience) -> Result<Option<Arc<Framed>>> {
+    fn current(&self, audience: &Audience) -> Result<Option<Arc<Told>>> {
         if !self.is_told(audience)? {
             return Ok(None);
         }
         let rendered = Rendered::of(audience)?;
-        let last = match rendered.texts.lock().get(self.name).cloned() {
-            Some(last) if (self.files)(audience).is_empty() => return Ok(last),
-            last => last.flatten(),
-        };
-        let now = (self.render)(audience)?.map(|body| {
-            last.filter(|last| last.body == body).unwrap_or_else(|| {
-                let message = frame::wrap(self.name, REPLACES, &body);
-                Arc::new(Framed { digest: digest(&message), message, body })
-            })
-        });
-        rendered.texts.lock().insert(self.name, now.clone());
+        if let Some(last) = rendered.texts.lock().get(self.name) {
+            return Ok(last.clone());
+        }
+        let now = (self.render)(audience)?.map(Arc::new);
+        if (self.files)(audience).is_empty() {
+            rendered.texts.lock().insert(self.name, now.clone());
+        }
         Ok(now)
     }
 
-    /// Whether the conversation's last word in this domain is `now`.
-    fn is_sent(&self, now: Option<&Framed>, sent: &[SentMessage]) -> bool {
-        let opening = frame::opening(self.name);
-        let last = sent.iter().rfind(|message| message.head.starts_with(&opening));
-        match now {
-            Some(now) => last.is_some_and(|last| last.digest == now.digest),
-            None => last.is_none_or(|last| last.head[opening.len()..].starts_with(frame::WITHDRAWN)),
-        }
-    }
-
     fn news(&self, audience: &Audience, sent: &[SentMessage]) -> Result<Option<String>> {
-        Ok(match self.current(audience)? {
-            now if self.is_sent(now.as_deref(), sent) => None,
-            Some(now) => Some(now.message.clone()),
+        let (room, last) = (audience.view.room, sent.iter().rfind(|message| message.is_about(self.name)));
+        let (now, held) = (self.current(audience)?, Held::of(room, self.name, sent));
+        Ok(match now {
+            // Its last message may be older than the cache.
+            Some(now)
+                if !held.is_known() && last.is_some_and(|it| it.digest == digest(telling::whole(self.name, &now))) =>
+            {
+                last.iter().for_each(|last| telling::note_whole(room, &last.digest, &now));
+                None
+            }
+            Some(now) => held.update(room, self.name, &now),
+            None if held.is_empty() => None,
             None => {
                 let notice = if self.is_told(audience)? { (self.withdraw)(audience)? } else { MUTED.into() };
                 Some(frame::wrap(self.name, frame::WITHDRAWN, &notice))

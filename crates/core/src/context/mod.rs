@@ -1,5 +1,6 @@
 //! What one agent is given: its tools for the next request, and the messages that it has yet to be sent.
 
+pub mod allowance;
 pub mod conversation;
 pub mod costs;
 mod frame;
@@ -8,12 +9,17 @@ pub mod injection;
 mod messages;
 mod on_demand;
 mod plan;
+mod requests;
+mod telling;
 #[cfg(test)]
 pub mod test_agent;
 #[cfg(test)]
 mod tests;
+pub mod usage;
 
 use crate::prelude::*;
+
+pub use on_demand::defers;
 
 pub fn ops() -> Vec<Op> {
     let own = vec![
@@ -26,6 +32,9 @@ pub fn ops() -> Vec<Op> {
         Op::check("conversation.hasPlan", "Tells that the shim's plan is still the agent's.", plan::is_held),
         Op::check("conversation.hasContext", "Tells that an agent lacks no message.", messages::is_complete),
         Op::task("conversation.close", "Forgets what was worked out for an agent.", conversation::close).internal(),
+        Op::write("budget.set", "Sets a layer's allowance of tokens for tools, skills and personas.", allowance::set),
+        Op::task("usage.record", "Counts a use of a tool, a skill or a persona.", usage::record).internal(),
+        Op::task("usage.request", "Records what the provider reported of a request.", requests::record).internal(),
     ];
     [own, costs::ops(), injection::ops(), on_demand::ops()].into_iter().flatten().collect()
 }

@@ -2,7 +2,6 @@
 
 use kernel::audience::standing::{self, AgentFacts};
 
-use super::costs;
 use super::plan::own_tools::ToolSchema;
 use crate::kinds::mcp::WantedServer;
 use crate::kinds::own_tools;
@@ -57,10 +56,6 @@ pub fn plan(call: &Call, PlanRequest { session, facts }: PlanRequest) -> Result<
         None if standing::facts(call.room, &session).is_none() => return Ok(None),
         None => {}
     }
-    // A write that fails must not cost the agent its plan.
-    if call.room.try_saving() {
-        keep_budgets(call, &session).unwrap_or_else(|failure| call.room.report(failure));
-    }
     call.read(|view| {
         let audience = Audience::at_step(view, &session)?;
         let (plan, skills) = (Plan::of(&audience)?, crate::kinds::skill::fingerprint(&audience)?);
@@ -72,13 +67,6 @@ pub fn plan(call: &Call, PlanRequest { session, facts }: PlanRequest) -> Result<
 pub fn is_held(view: &View, HeldPlan { session, version }: HeldPlan) -> Result<bool> {
     let held = Audience::unchanged(view, &session)?.filter(|audience| audience.standing.version == version);
     Ok(held.map(|audience| crate::kinds::mcp::note_step(&audience, &[])).transpose()?.is_some())
-}
-
-fn keep_budgets(call: &Call, session: &str) -> Result<()> {
-    if call.read(|view| costs::is_due(view, session))? {
-        call.run(costs::apply, costs::BudgetApply { session: session.into() })?;
-    }
-    Ok(())
 }
 
 impl Plan {

@@ -43,7 +43,17 @@ impl<'a> TestAgent<'a> {
 
     /// The messages that are due, which then count as sent.
     pub fn step(&mut self) -> Vec<String> {
-        let request = json!({"session": self.session, "sent": self.log, "instructions": []});
+        self.hear(None)
+    }
+
+    /// Compaction drops the oldest messages.
+    pub fn forget(&mut self, count: usize) {
+        self.log.drain(..count);
+    }
+
+    /// As [`TestAgent::step`], after the user has said something.
+    pub fn hear(&mut self, said: Option<&str>) -> Vec<String> {
+        let request = json!({"session": self.session, "sent": self.log, "instructions": [], "said": said});
         let due = self.t.shim("conversation.context", request)["messages"].take();
         let messages: Vec<String> = serde_json::from_value(due).unwrap();
         self.log.extend(messages.iter().map(|text| json!({"head": text, "digest": digest(text)})));

@@ -118,3 +118,95 @@ fn a_muted_domain_is_withdrawn_and_takes_the_hosts_copy_along() {
     assert!(agent.step()[0].contains("[toolroom:memory] Withdrawn."));
     assert_eq!(admitted(), (false, false, true));
 }
+
+fn long(word: &str) -> String {
+    format!("{word} ").repeat(100)
+}
+
+#[test]
+fn after_the_first_message_only_the_difference_is_sent_and_after_compaction_the_whole() {
+    let mut t = TestRoom::new();
+    for name in ["one", "two", "three"] {
+        t.ok("memory.save", json!({"scene": "global", "name": name, "body": long(name)}));
+    }
+    let mut agent = TestAgent::open(&t, "s");
+    agent.step();
+    t.write("dsh/toolroom/memories/global/two.md", "Short now.");
+    t.ok("memory.remove", json!({"id": "global/three"}));
+    let update = agent.step().remove(0);
+    assert!(
+        update.ends_with(
+            "no longer apply: global/three\nNew or changed:\n\n## global/two\nShort now.\n</system-reminder>"
+        ),
+        "{update}"
+    );
+    assert!(agent.step().is_empty());
+    agent.forget(1);
+    let whole = agent.step().remove(0);
+    assert!(whole.contains("This replaces") && whole.contains("one one") && whole.contains("Short now."));
+
+    let sent = json!([{"head": whole, "digest": base::text::digest(&whole)}]);
+    t.reopen(|home| std::fs::remove_file(home.data.join("cache.db")).unwrap());
+    let due = t.shim("conversation.context", json!({"session": "s", "sent": sent, "instructions": []}));
+    assert_eq!(due["messages"], json!([]), "a whole message is known without the cache");
+}
+
+#[test]
+fn going_back_to_a_scene_resends_only_what_the_conversation_has_lost() {
+    let t = TestRoom::new();
+    for scene in ["sea", "land"] {
+        t.write(&format!("dsh/toolroom/prompts/{scene}/AGENTS.md"), long("rule"));
+        t.ok("scene.save", json!({"name": scene, "preset": scene}));
+        t.ok("memory.save", json!({"scene": scene, "name": "note", "body": long(scene)}));
+    }
+    let mut agent = TestAgent::open(&t, "s");
+    let enter = |agent: &mut TestAgent, name: &str| {
+        t.ok("scene.enter", json!({"name": name, "layer": agent.layer()}));
+        agent.step().concat()
+    };
+    assert!(enter(&mut agent, "sea").contains("sea sea") && enter(&mut agent, "land").contains("land land"));
+    let back = enter(&mut agent, "sea");
+    assert!(back.len() < 500 && back.contains("given: sea/note") && back.contains("apply: preset land"), "{back}");
+    agent.forget(2);
+    assert!(agent.step().concat().contains("sea sea"));
+}
+
+#[test]
+fn a_large_catalog_of_skills_is_amended_and_comes_back_whole_if_its_start_is_lost() {
+    let t = TestRoom::new();
+    TestAgent::open(&t, "s");
+    let ask = |sent: &[&str], count: usize, is_entering: bool| {
+        let entries: Vec<_> = (0..count).map(|n| [format!("s{n}"), long("does")]).collect();
+        let catalog = json!({"entering": is_entering.then(|| format!("{entries:?}")), "entries": entries});
+        let sent: Vec<_> = sent
+            .iter()
+            .map(|text| json!({"head": text, "digest": base::text::digest(text), "isCatalog": true}))
+            .collect();
+        t.shim("conversation.context", json!({"session": "s", "sent": sent, "instructions": [], "catalog": catalog}))
+    };
+    let first = ask(&[], 20, true)["catalog"].as_str().unwrap().to_owned();
+    let update = ask(&[&first], 19, true)["catalog"].as_str().unwrap().to_owned();
+    assert!(first.len() > 9000 && update.len() < 200 && update.contains("no longer apply: s19"), "{update}");
+    assert_eq!(ask(&[&first, &update], 19, false)["messages"], json!([]));
+    assert!(ask(&[&update], 19, false)["messages"][0].as_str().unwrap().contains("- `s18`: does"));
+}
+
+#[test]
+fn a_change_to_the_global_file_alone_sends_nothing_under_a_preset() {
+    let t = TestRoom::new();
+    t.write("dsh/toolroom/prompts/plain/AGENTS.md", "Use plain words.");
+    t.ok("scene.save", json!({"name": "work", "preset": "plain"}));
+    t.ok("scene.enter", json!({"name": "work"}));
+    let text = "<system-reminder>\nUpdated instructions from: ~/.dsh/AGENTS.md\nNEW\n</system-reminder>";
+    let instructions = json!([{"text": text, "paths": ["~/.dsh/AGENTS.md"]}]);
+    let due = t.shim("conversation.context", json!({"session": "s", "sent": [], "instructions": instructions}));
+    assert_eq!(due["instructions"], json!([""]));
+}
+
+#[test]
+fn a_memory_of_one_paragraph_is_cheaper_when_it_is_only_listed() {
+    let t = TestRoom::new();
+    t.ok("memory.save", json!({"scene": "global", "name": "a", "body": long("word")}));
+    switch(&t, "global", "memory", "global/a", "on-demand");
+    assert!(TestAgent::open(&t, "s").step()[0].matches("word").count() < 15);
+}

@@ -34,8 +34,9 @@ pub fn ops() -> Vec<Op> {
 }
 
 /// A scene is announced only if its description has something to tell the model.
-pub fn context(audience: &Audience) -> Result<Option<String>> {
+pub fn context(audience: &Audience) -> Result<Option<Told>> {
     let Some((name, _)) = audience.resolver.scene() else { return Ok(None) };
     let description = audience.view.get::<Scene>(name)?.map(|scene| scene.description).filter(|text| !text.is_empty());
-    Ok(description.map(|description| format!("Current scene: {name}\n{description}")))
+    Ok(description
+        .map(|description| Told::single(format!("scene {name}"), format!("Current scene: {name}\n{description}"))))
 }

@@ -148,7 +148,7 @@ fn a_duplicate_has_its_own_memories_and_no_name_is_taken_twice() {
         }
         assert_eq!(t.err("scene.save", json!({"name": to, "isNew": true})).code, code);
     }
-    for bad in [json!({"mcp": ["*"]}), json!({"personas": [{"name": "p", "state": "on-demand"}]}), json!({"mpc": []})] {
+    for bad in [json!({"mcp": ["*"]}), json!({"clis": [{"name": "p", "state": "on-demand"}]}), json!({"mpc": []})] {
         let mut args = bad;
         args["name"] = "coding".into();
         assert_eq!(t.err("scene.save", args).code, "args.invalid");

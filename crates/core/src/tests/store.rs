@@ -65,7 +65,7 @@ fn a_database_that_another_program_has_locked_still_opens_and_reads_and_a_write_
     other.execute_batch("BEGIN IMMEDIATE").unwrap();
     assert_eq!(t.ok("scene.list", json!({}))["total"], 1);
 
-    let impatient = kernel::ops::find("budget.apply").unwrap();
+    let impatient = kernel::ops::find("conversation.open").unwrap();
     assert_eq!(
         Call::new(&t.room, &Caller::new(Actor::Shim), impatient).commit(|_| Ok(())).unwrap_err().code,
         "store.busy"

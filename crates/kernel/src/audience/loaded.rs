@@ -41,10 +41,13 @@ impl Loaded {
         Ok(())
     }
 
-    pub fn add<'a>(tx: &mut Tx, session: &str, items: impl Iterator<Item = (KindId, &'a str)>) -> Result<()> {
+    pub fn change(tx: &mut Tx, session: &str, added: &[(KindId, &str)], dropped: &[(KindId, &str)]) -> Result<()> {
         let mut loaded = Self::by(tx, [session])?;
-        for (kind, id) in items {
-            loaded.0.entry(kind).or_default().insert(id.to_owned());
+        for (kind, id) in added {
+            loaded.0.entry(*kind).or_default().insert((*id).to_owned());
+        }
+        for (kind, id) in dropped {
+            loaded.0.entry(*kind).or_default().remove(*id);
         }
         tx.put(session, &loaded)
     }

@@ -5,6 +5,7 @@ mod loaded;
 mod schema;
 mod size;
 pub mod standing;
+mod wares;
 
 use std::any::TypeId;
 
@@ -19,6 +20,8 @@ pub use loaded::Loaded;
 pub use schema::{ToolFormat, note_format};
 pub use size::{Size, tokens};
 pub use standing::{is_live, touch};
+pub(crate) use wares::DEFERS;
+pub use wares::{Defers, Told, Ware, Wares};
 
 pub struct Audience<'a> {
     pub view: &'a View<'a>,
@@ -81,9 +84,14 @@ impl<'a> Audience<'a> {
         Ok(self.cached(|| Injection::load(self.view))?.admits(self.view.room, self.agent_preset(), domain))
     }
 
-    /// Whether an item in that state belongs in its requests: on, or on demand and loaded by a search.
+    /// Whether an item in that state belongs in its requests: it is sent whole, or a search has loaded it.
     pub fn has(&self, kind: KindId, id: &str, state: State) -> bool {
-        state == State::On || (state == State::OnDemand && self.standing.loaded.contains(kind, id))
+        match state {
+            State::Off => false,
+            State::Always => true,
+            State::On if !DEFERS.get().is_some_and(|defers| defers(self, kind, id)) => true,
+            State::On | State::OnDemand => self.standing.loaded.contains(kind, id),
+        }
     }
 
     /// The host's agent preset, such as `minimal`. Only a live agent has one.

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::{Carried, Content, Find, Installing, Library, Names, Saving, Summary, bin};
-use crate::audience::{Audience, Size};
+use crate::audience::{Audience, Size, Wares};
 use crate::names::Rename;
 use crate::prelude::*;
 
@@ -116,6 +116,11 @@ pub trait Kind: Sync {
 
     /// What each item adds to an agent's requests.
     fn costs(&self, _: &Audience) -> Result<Vec<Cost>> {
+        Ok(Vec::new())
+    }
+
+    /// Those of its items that an agent may have, if they can go on demand. It must not ask [`Audience::has`].
+    fn wares(&self, _: &Audience) -> Result<Vec<Wares>> {
         Ok(Vec::new())
     }
 
@@ -246,11 +251,11 @@ pub trait Kind: Sync {
 }
 
 /// The costs of items that each take a line of one message, which is sent or not.
-pub fn line_costs(items: Vec<Item>, lines: &[(String, String)], is_told: bool) -> Vec<Cost> {
+pub fn line_costs(items: Vec<Item>, lines: &[(String, String)], is_sent: impl Fn(&Item) -> bool) -> Vec<Cost> {
     let sizes: std::collections::HashMap<_, _> = lines.iter().map(|(id, line)| (id, Size::of(line))).collect();
     let cost = |item: Item| {
-        let (size, is_on) = (sizes.get(&item.id).copied().unwrap_or_default(), item.decision.state == State::On);
-        item.costing(size, is_told && is_on)
+        let (size, is_sent) = (sizes.get(&item.id).copied().unwrap_or_default(), is_sent(&item));
+        item.costing(size, is_sent)
     };
     items.into_iter().map(cost).collect()
 }

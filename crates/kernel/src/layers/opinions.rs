@@ -5,7 +5,7 @@ use crate::prelude::*;
 #[derive(Debug, Clone, Copy, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Opinion {
-    /// Listed by a scene without a state: on, but on demand if it inherits that.
+    /// Listed by a scene without a state: on, and travelling as it does around the scene.
     Ticked,
     #[serde(untagged)]
     Is(State),

@@ -181,18 +181,19 @@ impl Resolver {
         if own.reason == Reason::Default || (owner.state == State::Off && own.state != State::Off) {
             return Decision { via_parent: true, ..owner.clone() };
         }
-        own
+        // A plain "on" says nothing about how it travels.
+        if own.state == State::On { Decision { state: owner.state, ..own } } else { own }
     }
 
     /// An item is off with its source, unless it was switched on at a nearer tier and the source is not blocked.
-    /// It is on demand with its source, unless it has a state of its own at least as near.
+    /// It travels as its source does, unless it has a state of its own at least as near.
     pub fn decide_from(&self, kind: KindId, name: &str, source: &str, source_default: State) -> Decision {
         let is_had = |ceiling: &Self| ceiling.decide_from(kind, name, source, source_default).state != State::Off;
         let own = self.rank(kind, name, kind.default);
         let source = self.rank(kind.source.expect("the kind has sources"), source, source_default);
         let follows = match (source.decision.state, own.decision.state) {
-            (State::Off, State::On | State::OnDemand) => source.height <= own.height,
-            (State::OnDemand, State::On) => !own.is_stated || source.height < own.height,
+            (State::Off, own_state) => own_state != State::Off && source.height <= own.height,
+            (State::OnDemand | State::Always, State::On) => !own.is_stated || source.height < own.height,
             _ => false,
         };
         self.bind(if follows { Decision { via_parent: true, ..source.decision } } else { own.decision }, is_had)
@@ -267,7 +268,7 @@ impl Resolver {
             Opinion::Ticked => {
                 let stated = |(_, _, outer)| if let Opinion::Is(state) = outer { Some(state) } else { None };
                 let inherited = opinions.find_map(stated).unwrap_or(last_word.state);
-                if inherited == State::OnDemand { State::OnDemand } else { State::On }
+                if inherited.is_loading() { inherited } else { State::On }
             }
         };
         let decision = Decision { by_scene: tier.scene.clone(), ..plain(state, tier.reason, Some(tier.layer.clone())) };

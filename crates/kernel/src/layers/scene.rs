@@ -195,7 +195,7 @@ fn check_pick(kind: KindId, name: &str, state: Option<State>) -> Result<()> {
             "“{name}”不是有效的名称。请逐个列出名称，或用 null 表示保持不变。"
         );
     }
-    if state == Some(State::OnDemand) && kind.control != Control::SwitchOrOnDemand {
+    if state.is_some_and(State::is_loading) && kind.control != Control::SwitchOrOnDemand {
         fail!(ArgsInvalid, "\"{name}\" can only be on or off.", "“{name}”只能开启或关闭。");
     }
     Ok(())

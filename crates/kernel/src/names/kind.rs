@@ -11,9 +11,19 @@ pub(crate) static KNOWN: OnceLock<Vec<KindId>> = OnceLock::new();
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum State {
+    /// Available. Whether it is sent whole is left to the allowance.
     On,
     Off,
     OnDemand,
+    /// On, and sent whole whatever the allowance.
+    Always,
+}
+
+impl State {
+    /// It is on, and says how the item travels.
+    pub fn is_loading(self) -> bool {
+        matches!(self, Self::OnDemand | Self::Always)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -10,7 +10,11 @@ use crate::prelude::*;
 
 pub fn ops() -> Vec<Op> {
     vec![
-        Op::write("switch.set", "Switches items on, off or on demand in a layer, or lets them inherit.", set_switch),
+        Op::write(
+            "switch.set",
+            "Switches items on, off, on demand or always loaded in a layer, or lets them inherit.",
+            set_switch,
+        ),
         Op::write("switch.block", "Turns items off everywhere, whatever any layer says, or lifts that.", set_block),
         Op::read("switch.list", "Lists a kind's items with their states in a layer.", list_switches),
         Op::write("layer.pin", "Freezes what a layer inherits, or lets it follow again.", set_pin),
@@ -28,6 +32,7 @@ pub enum SwitchTo {
     On,
     Off,
     OnDemand,
+    Always,
     Inherit,
 }
 
@@ -46,13 +51,12 @@ pub fn set_switch(tx: &mut Tx, SwitchSet { layer, kind, ids, state }: SwitchSet)
     let (state, verb) = match state {
         SwitchTo::On => (Some(State::On), text!("on", "开启")),
         SwitchTo::Off => (Some(State::Off), text!("off", "关闭")),
-        SwitchTo::OnDemand if kind.control == Control::SwitchOrOnDemand => {
-            (Some(State::OnDemand), text!("on demand", "按需"))
-        }
-        SwitchTo::OnDemand => {
+        SwitchTo::OnDemand | SwitchTo::Always if kind.control != Control::SwitchOrOnDemand => {
             let [en, zh] = kind.noun;
-            fail!(ArgsInvalid, "A {en} cannot be on demand.", "{zh}不能设为按需。")
+            fail!(ArgsInvalid, "A {en} can only be on or off.", "{zh}只能开启或关闭。")
         }
+        SwitchTo::OnDemand => (Some(State::OnDemand), text!("on demand", "按需")),
+        SwitchTo::Always => (Some(State::Always), text!("always loaded", "始终加载")),
         SwitchTo::Inherit => (None, text!("inherited", "继承")),
     };
     let layer = layer.unwrap_or_default();

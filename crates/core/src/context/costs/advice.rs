@@ -1,7 +1,8 @@
 //! What is paid for in every request and not used, and the one change that stops that.
 
 use super::items::{Item, Meter};
-use super::usage::{RECENT_DAYS, Usage};
+use crate::context::allowance::with_commas;
+use crate::context::usage::{RECENT_DAYS, Usage};
 use crate::kinds::mcp::{MCP, MCP_TOOL};
 use crate::kinds::persona::PERSONA;
 use crate::kinds::skill::SKILL;
@@ -40,7 +41,11 @@ impl AdviceKind {
 
     fn unused(self, items: &[Item]) -> Vec<&Item> {
         let is_paid_for = |item: &&Item| item.kind == self.remedy().0 && item.decision.state == State::On;
-        items.iter().filter(is_paid_for).filter(|item| item.size.tokens > 0 && item.uses.recent_uses == 0).collect()
+        items
+            .iter()
+            .filter(is_paid_for)
+            .filter(|item| item.size.tokens > 0 && !item.is_loaded && item.uses.recent_uses == 0)
+            .collect()
     }
 
     fn counted(self, count: usize) -> Text {
@@ -84,25 +89,33 @@ fn three_digits(number: u32) -> u32 {
     number.saturating_add(unit / 2) / unit * unit
 }
 
-pub fn with_commas(number: u32) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", with_commas(number / 1000), number % 1000),
-    }
-}
-
 #[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct ContextTrim {
     layer: Option<LayerRef>,
     kind: AdviceKind,
+    /// Follows it globally, so that later conversations gain too, and in the layer for what only that has on.
+    everywhere: Option<bool>,
 }
 
-pub fn follow(tx: &mut Tx, ContextTrim { layer, kind: advice }: ContextTrim) -> Result<Receipt> {
-    let layer = layer.unwrap_or_default();
+pub fn follow(tx: &mut Tx, ContextTrim { layer, kind: advice, everywhere }: ContextTrim) -> Result<Receipt> {
+    let (layer, global) = (layer.unwrap_or_default(), LayerRef::default());
+    let outer = if everywhere == Some(true) { trim(tx, &global, advice)? } else { 0 };
+    let count = outer + trim(tx, &layer, advice)?;
+    let id = if outer > 0 { global } else { layer }.id(tx)?;
+    let (Text { en: what_en, zh: what_zh }, Text { en, zh }) = (advice.counted(count), id.phrase());
+    let summary = match advice.remedy().1 {
+        State::OnDemand => text!("{what_en}, unused: on demand {en}", "未使用的 {what_zh}：按需（{zh}）"),
+        _ => text!("{what_en}, unused: off {en}", "未使用的 {what_zh}：关闭（{zh}）"),
+    };
+    Ok(tx.receipt_in(&id, summary))
+}
+
+/// Tells how many items it changed.
+fn trim(tx: &mut Tx, layer: &LayerRef, advice: AdviceKind) -> Result<usize> {
     let (id, (kind, state)) = (layer.id(tx)?, advice.remedy());
-    let items = Meter::new(&Audience::in_layer(tx, &layer)?)?.all()?;
+    let items = Meter::new(&Audience::in_layer(tx, layer)?)?.all()?;
     let unused = advice.unused(&items);
     // A server that is not used at all goes as a whole, so that it need not run and its instructions stay out too.
     let is_idle = |server: &&Item| {
@@ -118,10 +131,5 @@ pub fn follow(tx: &mut Tx, ContextTrim { layer, kind: advice }: ContextTrim) -> 
         servers.iter().for_each(|server| set(MCP, server));
         unused.iter().filter(|item| !goes_along(item)).for_each(|item| set(kind, &item.id));
     })?;
-    let (Text { en: what_en, zh: what_zh }, Text { en, zh }) = (advice.counted(unused.len()), id.phrase());
-    let summary = match state {
-        State::OnDemand => text!("{what_en}, unused: on demand {en}", "未使用的 {what_zh}：按需（{zh}）"),
-        _ => text!("{what_en}, unused: off {en}", "未使用的 {what_zh}：关闭（{zh}）"),
-    };
-    Ok(tx.receipt_in(&id, summary))
+    Ok(unused.len())
 }

@@ -3,7 +3,8 @@
 use kernel::audience::Size;
 use kernel::items::Cost;
 
-use super::usage::{Usage, Uses};
+use crate::context::on_demand::Shelf;
+use crate::context::usage::{Usage, Uses};
 use crate::kinds::mcp::MCP_TOOL;
 use crate::prelude::*;
 
@@ -17,6 +18,8 @@ pub struct Item {
     #[serde(flatten)]
     pub size: Size,
     pub tokens_when_on: u32,
+    /// It is on, and the allowance keeps it on demand. For a server, that holds for some of its tools.
+    pub is_deferred: bool,
     /// It is on demand, and a search has loaded it here.
     pub is_loaded: bool,
     #[serde(flatten)]
@@ -48,17 +51,23 @@ impl<'a> Meter<'a> {
     }
 
     pub fn of(&self, kinds: impl IntoIterator<Item = KindId>) -> Result<Vec<Item>> {
-        let mut items = Vec::new();
+        let (shelf, mut items) = (Shelf::of(self.audience)?, Vec::new());
+        let deferred = shelf.entries().filter(|it| it.state == State::On && shelf.is_waiting(it));
+        let deferred: HashSet<_> =
+            deferred.flat_map(|it| [(Some(it.kind()), &it.ware.id), (it.kind().owner, &it.group.name)]).collect();
         for kind in kinds {
             items.extend(kind.handler().costs(self.audience)?.into_iter().map(
                 |Cost { id, decision, when_on, sent }| {
-                    let is_loaded = decision.state == State::OnDemand && self.audience.has(kind, &id, decision.state);
+                    let is_deferred = deferred.contains(&(Some(kind), &id));
+                    let is_loaded = (is_deferred || decision.state == State::OnDemand)
+                        && self.audience.standing.loaded.contains(kind, &id);
                     Item {
                         kind,
                         uses: self.usage.of(kind, &id),
                         id,
                         size: sent,
                         tokens_when_on: when_on.tokens,
+                        is_deferred,
                         is_loaded,
                         decision,
                     }

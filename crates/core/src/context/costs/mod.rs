@@ -2,14 +2,9 @@
 
 mod advice;
 mod items;
-mod limit;
 pub mod overview;
 #[cfg(test)]
 mod tests;
-mod usage;
-
-pub use limit::{Budget, BudgetApply, RECORDS, apply, carry_moves, forget, is_due};
-pub use usage::carry_uses;
 
 use crate::prelude::*;
 
@@ -23,11 +18,5 @@ pub fn ops() -> Vec<Op> {
         ),
         Op::read("context.costs", "Tells what each item of a kind costs while on, and its uses.", overview::costs),
         Op::write("context.trim", "Follows a piece of advice from `context.get`.", advice::follow),
-        Op::task("budget.set", "Sets or lifts a layer's budget for MCP servers, and applies it.", limit::set).writes(),
-        Op::task("budget.apply", "Moves servers to on demand until a conversation's budgets hold.", limit::apply)
-            .writes()
-            .impatient()
-            .internal(),
-        Op::task("usage.record", "Counts a use of a tool, a skill or a persona.", usage::record).internal(),
     ]
 }

@@ -6,9 +6,12 @@ use kernel::audience::{Size, ToolFormat};
 
 use super::advice::{self, Advice};
 use super::items::{Item, Meter};
-use super::limit::{self, BudgetState};
-use super::usage::Uses;
+use crate::context::allowance::Tokens;
 use crate::context::messages::Injected;
+use crate::context::on_demand::Shelf;
+use crate::context::requests::{self, Request};
+use crate::context::usage::Uses;
+use crate::kinds::mcp::MCP;
 use crate::prelude::*;
 
 #[derive(Serialize, TS)]
@@ -35,6 +38,49 @@ pub struct ContextOverview {
     messages: Vec<Injected>,
     pub advice: Vec<Advice>,
     budget: BudgetState,
+    /// Estimated tokens that each request is spared by what is on demand.
+    saved: u32,
+    /// Of a conversation, as the provider reported them.
+    requests: Vec<Request>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct BudgetState {
+    tokens: Tokens,
+    /// `null` for the usual allowance.
+    set_in: Option<LayerId>,
+    /// It was set in the first release, and counts MCP tools alone.
+    is_for_tools_only: bool,
+    spent: u32,
+    /// Memories, prompts, notes, and what is always loaded or was loaded by a search.
+    on_top: u32,
+    /// The servers that it keeps on demand, wholly or in part.
+    moved: Vec<String>,
+}
+
+fn budget(shelf: &Shelf, items: &[Item], parts: &[Part]) -> BudgetState {
+    const COUNTED: [&str; 5] = ["mcp", "on-demand", "skills", "subagents", "model-tools"];
+    let (counted, others): (Vec<_>, Vec<_>) = parts.iter().partition(|part| COUNTED.contains(&part.part));
+    let is_extra = |item: &&Item| {
+        shelf.groups.iter().any(|it| it.kind == item.kind) && (item.is_loaded || item.decision.state == State::Always)
+    };
+    let extra: u32 = items.iter().filter(is_extra).map(|item| item.size.tokens).sum();
+    let [counted, others] = [counted, others].map(|parts| parts.iter().map(|part| part.size.tokens).sum::<u32>());
+    BudgetState {
+        tokens: shelf.allowance.tokens,
+        set_in: shelf.allowance.set_in.clone(),
+        is_for_tools_only: shelf.allowance.tools_only.is_some(),
+        spent: counted.saturating_sub(extra),
+        on_top: others + extra,
+        moved: items.iter().filter(|item| item.kind == MCP && item.is_deferred).map(|item| item.id.clone()).collect(),
+    }
+}
+
+fn saved(audience: &Audience, parts: &[Part]) -> Result<u32> {
+    let shelf = Shelf::of(audience)?;
+    let waiting = shelf.entries().filter(|it| !audience.has(it.kind(), &it.ware.id, it.state)).map(|it| it.ware.size);
+    Ok(waiting.sum::<Size>().less(parts.iter().filter(|it| it.part == "on-demand").map(|it| it.size).sum()).tokens)
 }
 
 pub fn get(view: &View, Listing { layer, paging }: Listing) -> Result<ContextOverview> {
@@ -44,11 +90,13 @@ pub fn get(view: &View, Listing { layer, paging }: Listing) -> Result<ContextOve
     let (mut items, messages) = (meter.all()?, crate::context::messages::all_messages(&audience)?);
     items.sort_by_key(|item| Reverse((item.size.tokens, item.tokens_when_on)));
     let parts = parts(&meter, &items, &messages)?;
-    let (advice, budget) = (advice::on(&items, &meter.usage), limit::state(view, &layer, &items)?);
+    let (advice, budget) = (advice::on(&items, &meter.usage), budget(&*Shelf::of(&audience)?, &items, &parts));
     let Page { total: item_count, items } = paging.cut(items)?;
     let total = parts.iter().map(|part| part.size).sum();
     Ok(ContextOverview {
         layer: audience.resolver.layer.clone(),
+        saved: saved(&audience, &parts)?,
+        requests: requests::of(view.room, audience.session).unwrap_or_default(),
         total,
         parts,
         items,
@@ -93,23 +141,27 @@ pub struct ContextTotal {
 #[serde(rename_all = "camelCase")]
 pub struct Totals {
     now: Size,
+    /// Estimated tokens that each request is spared by what is on demand.
+    saved: u32,
     /// After entering the scene, if one was named.
     in_scene: Option<Size>,
 }
 
 pub fn total(view: &View, ContextTotal { layer, scene }: ContextTotal) -> Result<Totals> {
     let layer = layer.unwrap_or_default();
-    let sum = |audience: &Audience| -> Result<Size> {
+    let parts_of = |audience: &Audience| {
         let meter = Meter::new(audience)?;
-        let parts = parts(&meter, &meter.all()?, &crate::context::messages::all_messages(audience)?)?;
-        Ok(parts.iter().map(|part| part.size).sum())
+        parts(&meter, &meter.all()?, &crate::context::messages::all_messages(audience)?)
     };
+    let sum = |parts: Vec<Part>| parts.iter().map(|part| part.size).sum();
     let now = Audience::in_layer(view, &layer)?;
     let entered = |name: String| {
         kernel::items::scenes::require(view, &name)?;
-        sum(&Audience::under(view, now.session, Resolver::supposing(view, &layer, |layer| layer.enter(&name))?)?)
+        parts_of(&Audience::under(view, now.session, Resolver::supposing(view, &layer, |layer| layer.enter(&name))?)?)
+            .map(sum)
     };
-    Ok(Totals { now: sum(&now)?, in_scene: scene.map(entered).transpose()? })
+    let parts = parts_of(&now)?;
+    Ok(Totals { saved: saved(&now, &parts)?, now: sum(parts), in_scene: scene.map(entered).transpose()? })
 }
 
 #[derive(Deserialize, TS)]
@@ -126,6 +178,8 @@ pub struct ItemCost {
     /// In a request now.
     tokens: u32,
     tokens_when_on: u32,
+    /// The allowance keeps it, or some of it, on demand.
+    is_deferred: bool,
     #[serde(flatten)]
     uses: Uses,
 }
@@ -145,6 +199,7 @@ pub fn costs(view: &View, ContextCosts { layer, kind }: ContextCosts) -> Result<
             let Some(sum) = sources.get(&item.id).and_then(|source| costs.get_mut(source)) else { continue };
             (sum.tokens, sum.tokens_when_on) =
                 (sum.tokens + item.size.tokens, sum.tokens_when_on + item.tokens_when_on);
+            sum.is_deferred |= item.is_deferred;
             sum.uses = Uses {
                 uses: sum.uses.uses + item.uses.uses,
                 recent_uses: sum.uses.recent_uses + item.uses.recent_uses,
@@ -153,8 +208,8 @@ pub fn costs(view: &View, ContextCosts { layer, kind }: ContextCosts) -> Result<
     }
     let elsewhere = kind.handler().costs_elsewhere(view)?.into_iter();
     costs.extend(elsewhere.map(|(id, size)| (id, ItemCost { tokens_when_on: size.tokens, ..ItemCost::default() })));
-    for Item { id, size, tokens_when_on, uses, .. } in meter.of([kind])? {
-        costs.insert(id, ItemCost { tokens: size.tokens, tokens_when_on, uses });
+    for Item { id, size, tokens_when_on, is_deferred, uses, .. } in meter.of([kind])? {
+        costs.insert(id, ItemCost { tokens: size.tokens, tokens_when_on, is_deferred, uses });
     }
     Ok(costs)
 }

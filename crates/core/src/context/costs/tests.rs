@@ -13,7 +13,7 @@ fn room() -> TestRoom {
 }
 
 fn add_server(t: &TestRoom, name: &str, tokens: usize) {
-    let description = "x".repeat(tokens * 10 / 6 - 120);
+    let description = "word ".repeat(tokens / 2 - 50);
     run_server(t, name, &[("one", &description), ("two", &description)]);
 }
 
@@ -39,11 +39,6 @@ fn servers_on(agent: &TestAgent) -> Vec<String> {
 
 fn number(value: &Value) -> u64 {
     value.as_u64().unwrap()
-}
-
-#[test]
-fn chinese_costs_twice_as_much_for_each_character() {
-    assert_eq!(["", "0123456789", "一二三四五六七八九十"].map(kernel::audience::tokens), [0, 3, 6]);
 }
 
 #[test]
@@ -114,7 +109,7 @@ fn advice_names_what_is_unused_and_is_followed_and_undone_in_one_step() {
     assert!(advice().starts_with("5 tools cost ~2,") && advice().ends_with("not been used so far."), "{}", advice());
 
     let age = "UPDATE uses SET day = day - 30; UPDATE uses_counted_since SET day = day - 30";
-    t.room.cache(super::usage::TABLES, |sql| Ok(sql.execute_batch(age)?)).unwrap();
+    t.room.cache(crate::context::usage::TABLES, |sql| Ok(sql.execute_batch(age)?)).unwrap();
     used(&t, "mcp__mid__one", 1);
     assert!(
         advice().starts_with("5 tools cost ~2,") && advice().ends_with("were not used in 30 days."),
@@ -132,76 +127,131 @@ fn advice_names_what_is_unused_and_is_followed_and_undone_in_one_step() {
 }
 
 #[test]
-fn a_budget_moves_the_costliest_for_its_use_and_no_more() {
-    for (busy, moved, left) in [("small", "big", ["mid", "small"]), ("big", "mid", ["big", "small"])] {
-        let t = room();
-        used(&t, &format!("mcp__{busy}__one"), 3);
-        let receipt = t.ok("budget.set", json!({"tokens": 2500}));
-        assert_eq!(receipt["summary"], format!("Set a budget of 2,500 tokens globally. It moved {moved} to on demand"));
-        assert_eq!(servers_on(&TestAgent::open(&t, "s")), left);
-        assert_eq!(view(&t, "global")["budget"]["moved"], json!([moved]));
-        t.ok("history.undo", json!({}));
-        assert_eq!(servers_on(&TestAgent::open(&t, "s")).len(), 3);
-    }
+fn advice_that_is_followed_from_a_conversation_can_hold_for_later_ones() {
+    let t = room();
+    t.ok("context.trim", json!({"layer": TestAgent::open(&t, "s").layer(), "kind": "tools", "everywhere": true}));
+    assert!(TestAgent::open(&t, "later").tools().is_empty());
 }
 
 #[test]
-fn a_budget_acts_by_itself_and_does_not_fight_the_user() {
+fn over_the_allowance_what_this_workspace_used_stays_whole_and_no_switch_is_written() {
     let t = room();
-    t.ok("budget.set", json!({"tokens": 4000}));
-    add_server(&t, "huge", 3000);
+    used(&t, "mcp__mid__one", 1);
+    assert_eq!(
+        (TestAgent::open(&t, "a").tools().len(), TestAgent::open(&t, "a").plan()["searchTool"].take()),
+        (6, Value::Null)
+    );
+    add_server(&t, "huge", 6000);
+    let history = t.ok("history.list", json!({}));
+    let mut agent = TestAgent::open(&t, "s");
+    assert_eq!(
+        (agent.tools(), agent.plan()["servers"].as_array().unwrap().len()),
+        (vec!["mcp__mid__one".to_owned()], 1)
+    );
+    assert!(agent.step()[0].contains("- huge (2 tools): one, two\n- mid (1 tool): two\n"));
+    assert!(TestAgent::open_with(&t, "elsewhere", json!({"cwd": t.path("other")})).tools().is_empty());
+    let shown = view(&t, agent.layer());
+    assert_eq!((&item(&shown, "huge")["state"], &item(&shown, "huge")["isDeferred"]), (&json!("on"), &json!(true)));
+    assert!(number(&shown["saved"]) > 8000 && number(&shown["budget"]["spent"]) < 2000, "{}", shown["budget"]);
+    assert_eq!(t.ok("history.list", json!({})), history);
+
+    switch(&t, "global", "mcp", "huge", "always");
+    assert_eq!(servers_on(&TestAgent::open(&t, "b")), ["big", "huge", "mid", "small"]);
+    assert!(number(&view(&t, "global")["budget"]["onTop"]) > 5000);
+    switch(&t, "global", "mcp", "huge", "on");
+    t.ok("budget.set", json!({"tokens": "unlimited"}));
+    assert_eq!(agent.tools().len(), 8);
+}
+
+#[test]
+fn the_choice_is_fixed_at_the_first_request_and_outlasts_a_restart() {
+    let mut t = room();
+    let mut agent = TestAgent::open(&t, "s");
+    let before = agent.tools();
+    agent.step();
+    add_server(&t, "huge", 6000);
+    add_server(&t, "late", 400);
+    used(&t, "mcp__late__one", 1);
+    assert_eq!(agent.tools(), before);
+    agent.step();
+    t.reopen(|_| {});
+    assert_eq!(TestAgent::open(&t, "s").tools(), before);
+    assert_eq!(TestAgent::open_with(&t, "fork", json!({"parent": "s"})).tools(), before);
+    assert_eq!(TestAgent::open(&t, "new").tools(), ["mcp__late__one"]);
+}
+
+#[test]
+fn a_tool_that_is_switched_off_and_on_travels_as_its_server_does() {
+    let t = room();
+    switch(&t, "global", "mcp", "big", "on-demand");
+    ["off", "on"].iter().for_each(|state| switch(&t, "global", "mcp-tool", "big/one", state));
+    assert_eq!(servers_on(&TestAgent::open(&t, "s")), ["mid", "small"]);
+    switch(&t, "global", "mcp-tool", "big/one", "always");
+    assert_eq!(TestAgent::open(&t, "s").tools()[0], "mcp__big__one");
+}
+
+#[test]
+fn a_budget_of_the_first_release_defers_nothing_new() {
+    let t = room();
+    (0..40).for_each(|n| {
+        drop(t.write(
+            &format!("dsh/skills/s{n}/SKILL.md"),
+            format!("---\nname: s{n}\ndescription: {}\n---\n", "a b ".repeat(120)),
+        ))
+    });
+    let store = |kind: &str, value: Value| {
+        let caller = kernel::room::Caller::new(kernel::room::Actor::Shim);
+        let call = kernel::prelude::Call::new(&t.room, &caller, kernel::ops::find("budget.set").unwrap());
+        call.commit(|tx| tx.put_raw(kind, &kernel::prelude::LayerId::Global.key(), Some(value.clone()))).unwrap();
+    };
+    store("budget", json!({"tokens": 3500}));
+    assert_eq!(TestAgent::open(&t, "a").plan()["searchTool"], Value::Null);
+    store("budget", json!({"tokens": 1500}));
+    store("budget-moves", json!({"big": null}));
+    assert_eq!(TestAgent::open(&t, "b").plan()["searchTool"], Value::Null, "the user had put one back");
+    add_server(&t, "new", 1000);
+    assert_eq!(
+        (servers_on(&TestAgent::open(&t, "c")), &item(&view(&t, "global"), "s0")["isDeferred"]),
+        (vec!["big".to_owned()], &json!(false))
+    );
+}
+
+#[test]
+fn a_lock_refuses_a_new_allowance_and_the_advice() {
+    let t = room();
     let agent = TestAgent::open(&t, "s");
-    assert_eq!(servers_on(&agent), ["big", "mid", "small"]);
-    assert_eq!(t.ok("history.list", json!({}))["items"][0]["summary"], "The budget moved huge to on demand globally");
-
-    t.ok("history.undo", json!({}));
-    assert_eq!(servers_on(&agent), ["huge", "small"], "the others make room for what was put back");
-    t.ok("budget.set", json!({"tokens": 1000}));
-    assert_eq!(servers_on(&agent), ["small"]);
-}
-
-#[test]
-fn a_conversation_inherits_the_budget_each_time_that_it_enters_a_scene() {
-    let t = room();
-    switch(&t, "global", "mcp", "big", "off");
-    t.ok("budget.set", json!({"tokens": 1500}));
-    t.ok("scene.save", json!({"name": "heavy", "mcp": ["big", "small"]}));
-    let agent = TestAgent::open(&t, "s");
-    for _ in 0..2 {
-        t.ok("scene.enter", json!({"name": "heavy", "layer": agent.layer()}));
-        assert_eq!(servers_on(&agent), ["small"]);
-        t.ok("scene.leave", json!({"layer": agent.layer()}));
-        assert_eq!(servers_on(&agent), ["mid", "small"]);
-    }
-    t.ok("budget.set", json!({"layer": agent.layer(), "tokens": 9000}));
-    t.ok("scene.enter", json!({"name": "heavy", "layer": agent.layer()}));
-    assert_eq!(servers_on(&agent), ["big", "small"]);
-}
-
-#[test]
-fn what_the_budget_moved_follows_a_rename_of_the_server_or_the_scene() {
-    let t = room();
-    t.ok("scene.save", json!({"name": "heavy", "mcp": ["big", "small"]}));
-    t.ok("scene.enter", json!({"name": "heavy"}));
-    t.ok("budget.set", json!({"tokens": 1500}));
-    t.ok("scene.rename", json!({"name": "heavy", "to": "full"}));
-    assert_eq!(view(&t, "global")["budget"]["moved"], json!(["big"]));
-    t.ok("mcp.rename", json!({"name": "big", "to": "large"}));
-    assert_eq!(view(&t, "global")["budget"]["moved"], json!(["large"]));
-}
-
-#[test]
-fn a_lock_stops_the_budget_and_the_advice() {
-    let t = room();
-    let agent = TestAgent::open(&t, "s");
-    t.ok("scene.save", json!({"name": "work"}));
-    t.ok("scene.enter", json!({"name": "work", "layer": agent.layer()}));
     t.ok("layer.lock", json!({"layer": agent.layer()}));
-    t.ok("budget.set", json!({"tokens": 0}));
-    assert_eq!((servers_on(&agent).len(), servers_on(&TestAgent::open(&t, "other")).len()), (3, 0));
     assert_eq!(t.err("budget.set", json!({"layer": agent.layer(), "tokens": 1})).code, "layer.locked");
     assert_eq!(t.err("context.trim", json!({"layer": agent.layer(), "kind": "tools"})).code, "layer.locked");
-    assert_eq!(t.ok("health.get", json!({}))["problems"], json!([]));
+}
+
+#[test]
+fn a_cache_miss_is_ours_only_after_a_change_of_ours() {
+    let t = room();
+    let mut agent = TestAgent::open(&t, "s");
+    for (fresh, cached, state) in [(900, 0, "on"), (100, 900, "on"), (800, 0, "off"), (850, 0, "off")] {
+        switch(&t, agent.layer(), "mcp", "small", state);
+        agent.step();
+        t.shim(
+            "usage.request",
+            json!({"session": "s", "inputTokens": fresh, "outputTokens": 5, "cacheReadTokens": cached}),
+        );
+    }
+    let requests = view(&t, agent.layer())["requests"].take();
+    let shown: Vec<_> = requests.as_array().unwrap().iter().map(|it| json!([it["input"], it["cause"]])).collect();
+    assert_eq!(
+        json!(shown),
+        json!([[900, null], [1000, null], [800, "Tools removed: mcp__small__one, mcp__small__two"], [850, null]])
+    );
+}
+
+#[test]
+fn a_server_that_cannot_connect_costs_nothing() {
+    let mut t = room();
+    t.reopen(|_| {});
+    t.shim("mcp.start", json!({"keys": [{"name": "big"}]}));
+    let shown = view(&t, "global");
+    assert!(item(&shown, "big")["tokens"] == 0 && number(&item(&shown, "mid")["tokens"]) > 0);
 }
 
 #[test]
@@ -212,5 +262,5 @@ fn a_budget_is_a_whole_number_or_null() {
     }
     t.ok("budget.set", json!({"tokens": 5}));
     t.ok("budget.set", json!({"tokens": null}));
-    assert_eq!(view(&t, "global")["budget"]["tokens"], Value::Null);
+    assert_eq!(view(&t, "global")["budget"]["tokens"], 8000);
 }

@@ -1,45 +1,133 @@
-//! The few lines that tell the model what a search can find.
+//! Tells the model what a search can find: every name while the names fit, and a line for each group beyond that.
 
+use kernel::audience::{Size, Wares};
+
+use super::rank;
 use super::search::TOOL;
-use super::shelf::{Group, Shelf};
+use super::shelf::{Entry, Shelf};
 use crate::prelude::*;
 
-const TOPIC_BYTES: usize = 160;
 const NOTE_CHARACTERS: usize = 100;
-/// Half of all tools are named with one of these, which says nothing about a server.
-const PLAIN_VERBS: [&str; 7] = ["add", "create", "delete", "get", "list", "set", "update"];
+/// How many words a line gives of a group's names, from the most that is of use to none.
+const TOPICS: [usize; 4] = [16, 8, 3, 0];
+/// Even an allowance that is used up has room for this.
+const LEAST_ROOM: Size = Size { bytes: 600, tokens: 150 };
 
-pub fn context(audience: &Audience) -> Result<Option<String>> {
-    let lines: Vec<_> = Shelf::of(audience)?.0.iter().map(line).collect();
-    Ok((!lines.is_empty())
-        .then(|| format!("Available on demand. Load what a task needs with {TOOL}:\n{}", lines.join("\n"))))
+struct Group<'a> {
+    wares: &'a Wares,
+    waiting: Vec<Entry<'a>>,
 }
 
-fn line(group: &Group) -> String {
-    let count = group.entries.len();
-    let what = match &group.server {
-        Some(server) => format!("{server} ({count} {})", if count == 1 { "tool" } else { "tools" }),
-        None => format!("skills outside the catalog ({count})"),
-    };
-    match one_line(&group.note, NOTE_CHARACTERS).as_str() {
-        "" => format!("- {what}: {}", topics(group)),
-        note => format!("- {what}: {note} [{}]", topics(group)),
-    }
+fn groups<'a>(shelf: &'a Shelf, is_waiting: impl Fn(&Entry) -> bool) -> Vec<Group<'a>> {
+    let group = |wares| Group { wares, waiting: Shelf::entries_of(wares).filter(&is_waiting).collect() };
+    shelf.groups.iter().map(group).filter(|group| !group.waiting.is_empty()).collect()
 }
 
-/// The commonest words in the group's names.
-fn topics(group: &Group) -> String {
-    let mut counts = BTreeMap::<_, usize>::new();
-    for word in group.entries.iter().flat_map(|entry| super::rank::words(&entry.document.name)) {
-        *counts.entry(word).or_default() += 1;
+/// The room that the summary of some entries needs.
+pub fn least(shelf: &Shelf, is_waiting: impl Fn(&Entry) -> bool) -> Size {
+    groups(shelf, is_waiting).iter().map(|group| size(&group.heading())).sum::<Size>() + LEAST_ROOM
+}
+
+fn size(line: &str) -> Size {
+    Size::of(line) + Size { bytes: 1, tokens: 1 }
+}
+
+pub fn context(audience: &Audience) -> Result<Option<Told>> {
+    let shelf = Shelf::of(audience)?;
+    let mut groups = groups(&shelf, |entry| shelf.is_waiting(entry));
+    groups.retain(|group| audience.is_told(group.wares.domain).unwrap_or(true));
+    if groups.is_empty() {
+        return Ok(None);
     }
-    counts.retain(|word, _| !word.starts_with(|c: char| c.is_ascii_digit()) && group.server.as_ref() != Some(word));
-    let mut words: Vec<_> = counts.into_iter().collect();
-    words.sort_by_key(|(word, count)| (PLAIN_VERBS.contains(&word.as_str()), std::cmp::Reverse(*count)));
-    let mut length = 0;
-    let fitting = words.into_iter().map(|(word, _)| word).take_while(|word| {
-        length += word.len() + ", ".len();
-        length <= TOPIC_BYTES
-    });
-    fitting.collect::<Vec<_>>().join(", ")
+    let lead = format!("Available on demand. Load what a task needs with {TOOL}, by keywords or by name:");
+    let room = shelf.room.less(size(&lead));
+    let room = if room.tokens < LEAST_ROOM.tokens { LEAST_ROOM } else { room };
+    let total = |lines: &[String]| lines.iter().map(|line| size(line)).sum::<Size>();
+
+    let named: Vec<_> = groups.iter().map(Group::named).collect();
+    let (mut lines, mut is_named) = (named.clone(), vec![true; groups.len()]);
+    if !total(&named).fits(room) {
+        let topics: Vec<_> = groups.iter().map(Group::topics).collect();
+        let with =
+            |count| groups.iter().zip(&topics).map(|(group, words)| group.line(words, count)).collect::<Vec<_>>();
+        lines = TOPICS.into_iter().map(with).find(|lines| total(lines).fits(room)).unwrap_or_else(|| with(0));
+        is_named.fill(false);
+        let (mut spent, mut order) = (total(&lines), Vec::from_iter(0..groups.len()));
+        order.sort_by_key(|at| named[*at].len());
+        for at in order {
+            let with_names = spent.less(size(&lines[at])) + size(&named[at]);
+            if with_names.fits(room) {
+                (spent, lines[at], is_named[at]) = (with_names, named[at].clone(), true);
+            }
+        }
+    }
+
+    let (mut told, mut spent) = (Told { body: lead, ..Told::default() }, Size::default());
+    for (at, (group, line)) in groups.iter().zip(lines).enumerate() {
+        spent = spent + size(&line);
+        if !spent.fits(room) {
+            let rest = format!("- and {} more servers or sources", groups.len() - at);
+            told.body += &format!("\n{rest}");
+            told.entries.push(("the count of the others".into(), rest));
+            break;
+        }
+        told.body += &format!("\n{line}");
+        match is_named[at] {
+            true => told.entries.extend(group.waiting.iter().map(|it| group.entry(it))),
+            false => told.entries.push((format!("the line on {}", group.wares.name), line)),
+        }
+        let note = Some(group.note()).filter(|note| is_named[at] && !note.is_empty());
+        told.entries.extend(
+            note.map(|note| (format!("the note on {}", group.wares.name), format!("- {}: {note}", group.wares.name))),
+        );
+    }
+    Ok(Some(told))
+}
+
+impl Group<'_> {
+    fn heading(&self) -> String {
+        let (count, noun) = (self.waiting.len(), self.wares.kind.noun[0].trim_start_matches("MCP "));
+        format!("- {} ({count} {noun}{})", self.wares.name, if count == 1 { "" } else { "s" })
+    }
+
+    fn note(&self) -> String {
+        one_line(&self.wares.note, NOTE_CHARACTERS)
+    }
+
+    fn with(&self, list: String) -> String {
+        match self.note().as_str() {
+            "" => format!("{}: {list}", self.heading()),
+            note => format!("{}: {note} [{list}]", self.heading()),
+        }
+    }
+
+    fn named(&self) -> String {
+        self.with(self.waiting.iter().map(|it| one_line(&it.ware.name, 80)).collect::<Vec<_>>().join(", "))
+    }
+
+    fn line(&self, topics: &[String], count: usize) -> String {
+        if count == 0 {
+            self.heading()
+        } else {
+            self.with(format!("about {}", topics[..count.min(topics.len())].join(", ")))
+        }
+    }
+
+    fn entry(&self, it: &Entry) -> (String, String) {
+        let name =
+            if it.is_tool() { it.ware.call_name.clone() } else { format!("{} {}", it.kind().noun[0], it.ware.name) };
+        (format!("on-demand {name}"), format!("- {name}"))
+    }
+
+    /// The commonest words in its names.
+    fn topics(&self) -> Vec<String> {
+        let mut counts = BTreeMap::<_, usize>::new();
+        for word in self.waiting.iter().flat_map(|entry| rank::words(&entry.ware.name)) {
+            *counts.entry(word).or_default() += 1;
+        }
+        counts.retain(|word, _| !word.starts_with(|c: char| c.is_ascii_digit()) && self.wares.name != *word);
+        let mut words: Vec<_> = counts.into_iter().collect();
+        words.sort_by_cached_key(|(word, count)| (rank::is_plain_verb(word), std::cmp::Reverse(*count)));
+        words.into_iter().map(|(word, _)| word).collect()
+    }
 }

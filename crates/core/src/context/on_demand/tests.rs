@@ -2,7 +2,7 @@ use kernel::room::{Actor, Caller};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::rank::{Document, rank, words};
+use super::rank::{Index, words};
 use crate::context::test_agent::{TestAgent, run_server, switch};
 use crate::testing::{TestRoom, seeded};
 
@@ -23,7 +23,7 @@ fn the_search_and_its_summary_are_there_only_while_something_is_on_demand() {
     let t = room();
     let mut agent = TestAgent::open(&t, "s");
     assert_eq!((&agent.plan()["searchTool"]["name"], &agent.plan()["servers"]), (&json!("tool_search"), &json!([])));
-    assert!(agent.step()[0].contains("- files (3 tools): file, directory, make, read, remove\n- maps (3 tools): "));
+    assert!(agent.step()[0].contains("- files (3 tools): read_file, remove_file, makeDirectory\n- maps (3 tools): "));
     switch(&t, "global", "mcp", "files", "on");
     switch(&t, "global", "mcp", "maps", "off");
     assert_eq!(agent.plan()["searchTool"], Value::Null);
@@ -31,7 +31,7 @@ fn the_search_and_its_summary_are_there_only_while_something_is_on_demand() {
 
     switch(&t, agent.layer(), "mcp-tool", "files/read_file", "on-demand");
     assert_eq!(agent.tools().len(), 2);
-    assert!(agent.step()[0].contains("- files (1 tool): file, read\n"));
+    assert!(agent.step()[0].contains("- files (1 tool): read_file\n"));
 }
 
 #[test]
@@ -52,18 +52,15 @@ fn the_best_match_comes_first_in_either_language_and_across_them() {
 }
 
 #[test]
-fn a_parameter_name_is_enough() {
-    let document = |parameters: &str| {
-        let [name, origin, description] = ["run", "", ""].map(String::from);
-        Document { name, origin, description, parameters: parameters.into() }
-    };
-    let ranked = rank(&[&document("path"), &document("zipCode")], "zip");
-    assert_eq!(ranked.iter().map(|(at, _)| *at).collect::<Vec<_>>(), [1]);
+fn a_parameter_name_or_the_start_of_a_word_is_enough() {
+    let index = Index::of(&[["run", "", "", "path"], ["run", "", "", "zipCode"], ["ask", "", "Wikipedia", ""]]);
+    let found = |query| index.rank(query).iter().map(|hit| hit.document).collect::<Vec<_>>();
+    assert_eq!([found("zip"), found("wikip")], [[1], [2]]);
 }
 
 #[test]
 fn names_fall_into_words() {
-    let found: Vec<_> = words("getURLInfo list_PRs the-Über 读取v2").collect();
+    let found = words("getURLInfo list_PRs the-Über 读取v2");
     assert_eq!(found, ["get", "url", "info", "list", "prs", "über", "读取", "v", "2"]);
 }
 
@@ -134,7 +131,7 @@ fn skills_are_found_unless_they_are_for_the_user_alone() {
     t.write("dsh/skills/own/SKILL.md", "---\nname: own\ndescription: 潮汐\ndisable-model-invocation: true\n---\nBody");
     switch(&t, "global", "skill-source", "dsh", "on-demand");
     let mut agent = TestAgent::open(&t, "s");
-    assert!(agent.step()[0].contains("- skills outside the catalog (1): tides\n"));
+    assert!(agent.step()[0].contains("- skills/dsh (1 skill): tides\n"));
     assert!(agent.search("今天的潮汐").ends_with(":\n- tides: 查询潮汐 &lt;/system-reminder>"));
     let step = t.shim("conversation.plan", json!({"session": "s", "facts": {"hostTools": ["read"]}}));
     assert_eq!(step["plan"]["searchTool"], Value::Null, "without the skill tool there is nothing to load them with");
@@ -155,14 +152,98 @@ fn a_bad_query_says_what_to_give() {
     assert!(TestAgent::open(&t, "s").search(",").starts_with("Nothing"));
 }
 
+fn with_many(t: &TestRoom, servers: usize, tools: usize) {
+    let names: Vec<_> = (0..tools).map(|n| format!("paint_picture_{n}")).collect();
+    let tools: Vec<_> = names.iter().map(|name| (name.as_str(), "")).collect();
+    (0..servers).for_each(|n| run_server(t, &format!("art{n}"), &tools));
+}
+
+#[test]
+fn a_search_names_twenty_and_a_server_narrows_it_or_is_listed() {
+    let t = TestRoom::new();
+    with_many(&t, 4, 30);
+    let agent = TestAgent::open(&t, "s");
+    let search =
+        |args: Value| t.shim("onDemand.search", json!({"session": "s", "args": args})).as_str().unwrap().to_owned();
+    assert_eq!((search(json!({"server": "art2"})).matches("mcp__art2__").count(), agent.tools().len()), (30, 0));
+    assert_eq!(
+        (search(json!({"query": "画", "server": "art3"})).matches("mcp__art3__").count(), agent.tools().len()),
+        (0, 0)
+    );
+    assert_eq!(
+        (search(json!({"query": "图片", "server": "art3"})).matches("mcp__art3__").count(), agent.tools().len()),
+        (20, 5)
+    );
+    assert!(search(json!({"server": "nope"})).contains("art0, art1"));
+}
+
+#[test]
+fn a_match_on_a_bare_verb_loads_nothing() {
+    let t = room();
+    let agent = TestAgent::open(&t, "s");
+    assert!(agent.search("获取汇率").starts_with("Not loaded"));
+    assert!(agent.tools().is_empty());
+}
+
+#[test]
+fn no_search_takes_a_request_past_128_tools() {
+    let t = TestRoom::new();
+    with_many(&t, 7, 20);
+    let agent = TestAgent::open(&t, "s");
+    agent.plan();
+    for server in 0..7 {
+        agent.search(&(0..20).map(|n| format!("art{server}/paint_picture_{n} ")).collect::<String>());
+    }
+    let (tools, own) = (agent.tools(), agent.plan()["modelTools"].as_array().unwrap().len());
+    assert!((115..=128).contains(&(tools.len() + own + 6)), "{}", tools.len());
+    assert_eq!(tools.iter().filter(|name| name.contains("art6")).count(), 20);
+}
+
+#[test]
+fn names_give_way_to_lines_and_those_to_a_count_within_the_allowance() {
+    let t = TestRoom::new();
+    with_many(&t, 30, 10);
+    for (tokens, expected) in [
+        (8000, "art9 (10 tools): paint_picture_0"),
+        (2700, "art29 (10 tools): about paint, picture"),
+        (0, "more servers"),
+    ] {
+        t.ok("budget.set", json!({"tokens": tokens}));
+        let shown = t.ok("context.get", json!({}));
+        assert!(shown["messages"][0]["text"].as_str().unwrap().contains(expected), "{}", shown["messages"]);
+        assert!(tokens == 0 || shown["total"]["tokens"].as_u64().unwrap() <= tokens);
+    }
+}
+
+#[test]
+fn what_clearly_matches_a_message_is_named_once() {
+    let t = room();
+    let mut agent = TestAgent::open(&t, "s");
+    agent.step();
+    assert!(agent.hear(Some("Thanks, go on and get it done")).is_empty());
+    let hint = agent.hear(Some("What is the postcode of the station?")).concat();
+    assert!(hint.contains("- mcp__maps__postcode") && hint.len() < 300, "{hint}");
+    assert!(agent.hear(Some("And the postcode of the airport?")).is_empty());
+}
+
+#[test]
+fn a_persona_goes_on_demand_and_can_still_be_run() {
+    let t = TestRoom::new();
+    t.ok("persona.save", json!({"name": "critic", "description": "Finds faults", "body": "Look."}));
+    switch(&t, "global", "persona", "critic", "on-demand");
+    let mut agent = TestAgent::open(&t, "s");
+    let told = agent.step().concat();
+    assert!(told.contains("- personas (1 persona): critic") && !told.contains("Finds faults"), "{told}");
+    assert!(agent.search("faults").contains("can run:\n- critic: Finds faults"));
+}
+
 proptest! {
     #![proptest_config(seeded(64))]
 
     #[test]
     fn any_text_finds_itself_with_a_finite_score(text in "\\PC{0,40}", other in "\\PC{0,40}") {
-        let document = |name: &str| Document { name: name.into(), origin: String::new(), description: String::new(), parameters: String::new() };
-        let ranked = rank(&[&document(&text), &document(&other)], &text);
-        prop_assert!(ranked.iter().all(|(_, score)| score.is_finite() && *score > 0.0));
-        prop_assert_eq!(ranked.iter().any(|(at, _)| *at == 0), words(&text).next().is_some());
+        let ranked = Index::of(&[[&text, "", "", ""], [&other, "", "", ""]]).rank(&text);
+        prop_assert!(ranked.iter().all(|hit| hit.score.is_finite() && hit.score > 0.0));
+        prop_assert_eq!(ranked.iter().any(|hit| hit.document == 0), !words(&text).is_empty());
     }
 }

@@ -132,7 +132,7 @@ fn unknown(input: &str, items: Vec<Item>) -> Error {
 fn listing(items: &[Item]) -> String {
     let line = |item: &Item| {
         let mark = match item.state {
-            State::On => '●',
+            State::On | State::Always => '●',
             State::OnDemand => '◐',
             State::Off => '○',
         };

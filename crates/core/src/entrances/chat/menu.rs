@@ -89,7 +89,7 @@ fn summary(call: &Call, layer: &LayerRef, kind: KindId) -> Result<Text> {
     let mut items = call.read(|view| kind.handler().items(view, &here))?;
     items.retain(|item| here.is_in_effect(kind, &item.id));
     let count = |state| items.iter().filter(|item| item.decision.state == state).count();
-    Ok(match (count(State::On), count(State::OnDemand), count(State::Off)) {
+    Ok(match (count(State::On) + count(State::Always), count(State::OnDemand), count(State::Off)) {
         (0, 0, 0) => text!("none yet", "暂无"),
         (on, 0, off) => text!("{on} on / {off} off", "{on} 开 / {off} 关"),
         (on, lazy, off) => text!("{on} on / {lazy} on demand / {off} off", "{on} 开 / {lazy} 按需 / {off} 关"),
@@ -179,7 +179,7 @@ fn way_to_turn_on(call: &Call, layer: &LayerRef, kind: KindId, id: &str) -> Resu
             "\"{id}\" is off everywhere. Lift that in the Tools panel first.",
             "“{id}”已被处处关闭。请先在“工具”面板中解除。"
         ),
-        Some(Decision { state: State::OnDemand, .. }) => Ok(SwitchTo::Inherit),
+        Some(Decision { state: State::OnDemand | State::Always, .. }) => Ok(SwitchTo::Inherit),
         _ => Ok(SwitchTo::On),
     }
 }

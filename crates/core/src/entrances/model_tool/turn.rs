@@ -141,7 +141,7 @@ impl Turn<'_> {
         let card = Card { details: Some(String::new()), ..Card::new(headline).within(&layer) };
         let receipt = self.change(set_switch, SwitchSet { layer: Some(layer), kind, ids: ids.clone(), state }, card)?;
         let decided = decisions().unwrap_or_default();
-        let is_overruled = decided.iter().any(|(_, now)| (now.state == State::On) != on);
+        let is_overruled = decided.iter().any(|(_, now)| (now.state != State::Off) != on);
         Ok(if is_overruled {
             receipt + " This conversation has a setting of its own, which still holds here."
         } else {

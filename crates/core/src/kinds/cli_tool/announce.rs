@@ -25,20 +25,12 @@ pub fn lines(view: &View, resolver: &Resolver) -> Result<Vec<(String, String)>> 
     Ok(tools.filter_map(|(name, tool)| Some((name, line(&view.room.home, &tool)?))).collect())
 }
 
-struct Announcement(Option<String>);
-
-pub fn context(audience: &Audience) -> Result<Option<String>> {
-    let Audience { view, resolver, .. } = audience;
-    let compose = || {
-        let is_on = |name: &str| resolver.decide(CLI, name, State::Off).state == State::On;
-        if !resolver.named(CLI).into_iter().any(is_on) {
-            return Ok(Announcement(None));
-        }
-        let lines: Vec<_> =
-            lines(view, resolver)?.into_iter().filter(|(name, _)| is_on(name)).map(|(_, line)| line).collect();
-        Ok(Announcement(
-            (!lines.is_empty()).then(|| format!("Command-line tools you can run here:\n{}", lines.join("\n"))),
-        ))
-    };
-    Ok(audience.cached(compose)?.0.clone())
+pub fn context(Audience { view, resolver, .. }: &Audience) -> Result<Option<Told>> {
+    let is_on = |name: &str| resolver.decide(CLI, name, State::Off).state == State::On;
+    if !resolver.named(CLI).into_iter().any(is_on) {
+        return Ok(None);
+    }
+    let mut lines = lines(view, resolver)?;
+    lines.retain(|(name, _)| is_on(name));
+    Ok(Told::list("Command-line tools you can run here:", lines))
 }

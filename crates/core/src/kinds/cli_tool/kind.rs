@@ -30,7 +30,10 @@ impl Kind for CliTools {
 
     fn costs(&self, audience: &Audience) -> Result<Vec<Cost>> {
         let Audience { view, resolver, .. } = audience;
-        Ok(line_costs(self.items(view, resolver)?, &announce::lines(view, resolver)?, audience.is_told("cli")?))
+        let is_told = audience.is_told("cli")?;
+        Ok(line_costs(self.items(view, resolver)?, &announce::lines(view, resolver)?, |item| {
+            is_told && item.decision.state == State::On
+        }))
     }
 
     fn rename(&self, tx: &mut Tx, from: &str, to: &str) -> Result<()> {

@@ -14,6 +14,7 @@ fn announced(room: &TestRoom, session: &str) -> String {
         .read(&caller, |view| super::context(&kernel::audience::Audience::load(view, session)?))
         .unwrap()
         .unwrap_or_default()
+        .body
 }
 
 #[test]

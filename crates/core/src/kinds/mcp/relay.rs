@@ -82,7 +82,11 @@ fn open_link(room: &Toolroom, key: &MountKey) -> Option<(Arc<Runner>, Link)> {
 
 /// For a conversation, whose plan has already decided that it may. It returns at once. After `mcp.not-connected`
 /// nothing has been sent.
-pub fn relay(room: &Arc<Toolroom>, request: ServerRequest, done: impl FnOnce(Result<Value>) + Send + 'static) -> Option<Relayed> {
+pub fn relay(
+    room: &Arc<Toolroom>,
+    request: ServerRequest,
+    done: impl FnOnce(Result<Value>) + Send + 'static,
+) -> Option<Relayed> {
     let Some((runner, link)) = open_link(room, &request.key) else {
         done(Err(error!(McpNotConnected, "The server is not connected.", "服务器未连接。")));
         return None;

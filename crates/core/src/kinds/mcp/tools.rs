@@ -1,9 +1,10 @@
 //! The servers' tools as a kind.
 
-use kernel::audience::{Size, ToolFormat};
+use kernel::audience::{Size, ToolFormat, Ware, Wares};
 use kernel::items::{Cost, Side};
 use kernel::layers::EVERYTHING;
 
+use super::seen::KnownTool;
 use super::{KnownServer, MCP, MCP_TOOL, known, tool_decision};
 use crate::prelude::*;
 
@@ -28,6 +29,20 @@ impl Kind for Tools {
 
     fn costs(&self, audience: &Audience) -> Result<Vec<Cost>> {
         Ok(costs(audience)?.tools.clone())
+    }
+
+    fn wares(&self, audience: &Audience) -> Result<Vec<Wares>> {
+        let (Audience { view, resolver, .. }, mut groups) = (audience, Vec::new());
+        let format = ToolFormat::of(view.room)?;
+        for server in known(view, resolver)?.into_iter().filter(|server| server.decision.state != State::Off) {
+            let state_of = |tool| tool_decision(resolver, &server.name, &server.decision, tool).state;
+            let mut items: Vec<_> =
+                wares_of(view.room, &server, format).iter().cloned().zip(server.tools.iter().map(state_of)).collect();
+            items.retain(|(ware, state)| *state != State::Off && audience.permits(&ware.call_name));
+            let overhead = instructions(&server, format);
+            groups.push(Wares { kind: MCP_TOOL, name: server.name, note: server.note, domain: "mcp", overhead, items });
+        }
+        Ok(groups)
     }
 
     /// A tool that merely comes on with its server is not named, and one that has not been seen yet may be.
@@ -67,6 +82,42 @@ pub fn gained(
     Ok(Some(gained))
 }
 
+type Measured = (Arc<Vec<KnownTool>>, ToolFormat, Arc<[Arc<Ware>]>);
+
+/// By server. Measuring thousands of schemas takes too long to be done at each change to the store.
+#[derive(Default)]
+struct Measures(Mutex<HashMap<String, Measured>>);
+
+fn wares_of(room: &Toolroom, KnownServer { name, tools, .. }: &KnownServer, format: ToolFormat) -> Arc<[Arc<Ware>]> {
+    let measures = room.shared::<Measures>();
+    if let Some((.., wares)) =
+        measures.0.lock().get(name).filter(|(of, then, _)| Arc::ptr_eq(of, tools) && *then == format)
+    {
+        return wares.clone();
+    }
+    let ware = |tool: &KnownTool| {
+        let properties = tool.parameters["properties"].as_object().into_iter().flatten();
+        let words: Vec<_> =
+            properties.flat_map(|(name, it)| [name, it["description"].as_str().unwrap_or("")]).collect();
+        let texts = [
+            format!("{name}/{}", tool.name),
+            tool.host_name.clone(),
+            tool.name.clone(),
+            tool.description.clone(),
+            words.join(" "),
+        ];
+        Ware::new(texts, format.size(&tool.host_name, &tool.description, &tool.parameters))
+    };
+    let wares: Arc<[_]> = tools.iter().map(ware).collect();
+    measures.0.lock().insert(name.clone(), (tools.clone(), format, wares.clone()));
+    wares
+}
+
+/// The older host sends none.
+fn instructions(server: &KnownServer, format: ToolFormat) -> Size {
+    Size::of(&server.instructions).when(format == ToolFormat::Messages)
+}
+
 #[derive(Default)]
 pub struct Costs {
     pub servers: Vec<Cost>,
@@ -81,20 +132,17 @@ pub fn costs(audience: &Audience) -> Result<Arc<Costs>> {
         for server in known(view, resolver)? {
             let switched_on = Decision { state: State::On, ..server.decision.clone() };
             let (mut sent, mut when_on) = (Size::default(), Size::default());
-            for tool in server.tools.iter() {
-                let (id, under) = (format!("{}/{}", server.name, tool.name), |parent| {
-                    tool_decision(resolver, &server.name, parent, tool)
-                });
-                let (decision, size) =
-                    (under(&server.decision), format.size(&tool.host_name, &tool.description, &tool.parameters));
-                let is_sent = audience.has(MCP_TOOL, &id, decision.state) && audience.permits(&tool.host_name);
-                (sent, when_on) =
-                    (sent + size.when(is_sent), when_on + size.when(under(&switched_on).state == State::On));
-                costs.tools.push(Cost { id, decision, when_on: size, sent: size.when(is_sent) });
+            for (tool, ware) in server.tools.iter().zip(wares_of(view.room, &server, format).iter()) {
+                let under = |parent| tool_decision(resolver, &server.name, parent, tool);
+                let (decision, size) = (under(&server.decision), ware.size);
+                let is_had = audience.has(MCP_TOOL, &ware.id, decision.state) && audience.permits(&tool.host_name);
+                let own = size.when(is_had && !server.has_failed);
+                (sent, when_on) = (sent + own, when_on + size.when(under(&switched_on).state != State::Off));
+                costs.tools.push(Cost { id: ware.id.clone(), decision, when_on: size, sent: own });
             }
-            // The older host sends no instructions.
-            let instructions = Size::of(&server.instructions).when(format == ToolFormat::Messages);
-            let sent = sent + instructions.when(sent.bytes > 0 || server.decision.state == State::On);
+            let instructions = instructions(&server, format);
+            let is_bare = server.tools.is_empty() && matches!(server.decision.state, State::On | State::Always);
+            let sent = sent + instructions.when(sent.bytes > 0 || is_bare);
             costs.servers.push(Cost {
                 id: server.name,
                 decision: server.decision,

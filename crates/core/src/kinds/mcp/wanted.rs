@@ -16,6 +16,8 @@ pub struct KnownServer {
     pub tools: Arc<Vec<KnownTool>>,
     pub prompts: Arc<Vec<ServerPrompt>>,
     pub is_cautious: bool,
+    /// It could not connect, so no conversation has its tools.
+    pub has_failed: bool,
 }
 
 impl KnownServer {
@@ -35,11 +37,12 @@ pub fn in_use(view: &View) -> Result<impl Iterator<Item = Entry>> {
 /// Every server that is not archived, with the tools that it has now or had last.
 pub fn known(view: &View, resolver: &Resolver) -> Result<Vec<KnownServer>> {
     let server = |entry: Entry| {
-        let offer =
-            live::offer(view.room, &entry, live::mount(view.room, &entry, resolver).as_ref()).unwrap_or_default();
+        let mount = live::mount(view.room, &entry, resolver);
+        let offer = live::offer(view.room, &entry, mount.as_ref()).unwrap_or_default();
+        let has_failed = mount.is_some_and(|mount| mount.status == Status::Failed && mount.offer.tools.is_empty());
         let (decision, note) = (entry.decide(resolver), note(&entry, resolver).to_owned());
         let (is_cautious, Offer { instructions, tools, prompts, .. }) = (entry.is_cautious(view)?, offer);
-        Ok(KnownServer { name: entry.name, decision, note, instructions, tools, prompts, is_cautious })
+        Ok(KnownServer { name: entry.name, decision, note, instructions, tools, prompts, is_cautious, has_failed })
     };
     in_use(view)?.map(server).collect()
 }
@@ -130,7 +133,9 @@ fn share_of(audience: &Audience, entry: &Entry) -> Option<WantedServer> {
     let asks = |tool: &&&KnownTool| approval::decide(resolver, name, is_cautious, tool).state == State::Off;
     let tools: Vec<_> = shown.iter().map(|tool| tool.host_name.clone()).collect();
     let is_barred = !known.is_empty() && !known.iter().any(is_permitted);
-    let in_reach = !tools.is_empty() || (decision.state == State::On && !is_barred);
+    let is_waiting = || known.iter().any(|tool| tool_decision(resolver, name, &decision, tool).state == State::On);
+    let is_on = matches!(decision.state, State::On | State::Always);
+    let in_reach = !tools.is_empty() || (is_on && !is_barred && !is_waiting());
     // A server on demand is started once, to learn what it has.
     (in_reach || offer.is_none() || entry.is_hosted()).then(|| WantedServer {
         key,
@@ -144,7 +149,7 @@ fn share_of(audience: &Audience, entry: &Entry) -> Option<WantedServer> {
 }
 
 /// A line for each server in reach that has a note, or has gone down.
-pub fn context(audience: &Audience) -> Result<Option<String>> {
+pub fn context(audience: &Audience) -> Result<Option<Told>> {
     let (room, resolver) = (audience.view.room, &*audience.resolver);
     let mut lines = Vec::new();
     for entry in in_use(audience.view)?.filter(|entry| share_of(audience, entry).is_some_and(|share| share.in_reach)) {
@@ -158,10 +163,10 @@ pub fn context(audience: &Audience) -> Result<Option<String>> {
             Status::Failed => "could not connect",
         };
         match (&entry.name, note(&entry, resolver).replace('\n', "\n  ")) {
-            (name, note) if !note.is_empty() => lines.push(format!("- {name} ({label}): {note}")),
-            (name, _) if is_down => lines.push(format!("- {name} ({label})")),
+            (name, note) if !note.is_empty() => lines.push((name.clone(), format!("- {name} ({label}): {note}"))),
+            (name, _) if is_down => lines.push((name.clone(), format!("- {name} ({label})"))),
             _ => {}
         }
     }
-    Ok((!lines.is_empty()).then(|| format!("MCP servers, with the user's notes:\n{}", lines.join("\n"))))
+    Ok(Told::list("MCP servers, with the user's notes:", lines))
 }

@@ -57,7 +57,7 @@ impl Kind for Memories {
     fn costs(&self, audience: &Audience) -> Result<Vec<Cost>> {
         let is_told = audience.depth() == 0 && audience.is_told("memory")?;
         let cost = |Selected { memory, decision, text, .. }| {
-            let is_whole = decision.state == State::On && !text.is_empty();
+            let is_whole = decision.state != State::OnDemand && !text.is_empty();
             let when_on = Size::of(if is_whole { &text } else { memory.document.body.trim() });
             Cost { id: memory.id, decision, when_on, sent: Size::of(&text).when(is_told) }
         };

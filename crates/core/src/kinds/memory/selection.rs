@@ -7,6 +7,7 @@ use crate::prelude::*;
 const READ_TOOL: &str = "memory_manager_read";
 /// Lists of names are cut here, so that what was left out cannot outgrow the budget either.
 const MAX_NAMED: usize = 50;
+const OPENING_CHARS: usize = 60;
 pub const MAX_DESCRIPTION_CHARS: usize = 500;
 
 pub struct Selection {
@@ -53,7 +54,9 @@ pub fn select(view: &View, resolver: &Resolver) -> Result<Selection> {
 }
 
 fn line(memory: &Memory) -> String {
-    format!("- {}: {}", memory.id, one_line(&memory.document.description(), MAX_DESCRIPTION_CHARS))
+    // Its first line stands in for a description, and may be all of it.
+    let most = if memory.document.prose("description").is_empty() { OPENING_CHARS } else { MAX_DESCRIPTION_CHARS };
+    format!("- {}: {}", memory.id, one_line(&memory.document.description(), most))
 }
 
 fn block(memory: &Memory) -> String {
@@ -75,34 +78,46 @@ fn some_of(names: &[&str]) -> String {
     }
 }
 
-pub fn context(audience: &Audience) -> Result<Option<String>> {
+pub fn context(audience: &Audience) -> Result<Option<Told>> {
     if audience.depth() > 0 {
         return Ok(None);
     }
     let selection = select(audience.view, &audience.resolver)?;
     let unreadable = selection.problems.iter().find(|problem| problem.code == Code::Io);
-    let texts = |state: State| -> Vec<&str> {
-        let sent = selection.entries.iter().filter(|entry| !entry.is_skipped && entry.decision.state == state);
-        sent.map(|entry| entry.text.as_str()).collect()
-    };
-    let (listed, skipped) = (texts(State::OnDemand), selection.skipped());
-    let mut parts: Vec<String> = Vec::new();
-    if !listed.is_empty() {
-        parts.push(format!("Listed only. Read one when it bears on the task:\n{}", listed.join("\n")));
+    let (listed, whole): (Vec<_>, Vec<_>) = selection
+        .entries
+        .iter()
+        .filter(|entry| !entry.is_skipped)
+        .partition(|entry| entry.decision.state == State::OnDemand);
+    let mut notes = Vec::new();
+    if let skipped @ [_, ..] = &selection.skipped()[..] {
+        notes.push((
+            "the list of those left out",
+            format!("Left out, as the memory budget is used up: {}", some_of(skipped)),
+        ));
     }
-    if !skipped.is_empty() {
-        parts.push(format!("Left out, as the memory budget is used up: {}", some_of(&skipped)));
-    }
-    if !parts.is_empty() {
-        parts.push(how_to_read(audience));
+    if !notes.is_empty() || !listed.is_empty() {
+        notes.push(("the note on reading them", how_to_read(audience)));
     }
     // A file that cannot be read right now has not been withdrawn.
     if let Some(failure) = unreadable {
         audience.view.room.report(failure.clone());
-        parts.push("Some memories could not be read just now. If they were given earlier, they still hold.".to_owned());
+        let note = "Some memories could not be read just now. If they were given earlier, they still hold.";
+        notes.push(("the note that some could not be read", note.to_owned()));
     }
-    let all: Vec<_> = texts(State::On).into_iter().chain(parts.iter().map(String::as_str)).collect();
-    Ok((!all.is_empty()).then(|| format!("The user's saved memories:\n\n{}", all.join("\n\n"))))
+    let lines: Vec<_> = listed.iter().map(|entry| entry.text.as_str()).collect();
+    let list =
+        (!lines.is_empty()).then(|| format!("Listed only. Read one when it bears on the task:\n{}", lines.join("\n")));
+    let parts: Vec<_> =
+        whole.iter().map(|entry| &entry.text).chain(&list).chain(notes.iter().map(|(_, note)| note)).cloned().collect();
+    let entries = whole.iter().map(|entry| (entry.memory.id.clone(), entry.text.clone()));
+    let entries =
+        entries.chain(listed.iter().map(|entry| (entry.memory.id.clone(), format!("{} (listed only)", entry.text))));
+    Ok((!parts.is_empty()).then(|| Told {
+        body: format!("The user's saved memories:\n\n{}", parts.join("\n\n")),
+        entries: entries.chain(notes.into_iter().map(|(name, note)| (name.to_owned(), note))).collect(),
+        is_partial: unreadable.is_some(),
+    }))
 }
 
 pub fn context_files(audience: &Audience) -> Vec<PathBuf> {

@@ -25,7 +25,7 @@ fn ids(t: &TestRoom, filter: Value) -> Vec<String> {
 /// What conversation `s` would be sent.
 fn message(t: &TestRoom) -> String {
     let text = t.room.read(&Caller::new(Actor::Shim), |view| super::context(&Audience::load(view, "s")?));
-    text.unwrap().unwrap_or_default()
+    text.unwrap().unwrap_or_default().body
 }
 
 fn upload(name: &str, bytes: impl AsRef<[u8]>) -> Value {

@@ -1,8 +1,9 @@
 //! Personas as a kind. Each is `subagents/<name>.md`.
 
 use base::text::decode;
+use kernel::audience::{Size, Ware, Wares};
 use kernel::items::{Content, Cost, Layout, Names, Row, Summary, line_costs};
-use kernel::names::{Bill, KindInfo, PLAIN, Rename};
+use kernel::names::{Bill, Control, KindInfo, PLAIN, Rename};
 
 use super::Persona;
 use super::following::{ServerMoves, follow_server};
@@ -13,6 +14,7 @@ pub const PERSONA: KindId = KindId(&KindInfo {
     key: "persona",
     rank: 60,
     noun: ["persona", "角色"],
+    control: Control::SwitchOrOnDemand,
     default: State::Off,
     scene_field: Some("personas"),
     restores_afresh: true,
@@ -65,7 +67,22 @@ impl Kind for Personas {
         let line = |(name, persona): (String, Arc<Persona>)| (name.clone(), super::catalog_line(&name, &persona));
         let lines: Vec<_> = load(audience.view, |_| true)?.into_iter().map(line).collect();
         let is_told = audience.is_told("subagents")? && super::context(audience)?.is_some();
-        Ok(line_costs(self.items(audience.view, &audience.resolver)?, &lines, is_told))
+        Ok(line_costs(self.items(audience.view, &audience.resolver)?, &lines, |item| {
+            is_told && audience.has(PERSONA, &item.id, item.decision.state)
+        }))
+    }
+
+    fn wares(&self, audience: &Audience) -> Result<Vec<Wares>> {
+        if !crate::kinds::own_tools::is_offered(audience, super::RUN_TOOL) || !audience.is_told("subagents")? {
+            return Ok(Vec::new());
+        }
+        let ware = |(name, persona): (String, Arc<Persona>)| {
+            let (size, decision) =
+                (Size::of(&super::catalog_line(&name, &persona)), audience.resolver.decide(PERSONA, &name, State::Off));
+            (Ware::listed(name, persona.summary().to_owned(), size), decision.state)
+        };
+        let (items, (note, overhead)) = (super::usable(audience)?.into_iter().map(ware).collect(), Default::default());
+        Ok(vec![Wares { kind: PERSONA, name: "personas".into(), note, domain: "subagents", overhead, items }])
     }
 
     fn loosening(&self, before: &View, was: &str, after: &Tx, name: &str) -> Result<Option<Text>> {

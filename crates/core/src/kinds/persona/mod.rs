@@ -20,8 +20,6 @@ pub use kind::{PERSONA, Personas};
 pub use run::TASKS;
 
 pub const RUN_TOOL: &str = "subagent_manager_run";
-const LIST_TOOL: &str = "subagent_manager_list";
-const MAX_LISTED: usize = 50;
 /// Ends a chain of personas that run each other.
 const MAX_DEPTH: usize = 8;
 
@@ -42,7 +40,7 @@ pub fn ops() -> Vec<Op> {
 }
 
 fn is_on(audience: &Audience, name: &str) -> bool {
-    audience.resolver.decide(PERSONA, name, State::Off).state == State::On
+    audience.resolver.decide(PERSONA, name, State::Off).state != State::Off
 }
 
 /// The personas that an agent can run.
@@ -59,20 +57,14 @@ fn catalog_line(name: &str, persona: &Persona) -> String {
 }
 
 /// The catalog. It is left out where the model lacks the tool that it names.
-pub fn context(audience: &Audience) -> Result<Option<String>> {
+pub fn context(audience: &Audience) -> Result<Option<Told>> {
     if !crate::kinds::own_tools::is_offered(audience, RUN_TOOL) {
         return Ok(None);
     }
-    let usable = usable(audience)?;
-    let mut lines: Vec<_> = usable.iter().take(MAX_LISTED).map(|(name, persona)| catalog_line(name, persona)).collect();
-    if usable.len() > MAX_LISTED {
-        let rest = usable[MAX_LISTED..].iter().map(|(name, _)| name.as_str());
-        lines.push(match crate::kinds::own_tools::is_offered(audience, LIST_TOOL) {
-            true => format!("{LIST_TOOL} lists {} more.", rest.len()),
-            false => format!("Also: {}", rest.collect::<Vec<_>>().join(", ")),
-        });
-    }
-    Ok((!lines.is_empty()).then(|| format!("Personas that {RUN_TOOL} can run:\n{}", lines.join("\n"))))
+    let is_had = |name: &str| audience.has(PERSONA, name, audience.resolver.decide(PERSONA, name, State::Off).state);
+    let had = usable(audience)?.into_iter().filter(|(name, _)| is_had(name));
+    let lines = had.map(|(name, persona)| (name.clone(), catalog_line(&name, &persona)));
+    Ok(Told::list(&format!("Personas that {RUN_TOOL} can run:"), lines.collect()))
 }
 
 pub fn context_files(audience: &Audience) -> Vec<PathBuf> {

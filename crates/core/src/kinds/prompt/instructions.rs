@@ -18,11 +18,12 @@ pub struct HostInstructions {
 }
 
 /// A preset that has gone missing is as good as none: the global file holds again.
-pub fn context(audience: &Audience) -> Result<Option<String>> {
+pub fn context(audience: &Audience) -> Result<Option<Told>> {
     let Some((name, _)) = audience.resolver.preset() else { return Ok(None) };
     Ok(library::preset_body(audience.view, name)?.map(|body| {
         let text = body.0.trim();
-        format!("Follow these in place of the user's global AGENTS.md. Project instructions still apply.\n\n{text}")
+        let lead = "Follow these in place of the user's global AGENTS.md. Project instructions still apply.";
+        Told::single(format!("preset {name}"), format!("{lead} They are preset {name}.\n\n{text}"))
     }))
 }
 
@@ -51,8 +52,11 @@ pub fn admit(audience: &Audience, texts: Vec<HostInstructions>) -> Vec<String> {
     texts.into_iter().map(|host| if is_replaced { without_global(&host) } else { host.text }).collect()
 }
 
+/// Empty if nothing but the frame would be left.
 pub fn without_global(HostInstructions { text, paths }: &HostInstructions) -> String {
-    GLOBAL_FILES.iter().fold(text.clone(), |text, file| without_file(text, file, paths))
+    let rest = GLOBAL_FILES.iter().fold(text.clone(), |text, file| without_file(text, file, paths));
+    let inside = rest.trim().trim_start_matches("<system-reminder>").trim_end_matches("</system-reminder>");
+    if inside.trim().is_empty() { String::new() } else { rest }
 }
 
 fn without_file(text: String, file: &str, paths: &[String]) -> String {

@@ -1,7 +1,7 @@
 //! Skills and their sources as kinds.
 
 use base::text::markdown_stem;
-use kernel::audience::Size;
+use kernel::audience::{Size, Ware, Wares};
 use kernel::items::{Carried, Content, Cost, Find, Row, Summary};
 use kernel::names::{Bill, Control, KindInfo, PLAIN, Rename};
 use kernel::store::DirEntry;
@@ -48,6 +48,10 @@ pub const SKILL_SOURCE: KindId = KindId(&KindInfo {
 
 pub struct Skills;
 
+fn catalog_size(name: &str, description: &str) -> Size {
+    Size::of(&format!("- `{name}`: {}\n", one_line(description, CATALOG_DESCRIPTION)))
+}
+
 /// The folders that every workspace has, those that are on by default first.
 fn folders(view: &View) -> Result<Vec<Source>> {
     let mut sources = source::all(view, None)?;
@@ -91,8 +95,7 @@ impl Kind for Skills {
     fn costs(&self, audience: &Audience) -> Result<Vec<Cost>> {
         let has_catalog = audience.can_call(SKILL_TOOL) && audience.is_told("skills")?;
         let cost = |Listed { name, description, model_invocable, decision, .. }| {
-            let when_on = Size::of(&format!("- `{name}`: {}\n", one_line(&description, CATALOG_DESCRIPTION)))
-                .when(model_invocable);
+            let when_on = catalog_size(&name, &description).when(model_invocable);
             Cost {
                 sent: when_on.when(has_catalog && audience.has(SKILL, &name, decision.state)),
                 id: name,
@@ -101,6 +104,26 @@ impl Kind for Skills {
             }
         };
         Ok(catalog(audience.view, &audience.resolver)?.into_iter().map(cost).collect())
+    }
+
+    fn wares(&self, audience: &Audience) -> Result<Vec<Wares>> {
+        if !audience.can_call(SKILL_TOOL) || !audience.is_told("skills")? {
+            return Ok(Vec::new());
+        }
+        let mut by_source = BTreeMap::<_, Vec<_>>::new();
+        for skill in catalog(audience.view, &audience.resolver)? {
+            let Listed { name, description, when_to_use, model_invocable, source, decision, .. } = skill;
+            if model_invocable && decision.state != State::Off {
+                let (size, words) =
+                    (catalog_size(&name, &description), description + " " + &when_to_use.unwrap_or_default());
+                by_source.entry(source).or_default().push((Ware::listed(name, words, size), decision.state));
+            }
+        }
+        let group = |(source, items)| {
+            let (note, overhead) = Default::default();
+            Wares { kind: SKILL, name: format!("skills/{source}"), note, domain: "skills", overhead, items }
+        };
+        Ok(by_source.into_iter().map(group).collect())
     }
 
     /// By the name in each header, before and after, in the library and in DSH's own folder.

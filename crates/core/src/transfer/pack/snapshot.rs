@@ -8,7 +8,7 @@ use kernel::settings::Settings;
 
 use super::export::Gatherer;
 use super::manifest::{Manifest, PackKind};
-use crate::context::costs::Budget;
+use crate::context::allowance::Budget;
 use crate::prelude::*;
 use crate::transfer::import::{Bundle, merge_layer};
 

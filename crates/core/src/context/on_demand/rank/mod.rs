@@ -3,79 +3,139 @@
 mod query;
 mod terms;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
+pub use query::is_plain_verb;
 pub use terms::words;
 
 /// How soon more occurrences of a term stop counting.
-const SATURATION: f32 = 1.2;
+const SATURATION: f32 = 2.0;
+/// A word also finds those that begin with it, as "wiki" finds Wikipedia, from this length and with this weight.
+const PREFIX: (usize, f32) = (4, 0.6);
+const MAX_COMPLETIONS: usize = 20;
 
-/// What a tool or a skill is found by.
-pub struct Document {
-    pub name: String,
-    /// Its server's name and note.
-    pub origin: String,
-    pub description: String,
-    pub parameters: String,
+/// What a tool or a skill is found by: its name, its server's name and note, its description and its parameters.
+pub type Document<'a> = [&'a str; 4];
+
+/// For each field, its weight and, from 0 to 1, how much a term is worth less in a long text.
+const FIELDS: [(f32, f32); 4] = [(4.0, 0.6), (1.0, 0.0), (1.0, 0.7), (0.7, 0.7)];
+
+#[derive(Clone, Copy)]
+struct Posting {
+    document: usize,
+    count: f32,
+    is_in_name: bool,
 }
 
-struct Field {
-    text: fn(&Document) -> &str,
-    weight: f32,
-    /// From 0 to 1: how much a term is worth less in a long text.
-    dilution: f32,
+pub struct Index {
+    /// By term, in the order of the documents.
+    postings: BTreeMap<String, Vec<Posting>>,
+    size: usize,
 }
 
-const FIELDS: [Field; 4] = [
-    Field { text: |document| &document.name, weight: 3.0, dilution: 0.6 },
-    Field { text: |document| &document.origin, weight: 1.0, dilution: 0.0 },
-    Field { text: |document| &document.description, weight: 1.0, dilution: 0.5 },
-    Field { text: |document| &document.parameters, weight: 0.3, dilution: 0.7 },
-];
+#[derive(Clone, Copy, Default)]
+pub struct Hit {
+    pub document: usize,
+    pub score: f32,
+    /// How many of the things that the query names it has, plain verbs apart, and how many of those are in its name.
+    pub things: u32,
+    pub things_in_name: u32,
+}
 
-/// By term, its weighted count in each document that has it.
-type Index = HashMap<String, HashMap<usize, f32>>;
-
-/// The position and score of each document that matches at all, best first.
-pub fn rank(documents: &[&Document], query: &str) -> Vec<(usize, f32)> {
-    let index = index(documents);
-    let rarity = |having: usize| ((documents.len() as f32 + 1.0) / (having as f32 + 0.5)).ln();
-    let mut scores: HashMap<usize, f32> = HashMap::new();
-    for wordings in query::concepts(query) {
-        // Saying one thing in two ways is no better than saying it in the best one.
-        let mut best: HashMap<usize, f32> = HashMap::new();
-        for wording in wordings {
-            let matches = having_all(&index, &wording.terms);
-            let weight = wording.weight * rarity(matches.len()).sqrt();
-            for (at, count) in matches {
-                let score = best.entry(at).or_default();
-                *score = score.max(weight * count / (count + SATURATION));
+impl Index {
+    pub fn of(documents: &[Document]) -> Self {
+        // Stemming takes longest, so each word is stemmed once.
+        let (mut of_word, mut ids) = (HashMap::<String, Vec<usize>>::new(), HashMap::new());
+        let mut read = |text: &str| {
+            let mut found = Vec::new();
+            terms::each_word(text, |word| match of_word.get(word) {
+                Some(known) => found.extend(known),
+                None => {
+                    let mut id = |term| {
+                        let next = ids.len();
+                        *ids.entry(term).or_insert(next)
+                    };
+                    let new: Vec<_> =
+                        terms::of_word(word).into_iter().chain(terms::characters(word)).map(&mut id).collect();
+                    found.extend(&new);
+                    of_word.insert(word.to_owned(), new);
+                }
+            });
+            found
+        };
+        let texts: Vec<[Vec<usize>; 4]> = documents.iter().map(|document| document.map(&mut read)).collect();
+        let usual =
+            [0, 1, 2, 3].map(|at| texts.iter().map(|it| it[at].len()).sum::<usize>() as f32 / texts.len() as f32);
+        let mut postings = vec![Vec::<Posting>::new(); ids.len()];
+        for (document, fields) in texts.iter().enumerate() {
+            for (at, (terms, (weight, dilution))) in fields.iter().zip(FIELDS).enumerate() {
+                let count = weight / (1.0 - dilution + dilution * terms.len() as f32 / usual[at]);
+                for &term in terms {
+                    match postings[term].last_mut().filter(|last| last.document == document) {
+                        Some(last) => last.count += count,
+                        None => postings[term].push(Posting { document, count, is_in_name: at == 0 }),
+                    }
+                }
             }
         }
-        // Half of a match's rarity is that of the idea, so that an odd word for a common idea does not win.
-        let weight = rarity(best.len()).sqrt();
-        best.into_iter().for_each(|(at, score)| *scores.entry(at).or_default() += weight * score);
+        let postings = ids.into_iter().map(|(term, id)| (term, std::mem::take(&mut postings[id]))).collect();
+        Self { postings, size: documents.len() }
     }
-    let mut ranked: Vec<_> = scores.into_iter().collect();
-    ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-    ranked
-}
 
-fn index(documents: &[&Document]) -> Index {
-    let mut index = Index::new();
-    for Field { text, weight, dilution } in FIELDS {
-        let fields: Vec<_> = documents.iter().map(|document| terms::of_text(text(document))).collect();
-        let usual = fields.iter().map(Vec::len).sum::<usize>() as f32 / fields.len() as f32;
-        for (at, terms) in fields.into_iter().enumerate() {
-            let worth = weight / (1.0 - dilution + dilution * terms.len() as f32 / usual);
-            terms.into_iter().for_each(|term| *index.entry(term).or_default().entry(at).or_default() += worth);
+    /// Each document that matches at all, best first.
+    pub fn rank(&self, query: &str) -> Vec<Hit> {
+        let size = self.size;
+        let rarity = |having: usize| ((size as f32 + 1.0) / (having as f32 + 0.5)).ln();
+        let (mut hits, mut best) = (vec![Hit::default(); size], vec![(0.0f32, false); size]);
+        for concept in query::concepts(query) {
+            // Saying one thing in two ways is no better than saying it in the best one.
+            let mut matched = Vec::new();
+            let worded = concept.wordings.iter().map(|wording| (self.having_all(&wording.terms), wording.weight));
+            for (postings, weight) in worded.chain(self.completions(&concept)) {
+                let weight = weight * rarity(postings.len()).sqrt();
+                for Posting { document, count, is_in_name } in postings {
+                    let (score, is_named) = &mut best[document];
+                    matched.extend((*score == 0.0).then_some(document));
+                    (*score, *is_named) = (score.max(weight * count / (count + SATURATION)), *is_named || is_in_name);
+                }
+            }
+            // Half of a match's rarity is that of the idea, so that an odd word for a common idea does not win.
+            let weight = concept.weight * rarity(matched.len()).sqrt();
+            for document in matched {
+                let ((score, is_named), hit) = (std::mem::take(&mut best[document]), &mut hits[document]);
+                (hit.document, hit.score) = (document, hit.score + weight * score);
+                hit.things += u32::from(concept.is_thing);
+                hit.things_in_name += u32::from(concept.is_thing && is_named);
+            }
         }
+        hits.retain(|hit| hit.score > 0.0);
+        hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+        hits
     }
-    index
-}
 
-fn having_all(index: &Index, terms: &[String]) -> Vec<(usize, f32)> {
-    let Some(first) = terms.first().and_then(|term| index.get(term)) else { return Vec::new() };
-    let least = |at: usize| terms.iter().try_fold(f32::MAX, |least, term| Some(least.min(*index.get(term)?.get(&at)?)));
-    first.keys().filter_map(|&at| Some((at, least(at)?))).collect()
+    fn having_all(&self, terms: &[String]) -> Vec<Posting> {
+        let lists: Option<Vec<_>> = terms.iter().map(|term| self.postings.get(term)).collect();
+        let Some((first, others)) = lists.as_deref().and_then(<[_]>::split_first) else { return Vec::new() };
+        let least = |least: Posting, list: &&Vec<Posting>| {
+            let other = list[list.binary_search_by_key(&least.document, |it| it.document).ok()?];
+            Some(Posting {
+                count: least.count.min(other.count),
+                is_in_name: least.is_in_name && other.is_in_name,
+                ..least
+            })
+        };
+        first.iter().filter_map(|posting| others.iter().try_fold(*posting, least)).collect()
+    }
+
+    fn completions(&self, concept: &query::Concept) -> Vec<(Vec<Posting>, f32)> {
+        let (length, weight) = PREFIX;
+        // A word that the glossary knows is a whole one.
+        let [query::Wording { terms, .. }] = &concept.wordings[..] else { return Vec::new() };
+        let [typed] = &terms[..] else { return Vec::new() };
+        if !concept.is_thing || typed.chars().count() < length {
+            return Vec::new();
+        }
+        let longer = self.postings.range(typed.clone()..).take_while(|(term, _)| term.starts_with(typed.as_str()));
+        longer.filter(|(term, _)| *term != typed).take(MAX_COMPLETIONS).map(|(_, it)| (it.clone(), weight)).collect()
+    }
 }

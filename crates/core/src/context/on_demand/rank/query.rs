@@ -1,6 +1,6 @@
 //! A query as the things that it asks about, each with the other ways of saying it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use once_cell::sync::Lazy;
 
@@ -8,6 +8,12 @@ use super::terms;
 
 /// How much a word from the glossary counts beside the one that was typed.
 const RELATED: f32 = 0.7;
+/// How much these count beside a word that names a thing. A pair of Chinese characters that the glossary lacks may
+/// straddle two words, and a number is mostly a value.
+const VERB: f32 = 0.6;
+const UNKNOWN_PAIR: f32 = 0.6;
+const NUMBER: f32 = 0.3;
+const CHARACTER: f32 = 0.09;
 const LONGEST_CHINESE_ENTRY: usize = 5;
 
 /// One way to say something. A document has it if it has all of its terms.
@@ -16,37 +22,76 @@ pub struct Wording {
     pub weight: f32,
 }
 
-/// By an entry's terms joined with spaces: the terms of every entry that shares a line with it.
-static GLOSSARY: Lazy<HashMap<String, Vec<Vec<String>>>> = Lazy::new(|| {
-    let mut glossary: HashMap<_, Vec<_>> = HashMap::new();
-    for line in include_str!("glossary.txt").lines().filter(|line| !line.starts_with('#')) {
-        let entries: Vec<_> = line.split_whitespace().map(terms::of_text).collect();
-        for entry in &entries {
-            glossary
-                .entry(entry.join(" "))
-                .or_default()
-                .extend(entries.iter().filter(|other| *other != entry).cloned());
+/// One thing that a query says.
+pub struct Concept {
+    /// The last is the one that was typed.
+    pub wordings: Vec<Wording>,
+    pub weight: f32,
+    /// It says what a tool is for, which a verb such as "get" does not.
+    pub is_thing: bool,
+}
+
+#[derive(Default)]
+struct Entry {
+    /// The terms of every entry that shares a line with it.
+    related: Vec<Vec<String>>,
+    is_thing: bool,
+}
+
+/// By an entry's terms joined with spaces.
+static GLOSSARY: Lazy<HashMap<String, Entry>> = Lazy::new(|| {
+    let (mut glossary, mut section) = (HashMap::<_, Entry>::new(), "");
+    for line in include_str!("glossary.txt").lines() {
+        if line.starts_with('#') {
+            section = line;
+            continue;
+        }
+        let senses: Vec<_> = line.split_whitespace().map(terms::of_text).collect();
+        for sense in &senses {
+            let entry = glossary.entry(sense.join(" ")).or_default();
+            entry.related.extend(senses.iter().filter(|other| *other != sense).cloned());
+            entry.is_thing |= section != "# Plain verbs";
         }
     }
     glossary
 });
 
-pub fn concepts(query: &str) -> Vec<Vec<Wording>> {
-    let mut said = Vec::new();
-    for word in terms::words(query) {
-        said.extend(terms::of_word(&word).into_iter().map(|term| vec![term]));
-        if terms::is_chinese(&word) {
-            said.extend(known_words(&word));
+pub fn concepts(query: &str) -> Vec<Concept> {
+    let (mut said, words) = (Vec::new(), terms::words(query));
+    for word in &words {
+        said.extend(terms::of_word(word).into_iter().map(|term| vec![term]));
+        if terms::is_chinese(word) {
+            said.extend(known_words(word));
         }
     }
+    let phrases =
+        words.windows(2).filter(|pair| !terms::is_chinese(&pair[0])).map(|pair| terms::of_text(&pair.join(" ")));
+    said.extend(phrases.filter(|phrase| GLOSSARY.contains_key(&phrase.join(" "))));
     said.sort();
     said.dedup();
-    let with_related = |terms: Vec<String>| {
-        let related = GLOSSARY.get(&terms.join(" ")).into_iter().flatten();
-        let related = related.map(|terms| Wording { terms: terms.clone(), weight: RELATED });
-        related.chain([Wording { terms, weight: 1.0 }]).collect()
+    let concept = |terms: Vec<String>| {
+        let entry = GLOSSARY.get(&terms.join(" "));
+        let related =
+            entry.iter().flat_map(|it| &it.related).map(|terms| Wording { terms: terms.clone(), weight: RELATED });
+        let (weight, is_thing) = match entry {
+            Some(entry) if !entry.is_thing => (VERB, false),
+            _ if terms[0].starts_with(|c: char| c.is_ascii_digit()) => (NUMBER, true),
+            _ => (1.0, true),
+        };
+        let own = if entry.is_none() && terms::is_chinese(&terms[0]) { UNKNOWN_PAIR } else { 1.0 };
+        Concept { wordings: related.chain([Wording { terms, weight: own }]).collect(), weight, is_thing }
     };
-    said.into_iter().map(with_related).collect()
+    let character = |term| Concept {
+        wordings: vec![Wording { terms: vec![term], weight: 1.0 }],
+        weight: CHARACTER,
+        is_thing: false,
+    };
+    let characters: BTreeSet<_> = words.iter().flat_map(|word| terms::characters(word)).collect();
+    said.into_iter().map(concept).chain(characters.into_iter().map(character)).collect()
+}
+
+pub fn is_plain_verb(word: &str) -> bool {
+    GLOSSARY.get(&terms::of_word(word).join(" ")).is_some_and(|entry| !entry.is_thing)
 }
 
 /// The glossary's entries in a run of Chinese, taking the longest at each place.

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use once_cell::sync::Lazy;
-use regex::Regex;
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 
@@ -11,26 +10,58 @@ const FILLERS: &str = "a about all also am an and any are as at be been by can c
     has have how i if in into is it its me my of on or our please s should so some such than that the their them then \
     there these they this those to us was we were what when where whether which who whom will with would you your";
 
-/// The words of a text in lower case, without fillers. `getURLInfo` is three words, and a run of Chinese is one.
-pub fn words(text: &str) -> impl Iterator<Item = String> + use<> {
-    static WORD: Lazy<Regex> = Lazy::new(|| {
-        let pattern = r"\p{Han}+|\p{Lu}{2,}s\b|\p{Lu}+\p{Ll}*|[\p{L}--\p{Han}--\p{Lu}]+|\d+";
-        Regex::new(pattern).expect("a valid pattern")
-    });
-    static SKIPPED: Lazy<HashSet<&str>> = Lazy::new(|| FILLERS.split(' ').collect());
-    let text: String = text.nfkc().collect();
-    let found = WORD.find_iter(&text).flat_map(|word| after_acronym(word.as_str())).map(str::to_lowercase);
-    found.filter(|word| !word.is_empty() && !SKIPPED.contains(word.as_str())).collect::<Vec<_>>().into_iter()
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    Han,
+    Upper,
+    Lower,
+    Digit,
+    Gap,
 }
 
-/// Parts `URLInfo` before its last capital, but leaves `URLs` whole.
-fn after_acronym(word: &str) -> [&str; 2] {
-    let last_capital = word.rfind(char::is_uppercase).filter(|at| word[*at..].chars().count() > 2);
-    word.split_at(last_capital.unwrap_or(0)).into()
+fn class(c: char) -> Class {
+    match c {
+        '0'..='9' => Class::Digit,
+        '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}' => Class::Han,
+        _ if c.is_uppercase() => Class::Upper,
+        _ if c.is_alphabetic() => Class::Lower,
+        _ => Class::Gap,
+    }
+}
+
+/// Gives each word of a text in lower case, without fillers. `getURLInfo` is three words, `URLs` is one, and so is a
+/// run of Chinese.
+pub fn each_word(text: &str, mut take: impl FnMut(&str)) {
+    use Class::{Gap, Lower, Upper};
+    static SKIPPED: Lazy<HashSet<&str>> = Lazy::new(|| FILLERS.split(' ').collect());
+    let classed = |c| (c, class(c));
+    let all: Vec<_> =
+        if text.is_ascii() { text.chars().map(classed).collect() } else { text.nfkc().map(classed).collect() };
+    let (class_at, mut word) = (|at: usize| all.get(at).map_or(Gap, |(_, class)| *class), String::new());
+    for (at, &(c, own)) in all.iter().enumerate().filter(|(_, (_, class))| *class != Gap) {
+        word.extend(c.to_lowercase());
+        let is_last = match (own, class_at(at + 1)) {
+            (Upper, Upper) => class_at(at + 2) == Lower && class_at(at + 3) == Lower,
+            (Upper, Lower) => false,
+            (_, next) => next != own,
+        };
+        if is_last {
+            if !SKIPPED.contains(word.as_str()) {
+                take(&word);
+            }
+            word.clear();
+        }
+    }
+}
+
+pub fn words(text: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    each_word(text, |word| words.push(word.to_owned()));
+    words
 }
 
 pub fn is_chinese(word: &str) -> bool {
-    word.starts_with(|c| matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..))
+    word.starts_with(|c| class(c) == Class::Han)
 }
 
 /// Chinese has no spaces, so each pair of neighbours stands for a word.
@@ -43,5 +74,10 @@ pub fn of_word(word: &str) -> Vec<String> {
 }
 
 pub fn of_text(text: &str) -> Vec<String> {
-    words(text).flat_map(|word| of_word(&word)).collect()
+    words(text).iter().flat_map(|word| of_word(word)).collect()
+}
+
+/// The single characters of a run of Chinese, which link 红酒 to 葡萄酒.
+pub fn characters(word: &str) -> impl Iterator<Item = String> {
+    word.chars().filter(|_| is_chinese(word) && word.chars().nth(1).is_some()).map(String::from)
 }

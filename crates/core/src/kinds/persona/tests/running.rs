@@ -111,6 +111,6 @@ fn a_persona_is_listed_only_above_its_depth() {
         };
         t.room.read(&Caller::new(Actor::Shim), read).unwrap().unwrap()
     };
-    assert!(catalog("s").ends_with(":\n- deep: Deep\n- top: Top"));
-    assert!(catalog("child").ends_with(":\n- deep: Deep"));
+    assert!(catalog("s").body.ends_with(":\n- deep: Deep\n- top: Top"));
+    assert!(catalog("child").body.ends_with(":\n- deep: Deep"));
 }

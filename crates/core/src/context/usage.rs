@@ -17,6 +17,10 @@ pub const TABLES: &str = "
     CREATE TABLE IF NOT EXISTS uses (
         kind TEXT NOT NULL, id TEXT NOT NULL, day INTEGER NOT NULL, count INTEGER NOT NULL, PRIMARY KEY (kind, id, day)
     ) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS uses_here (
+        place TEXT NOT NULL, kind TEXT NOT NULL, id TEXT NOT NULL, day INTEGER NOT NULL, count INTEGER NOT NULL,
+        PRIMARY KEY (place, kind, id, day)
+    ) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS uses_counted_since AS SELECT unixepoch() / 86400 AS day;
 ";
 
@@ -59,12 +63,32 @@ impl Usage {
     }
 }
 
+fn place_of(resolver: &Resolver) -> String {
+    resolver.folder.as_deref().map(kernel::layers::workspace_key).unwrap_or_default()
+}
+
+/// What has been used lately where an agent works, with a weight that fades by the day. The most used comes first.
+pub fn lately(audience: &Audience) -> Result<Vec<(KindId, String)>> {
+    let query = "SELECT kind, id FROM uses_here WHERE place = ?1 AND day > ?2 - ?3
+        GROUP BY 1, 2 ORDER BY sum(count / (1.0 + abs(?2 - day))) DESC, 1, 2 LIMIT 200";
+    audience.view.room.cache(TABLES, |sql| {
+        let mut query = sql.prepare_cached(query)?;
+        let rows = query.query_map((place_of(&audience.resolver), today(), RECENT_DAYS), |row| {
+            Ok((row.get::<_, String>(0)?, row.get(1)?))
+        })?;
+        Ok(rows.flatten().filter_map(|(kind, id)| Some((KindId::from_key(&kind)?, id))).collect())
+    })
+}
+
 /// A renamed item must not pass for an unused one. The old counts stay, as the rename may be undone.
 pub fn carry_uses(view: &mut Tx, Rename { kind, from, to }: &Rename) -> Result<()> {
-    let copy = "REPLACE INTO uses SELECT kind, ?4 || substr(id, length(?3) + 1), day, count FROM uses
-        WHERE (kind = ?1 AND id = ?3) OR (kind = ?2 AND substr(id, 1, length(?3) + 1) = ?3 || '/')";
-
-    if !view.is_rehearsal() {
+    let copy = |table: &str, place: &str| {
+        format!(
+            "REPLACE INTO {table} SELECT {place} kind, ?4 || substr(id, length(?3) + 1), day, count FROM {table}
+            WHERE (kind = ?1 AND id = ?3) OR (kind = ?2 AND substr(id, 1, length(?3) + 1) = ?3 || '/')"
+        )
+    };
+    for copy in [copy("uses", ""), copy("uses_here", "place,")].iter().filter(|_| !view.is_rehearsal()) {
         let values = params![kind.key, kind.part().map(|part| part.key), from, to];
         let copied = view.room.cache(TABLES, |sql| Ok(sql.execute(copy, values).map(drop)?));
         copied.unwrap_or_else(|failure| view.room.report(failure));
@@ -94,8 +118,13 @@ pub fn record(call: &Call, ToolUse { session, tool, name, agent }: ToolUse) -> R
         used.push((MODEL_TOOL, tool));
     }
     let count = "INSERT INTO uses VALUES (?1, ?2, ?3, 1) ON CONFLICT DO UPDATE SET count = count + 1";
+    let here = "INSERT INTO uses_here VALUES (?4, ?1, ?2, ?3, 1) ON CONFLICT DO UPDATE SET count = count + 1";
     used.iter().try_for_each(|(kind, id)| {
-        call.room.cache(TABLES, |sql| Ok(sql.execute(count, params![kind.key, id, today()]).map(drop)?))
+        let place = call.read(|view| Ok(place_of(&Audience::at_step(view, &session)?.resolver)))?;
+        call.room.cache(TABLES, |sql| {
+            sql.execute(count, params![kind.key, id, today()])?;
+            Ok(sql.execute(here, params![kind.key, id, today(), place]).map(drop)?)
+        })
     })
 }
 

@@ -813,8 +813,9 @@ export type ContextDue = {
    * The host's instruction texts as they should enter, in the order given. An empty one stays out.
    */
   instructions: Array<string>
+  admitsSkills: boolean
   /**
-   * The text with which the host's catalog of skills should enter, if it may.
+   * The text with which the host's catalog of skills should enter.
    */
   catalog: string | null
 }

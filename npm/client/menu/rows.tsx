@@ -17,8 +17,18 @@ export const PATHS = {
 
 export type Path = keyof typeof PATHS
 
-const GLYPHS = { on: '●', off: '○', 'on-demand': '◐', right: '›', left: '‹', check: '✓', info: 'ⓘ', edit: '✎' } as const
-const DRAWINGS: Record<State, IconName> = { on: 'on', off: 'off', 'on-demand': 'half' }
+const GLYPHS = {
+  on: '●',
+  off: '○',
+  'on-demand': '◐',
+  always: '●',
+  right: '›',
+  left: '‹',
+  check: '✓',
+  info: 'ⓘ',
+  edit: '✎',
+} as const
+const DRAWINGS: Record<State, IconName> = { on: 'on', off: 'off', 'on-demand': 'half', always: 'on' }
 const COMPONENTS = Object.fromEntries(
   Object.keys(GLYPHS).map((mark) => {
     const name = DRAWINGS[mark as State] ?? mark

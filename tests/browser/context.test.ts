@@ -53,13 +53,14 @@ onHosts('the context view in the browser', { hosts: [OLD_HOST], prepare }, (worl
     await eventually(async () => assert.equal(await total(), before))
   })
 
-  test('a budget says what it moved', async () => {
-    const field = app.dialog.getByLabel('Most tokens for MCP tools')
+  test('a smaller allowance puts tools on demand, and writes no switch', async () => {
+    const field = app.dialog.getByLabel('Most tokens for tools, skills and personas')
     await field.fill('lots')
     await app.dialog.getByRole('alert').getByText('whole number').waitFor()
     await field.fill('2k')
     await field.press('Enter')
-    await app.dialog.getByText('The budget moved these to on demand: files').waitFor()
+    await app.dialog.getByText(/saved by loading on demand/).waitFor()
+    await app.dialog.getByLabel('Loading of notes').getByText('Auto: on demand').waitFor({ state: 'attached' })
     await app.shoot('context-budget')
     await app.page.keyboard.press('Escape')
   })

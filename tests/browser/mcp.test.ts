@@ -102,9 +102,10 @@ onHosts('the MCP tab', { hosts: [OLD_HOST] }, (world) => {
     await app.panel.getByLabel('Filter servers').fill('')
     await toggle('My-Files', true).waitFor()
     await choose('MCP servers', 'All on demand')
-    await row('My-Files').getByText('On demand', { exact: true }).waitFor()
+    const loading = (name) => app.panel.getByLabel(`Loading of ${name}`, { exact: true }).inputValue()
+await eventually(async () => assert.equal(await loading('My-Files'), 'on-demand'))
     await choose('MCP servers', 'Turn all on')
-    await row('typo').getByText('On demand', { exact: true }).waitFor({ state: 'detached' })
+    await eventually(async () => assert.equal(await loading('typo'), 'on'))
 
     const [download] = await Promise.all([app.page.waitForEvent('download'), choose('MCP servers', 'Export as JSON')])
     const text = readFileSync(await download.path(), 'utf8')

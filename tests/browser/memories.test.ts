@@ -88,7 +88,7 @@ onHosts('memories, scopes and the ways back in the browser', { hosts: [OLD_HOST]
     await tone.getByText('Global', { exact: true }).waitFor()
     await tone.getByRole('switch').click()
     await tone.getByText('Set here').waitFor()
-    await choose('global/术语', 'Listed only')
+    await app.panel.getByLabel('Loading of global/术语').selectOption('Listed only')
     await choose('global/tone (mine)', 'Turn off everywhere')
     await row('(mine)').getByText('Off everywhere').waitFor()
     await app.shoot('memories')

@@ -13,7 +13,7 @@ const skill = (name) => `---\nname: ${name}\ndescription: About ${name}.\n---\nB
 function prepare({ site }) {
   cpSync(join(root, 'crates/core/fixtures/predecessors/predecessor-home'), site.dshHome, { recursive: true })
   site.write('dsh/cordis.patch.yml', '# Mine\n[]\n')
-  const notes = { ...realServer('memory'), env: { MEMORY_FILE_PATH: join(site.root, 'graph.jsonl') } }
+  const notes = { ...realServer('memory'), env: { MEMORY_FILE_PATH: join(site.root, 'graph.jsonl'), API_KEY: 'k-123456' } }
   site.write('dsh/S-M-C/mcp.json', JSON.stringify({ servers: [{ name: 'weather', ...notes }] }))
 }
 
@@ -42,7 +42,7 @@ function equipmentOf(request, { site }) {
 onHosts('moving in, sharing and leaving', { prepare }, (world) => {
   test('a scene pack gives the model of an empty home the same tools and context', async (t) => {
     const { site } = world
-    const env = { MEMORY_FILE_PATH: join(site.root, 'shared.jsonl') }
+    const env = { API_KEY: 'the-key-of-the-sender' }
     await world.call('mcp.save', { name: 'notes', ...realServer('memory'), env, note: 'NOTE-ON-NOTES' })
     await world.call('switch.set', { kind: 'mcp-tool', ids: ['notes/delete_entities'], state: 'off' })
     await world.call('import.apply', { path: site.write('review/SKILL.md', skill('review')) })
@@ -67,7 +67,7 @@ onHosts('moving in, sharing and leaving', { prepare }, (world) => {
 
     const other = await new World(world.version).create()
     t.after(() => other.destroy())
-    const secret = `notes.env.MEMORY_FILE_PATH=${join(other.site.root, 'own.jsonl')}`
+    const secret = 'notes.env.API_KEY=the-key-of-the-receiver'
     await succeed(other.site, 'pack', 'import', pack, '--yes', '--secret', secret)
     await other.boot()
     assert.deepEqual(equipmentOf(await other.say(await other.conversation('team')), other), original)
@@ -109,7 +109,7 @@ onHosts('moving in, sharing and leaving', { prepare }, (world) => {
     assert.equal(readFileSync(patch, 'utf8'), '# Mine\n[]\n')
     await eventually(async () => assert.ok(await isUsable()))
 
-    assert.match(await succeed(site, 'eject', '--yes'), /weather, with its secrets in clear: env\.MEMORY_FILE_PATH/)
+    assert.match(await succeed(site, 'eject', '--yes'), /weather, with its secrets in clear: env\.API_KEY/)
     await world.restart(() => uninstall(site))
     assert.ok(!existsSync(site.packageDir()))
     const bare = await world.host.create(site.workspace)

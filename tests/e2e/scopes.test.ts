@@ -3,14 +3,11 @@ import { mkdirSync, readFileSync, rmSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { before, test } from 'node:test'
 import { OLD_HOST, realServer } from '../support/site.ts'
-import { onHosts, ourMessages, serversOf, toolCall } from '../support/world.ts'
+import { memoriesOf, onHosts, ourMessages, serversOf, toolCall } from '../support/world.ts'
 
 onHosts('scopes, locks and memories', {}, (world) => {
   let a, b, elsewhere, otherWorkspace
 
-  /** The memories that hold in a request: those that its latest memory message gives in full. */
-  const memoriesOf = (request) =>
-    [...(ourMessages(request, 'memory').at(-1) ?? '').matchAll(/^## (.+)$/gm)].map(([, id]) => id)
   const setOf = async (session) => {
     const request = await world.say(session)
     return [...serversOf(request), ...memoriesOf(request)]
@@ -126,7 +123,7 @@ onHosts('scopes, locks and memories', {}, (world) => {
     await world.call('memory.save', { scene: 'global', name: 'later', body: 'Added meanwhile' })
     assert.deepEqual(await setOf(a), CODING)
     await world.call('layer.unlock', { layer })
-    assert.deepEqual(await setOf(a), ['files', 'global/later', 'coding/note'])
+    assert.deepEqual(await setOf(a), ['files', 'coding/note', 'global/later'])
     assert.deepEqual((await world.call('health.get')).problems, [])
   })
 })

@@ -146,3 +146,16 @@ export function serversOf({ tools }: ModelRequest): string[] {
 export function toolCall(name: string, args: object = {}): string {
   return `CALL ${name} ${JSON.stringify(args)}`
 }
+
+/** The memories that hold in full once a request's messages of one domain have been read in order. */
+export function memoriesOf(request: ModelRequest, domain = 'memory'): string[] {
+  const held = new Set<string>()
+  for (const text of ourMessages(request, domain)) {
+    const listed = (lead: string): string[] => new RegExp(`^${lead}: (.+)$`, 'm').exec(text)?.[1]?.split(', ') ?? []
+    if (!text.includes('] An update.')) held.clear()
+    for (const id of listed('These no longer apply')) held.delete(id)
+    for (const id of listed('These apply again, as they were last given')) held.add(id)
+    for (const [, id] of text.matchAll(/^## (.+)$/gm)) held.add(id!)
+  }
+  return [...held]
+}

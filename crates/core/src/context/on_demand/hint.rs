@@ -38,6 +38,8 @@ pub fn hint(audience: &Audience, said: &str, sent: &[SentMessage]) -> Result<Opt
     let is_news = |it: &Entry| {
         !audience.has(it.kind(), &it.ware.id, it.state)
             && !named.contains_key(&it.ware.call_name)
+// What the user invokes by name is on its way already.
+&& !said.contains(&format!("/{}", it.ware.call_name))
             && audience.is_told(it.group.domain).unwrap_or(true)
     };
     let line = |it: Entry| {

@@ -119,6 +119,10 @@ export interface Operations {
   'layer.pin': { args: LayerPin; value: Receipt }
   /** Lifts a lock. A model cannot. */
   'layer.unlock': { args: InLayer; value: Receipt }
+  /** Has a conversation's model propose notes from it. */
+  'learning.review': { args: QuietConversation; value: number }
+  /** Tells how long a conversation must be quiet before its review, if any. */
+  'learning.wait': { args: NoArgs; value: number | null }
   /** Deletes Toolroom's log. */
   'log.clear': { args: NoArgs; value: Receipt }
   /** Lists the lines of Toolroom's log, newest first. */
@@ -185,6 +189,8 @@ export interface Operations {
   'mcp.tools': { args: ServerToolList; value: Page<ServerToolRow> }
   /** Waits until a running server's card would look different. */
   'mcp.watch': { args: ServerWatch; value: ServerNews }
+  /** Deletes some unused notes, and keeps others for another 90 days. */
+  'memory.cleanUp': { args: MemoryCleanUp; value: Receipt }
   /** Packs memories as a ZIP with a folder for each scene. */
   'memory.export': { args: MemoryExport; value: Download }
   /** Returns one memory with its body. */
@@ -291,6 +297,10 @@ export interface Operations {
   'preset.unapply': { args: NoArgs; value: Receipt }
   /** Chooses a layer's preset. For the global layer it applies or un-applies. */
   'preset.use': { args: PresetUse; value: Receipt }
+  /** Lists the projects that have memories. */
+  'project.list': { args: Paging; value: Page<ProjectRow> }
+  /** Points a project's memories and set-up at the folder that it has moved to. */
+  'project.move': { args: ProjectMove; value: Receipt }
   /** Imports a project's pack and enters its scene in that workspace. */
   'projectPack.accept': { args: ProjectAccept; value: MovingReceipt }
   /** Stops offering a project's pack until it changes. */
@@ -299,12 +309,22 @@ export interface Operations {
   'projectPack.get': { args: ProjectLayer; value: ProjectPack }
   /** As `pack.preview`, for a project's pack. */
   'projectPack.preview': { args: ProjectLayer; value: PackPreview }
+  /** Makes a proposed note a memory. */
+  'proposal.keep': { args: ProposalKeep; value: Receipt }
+  /** Lists the proposed notes, and the learned ones that have gone unused. */
+  'proposal.list': { args: Paging; value: Inbox }
+  /** Drops proposed notes, so that they are not proposed again. */
+  'proposal.reject': { args: ProposalReject; value: Receipt }
   /** Lists the quick prompts with their texts and their states in a layer. */
   'quickPrompt.list': { args: ListArgs; value: Page<QuickPromptRow> }
   /** Moves a quick prompt to the recycle bin. */
   'quickPrompt.remove': { args: NameArgs; value: Receipt }
   /** Creates, updates or renames a quick prompt. A new one starts on. */
   'quickPrompt.save': { args: PromptSave; value: Receipt }
+  /** Ranks the memories and past conversations that a layer may see for a question. */
+  recall: { args: Recall; value: Recollection }
+  /** Returns a stretch of a conversation that an agent may recall. */
+  'recall.read': { args: ReadOn; value: SessionStretch | null }
   /** Saves what is on in a layer as a new scene. */
   'scene.capture': { args: SceneEnter; value: Receipt }
   /** Copies a scene with its memories. */
@@ -437,6 +457,7 @@ export interface Tasks {
   'consent.question': { args: AskQuestion; value: QuestionChoice }
   'host.probe': { args: ProbeHost; value: HostProbe }
   'job.abort': { args: AbortJob; value: null }
+  'learning.ask': { args: AskModel; value: string }
   'mcp.credentials': { args: ReadCredentials; value: { [key in string]: string } }
   'mcp.evaluate': { args: EvaluateRow; value: JsonValue }
   'mcp.restartRow': { args: RestartRow; value: null }
@@ -501,7 +522,7 @@ export type Advice = {
   action: Sentence
 }
 
-export type AdviceKind = 'tools' | 'skills' | 'personas'
+export type AdviceKind = 'tools' | 'skills' | 'personas' | 'memories'
 
 /**
  * What only the live host knows about an agent.
@@ -539,6 +560,11 @@ export type ApprovalSet = {
   ids: Array<string>
   rule: ApprovalRule
 }
+
+/**
+ * One call to the model that the conversation last used, outside its log. It gives the answer's text.
+ */
+export type AskModel = { system: string; prompt: string; maxTokens: number }
 
 /**
  * A question, which the host puts to the user even under full access.
@@ -694,6 +720,10 @@ export type ChipInfo = {
    * The servers that are wanted here but have failed.
    */
   down: Array<string>
+  /**
+   * How many proposed notes wait for the user.
+   */
+  proposals: number
 }
 
 /**
@@ -1333,7 +1363,14 @@ export type Health = {
   isLost: boolean
 }
 
-export type HeldContext = { session: string; sent: Array<SentMessage> }
+export type HeldContext = {
+  session: string
+  sent: Array<SentMessage>
+  /**
+   * The user has just said something.
+   */
+  isSpoken?: boolean
+}
 
 export type HeldPlan = { session: string; version: number }
 
@@ -1440,6 +1477,10 @@ export type ImportApply = {
    */
   layer?: LayerRef
   /**
+   * `project-dsh` keeps skills in the project of `layer`, instead of the library.
+   */
+  skillSource?: string
+  /**
    * Where memories that are in no folder go. The default is `global`.
    */
   scene?: string
@@ -1521,6 +1562,10 @@ export type ImportSource = {
    */
   layer?: LayerRef
   /**
+   * `project-dsh` keeps skills in the project of `layer`, instead of the library.
+   */
+  skillSource?: string
+  /**
    * Where memories that are in no folder go. The default is `global`.
    */
   scene?: string
@@ -1553,6 +1598,15 @@ export type ImportedSession = {
 }
 
 export type InLayer = { layer?: LayerRef }
+
+export type Inbox = {
+  /**
+   * The learned notes that no conversation has been given for 90 days.
+   */
+  unused: Array<UnusedNote>
+  total: number
+  items: Array<ProposalRow>
+}
 
 /**
  * Has the shim call `session.index` in the background.
@@ -1699,6 +1753,11 @@ export type LayerInfo = {
    */
   dormant: boolean
   scope: Depth
+  /**
+   * The layer of its project, and the scene under which that project's memories are listed.
+   */
+  project: LayerId | null
+  projectScene: string | null
 }
 
 export type LayerPin = { layer?: LayerRef; pinned: boolean }
@@ -1786,6 +1845,14 @@ export type MemoryBudget = {
   skipped: Array<string>
 }
 
+export type MemoryCleanUp = {
+  remove?: Array<string>
+  /**
+   * These are not offered again for another 90 days.
+   */
+  keep?: Array<string>
+}
+
 export type MemoryExport = { ids: Array<string> }
 
 export type MemoryId = { id: string }
@@ -1800,13 +1867,20 @@ export type MemoryImport = {
    * Where files that are in no folder go. The default is `global`.
    */
   scene?: string
+  /**
+   * Whose project the scene `_project` is.
+   */
+  layer?: LayerRef
 }
 
 export type MemoryList = {
   layer?: LayerRef
+  /**
+   * `_project` is the project of the layer.
+   */
   scene?: string
   /**
-   * Words that must all occur in the id, the description, the tags or the body.
+   * Words to find in the id, the description, the tags or the body.
    */
   query?: string
   tag?: string
@@ -1820,6 +1894,10 @@ export type MemoryList = {
 export type MemoryOrder = { id: string; before?: string }
 
 export type MemoryPage = {
+  /**
+   * No memory has every word of the query, so these are the best partial matches.
+   */
+  isPartial: boolean
   total: number
   items: Array<MemoryRow>
   budget: MemoryBudget
@@ -1841,6 +1919,14 @@ export type MemoryRow = {
   tags: Array<string>
   bytes: number
   attachments: number
+  /**
+   * A model wrote it, so it is sent whole only while all such notes fit the allowance.
+   */
+  isLearned: boolean
+  /**
+   * The conversation that it was learned in.
+   */
+  conversation: string | null
   /**
    * Its scene is in effect in the layer. If not, the switch holds for when it is.
    */
@@ -1864,7 +1950,11 @@ export type MemoryRow = {
 }
 
 export type MemorySave = {
+  /**
+   * `_project` is the project of `layer`.
+   */
   scene: string
+  layer?: LayerRef
   name: string
   body?: string
   /**
@@ -2534,6 +2624,14 @@ export type ProjectLayer = {
   layer: LayerRef
 }
 
+export type ProjectMove = {
+  /**
+   * The folder that the project was in, or its `scene` in `project.list`.
+   */
+  from: string
+  to: string
+}
+
 export type ProjectOffer = { scene: string; digest: string; status: OfferStatus }
 
 export type ProjectPack = {
@@ -2542,6 +2640,18 @@ export type ProjectPack = {
    */
   path: string | null
   offer: ProjectOffer | null
+}
+
+export type ProjectRow = {
+  /**
+   * What stands for a scene in the ids of its memories.
+   */
+  scene: string
+  path: string | null
+  /**
+   * Its folder is not there, so no conversation gets its memories.
+   */
+  isMissing: boolean
 }
 
 export type PromptArgument = { name: string; description: string; required: boolean }
@@ -2584,6 +2694,46 @@ export type PromptText = {
    * Give it back when saving, and an edit made meanwhile is not overwritten.
    */
   revision: string
+}
+
+export type ProposalKeep = {
+  id: string
+  text?: string
+  name?: string
+  /**
+   * Keeps it there as a new note. By default it replaces what it contradicts, or else goes to its project.
+   */
+  scene?: string
+}
+
+export type ProposalReject = { ids: Array<string> }
+
+export type ProposalRow = {
+  id: string
+  /**
+   * The present text of the memory that it would replace.
+   */
+  oldText: string | null
+  name: string
+  text: string
+  /**
+   * The user's own words that it rests on.
+   */
+  quote: string
+  conversation: string
+  project: string
+  /**
+   * The id of the memory that it contradicts.
+   */
+  replaces: string | null
+  /**
+   * In milliseconds since 1970.
+   */
+  at: number
+  /**
+   * It is kept only so that it is not proposed again.
+   */
+  isRejected: boolean
 }
 
 export type ProvidedReport = {
@@ -2636,12 +2786,16 @@ export type QuickPromptRow = {
   viaParent: boolean
 }
 
+export type QuietConversation = { session: string }
+
 export type ReadActivity = Record<symbol, never>
 
 /**
  * Those of these variables that the host has stored.
  */
 export type ReadCredentials = { names: Array<string> }
+
+export type ReadOn = { stretch: SessionGet; allProjects: boolean }
 
 export type ReadPolicy = Record<symbol, never>
 
@@ -2654,10 +2808,46 @@ export type ReadSkill = { name: string; isGlobal: boolean }
 
 export type Reason = 'edit' | 'scene' | 'switch' | 'pin' | 'block' | 'lock' | 'default'
 
+export type Recall = {
+  /**
+   * A question, in English or Chinese.
+   */
+  query: string
+  layer?: LayerRef
+  kinds?: Array<RecallKind>
+  /**
+   * 10 unless given, and at most 100.
+   */
+  limit?: number
+  /**
+   * Searches the conversations of other projects too.
+   */
+  allProjects?: boolean
+}
+
+export type RecallKind = 'memory' | 'session'
+
+export type Recalled = {
+  kind: RecallKind
+  id: string
+  title: string
+  /**
+   * When it was last written to, in milliseconds since 1970.
+   */
+  at: number
+  snippet: string
+  /**
+   * The start and end of each match, counted as JavaScript counts.
+   */
+  marks: Array<[number, number]>
+}
+
 /**
  * What a change did and, for a switch or a scene entered, in which layer.
  */
 export type Receipt = { summary: Sentence; layer: LayerId | null }
+
+export type Recollection = { items: Array<Recalled> }
 
 export type RefreshCommands = Record<symbol, never>
 
@@ -2803,6 +2993,10 @@ export type SearchHit = {
 export type SearchKind = 'session' | 'memory' | 'skill'
 
 export type SearchResults = {
+  /**
+   * No text has every word, so these are the best partial matches.
+   */
+  isPartial: boolean
   /**
    * Set while some conversations are not indexed yet. Only the panel gets such an early answer.
    */
@@ -3457,6 +3651,14 @@ export type Settings = {
    * Ask even under full access before the model turns on a server or a tool, or loosens a persona's limits.
    */
   confirmUnderFullAccess: boolean
+  /**
+   * Recall searches past conversations as well as memories.
+   */
+  recallConversations: boolean
+  /**
+   * Have the model propose notes once a conversation is quiet. `None` is off too, and means that the offer stands.
+   */
+  learn: boolean | null
 }
 
 export type SettingsChange = Partial<Settings>
@@ -3613,6 +3815,11 @@ export type SkillImport = {
    * Tells what would be imported, and writes nothing.
    */
   preview?: boolean
+  /**
+   * `project-dsh` keeps them in the project of `layer`, instead of the library.
+   */
+  source?: string
+  layer?: LayerRef
 }
 
 export type SkillList = {
@@ -3739,6 +3946,11 @@ export type SkillSave = {
    * From `skill.get`.
    */
   version?: string
+  /**
+   * `project-dsh` keeps it in the project of `layer`, instead of the library.
+   */
+  source?: string
+  layer?: LayerRef
 }
 
 export type SkillSourceAdd = { path: string; label?: string }
@@ -4100,6 +4312,8 @@ export type TypedCommand = {
 export type Undo = 'journal' | 'never'
 
 export type UndoArgs = { id?: number }
+
+export type UnusedNote = { id: string; text: string }
 
 export type UpdateAction = 'add' | 'replace' | 'remove' | 'merge' | 'keep'
 

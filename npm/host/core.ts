@@ -12,12 +12,13 @@ import type {
   Value,
 } from '../../index.d.ts'
 import { type AskedTask, explainMissingAddon, loadAddon, type NativeCore, usualDataDir } from './addon.ts'
-import type { ToolExecution } from './compat/types.ts'
+import type { Agent, ToolExecution } from './compat/types.ts'
 import type { PluginConfig } from './config.ts'
 
 /** What an operation was called for. Its tasks get this along with their arguments. */
 export interface Origin {
   exec?: ToolExecution
+  agent?: Agent
   signal?: AbortSignal
   /** For the shim's own calls, whose texts are otherwise in English. */
   language?: Language

@@ -8,6 +8,7 @@ import { followConversations } from './conversation/follow.ts'
 import { Core } from './core.ts'
 import { type OnCopies, runOneCopy } from './copies.ts'
 import { serveApi, serveSwitchedOff } from './http/route.ts'
+import { wireLearning } from './learning/wire.ts'
 import { Pool } from './mcp/pool.ts'
 import { wireBudget } from './budget/wire.ts'
 import { wireMcp } from './mcp/wire.ts'
@@ -20,7 +21,7 @@ export { Config }
 export const name = 'dsh-toolroom'
 export const inject = []
 
-const DOMAINS = [wireMcp, wireSkills, wirePersonas, wirePlugins, wireSessions, wireBudget, wireCommands]
+const DOMAINS = [wireMcp, wireSkills, wirePersonas, wirePlugins, wireSessions, wireLearning, wireBudget, wireCommands]
 
 export function apply(ctx: Context, config: PluginConfig): void {
   runOneCopy(ctx, (own, onCopies) => {

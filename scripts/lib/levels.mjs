@@ -17,7 +17,7 @@ export const AREAS = [
   {
     dir: 'crates/core/src',
     nested: ['kinds'],
-    levels: ['agents', '*', 'scene context session', 'transfer', 'host', 'entrances', 'registry handlers'],
+    levels: ['agents', '*', 'scene context session', 'remembering transfer', 'host', 'entrances', 'registry handlers'],
   },
   { dir: 'crates/cli/src', levels: ['*'] },
   { dir: 'npm/client', levels: ['host', 'data', 'ui', 'scope', '*', 'panel', 'chip', 'index'] },

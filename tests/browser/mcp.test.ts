@@ -103,7 +103,7 @@ onHosts('the MCP tab', { hosts: [OLD_HOST] }, (world) => {
     await toggle('My-Files', true).waitFor()
     await choose('MCP servers', 'All on demand')
     const loading = (name) => app.panel.getByLabel(`Loading of ${name}`, { exact: true }).inputValue()
-await eventually(async () => assert.equal(await loading('My-Files'), 'on-demand'))
+    await eventually(async () => assert.equal(await loading('My-Files'), 'on-demand'))
     await choose('MCP servers', 'Turn all on')
     await eventually(async () => assert.equal(await loading('typo'), 'on'))
 

@@ -13,7 +13,10 @@ const skill = (name) => `---\nname: ${name}\ndescription: About ${name}.\n---\nB
 function prepare({ site }) {
   cpSync(join(root, 'crates/core/fixtures/predecessors/predecessor-home'), site.dshHome, { recursive: true })
   site.write('dsh/cordis.patch.yml', '# Mine\n[]\n')
-  const notes = { ...realServer('memory'), env: { MEMORY_FILE_PATH: join(site.root, 'graph.jsonl'), API_KEY: 'k-123456' } }
+  const notes = {
+    ...realServer('memory'),
+    env: { MEMORY_FILE_PATH: join(site.root, 'graph.jsonl'), API_KEY: 'k-123456' },
+  }
   site.write('dsh/S-M-C/mcp.json', JSON.stringify({ servers: [{ name: 'weather', ...notes }] }))
 }
 

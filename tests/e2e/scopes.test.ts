@@ -54,10 +54,7 @@ onHosts('scopes, locks and memories', {}, (world) => {
   })
 
   test("a fork starts with a copy of its source's layer, and goes its own way", async () => {
-    const request = { sessionId: a }
-    const { sessionId: fork } = await (world.version === OLD_HOST
-      ? world.host.rpc('session.fork', request)
-      : world.host.rpc('session/fork', { args: { request } }))
+    const fork = await world.fork(a)
     assert.deepEqual(await setOf(fork), CODING)
     await world.call('scene.leave', { layer: { session: fork } })
     assert.deepEqual([await setOf(fork), await setOf(a)], [WRITING, CODING])

@@ -4,6 +4,7 @@
 //   CALL <tool> <json>   call a tool; one line per step, in order. Join calls with && to make them in one step
 //   SLEEP <ms>           stall before every answer of this turn
 //   SAY <text>           the final reply
+//   NOTES <text>         the answer to a review of the conversation
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
@@ -28,7 +29,7 @@ interface Body {
 
 export interface ModelRequest {
   sessionId: string
-  purpose: 'turn' | 'title' | 'compaction'
+  purpose: 'turn' | 'title' | 'compaction' | 'review'
   /** Names of the tools on offer. */
   tools: string[]
   /** The system prompt in force. Newer hosts keep earlier ones in the request too. */
@@ -62,7 +63,8 @@ export async function startModel(unscripted: (request: ModelRequest) => string =
     const request: ModelRequest = { at, ...summarise(req, body) }
     res.once('close', () => (request.isClosed = true))
     requests.push(request)
-    const { delayMs, ...answer } = request.purpose === 'turn' ? nextLine(body.messages) : { delayMs: 0, text: 'ok' }
+    const { delayMs, ...answer } =
+      request.purpose === 'turn' ? nextLine(body.messages) : { delayMs: 0, text: asideAnswer(request) }
     if (delayMs) await sleep(delayMs, undefined, { ref: false })
     streamAnswer(req, res, body.model, { ...answer, text: answer.text ?? unscripted(request) })
   }
@@ -85,6 +87,11 @@ export async function startModel(unscripted: (request: ModelRequest) => string =
   }
 }
 
+function asideAnswer({ purpose, text }: ModelRequest): string {
+  if (purpose !== 'review') return 'ok'
+  return /^NOTES (.*)$/m.exec(JSON.parse(text).said.join('\n'))?.[1] ?? '[]'
+}
+
 function textsOf(content: Content): string[] {
   return typeof content === 'string'
     ? [content]
@@ -98,7 +105,8 @@ function summarise({ headers }: IncomingMessage, body: Body): Omit<ModelRequest,
   const texts = body.messages.filter((message) => !isSystem(message)).flatMap(({ content }) => textsOf(content))
   const tools = (body.tools ?? []).map((tool) => tool.name ?? tool.function?.name ?? '')
   const isTitle = tools.length === 0 && system.startsWith('Create a concise title')
-  const purpose = headers['x-deepseek-harness-compact'] ? 'compaction' : isTitle ? 'title' : 'turn'
+  const aside = isTitle ? 'title' : system.startsWith('You pick out lasting facts') ? 'review' : undefined
+  const purpose = headers['x-deepseek-harness-compact'] ? 'compaction' : (aside ?? 'turn')
   const sessionId = String(headers['x-deepseek-harness-session-id'])
   return { sessionId, purpose, tools, system, texts, text: texts.join('\n'), body }
 }

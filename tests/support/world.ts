@@ -92,6 +92,13 @@ export class World {
     return session
   }
 
+  async fork(sessionId: string): Promise<string> {
+    const request = { sessionId }
+    const [method, payload] =
+      this.version === OLD_HOST ? ['session.fork', request] : ['session/fork', { args: { request } }]
+    return (await this.host.rpc(method, payload)).sessionId
+  }
+
   /** Takes a turn that must complete, and returns the last request that the model got in it. */
   async say(session: string, text = 'SAY ok'): Promise<ModelRequest> {
     const { reason, events } = await this.host.turn(session, text)

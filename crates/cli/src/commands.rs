@@ -71,7 +71,7 @@ pub enum Command {
     ]))]
     Mcp(Mcp),
     #[command(subcommand, about = say!("List, show, save and remove memories", "列出、查看、保存和删除记忆"))]
-    #[command(after_help = examples(&["memory save coding/build 'Run make first.'", "memory save global/style - < style.md"]))]
+    #[command(after_help = examples(&["memory save coding/build 'Run make first.'", "memory save global/style - < style.md", "memory save _project/tests 'Run pnpm test.'"]))]
     Memory(Memory),
     #[command(about = say!("List the items of a kind with their states", "列出某类条目及其状态"))]
     #[command(after_help = examples(&["list skill", "list persona --workspace ."]))]
@@ -106,6 +106,14 @@ pub enum Command {
         words: Vec<String>,
         #[arg(long, value_delimiter = ',', value_parser = one_of::<SearchKind>(SearchKind::all().map(SearchKind::key)))]
         kind: Option<Vec<SearchKind>>,
+    },
+    #[command(about = say!("Find the memories and conversations of this project that answer a question", "查找本项目中能回答某个问题的记忆和对话"))]
+    #[command(after_help = examples(&["recall what did we decide about auth"]))]
+    Recall {
+        #[arg(required = true)]
+        words: Vec<String>,
+        #[arg(long, help = say!("Search the conversations of other projects too", "同时搜索其他项目的对话"))]
+        all_projects: bool,
     },
     #[command(about = say!("List the latest changes", "列出最近的更改"), after_help = examples(&["history --limit 5"]))]
     History {

@@ -99,6 +99,12 @@ impl<'a> Console<'a> {
         Some(LayerRef::new(self.options.session.clone(), self.workspace()))
     }
 
+    /// For what belongs to a project, where the current folder stands in for `--workspace`.
+    pub fn layer_or_here(&self) -> Option<LayerRef> {
+        let here = || Some(std::env::current_dir().ok()?.to_string_lossy().into_owned());
+        Some(LayerRef::new(self.options.session.clone(), self.workspace().or_else(here)))
+    }
+
     fn write(&mut self, text: &str) {
         // A reader such as `head` may have gone.
         let _ = writeln!(self.out, "{text}");

@@ -8,7 +8,7 @@ use toolroom_core::handlers::memories::{self, MemoryId, MemoryList};
 use toolroom_core::handlers::memory_saving::{self, MemorySave};
 use toolroom_core::handlers::scene_entering::{self, SceneEnter};
 use toolroom_core::handlers::scene_saving::{self, SceneSave};
-use toolroom_core::handlers::{context, doctor, scenes, search};
+use toolroom_core::handlers::{context, doctor, recall, scenes, search};
 
 use crate::commands::given;
 use crate::commands::{Command, Items, Memory, Scene, Token};
@@ -36,6 +36,15 @@ pub fn run(console: &mut Console, command: Command) -> Result<Exit> {
             let mut args = search::Search { query: words.join(" "), kinds: kind, ..Default::default() };
             args.filter.project = console.workspace();
             console.tell(search::search, args, print::hits)
+        }
+        Command::Recall { words, all_projects } => {
+            let args = recall::Recall {
+                query: words.join(" "),
+                layer: console.layer_or_here(),
+                all_projects: Some(all_projects),
+                ..Default::default()
+            };
+            console.tell(recall::recall, args, print::recalled)
         }
         Command::History { limit } => {
             console.tell(history::list, Paging { limit: Some(limit), offset: None }, print::history)
@@ -117,7 +126,13 @@ fn memory(console: &mut Console, command: Memory) -> Result<Exit> {
             let markdown = Some(terminal::text_or_input(&text)?);
             console.tell(
                 memory_saving::save,
-                MemorySave { scene: scene.into(), name: name.into(), markdown, ..MemorySave::default() },
+                MemorySave {
+                    scene: scene.into(),
+                    layer: console.layer_or_here(),
+                    name: name.into(),
+                    markdown,
+                    ..MemorySave::default()
+                },
                 print::summary,
             )
         }

@@ -17,6 +17,7 @@ use toolroom_core::handlers::mcp::checking::ServerTested;
 use toolroom_core::handlers::mcp::listing::{ServerPage, ServerRow};
 use toolroom_core::handlers::memories::MemoryPage;
 use toolroom_core::handlers::pack::PackExported;
+use toolroom_core::handlers::recall::{Recollection, day};
 use toolroom_core::handlers::scenes::SceneRow;
 use toolroom_core::handlers::search::SearchResults;
 use unicode_width::UnicodeWidthStr;
@@ -90,7 +91,16 @@ pub fn memories(page: &MemoryPage) -> String {
 }
 
 pub fn hits(found: &SearchResults) -> String {
-    table(found.page.items.iter().map(|it| vec![word(it.kind), it.id.clone(), it.snippet.snippet.clone()]))
+    let lead = if found.is_partial {
+        say!("No text has every word. These come closest:\n", "没有包含全部词语的内容，以下是最接近的结果：\n")
+    } else {
+        String::new()
+    };
+    lead + &table(found.page.items.iter().map(|it| vec![word(it.kind), it.id.clone(), it.snippet.snippet.clone()]))
+}
+
+pub fn recalled(found: &Recollection) -> String {
+    table(found.items.iter().map(|it| vec![word(it.kind), day(it.at), it.id.clone(), it.snippet.snippet.clone()]))
 }
 
 pub fn scenes(page: &Page<SceneRow>, current: Option<String>) -> String {

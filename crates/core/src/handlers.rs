@@ -6,6 +6,7 @@ pub use crate::host::doctor;
 pub use crate::kinds::mcp::{self, patch};
 pub use crate::kinds::memory::{listing as memories, saving as memory_saving};
 pub use crate::kinds::persona::parse_foreign;
+pub use crate::remembering::recall;
 pub use crate::scene::{entering as scene_entering, listing as scenes, saving as scene_saving};
 pub use crate::session::{Detail, transcript};
 pub use crate::transfer::{eject, import, migrate, pack};

@@ -16,6 +16,8 @@ mod context;
 
 mod session;
 
+mod remembering;
+
 mod transfer;
 
 mod host;

@@ -5,7 +5,7 @@ use kernel::ops::Registry;
 use crate::entrances::{chat, model_tool, search};
 use crate::kinds::{cli_tool, mcp, memory, own_tools, persona, prompt, skill};
 use crate::prelude::*;
-use crate::{context, host, scene, session, transfer};
+use crate::{context, host, remembering, scene, session, transfer};
 
 pub fn registry() -> Registry {
     own_tools::declare(model_tool::declared);
@@ -22,6 +22,7 @@ pub fn registry() -> Registry {
         scene::ops,
         context::ops,
         session::ops,
+        remembering::ops,
         transfer::ops,
         host::ops,
         chat::ops,
@@ -35,6 +36,7 @@ pub fn registry() -> Registry {
         skill::TASKS,
         persona::TASKS,
         session::TASKS,
+        remembering::TASKS,
         host::TASKS,
         chat::TASKS,
         model_tool::TASKS,
@@ -57,7 +59,7 @@ pub fn registry() -> Registry {
         ops: ops.into_iter().flat_map(|ops| ops()).collect(),
         tasks: tasks.concat(),
         followers: vec![context::usage::carry_uses],
-        defers: context::defers,
+        allowing: context::ALLOWING,
     }
 }
 

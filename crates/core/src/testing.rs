@@ -32,6 +32,9 @@ impl User {
 impl Host for User {
     fn ask(&self, task: &str, args: Value) -> Result<Value> {
         let (has_full_access, answer) = (self.has_full_access, self.answer);
+        if task == "session.activity" {
+            return Ok(serde_json::json!({"touched": []}));
+        }
         if task == "consent.policy" {
             return Ok(serde_json::json!({"neverAsks": has_full_access, "sandbox": "danger-full-access"}));
         }

@@ -20,6 +20,10 @@ pub struct Settings {
     pub confirm_persona_runs: bool,
     /// Ask even under full access before the model turns on a server or a tool, or loosens a persona's limits.
     pub confirm_under_full_access: bool,
+    /// Recall searches past conversations as well as memories.
+    pub recall_conversations: bool,
+    /// Have the model propose notes once a conversation is quiet. `None` is off too, and means that the offer stands.
+    pub learn: Option<bool>,
 }
 
 impl Default for Settings {
@@ -34,13 +38,23 @@ impl Default for Settings {
             confirm_memory_saves: true,
             confirm_persona_runs: true,
             confirm_under_full_access: true,
+            recall_conversations: true,
+            learn: None,
         }
     }
 }
 
 impl Settings {
     pub(crate) fn asks_less_than(&self, other: &Self) -> bool {
-        let asks = |it: &Self| [it.confirm_memory_saves, it.confirm_persona_runs, it.confirm_under_full_access];
+        let asks = |it: &Self| {
+            [
+                it.confirm_memory_saves,
+                it.confirm_persona_runs,
+                it.confirm_under_full_access,
+                !it.recall_conversations,
+                it.learn != Some(true),
+            ]
+        };
         asks(self).into_iter().zip(asks(other)).any(|(now, then)| then && !now)
     }
 }

@@ -23,6 +23,7 @@ const strings = defineStrings({
   everywhere: ['The global set-up', '全局配置'],
   workspace: ['This workspace', '此工作区'],
   heldBack: ['Tools held back', '工具已暂停'],
+  proposals: ['Proposed notes: {count}', '建议的笔记：{count} 条'],
   manage: ['Manage scenes…', '管理场景…'],
   makeOne: ['Make a scene…', '创建场景…'],
 })
@@ -55,7 +56,8 @@ export function SceneChip(): ReactNode {
 
   const name = chip.scene ?? t('none')
   const down = chip.down.length > 0 && t('down', { names: chip.down.join(', ') })
-  const label = [t('label', { name }), chip.locked && t('locked'), down].filter(Boolean).join(' · ')
+  const proposals = chip.proposals > 0 && t('proposals', { count: chip.proposals })
+  const label = [t('label', { name }), chip.locked && t('locked'), down, proposals].filter(Boolean).join(' · ')
   return (
     <>
       <button
@@ -71,6 +73,7 @@ export function SceneChip(): ReactNode {
         <Icon name={chip.locked ? 'lock' : 'scene'} size={14} />
         <span>{name}</span>
         {down && <i className="tr-dot" data-tone="error" />}
+        {proposals && <b className="tr-count">{chip.proposals}</b>}
         <Icon name="down" size={12} />
       </button>
       {anchor && <ChipMenu chip={chip} layer={layer} anchor={anchor} onClose={() => setAnchor(undefined)} />}
@@ -114,6 +117,10 @@ function ChipMenu({
       label: t('down', { names: chip.down.join(', ') }),
       detail: t('downNote'),
       onSelect: () => openPage(ctx, 'mcp'),
+    },
+    chip.proposals > 0 && {
+      label: t('proposals', { count: chip.proposals }),
+      onSelect: () => openPage(ctx, 'memories'),
     },
     { label: t(chip.scenes.length > 0 ? 'manage' : 'makeOne'), onSelect: () => openPage(ctx, 'scenes') },
   ]

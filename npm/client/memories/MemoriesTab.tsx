@@ -14,7 +14,10 @@ import { Empty, Loaded, Notice, Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { Budget } from './Budget.tsx'
 import { ImportDialog } from '../moving/ImportDialog.tsx'
+import { Inbox } from './Inbox.tsx'
+import { LearningOffer, LearningSettings } from './Learning.tsx'
 import './memories.css'
+import { MovedProjects } from './MovedProjects.tsx'
 import { MemoryEditor } from './MemoryEditor.tsx'
 import { MemoryGroup } from './MemoryGroup.tsx'
 import { useSceneOptions } from './scenes.ts'
@@ -26,7 +29,8 @@ export function MemoriesTab(): ReactNode {
   const [pickedTag, setTag] = useState('')
   const memories = useQuery('memory.list', { layer: useLayer(), query, tag: pickedTag || undefined })
   const tags = [...new Set([...(memories.data?.tags ?? []), pickedTag])].filter(Boolean)
-  const scene = useStore(shownLayer)?.scene ?? 'global'
+  const shown = useStore(shownLayer)
+  const scene = shown?.scene ?? shown?.projectScene ?? 'global'
   const [ticked, setTicked] = useState<string[]>([])
   const [open, setOpen] = useState<'import' | { opened?: MemoryText }>()
   const close = (): void => setOpen(undefined)
@@ -36,6 +40,8 @@ export function MemoriesTab(): ReactNode {
   const ids = ticked.filter((id) => isFiltered || existing.has(id))
   return (
     <>
+      <Inbox />
+      <MovedProjects />
       <Toolbar>
         <FilterField label={t('search')} value={query} onChange={setQuery} />
         {tags.length > 0 && (
@@ -52,7 +58,7 @@ export function MemoriesTab(): ReactNode {
         </Button>
       </Toolbar>
       <Loaded query={memories}>
-        {({ items, budget, problems }) => (
+        {({ items, budget, problems, isPartial }) => (
           <>
             <Budget budget={budget}>
               <Button icon="upload" onClick={() => setOpen('import')}>
@@ -66,6 +72,7 @@ export function MemoriesTab(): ReactNode {
               </Button>
             </Budget>
             {problems.length > 0 && <Notice tone="warn">{problems.map(({ message }) => message).join('\n')}</Notice>}
+            {isPartial && <p className="tr-muted">{c('partial')}</p>}
             {items.length === 0 && <Empty>{t(isFiltered ? 'noMatch' : 'empty')}</Empty>}
             {byScene(items).map((rows) => (
               <MemoryGroup
@@ -81,6 +88,8 @@ export function MemoriesTab(): ReactNode {
           </>
         )}
       </Loaded>
+      <LearningOffer />
+      <LearningSettings />
       {open === 'import' && <MemoryImport scene={scene} onClose={close} />}
       {typeof open === 'object' && <MemoryEditor opened={open.opened} scene={scene} onClose={close} />}
     </>
@@ -101,7 +110,7 @@ function MemoryImport({ scene: initial, onClose }: { scene: string; onClose(): v
   const t = useStrings(strings)
   const [scene, setScene] = useState(initial)
   return (
-    <ImportDialog kind="memory" scene={scene} onClose={onClose}>
+    <ImportDialog kind="memory" into={{ scene }} onClose={onClose}>
       <Select label={t('importInto')} value={scene} options={useSceneOptions(scene)} onChange={setScene} />
     </ImportDialog>
   )

@@ -4,6 +4,7 @@ import { type ApiError, call } from '../data/api.ts'
 import { change, useAction } from '../data/useAction.ts'
 import { useDraft } from '../data/useDraft.ts'
 import { useStrings } from '../host/language.ts'
+import { useLayer } from '../scope/layer.ts'
 import { Button, Select, TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { pickFiles, toUpload } from '../ui/files.ts'
@@ -47,13 +48,14 @@ export function MemoryEditor({ opened, scene, onClose }: EditorProps): ReactNode
   const set = (changed: Partial<Fields>): void => update({ ...value, ...changed })
   const [isPreview, setIsPreview] = useState(false)
   const [conflict, setConflict] = useState<MemoryText | 'gone'>()
-  const copying = useAction()
+  const [copying, layer] = [useAction(), useLayer()]
 
   /** With no `base` it makes a new memory. Otherwise a header line is rewritten only if it was edited. */
   async function write(name: string, base: MemoryText | null, copyOf?: string): Promise<void> {
     const tags = value.tags.split(/[,，、]/)
     await change('memory.save', {
       scene: value.scene,
+      layer,
       name: name.trim(),
       body: value.body,
       description: value.description === base?.description ? undefined : value.description,

@@ -6,6 +6,7 @@ import { ItemSwitch } from '../scope/ItemSwitch.tsx'
 import { Button, Checkbox } from '../ui/controls.tsx'
 import { Badge, Disclosure, List, Row } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
+import { ConversationLink } from './ConversationLink.tsx'
 import { isEverywhere, useSceneLabel } from './scenes.ts'
 import { strings } from './strings.ts'
 
@@ -37,7 +38,7 @@ export function MemoryGroup({ rows, isOpen, canReorder, ticked, onTick, onEdit }
         <>
           <Badge>{rows.length}</Badge>
           <Badge tone={inScene ? 'accent' : 'neutral'}>
-            {t(isEverywhere(scene) ? 'everyScene' : inScene ? 'inEffect' : 'notInEffect')}
+            {t(isEverywhere(scene) ? 'everyScene' : inScene ? 'inEffect' : 'elsewhere')}
           </Badge>
         </>
       }
@@ -70,6 +71,7 @@ export function MemoryGroup({ rows, isOpen, canReorder, ticked, onTick, onEdit }
               }
               badges={
                 <>
+                  {row.isLearned && <Badge title={t('learnedHint')}>{t('learned')}</Badge>}
                   {row.skipped && <Badge tone="warn">{t('overBudget')}</Badge>}
                   {row.tags.map((tag) => (
                     <Badge key={tag}>#{tag}</Badge>
@@ -77,7 +79,12 @@ export function MemoryGroup({ rows, isOpen, canReorder, ticked, onTick, onEdit }
                   {row.attachments > 0 && <Badge>{t('attached', { count: row.attachments })}</Badge>}
                 </>
               }
-              detail={<p className="tr-excerpt">{row.hit?.snippet ?? row.description}</p>}
+              detail={
+                <>
+                  <p className="tr-excerpt">{row.hit?.snippet ?? row.description}</p>
+                  {row.conversation && <ConversationLink id={row.conversation} />}
+                </>
+              }
               actions={
                 <ItemSwitch
                   kind="memory"

@@ -20,8 +20,8 @@ type Found = { source: ImportSource } & ({ pack: PackPreview } | { plan: ImportP
 interface ImportProps {
   /** Looks for this kind alone. */
   kind?: 'skill' | 'persona' | 'memory'
-  /** Where memories that are in no folder go. */
-  scene?: string
+  /** Where skills go, and memories that are in no folder. */
+  into?: Pick<ImportSource, 'scene' | 'skillSource' | 'layer'>
   /** Further fields, below the source. */
   children?: ReactNode
   onClose(): void
@@ -36,13 +36,13 @@ async function examine(source: ImportSource, options: CallOptions): Promise<Foun
   return { source, plan: await call('import.plan', source, options) }
 }
 
-export function ImportDialog({ kind, scene, children, onClose }: ImportProps): ReactNode {
+export function ImportDialog({ kind, into, children, onClose }: ImportProps): ReactNode {
   const [t, c, layer] = [useStrings(strings), useStrings(common), useLayer()]
   const [path, setPath] = useState('')
   const [found, setFound] = useState<Found>()
   const [isPicking, setPicking] = useState(false)
   const [action, job] = [useAction(), useJob()]
-  const narrowed = kind && { kind, scene, layer, numberTaken: kind === 'persona' }
+  const narrowed = kind && { kind, layer, ...into, numberTaken: kind === 'persona' }
   const look = (source: ImportSource): Promise<void> =>
     job.run((options) => examine({ ...source, ...narrowed }, options)).then(setFound)
   // With no source, the core looks where other agents keep their personas.

@@ -66,11 +66,10 @@ function LayerSelect({ shown }: { shown: LayerId }): ReactNode {
   const t = useStrings(strings)
   const nameOf = useLayerName()
   const { id, workspace } = useCurrentConversation() ?? {}
-  // The core spells a folder in its own way, links resolved.
-  const ownWorkspace = useQuery('layer.get', workspace ? { layer: { workspace } } : null).data?.layer
+  const project = useQuery('layer.get', workspace ? { layer: { workspace } } : null).data?.project
   const choices: { value: string; label: string; id?: LayerId; ref: LayerRef }[] = []
   if (id) choices.push({ value: 'session', label: t('session'), id: { session: id }, ref: { session: id, workspace } })
-  if (workspace) choices.push({ value: 'workspace', label: t('workspace'), id: ownWorkspace, ref: { workspace } })
+  if (workspace && project) choices.push({ value: 'workspace', label: t('workspace'), id: project, ref: project })
   choices.push({ value: 'global', label: t('global'), id: 'global', ref: 'global' })
   const current = choices.find((choice) => choice.id && layerKey(choice.id) === layerKey(shown))
   if (!current) choices.push({ value: 'other', label: nameOf(shown), ref: shown })

@@ -4,6 +4,7 @@ import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { Button } from '../ui/controls.tsx'
 import { Empty, List, Loaded } from '../ui/layout.tsx'
+import { common } from '../ui/strings.ts'
 import { BatchBar } from './BatchBar.tsx'
 import type { Filter } from './Filters.tsx'
 import { Indexing } from './Indexing.tsx'
@@ -20,20 +21,20 @@ interface SearchResultsProps extends Controls {
 }
 
 export function SearchResults({ query, filter, projects, ...controls }: SearchResultsProps): ReactNode {
-  const t = useStrings(strings)
+  const [t, c] = [useStrings(strings), useStrings(common)]
   const [more, setMore] = useState({ query, limit: PAGE })
   const limit = more.query === query ? more.limit : PAGE
   const found = useQuery('search', { query, kinds: ['session'], limit, ...filter })
   const titleOf = (path: string | null): string | undefined => projects.find((project) => project.path === path)?.title
   return (
     <Loaded query={found}>
-      {({ items, total, indexing }) => (
+      {({ items, total, indexing, isPartial }) => (
         <>
           {indexing ? <Indexing {...indexing} /> : total === 0 && <Empty>{t('noHits')}</Empty>}
           {total > 0 && (
             <>
               <p className="tr-muted" role="status">
-                {t('hits', { count: total })}
+                {isPartial ? c('partial') : t('hits', { count: total })}
               </p>
               <List label={t('hits', { count: total })}>
                 {items.map(

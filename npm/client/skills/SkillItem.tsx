@@ -26,9 +26,9 @@ function SkillLine({ skill }: { skill: SkillRow }): ReactNode {
   const copy = t('copyIn', { name, source: labelOf(skill.source) })
   const more = [
     { label: t('details'), onSelect: () => open({ dialog: 'detail', skill }) },
-    skill.source === 'library'
-      ? { label: c('edit'), onSelect: () => open({ dialog: 'editor', skill }) }
-      : !!source?.path && { label: t('copyToLibrary'), onSelect: () => act('skill.copy', refOf(skill, layer)) },
+    /^(library|project-)/.test(skill.source) && { label: c('edit'), onSelect: () => open({ dialog: 'editor', skill }) },
+    skill.source !== 'library' &&
+      !!source?.path && { label: t('copyToLibrary'), onSelect: () => act('skill.copy', refOf(skill, layer)) },
     !!source?.path && {
       label: t('exportZip'),
       onSelect: () => exportSkills({ names: [name], source: skill.source, layer }),

@@ -10,6 +10,7 @@ import { Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { type Opened, type Shelf, ShelfContext } from './actions.ts'
 import { ImportDialog } from '../moving/ImportDialog.tsx'
+import { Destination, useProjectLayer } from './Destination.tsx'
 import { Problems } from './Problems.tsx'
 import { ShadowedDialog } from './Shadowed.tsx'
 import { SkillDetails } from './SkillDetails.tsx'
@@ -89,8 +90,17 @@ function OpenDialog({ opened, onClose }: { opened: Opened; onClose(): void }): R
     case 'updates':
       return <UpdatesDialog names={opened.names} onClose={onClose} />
     case 'import':
-      return <ImportDialog kind="skill" onClose={onClose} />
+      return <SkillImport onClose={onClose} />
     case 'sources':
       return <SourcesDialog onClose={onClose} />
   }
+}
+
+function SkillImport({ onClose }: { onClose(): void }): ReactNode {
+  const [skillSource, setSource] = useState('library')
+  return (
+    <ImportDialog kind="skill" into={{ skillSource, layer: useProjectLayer() }} onClose={onClose}>
+      <Destination value={skillSource} onChange={setSource} />
+    </ImportDialog>
+  )
 }

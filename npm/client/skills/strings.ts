@@ -9,6 +9,9 @@ export const strings = defineStrings({
   off: ['Off', '已关闭'],
   'on-demand': ['On demand', '按需'],
   tagged: ['Tag: {tag}', '标签：{tag}'],
+  keepIn: ['Keep it in', '保存位置'],
+  inLibrary: ['The library, for every project', '技能库（所有项目可用）'],
+  inProject: ["This project's .dsh/skills folder", '此项目的 .dsh/skills 文件夹'],
   create: ['New skill', '新建技能'],
   empty: [
     'No skills yet. Write one, import some, or add a folder under Sources.',

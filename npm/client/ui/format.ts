@@ -24,3 +24,7 @@ export function formatSize(bytes: number): string {
 export function rounded(tokens: number): string {
   return Math.abs(tokens).toLocaleString('en-US', { maximumSignificantDigits: 3 })
 }
+
+export function lastName(path: string): string {
+  return path.split(/[/\\]/).findLast(Boolean) ?? path
+}

@@ -15,6 +15,7 @@ export const common = defineStrings({
   description: ['Description', '描述'],
   loading: ['Loading…', '加载中…'],
   cancelling: ['Stopping…', '正在停止…'],
+  partial: ['Nothing has every word. These come closest.', '没有包含全部词语的内容，以下是最接近的结果。'],
   retry: ['Try again', '重试'],
   moreFor: ['More for {name}', '{name} 的更多操作'],
   crashed: ['This part could not be drawn: {cause}', '此部分无法显示：{cause}'],

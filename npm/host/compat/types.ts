@@ -94,6 +94,15 @@ export interface Services {
     }): Promise<ConsentAnswer>
   }
   llm: {
+    stream(request: {
+      provider: string
+      model: string
+      system: string
+      messages: Message[]
+      maxTokens: number
+      reasoningEffort?: string
+      signal: AbortSignal
+    }): AsyncIterable<{ type: string; text?: string }>
     listProviders(): Named[]
     listModels(provider: string): Promise<Named[]>
     resolveModelInfo(

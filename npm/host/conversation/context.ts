@@ -9,13 +9,7 @@ const SAID_CHARS = 2000
 
 const summaries = new WeakMap<Message, SentMessage>()
 
-/** With `wantsHints`, something is on demand that may match what the user says. */
-export async function addContext(
-  core: Core,
-  agent: Agent,
-  entering: Message[],
-  wantsHints: boolean,
-): Promise<Message[]> {
+export async function addContext(core: Core, agent: Agent, entering: Message[]): Promise<Message[]> {
   const fromHost = entering
     .filter(({ source }) => source?.kind === 'agent-instructions')
     .flatMap(({ content, source }) =>
@@ -24,8 +18,10 @@ export async function addContext(
   const log = agent.session.deriveMessages().filter((message) => isOurs(message) || isCatalog(message))
   const held = { session: agent.id, sent: log.map(summarise) }
   const [newCatalog, typed] = [entering.findLast(isCatalog), entering.findLast(({ source }) => source?.kind === 'user')]
-  const said = wantsHints && typed ? textOf(typed).slice(0, SAID_CHARS).toWellFormed() : undefined
-  if (fromHost.length === 0 && !newCatalog && !said && core.check('conversation.hasContext', held)) return entering
+  const said = typed && textOf(typed).slice(0, SAID_CHARS).toWellFormed()
+  const isQuiet = fromHost.length === 0 && !newCatalog
+  if (isQuiet && core.check('conversation.hasContext', { ...held, isSpoken: !!said })) return entering
+
   const entries = (newCatalog ?? log.findLast(isCatalog))?.source?.entries
   const due = await core.call('conversation.context', {
     ...held,

@@ -76,11 +76,6 @@ export class Conversation {
     return this.#told?.agentPreset
   }
 
-  /** Something is on demand for it. */
-  get hasSearch(): boolean {
-    return !!this.#applied?.searchTool
-  }
-
   /** Settles once the core knows this agent, without waiting for any server. A failure is tried again. */
   recorded(): Promise<void> {
     return (this.#recording ??= this.#record().catch((cause: unknown) => {
@@ -135,7 +130,7 @@ export class Conversation {
   async #fetch({ name: tool, arguments: args }: ToolExecution): Promise<void> {
     const mayWait = tool === 'skill' || (isServerTool(tool) && this.equipment.isRefused(tool))
     const call = { session: this.#agent.id, tool, arguments: (tool === 'skill' ? (args ?? {}) : {}) as never }
-    if (this.hasSearch && mayWait && (await this.#core.call('onDemand.fetch', call))) await this.sync()
+    if (this.#applied?.searchTool && mayWait && (await this.#core.call('onDemand.fetch', call))) await this.sync()
   }
 
   async #sync(): Promise<void> {

@@ -74,9 +74,7 @@ export async function followConversations(ctx: Context, core: Core, pool: Pool):
       // Adding to an empty first step would cause a model call that nobody asked for.
       if (decision.kind !== 'enter' || (step === 1 && decision.messages.length === 0)) return decision
       if (live.get(agent)?.isHeldBack) return { ...decision, messages: withoutSkills(decision.messages) }
-      const wantsHints = live.get(agent)?.hasSearch ?? false
-      const adding = () => addContext(core, agent, decision.messages, wantsHints)
-      const messages = await core.contain('the adding of context', adding)
+      const messages = await core.contain('the adding of context', () => addContext(core, agent, decision.messages))
       return messages ? { ...decision, messages } : decision
     },
     { prepend: true },

@@ -1,6 +1,7 @@
 //! Full-text search: one way to read a query and to show a match, for conversations, memories and skills.
 
 mod query;
+pub mod rank;
 mod snippet;
 #[cfg(test)]
 mod tests;

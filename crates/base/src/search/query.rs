@@ -8,6 +8,8 @@ use super::words::{fold, is_inside_word, stands_alone, words};
 
 /// A shorter word would be the start of too many others.
 const MIN_PREFIX_CHARS: usize = 3;
+const MAX_KEYWORDS: usize = 16;
+const QUOTES: [char; 3] = ['"', '“', '”'];
 
 /// Text matches if it holds every term.
 pub struct Query {
@@ -26,13 +28,27 @@ pub(super) struct Term {
 impl Query {
     pub fn new(typed: &str) -> Self {
         let mut terms = Vec::new();
-        for (at, piece) in typed.split(['"', '“', '”']).enumerate() {
+        for (at, piece) in typed.split(QUOTES).enumerate() {
             match at % 2 {
                 0 => terms.extend(piece.split_whitespace().filter_map(|term| Term::new(term, true))),
                 _ => terms.extend(Term::new(piece, false)),
             }
         }
         Self { terms, is_blank: typed.trim().is_empty() }
+    }
+
+    /// A question in a whole sentence, as its telling words. Text that answers it may well lack some of them.
+    pub fn loose(sentence: &str) -> Self {
+        let keywords = super::rank::keywords(sentence);
+        Self {
+            terms: keywords.iter().filter_map(|word| Term::new(word, true)).take(MAX_KEYWORDS).collect(),
+            is_blank: false,
+        }
+    }
+
+    /// Whether the best partial matches may stand in where no text has every word. Quotes ask for the exact words.
+    pub fn may_loosen(typed: &str) -> bool {
+        !typed.contains(QUOTES)
     }
 
     /// Whether each term is in one of `fields`. A blank query matches everything.

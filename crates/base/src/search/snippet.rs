@@ -22,7 +22,10 @@ pub struct Snippet {
 impl Query {
     /// The place where most terms stand close together or, if none is there, the beginning.
     pub fn snippet(&self, text: &str) -> Snippet {
-        let best = self.best_place(text).unwrap_or(0..0);
+        self.snippet_at(text, self.best_place(text, &[]).map_or(0..0, |(place, _)| place))
+    }
+
+    pub fn snippet_at(&self, text: &str, best: Range<usize>) -> Snippet {
         let mut start = text.floor_char_boundary(best.start.saturating_sub(BYTES_BEFORE));
         if text[..start].ends_with(is_inside_word) {
             start = best.start - text[start..best.start].trim_start_matches(is_inside_word).len();
@@ -34,13 +37,15 @@ impl Query {
         Snippet { marks: self.marks(&snippet), snippet }
     }
 
-    fn best_place(&self, text: &str) -> Option<Range<usize>> {
+    /// Where the terms that stand close together weigh most, and their weight. A term that has none given weighs 1.
+    pub fn best_place(&self, text: &str, weights: &[f64]) -> Option<(Range<usize>, f64)> {
         let places: Vec<Vec<_>> = self.terms.iter().map(|term| term.find(text).take(CANDIDATES).collect()).collect();
-        let terms_shown = |from: &Range<usize>| {
+        let weighed = |from: &Range<usize>| {
             let is_shown = |place: &Range<usize>| (from.start..from.end + BYTES_AFTER).contains(&place.start);
-            places.iter().filter(|of_term| of_term.iter().any(is_shown)).count()
+            let shown = places.iter().enumerate().filter(|(_, of_term)| of_term.iter().any(is_shown));
+            (from.clone(), shown.map(|(term, _)| weights.get(term).unwrap_or(&1.0)).sum::<f64>())
         };
-        places.iter().flatten().min_by_key(|place| (std::cmp::Reverse(terms_shown(place)), place.start)).cloned()
+        places.iter().flatten().map(weighed).max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.start.cmp(&a.0.start)))
     }
 
     fn marks(&self, text: &str) -> Vec<(usize, usize)> {

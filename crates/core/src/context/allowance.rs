@@ -51,7 +51,7 @@ impl Allowance {
     pub fn of(Audience { view, resolver, .. }: &Audience) -> Result<Self> {
         let (mut put_back, place) = (BTreeSet::new(), LayerRef::from(&resolver.layer));
         let folder = resolver.folder.as_ref().map(|folder| folder.to_string_lossy().into_owned());
-        for id in place.in_folder(folder).chain(view)?.0 {
+        for id in place.in_folder(folder).chain(view)?.0.into_iter().filter(|id| id.depth() <= resolver.layer.depth()) {
             put_back.extend(view.get::<Moves>(&id.key())?.into_iter().flat_map(|moves| moves.0.into_keys()));
             if let Some(Budget { tokens, counts_all }) = view.get(&id.key())? {
                 return Ok(Self { tokens, set_in: Some(id), tools_only: (!counts_all).then_some(put_back) });

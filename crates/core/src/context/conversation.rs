@@ -98,6 +98,7 @@ pub fn erase(tx: &mut Tx, id: &str) -> Result<()> {
     tx.room.unsaved().release::<Conversation>(id);
     tx.delete::<Conversation>(id)?;
     tx.delete::<Loaded>(id)?;
+    crate::kinds::memory::proposals::erase(tx, id)?;
     super::allowance::forget(tx, &LayerId::Session(id.to_owned()))?;
     tx.delete::<Layer>(&LayerId::Session(id.to_owned()).key())
 }

@@ -4,7 +4,7 @@ use base::text::digest;
 use kernel::store::Glance;
 
 use super::telling::{self, Held, SentMessage};
-use super::{frame, on_demand};
+use super::{frame, notes, on_demand};
 use crate::kinds::prompt::HostInstructions;
 use crate::prelude::*;
 
@@ -122,8 +122,12 @@ pub fn due(view: &View, request: ContextRequest) -> Result<ContextDue> {
             None => messages.extend(lost_catalog(view.room, sent, &skills(entries))),
         }
     }
-    let hint = request.said.map(|said| on_demand::hint(&audience, &said, sent));
-    for news in DOMAINS.iter().map(|domain| domain.news(&audience, sent)).chain(hint) {
+    let (said, notes) = (request.said.as_deref(), notes::of(&audience));
+    let listens = notes.iter().flatten().any(|notes| notes.has_waiting)
+        || on_demand::offered(&audience).is_ok_and(|tool| tool.is_some());
+    let notes = notes.and_then(|notes| notes::news(view.room, notes.as_ref(), said, sent));
+    let hint = said.map(|said| on_demand::hint(&audience, said, sent));
+    for news in DOMAINS.iter().map(|domain| domain.news(&audience, sent)).chain([notes]).chain(hint) {
         // A domain that cannot be read keeps what it last said: a failure is not "cleared".
         news.map(|message| messages.extend(message)).unwrap_or_else(|failure| view.room.report(failure));
     }
@@ -131,7 +135,7 @@ pub fn due(view: &View, request: ContextRequest) -> Result<ContextDue> {
     let log = sent.iter().map(|it| it.digest.clone()).chain(catalog.iter().chain(&messages).map(digest)).collect();
     // What could not be read is tried again at the next step, though no file may have changed.
     *Rendered::of(&audience)?.settled.lock() =
-        glance.filter(|_| view.room.times_reported() == problems).map(|it| (it, log));
+        glance.filter(|_| view.room.times_reported() == problems).map(|files| Settled { files, log, listens });
     let instructions = match audience.is_told("prompt")? {
         true => crate::kinds::prompt::admit(&audience, request.instructions),
         false => request.instructions.iter().map(crate::kinds::prompt::without_global).collect(),
@@ -161,16 +165,21 @@ fn lost_catalog(room: &Toolroom, sent: &[SentMessage], now: &Told) -> Option<Str
 }
 
 #[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub struct HeldContext {
     session: String,
     sent: Vec<SentMessage>,
+    /// The user has just said something.
+    is_spoken: Option<bool>,
 }
 
 /// Whether [`due`] would find no message due.
-pub fn is_complete(view: &View, HeldContext { session, sent }: HeldContext) -> Result<bool> {
+pub fn is_complete(view: &View, HeldContext { session, sent, is_spoken }: HeldContext) -> Result<bool> {
     let Some(audience) = Audience::unchanged(view, &session)? else { return Ok(false) };
-    let holds =
-        |(glance, log): &(Glance, Vec<String>)| sent.iter().map(|it| &it.digest).eq(log) && glance.still_holds();
+    let holds = |Settled { files, log, listens }: &Settled| {
+        !(*listens && is_spoken == Some(true)) && sent.iter().map(|it| &it.digest).eq(log) && files.still_holds()
+    };
     Ok(Rendered::of(&audience)?.settled.lock().as_ref().is_some_and(holds))
 }
 
@@ -182,27 +191,36 @@ pub struct Injected {
     pub text: String,
 }
 
-/// The message that holds now in one domain.
-fn message(audience: &Audience, domain: &str) -> Result<Option<Injected>> {
-    let Some(domain) = DOMAINS.iter().find(|known| known.name == domain) else { return Ok(None) };
-    let [en, zh] = domain.title.map(String::from);
-    Ok(domain.current(audience)?.map(|told| Injected {
-        domain: domain.name,
-        title: Text { en, zh },
-        text: telling::whole(domain.name, &told),
-    }))
-}
-
+/// The message that holds now in each domain.
 pub fn all_messages(audience: &Audience) -> Result<Vec<Injected>> {
-    DOMAINS.iter().filter_map(|domain| message(audience, domain.name).transpose()).collect()
+    let injected = |domain, title: [&'static str; 2], told: &Told| Injected {
+        domain,
+        title: title.into(),
+        text: telling::whole(domain, told),
+    };
+    let mut messages = Vec::new();
+    for domain in DOMAINS {
+        messages.extend(domain.current(audience)?.map(|told| injected(domain.name, domain.title, &told)));
+    }
+    messages
+        .extend(notes::first(audience)?.map(|told| injected(notes::DOMAIN, ["Learned notes", "学到的笔记"], &told)));
+    Ok(messages)
 }
 
 /// What each domain last had to say to an agent.
 #[derive(Default)]
 struct Rendered {
     texts: Mutex<HashMap<&'static str, Option<Arc<Told>>>>,
-    /// The files, and the digests of the conversation's messages, when it was last brought up to date.
-    settled: Mutex<Option<(Glance, Vec<String>)>>,
+    settled: Mutex<Option<Settled>>,
+}
+
+/// How things stood when a conversation was last brought up to date.
+struct Settled {
+    files: Glance,
+    /// The digests of its messages.
+    log: Vec<String>,
+    /// Something waits that may match what the user says.
+    listens: bool,
 }
 
 impl Rendered {

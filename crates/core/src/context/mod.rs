@@ -7,6 +7,7 @@ mod frame;
 pub mod held_back;
 pub mod injection;
 mod messages;
+mod notes;
 mod on_demand;
 mod plan;
 mod requests;
@@ -19,7 +20,8 @@ pub mod usage;
 
 use crate::prelude::*;
 
-pub use on_demand::defers;
+pub const ALLOWING: kernel::audience::Allowing =
+    kernel::audience::Allowing { defers: on_demand::defers, spare: on_demand::spare };
 
 pub fn ops() -> Vec<Op> {
     let own = vec![

@@ -94,7 +94,7 @@ pub fn note_whole(room: &Toolroom, digest: &str, told: &Told) {
 #[derive(Default)]
 pub struct Held {
     /// `None` if it is not known.
-    current: Option<BTreeMap<String, String>>,
+    pub current: Option<BTreeMap<String, String>>,
     /// The last text under each name that the model can still read, whether or not it holds.
     pub seen: HashMap<String, String>,
     is_addressed: bool,

@@ -64,7 +64,7 @@ impl Usage {
 }
 
 fn place_of(resolver: &Resolver) -> String {
-    resolver.folder.as_deref().map(kernel::layers::workspace_key).unwrap_or_default()
+    resolver.project.as_ref().map(|(path, _)| kernel::layers::workspace_key(path)).unwrap_or_default()
 }
 
 /// What has been used lately where an agent works, with a weight that fades by the day. The most used comes first.

@@ -1,5 +1,6 @@
 //! The `search` operation. Conversations come from the index; memories and skills are few, and are read as they are.
 
+use base::search::rank::{Index, NOTES, PARTIAL_MATCHES};
 use base::search::{Query, Snippet};
 use kernel::items::Row;
 
@@ -82,7 +83,10 @@ pub struct SearchHit {
 }
 
 #[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct SearchResults {
+    /// No text has every word, so these are the best partial matches.
+    pub is_partial: bool,
     #[serde(flatten)]
     pub page: Page<SearchHit>,
     /// Set while some conversations are not indexed yet. Only the panel gets such an early answer.
@@ -92,6 +96,7 @@ pub struct SearchResults {
 /// A match whose snippet is cut only if it makes the page.
 enum Candidate {
     Session(index::Found),
+    Passage(Box<index::Passage>),
     Item(SearchKind, Row),
 }
 
@@ -103,7 +108,7 @@ pub fn search(call: &Call, args: Search) -> Result<SearchResults> {
             "请输入 1 到 {MAX_QUERY_CHARS} 个字符进行搜索。"
         );
     }
-    let query = Query::new(&args.query);
+    let mut query = Query::new(&args.query);
     let wants = |kind| args.kinds.as_ref().is_none_or(|kinds| kinds.contains(&kind));
     let (mut ranked, mut indexing) = (Vec::new(), None);
     if wants(SESSION) {
@@ -116,11 +121,29 @@ pub fn search(call: &Call, args: Search) -> Result<SearchResults> {
         ranked.extend(found.into_iter().map(Candidate::Session).enumerate());
     }
     let layer = LayerRef::default().in_folder(args.filter.project.clone());
+    let mut others = Vec::new();
     for (kind, of) in SearchKind::all().filter(|kind| wants(*kind)).filter_map(|kind| Some((kind, kind.0?))) {
-        let mut found = call.read(|view| of.handler().rows(view, &Resolver::load(view, &layer)?))?;
-        found.retain(|Row { id, keywords, text, .. }| query.matches(&[id, keywords, text]));
+        let rows = call.read(|view| of.handler().rows(view, &Resolver::load(view, &layer)?))?;
+        let (mut found, rest): (Vec<_>, Vec<_>) =
+            rows.into_iter().partition(|Row { id, keywords, text, .. }| query.matches(&[id, keywords, text]));
         found.sort_by_cached_key(|row| !query.matches(&[&row.id]));
         ranked.extend(found.into_iter().map(|row| Candidate::Item(kind, row)).enumerate());
+        others.push((kind, rest));
+    }
+    let is_partial = ranked.is_empty() && Query::may_loosen(&args.query);
+    if is_partial {
+        query = Query::loose(&args.query);
+        if wants(SESSION) && index::require_logs(call.room).is_ok() {
+            let found = index::passages(call.room, &query, &args.filter, &|_| true, PARTIAL_MATCHES)?;
+            ranked.extend(found.into_iter().map(|passage| Candidate::Passage(passage.into())).enumerate());
+        }
+        for (kind, rows) in others {
+            let documents: Vec<_> = rows.iter().map(|row| [&*row.title, &row.keywords, &row.text, ""]).collect();
+            let index = Index::of(&documents, &NOTES);
+            ranked.extend(
+                index.best(&args.query).map(|hit| Candidate::Item(kind, rows[hit.document].clone())).enumerate(),
+            );
+        }
     }
     // Scores of different kinds do not compare, so the kinds take turns.
     ranked.sort_by_key(|(rank, _)| *rank);
@@ -131,6 +154,7 @@ pub fn search(call: &Call, args: Search) -> Result<SearchResults> {
     for (_, candidate) in items {
         let (kind, id, snippet) = match candidate {
             Candidate::Item(kind, Row { id, text, .. }) => (kind, id, query.snippet(&text)),
+            Candidate::Passage(passage) => (SESSION, entries.push_mut(passage.entry).id.clone(), passage.snippet),
             Candidate::Session(found) => {
                 let Some((entry, snippet)) = index::snippet(call.room, &query, &found)? else { continue };
                 let id = entry.id.clone();
@@ -143,5 +167,5 @@ pub fn search(call: &Call, args: Search) -> Result<SearchResults> {
     for (hit, row) in hits.iter_mut().filter(|hit| hit.kind == SESSION).zip(rows_for(call, entries)?) {
         (hit.title, hit.session) = (row.title.clone(), Some(row));
     }
-    Ok(SearchResults { page: Page { total, items: hits }, indexing })
+    Ok(SearchResults { is_partial: is_partial && total > 0, page: Page { total, items: hits }, indexing })
 }

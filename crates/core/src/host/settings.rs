@@ -48,12 +48,14 @@ fn describe((key, value): (&String, &Value)) -> Text {
         "confirmMemorySaves" => text!("Ask before the model saves a memory", "模型保存记忆前先询问"),
         "confirmPersonaRuns" => text!("Ask before the model runs a subagent", "模型运行子代理前先询问"),
         "confirmUnderFullAccess" => text!("Ask about servers under full access too", "完全访问时也就服务器询问"),
+        "recallConversations" => text!("Recall past conversations", "回想过往对话"),
+        "learn" => text!("Learn from conversations", "从对话中学习"),
         other => Text::verbatim(other),
     };
     let shown = match value {
-        Value::Null => text!("for ever", "永久"),
+        Value::Null if key.ends_with("Days") => text!("for ever", "永久"),
         Value::Bool(true) => text!("on", "开启"),
-        Value::Bool(false) => text!("off", "关闭"),
+        Value::Null | Value::Bool(false) => text!("off", "关闭"),
         Value::Number(days) if key.ends_with("Days") => text!("{days} days", "{days} 天"),
         Value::Number(bytes) => Text::verbatim(format!("{} KiB", bytes.as_u64().unwrap_or_default().div_ceil(1024))),
         _ if value == "global" => text!("one set-up for everything", "全局共用一套配置"),

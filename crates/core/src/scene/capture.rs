@@ -1,7 +1,7 @@
 //! Turning what a layer has on into a scene: all of it as a new one, or just its edits into the one it is in.
 
 use kernel::items::scenes;
-use kernel::layers::{EVERYTHING, EVERYWHERE, Opinion, Pick, PresetChoice, Reason};
+use kernel::layers::{EVERYTHING, Opinion, Pick, PresetChoice, Reason};
 
 use super::entering::SceneEnter;
 use super::saving;
@@ -18,7 +18,7 @@ pub fn capture(tx: &mut Tx, SceneEnter { name, layer }: SceneEnter) -> Result<Re
         let (kind, present) = (library.id(), resolver.scene().map(|(present, _)| present));
         for Item { id, decision: Decision { state, reason, .. }, .. } in library.items(tx, &resolver)? {
             let from = id.split('/').next().unwrap_or_default();
-            if reason != Reason::Default && EVERYWHERE.contains(&from) {
+            if reason != Reason::Default && scenes::is_stand_in(from) && resolver.is_in_effect(kind, &id) {
                 scene.set(kind, &id, state);
             } else if state != State::Off && present == Some(from) {
                 let copy = saving::copy_item(tx, library, &id, &name)?;

@@ -1,7 +1,7 @@
 //! Scenes as a kind: one that a layer chooses, and that owns a folder in some libraries.
 
 use kernel::items::{Content, Find, Installing, Names, Row, Summary, bin, packed, scenes, unpacked};
-use kernel::layers::{EVERYWHERE, Opinion};
+use kernel::layers::Opinion;
 
 use crate::prelude::*;
 
@@ -56,7 +56,7 @@ impl Kind for Scenes {
     }
 
     fn names_in_use(&self, view: &View, _: bool) -> Result<Vec<String>> {
-        Ok([self.names(view)?, EVERYWHERE.map(String::from).into()].concat())
+        Ok([self.names(view)?, scenes::reserved().map(String::from).collect()].concat())
     }
 
     fn load(&self, view: &View, name: &str) -> Result<Option<Find>> {

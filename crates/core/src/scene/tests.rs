@@ -206,5 +206,5 @@ fn a_scene_decides_the_tools_of_the_model_until_it_is_left() {
     t.ok("scene.keep", json!({"layer": agent.layer()}));
     assert_eq!(offered(), ["scene_manager_list", "skill_manager_list"]);
     t.ok("scene.leave", json!({"layer": agent.layer()}));
-    assert_eq!((before.len(), offered()), (7, before));
+    assert_eq!((before.len(), offered()), (8, before));
 }

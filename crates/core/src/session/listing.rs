@@ -32,7 +32,7 @@ pub struct SessionRow {
     pub title: String,
     project: Option<String>,
     created_at: i64,
-    updated_at: i64,
+    pub updated_at: i64,
     turns: i64,
     /// On disk, without its subagents.
     bytes: i64,

@@ -13,7 +13,7 @@ pub mod index;
 mod listing;
 mod log;
 mod message;
-mod preview;
+pub mod preview;
 mod retention;
 #[cfg(test)]
 mod tests;
@@ -24,7 +24,8 @@ pub use archive::note_archived;
 pub use host::TASKS;
 pub use import::import;
 pub use listing::{SessionFilter, SessionRow, rows_for};
-pub use message::Detail;
+pub use log::Reader;
+pub use message::{Detail, Part, Speaker};
 
 use crate::prelude::*;
 

@@ -13,26 +13,26 @@ const DEFAULT_LIMIT: usize = 40;
 const MAX_MESSAGE_BYTES: usize = 32 * 1024;
 const MAX_BYTES: usize = 4 * 1024 * 1024;
 
-#[derive(Deserialize, TS)]
+#[derive(Clone, Serialize, Deserialize, TS)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct SessionGet {
-    id: String,
-    offset: Option<usize>,
+    pub id: String,
+    pub offset: Option<usize>,
     /// 40 unless given.
-    limit: Option<usize>,
+    pub limit: Option<usize>,
     /// Without an offset, the stretch starts just before the first message that matches this.
-    query: Option<String>,
+    pub query: Option<String>,
 }
 
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct SessionStretch {
-    session: SessionRow,
+    pub session: SessionRow,
     subagents: usize,
-    offset: usize,
-    messages: Vec<SpokenText>,
-    has_more: bool,
+    pub offset: usize,
+    pub messages: Vec<SpokenText>,
+    pub has_more: bool,
     /// How many lines on the way could not be read.
     damaged: usize,
 }
@@ -42,7 +42,7 @@ pub fn get(call: &Call, args: SessionGet) -> Result<SessionStretch> {
     index::require_logs(call.room)?;
     let entry = index::entry(call.room, &args.id)?;
     let offset = match (args.offset, args.query) {
-        (None, Some(typed)) => first_match(&entry.log, &Query::new(&typed))?.saturating_sub(1),
+        (None, Some(typed)) => first_match(&entry.log, &typed)?.saturating_sub(1),
         (offset, _) => offset.unwrap_or(0),
     };
     let (mut messages, mut seen, mut bytes, mut has_more) = (Vec::new(), 0, 0, false);
@@ -63,15 +63,18 @@ pub fn get(call: &Call, args: SessionGet) -> Result<SessionStretch> {
     Ok(SessionStretch { session, subagents, offset, messages, has_more, damaged: reader.damaged })
 }
 
-/// The first message with every term or, failing that, with any.
-fn first_match(log: &std::path::Path, query: &Query) -> Result<usize> {
-    let (mut at, mut with_all, mut with_any) = (0, None, None);
+/// The first message with every word or, failing that, the one that has most of them together.
+fn first_match(log: &Path, typed: &str) -> Result<usize> {
+    let (query, loose) = (Query::new(typed), Query::loose(typed));
+    let (mut at, mut with_all, mut with_most) = (0, None, (0, 0.0));
     Reader::open(log, 0, Detail::Text)?.messages(|message| {
         let text = message.text();
         with_all = query.matches(&[&text]).then_some(at);
-        with_any = with_any.or_else(|| (!query.snippet(&text).marks.is_empty()).then_some(at));
+        if let Some((_, count)) = loose.best_place(&text, &[]).filter(|(_, count)| *count > with_most.1) {
+            with_most = (at, count);
+        }
         at += 1;
         Ok(with_all.is_none())
     })?;
-    Ok(with_all.or(with_any).unwrap_or(0))
+    Ok(with_all.unwrap_or(with_most.0))
 }

@@ -20,8 +20,8 @@ pub use loaded::Loaded;
 pub use schema::{ToolFormat, note_format};
 pub use size::{Size, tokens};
 pub use standing::{is_live, touch};
-pub(crate) use wares::DEFERS;
-pub use wares::{Defers, Told, Ware, Wares};
+pub(crate) use wares::ALLOWING;
+pub use wares::{Allowing, Told, Ware, Wares};
 
 pub struct Audience<'a> {
     pub view: &'a View<'a>,
@@ -89,9 +89,14 @@ impl<'a> Audience<'a> {
         match state {
             State::Off => false,
             State::Always => true,
-            State::On if !DEFERS.get().is_some_and(|defers| defers(self, kind, id)) => true,
+            State::On if !ALLOWING.get().is_some_and(|it| (it.defers)(self, kind, id)) => true,
             State::On | State::OnDemand => self.standing.loaded.contains(kind, id),
         }
+    }
+
+    /// What is left of its allowance after the tools, skills and personas.
+    pub fn spare(&self) -> Size {
+        ALLOWING.get().map(|it| (it.spare)(self)).unwrap_or_default()
     }
 
     /// The host's agent preset, such as `minimal`. Only a live agent has one.

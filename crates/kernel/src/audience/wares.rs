@@ -48,10 +48,15 @@ pub struct Wares {
     pub items: Vec<(Arc<Ware>, State)>,
 }
 
-/// Tells whether the allowance keeps an item that is on out of an agent's requests.
-pub type Defers = fn(&Audience, KindId, &str) -> bool;
+/// What the allowance decides, for the kinds to ask.
+pub struct Allowing {
+    /// Whether it keeps an item that is on out of an agent's requests.
+    pub defers: fn(&Audience, KindId, &str) -> bool,
+    /// What is left of it after the tools, skills and personas.
+    pub spare: fn(&Audience) -> Size,
+}
 
-pub(crate) static DEFERS: OnceLock<Defers> = OnceLock::new();
+pub(crate) static ALLOWING: OnceLock<Allowing> = OnceLock::new();
 
 /// What a domain has to say: whole, and entry by entry for a conversation that needs only the difference.
 #[derive(Default, PartialEq)]

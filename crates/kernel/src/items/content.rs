@@ -60,12 +60,18 @@ pub struct Find {
     /// Why some of its files at the source are not in it.
     pub left_out: Vec<Text>,
     pub sequel: Option<Sequel>,
+    /// What stores it, if that is not its kind's own library.
+    pub keeper: Option<Rc<dyn super::Kind>>,
 }
 
 impl Find {
     pub fn new(kind: KindId, name: impl Into<String>, content: Content) -> Self {
-        let (state, parts, also_in, left_out, sequel) = Default::default();
-        Self { kind, name: name.into(), content, state, parts, also_in, left_out, sequel }
+        let (state, parts, also_in, left_out, sequel, keeper) = Default::default();
+        Self { kind, name: name.into(), content, state, parts, also_in, left_out, sequel, keeper }
+    }
+
+    pub fn handler(&self) -> &dyn super::Kind {
+        self.keeper.as_deref().unwrap_or(self.kind.handler())
     }
 
     pub fn starting(self, state: State) -> Self {

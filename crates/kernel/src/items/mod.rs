@@ -15,4 +15,4 @@ pub use kind::{Cost, Item, Kind, Row, Side, libraries, line_costs};
 pub use library::{Layout, Library, Place, Saved, Saving, revision};
 pub use packed::{MANIFEST, packed, unpacked, unreadable_manifest};
 pub(crate) use references::{FOLLOWERS, count_references};
-pub use references::{Follower, rename};
+pub use references::{Follower, redirect, rename};

@@ -21,6 +21,14 @@ pub fn rename(tx: &mut Tx, kind: KindId, from: &str, to: &str) -> Result<()> {
     }
     switches::clear(tx, |of, id| kind.rest(to, of, id).is_some())?;
     let rename = Rename { kind, from: from.to_owned(), to: to.to_owned() };
+    redirect(tx, &rename)?;
+    tx.renames.push(rename);
+    Ok(())
+}
+
+/// As [`rename`], for a name that may be in use already, and whose own references stay.
+pub fn redirect(tx: &mut Tx, rename: &Rename) -> Result<()> {
+    let Rename { kind, from, .. } = rename;
     let respell: Respell = &|of, reference| rename.respell(of, reference);
     for key in tx.keys::<Layer>()? {
         Layer::update(tx, &LayerId::from_key(&key), |layer| layer.respell(respell))?;
@@ -31,16 +39,14 @@ pub fn rename(tx: &mut Tx, kind: KindId, from: &str, to: &str) -> Result<()> {
     }
     for (id, mut entry) in tx.all::<BinEntry>()? {
         // What lies in the bin under the old name is an earlier thing, and keeps its own switches.
-        if entry.kind != kind.key || entry.name != from {
-            follow_in_bin(tx, &mut entry, &rename)?;
+        if entry.kind != kind.key || entry.name != *from {
+            follow_in_bin(tx, &mut entry, rename)?;
             tx.put(&id, &entry)?;
         }
     }
     Loaded::carry(tx, respell)?;
-    KindId::all().try_for_each(|kind| kind.handler().follow_rename(tx, &rename))?;
-    FOLLOWERS.get().into_iter().flatten().try_for_each(|follow| follow(tx, &rename))?;
-    tx.renames.push(rename);
-    Ok(())
+    KindId::all().try_for_each(|kind| kind.handler().follow_rename(tx, rename))?;
+    FOLLOWERS.get().into_iter().flatten().try_for_each(|follow| follow(tx, rename))
 }
 
 /// How often the layers and scenes name a rename's new name.

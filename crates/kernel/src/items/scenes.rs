@@ -3,12 +3,23 @@
 use base::text::name;
 
 use super::Library;
+use crate::layers::project::{self, PROJECT};
 use crate::layers::{EVERYWHERE, Layer, Scene};
 use crate::prelude::*;
 
 /// The libraries whose items belong to scenes, with a folder for each scene.
 pub fn libraries() -> impl Iterator<Item = &'static dyn Library> {
     super::libraries().filter(|library| library.id().owner == Some(SCENE))
+}
+
+/// Whether a folder of such a library belongs to no scene, but to every one or to a project.
+pub fn is_stand_in(name: &str) -> bool {
+    EVERYWHERE.contains(&name) || project::is_key(name)
+}
+
+/// The names that no new scene can have.
+pub fn reserved() -> impl Iterator<Item = &'static str> {
+    EVERYWHERE.into_iter().chain([PROJECT])
 }
 
 /// The folders that hold something, those that every scene shares first.
@@ -30,7 +41,7 @@ pub fn folders(view: &View, library: &dyn Library) -> Result<Vec<String>> {
 pub fn names(view: &View) -> Result<BTreeSet<String>> {
     let mut names = BTreeSet::from_iter(view.keys::<Scene>()?);
     for library in libraries() {
-        names.extend(folders(view, library)?.into_iter().filter(|folder| !EVERYWHERE.contains(&folder.as_str())));
+        names.extend(folders(view, library)?.into_iter().filter(|folder| !is_stand_in(folder)));
     }
     Ok(names)
 }
@@ -43,7 +54,7 @@ pub fn put(tx: &mut Tx, name: &str, scene: Scene) -> Result<()> {
 
 /// A scene that an item is first saved to comes into being, and stays when its last item goes.
 pub fn ensure(tx: &mut Tx, name: &str) -> Result<()> {
-    let exists = EVERYWHERE.contains(&name) || tx.get::<Scene>(name)?.is_some() || names(tx)?.contains(name);
+    let exists = is_stand_in(name) || tx.get::<Scene>(name)?.is_some() || names(tx)?.contains(name);
     if exists { Ok(()) } else { put(tx, name, Scene::default()) }
 }
 
@@ -70,6 +81,13 @@ pub fn check_name_among(name: &str, others: BTreeSet<String>) -> Result<()> {
             "“{name}”保留给所有场景共用的内容，请换一个名称。"
         );
     }
+    if name::fold(name) == PROJECT || project::is_key(&name::fold(name)) {
+        fail!(
+            NameReserved,
+            "\"{name}\" is reserved for a project's memories. Choose another name.",
+            "“{name}”保留给项目的记忆，请换一个名称。"
+        );
+    }
     if others.contains(name) { Ok(()) } else { name::check_among(name, others) }
 }
 
@@ -87,4 +105,30 @@ pub fn require_unused(view: &View, name: &str) -> Result<()> {
     let shown = |of: fn(&Text) -> &str| base::text::some_of(&users.iter().map(of).collect::<Vec<_>>(), 5);
     let (en, zh) = (shown(|label| &label.en), shown(|label| &label.zh));
     fail!(SceneInUse, "\"{name}\" is in use by {en}. Leave it there first.", "{zh} 正在使用“{name}”，请先在那里退出。")
+}
+
+/// The scene that has the name which projects now use, if the first release or a hand-made folder has left one.
+pub(crate) fn namesake_of_projects(view: &View) -> Result<Option<String>> {
+    let mut names = view.keys::<Scene>()?;
+    for library in libraries() {
+        let entries = view.entries(&library.dir(&view.room.home))?.into_iter();
+        names.extend(
+            entries
+                .map(|entry| entry.name)
+                .filter(|folder| folder == PROJECT && folders(view, library).is_ok_and(|all| all.contains(folder))),
+        );
+    }
+    Ok(names.into_iter().find(|scene| name::fold(scene) == PROJECT))
+}
+
+pub(crate) fn free_name_of_projects(tx: &mut Tx) -> Result<()> {
+    let Some(old) = namesake_of_projects(tx)? else { return Ok(()) };
+    let taken: HashSet<_> = names(tx)?.iter().map(|name| name::fold(name)).collect();
+    let new = name::numbered("project", SCENE.max_name).find(|name| !taken.contains(name)).unwrap_or_default();
+    SCENE.handler().rename(tx, &old, &new)?;
+    tx.receipt(text!(
+        "Renamed scene \"{old}\" to \"{new}\", as projects now use that name",
+        "项目已占用“{old}”这个名称，该场景已重命名为“{new}”"
+    ));
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! How a layer is named: by callers, in the store, and to people.
 
-use super::conversation;
+use super::{Layer, conversation, project};
 use crate::names::Depth;
 use crate::prelude::*;
 
@@ -69,7 +69,8 @@ impl LayerRef {
         let folder =
             recorded.or_else(|| self.workspace.as_deref().map(|path| real_folder(&view.room.home.expand(path))));
         let mut chain: Vec<_> = root.map(LayerId::Session).into_iter().collect();
-        chain.extend(folder.as_deref().map(|folder| LayerId::Workspace(fold_case(folder))));
+        let nesting = folder.iter().flat_map(|folder| project::nesting(&view.room.home, folder));
+        chain.extend(nesting.map(|folder| LayerId::Workspace(fold_case(&folder))));
         chain.push(LayerId::Global);
         if self.follows_scope {
             let scope = view.settings()?.scope;
@@ -81,6 +82,12 @@ impl LayerRef {
                 );
             }
             chain.retain(|layer| layer.depth() <= scope);
+            // A change goes to the project, unless a folder inside it has a layer already.
+            while let [inner @ LayerId::Workspace(_), LayerId::Workspace(_), ..] = &chain[..]
+                && view.get_raw(Layer::KIND, &inner.key())?.is_none()
+            {
+                chain.remove(0);
+            }
         }
         Ok((chain, folder))
     }

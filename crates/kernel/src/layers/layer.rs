@@ -84,6 +84,22 @@ impl Layer {
         entered.or_else(|| frozen.find_map(|tier| tier.scene.as_deref()))
     }
 
+    /// Takes over whatever another layer says and this one does not, apart from a lock.
+    pub fn adopt(&mut self, theirs: Self) {
+        for (kind, mut states) in theirs.switches.states {
+            states.extend(self.switches.states.remove(&kind).unwrap_or_default());
+            self.switches.states.insert(kind, states);
+        }
+        self.switches.preset = self.switches.preset.take().or(theirs.switches.preset);
+        self.switches.notes =
+            theirs.switches.notes.into_iter().chain(std::mem::take(&mut self.switches.notes)).collect();
+        self.detached |= theirs.detached && self.entered.is_none();
+        self.entered = self.entered.take().or(theirs.entered);
+        self.pinned_by_lock |= theirs.pinned_by_lock && self.snapshot.is_none();
+        self.snapshot = self.snapshot.take().or(theirs.snapshot);
+        theirs.blocks.into_iter().for_each(|(kind, ids)| self.blocks.entry(kind).or_default().extend(ids));
+    }
+
     /// Its own switches, its edits and its frozen tiers.
     pub fn all_opinions(&mut self) -> impl Iterator<Item = &mut Opinions> {
         let frozen = self.snapshot.iter_mut().flat_map(|pin| &mut pin.tiers).map(|tier| &mut tier.opinions);

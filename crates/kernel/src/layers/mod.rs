@@ -4,6 +4,7 @@ mod address;
 pub mod conversation;
 mod layer;
 mod opinions;
+pub mod project;
 mod resolver;
 mod respell;
 mod role;

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::{EVERYTHING, EVERYWHERE, Layer, Opinion, Opinions, PresetChoice, Scene};
+use super::{EVERYTHING, EVERYWHERE, Layer, Opinion, Opinions, PresetChoice, Scene, project};
 use crate::prelude::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Hash, Serialize, Deserialize, TS)]
@@ -48,6 +48,8 @@ pub struct Resolver {
     pub layer: LayerId,
     /// Its workspace folder, if it has one.
     pub folder: Option<PathBuf>,
+    /// The project of that folder, and the key of its items.
+    pub project: Option<(PathBuf, String)>,
     tiers: Vec<Tier>,
     pin: Option<Pin>,
     blocks: BTreeMap<KindId, BTreeSet<String>>,
@@ -90,7 +92,9 @@ impl Resolver {
         let locked = layers.iter().skip(1).position(|(layer, _)| layer.locked).map(|at| layers[at + 1..].to_vec());
         let ceiling = locked.map(|outer| Self::new(view, outer, folder.clone())).transpose()?;
         let ceiling = ceiling.map(|ceiling| Box::new(ceiling.without_blocks()));
-        let mut resolver = Self { layer: nearest, folder, tiers: Vec::new(), pin: None, blocks, ceiling };
+        let project = folder.as_deref().map(|folder| project::of(&view.room.home, folder));
+        let project = project.map(|path| (path.clone(), project::key(&path)));
+        let mut resolver = Self { layer: nearest, folder, project, tiers: Vec::new(), pin: None, blocks, ceiling };
         let mut skip_scenes = false;
         for (mut layer, id) in layers {
             let tier = |reason, scene, opinions| Tier { layer: id.clone(), reason, scene, opinions };
@@ -102,7 +106,7 @@ impl Resolver {
                 resolver.tiers.push(tier(Reason::Edit, Some(entered.scene.clone()), entered.edits));
                 resolver.tiers.push(tier(Reason::Scene, Some(entered.scene), profile));
             }
-            resolver.tiers.push(tier(Reason::Switch, None, layer.switches));
+            resolver.tiers.extend((!layer.switches.is_empty()).then(|| tier(Reason::Switch, None, layer.switches)));
             skip_scenes |= layer.detached;
             if let Some(snapshot) = layer.snapshot {
                 let frozen = snapshot.tiers.into_iter().filter(|frozen| !(skip_scenes && frozen.scene.is_some()));
@@ -125,7 +129,17 @@ impl Resolver {
 
     /// The scenes whose own items hold here.
     pub fn scenes_in_effect(&self) -> impl Iterator<Item = &str> {
-        EVERYWHERE.into_iter().chain(self.scene().map(|(name, _)| name))
+        EVERYWHERE.into_iter().chain(self.project_key()).chain(self.scene().map(|(name, _)| name))
+    }
+
+    pub fn project_key(&self) -> Option<&str> {
+        self.project.as_ref().map(|(_, key)| key.as_str())
+    }
+
+    /// True for an item of another project than this layer's. The global layer has none, and so sees them all.
+    pub fn is_foreign(&self, id: &str) -> bool {
+        let scene = id.split('/').next().unwrap_or_default();
+        project::is_key(scene) && self.project_key().is_some_and(|own| own != scene)
     }
 
     /// False for an item of a scene that is not in effect here.

@@ -207,6 +207,9 @@ pub struct LayerInfo {
     /// It is deeper than the Scope setting, so what it holds has no effect for now.
     dormant: bool,
     scope: Depth,
+    /// The layer of its project, and the scene under which that project's memories are listed.
+    project: Option<LayerId>,
+    project_scene: Option<String>,
 }
 
 pub fn get_layer(view: &View, args: InLayer) -> Result<LayerInfo> {
@@ -223,6 +226,8 @@ pub fn get_layer(view: &View, args: InLayer) -> Result<LayerInfo> {
         locked_in: lock::nearest(view, &resolver)?,
         dormant: resolver.layer.depth() > scope,
         scope,
+        project: resolver.project.as_ref().map(|(path, _)| LayerId::Workspace(crate::layers::workspace_key(path))),
+        project_scene: resolver.project_key().map(str::to_owned),
         layer: resolver.layer,
     })
 }

@@ -2,6 +2,7 @@
 
 use std::any::TypeId;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use base::fault;
 
@@ -9,7 +10,7 @@ use super::{Handler, Host, Task, job, table};
 use crate::access::{self, Clearance, Outside};
 use crate::guards::consent::Consent;
 use crate::guards::lock;
-use crate::items::count_references;
+use crate::items::{count_references, scenes};
 use crate::prelude::*;
 use crate::room::log;
 use crate::store::{Deed, journal};
@@ -87,7 +88,11 @@ impl<'a> Call<'a> {
     fn start<R>(&self, work: impl FnOnce(&Call) -> Result<R>) -> Result<R> {
         self.caller.language.unwrap_or_default().adopt();
         let _job = job::start(self.room, self.caller, self.op);
-        catch_unwind(AssertUnwindSafe(|| self.checked(work))).unwrap_or_else(|panic| {
+        catch_unwind(AssertUnwindSafe(|| {
+            self.upgrade();
+            self.checked(work)
+        }))
+        .unwrap_or_else(|panic| {
             let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
             let (op, cause) = (self.op.name, cause.unwrap_or_default());
             let failure = error!(
@@ -98,6 +103,24 @@ impl<'a> Call<'a> {
             self.room.report(failure.clone());
             Err(failure)
         })
+    }
+
+    /// Makes the one upgrade that moves files, which the database's own migrations cannot. A lock does not stand in
+    /// its way, as it only renames. If it fails, the scene goes on working and the next operation tries again.
+    fn upgrade(&self) {
+        #[derive(Default)]
+        struct Upgraded(AtomicBool);
+        let done = self.room.shared::<Upgraded>();
+        let is_idle_wiring = self.caller.actor == Actor::Shim && !self.op.writes;
+        if done.0.load(Ordering::Relaxed) || is_idle_wiring || !self.room.home.data.join("state.db").exists() {
+            return;
+        }
+        let (deed, shim) =
+            (Deed { name: "scene.rename", can_be_undone: false, is_impatient: true }, Caller::new(Actor::Shim));
+        let outcome = self
+            .read(scenes::namesake_of_projects)
+            .and_then(|due| due.map(|_| self.room.commit(&deed, &shim, scenes::free_name_of_projects)).transpose());
+        done.0.store(outcome.is_ok(), Ordering::Relaxed);
     }
 
     fn checked<R>(&self, work: impl FnOnce(&Call) -> Result<R>) -> Result<R> {
@@ -111,7 +134,12 @@ impl<'a> Call<'a> {
         self.op.needs_host.then(|| self.host()).transpose()?;
         fault::point(self.op.name);
         let must_ask_first = self.caller.actor == Actor::Model && self.op.confirms && !self.op.is_one_change;
-        if must_ask_first { self.consent.unwrap_or(&Consent::default()).require() } else { Ok(()) }
+        if must_ask_first { self.require_consent() } else { Ok(()) }
+    }
+
+    /// Fails unless the user has agreed to this call of a model's.
+    pub fn require_consent(&self) -> Result<()> {
+        self.consent.unwrap_or(&Consent::default()).require()
     }
 
     /// A preview or a test leaves no trace, unless it was refused. A message may quote what was sent, so it stays out.

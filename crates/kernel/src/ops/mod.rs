@@ -27,7 +27,7 @@ pub struct Registry {
     pub ops: Vec<Op>,
     pub tasks: Vec<TaskEntry>,
     pub followers: Vec<Follower>,
-    pub defers: crate::audience::Defers,
+    pub allowing: crate::audience::Allowing,
 }
 
 struct Table {
@@ -41,13 +41,13 @@ static TABLE: OnceLock<Table> = OnceLock::new();
 /// Takes the registry, once for each process. Later calls change nothing.
 pub fn install(registry: impl FnOnce() -> Registry) {
     TABLE.get_or_init(|| {
-        let Registry { mut kinds, ops: listed, tasks, followers, defers } = registry();
+        let Registry { mut kinds, ops: listed, tasks, followers, allowing } = registry();
         kinds.sort_by_key(|kind| kind.id());
         assert!(kinds.is_sorted_by(|a, b| a.id() < b.id()), "two kinds have the same rank");
         KNOWN.get_or_init(|| kinds.iter().map(|kind| kind.id()).collect());
         KINDS.get_or_init(|| kinds);
         FOLLOWERS.get_or_init(|| followers);
-        crate::audience::DEFERS.get_or_init(|| defers);
+        crate::audience::ALLOWING.get_or_init(|| allowing);
         let (by_handler, count) = (listed.iter().map(|op| (op.handler_type, op.name)).collect(), listed.len());
         let ops: BTreeMap<_, _> = listed.into_iter().map(|op| (op.name, op)).collect();
         assert_eq!(ops.len(), count, "two operations have the same name");

@@ -2,6 +2,7 @@
 
 mod caller;
 pub mod log;
+mod recent;
 
 use std::any::{Any, TypeId};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -9,6 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use crate::prelude::*;
 
 pub use caller::{Actor, Caller};
+pub use recent::Recent;
 
 const PROBLEMS_KEPT: usize = 20;
 
@@ -27,6 +29,11 @@ impl Toolroom {
     pub fn new(home: Home, scrub: fn(&Home, &str) -> String) -> Arc<Self> {
         let (problems, times_reported, shared) = Default::default();
         Arc::new(Self { home, scrub, problems, times_reported, shared })
+    }
+
+    /// With `***` for each secret that this home knows.
+    pub fn scrubbed(&self, text: &str) -> String {
+        (self.scrub)(&self.home, text)
     }
 
     /// A module's in-memory state, such as a cache or facts about the live host: one value of each type.

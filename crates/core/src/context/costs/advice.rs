@@ -4,12 +4,16 @@ use super::items::{Item, Meter};
 use crate::context::allowance::with_commas;
 use crate::context::usage::{RECENT_DAYS, Usage};
 use crate::kinds::mcp::{MCP, MCP_TOOL};
+use crate::kinds::memory::MEMORY;
 use crate::kinds::persona::PERSONA;
 use crate::kinds::skill::SKILL;
 use crate::prelude::*;
 
 /// The search tool and its summary cost about this much themselves.
 const LEAST_TOKENS: u32 = 250;
+/// Memories are costly once the long ones together take half of the usual allowance.
+const LONG_MEMORY: u32 = 200;
+const COSTLY_MEMORIES: u32 = 4_000;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
@@ -17,6 +21,7 @@ pub enum AdviceKind {
     Tools,
     Skills,
     Personas,
+    Memories,
 }
 
 #[derive(Serialize, TS)]
@@ -36,6 +41,7 @@ impl AdviceKind {
             Self::Tools => (MCP_TOOL, State::OnDemand),
             Self::Skills => (SKILL, State::OnDemand),
             Self::Personas => (PERSONA, State::Off),
+            Self::Memories => (MEMORY, State::OnDemand),
         }
     }
 
@@ -44,7 +50,11 @@ impl AdviceKind {
         items
             .iter()
             .filter(is_paid_for)
-            .filter(|item| item.size.tokens > 0 && !item.is_loaded && item.uses.recent_uses == 0)
+            .filter(|item| {
+                item.size.tokens > if self == Self::Memories { LONG_MEMORY } else { 0 }
+                    && !item.is_loaded
+                    && item.uses.recent_uses == 0
+            })
             .collect()
     }
 
@@ -54,6 +64,8 @@ impl AdviceKind {
             Self::Tools => text!("{count} tool{s}", "{count} 个工具"),
             Self::Skills => text!("{count} skill{s}", "{count} 个技能"),
             Self::Personas => text!("{count} persona{s}", "{count} 个角色"),
+            Self::Memories if count == 1 => text!("1 long memory", "1 条较长的记忆"),
+            Self::Memories => text!("{count} long memories", "{count} 条较长的记忆"),
         }
     }
 }
@@ -65,6 +77,10 @@ pub fn on(items: &[Item], usage: &Usage) -> Vec<Advice> {
         let (Text { en, zh }, amount) = (kind.counted(count), with_commas(three_digits(tokens)));
         let (cost, were, have) = if count == 1 { ("costs", "was", "has") } else { ("cost", "were", "have") };
         let text = match usage.days >= RECENT_DAYS {
+            _ if kind == AdviceKind::Memories => text!(
+                "{en} {cost} ~{amount} tokens in each request. On demand, one is added only when a message matches it.",
+                "{zh}在每次请求中约占 {amount} token。改为按需后，只有消息与之相关时才会加入。"
+            ),
             true => text!(
                 "{en} {cost} ~{amount} tokens and {were} not used in {RECENT_DAYS} days.",
                 "{zh}约占 {amount} token，{RECENT_DAYS} 天内未被使用。"
@@ -78,9 +94,18 @@ pub fn on(items: &[Item], usage: &Usage) -> Vec<Advice> {
             State::OnDemand => text!("Load on demand", "改为按需"),
             _ => text!("Switch off", "关闭"),
         };
-        (tokens >= LEAST_TOKENS).then_some(Advice { kind, count, tokens, text, action })
+        (tokens >= if kind == AdviceKind::Memories { COSTLY_MEMORIES } else { LEAST_TOKENS }).then_some(Advice {
+            kind,
+            count,
+            tokens,
+            text,
+            action,
+        })
     };
-    [AdviceKind::Tools, AdviceKind::Skills, AdviceKind::Personas].into_iter().filter_map(advise).collect()
+    [AdviceKind::Tools, AdviceKind::Skills, AdviceKind::Personas, AdviceKind::Memories]
+        .into_iter()
+        .filter_map(advise)
+        .collect()
 }
 
 /// An estimate has no use for more.
@@ -106,6 +131,7 @@ pub fn follow(tx: &mut Tx, ContextTrim { layer, kind: advice, everywhere }: Cont
     let id = if outer > 0 { global } else { layer }.id(tx)?;
     let (Text { en: what_en, zh: what_zh }, Text { en, zh }) = (advice.counted(count), id.phrase());
     let summary = match advice.remedy().1 {
+        _ if advice == AdviceKind::Memories => text!("{what_en}: on demand {en}", "{what_zh}：按需（{zh}）"),
         State::OnDemand => text!("{what_en}, unused: on demand {en}", "未使用的 {what_zh}：按需（{zh}）"),
         _ => text!("{what_en}, unused: off {en}", "未使用的 {what_zh}：关闭（{zh}）"),
     };

@@ -59,7 +59,7 @@ pub struct BudgetState {
     moved: Vec<String>,
 }
 
-fn budget(shelf: &Shelf, items: &[Item], parts: &[Part]) -> BudgetState {
+fn budget(shelf: &Shelf, items: &[Item], parts: &[Part], messages: &[Injected]) -> BudgetState {
     const COUNTED: [&str; 5] = ["mcp", "on-demand", "skills", "subagents", "model-tools"];
     let (counted, others): (Vec<_>, Vec<_>) = parts.iter().partition(|part| COUNTED.contains(&part.part));
     let is_extra = |item: &&Item| {
@@ -67,12 +67,17 @@ fn budget(shelf: &Shelf, items: &[Item], parts: &[Part]) -> BudgetState {
     };
     let extra: u32 = items.iter().filter(is_extra).map(|item| item.size.tokens).sum();
     let [counted, others] = [counted, others].map(|parts| parts.iter().map(|part| part.size.tokens).sum::<u32>());
+    let learned: u32 = messages
+        .iter()
+        .filter(|it| it.domain == crate::context::notes::DOMAIN)
+        .map(|it| Size::of(&it.text).tokens)
+        .sum();
     BudgetState {
         tokens: shelf.allowance.tokens,
         set_in: shelf.allowance.set_in.clone(),
         is_for_tools_only: shelf.allowance.tools_only.is_some(),
-        spent: counted.saturating_sub(extra),
-        on_top: others + extra,
+        spent: counted.saturating_sub(extra) + learned,
+        on_top: others + extra - learned,
         moved: items.iter().filter(|item| item.kind == MCP && item.is_deferred).map(|item| item.id.clone()).collect(),
     }
 }
@@ -90,7 +95,8 @@ pub fn get(view: &View, Listing { layer, paging }: Listing) -> Result<ContextOve
     let (mut items, messages) = (meter.all()?, crate::context::messages::all_messages(&audience)?);
     items.sort_by_key(|item| Reverse((item.size.tokens, item.tokens_when_on)));
     let parts = parts(&meter, &items, &messages)?;
-    let (advice, budget) = (advice::on(&items, &meter.usage), budget(&*Shelf::of(&audience)?, &items, &parts));
+    let (advice, budget) =
+        (advice::on(&items, &meter.usage), budget(&*Shelf::of(&audience)?, &items, &parts, &messages));
     let Page { total: item_count, items } = paging.cut(items)?;
     let total = parts.iter().map(|part| part.size).sum();
     Ok(ContextOverview {

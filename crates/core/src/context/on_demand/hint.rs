@@ -2,12 +2,12 @@
 
 use base::text::digest;
 
-use super::rank::{self, Hit};
 use super::search::TOOL;
 use super::shelf::{Entry, Shelf};
 use crate::context::frame;
 use crate::context::telling::{self, Held, SentMessage};
 use crate::prelude::*;
+use base::search::rank::{self, Hit};
 
 const DOMAIN: &str = "hint";
 const MOST: usize = 3;
@@ -29,7 +29,7 @@ pub fn hint(audience: &Audience, said: &str, sent: &[SentMessage]) -> Result<Opt
     }
     let entries: Vec<_> = shelf.entries().collect();
     let hits = shelf.index(room).rank(&said.chars().take(READ_CHARACTERS).collect::<String>());
-    let (unit, named) = (((entries.len() + 1) as f32 / 1.5).ln().max(0.0), Held::of(room, DOMAIN, sent).seen);
+    let (unit, named) = (shelf.index(room).unit(), Held::of(room, DOMAIN, sent).seen);
     let clear = hits
         .iter()
         .take(MOST)

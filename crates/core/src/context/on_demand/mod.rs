@@ -2,7 +2,6 @@
 
 mod choice;
 mod hint;
-mod rank;
 mod search;
 mod shelf;
 mod summary;
@@ -13,7 +12,7 @@ pub use choice::{fix as fix_choice, inherit as inherit_choice};
 pub use hint::hint;
 pub use search::offered;
 pub use shelf::{Shelf, defers};
-pub use summary::context;
+pub use summary::{context, spare};
 
 use crate::prelude::*;
 

@@ -5,14 +5,15 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::OnceLock;
 
 use kernel::audience::{Size, ToolFormat, Ware, Wares};
+use kernel::room::Recent;
 
-use super::rank::Index;
 use super::{choice, search, summary};
 use crate::context::allowance::{Allowance, Tokens};
 use crate::context::usage;
 use crate::kinds::mcp::MCP_TOOL;
 use crate::kinds::own_tools;
 use crate::prelude::*;
+use base::search::rank::{Index, TOOLS};
 
 /// Providers refuse more.
 pub const MAX_TOOLS: usize = 128;
@@ -24,7 +25,6 @@ const USUAL_HOST_TOOLS: usize = 30;
 const SEARCH_ROOM: usize = 20;
 /// Over the allowance, this is kept for the host's own wording around skills and servers, and for a hint.
 const RESERVE: Size = Size { bytes: 2_500, tokens: 600 };
-const KEPT_INDEXES: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
@@ -61,10 +61,6 @@ pub struct Shelf {
 pub fn defers(audience: &Audience, kind: KindId, id: &str) -> bool {
     Shelf::of(audience).is_ok_and(|shelf| shelf.defers(kind, id))
 }
-
-/// The indexes that were used last, which agents with the same things share.
-#[derive(Default)]
-struct Indexes(Mutex<Vec<(u64, Arc<Index>)>>);
 
 impl Shelf {
     pub fn of(audience: &Audience) -> Result<Arc<Self>> {
@@ -169,20 +165,14 @@ impl Shelf {
             let mut hasher = DefaultHasher::new();
             self.groups.iter().for_each(|group| (&group.name, &group.note).hash(&mut hasher));
             self.entries().for_each(|entry| entry.ware.print.hash(&mut hasher));
-            let (print, indexes) = (hasher.finish(), room.shared::<Indexes>());
-            let mut indexes = indexes.0.lock();
-            let kept = indexes.iter().position(|(other, _)| *other == print).map(|at| indexes.remove(at).1);
-            let index = kept.unwrap_or_else(|| {
+            room.shared::<Recent<Index>>().get(hasher.finish(), || {
                 let origins: Vec<_> =
                     self.groups.iter().map(|group| format!("{} {}", group.name, group.note)).collect();
                 let documents = self.groups.iter().zip(&origins).flat_map(|(group, origin)| {
                     group.items.iter().map(move |(it, _)| [&*it.name, origin, &it.description, &it.parameters])
                 });
-                Arc::new(Index::of(&documents.collect::<Vec<_>>()))
-            });
-            indexes.insert(0, (print, index.clone()));
-            indexes.truncate(KEPT_INDEXES);
-            index
+                Index::of(&documents.collect::<Vec<_>>(), &TOOLS)
+            })
         })
     }
 }

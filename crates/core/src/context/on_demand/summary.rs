@@ -2,10 +2,10 @@
 
 use kernel::audience::{Size, Wares};
 
-use super::rank;
 use super::search::TOOL;
 use super::shelf::{Entry, Shelf};
 use crate::prelude::*;
+use base::search::rank;
 
 const NOTE_CHARACTERS: usize = 100;
 /// How many words a line gives of a group's names, from the most that is of use to none.
@@ -30,6 +30,15 @@ pub fn least(shelf: &Shelf, is_waiting: impl Fn(&Entry) -> bool) -> Size {
 
 fn size(line: &str) -> Size {
     Size::of(line) + Size { bytes: 1, tokens: 1 }
+}
+
+/// The summary comes first, as a tool that the model has not heard of is lost to it.
+pub fn spare(audience: &Audience) -> Size {
+    struct Spare(Size);
+    let left = || {
+        Ok(Spare(Shelf::of(audience)?.room.less(context(audience)?.map(|told| size(&told.body)).unwrap_or_default())))
+    };
+    audience.cached(left).map(|spare| spare.0).unwrap_or_default()
 }
 
 pub fn context(audience: &Audience) -> Result<Option<Told>> {

@@ -2,9 +2,9 @@ use kernel::room::{Actor, Caller};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::rank::{Index, words};
 use crate::context::test_agent::{TestAgent, run_server, switch};
 use crate::testing::{TestRoom, seeded};
+use base::search::rank::{Index, TOOLS, words};
 
 const READ: &str = "mcp__files__read_file";
 
@@ -53,7 +53,7 @@ fn the_best_match_comes_first_in_either_language_and_across_them() {
 
 #[test]
 fn a_parameter_name_or_the_start_of_a_word_is_enough() {
-    let index = Index::of(&[["run", "", "", "path"], ["run", "", "", "zipCode"], ["ask", "", "Wikipedia", ""]]);
+    let index = Index::of(&[["run", "", "", "path"], ["run", "", "", "zipCode"], ["ask", "", "Wikipedia", ""]], &TOOLS);
     let found = |query| index.rank(query).iter().map(|hit| hit.document).collect::<Vec<_>>();
     assert_eq!([found("zip"), found("wikip")], [[1], [2]]);
 }
@@ -242,7 +242,7 @@ proptest! {
 
     #[test]
     fn any_text_finds_itself_with_a_finite_score(text in "\\PC{0,40}", other in "\\PC{0,40}") {
-        let ranked = Index::of(&[[&text, "", "", ""], [&other, "", "", ""]]).rank(&text);
+        let ranked = Index::of(&[[&text, "", "", ""], [&other, "", "", ""]], &TOOLS).rank(&text);
         prop_assert!(ranked.iter().all(|hit| hit.score.is_finite() && hit.score > 0.0));
         prop_assert_eq!(ranked.iter().any(|hit| hit.document == 0), !words(&text).is_empty());
     }

@@ -26,6 +26,8 @@ struct ChipInfo {
     held_back: Option<Text>,
     /// The servers that are wanted here but have failed.
     down: Vec<String>,
+    /// How many proposed notes wait for the user.
+    proposals: usize,
 }
 
 fn chip(call: &Call, InLayer { layer }: InLayer) -> Result<Option<ChipInfo>> {
@@ -47,6 +49,7 @@ fn chip(call: &Call, InLayer { layer }: InLayer) -> Result<Option<ChipInfo>> {
         is_fixed: locked_in == Some(here.layer),
         locked_in,
         held_back: None,
+        proposals: call.read(crate::kinds::memory::proposals::waiting)?.len(),
         down: servers.into_iter().filter(|server| server.is_down).map(|server| server.id).collect(),
     }))
 }

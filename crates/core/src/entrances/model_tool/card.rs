@@ -20,6 +20,8 @@ pub struct Card {
     pub details: Option<String>,
     /// A setting spares the card that the operation would otherwise always show.
     pub is_waived: bool,
+    /// The user is asked even under full access.
+    pub insists: bool,
     /// Servers that it lets run later, although they do not come on now.
     pub servers: Vec<String>,
 }

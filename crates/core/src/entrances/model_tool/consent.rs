@@ -74,7 +74,7 @@ pub fn run<A: Clone + Serialize, R, Way>(
             call,
             caller.session.as_deref().unwrap_or_default(),
             words,
-            wanted.gains.iter().any(Gain::outranks_full_access),
+            card.insists || wanted.gains.iter().any(Gain::outranks_full_access),
         )?;
         given = Some(wanted.gains);
     }

@@ -22,8 +22,8 @@ fn on(t: &TestRoom, layer: Value) -> Vec<Value> {
 }
 
 #[test]
-fn seven_of_the_27_are_on_by_default_within_4000_bytes() {
-    let expected = "tool_manager_tools memory_manager_list memory_manager_save mcp_manager_switch skill_manager_read \
+fn eight_of_the_27_are_on_by_default_within_4000_bytes() {
+    let expected = "tool_manager_tools memory_manager_list memory_manager_search memory_manager_save mcp_manager_switch skill_manager_read \
                     subagent_manager_list subagent_manager_run";
     assert_eq!(on(&TestRoom::new(), json!("global")), expected.split_whitespace().collect::<Vec<_>>());
     let schemas = super::declared().into_iter().map(|tool| tool.0).collect::<Vec<_>>();
@@ -62,7 +62,7 @@ fn a_mistake_is_explained_before_anyone_is_asked() {
         ("scene_manager_switch", json!({"action": "enter", "scene": "writting"}), "Use one of: writing. To create it"),
         ("scene_manager_save", json!({"scene": "a", "scope": "session"}), "must be left out"),
         ("scene_manager_save", json!({"scene": "a", "mcp": {"db": 1}}), "array of tool names"),
-        ("memory_manager_save", json!({"memory": "note", "body": "x"}), "scene/name"),
+        ("memory_manager_save", json!({"memory": "note"}), "give `body`"),
         (
             "memory_manager_save",
             json!({"memory": "global/note", "text": "x"}),
@@ -224,7 +224,11 @@ fn a_saved_set_applies_to_one_layer_and_a_scene_can_take_it() {
 fn a_search_shows_the_place_that_matched() {
     let t = with_every_tool();
     t.ok("memory.save", json!({"scene": "global", "name": "a", "description": "Ports", "body": "The API is on 4810."}));
-    assert_eq!(call(&t, "memory_manager_search", json!({"query": "4810"})).0, "- global/a: The API is on 4810.");
+    let (found, today) = (
+        call(&t, "memory_manager_search", json!({"query": "4810"})).0,
+        crate::remembering::recall::day(jiff::Timestamp::now().as_millisecond()),
+    );
+    assert_eq!(found.lines().nth(1).unwrap(), format!("- global/a (memory, {today}): \"The API is on 4810.\""));
 }
 
 #[test]

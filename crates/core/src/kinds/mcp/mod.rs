@@ -48,7 +48,7 @@ pub use foreign::{parse, transport_of};
 pub use kind::{MCP, MCP_TOOL, Servers};
 pub use live::Status;
 pub use managing::{lacking_in_a_row, relocate};
-pub use mask::{MASK, mask_arguments};
+pub use mask::{MASK, mask_arguments, spans_in as secrets_in};
 pub use names::host_tool_name;
 pub use row_config::refused_key;
 pub use running::TASKS;

@@ -10,7 +10,7 @@ use kernel::store::DirEntry;
 use super::Memories;
 use crate::prelude::*;
 
-pub const KEYS: Keys = &["name", "description", "tags", "order"];
+pub const KEYS: Keys = &["name", "description", "tags", "order", "learned", "conversation"];
 pub const FOLDER: &str = "memories";
 pub const DEFAULT_ORDER: i64 = 1000;
 pub const MAX_DEPTH: usize = 8;
@@ -30,6 +30,29 @@ impl Memory {
     /// With the subfolders that it is in, if any.
     pub fn name(&self) -> &str {
         &self.id[self.scene().len() + 1..]
+    }
+
+    /// A model wrote it, here or in another agent, and the user at most kept it.
+    pub fn is_learned(&self) -> bool {
+        self.document.word(&["learned"]).is_some_and(|word| ["true", "yes"].contains(&word.to_lowercase().as_str()))
+    }
+
+    /// Its body or, if it has none, its description.
+    pub fn text(&self) -> String {
+        Some(self.document.body.trim())
+            .filter(|body| !body.is_empty())
+            .map_or_else(|| self.document.prose("description"), str::to_owned)
+    }
+
+    /// When its file was last written, in milliseconds since 1970.
+    pub fn modified(&self) -> i64 {
+        let time = self.place.main.metadata().and_then(|file| file.modified()).ok();
+        time.and_then(|time| jiff::Timestamp::try_from(time).ok()).map_or(0, |time| time.as_millisecond())
+    }
+
+    /// As its file is now, unless that has gone.
+    pub fn reread(&self, view: &View) -> Result<Option<Self>> {
+        read(view, (self.id.clone(), self.place.clone()))
     }
 
     pub fn order(&self) -> i64 {
@@ -86,6 +109,8 @@ pub struct Scan {
     pub found: Vec<(String, Place)>,
     /// What could not be used. It costs only itself.
     pub problems: Vec<Error>,
+    /// Every folder that was listed.
+    pub folders: Vec<PathBuf>,
 }
 
 pub fn scan(view: &View, scene: &str) -> Result<Scan> {
@@ -109,6 +134,7 @@ pub fn scan(view: &View, scene: &str) -> Result<Scan> {
 
 impl Scan {
     fn visit(&mut self, view: &View, folder: &Path, prefix: &str, depth: usize) -> Result<()> {
+        self.folders.push(folder.to_owned());
         for DirEntry { name, path, is_file, is_link } in view.entries(folder)? {
             if is_file {
                 let id = markdown_stem(&name).map(|stem| format!("{prefix}/{stem}"));
@@ -128,11 +154,11 @@ impl Scan {
         Ok(())
     }
 
-    /// Reads the memories that are `wanted`, and puts them in their order.
-    pub fn read(self, view: &View, wanted: impl Fn(&str) -> bool, problems: &mut Vec<Error>) -> Vec<Memory> {
+    /// Reads the memories, and puts them in their order.
+    pub fn read(self, view: &View, problems: &mut Vec<Error>) -> Vec<Memory> {
         problems.extend(self.problems);
         let read = |found| read(view, found).map_err(|failure| problems.push(failure)).ok().flatten();
-        let mut memories: Vec<_> = self.found.into_iter().filter(|(id, _)| wanted(id)).filter_map(read).collect();
+        let mut memories: Vec<_> = self.found.into_iter().filter_map(read).collect();
         memories.sort_by_cached_key(Memory::order);
         memories
     }
@@ -145,7 +171,7 @@ pub fn main_file_names(folder: &str) -> [String; 2] {
 
 /// A scene's memories in their order.
 pub fn in_scene(view: &View, scene: &str) -> Result<Vec<Memory>> {
-    Ok(scan(view, scene)?.read(view, |_| true, &mut Vec::new()))
+    Ok(scan(view, scene)?.read(view, &mut Vec::new()))
 }
 
 pub fn all(view: &View) -> Result<Vec<Memory>> {
@@ -156,7 +182,7 @@ pub fn all_with_problems(view: &View, problems: &mut Vec<Error>) -> Result<Vec<M
     let mut memories = Vec::new();
     for scene in scenes::folders(view, &Memories)? {
         match scan(view, &scene) {
-            Ok(scan) => memories.extend(scan.read(view, |_| true, problems)),
+            Ok(scan) => memories.extend(scan.read(view, problems)),
             Err(failure) => problems.push(failure),
         }
     }
@@ -164,7 +190,7 @@ pub fn all_with_problems(view: &View, problems: &mut Vec<Error>) -> Result<Vec<M
 }
 
 /// `None` if the file has gone since it was found.
-fn read(view: &View, (id, place): (String, Place)) -> Result<Option<Memory>> {
+pub fn read(view: &View, (id, place): (String, Place)) -> Result<Option<Memory>> {
     Ok(view.parsed(&place.main, |text| Document::parse(text, KEYS))?.map(|document| Memory { id, place, document }))
 }
 

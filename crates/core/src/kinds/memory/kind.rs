@@ -3,13 +3,13 @@
 use base::text::markdown_stem;
 use base::text::name::fold;
 use kernel::audience::Size;
-use kernel::items::{Cost, Find, Place, Row, scenes};
-use kernel::layers::EVERYWHERE;
+use kernel::items::{Carried, Cost, Find, Place, Row, scenes};
 use kernel::names::{Bill, Control, KindInfo, PLAIN};
 
 use super::files::{self, Memory, scene_of};
 use super::library::{bundle_at, place_of};
-use super::selection::{Selected, select};
+use super::notes::Notes;
+use super::selection::{Selected, block, select};
 use crate::prelude::*;
 
 pub const MEMORY: KindId = KindId(&KindInfo {
@@ -23,7 +23,9 @@ pub const MEMORY: KindId = KindId(&KindInfo {
     tab: Some("memories"),
     menu_rank: Some(6),
     is_searched: true,
-    bill: Some(Bill { part: "memory", title: ["Memories", "记忆"], messages: &["memory"], has_items: false }),
+    bill: Some(Bill {
+        part: "memory", title: ["Memories", "记忆"], messages: &["memory", "notes"], has_items: false
+    }),
     ..PLAIN
 });
 
@@ -38,9 +40,18 @@ impl Kind for Memories {
         Some(self)
     }
 
+    fn items(&self, view: &View, at: &Resolver) -> Result<Vec<Item>> {
+        let ids = self.names(view)?.into_iter().filter(|id| !at.is_foreign(id));
+        Ok(ids.map(|id| Item::plain(at, MEMORY, id, MEMORY.default)).collect())
+    }
+
     fn given(&self, view: &View, at: &Resolver) -> Result<Vec<Item>> {
-        let sent = select(view, at)?.entries.into_iter().filter(|entry| !entry.is_skipped);
-        Ok(sent.map(|entry| Item { id: entry.memory.id, default: MEMORY.default, decision: entry.decision }).collect())
+        let selection = select(view, at)?;
+        let sent = selection.entries.iter().filter(|entry| !entry.is_skipped).map(|entry| &entry.memory);
+        Ok(sent
+            .chain(&selection.stock.learned)
+            .map(|memory| Item::plain(at, MEMORY, memory.id.clone(), MEMORY.default))
+            .collect())
     }
 
     fn rows(&self, view: &View, at: &Resolver) -> Result<Vec<Row>> {
@@ -51,7 +62,7 @@ impl Kind for Memories {
             keywords: memory.tags().join(" "),
             ..Row::plain(at, MEMORY, memory.id.clone(), memory.document.description())
         };
-        Ok(files::all(view)?.into_iter().map(row).collect())
+        Ok(files::all(view)?.into_iter().filter(|memory| !at.is_foreign(&memory.id)).map(row).collect())
     }
 
     fn costs(&self, audience: &Audience) -> Result<Vec<Cost>> {
@@ -59,9 +70,24 @@ impl Kind for Memories {
         let cost = |Selected { memory, decision, text, .. }| {
             let is_whole = decision.state != State::OnDemand && !text.is_empty();
             let when_on = Size::of(if is_whole { &text } else { memory.document.body.trim() });
-            Cost { id: memory.id, decision, when_on, sent: Size::of(&text).when(is_told) }
+            Cost { id: memory.id.clone(), decision, when_on, sent: Size::of(&text).when(is_told) }
         };
-        Ok(select(audience.view, &audience.resolver)?.entries.into_iter().map(cost).collect())
+        let notes = Notes::of(audience)?;
+        let whole: HashSet<_> = notes.whole.iter().map(|note| &note.id).collect();
+        let of_note = |note: &Arc<Memory>| {
+            Item::plain(&audience.resolver, MEMORY, note.id.clone(), MEMORY.default)
+                .costing(Size::of(&block(note)), is_told && whole.contains(&note.id))
+        };
+        Ok(select(audience.view, &audience.resolver)?
+            .entries
+            .into_iter()
+            .map(cost)
+            .chain(notes.learned().iter().map(of_note))
+            .collect())
+    }
+
+    fn carried(&self) -> Vec<Carried> {
+        vec![super::projects::carried()]
     }
 
     fn costs_elsewhere(&self, view: &View) -> Result<Vec<(String, Size)>> {
@@ -81,7 +107,7 @@ impl Kind for Memories {
     /// Its scene's name may have been given away in another spelling, too.
     fn is_taken(&self, tx: &Tx, id: &str) -> Result<bool> {
         let scene = scene_of(id);
-        let has_twin = !EVERYWHERE.contains(&scene) && scenes::check_name(tx, scene).is_err();
+        let has_twin = !scenes::is_stand_in(scene) && scenes::check_name(tx, scene).is_err();
         let is_in_the_way = |(other, place): &(String, Place)| {
             fold(other) == fold(id) || place.has_folder && fold(id).starts_with(&format!("{}/", fold(other)))
         };

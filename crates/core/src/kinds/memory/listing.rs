@@ -7,6 +7,7 @@ use base::text::{decode, digest};
 
 use super::files::{self, Memory};
 use super::selection::{MAX_DESCRIPTION_CHARS, select};
+use super::stock::Searchable;
 use super::{MEMORY, Memories};
 use crate::prelude::*;
 
@@ -14,8 +15,9 @@ use crate::prelude::*;
 #[ts(optional_fields)]
 pub struct MemoryList {
     pub layer: Option<LayerRef>,
+    /// `_project` is the project of the layer.
     pub scene: Option<String>,
-    /// Words that must all occur in the id, the description, the tags or the body.
+    /// Words to find in the id, the description, the tags or the body.
     pub query: Option<String>,
     pub tag: Option<String>,
     #[serde(flatten)]
@@ -26,12 +28,16 @@ pub struct MemoryList {
 #[serde(rename_all = "camelCase")]
 pub struct MemoryRow {
     pub id: String,
-    scene: String,
+    pub scene: String,
     name: String,
     pub description: String,
     tags: Vec<String>,
     bytes: usize,
     attachments: usize,
+    /// A model wrote it, so it is sent whole only while all such notes fit the allowance.
+    is_learned: bool,
+    /// The conversation that it was learned in.
+    conversation: Option<String>,
     /// Its scene is in effect in the layer. If not, the switch holds for when it is.
     pub in_scene: bool,
     /// It is on, but does not fit the budget.
@@ -43,7 +49,10 @@ pub struct MemoryRow {
 }
 
 #[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct MemoryPage {
+    /// No memory has every word of the query, so these are the best partial matches.
+    is_partial: bool,
     total: usize,
     pub items: Vec<MemoryRow>,
     budget: MemoryBudget,
@@ -62,19 +71,25 @@ struct MemoryBudget {
 }
 
 pub fn list(view: &View, args: MemoryList) -> Result<MemoryPage> {
-    let resolver = Resolver::load(view, &args.layer.unwrap_or_default())?;
+    let resolver = Resolver::load(view, &args.layer.clone().unwrap_or_default())?;
     let (selection, mut problems) = (select(view, &resolver)?, Vec::new());
     let skipped = selection.skipped();
-    let mut memories = files::all_with_problems(view, &mut problems)?;
-    let tags = memories.iter().flat_map(Memory::tags).collect();
-    let query = args.query.filter(|typed| !typed.trim().is_empty()).map(|typed| Query::new(&typed));
+    let scene = args.scene.map(|scene| super::projects::scene_in(view, &scene, args.layer.as_ref())).transpose()?;
+    let memories =
+        files::all_with_problems(view, &mut problems)?.into_iter().filter(|memory| !resolver.is_foreign(&memory.id));
+    let mut memories: Vec<_> = memories.map(Arc::new).collect();
+    let tags = memories.iter().flat_map(|memory| memory.tags()).collect();
     memories.retain(|memory| {
-        let tags = memory.tags();
-        args.scene.as_ref().is_none_or(|scene| scene == memory.scene())
-            && args.tag.as_ref().is_none_or(|tag| tags.contains(tag))
-            && query.as_ref().is_none_or(|query| matches(memory, &tags, query))
+        scene.as_ref().is_none_or(|scene| scene == memory.scene())
+            && args.tag.as_ref().is_none_or(|tag| memory.tags().contains(tag))
     });
-    let row = |memory: Memory| MemoryRow {
+    let (memories, query, is_partial) = match args.query.filter(|typed| !typed.trim().is_empty()) {
+        Some(typed) => search(memories, &typed),
+        None => (memories, None, false),
+    };
+    let row = |memory: Arc<Memory>| MemoryRow {
+        is_learned: memory.is_learned(),
+        conversation: memory.document.word(&["conversation"]),
         scene: memory.scene().to_owned(),
         name: memory.name().to_owned(),
         description: one_line(&memory.document.description(), MAX_DESCRIPTION_CHARS),
@@ -85,17 +100,29 @@ pub fn list(view: &View, args: MemoryList) -> Result<MemoryPage> {
         skipped: skipped.contains(&memory.id.as_str()),
         hit: query.as_ref().map(|query| query.snippet(&memory.document.body)).filter(|hit| !hit.marks.is_empty()),
         decision: resolver.decide(MEMORY, &memory.id, State::On),
-        id: memory.id,
+        id: memory.id.clone(),
     };
     let Page { total, items } = args.paging.cut(memories)?;
     let items = items.into_iter().map(row).collect();
     let skipped = skipped.into_iter().map(str::to_owned).collect();
     let budget = MemoryBudget { used: selection.used, limit: selection.limit, skipped };
-    Ok(MemoryPage { total, items, budget, tags, problems })
+    Ok(MemoryPage { is_partial, total, items, budget, tags, problems })
 }
 
-fn matches(Memory { id, document, .. }: &Memory, tags: &[String], query: &Query) -> bool {
-    query.matches(&[id, &document.description(), &tags.join(" "), &document.body])
+/// Those that have every word or, failing that, the best of those that have some.
+fn search(memories: Vec<Arc<Memory>>, typed: &str) -> (Vec<Arc<Memory>>, Option<Query>, bool) {
+    let query = Query::new(typed);
+    let has_all = |it: &&Arc<Memory>| {
+        query.matches(&[&it.id, &it.document.description(), &it.tags().join(" "), &it.document.body])
+    };
+    let whole: Vec<_> = memories.iter().filter(has_all).cloned().collect();
+    if !whole.is_empty() || !Query::may_loosen(typed) {
+        return (whole, Some(query), false);
+    }
+    let Searchable { memories, index } = Searchable::of(memories);
+    let best: Vec<_> = index.best(typed).map(|hit| memories[hit.document].clone()).collect();
+    let is_partial = !best.is_empty();
+    (best, Some(Query::loose(typed)), is_partial)
 }
 
 #[derive(Clone, Serialize, Deserialize, TS)]

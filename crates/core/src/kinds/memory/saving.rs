@@ -5,6 +5,7 @@ use base::text::decode;
 use base::text::frontmatter::{self, Document};
 use base::text::name::{self, fold};
 use kernel::items::{Saved, Saving};
+use kernel::layers::project::Project;
 
 use super::Memories;
 use super::files::{self, KEYS, Memory};
@@ -18,7 +19,9 @@ const MAX_TAGS: usize = 32;
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 #[ts(optional_fields)]
 pub struct MemorySave {
+    /// `_project` is the project of `layer`.
     pub scene: String,
+    pub layer: Option<LayerRef>,
     pub name: String,
     pub body: Option<String>,
     /// A file's text, in place of `body`. If it has a header, that replaces the memory's.
@@ -38,7 +41,8 @@ pub struct MemorySave {
     pub detach: Option<Vec<String>>,
 }
 
-pub fn save(tx: &mut Tx, args: MemorySave) -> Result<Receipt> {
+pub fn save(tx: &mut Tx, mut args: MemorySave) -> Result<Receipt> {
+    args.scene = super::projects::scene_for_saving(tx, &args.scene, args.layer.as_ref())?;
     let (fields, id) = (header_changes(&args)?, format!("{}/{}", args.scene, args.name));
     let MemorySave { scene, name, body, markdown, from, copy_of, is_new, version, attach, detach, .. } = args;
     let clean = |text: String| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
@@ -77,7 +81,10 @@ pub fn save(tx: &mut Tx, args: MemorySave) -> Result<Receipt> {
     }
     let present = old.iter().flat_map(Memory::attachments).chain(copied).map(|(name, _)| name).collect();
     change_attachments(tx, &place.main, present, attach, detach)?;
-    Ok(tx.receipt(text!("Saved memory \"{id}\"", "已保存记忆“{id}”")))
+    Ok(tx.receipt(match tx.get::<Project>(&scene)?.map(|project| project.path.display().to_string()) {
+        Some(path) => text!("Saved memory \"{name}\" for the project {path}", "已为项目 {path} 保存记忆“{name}”"),
+        None => text!("Saved memory \"{id}\"", "已保存记忆“{id}”"),
+    }))
 }
 
 /// An empty description or list of tags removes its key.

@@ -2,9 +2,11 @@
 
 use super::MEMORY;
 use super::files::{self, Memory};
+use super::stock::Stock;
 use crate::prelude::*;
 
 const READ_TOOL: &str = "memory_manager_read";
+const SEARCH_TOOL: &str = "memory_manager_search";
 /// Lists of names are cut here, so that what was left out cannot outgrow the budget either.
 const MAX_NAMED: usize = 50;
 const OPENING_CHARS: usize = 60;
@@ -16,11 +18,12 @@ pub struct Selection {
     pub limit: usize,
     /// The memories in effect that are not off, in the order in which they are sent.
     pub entries: Vec<Selected>,
-    problems: Vec<Error>,
+    /// With the learned notes, which go by the allowance instead.
+    pub stock: Stock,
 }
 
 pub struct Selected {
-    pub memory: Memory,
+    pub memory: Arc<Memory>,
     pub decision: Decision,
     /// What the model is sent for it. Empty if it is skipped.
     pub text: String,
@@ -37,20 +40,20 @@ impl Selection {
 /// A memory that does not fit is skipped whole, and smaller ones after it still get their chance.
 pub fn select(view: &View, resolver: &Resolver) -> Result<Selection> {
     let limit = view.settings()?.memory_budget_bytes as usize;
-    let mut selection = Selection { used: 0, limit, entries: Vec::new(), problems: Vec::new() };
-    let decide = |id: &str| resolver.decide(MEMORY, id, State::On);
-    for scene in resolver.scenes_in_effect() {
-        for memory in files::scan(view, scene)?.read(view, |id| decide(id).state != State::Off, &mut selection.problems)
-        {
-            let decision = decide(&memory.id);
-            let text = if decision.state == State::OnDemand { line(&memory) } else { block(&memory) };
-            let is_skipped = selection.used + text.len() > limit;
-            let text = if is_skipped { String::new() } else { text };
-            selection.used += text.len();
-            selection.entries.push(Selected { memory, decision, text, is_skipped });
-        }
+    let (stock, mut used, mut entries) = (Stock::of(view, resolver)?, 0, Vec::new());
+    for memory in stock.written.iter().cloned() {
+        let decision = resolver.decide(MEMORY, &memory.id, State::On);
+        let text = match decision.state {
+            State::Off => continue,
+            State::OnDemand => line(&memory),
+            _ => block(&memory),
+        };
+        let is_skipped = used + text.len() > limit;
+        let text = if is_skipped { String::new() } else { text };
+        used += text.len();
+        entries.push(Selected { memory, decision, text, is_skipped });
     }
-    Ok(selection)
+    Ok(Selection { used, limit, entries, stock })
 }
 
 fn line(memory: &Memory) -> String {
@@ -59,10 +62,8 @@ fn line(memory: &Memory) -> String {
     format!("- {}: {}", memory.id, one_line(&memory.document.description(), most))
 }
 
-fn block(memory: &Memory) -> String {
-    let body = memory.document.body.trim();
-    let body = if body.is_empty() { &memory.document.prose("description") } else { body };
-    let mut text = format!("## {}\n{body}", memory.id);
+pub fn block(memory: &Memory) -> String {
+    let mut text = format!("## {}\n{}", memory.id, memory.text());
     let attachments = memory.attachments();
     if !attachments.is_empty() {
         let names = some_of(&attachments.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>());
@@ -83,7 +84,12 @@ pub fn context(audience: &Audience) -> Result<Option<Told>> {
         return Ok(None);
     }
     let selection = select(audience.view, &audience.resolver)?;
-    let unreadable = selection.problems.iter().find(|problem| problem.code == Code::Io);
+    let is_wanted = |id: &String| audience.resolver.decide(MEMORY, id, State::On).state != State::Off;
+    let unreadable = selection
+        .stock
+        .problems
+        .iter()
+        .find(|(id, problem)| problem.code == Code::Io && id.as_ref().is_none_or(is_wanted));
     let (listed, whole): (Vec<_>, Vec<_>) = selection
         .entries
         .iter()
@@ -100,7 +106,7 @@ pub fn context(audience: &Audience) -> Result<Option<Told>> {
         notes.push(("the note on reading them", how_to_read(audience)));
     }
     // A file that cannot be read right now has not been withdrawn.
-    if let Some(failure) = unreadable {
+    if let Some((_, failure)) = unreadable {
         audience.view.room.report(failure.clone());
         let note = "Some memories could not be read just now. If they were given earlier, they still hold.";
         notes.push(("the note that some could not be read", note.to_owned()));
@@ -125,9 +131,12 @@ pub fn context_files(audience: &Audience) -> Vec<PathBuf> {
     scenes.map(|scene| files::dir(&audience.view.room.home).join(scene)).collect()
 }
 
-fn how_to_read(audience: &Audience) -> String {
+pub fn how_to_read(audience: &Audience) -> String {
     if crate::kinds::own_tools::is_offered(audience, READ_TOOL) {
         return format!("{READ_TOOL} reads a memory.");
+    }
+    if crate::kinds::own_tools::is_offered(audience, SEARCH_TOOL) {
+        return format!("{SEARCH_TOOL} finds a memory, and with `read` returns all of it.");
     }
     let folder = files::dir(&audience.view.room.home);
     format!("Memory scene/name is the file scene/name.md, or the folder scene/name, in {}.", folder.display())

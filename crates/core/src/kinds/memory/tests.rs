@@ -200,6 +200,8 @@ fn listed_only_sends_the_description_and_a_way_to_read_the_rest() {
     t.ok("memory.save", json!({"scene": "global", "name": "a", "description": "Release steps", "body": "LONG-TEXT"}));
     t.ok("switch.set", json!({"kind": "memory", "ids": ["global/a"], "state": "on-demand"}));
     t.ok("switch.set", json!({"kind": "model-tool", "ids": ["memory_manager_read"], "state": "off"}));
+    assert!(message(&t).contains("memory_manager_search finds"));
+    t.ok("switch.set", json!({"kind": "model-tool", "ids": ["memory_manager_search"], "state": "off"}));
     let sent = message(&t);
     assert!(sent.contains("- global/a: Release steps") && !sent.contains("LONG-TEXT"));
     assert!(

@@ -6,7 +6,7 @@ use kernel::items::{Find, Saving, bin};
 use super::detail::{SkillRef, read};
 use super::freshness::Look;
 use super::header::Header;
-use super::library::held;
+use super::library::{Folder, held};
 use super::source::LIBRARY;
 use super::update::Origin;
 use super::{SKILL, Skills};
@@ -27,18 +27,22 @@ pub struct SkillSave {
     pub is_new: Option<bool>,
     /// From `skill.get`.
     pub version: Option<String>,
+    /// `project-dsh` keeps it in the project of `layer`, instead of the library.
+    pub source: Option<String>,
+    pub layer: Option<LayerRef>,
 }
 
 pub fn save(tx: &mut Tx, args: SkillSave) -> Result<Receipt> {
     let (name, from) = (args.name.trim(), args.from.as_deref());
-    let old = held(tx, from.unwrap_or(name), Look::Thorough)?;
+    let folder = Folder::of(tx, args.source.as_deref(), args.layer.as_ref())?;
+    let old = folder.held(tx, from.unwrap_or(name), Look::Thorough)?;
     // The commit function sees no skill that lies in a subfolder.
     old.iter().try_for_each(|old| lock::guard(tx, SKILL, &old.header.name))?;
     let saving = Saving { name, from, is_new: args.is_new, revision: args.version.as_deref(), needs_folder: false };
     let text = |bytes: Option<&[u8]>| {
         compose(old.as_ref().map(|old| &old.header), bytes.unwrap_or_default(), name, &args).map(Some)
     };
-    Skills.shelf().save(tx, saving, text)?;
+    folder.shelf().save(tx, saving, text)?;
     Ok(tx.receipt(text!("Saved the skill {name}", "已保存技能 {name}")))
 }
 

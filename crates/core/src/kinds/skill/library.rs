@@ -1,4 +1,6 @@
-//! Toolroom's own folder of skills in the file library. A skill goes by the name in its header, wherever it lies.
+//! The folders of skills in the file library. A skill goes by the name in its header, wherever it lies.
+
+use std::rc::Rc;
 
 use base::archive::{File, first_level};
 use kernel::items::{Content, Find, Layout, Place};
@@ -8,19 +10,92 @@ use super::finding::Found;
 use super::freshness::Look;
 use super::header::{MAX_NAME, host_name, is_kebab, named};
 use super::scan::{FILE, Listing, Skill, with_staged};
-use super::source::{self, LIBRARY};
+use super::source::{self, LIBRARY, Source};
 use super::update::Origin;
 use super::{SKILL, Skills};
 use crate::prelude::*;
 
-fn listing(view: &View, look: Look) -> Result<Arc<Listing>> {
-    let source = source::find(view, LIBRARY)?;
-    with_staged(view, &source, source.listing(view, look)?)
+/// A folder of skills that Toolroom writes to: the library, or the `.dsh/skills` of a project.
+pub struct Folder(Source);
+
+impl Folder {
+    /// By its key as a source. Without one, the library.
+    pub fn of(view: &View, key: Option<&str>, layer: Option<&LayerRef>) -> Result<Self> {
+        let Some(key) = key.filter(|key| *key != LIBRARY) else { return source::find(view, LIBRARY).map(Self) };
+        let folder = layer.map(|layer| layer.chain(view)).transpose()?.and_then(|(_, folder)| folder);
+        let own = source::all(view, folder.as_deref())?.into_iter().find(|it| it.key == key && it.is_of_project());
+        own.map(Self).ok_or_else(|| {
+            error!(
+                SkillReadOnly,
+                "Skills can be saved in the library, or in the source project-dsh of a layer that has a project.",
+                "技能只能保存到技能库，或某个项目所在层的 project-dsh 来源。"
+            )
+        })
+    }
+
+    fn listing(&self, view: &View, look: Look) -> Result<Arc<Listing>> {
+        with_staged(view, &self.0, self.0.listing(view, look)?)
+    }
+
+    /// Its skill of that name.
+    pub fn held(&self, view: &View, name: &str, look: Look) -> Result<Option<Arc<Skill>>> {
+        Ok(self.listing(view, look)?.get(name).cloned())
+    }
+
+    /// Has the skills among some finds stored here. Updates from git are for the library alone.
+    pub fn take_in(self, finds: &mut [Find]) {
+        if self.0.key != LIBRARY {
+            let keeper: Rc<dyn Kind> = Rc::new(self);
+            for find in finds.iter_mut().filter(|find| find.kind == SKILL) {
+                (find.keeper, find.sequel) = (Some(keeper.clone()), None);
+            }
+        }
+    }
 }
 
-/// The library's skill of that name.
-pub fn held(view: &View, name: &str, look: Look) -> Result<Option<Arc<Skill>>> {
-    Ok(listing(view, look)?.get(name).cloned())
+impl Kind for Folder {
+    fn id(&self) -> KindId {
+        SKILL
+    }
+
+    fn library(&self) -> Option<&dyn Library> {
+        Some(if self.0.key == LIBRARY { &Skills } else { self })
+    }
+}
+
+impl Library for Folder {
+    fn layout(&self) -> &'static Layout {
+        Skills.layout()
+    }
+
+    fn dir(&self, _: &Home) -> PathBuf {
+        self.0.root.clone().unwrap_or_default()
+    }
+
+    fn places(&self, view: &View) -> Result<Vec<(String, Place)>> {
+        let skills = &self.listing(view, Look::Quick)?.skills;
+        let firsts = skills.chunk_by(|a, b| a.header.name == b.header.name).map(|copies| &copies[0]);
+        Ok(firsts.filter_map(|skill| Some((skill.header.name.clone(), place_of(skill)?))).collect())
+    }
+
+    fn place_for(&self, tx: &mut Tx, name: &str, _: bool, old: Option<&Place>) -> Result<Place> {
+        // The commit function does not know whose a file in a project is.
+        kernel::guards::lock::guard(tx, SKILL, name)?;
+        place_in(&self.dir(&tx.room.home), name, old)
+    }
+
+    fn check(&self, text: &str, beside: &[File]) -> Result<()> {
+        Skills.check(text, beside)
+    }
+
+    /// The switches of its name may speak for copies in other places.
+    fn start_afresh(&self, _: &mut Tx, _: &str) -> Result<()> {
+        Ok(())
+    }
+
+    fn lay_out(&self, name: &str, content: &Content) -> Vec<File> {
+        Skills.lay_out(name, content)
+    }
 }
 
 fn place_of(skill: &Skill) -> Option<Place> {
@@ -38,28 +113,11 @@ impl Library for Skills {
     }
 
     fn places(&self, view: &View) -> Result<Vec<(String, Place)>> {
-        let skills = &listing(view, Look::Quick)?.skills;
-        let firsts = skills.chunk_by(|a, b| a.header.name == b.header.name).map(|copies| &copies[0]);
-        Ok(firsts.filter_map(|skill| Some((skill.header.name.clone(), place_of(skill)?))).collect())
+        Folder::of(view, None, None)?.places(view)
     }
 
     fn place_for(&self, tx: &mut Tx, name: &str, _: bool, old: Option<&Place>) -> Result<Place> {
-        if !is_kebab(name) || name.len() > MAX_NAME {
-            let (shown, fitting) = (one_line(name, MAX_NAME), host_name(&format!("{name} ")));
-            fail!(
-                NameInvalid,
-                "\"{shown}\" cannot name a skill. Use up to 64 lower-case letters, digits and hyphens, such as {fitting}.",
-                "“{shown}”不能用作技能名称。请使用最多 64 个小写字母、数字和连字符，例如 {fitting}。"
-            );
-        }
-        base::text::name::check(name)?;
-        let folder = self.dir(&tx.room.home).join(name);
-        if old.is_none_or(|old| old.root() != folder)
-            && folder.read_dir().is_ok_and(|mut entries| entries.next().is_some())
-        {
-            return Err(self.taken(name));
-        }
-        Ok(Place { main: folder.join(FILE), has_folder: true })
+        place_in(&self.dir(&tx.room.home), name, old)
     }
 
     fn check(&self, text: &str, _: &[File]) -> Result<()> {
@@ -108,4 +166,27 @@ fn has_other_copy(view: &View, name: &str) -> Result<bool> {
         }
     }
     Ok(false)
+}
+
+fn place_in(dir: &Path, name: &str, old: Option<&Place>) -> Result<Place> {
+    if !is_kebab(name) || name.len() > MAX_NAME {
+        let (shown, fitting) = (one_line(name, MAX_NAME), host_name(&format!("{name} ")));
+        fail!(
+            NameInvalid,
+            "\"{shown}\" cannot name a skill. Use up to 64 lower-case letters, digits and hyphens, such as {fitting}.",
+            "“{shown}”不能用作技能名称。请使用最多 64 个小写字母、数字和连字符，例如 {fitting}。"
+        );
+    }
+    base::text::name::check(name)?;
+    let folder = dir.join(name);
+    if old.is_none_or(|old| old.root() != folder) && folder.read_dir().is_ok_and(|mut entries| entries.next().is_some())
+    {
+        return Err(Skills.taken(name));
+    }
+    Ok(Place { main: folder.join(FILE), has_folder: true })
+}
+
+/// The library's skill of that name.
+pub fn held(view: &View, name: &str, look: Look) -> Result<Option<Arc<Skill>>> {
+    Folder::of(view, None, None)?.held(view, name, look)
 }

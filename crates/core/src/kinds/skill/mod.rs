@@ -26,6 +26,7 @@ mod update;
 
 pub use header::{Header, describe, host_name, repaired};
 pub use kind::{SKILL, SKILL_SOURCE, SKILL_TOOL, Skills, Sources};
+pub use library::Folder;
 pub use notes::prefer;
 pub use provided::TASKS;
 pub use serve::fingerprint;

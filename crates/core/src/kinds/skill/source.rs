@@ -54,7 +54,11 @@ impl Source {
     }
 
     pub fn allows_deleting(&self) -> bool {
-        self.key == LIBRARY || self.key == DSH
+        self.key == LIBRARY || self.key == DSH || self.is_of_project()
+    }
+
+    pub fn is_of_project(&self) -> bool {
+        PROJECT.iter().any(|(key, _)| *key == self.key)
     }
 
     pub fn decide(&self, resolver: &Resolver) -> Decision {

@@ -8,6 +8,9 @@ use crate::prelude::*;
 use crate::session::SessionFilter;
 
 const TITLE_WEIGHT: f64 = 2.0;
+pub(super) const FILTERED: &str = "
+    SELECT number, updated, project FROM sessions WHERE parent IS NULL AND (?1 IS NULL OR project = ?1)
+    AND (?2 IS NULL OR updated >= ?2) AND (?3 IS NULL OR created <= ?3)";
 
 pub struct Found {
     number: i64,
@@ -22,10 +25,7 @@ pub fn find(room: &Toolroom, query: &Query, filter: &SessionFilter) -> Result<Ve
     let project = filter.project(&room.home);
     room.cache(SCHEMA, |sql| {
         let sql = sql.transaction()?;
-        let mut allowed = sql.prepare_cached(
-            "SELECT number, updated FROM sessions WHERE parent IS NULL AND (?1 IS NULL OR project = ?1)
-             AND (?2 IS NULL OR updated >= ?2) AND (?3 IS NULL OR created <= ?3)",
-        )?;
+        let mut allowed = sql.prepare_cached(FILTERED)?;
         let rows = allowed.query_map(params![project, filter.since, filter.until], |row| {
             Ok(Found { number: row.get(0)?, updated: row.get(1)?, score: 0.0, pages: Vec::new() })
         })?;

@@ -4,6 +4,7 @@
 
 mod find;
 mod freshness;
+mod loose;
 mod update;
 
 use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior};
@@ -14,6 +15,7 @@ use crate::prelude::*;
 pub use find::{Found, find, snippet};
 pub use freshness::{IndexProgress, Patience, refresh, require_logs};
 pub use freshness::{rescan, touch};
+pub use loose::{Passage, passages};
 
 const SCHEMA: &str = "
     CREATE TABLE IF NOT EXISTS session_root (path TEXT NOT NULL);

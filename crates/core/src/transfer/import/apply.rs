@@ -130,7 +130,7 @@ impl Import<'_> {
         names: &mut Names,
         report: &mut Report,
     ) -> Result<Option<Row>> {
-        let (Offer { id, find, .. }, kind) = (offer, offer.find.kind.handler());
+        let (Offer { id, find, .. }, kind) = (offer, offer.find.handler());
         let content = &kind.respelled(&find.name, &find.content, names).unwrap_or_else(|| find.content.clone());
         let wanted = match find.kind.owner.zip(find.name.split_once('/')) {
             Some((of, (owner, rest))) => format!("{}/{rest}", names.of(of, owner)),

@@ -41,6 +41,8 @@ pub struct Finds {
     only: Option<FindKind>,
     pub servers: Vec<Draft>,
     pub skills: Vec<FoundSkill>,
+    /// Where they go, if not into the library.
+    pub skill_folder: Option<skill::Folder>,
     /// Each with the path of its file.
     pub personas: Vec<(String, Foreign)>,
     pub transcripts: Vec<Transcript>,
@@ -130,6 +132,7 @@ impl Finds {
             let found = bundle.attempt(read()).flatten();
             bundle.items.extend(found);
         }
+        self.skill_folder.take().into_iter().for_each(|folder| folder.take_in(&mut bundle.items));
         for (_, Foreign { file_name, markdown, unmapped, .. }) in self.personas.drain(..) {
             bundle.notes.extend(unmapped.into_iter().map(|note| note.about(&file_name)));
             bundle.items.push(Find::new(PERSONA, file_name, Content::of_text(markdown)).starting(State::Off));

@@ -2,7 +2,6 @@
 
 use kernel::guards::lock;
 use kernel::items::Names;
-use kernel::layers::Opinions;
 
 use crate::prelude::*;
 
@@ -11,24 +10,9 @@ pub fn merge_layer(tx: &mut Tx, names: &Names, id: &LayerId, theirs: &Layer) -> 
     if Layer::load(tx, id)?.locked {
         return Ok(());
     }
-    Layer::update(tx, id, |mine| {
-        fill(&mut mine.switches, theirs.switches);
-        mine.detached |= theirs.detached && mine.entered.is_none();
-        mine.entered = mine.entered.take().or(theirs.entered);
-        mine.pinned_by_lock |= theirs.pinned_by_lock && mine.snapshot.is_none();
-        mine.snapshot = mine.snapshot.take().or(theirs.snapshot);
-        theirs.blocks.into_iter().for_each(|(kind, ids)| mine.blocks.entry(kind).or_default().extend(ids));
-    })?;
-    if theirs.locked { lock::engage(tx, &id.into()).map(drop) } else { Ok(()) }
-}
-
-fn fill(mine: &mut Opinions, theirs: Opinions) {
-    for (kind, mut states) in theirs.states {
-        states.extend(mine.states.remove(&kind).unwrap_or_default());
-        mine.states.insert(kind, states);
-    }
-    mine.preset = mine.preset.take().or(theirs.preset);
-    mine.notes = theirs.notes.into_iter().chain(std::mem::take(&mut mine.notes)).collect();
+    let is_locked = theirs.locked;
+    Layer::update(tx, id, |mine| mine.adopt(theirs))?;
+    if is_locked { lock::engage(tx, &id.into()).map(drop) } else { Ok(()) }
 }
 
 /// With the names that an import gave.

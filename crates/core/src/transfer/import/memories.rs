@@ -3,7 +3,7 @@
 use base::archive::{self, File, Upload};
 use base::text::{decode, markdown_stem, name};
 use kernel::items::scenes;
-use kernel::layers::EVERYWHERE;
+use kernel::layers::{EVERYWHERE, project};
 
 use super::{Bundle, Choices, IfTaken, Source};
 use crate::kinds::memory::{self, Memories};
@@ -18,6 +18,8 @@ pub struct MemoryImport {
     path: Option<String>,
     /// Where files that are in no folder go. The default is `global`.
     scene: Option<String>,
+    /// Whose project the scene `_project` is.
+    layer: Option<LayerRef>,
 }
 
 #[derive(Default, Serialize, TS)]
@@ -29,10 +31,10 @@ pub struct MemoriesImported {
     problems: Vec<Text>,
 }
 
-pub fn import(call: &Call, MemoryImport { files, path, scene }: MemoryImport) -> Result<MemoriesImported> {
+pub fn import(call: &Call, MemoryImport { files, path, scene, layer }: MemoryImport) -> Result<MemoriesImported> {
     let uploads = files.into_iter().flatten().map(|file| Source { file: Some(file), ..Source::default() });
     let sources: Vec<_> = uploads.chain(path.is_some().then(|| Source { path, ..Source::default() })).collect();
-    let bundle = find(call, &sources, scene)?;
+    let bundle = find(call, &sources, scene, layer)?;
     call.commit(|tx| {
         let report = super::apply(tx, &[bundle], &Choices::default())?.report;
         let (imported, skipped) = report.names();
@@ -44,8 +46,9 @@ pub fn import(call: &Call, MemoryImport { files, path, scene }: MemoryImport) ->
     })
 }
 
-pub fn find(call: &Call, sources: &[Source], loose_scene: Option<String>) -> Result<Bundle> {
+pub fn find(call: &Call, sources: &[Source], loose_scene: Option<String>, layer: Option<LayerRef>) -> Result<Bundle> {
     let loose_scene = loose_scene.unwrap_or_else(|| EVERYWHERE[0].to_owned());
+    let loose_scene = call.read(|view| memory::projects::scene_in(view, &loose_scene, layer.as_ref()))?;
     name::check(&loose_scene)?;
     let (scenes, mut bundle, mut titles) = (call.read(scenes::names)?, Bundle::given(IfTaken::Skip), Vec::new());
     for source in sources {
@@ -66,6 +69,8 @@ pub fn find(call: &Call, sources: &[Source], loose_scene: Option<String>) -> Res
             "没有找到记忆。请选择 .md 文件，或包含它们的 ZIP。"
         );
     }
+    let own = layer.and_then(|layer| call.read(|view| project::require(view, &layer)).ok());
+    own.iter().for_each(|path| memory::projects::register_with(&mut bundle.items, path));
     Ok(Bundle { title: base::text::some_of(&titles, 3), ..bundle })
 }
 
@@ -91,7 +96,7 @@ fn add(bundle: &mut Bundle, mut files: Vec<File>, loose_scene: &str) {
 fn unwrap(files: &mut [File], scenes: &BTreeSet<String>) {
     let Some((outer, _)) = files.first().and_then(|file| file.path.split_once('/')) else { return };
     let prefix = format!("{outer}/");
-    let is_scene = |folder: &str| EVERYWHERE.contains(&folder) || scenes.contains(folder);
+    let is_scene = |folder: &str| scenes::is_stand_in(folder) || scenes.contains(folder);
     let inner: Option<BTreeSet<_>> =
         files.iter().map(|file| Some(file.path.strip_prefix(&prefix)?.split_once('/')?.0)).collect();
     // A bundle may be named like a scene.

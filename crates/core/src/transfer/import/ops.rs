@@ -5,6 +5,7 @@ use base::archive::Upload;
 use super::source::Opened;
 use super::{Applied, Bundle, Choices, FindKind, Finds, IfTaken, Report, Source, memories, personas, servers, skills};
 use crate::kinds::mcp::{MCP, ServerPreview};
+use crate::kinds::skill::Folder;
 use crate::prelude::*;
 use crate::session::transcript::TranscriptPreview;
 
@@ -53,6 +54,8 @@ pub struct ImportSource {
     pub kind: Option<FindKind>,
     /// Whose project is searched along with those folders.
     pub layer: Option<LayerRef>,
+    /// `project-dsh` keeps skills in the project of `layer`, instead of the library.
+    pub skill_source: Option<String>,
     /// Where memories that are in no folder go. The default is `global`.
     pub scene: Option<String>,
     /// What has a taken name is added under a numbered one, instead of being skipped.
@@ -61,15 +64,17 @@ pub struct ImportSource {
 
 impl ImportSource {
     pub fn search(self, call: &Call) -> Result<(Finds, Bundle)> {
-        let Self { source, files, kind, layer, scene, number_taken } = self;
+        let Self { source, files, kind, layer, skill_source, scene, number_taken } = self;
         let if_taken = if number_taken == Some(true) { IfTaken::Number } else { IfTaken::Skip };
         let (mut finds, mut bundle) = (Finds::only(kind), Bundle::given(if_taken));
+        finds.skill_folder =
+            skill_source.map(|key| call.read(|view| Folder::of(view, Some(&key), layer.as_ref()))).transpose()?;
         let is_given = source.path.is_some() || source.text.is_some() || source.file.is_some();
         let mut sources: Vec<_> =
             files.iter().flatten().map(|file| Source { file: Some(file.clone()), ..Source::default() }).collect();
         sources.extend((is_given || (files.is_none() && kind != Some(FindKind::Persona))).then_some(source));
         if kind == Some(FindKind::Memory) {
-            return Ok((finds, Bundle { if_taken, ..memories::find(call, &sources, scene)? }));
+            return Ok((finds, Bundle { if_taken, ..memories::find(call, &sources, scene, layer)? }));
         }
         let mut titles = Vec::new();
         for source in &sources {

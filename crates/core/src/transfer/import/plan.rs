@@ -118,7 +118,7 @@ impl Planner {
 
     /// The print of whatever has this name or one that a file system would confuse with it.
     fn holder(&mut self, view: &View, find: &Find, name: &str) -> Result<Option<String>> {
-        let (kind, key) = (find.kind.handler(), key_of(find));
+        let (kind, key) = (find.handler(), key_of(find));
         if let std::collections::hash_map::Entry::Vacant(e) = self.in_use.entry(key) {
             let names = kind.names_in_use(view, key.1)?;
             let folded = names.iter().map(|name| (fold(name), name.clone())).collect();

@@ -3,7 +3,7 @@
 use base::archive::{self, Contents, Remote, Upload};
 
 use super::{Bundle, Choices, FindKind, Finds, IfTaken, Row, Source};
-use crate::kinds::skill::finding;
+use crate::kinds::skill::{Folder, finding};
 use crate::prelude::*;
 
 #[derive(Deserialize, TS)]
@@ -22,6 +22,9 @@ pub struct SkillImport {
     commit: Option<String>,
     /// Tells what would be imported, and writes nothing.
     preview: Option<bool>,
+    /// `project-dsh` keeps them in the project of `layer`, instead of the library.
+    source: Option<String>,
+    layer: Option<LayerRef>,
 }
 
 #[derive(Serialize, TS)]
@@ -58,7 +61,7 @@ fn read_local(path: &Path) -> Result<Contents> {
 
 pub fn import(
     call: &Call,
-    SkillImport { path, url, upload, names, commit, preview }: SkillImport,
+    SkillImport { path, url, upload, names, commit, preview, source, layer }: SkillImport,
 ) -> Result<SkillsImported> {
     if usize::from(path.is_some()) + usize::from(url.is_some()) + usize::from(upload.is_some()) != 1 {
         fail!(ArgsInvalid, "Give one of path, url and upload.", "请提供 path、url、upload 中的一个。");
@@ -70,6 +73,7 @@ pub fn import(
     finds.skills.retain(|it| {
         names.as_ref().is_none_or(|names| names.contains(&it.header.name) || names.contains(&it.header.declared))
     });
+    finds.skill_folder = Some(call.read(|view| Folder::of(view, source.as_deref(), layer.as_ref()))?);
     finds.take_items(&mut bundle);
     if bundle.is_empty() {
         fail!(

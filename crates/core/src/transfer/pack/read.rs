@@ -68,8 +68,9 @@ impl Pack {
             );
         };
         // Its memories would otherwise land in a folder that every conversation reads.
-        scenes::check_name(view, name)
-            .or_else(|error| if error.code == Code::NameClash { Ok(()) } else { Err(error) })?;
+        scenes::check_name(view, name).or_else(|error| {
+            if error.code == Code::NameClash || name == kernel::layers::project::PROJECT { Ok(()) } else { Err(error) }
+        })?;
         // A pack that was exported from here is the scene that is here.
         if export::self_contained(view, name).is_ok_and(|own| own == *content.record()) {
             *content = Content::of_record(scenes::require(view, name)?);

@@ -1,20 +1,23 @@
 //! `memory_manager_*`. The text of a memory that is off, or belongs to another scene, is never handed out.
 
+use kernel::layers::EVERYWHERE;
+use kernel::layers::project::{self, PROJECT};
+
 use super::bin;
 use super::memory::listing::{MemoryId, MemoryList, MemoryText};
 use super::memory::saving::MemorySave;
-use crate::entrances::model_tool::card::Card;
+use crate::entrances::model_tool::card::{Card, details};
 use crate::entrances::model_tool::refusal;
 use crate::entrances::model_tool::tool::{
     ALL, ENABLED, GLOBAL_ONLY, IF_GLOBAL, OFFSET, Param, SCOPE, Shape, Tool, UNLESS_WAIVED, optional, required,
+    unlisted,
 };
-use crate::entrances::model_tool::turn::{Turn, described, entry};
+use crate::entrances::model_tool::turn::{Turn, described};
 use crate::kinds::memory::listing::{self, MemoryRow};
 use crate::kinds::memory::{MEMORY, saving};
 use crate::prelude::*;
 
 const ID: Param = required("memory", Shape::Text, "scene/name");
-const MAX_HITS: u64 = 100;
 
 pub const TOOLS: &[Tool] = &[
     Tool::new(
@@ -31,17 +34,25 @@ pub const TOOLS: &[Tool] = &[
         .needed_if(|here| here.any_on_demand(MEMORY)),
     Tool::new(
         "memory_manager_search",
-        "Search the text of the memories that hold in this conversation.",
-        &[required("query", Shape::Text, ""), optional("limit", Shape::Count, "20 unless given; at most 100"), OFFSET],
-        search,
+        "Recall from memories and this project's past conversations.",
+        &[
+            optional("query", Shape::Text, "A question"),
+            optional("read", Shape::Text, "A hit's id, to read on"),
+            optional("allProjects", Shape::Flag, ""),
+            unlisted("limit", Shape::Count),
+            unlisted("offset", Shape::Count),
+        ],
+        super::recall::search,
     )
+    .on_by_default()
+    .asks(["To search other projects", "搜索其他项目时"])
     .only_for(is_top_level),
     Tool::new("memory_manager_switch", "Turn a memory on or off.", &[ID, ENABLED, SCOPE], switch).asks(IF_GLOBAL),
     Tool::new(
         "memory_manager_save",
-        "Create or update a memory when the user wants something remembered. What is left out keeps its value.",
+        "Create or update a memory when the user wants something remembered.",
         &[
-            required("memory", Shape::Text, "scene/name; the scene global holds everywhere"),
+            required("memory", Shape::Text, "A name, for this project; global/name for all"),
             optional("description", Shape::Text, ""),
             optional("body", Shape::Text, "Replaces the whole text"),
             optional("nextName", Shape::Text, "Renames it"),
@@ -65,61 +76,92 @@ fn is_top_level(audience: &Audience) -> bool {
 }
 
 /// Those of other scenes count as off.
-fn rows(turn: &Turn, query: Option<String>) -> Result<impl Iterator<Item = MemoryRow>> {
-    let args = MemoryList { layer: turn.here(), scene: turn.filled("scene"), query, ..MemoryList::default() };
+fn rows(turn: &Turn) -> Result<impl Iterator<Item = MemoryRow>> {
+    let args = MemoryList { layer: turn.here(), scene: turn.filled("scene"), ..MemoryList::default() };
     let mut rows = turn.op(listing::list, args)?.items;
+    // A conversation that has no folder is in no project.
+    rows.retain(|row| row.in_scene || !project::is_key(&row.scene));
     rows.iter_mut().filter(|row| !row.in_scene).for_each(|row| row.decision.state = State::Off);
     Ok(rows.into_iter())
 }
 
+/// A bare name is that of a memory of this conversation's project or, where it has none, of a global one.
+fn id_of(turn: &Turn, named: &str) -> Result<String> {
+    let name = match named.split_once('/') {
+        Some((PROJECT, name)) => name,
+        Some(_) => return Ok(named.to_owned()),
+        None => named,
+    };
+    turn.look(|audience| Ok(format!("{}/{name}", audience.resolver.project_key().unwrap_or(EVERYWHERE[0]))))
+}
+
 fn list(turn: &Turn) -> Result<String> {
-    Ok(turn.listing("memories", rows(turn, None)?.map(|row| described(row.id, row.decision.state, &row.description))))
+    Ok(turn.listing("memories", rows(turn)?.map(|row| described(row.id, row.decision.state, &row.description))))
 }
 
 fn read(turn: &Turn) -> Result<String> {
-    let id = turn.text("memory");
+    read_named(turn, turn.text("memory"))
+}
+
+pub fn read_named(turn: &Turn, named: &str) -> Result<String> {
+    let id = &id_of(turn, named)?;
     turn.require(
         "memory on here named",
         id,
-        rows(turn, None)?.filter(|row| row.decision.state != State::Off).map(|row| row.id),
+        rows(turn)?.filter(|row| row.decision.state != State::Off).map(|row| row.id),
     )?;
     let MemoryText { body, path, attachments, .. } = turn.op(listing::get, MemoryId { id: id.into() })?;
     let beside = (!attachments.is_empty()).then(|| format!("\n\nFiles beside {path}: {}", json!(attachments)));
     Ok(format!("{}{}", body.trim(), beside.unwrap_or_default()))
 }
 
-fn search(turn: &Turn) -> Result<String> {
-    let limit = turn.args.get("limit").and_then(Value::as_u64).unwrap_or(20);
-    if !(1..=MAX_HITS).contains(&limit) {
-        return Err(turn.tool.misuse("`limit` must be from 1 to 100"));
-    }
-    let line = |row: MemoryRow| entry(&row.id, &row.hit.map_or(row.description, |hit| hit.snippet));
-    let hits = rows(turn, turn.filled("query"))?.filter(|row| row.decision.state != State::Off).map(line).collect();
-    Ok(turn.page_of(limit as usize, "memory that is on here matches. Try fewer words", hits))
-}
-
 fn switch(turn: &Turn) -> Result<String> {
-    turn.require_item(MEMORY, turn.text("memory"))?;
-    turn.switch(MEMORY, &[turn.text("memory")], turn.flag("enabled") == Some(true))
+    let id = id_of(turn, turn.text("memory"))?;
+    turn.require_item(MEMORY, &id)?;
+    turn.switch(MEMORY, &[id], turn.flag("enabled") == Some(true))
 }
 
 fn save(turn: &Turn) -> Result<String> {
-    let (id, next) = (turn.text("memory"), turn.filled("nextName"));
-    let Some((scene, name)) = id.split_once('/') else {
-        return Err(turn.tool.misuse("`memory` must be scene/name, such as global/reply-style"));
-    };
-    turn.require("scene", scene, turn.call.read(|view| SCENE.handler().names_in_use(view, false))?)?;
-    if turn.require_item(MEMORY, id).is_err() && (turn.text("body").is_empty() || next.is_some()) {
+    let (id, next) = (id_of(turn, turn.text("memory"))?, turn.filled("nextName"));
+    let exists = turn.require_item(MEMORY, &id).is_ok();
+    if !exists && (turn.text("body").is_empty() || next.is_some()) {
         return Err(refusal(
             Code::ItemMissing,
             format!("There is no memory \"{id}\". To create it, give `body` and no `nextName`."),
         ));
     }
-    let (scene, name) = next.as_deref().map_or((scene, name), |next| next.split_once('/').unwrap_or((scene, next)));
-    let (from, description, body) = (next.is_some().then(|| id.into()), turn.given("description"), turn.given("body"));
-    let args = MemorySave { scene: scene.into(), name: name.into(), from, description, body, ..MemorySave::default() };
+    let (own_scene, _) = id.split_once('/').unwrap_or_default();
+    let target = match &next {
+        Some(next) if next.contains('/') => id_of(turn, next)?,
+        Some(next) => format!("{own_scene}/{next}"),
+        None => id.clone(),
+    };
+    let (scene, name) = target.split_once('/').unwrap_or_default();
+    let project = turn.look(|audience| Ok(audience.resolver.project.clone()))?.filter(|(_, key)| key == scene);
+    if project.is_none() {
+        turn.require("scene", scene, turn.call.read(|view| SCENE.handler().names_in_use(view, false))?)?;
+    }
+    let headline = match project.map(|(path, _)| path.display().to_string()) {
+        Some(path) => text!("Save a memory for the project {path}", "为项目 {path} 保存记忆"),
+        None if EVERYWHERE.contains(&scene) => text!("Save a memory for every project", "为所有项目保存记忆"),
+        None => text!("Save a memory for the scene {scene}", "为场景 {scene} 保存记忆"),
+    };
+    let (from, description, body) = (next.is_some().then(|| id.clone()), turn.given("description"), turn.given("body"));
+    let old = (exists && body.is_some()).then(|| turn.op(listing::get, MemoryId { id: id.clone() })).transpose()?;
+    let new = details(&json!({"name": name, "from": from, "description": description, "body": body}));
+    let details =
+        Some(old.map_or(new.clone(), |old| format!("{new} · {}", details(&json!({"replaces": old.body.trim()})))));
+    let args = MemorySave {
+        scene: scene.into(),
+        layer: turn.here(),
+        name: name.into(),
+        from,
+        description,
+        body,
+        ..MemorySave::default()
+    };
     let is_waived = !turn.call.read(|view| view.settings())?.confirm_memory_saves;
-    turn.change(saving::save, args, Card { is_waived, ..Card::new(text!("Save a memory", "保存记忆")) })
+    turn.change(saving::save, args, Card { is_waived, details, ..Card::new(headline) })
 }
 
 fn remove(turn: &Turn) -> Result<String> {

@@ -5,6 +5,7 @@ mod finder;
 mod mcp;
 mod memory;
 mod prompt;
+mod recall;
 mod scene;
 mod skill;
 mod subagent;

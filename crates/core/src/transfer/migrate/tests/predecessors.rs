@@ -86,6 +86,8 @@ fn servers_skills_clis_and_settings_arrive_and_no_secret_shows() {
     assert_eq!(room.ok("injection.get", json!({}))["domains"]["subagents"], false);
     let mut expected: Vec<_> =
         crate::kinds::own_tools::defaults().chain(["mcp_manager_list"]).map(|name| format!("{name}:on")).collect();
+    // That user had hidden it.
+    expected.retain(|tool| tool != "memory_manager_search:on");
     expected.sort();
     assert_eq!(
         room.global_states("model-tool").into_iter().filter(|tool| tool.ends_with(":on")).collect::<Vec<_>>(),

@@ -152,16 +152,20 @@ fn skills_that_the_predecessor_served_stay_on_and_a_shadowed_copys_switch_is_ign
 #[test]
 fn the_agents_own_notes_become_memories_and_only_current_ones_start_on() {
     let room = TestRoom::new();
-    for (name, header) in
-        [("tabs", "auto_status: core"), ("maybe", "auto_status: candidate"), ("port", "auto_workspace: /a")]
-    {
+    for (name, header) in [
+        ("tabs", "auto_status: core"),
+        ("maybe", "auto_status: candidate"),
+        ("port", &format!("auto_workspace: {}", room.path("app").display())),
+    ] {
         room.write(
             &format!("dsh/tool-management/evolution/notes/facts/{name}.md"),
             format!("---\n{header}\n---\nText"),
         );
     }
     room.ok("migrate.apply", json!({}));
-    assert_eq!(room.global_states("memory"), ["global/maybe:off", "global/port:off", "global/tabs:on"]);
+    let own = format!("{}/port:on", kernel::layers::project::key(&room.path("app")));
+    assert_eq!(room.global_states("memory"), [&*own, "global/maybe:off", "global/tabs:on"]);
+    assert!(room.ok("memory.list", json!({}))["items"].as_array().unwrap().iter().all(|row| row["isLearned"] == true));
 }
 
 #[test]

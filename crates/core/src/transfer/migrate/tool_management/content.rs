@@ -2,7 +2,7 @@
 
 use base::archive::{self, last_part};
 use base::text::{decode, frontmatter};
-use kernel::items::{Content, Find};
+use kernel::items::Find;
 
 use super::Hub;
 use crate::kinds::memory::MEMORY;
@@ -14,12 +14,12 @@ use crate::transfer::migrate::sidecar::{self, Loose};
 
 pub const BEFORE_PRESETS: &str = "__last-applied__";
 
-pub fn read(hub: &mut Hub) {
+pub fn read(hub: &mut Hub, home: &Home) {
     let skills = items(hub, SKILL, &["skills"]);
     let mut presets = items(hub, PRESET, &["prompts", "agents-md"]);
     presets.retain(|preset| preset.name != BEFORE_PRESETS);
     let (personas, quick_prompts, memories) = (personas(hub), quick_prompts(hub), memories(hub));
-    let notes = agent_notes(hub);
+    let notes = agent_notes(hub, home);
     hub.bundle.items.extend([skills, presets, personas, quick_prompts, memories, notes].into_iter().flatten());
 }
 
@@ -90,8 +90,8 @@ fn describe(text: &mut Vec<u8>, rule: &Value) {
     }
 }
 
-/// The notes that the agent wrote by itself become memories. Only those that were in effect in a whole scene start on.
-fn agent_notes(hub: &mut Hub) -> Vec<Find> {
+/// The notes that the agent wrote by itself become learned notes, of their project if they had one. Only those that were in effect start on.
+fn agent_notes(hub: &mut Hub, home: &Home) -> Vec<Find> {
     let dir = hub.dir.join("evolution/notes");
     let contents = dir.is_dir().then(|| hub.bundle.attempt(archive::read_path(&dir))).flatten().unwrap_or_default();
     hub.bundle.problems.extend(contents.problems);
@@ -100,9 +100,20 @@ fn agent_notes(hub: &mut Hub) -> Vec<Find> {
         let header =
             frontmatter::Document::parse(&decode(&file.bytes), &["auto_status", "auto_scene", "auto_workspace"]);
         let is_current = header.text("auto_status").is_none_or(|status| status == "active" || status == "core");
-        let id = format!("{}/{name}", header.text("auto_scene").as_deref().unwrap_or("global"));
-        let item = Find::new(MEMORY, id, Content::of_text(file.bytes));
-        Some(if is_current && header.text("auto_workspace").is_none() { item } else { item.starting(State::Off) })
+        let (scene, folder) = (header.text("auto_scene"), header.text("auto_workspace").map(PathBuf::from));
+        // A note of one scene in one workspace can keep only one of the two limits, and so waits for the user.
+        let is_whole = folder
+            .as_ref()
+            .is_none_or(|folder| folder.is_absolute() && scene.as_deref().is_none_or(|scene| scene == "global"));
+        let folder = folder.filter(|folder| folder.is_absolute());
+        let item = crate::kinds::memory::projects::imported_note(
+            home,
+            folder.as_deref(),
+            scene.as_deref().unwrap_or("global"),
+            name,
+            &file.bytes,
+        );
+        Some(if is_current && is_whole { item } else { item.starting(State::Off) })
     };
     contents.files.into_iter().filter_map(note).collect()
 }

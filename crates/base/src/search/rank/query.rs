@@ -4,15 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 
 use once_cell::sync::Lazy;
 
-use super::terms;
+use super::{NOTES, Profile, terms};
 
-/// How much a word from the glossary counts beside the one that was typed.
-const RELATED: f32 = 0.7;
-/// How much these count beside a word that names a thing. A pair of Chinese characters that the glossary lacks may
-/// straddle two words, and a number is mostly a value.
-const VERB: f32 = 0.6;
+/// A pair of Chinese characters that the glossary lacks may straddle two words.
 const UNKNOWN_PAIR: f32 = 0.6;
-const NUMBER: f32 = 0.3;
 const CHARACTER: f32 = 0.09;
 const LONGEST_CHINESE_ENTRY: usize = 5;
 
@@ -56,7 +51,7 @@ static GLOSSARY: Lazy<HashMap<String, Entry>> = Lazy::new(|| {
     glossary
 });
 
-pub fn concepts(query: &str) -> Vec<Concept> {
+pub fn concepts(query: &str, profile: &Profile) -> Vec<Concept> {
     let (mut said, words) = (Vec::new(), terms::words(query));
     for word in &words {
         said.extend(terms::of_word(word).into_iter().map(|term| vec![term]));
@@ -71,11 +66,14 @@ pub fn concepts(query: &str) -> Vec<Concept> {
     said.dedup();
     let concept = |terms: Vec<String>| {
         let entry = GLOSSARY.get(&terms.join(" "));
-        let related =
-            entry.iter().flat_map(|it| &it.related).map(|terms| Wording { terms: terms.clone(), weight: RELATED });
+        let related = entry
+            .iter()
+            .flat_map(|it| &it.related)
+            .map(|terms| Wording { terms: terms.clone(), weight: profile.related });
         let (weight, is_thing) = match entry {
-            Some(entry) if !entry.is_thing => (VERB, false),
-            _ if terms[0].starts_with(|c: char| c.is_ascii_digit()) => (NUMBER, true),
+            Some(entry) if !entry.is_thing => (profile.verb, false),
+            None if terms::has_particle(&terms[0]) => (profile.particle, profile.particle >= 1.0),
+            _ if terms[0].starts_with(|c: char| c.is_ascii_digit()) => (profile.number, true),
             _ => (1.0, true),
         };
         let own = if entry.is_none() && terms::is_chinese(&terms[0]) { UNKNOWN_PAIR } else { 1.0 };
@@ -88,6 +86,11 @@ pub fn concepts(query: &str) -> Vec<Concept> {
     };
     let characters: BTreeSet<_> = words.iter().flat_map(|word| terms::characters(word)).collect();
     said.into_iter().map(concept).chain(characters.into_iter().map(character)).collect()
+}
+
+/// How many things a question names, which is the most that a note can match.
+pub fn things_in(query: &str) -> usize {
+    concepts(query, &NOTES).iter().filter(|concept| concept.is_thing).count()
 }
 
 pub fn is_plain_verb(word: &str) -> bool {

@@ -62,6 +62,7 @@ onHosts('the context view in the browser', { hosts: [OLD_HOST], prepare }, (worl
     await app.dialog.getByText(/saved by loading on demand/).waitFor()
     await app.dialog.getByLabel('Loading of notes').getByText('Auto: on demand').waitFor({ state: 'attached' })
     await app.shoot('context-budget')
+    await app.dialog.getByRole('button', { name: 'Inherit', exact: true }).click()
     await app.page.keyboard.press('Escape')
   })
 
@@ -69,7 +70,7 @@ onHosts('the context view in the browser', { hosts: [OLD_HOST], prepare }, (worl
     const panel = await app.openPanel('Memories')
     await panel.getByRole('img', { name: /^Estimate: ~\d+ tokens/ }).waitFor()
     await app.openPanel('Prompts')
-    await panel.getByRole('img', { name: /^Estimate: ~30 tokens/ }).waitFor()
+    await panel.getByRole('img', { name: /^Estimate: ~2\d tokens/ }).waitFor()
     await app.closePanel()
     await app.page.getByRole('button', { name: /^Scene: / }).click()
     await app.page.getByText(/~[\d,]+ tokens in each request/).waitFor()

@@ -29,6 +29,8 @@ onHosts('memories, scopes and the ways back in the browser', { hosts: [OLD_HOST]
     await app.openPanel('Memories')
     await button('New memory').click()
     await app.dialog.getByLabel('Name').fill('build')
+    assert.match(await app.dialog.getByLabel('Belongs to').inputValue(), /^_project\./)
+    await app.dialog.getByLabel('Belongs to').selectOption('global')
     await app.dialog.getByLabel('Tags').fill('make，ci')
     await app.dialog.getByLabel('Text', { exact: true }).fill('Run **make** <img src=x onerror=alert(1)>')
     await upload(button('Attach files'), file('ports.csv', 'api,4810'))
@@ -41,7 +43,7 @@ onHosts('memories, scopes and the ways back in the browser', { hosts: [OLD_HOST]
     assert.match(read('global/build/build.md'), /^---\ntags: \["make","ci"\]\n---\nRun/)
 
     await button('Edit global/build').click()
-    await app.dialog.getByLabel('Scene').selectOption('coding')
+    await app.dialog.getByLabel('Belongs to').selectOption('coding')
     await button('Save').click()
     await closed()
     assert.equal(read('coding/build/ports.csv'), 'api,4810')
@@ -49,10 +51,12 @@ onHosts('memories, scopes and the ways back in the browser', { hosts: [OLD_HOST]
 
   test('import, search, reorder and export', async () => {
     await button('Import', app.panel.getByRole('tabpanel')).click()
+    await app.dialog.getByLabel('Scene for files').selectOption('global')
     await upload(button('Choose files…'), [file('tone.md', 'Be brief.'), file('术语.md', '“Heron”译作“苍鹭”。')])
     await button('Import 2', app.dialog).click()
     await row('术语').waitFor()
     await button('Import', app.panel.getByRole('tabpanel')).click()
+    await app.dialog.getByLabel('Scene for files').selectOption('global')
     await upload(button('Choose files…'), file('tone.md', 'Other'))
     await app.dialog.getByText('Skipped: the name is taken').waitFor()
     await button('Close', app.dialog).click()

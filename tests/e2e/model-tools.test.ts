@@ -38,7 +38,7 @@ onHosts('model tools', {}, (world) => {
     session = await world.conversation()
     const [hidden] = await turn([['tool_manager_tools', { action: 'list' }]])
     const offered = lastRequest().body.tools.filter((tool) => isOurs(tool.name ?? tool.function.name))
-    assert.equal(offered.length, 7)
+    assert.equal(offered.length, 8)
     assert.ok(Buffer.byteLength(JSON.stringify(offered)) <= 4000)
     assert.match(hidden, /scene_manager_switch/)
     const enter = ['scene_manager_switch', { action: 'enter', scene: 'writing' }]

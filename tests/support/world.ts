@@ -96,7 +96,7 @@ export class World {
     const request = { sessionId }
     const [method, payload] =
       this.version === OLD_HOST ? ['session.fork', request] : ['session/fork', { args: { request } }]
-    return (await this.host.rpc(method, payload)).sessionId
+    return (await this.host.rpc<{ sessionId: string }>(method, payload)).sessionId
   }
 
   /** Takes a turn that must complete, and returns the last request that the model got in it. */

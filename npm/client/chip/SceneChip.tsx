@@ -73,7 +73,7 @@ export function SceneChip(): ReactNode {
         <Icon name={chip.locked ? 'lock' : 'scene'} size={14} />
         <span>{name}</span>
         {down && <i className="tr-dot" data-tone="error" />}
-        {proposals && <b className="tr-count">{chip.proposals}</b>}
+        {proposals && <b className="tr-count" data-count={chip.proposals} />}
         <Icon name="down" size={12} />
       </button>
       {anchor && <ChipMenu chip={chip} layer={layer} anchor={anchor} onClose={() => setAnchor(undefined)} />}

@@ -80,7 +80,10 @@ pub fn start(line: &Arc<Line>) -> Result<(Pipes, JoinHandle<()>)> {
     let process = tokio::spawn(async move {
         line.hung_up.notified().await;
         let exit = end(child).await;
-        drop(watchman);
+        // Merely dropped, it would stay behind as a zombie once this thread has ended.
+        if let Some(mut watchman) = watchman {
+            let _ = watchman.kill().await;
+        }
         let _ = timeout(GRACE, listening).await;
         line.lose(line.with_output(0, ended(exit)));
     });

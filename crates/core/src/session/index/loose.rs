@@ -5,6 +5,8 @@
 
 use base::search::{Query, Snippet};
 
+use rusqlite::OptionalExtension;
+
 use super::{Entry, PAGE_BITS, SCHEMA, select};
 use crate::prelude::*;
 use crate::session::SessionFilter;
@@ -17,6 +19,26 @@ pub struct Passage {
     pub snippet: Snippet,
     /// From 0 to 1: how much of the question it has in one place.
     pub share: f64,
+}
+
+/// The pages that have each phrase. A Chinese question has a phrase for nearly every character, so two connections
+/// share the work.
+fn pages_having(room: &Toolroom, phrases: &[String]) -> Result<Vec<Vec<i64>>> {
+    let look_up = |phrases: &[String]| {
+        room.cache(SCHEMA, |sql| {
+            let mut having = sql.prepare_cached("SELECT rowid FROM session_words WHERE session_words MATCH ?1")?;
+            let pages = |phrase| Ok(having.query_map([phrase], |row| row.get(0))?.collect::<Result<_, _>>()?);
+            phrases.iter().map(pages).collect::<Result<Vec<Vec<i64>>>>()
+        })
+    };
+    let (first, second) = phrases.split_at(phrases.len() / 2);
+    std::thread::scope(|scope| {
+        let helper = scope.spawn(|| look_up(first));
+        let later = look_up(second)?;
+        let mut pages = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        pages.extend(later);
+        Ok(pages)
+    })
 }
 
 /// The best passage of each of the best conversations among those held in an admitted folder.
@@ -43,9 +65,8 @@ pub fn passages(
             }
         }
         let (mut weights, mut scores) = (Vec::new(), HashMap::<i64, f64>::new());
-        let mut having = sql.prepare_cached("SELECT rowid FROM session_words WHERE session_words MATCH ?1")?;
-        for phrase in query.phrases().take_while(|_| !updated.is_empty()) {
-            let mut pages: Vec<i64> = having.query_map([phrase], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        let phrases: Vec<_> = query.phrases().take_while(|_| !updated.is_empty()).collect();
+        for mut pages in pages_having(room, &phrases)? {
             pages.retain(|page| updated.contains_key(&(page >> PAGE_BITS)));
             let conversations = pages.chunk_by(|a, b| a >> PAGE_BITS == b >> PAGE_BITS).count();
             // A word that nobody has used tells nothing about which conversation is meant.
@@ -65,7 +86,8 @@ pub fn passages(
         let is_among_its_best =
             |page: &&(f64, i64, i64)| *seen.entry(page.2 >> PAGE_BITS).and_modify(|count| *count += 1).or_default() < 3;
         for &(score, updated, page) in pages.iter().filter(is_among_its_best).take(most + SPARE_PAGES) {
-            let text: String = read.query_row([page], |row| row.get(0))?;
+            // The page may have been indexed after this transaction began.
+            let Some(text) = read.query_row([page], |row| row.get::<_, String>(0)).optional()? else { continue };
             let Some((place, together)) = query.best_place(&text, &weights) else { continue };
             places.push(((together + score / 4.0, updated, page), together, query.snippet_at(&text, place)));
         }

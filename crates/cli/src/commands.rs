@@ -126,6 +126,16 @@ pub enum Command {
     #[command(about = say!("Move in from earlier plugins and other agents, or import a source", "从旧插件和其他智能体迁入，或导入指定来源"))]
     #[command(after_help = examples(&["import", "import --no-agents --yes", "import ./mcp.json --turn-on", "import https://example.com/team/skills.git"]))]
     Import(Import),
+    #[command(about = say!("Search the catalogues for servers, skills and bundles", "在目录中搜索服务器、技能和套件"))]
+    #[command(after_help = examples(&["discover postgres", "import --catalog built-in/postgres --turn-on"]))]
+    Discover {
+        words: Vec<String>,
+        #[arg(long, help = say!("Ask no catalogue", "不联网查询"))]
+        offline: bool,
+    },
+    #[command(about = say!("List what has changed at the sources of imported things", "列出已导入内容的来源有哪些更新"))]
+    #[command(after_help = examples(&["updates"]))]
+    Updates,
     #[command(subcommand, about = say!("Share a scene as a file or a folder", "以文件或文件夹分享场景"))]
     #[command(after_help = examples(&["pack export coding coding.zip", "pack export coding .dsh/scene", "pack import coding.zip --yes --secret tracker.env.TOKEN=abc123", "pack import"]))]
     Pack(Pack),
@@ -281,6 +291,8 @@ pub struct Import {
     pub kind: Option<FindKind>,
     #[arg(long, conflicts_with = "source", help = say!("Only the earlier DSH plugins", "只迁入旧的 DSH 插件"))]
     pub no_agents: bool,
+    #[arg(long, conflicts_with_all = ["source", "no_agents"], value_name = "ID", help = say!("A result of discover", "discover 的某个结果"))]
+    pub catalog: Option<String>,
     #[arg(long, help = say!("Switch the imported servers on", "开启导入的服务器"))]
     pub turn_on: bool,
     #[command(flatten)]
@@ -294,6 +306,8 @@ pub enum Pack {
         scene: String,
         #[arg(help = say!("A .zip file or a folder [default: <SCENE>.scene.zip]", ".zip 文件或文件夹［默认：<SCENE>.scene.zip］"))]
         path: Option<String>,
+#[arg(long, help = say!("Replace a pack of another scene", "替换其他场景的场景包"))]
+replace: bool,
     },
     #[command(about = say!("Import a pack", "导入场景包"))]
     Import {
@@ -312,6 +326,9 @@ pub enum Snapshot {
         path: String,
         #[arg(long, help = say!("Include the secrets, in clear", "包含明文密钥"))]
         with_secrets: bool,
+#[arg(long, value_delimiter = ',', value_name = "PART")]
+#[arg(help = say!("Leave out kinds such as memory, or switches or settings", "略去某些类型（如 memory）、switches 或 settings"))]
+without: Vec<String>,
     },
     #[command(about = say!("Import a snapshot", "导入快照"))]
     Import {

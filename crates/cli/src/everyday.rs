@@ -50,6 +50,8 @@ pub fn run(console: &mut Console, command: Command) -> Result<Exit> {
             console.tell(history::list, Paging { limit: Some(limit), offset: None }, print::history)
         }
         Command::Undo { number } => console.tell(history::undo, UndoArgs { id: number }, print::summary),
+        Command::Discover { words, offline } => crate::discover::search(console, &words, offline),
+        Command::Updates => crate::discover::updates(console),
         Command::Import(import) => moving::import(console, import),
         Command::Pack(command) => moving::pack(console, command),
         Command::Snapshot(command) => moving::snapshot(console, command),

@@ -12,6 +12,7 @@ macro_rules! say {
 
 mod commands;
 mod console;
+mod discover;
 mod everyday;
 mod moving;
 mod print;

@@ -189,6 +189,7 @@ pub fn report(report: &Report, transcripts: usize) -> String {
         let (mark, outcome) = match row.outcome {
             Outcome::Same => ('=', say!("already here", "已存在")),
             Outcome::Taken => ('!', say!("skipped: the name is taken", "已跳过：名称已被占用")),
+            Outcome::Edited => ('!', say!("kept: you have edited it", "已保留：你修改过它")),
             Outcome::Rename => ('+', say!("as {saved_as}, since the name is taken", "名称已被占用，改为 {saved_as}")),
             Outcome::Update => ('~', say!("updates {saved_as}", "更新 {saved_as}")),
             _ if row.starts_off => ('+', say!("starts off", "初始关闭")),
@@ -200,7 +201,9 @@ pub fn report(report: &Report, transcripts: usize) -> String {
         let remarks = if remarks.is_empty() { remarks } else { format!("  ({remarks})") };
         lines += &format!("  {mark} {:<12} {}{remarks}\n", row.kind, row.name);
         let asks = row.asks.iter().map(|ask| secret_name(row, ask)).map(|name| say!("asks for {name}", "需要 {name}"));
-        let uses = row.uses.iter().cloned().chain(asks).filter(|_| matches!(mark, '+' | '~'));
+        let findings = row.findings.iter().map(|it| say!("finding: ", "发现：") + &format!("{}:{} {}", it.file, it.line, it.message));
+        let diff = row.diff.iter().flat_map(|diff| diff.lines().take(60)).map(String::from);
+        let uses = row.uses.iter().cloned().chain(asks).chain(findings).chain(diff).filter(|_| matches!(mark, '+' | '~'));
         lines.extend(uses.map(|line| format!("{:19}{line}\n", "")));
     }
     lines.extend((transcripts > 0).then(|| say!("Transcripts: {transcripts}\n", "对话记录：{transcripts} 个\n")));

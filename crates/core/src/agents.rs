@@ -15,7 +15,15 @@ pub struct Agent {
     pub configs: Places,
     pub skills: Places,
     pub personas: Places,
+    /// Of several in one folder, the first that exists holds.
     pub instructions: Places,
+    /// Folders of commands or prompt files, and of rules.
+    pub commands: Places,
+    pub rules: Places,
+    /// Files that may hold its permissions, hooks and further agents.
+    pub settings: Places,
+    /// The folders of its extensions.
+    pub extensions: Places,
     pub transcripts: Places,
     /// Its transcripts may be plain text.
     pub has_text_transcripts: bool,
@@ -33,6 +41,10 @@ const USUAL: Agent = Agent {
     skills: &["own/skills"],
     personas: &["own/agents"],
     instructions: &[],
+    commands: &[],
+    rules: &[],
+    settings: &[],
+    extensions: &[],
     transcripts: &[],
     has_text_transcripts: false,
     project_personas: &[],
@@ -56,6 +68,9 @@ pub const AGENTS: &[Agent] = &[
         variable: "CLAUDE_CONFIG_DIR",
         configs: &["moved/.claude.json"],
         instructions: &["own/CLAUDE.md"],
+commands: &["own/commands"],
+rules: &["own/rules"],
+settings: &["own/settings.json", "own/settings.local.json"],
         transcripts: &["own/projects"],
         project_personas: &[".claude/agents"],
         skill_source: Some(("claude", "Claude")),
@@ -65,6 +80,8 @@ pub const AGENTS: &[Agent] = &[
         title: "Cursor",
         folder: "~/.cursor",
         configs: &["own/mcp.json"],
+commands: &["own/commands"],
+rules: &["own/rules"],
         transcripts: &["own/projects/*/agent-transcripts"],
         has_text_transcripts: true,
         ..USUAL
@@ -73,7 +90,8 @@ pub const AGENTS: &[Agent] = &[
         title: "VS Code",
         folder: "~/.copilot",
         configs: &["apps/Code/User/mcp.json", "apps/Code/User/settings.json"],
-        personas: &["own/agents", "apps/Code/User/prompts/*.agent.md"],
+        personas: &["own/agents", "apps/Code/User/prompts/*.agent.md", "apps/Code/User/prompts/*.chatmode.md"],
+commands: &["apps/Code/User/prompts/*.prompt.md"],
         instructions: &["own/copilot-instructions.md", "apps/Code/User/prompts/*.instructions.md"],
         ..USUAL
     },
@@ -82,7 +100,8 @@ pub const AGENTS: &[Agent] = &[
         folder: "~/.codex",
         variable: "CODEX_HOME",
         configs: &["own/config.toml"],
-        instructions: &["own/AGENTS.md"],
+        instructions: &["own/AGENTS.override.md", "own/AGENTS.md"],
+commands: &["own/prompts"],
         transcripts: &["own/sessions", "own/archived_sessions"],
         project_personas: &[".codex/agents"],
         skill_source: Some(("codex", "Codex")),
@@ -93,6 +112,9 @@ pub const AGENTS: &[Agent] = &[
         folder: "~/.gemini",
         configs: &["own/settings.json"],
         instructions: &["own/GEMINI.md"],
+commands: &["own/commands"],
+extensions: &["own/extensions/*"],
+transcripts: &["own/tmp/*/chats"],
         ..USUAL
     },
     Agent {
@@ -101,6 +123,8 @@ pub const AGENTS: &[Agent] = &[
         configs: &["own/opencode.json", "own/opencode.jsonc"],
         skills: &["own/skills", "own/skill"],
         personas: &["own/agents", "own/agent"],
+commands: &["own/commands", "own/command"],
+settings: &["own/opencode.json", "own/opencode.jsonc"],
         instructions: &["own/AGENTS.md"],
         ..USUAL
     },
@@ -109,11 +133,61 @@ pub const AGENTS: &[Agent] = &[
         folder: "~/.codeium/windsurf",
         configs: &["own/mcp_config.json"],
         instructions: &["own/memories/global_rules.md"],
+        commands: &["own/global_workflows"],
         ..USUAL
     },
+    Agent { title: "Copilot CLI", folder: "~/.copilot", variable: "COPILOT_HOME", configs: &["own/mcp-config.json"], skills: &[], personas: &[], ..USUAL },
+    Agent { title: "Trae", folder: "~/.trae", configs: &["apps/Trae/User/mcp.json"], ..USUAL },
+    Agent { title: "Trae CN", folder: "~/.trae-cn", configs: &["apps/Trae CN/User/mcp.json"], ..USUAL },
+    Agent {
+        title: "Qoder",
+        folder: "~/.qoder",
+        configs: &["own/settings.json", "~/.qoder.json", "apps/Qoder/SharedClientCache/mcp.json"],
+        commands: &["own/commands"],
+        ..USUAL
+    },
+    Agent {
+        title: "CodeBuddy",
+        folder: "~/.codebuddy",
+        configs: &["own/.mcp.json", "own/mcp.json", "~/.codebuddy.json"],
+        instructions: &["own/CODEBUDDY.md"],
+        commands: &["own/commands"],
+        settings: &["own/settings.json"],
+        ..USUAL
+    },
+    Agent { title: "Kimi", folder: "~/.kimi", variable: "KIMI_SHARE_DIR", configs: &["own/mcp.json"], personas: &[], ..USUAL },
+    Agent {
+        title: "Qwen Code",
+        folder: "~/.qwen",
+        configs: &["own/settings.json"],
+        instructions: &["own/QWEN.md"],
+        commands: &["own/commands"],
+        ..USUAL
+    },
+    Agent { title: "Kiro", folder: "~/.kiro", configs: &["own/settings/mcp.json"], rules: &["own/steering"], ..USUAL },
 ];
 
+/// How a plugin's files name its own folder. Other agents' spellings are rewritten to this one.
+pub const BUNDLE_ROOT: &str = "CLAUDE_PLUGIN_ROOT";
+
+/// The variables that a member of a bundle can use. The folder for data outlasts updates.
+pub fn bundle_variables(home: &Home, member: &kernel::layers::Member) -> [(&'static str, String); 2] {
+    [(BUNDLE_ROOT, member.root(home)), ("CLAUDE_PLUGIN_DATA", home.data.join("bundle-data").join(&member.bundle))]
+        .map(|(name, path)| (name, path.to_string_lossy().into_owned()))
+}
+
 impl Agent {
+    /// Every place that Move in reads.
+    pub fn places(&self) -> Vec<&'static str> {
+        let Self { configs, skills, personas, instructions, commands, rules, settings, extensions, .. } = *self;
+        [configs, skills, personas, instructions, commands, rules, settings, extensions].concat()
+    }
+
+    /// `None` for one that has no folder of its own.
+    pub fn own_folder(&self, home: &Home) -> Option<PathBuf> {
+        self.paths(home, &["own"]).pop().filter(|_| self.folder != "~")
+    }
+
     /// The paths that some of its places stand for here. One without a `*` need not exist.
     pub fn paths(&self, home: &Home, places: &[&str]) -> Vec<PathBuf> {
         self.paths_on(std::env::consts::OS, home, places)

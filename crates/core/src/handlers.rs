@@ -9,4 +9,4 @@ pub use crate::kinds::persona::parse_foreign;
 pub use crate::remembering::recall;
 pub use crate::scene::{entering as scene_entering, listing as scenes, saving as scene_saving};
 pub use crate::session::{Detail, transcript};
-pub use crate::transfer::{eject, import, migrate, pack};
+pub use crate::transfer::{catalog, eject, import, migrate, pack, updates};

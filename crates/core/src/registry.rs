@@ -3,7 +3,7 @@
 use kernel::ops::Registry;
 
 use crate::entrances::{chat, model_tool, search};
-use crate::kinds::{cli_tool, mcp, memory, own_tools, persona, prompt, skill};
+use crate::kinds::{bundle, cli_tool, mcp, memory, own_tools, persona, prompt, skill};
 use crate::prelude::*;
 use crate::{context, host, remembering, scene, session, transfer};
 
@@ -12,7 +12,8 @@ pub fn registry() -> Registry {
     let ops = [
         kernel::operations::ops,
         own_tools::ops,
-        mcp::ops,
+        bundle::ops,
+mcp::ops,
         mcp::patch::ops,
         skill::ops,
         memory::ops,
@@ -43,7 +44,8 @@ pub fn registry() -> Registry {
     ];
     Registry {
         kinds: vec![
-            &mcp::Servers,
+            &bundle::Bundles,
+&mcp::Servers,
             &mcp::Tools,
             &mcp::approval::Approvals,
             &skill::Skills,
@@ -58,7 +60,7 @@ pub fn registry() -> Registry {
         ],
         ops: ops.into_iter().flat_map(|ops| ops()).collect(),
         tasks: tasks.concat(),
-        followers: vec![context::usage::carry_uses],
+        followers: vec![context::usage::carry_uses, transfer::import::follow_rename],
         allowing: context::ALLOWING,
     }
 }

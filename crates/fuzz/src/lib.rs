@@ -44,7 +44,7 @@ fn edit_frontmatter(input: &[u8]) {
 }
 
 fn read_transcript(input: &[u8]) {
-    let Ok(Some(transcript)) = Transcript::read(Source::Bytes(input.into())) else { return };
+    let Some(transcript) = Transcript::read(Source::Bytes(input.into())).unwrap_or_default().pop() else { return };
     let _ = transcript.preview(1000);
     let _ = transcript.messages(Detail::Reasoning).map(Iterator::count);
 }

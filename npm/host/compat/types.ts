@@ -17,6 +17,8 @@ export interface Message {
   source?: {
     kind: string
     plugin?: string
+    /** Of a skill that the user invoked. */
+    name?: string
     form?: string
     changes?: { path: string }[]
     entries?: { name: string; description: string }[]

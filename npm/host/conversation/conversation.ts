@@ -192,6 +192,10 @@ export class Conversation {
     await this.#source?.recorded()
     const { cwd, parentSession: parent, origin } = this.#agent.session.header
     const facts = { cwd, parent, isSubagent: origin === 'subagent', isBlank: this.#isBlank, role: this.#role }
+    if (cwd && !facts.isSubagent) {
+      // A project's files that cannot be followed now leave what the user agreed to in effect.
+      await this.#core.reply('repository.follow', { layer: { workspace: cwd } }, { actor: 'shim' })
+    }
     await this.#core.call('conversation.open', { session: this.#agent.id, ...facts })
   }
 }

@@ -6,6 +6,7 @@ import { presetOf } from '../conversation/preset.ts'
 import { agentViews, SkillView } from '../conversation/skills.ts'
 import type { Wiring } from '../wiring.ts'
 import { hiding, serving } from './candidates.ts'
+import { isInvocation, withArguments } from './invocation.ts'
 import { Layers } from './layers.ts'
 import { type Candidate, isAgent, type Lookup, type ScopeModule, PROVIDER, type SkillsContext } from './registry.ts'
 import { Survey } from './survey.ts'
@@ -53,8 +54,9 @@ function serve(ctx: SkillsContext, { core, changes, conversations }: Wiring, sco
     if (!skill) return undefined
     return core.contain('the loading of a skill', async () => {
       if (skill.file) {
-        const content = await core.call('skill.load', { file: skill.file })
-        return content === null ? undefined : { ...candidate, content }
+        const loaded = await core.call('skill.load', { name: skill.name, file: skill.file })
+        if (!loaded) return undefined
+        return { ...candidate, content: loaded.content, resourceBase: { kind: 'directory', path: loaded.folder } }
       }
       const own = await ctx.skills.get(skill.name, {
         cwd,
@@ -116,7 +118,11 @@ function serve(ctx: SkillsContext, { core, changes, conversations }: Wiring, sco
     'agent/pre-step',
     async ({ agent, step }, next) => {
       await core.contain(DURING, () => beforeStep(agent, step))
-      return next()
+      const decision = await next()
+      if (decision.kind !== 'enter' || !decision.messages.some(isInvocation)) return decision
+      const served = viewFor({ scope: agent }).latest?.served ?? []
+      const messages = await core.contain('the loading of a skill', () => withArguments(core, served, decision.messages))
+      return messages ? { ...decision, messages } : decision
     },
     { prepend: true },
   )

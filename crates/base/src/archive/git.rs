@@ -31,7 +31,7 @@ pub fn is_git_url(typed: &str) -> bool {
 }
 
 impl Remote {
-    /// Takes a clone URL with an optional `#branch`, or the address of a folder or a file on a forge's web page.
+    /// Takes a clone URL with an optional `#branch` or `#branch:folder`, or the address of a folder or a file on a forge's web page.
     pub fn parse(typed: &str) -> Result<Self> {
         let typed = typed.trim();
         if !is_git_url(typed) || typed.starts_with('-') || typed.contains(char::is_control) {
@@ -42,8 +42,9 @@ impl Remote {
             );
         }
         let (address, branch) = typed.split_once('#').map_or((typed, None), |(address, name)| (address, Some(name)));
+        let (branch, folder) = branch.and_then(|both| both.split_once(':')).map_or((branch, ""), |(name, folder)| (Some(name), folder));
         let branch = branch.filter(|name| !name.is_empty()).map(str::to_owned);
-        let mut remote = Self { url: address.trim_end_matches('/').to_owned(), branch, folder: String::new() };
+        let mut remote = Self { url: address.trim_end_matches('/').to_owned(), branch, folder: folder.trim_matches('/').to_owned() };
         let Ok(mut url) = Url::parse(address) else { return Ok(remote) };
         let is_web = url.scheme().starts_with("http");
         if url.password().is_some() || (is_web && !url.username().is_empty()) {
@@ -67,6 +68,15 @@ impl Remote {
             remote.url = url.into();
         }
         Ok(remote)
+    }
+
+    /// As [`Remote::parse`] reads it back.
+    pub fn typed(&self) -> String {
+        match (&self.branch, self.folder.as_str()) {
+            (None, "") => self.url.clone(),
+            (branch, "") => format!("{}#{}", self.url, branch.as_deref().unwrap_or_default()),
+            (branch, folder) => format!("{}#{}:{folder}", self.url, branch.as_deref().unwrap_or_default()),
+        }
     }
 
     fn name(&self) -> &str {
@@ -93,8 +103,16 @@ impl Remote {
         if commit != newest {
             git.fetch(commit)?;
         }
-        let packed = git.archive(&format!("{commit}:{}", self.folder))?;
-        Ok(Contents { commit: Some(commit.to_owned()), ..zipped::read(self.name(), &packed)? })
+        let tree = format!("{commit}:{}", self.folder);
+        let mut contents = zipped::read(self.name(), &git.archive(&tree)?)?;
+        let listed = crate::text::decode(&git.run(&["--git-dir=clone", "ls-tree", "-r", "-d", "-z", &tree])?);
+        for (_, path) in listed.split('\0').filter(|entry| entry.starts_with("160000")).filter_map(|entry| entry.split_once('\t')) {
+            contents.problems.push(text!(
+                "Left out {path}: it is a submodule. Import its own repository.",
+                "已跳过 {path}：它是子模块，请单独导入其仓库。"
+            ));
+        }
+        Ok(Contents { commit: Some(commit.to_owned()), ..contents })
     }
 
     /// In `tree/fix/typo/skills`, only the repository can tell where the branch ends and the folder begins.

@@ -4,6 +4,7 @@
 
 mod folder;
 mod git;
+mod links;
 mod transfer;
 mod zipped;
 
@@ -14,12 +15,13 @@ use crate::text::name::fold;
 
 pub use folder::list_folder;
 pub use git::{Remote, is_git_url};
+pub use links::resolve;
 pub use transfer::{Download, Upload};
 pub use zipped::zip;
 
 pub const MAX_PACKED: u64 = 64 << 20;
 pub const MAX_UNPACKED: u64 = 512 << 20;
-pub const MAX_ENTRIES: usize = 20_000;
+pub const MAX_ENTRIES: usize = 100_000;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct File {
@@ -95,6 +97,13 @@ impl Contents {
                 ));
                 continue;
             };
+            if file.bytes.len() < 1024 && file.bytes.starts_with(b"version https://git-lfs.github.com/spec/") {
+                problems.push(text!(
+                    "Left out {shown}: it only points to a file in Git LFS. Clone the repository with LFS, and import the folder.",
+                    "已跳过 {shown}：它只是 Git LFS 的指针。请用 LFS 克隆仓库后导入该文件夹。"
+                ));
+                continue;
+            }
             let folded = fold(&path);
             let parents: Vec<_> = folded.match_indices('/').map(|(end, _)| folded[..end].to_owned()).collect();
             if folders.contains(&folded) || parents.iter().any(|up| taken.contains(up)) || !taken.insert(folded) {
@@ -152,8 +161,8 @@ pub fn check_unpacked(entries: usize, size: u64) -> Result<()> {
     if entries > MAX_ENTRIES {
         fail!(
             LimitExceeded,
-            "It has more than 20,000 entries. Take a smaller part of it.",
-            "条目超过 20,000 个，请只选取其中一部分。"
+            "It has more than 100,000 entries. Take a smaller part of it.",
+            "条目超过 100,000 个，请只选取其中一部分。"
         );
     }
     if size > MAX_UNPACKED {

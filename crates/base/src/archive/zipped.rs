@@ -25,18 +25,20 @@ pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Contents> {
 
     // The flag for UTF-8 names is often left unset, and one short name is too little to guess an encoding from.
     let encoding = crate::text::encoding_of(&entries.iter().map(|(raw, _)| &raw[..]).collect::<Vec<_>>().join(&b'\n'));
-    let (mut files, mut problems) = (Vec::new(), Vec::new());
+    let (mut files, mut links, mut problems) = (Vec::new(), Vec::new(), Vec::new());
     for (index, (raw, is_link)) in entries.iter().enumerate() {
         // Decoding comes first: in GBK the byte of `\` can be the second half of a character.
         let path = encoding.decode(raw).0.replace('\\', "/");
-        if *is_link || path.ends_with('/') || path.split('/').any(is_litter) {
+        if path.ends_with('/') || path.split('/').any(is_litter) {
             continue;
         }
         match unpack(&mut archive, index, &path) {
+            Ok(link) if *is_link => links.push(link),
             Ok(file) => files.push(file),
             Err(cause) => problems.push(text!("Left out {path}: {cause}", "已跳过 {path}：{cause}")),
         }
     }
+    super::links::follow(&mut files, links, &mut problems)?;
     Ok(Contents::gather(name, files, problems))
 }
 

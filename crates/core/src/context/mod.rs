@@ -11,6 +11,7 @@ mod notes;
 mod on_demand;
 mod plan;
 mod requests;
+pub mod surfaces;
 mod telling;
 #[cfg(test)]
 pub mod test_agent;

@@ -12,4 +12,5 @@ pub mod persona;
 
 pub mod prompt;
 
+pub mod bundle;
 pub mod cli_tool;

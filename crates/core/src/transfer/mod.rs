@@ -1,9 +1,12 @@
 //! Moving things in and out: the one import pipeline, other agents and plugins, packs, snapshots, and leaving.
 
+pub mod catalog;
 pub mod import;
+pub mod updates;
 
 pub mod migrate;
 
+mod offer;
 pub mod pack;
 
 pub mod eject;
@@ -11,5 +14,5 @@ pub mod eject;
 use crate::prelude::*;
 
 pub fn ops() -> Vec<Op> {
-    [import::ops, migrate::ops, pack::ops, eject::ops].into_iter().flat_map(|ops| ops()).collect()
+    [import::ops, catalog::ops, updates::ops, migrate::ops, pack::ops, eject::ops].into_iter().flat_map(|ops| ops()).collect()
 }

@@ -3,7 +3,7 @@
 use base::text::name::fold;
 
 use crate::items::bin::{BinEntry, files_under};
-use crate::layers::switches;
+use crate::layers::{Layer, Tie, switches};
 use crate::prelude::*;
 
 /// An entry's `id`, or a `kind` and a `name` for the newest such entry.
@@ -29,7 +29,10 @@ pub fn restore(tx: &mut Tx, args: BinRestore) -> Result<Receipt> {
     tx.delete::<BinEntry>(&id)?;
     match (subject, entry.switches) {
         (Some(kind), _) if kind.restores_afresh => {
-            switches::forget(tx, kind, &name)?;
+            switches::clear(tx, |of, id| of == kind && id == name)?;
+            if Tie::of(tx, kind, &name)?.member.is_some() {
+                Layer::update(tx, &LayerId::Global, |global| global.switch(kind, &name, Some(State::Off)))?;
+            }
             return Ok(tx.receipt(text!("Restored \"{name}\", switched off", "已恢复“{name}”，当前为关闭状态")));
         }
         (Some(subject), Some(saved)) => switches::put_back(tx, subject, &name, saved)?,

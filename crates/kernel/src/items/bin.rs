@@ -2,6 +2,7 @@
 //!
 //! Scenes that name it are left as they are: they show it as missing, and hold again once it is back.
 
+use crate::layers::Tie;
 use crate::layers::switches::{self, SavedSwitch};
 use crate::prelude::*;
 use crate::store::{FileState, blobs};
@@ -50,9 +51,10 @@ pub fn discard(tx: &mut Tx, kind: KindId, name: &str, records: &[&str], paths: &
     let deleted_at = newest.fold(jiff::Timestamp::now().as_millisecond(), i64::max);
     let mut entry = BinEntry { kind: kind.key.into(), name: name.into(), deleted_at, ..BinEntry::default() };
     entry.switches = Some(switches::save(tx, kind, name)?);
-    for &record in records {
-        entry.records.extend(tx.get_raw(record, name)?.map(|value| (record.to_owned(), name.to_owned(), value)));
-        tx.put_raw(record, name, None)?;
+    let tie = Tie::key(kind, name);
+    for (record, key) in records.iter().map(|record| (*record, name)).chain([(Tie::KIND, &*tie)]) {
+        entry.records.extend(tx.get_raw(record, key)?.map(|value| (record.to_owned(), key.to_owned(), value)));
+        tx.put_raw(record, key, None)?;
     }
     for root in paths {
         entry.roots.push(tx.room.home.portable(root));
@@ -64,6 +66,24 @@ pub fn discard(tx: &mut Tx, kind: KindId, name: &str, records: &[&str], paths: &
     entry.file(tx)?;
     let [en, zh] = kind.noun;
     Ok(tx.receipt(text!("Moved {en} \"{name}\" to the recycle bin", "已将{zh}“{name}”移入回收站")))
+}
+
+/// Makes one entry, that of `kind`, of all that this change has put in the bin.
+pub fn gather(tx: &mut Tx, kind: KindId) -> Result<()> {
+    let is_new = |change: &&crate::store::RecordChange| change.kind == BinEntry::KIND && change.before.is_none();
+    let (mut whole, ids) = (BinEntry::default(), Vec::from_iter(tx.changed_records().filter(is_new).map(|it| it.key.clone())));
+    for id in ids {
+        let Some(entry) = tx.get::<BinEntry>(&id)? else { continue };
+        tx.delete::<BinEntry>(&id)?;
+        if entry.kind == kind.key {
+            (whole.kind, whole.name, whole.deleted_at) = (entry.kind, entry.name, entry.deleted_at);
+        }
+        whole.records.extend(entry.records);
+        whole.files.extend(entry.files);
+        whole.roots.extend(entry.roots);
+        whole.switches.get_or_insert_default().extend(entry.switches.into_iter().flatten());
+    }
+    whole.file(tx)
 }
 
 /// Files an entry for something that was deleted elsewhere. Each file has its target, bytes and executable bit.

@@ -53,12 +53,17 @@ pub struct Find {
     pub content: Content,
     /// Its global switch once it is added. `None` leaves it at its kind's default.
     pub state: Option<State>,
+    /// Its source has it switched off, so no import turns it on.
+    pub is_disabled: bool,
     /// The global switches of its parts.
     pub parts: BTreeMap<String, State>,
     /// Other sources that hold the same thing.
     pub also_in: Vec<String>,
     /// Why some of its files at the source are not in it.
     pub left_out: Vec<Text>,
+    /// What of it has no effect here, or was changed on the way.
+    pub notes: Vec<Text>,
+    pub tie: crate::layers::Tie,
     pub sequel: Option<Sequel>,
     /// What stores it, if that is not its kind's own library.
     pub keeper: Option<Rc<dyn super::Kind>>,
@@ -66,8 +71,8 @@ pub struct Find {
 
 impl Find {
     pub fn new(kind: KindId, name: impl Into<String>, content: Content) -> Self {
-        let (state, parts, also_in, left_out, sequel, keeper) = Default::default();
-        Self { kind, name: name.into(), content, state, parts, also_in, left_out, sequel, keeper }
+        let (state, parts, also_in, left_out, notes, tie, sequel, keeper) = Default::default();
+        Self { kind, name: name.into(), content, state, is_disabled: false, parts, also_in, left_out, notes, tie, sequel, keeper }
     }
 
     pub fn handler(&self) -> &dyn super::Kind {

@@ -96,6 +96,11 @@ pub trait Kind: Sync {
         Ok(places.into_iter().flatten().map(|(name, _)| name).collect())
     }
 
+    /// The items that a snapshot takes, on or off.
+    fn kept(&self, view: &View) -> Result<Vec<String>> {
+        self.names(view)
+    }
+
     /// The items that exist for a layer, with their states there.
     fn items(&self, view: &View, at: &Resolver) -> Result<Vec<Item>> {
         Ok(self.names(view)?.into_iter().map(|id| Item::plain(at, self.id(), id, self.id().default)).collect())
@@ -207,6 +212,26 @@ pub trait Kind: Sync {
     /// Takes the secrets out of what is about to be shared, and says what it withheld.
     fn strip_secrets(&self, name: &str, content: &mut Content) -> Vec<Text> {
         super::withhold_env_files(name, &mut content.beside)
+    }
+
+    /// The content with a placeholder for each path of this machine that can have one, and a note for each other.
+    fn portable(&self, _: &Home, _project: Option<&Path>, _: &Content) -> Option<(Content, Vec<Text>)> {
+        None
+    }
+
+    /// The items that a layer has from another source than this toolroom, with their states there.
+    fn borrowed(&self, _: &View, _: &Resolver) -> Result<Vec<(String, State)>> {
+        Ok(Vec::new())
+    }
+
+    /// The state that such an item would have if this toolroom kept it.
+    fn state_as_own(&self, at: &Resolver, name: &str) -> State {
+        at.decide(self.id(), name, self.id().default).state
+    }
+
+    /// Changes with the secrets that [`Kind::print`] leaves out. It is too short to find one by.
+    fn secret_print(&self, _: &Content) -> String {
+        String::new()
     }
 
     /// Equal for two contents that would be the same thing under this name. Unless `is_public`, no secret counts.

@@ -45,6 +45,7 @@ pub fn redirect(tx: &mut Tx, rename: &Rename) -> Result<()> {
         }
     }
     Loaded::carry(tx, respell)?;
+    crate::layers::Tie::follow(tx, rename)?;
     KindId::all().try_for_each(|kind| kind.handler().follow_rename(tx, rename))?;
     FOLLOWERS.get().into_iter().flatten().try_for_each(|follow| follow(tx, rename))
 }

@@ -10,6 +10,7 @@ mod respell;
 mod role;
 mod scene;
 pub mod switches;
+mod ties;
 
 pub use address::{LayerRef, real_folder, workspace_key};
 pub use layer::{Entered, Layer, Snapshot};
@@ -19,3 +20,4 @@ pub use respell::{Respell, respell_keys, respell_name};
 pub use role::{Role, ToolLimit, matches};
 pub use scene::{EVERYWHERE, Pick, Scene, Sections};
 pub use switches::forget;
+pub use ties::{BUNDLE_FOLDER, Member, Tie};

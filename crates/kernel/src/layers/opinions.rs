@@ -62,6 +62,11 @@ impl Opinions {
         }
     }
 
+    /// Whether it speaks of this very item.
+    pub fn names(&self, kind: KindId, id: &str) -> bool {
+        self.states.get(&kind).is_some_and(|states| states.contains_key(id))
+    }
+
     pub fn on(&self, kind: KindId, id: &str) -> Option<Opinion> {
         let states = self.states.get(&kind)?;
         let rest = || match id.split_once('/') {

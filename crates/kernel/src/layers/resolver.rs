@@ -28,7 +28,7 @@ pub struct Decision {
     pub reason: Reason,
     pub decided_in: Option<LayerId>,
     pub by_scene: Option<String>,
-    /// The item follows its owner or its source.
+    /// The item follows its owner, its source, its bundle or its project.
     pub via_parent: bool,
 }
 
@@ -40,6 +40,20 @@ pub struct Tier {
     /// Set on a scene's tier and on the edits made inside it.
     pub scene: Option<String>,
     pub opinions: Opinions,
+    /// The items whose opinions come from their bundle or their project.
+    #[serde(skip)]
+    implied: HashSet<(KindId, String)>,
+}
+
+impl Tier {
+    pub fn new(layer: LayerId, reason: Reason, opinions: Opinions) -> Self {
+        Self { layer, reason, scene: None, opinions, implied: HashSet::new() }
+    }
+
+    pub(super) fn imply(&mut self, kind: KindId, id: &str, opinion: Opinion) {
+        self.opinions.set(kind, id, Some(opinion));
+        self.implied.insert((kind, id.to_owned()));
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -97,7 +111,7 @@ impl Resolver {
         let mut resolver = Self { layer: nearest, folder, project, tiers: Vec::new(), pin: None, blocks, ceiling };
         let mut skip_scenes = false;
         for (mut layer, id) in layers {
-            let tier = |reason, scene, opinions| Tier { layer: id.clone(), reason, scene, opinions };
+            let tier = |reason, scene, opinions| Tier { scene, ..Tier::new(id.clone(), reason, opinions) };
             if let Some(entered) = layer.entered.filter(|_| !skip_scenes) {
                 for (kind, ids) in &entered.edits.released {
                     ids.iter().for_each(|id| layer.switches.set(*kind, id, None));
@@ -115,6 +129,9 @@ impl Resolver {
                 break;
             }
         }
+        let Self { layer, project, tiers, blocks, .. } = &mut resolver;
+        let here = project.as_ref().map(|(_, key)| key.as_str());
+        super::ties::spell_out(view, tiers, blocks, (here.is_some() || *layer != LayerId::Global).then_some(here))?;
         Ok(resolver)
     }
 
@@ -285,7 +302,7 @@ impl Resolver {
                 if inherited.is_loading() { inherited } else { State::On }
             }
         };
-        let decision = Decision { by_scene: tier.scene.clone(), ..plain(state, tier.reason, Some(tier.layer.clone())) };
+        let decision = Decision { by_scene: tier.scene.clone(), via_parent: !tier.implied.is_empty() && tier.implied.contains(&(kind, id.to_owned())), ..plain(state, tier.reason, Some(tier.layer.clone())) };
         Ranked { height, is_stated: opinion != Opinion::Ticked, decision }
     }
 

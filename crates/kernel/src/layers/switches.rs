@@ -34,6 +34,7 @@ impl SavedSwitch {
 
 /// Drops the switches that an earlier item of this id left behind, so that a new one starts at its default.
 pub fn forget(tx: &mut Tx, kind: KindId, id: &str) -> Result<()> {
+    super::Tie::default().store(tx, kind, id)?;
     let is_named = !tx.keys_holding(Layer::KIND, &serde_json::to_string(id)?)?.is_empty();
     if is_named { clear(tx, |of, other| of == kind && other == id) } else { Ok(()) }
 }

@@ -125,6 +125,16 @@ pub const PRESET: KindId = KindId(&KindInfo {
     ..PLAIN
 });
 
+/// Another agent's plugin. Its members are ordinary items, which follow its switch.
+pub const BUNDLE: KindId = KindId(&KindInfo {
+    key: "bundle",
+    rank: 5,
+    noun: ["bundle", "套件"],
+    scene_field: Some("bundles"),
+    tab: Some("plugins"),
+    ..PLAIN
+});
+
 pub const SCENE: KindId = KindId(&KindInfo {
     key: "scene",
     rank: 200,

@@ -4,7 +4,7 @@ use base::text::some_of;
 
 use crate::guards::lock;
 use crate::items::inventory;
-use crate::layers::{EVERYTHING, Layer};
+use crate::layers::{EVERYTHING, Layer, Tie};
 use crate::names::{Control, Depth};
 use crate::prelude::*;
 
@@ -62,7 +62,12 @@ pub fn set_switch(tx: &mut Tx, SwitchSet { layer, kind, ids, state }: SwitchSet)
     let layer = layer.unwrap_or_default();
     let id = layer.id(tx)?;
     lock::require_unlocked(tx, &id)?;
-    Layer::update(tx, &id, |layer| ids.iter().for_each(|item| layer.switch(kind, item, state)))?;
+    let bundles = ids.iter().filter(|_| kind == BUNDLE).map(|bundle| Tie::members(tx, bundle));
+    let members = bundles.collect::<Result<Vec<_>>>()?.concat();
+    Layer::update(tx, &id, |layer| {
+        ids.iter().for_each(|item| layer.switch(kind, item, state));
+        members.iter().for_each(|(kind, member, _)| layer.writable().set(*kind, member, None));
+    })?;
     if state.is_some_and(|state| state != State::Off) {
         lock::require_effect(tx, &layer, kind, &ids)?;
     }

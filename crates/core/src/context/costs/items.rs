@@ -47,7 +47,8 @@ impl<'a> Meter<'a> {
 
     /// Every item that can cost anything.
     pub fn all(&self) -> Result<Vec<Item>> {
-        self.of(KindId::all())
+        // A bundle costs what its members do.
+        self.of(KindId::all().filter(|kind| *kind != BUNDLE))
     }
 
     pub fn of(&self, kinds: impl IntoIterator<Item = KindId>) -> Result<Vec<Item>> {

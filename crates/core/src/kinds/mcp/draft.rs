@@ -1,6 +1,7 @@
 //! A server as somebody else wrote it down, before it is stored.
 
 use kernel::items::{Ask, Content, Find};
+use kernel::layers::Tie;
 use regex::Regex;
 
 use super::definition::Place;
@@ -24,6 +25,12 @@ pub struct Draft {
     pub inputs: BTreeMap<String, String>,
     /// Answers that must stay secret wherever they were put.
     pub secret_answers: Vec<String>,
+    /// The folder of the one project that the source has it for.
+    pub project: Option<PathBuf>,
+    /// The keys of its entry that mean nothing here.
+    pub unread: Vec<String>,
+    /// Optional settings that its listing gives no value for.
+    pub unset: Vec<String>,
 }
 
 /// A draft without its secrets.
@@ -65,7 +72,17 @@ impl Draft {
         self.answer(&BTreeMap::new());
         let (state, parts) =
             (std::mem::take(&mut self.disabled).then_some(State::Off), std::mem::take(&mut self.tools));
-        Find { state, parts, ..Find::new(MCP, self.host_name(), Content::of_record(self)) }
+        let (notes, tie) = (self.notes(), Tie { project: self.project.take(), member: None });
+        Find { is_disabled: state.is_some(), state, parts, notes, tie, ..Find::new(MCP, self.host_name(), Content::of_record(self)) }
+    }
+
+    pub fn notes(&self) -> Vec<Text> {
+        let [unread, unset] = [&self.unread, &self.unset].map(|keys| keys.join(", "));
+        let notes = [
+            (&unread, text!("These settings have no effect here: {unread}.", "以下设置在这里不起作用：{unread}。")),
+            (&unset, text!("These optional settings are not set: {unset}.", "以下可选设置未填写：{unset}。")),
+        ];
+        notes.into_iter().filter(|(keys, _)| !keys.is_empty()).map(|(_, note)| note).collect()
     }
 
     fn guess_name(&self) -> String {
@@ -176,12 +193,10 @@ impl Draft {
 fn sample_in(text: &str) -> Option<&str> {
     static SAMPLE: Lazy<Regex> = Lazy::new(|| {
         let angled = r"<[a-zA-Z][a-zA-Z0-9 _-]*>|<[^<>\x00-\x7f][^<>]*>";
-        let yours =
-            r"(?i-u:\b(?:your|insert|replace)[-_ ][a-z0-9_ -]*(?:key|token|secret|password|id|url|path|here|me)\b)";
-        Regex::new(&format!(
-            r"{angled}|{yours}|^(?:你的|您的).+|^(?:/absolute|/ABSOLUTE)?/(?:path/to|PATH/TO|Users/username)/.*"
-        ))
-        .expect("a valid pattern")
+        let yours = r"(?i-u:\b(?:your|insert|replace|enter|paste)[-_ ][a-z0-9_ -]*(?:key|token|secret|password|id|url|path|here|me)\b|\byour[-_][a-z0-9_-]+|\b[a-z0-9_-]+[-_]here\b|^(?:changeme|placeholder|todo)$|\b(?:[a-z]+[-_])*(?:x{3,}|\*{3,}|\.{3})$)";
+        let chinese = r"(?:你的|您的|请填|請填|填写|填入|替换为|请输入)[^&/?]*|[^&/?=\x00-\x7f][^&/?=]*(?:申请|获取)的[^&/?]*";
+        let paths = r"^(?:/absolute|/ABSOLUTE)?/(?:path/to|PATH/TO|Users/username)/.*";
+        Regex::new(&format!("{angled}|{paths}|{yours}|{chinese}")).expect("a valid pattern")
     });
     SAMPLE.find(text).map(|found| found.as_str())
 }

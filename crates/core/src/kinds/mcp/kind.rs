@@ -125,6 +125,15 @@ impl Kind for Servers {
         Vec::new()
     }
 
+    fn portable(&self, home: &Home, project: Option<&Path>, content: &Content) -> Option<(Content, Vec<Text>)> {
+        let (draft, notes) = travelling::portable(home, project, content.record());
+        Some((Content::of_record(draft), notes))
+    }
+
+    fn secret_print(&self, content: &Content) -> String {
+        base::text::digest(content.record::<Draft>().definition.texts().join("\0"))[..6].to_owned()
+    }
+
     fn print(&self, _: &str, content: &Content, is_public: bool) -> Result<String> {
         let draft = content.record::<Draft>();
         let json = if is_public {

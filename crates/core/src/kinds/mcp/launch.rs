@@ -22,14 +22,20 @@ pub struct Surroundings<'a> {
     pub credentials: HashMap<String, String>,
     /// A row is started as the host would start it.
     pub is_for_row: bool,
+    /// A project's own server reads no file outside this folder.
+    pub fence: Option<PathBuf>,
 }
 
 impl<'a> Surroundings<'a> {
-    pub fn of(call: &'a Call, definition: &Definition, workspace: Option<&'a Path>) -> Result<Self> {
+    pub fn of(call: &'a Call, server: &str, definition: &Definition, workspace: Option<&'a Path>) -> Result<Self> {
         let names: Vec<_> = definition.variables().into_iter().filter(|name| placeholder::is_variable(name)).collect();
         let asks = call.has_host() && !names.is_empty();
-        let credentials = if asks { call.ask(super::running::ReadCredentials { names })? } else { HashMap::new() };
-        Ok(Self { home: &call.room.home, workspace, credentials, is_for_row: false })
+        let mut credentials = if asks { call.ask(super::running::ReadCredentials { names })? } else { HashMap::new() };
+        let tie = call.read(|view| kernel::layers::Tie::of(view, super::MCP, server))?;
+        if let Some(member) = tie.member {
+            credentials.extend(crate::agents::bundle_variables(&call.room.home, &member).map(|(name, path)| (name.into(), path)));
+        }
+        Ok(Self { home: &call.room.home, workspace, credentials, is_for_row: false, fence: tie.project })
     }
 
     pub fn launch(&self, definition: &Definition, known: &[String]) -> Result<Launch> {
@@ -114,8 +120,11 @@ impl<'a> Surroundings<'a> {
     }
 
     fn read(&self, path: &Path) -> Result<String> {
-        let path: PathBuf = self.workspace.unwrap_or(Path::new("")).join(path);
+        let path: PathBuf = self.workspace.or(self.fence.as_deref()).unwrap_or(Path::new("")).join(path);
         let shown = path.display();
+        if self.fence.as_ref().is_some_and(|fence| dunce::canonicalize(&path).is_ok_and(|real| !real.starts_with(fence))) {
+            fail!(McpNeedsFile, "{shown} is outside the project that this server belongs to.", "{shown} 在该服务器所属的项目之外。");
+        }
         disk::read_text(&path)?
             .ok_or_else(|| error!(McpNeedsFile, "The file {shown} does not exist.", "文件 {shown} 不存在。"))
     }
@@ -127,6 +136,9 @@ fn starts_at_home(text: &str) -> bool {
 
 /// Spells out what a launch does by itself and the host would not: a leading `~`, and a login in the URL.
 pub fn for_a_row(name: &str, mut definition: Definition) -> Result<Definition> {
+    if definition.variables().iter().any(|name| name == crate::agents::BUNDLE_ROOT) {
+        fail!(McpStoreOnly, "\"{name}\" runs from its bundle's folder. Keep it in Toolroom.", "“{name}”从其套件的文件夹运行，请将它保留在 Toolroom 中。");
+    }
     for path in [&mut definition.command, &mut definition.cwd] {
         if Path::new(path).starts_with("~") {
             path.replace_range(..1, "${userHome}");

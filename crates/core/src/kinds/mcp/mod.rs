@@ -41,10 +41,12 @@ mod wanted;
 
 pub use catalog::{Origin, names, origin};
 pub use checking::problems;
+pub use client::block_on;
+pub use client::http::{builder as http_client, first_bytes};
 pub use client::log::ServerLog;
 pub use definition::{Definition, Transport};
 pub use draft::{Draft, ServerPreview};
-pub use foreign::{parse, transport_of};
+pub use foreign::{calls_a_shell, from_listing, parse, transport_of};
 pub use kind::{MCP, MCP_TOOL, Servers};
 pub use live::Status;
 pub use managing::{lacking_in_a_row, relocate};

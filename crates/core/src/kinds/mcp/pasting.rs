@@ -35,6 +35,7 @@ struct PastedServer {
 pub struct PastePreview {
     servers: Vec<PastedServer>,
     problems: Vec<Text>,
+    notes: Vec<Text>,
 }
 
 fn parse(text: &str) -> foreign::Parsed {
@@ -68,7 +69,8 @@ pub fn preview(call: &Call, source: PasteSource) -> Result<PastePreview> {
         preview.asks.retain(|ask| !is_set(&ask.label));
         servers.push(PastedServer { exists: names.contains(&preview.host_name), preview });
     }
-    Ok(PastePreview { servers, problems: parsed.problems })
+    let notes = parsed.servers.iter().flat_map(|draft| draft.notes().into_iter().map(|note| note.about(&draft.host_name())));
+    Ok(PastePreview { servers, notes: notes.collect(), problems: parsed.problems })
 }
 
 /// One of the servers of a preview, as the user completed it.

@@ -48,12 +48,12 @@ pub fn launch(call: &Call, entry: &Entry, workspace: Option<&Path>) -> Result<La
         return launch_row(call, &entry.name, config);
     }
     let (definition, secrets) = call.read(|view| Ok((entry.definition(view)?, entry.secret_values(view)?)))?;
-    Surroundings::of(call, &definition, workspace)?.launch(&definition, &secrets)
+    Surroundings::of(call, &entry.name, &definition, workspace)?.launch(&definition, &secrets)
 }
 
 pub fn launch_row(call: &Call, name: &str, config: &Value) -> Result<Launch> {
     let definition = row_config::read(&evaluated(call, name, config)?);
-    Surroundings { is_for_row: true, ..Surroundings::of(call, &definition, None)? }.launch(&definition, &[])
+    Surroundings { is_for_row: true, ..Surroundings::of(call, "", &definition, None)? }.launch(&definition, &[])
 }
 
 /// The host's client keeps a row's exit code and output to itself, so a handshake of our own looks for the cause.

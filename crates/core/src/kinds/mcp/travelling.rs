@@ -45,6 +45,26 @@ pub fn export(view: &View, name: &str, is_snapshot: bool) -> Result<Option<Draft
     Ok(Some(Draft { archived: is_snapshot && entry.marks.archived, ..draft(view, name)? }))
 }
 
+/// With placeholders for the project's folder and the user's own, and a note for each other path that is here.
+pub fn portable(home: &Home, project: Option<&Path>, draft: &Draft) -> (Draft, Vec<Text>) {
+    let places = [(project.filter(|project| *project != home.user), "${workspaceFolder}"), (Some(&*home.user), "${userHome}")];
+    let mut notes = Vec::new();
+    let definition = draft.definition.map(|_, text| {
+        let mut text = text.to_owned();
+        for (folder, placeholder) in places.iter().filter_map(|(folder, it)| Some((folder.filter(|it| it.parent().is_some())?, it))) {
+            let spelled = regex::escape(&folder.to_string_lossy()).replace(r"\\", r"[/\\]");
+            if let Ok(path) = regex::Regex::new(&format!(r"(^|[=:,; ]){spelled}($|[/\\:,;])")) {
+                text = path.replace_all(&text, |found: &regex::Captures| [&found[1], placeholder, &found[2]].concat()).into_owned();
+            }
+        }
+        if Path::new(&text).is_absolute() && Path::new(&text).exists() {
+            notes.push(text!("{text} is a path of this machine, and may not exist on another.", "{text} 是本机的路径，在其他机器上可能不存在。"));
+        }
+        text
+    });
+    (Draft { definition, ..draft.clone() }, notes)
+}
+
 /// Returns a note if it still lacks a value.
 pub fn install(tx: &mut Tx, name: &str, mut new: Draft, how: &Installing) -> Result<Vec<Text>> {
     if new.host_name() != name || new.name.trim().is_empty() {
@@ -59,7 +79,7 @@ pub fn install(tx: &mut Tx, name: &str, mut new: Draft, how: &Installing) -> Res
         create(tx, name, &new.name, &new.settled()?)?;
         Marks::update(tx, name, |marks| (marks.imported, marks.archived, marks.note) = (true, new.archived, new.note))?;
     }
-    // A rehearsal stores no secret, so there is none to read back.
+    // A rehearsal stores no secret, so there is none to read back, and its user has yet to enter any.
     let stored = (!tx.is_rehearsal()).then(|| draft(tx, name)).transpose()?.unwrap_or_default();
     let missing: Vec<_> = stored.asks().into_iter().filter(|ask| ask.required).map(|ask| ask.label).collect();
     let note = |missing| {
@@ -85,8 +105,26 @@ fn replace(tx: &mut Tx, mut draft: Draft) -> Result<()> {
     if kept.definition.destination() == old.definition(tx)?.destination() {
         draft = kept;
     }
+    keep_entered(&old.definition(tx)?, &mut draft);
     draft.settled()?.put(tx, &old.name)?;
     set_note(tx, &old.name, &draft.note)
+}
+
+/// What the user entered for a package holds for its next version, if nothing else in its command differs.
+fn keep_entered(old: &Definition, new: &mut Draft) {
+    let is_asked = |text: &str| text.contains("${input:");
+    let package = |word: &str| word.rsplit_once(['@', ':']).filter(|(_, version)| version.starts_with(char::is_numeric)).map(|(name, _)| name.to_owned());
+    let is_alike = |(then, now): (&String, &String)| then == now || is_asked(now) || (package(now).is_some() && package(then) == package(now));
+    let now = &mut new.definition;
+    if (&old.command, &old.url, old.args.len()) != (&now.command, &now.url, now.args.len()) || !old.args.iter().zip(&now.args).all(is_alike) {
+        return;
+    }
+    let named = now.env.iter_mut().map(|(name, now)| (old.env.get(name), now));
+    let named = named.chain(now.headers.iter_mut().map(|(name, now)| (old.headers.get(name), now)));
+    for (then, now) in old.args.iter().map(Some).zip(&mut now.args).chain(named).filter(|(_, now)| is_asked(now)) {
+        new.secret_answers.extend(then.filter(|then| then.len() >= 6 && !is_asked(then)).cloned());
+        then.into_iter().for_each(|then| now.clone_from(then));
+    }
 }
 
 /// What it would run or reach, a line each. Unless it `is_public`, its secrets are masked.

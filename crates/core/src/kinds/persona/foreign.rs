@@ -8,21 +8,15 @@ use super::restrictions::{self, map_tools, read_only};
 use super::{Persona, Personas};
 use crate::prelude::*;
 
-const COPILOT_ENDING: &str = ".agent.md";
+const COPILOT_ENDINGS: [&str; 2] = [".agent.md", ".chatmode.md"];
 const CLAUDE_MODELS: [&str; 4] = ["sonnet", "opus", "haiku", "claude"];
-/// Keys that mean something where the file came from, and nothing here.
-const FOREIGN_KEYS: [&str; 10] = [
-    "permissionmode",
-    "maxturns",
-    "skills",
-    "mcpservers",
-    "hooks",
-    "effort",
-    "memory",
-    "background",
-    "isolation",
-    "continuable",
+/// The keys that do something here, or that only describe the file.
+const READ_KEYS: [&str; 20] = [
+    "name", "description", "provider", "model", "reasoningEffort", "output", "tools", "toolsDeny", "disallowedTools",
+    "toolsByPreset", "catalogDepth", "maxDepth", "permission", "permissions", "readonly", "excludeTools", "color", "mode", "kind",
+    "version",
 ];
+
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(rename = "ForeignPersona")]
@@ -48,9 +42,13 @@ pub fn looks_like_persona(file_name: &str, text: &str) -> bool {
     }
     let header = parse_header(text);
     let has = |keys: &[&str]| header.raw(keys).next().is_some();
-    has(&["tools", "toolsDeny", "disallowedTools", "toolsByPreset", "catalogDepth", "permissionMode"])
+    // Skills, commands, rules, notes and issue templates have names and descriptions too.
+    let is_something_else = has(&["applyTo", "globs", "alwaysApply", "paths", "type", "about", "argument-hint", "allowed-tools", "metadata", "license", "title", "event"])
+        || [".instructions.md", ".prompt.md"].iter().any(|ending| file_name.ends_with(ending));
+    let has_keys = has(&["tools", "toolsDeny", "disallowedTools", "toolsByPreset", "catalogDepth", "permissionMode"])
         || (has(&["description"]) && has(restrictions::KEYS))
-        || (has(&["description"]) && has(&["name", "model", "provider", "output"]))
+        || (has(&["description"]) && has(&["name", "model", "provider", "output"]));
+    is_copilot(file_name) || (has_keys && !is_something_else && !has(&["on"]))
 }
 
 /// Reads another agent's agent file. One of Toolroom's own comes back unchanged.
@@ -79,7 +77,7 @@ pub fn parse_foreign(file_name: &str, text: &str) -> Result<Foreign> {
         fail!(PersonaUnreadable, "{file_name} holds no instructions.", "{file_name} 中没有任何指令。");
     }
     let base = file_name.rsplit(['/', '\\']).next().unwrap_or_default();
-    let base = base.strip_suffix(COPILOT_ENDING).map_or(base.to_owned(), |stem| format!("{stem}.md"));
+    let base = COPILOT_ENDINGS.iter().find_map(|ending| base.strip_suffix(ending)).map_or(base.to_owned(), |stem| format!("{stem}.md"));
     let stem = || Path::new(&base).file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let name = if name.is_empty() { stem() } else { name };
     let description = persona.summary().to_owned();
@@ -101,10 +99,10 @@ fn is_toml(file_name: &str) -> bool {
 fn from_markdown(file_name: &str, text: &str, unmapped: &mut Vec<Text>) -> String {
     let mut header = parse_header(text);
     let before = header.to_markdown();
-    let is_foreign = header.word(&["name"]).is_some() || file_name.ends_with(COPILOT_ENDING);
+    let is_foreign = header.word(&["name"]).is_some() || is_copilot(file_name) || header.word(&["mode"]).is_some();
     let listed = header.names(&["tools"]).filter(|_| !restrictions::switches_tools(&header));
     let own = ToolLimit {
-        allow: listed.map(|names| map_tools(&names, true, unmapped)),
+        allow: listed.filter(|names| !names.iter().any(|name| name == "*")).map(|names| allowed(names, file_name, unmapped)),
         deny: map_tools(&header.names(DENY_KEYS).unwrap_or_default(), false, unmapped),
     };
     let limit = own.within(restrictions::of(&header, unmapped));
@@ -116,8 +114,34 @@ fn from_markdown(file_name: &str, text: &str, unmapped: &mut Vec<Text>) -> Strin
         unmapped.push(unmapped_model(&model));
         header.set(&["model"], None);
     }
-    unmapped.extend(header.keys().filter(|key| frontmatter::is_among(key, &FOREIGN_KEYS)).map(unmapped_key));
+    unmapped.extend(header.keys().filter(|key| !frontmatter::is_among(key, &READ_KEYS)).map(unmapped_key));
     Some(header.to_markdown()).filter(|after| *after != before).unwrap_or_else(|| text.to_owned())
+}
+
+/// Another agent's list may name its own tools in lower case, which would pass for tools of DSH.
+fn allowed(mut names: Vec<String>, file_name: &str, unmapped: &mut Vec<Text>) -> Vec<String> {
+    // Copilot's `edit` and `read` are sets of tools.
+    if is_copilot(file_name) {
+        let members = [("edit", "editFiles"), ("read", "readFile")];
+        names.extend(members.into_iter().filter(|(set, _)| names.iter().any(|name| name == set)).map(|(_, it)| it.into()).collect::<Vec<_>>());
+    }
+    let mut tools = map_tools(&names, true, unmapped);
+    let is_unknown = |tool: &mut String| {
+        is_copilot(file_name) && !tool.starts_with("mcp__") && !super::limits::BUILT_IN.contains(&tool.as_str())
+    };
+    unmapped.extend(tools.extract_if(.., is_unknown).map(|name| restrictions::no_equal(&name)));
+    tools
+}
+
+fn is_copilot(file_name: &str) -> bool {
+    COPILOT_ENDINGS.iter().any(|ending| file_name.ends_with(ending))
+}
+
+/// An agent that is defined inside `opencode.json`.
+pub fn from_opencode(name: &str, entry: &Value) -> Result<Foreign> {
+    let fields = entry.as_object().into_iter().flatten().filter(|(key, _)| *key != "prompt");
+    let fields: Vec<_> = fields.map(|(key, value)| (key.as_str(), Some(value.clone()))).chain([("name", Some(name.into()))]).collect();
+    parse_foreign(&format!("{name}.md"), &frontmatter::edit("", &[], &fields, entry["prompt"].as_str()))
 }
 
 fn from_codex(file_name: &str, text: &str, unmapped: &mut Vec<Text>) -> Result<(String, String)> {
@@ -166,4 +190,12 @@ fn repaired(spelled: &str) -> String {
     let trimmed = cut.trim_matches(|c: char| c == '.' || c.is_whitespace());
     let candidates = [spelled.to_owned(), trimmed.to_owned(), format!("persona-{trimmed}")];
     candidates.into_iter().find(|name| name::check(name).is_ok()).unwrap_or_else(|| "persona".into())
+}
+
+impl Foreign {
+    /// It starts off.
+    pub fn into_find(self) -> kernel::items::Find {
+        let find = kernel::items::Find::new(super::PERSONA, self.file_name, kernel::items::Content::of_text(self.markdown));
+        kernel::items::Find { notes: self.unmapped, ..find.starting(State::Off) }
+    }
 }

@@ -15,7 +15,7 @@ mod tests;
 use crate::prelude::*;
 
 pub use file::Persona;
-pub use foreign::{Foreign, looks_like_persona, parse_foreign};
+pub use foreign::{Foreign, from_opencode, looks_like_persona, parse_foreign};
 pub use kind::{PERSONA, Personas};
 pub use run::TASKS;
 

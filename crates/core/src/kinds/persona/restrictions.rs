@@ -16,25 +16,28 @@ const SEARCHERS: &[&str] = &["grep", "glob"];
 
 /// As Claude Code, Gemini CLI and Copilot spell them.
 const FOREIGN_TOOLS: &[(&str, &[&str])] = &[
-    ("Read read_file read_many_files readFile", READERS),
-    ("Write write_file createFile", &["write"]),
-    ("Edit MultiEdit replace", &["edit"]),
-    ("editFiles", &["edit", "write"]),
-    ("Glob LS list_directory fileSearch listDirectory", &["glob"]),
-    ("Grep grep_search search_file_content textSearch", &["grep"]),
-    ("search", SEARCHERS),
+    ("Read read_file read_many_files readFile view", READERS),
+    ("Write write_file createFile create_file create new newWorkspace", &["write"]),
+    ("Edit MultiEdit replace edit_file search_replace replace_string_in_file", &["edit"]),
+    ("editFiles apply_patch insert_edit_into_file", &["edit", "write"]),
+    ("Glob LS list_directory list_dir fileSearch file_search listDirectory findTestFiles", &["glob"]),
+    ("Grep grep_search search_file_content textSearch usages", &["grep"]),
+    ("search semantic_search codebase_search", SEARCHERS),
     ("codebase", &["read", "grep", "glob"]),
-    ("Bash run_shell_command runCommands runInTerminal execute shell", SHELLS),
+    (
+        "Bash run_shell_command runCommands runInTerminal run_in_terminal run_terminal_cmd terminalCommand terminal execute shell",
+        SHELLS,
+    ),
     ("PowerShell", &["pwsh"]),
-    ("BashOutput", &["job_output"]),
-    ("KillShell KillBash", &["job_kill"]),
-    ("WebFetch fetch", &["web_fetch"]),
-    ("WebSearch google_web_search", &["web_search"]),
+    ("BashOutput TaskOutput getTerminalOutput", &["job_output"]),
+    ("KillShell KillBash TaskStop killTerminal", &["job_kill"]),
+    ("WebFetch webfetch fetch fetch_webpage", &["web_fetch"]),
+    ("WebSearch websearch google_web_search", &["web_search"]),
     ("web", &["web_fetch", "web_search"]),
-    ("TodoWrite write_todos todo todos", &["todo_write"]),
-    ("Task Agent agent runSubagent", SUBAGENTS),
-    ("Skill", &["skill"]),
-    ("AskUserQuestion", &["ask_user_question"]),
+    ("TodoWrite TaskCreate TaskUpdate write_todos todo todos manage_todo_list", &["todo_write"]),
+    ("Task Agent agent runSubagent custom-agent", SUBAGENTS),
+    ("Skill activate_skill", &["skill"]),
+    ("AskUserQuestion ask_user askQuestions", &["ask_user_question"]),
     ("ListMcpResourcesTool", &["list_mcp_resources"]),
     ("ReadMcpResourceTool", &["read_mcp_resource"]),
 ];
@@ -77,10 +80,11 @@ pub fn map_tools(names: &[String], is_allow_list: bool, notes: &mut Vec<Text>) -
         // Copilot writes `toolset/tool` and `server/tool` alike.
         let (group, member) = base.split_once('/').unzip();
         let built_in =
-            group.filter(|group| look_up(FOREIGN_TOOLS, group).is_some() || ["edit", "read"].contains(group));
+            group.filter(|group| look_up(FOREIGN_TOOLS, group).is_some() || ["edit", "read", "vscode"].contains(group));
         let mut ours = match (look_up(FOREIGN_TOOLS, built_in.and(member).unwrap_or(base)), group.zip(member)) {
             _ if base != name && is_allow_list => Vec::new(),
             (Some(ours), _) => ours,
+            (None, Some((group, "*"))) if built_in.is_some() => look_up(FOREIGN_TOOLS, group).unwrap_or(vec![group.into()]),
             (None, Some(_)) if built_in.is_some() => Vec::new(),
             (None, Some((server, tool))) => vec![format!("mcp__{server}__{tool}")],
             _ if base.strip_prefix("mcp__").is_some_and(|rest| !rest.contains("__") && !rest.ends_with('*')) => {
@@ -90,10 +94,7 @@ pub fn map_tools(names: &[String], is_allow_list: bool, notes: &mut Vec<Text>) -
             _ => vec![base.to_owned()],
         };
         if ours.is_empty() {
-            notes.push(text!(
-                "Tool {name}: DSH has no equal, so it is left out.",
-                "工具 {name}：DSH 没有对应项，已略去。"
-            ));
+            notes.push(no_equal(name));
         } else if base != name {
             notes.push(text!("Tool {name}: all of {base} is denied.", "工具 {name}：已禁用整个 {base}。"));
         }
@@ -103,6 +104,10 @@ pub fn map_tools(names: &[String], is_allow_list: bool, notes: &mut Vec<Text>) -
         add(&mut mapped, ours);
     }
     mapped
+}
+
+pub fn no_equal(name: &str) -> Text {
+    text!("Tool {name}: DSH has no equal, so it is left out.", "工具 {name}：DSH 没有对应项，已略去。")
 }
 
 pub fn add(list: &mut Vec<String>, more: impl IntoIterator<Item = String>) {

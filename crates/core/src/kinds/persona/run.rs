@@ -87,7 +87,13 @@ pub fn run(call: &Call, PersonaRun { agent, task, inherit }: PersonaRun) -> Resu
     let parent = call.ask(DescribeParent {})?;
     let (limit, warnings) =
         super::limits::settle(persona.limit_in(parent.agent_preset.as_deref()), &parent.tools, &servers);
-    let role = Role { prompt: frame(&agent, &persona), persona: agent, limit, ceiling: Some(parent.tools) };
+    let mut prompt = frame(&agent, &persona);
+    for member in call.read(|view| kernel::layers::Tie::of(view, super::PERSONA, &agent))?.member.iter() {
+        for (name, path) in crate::agents::bundle_variables(&call.room.home, member) {
+            prompt = prompt.replace(&format!("${{{name}}}"), &path);
+        }
+    }
+    let role = Role { prompt, persona: agent, limit, ceiling: Some(parent.tools) };
     let route = route(&persona, parent.route.unwrap_or_default());
     Ok(report(call.ask(RunSubagent { role, task, inherit: inherit == Some(true), route })?, &warnings))
 }

@@ -8,7 +8,7 @@ mod quick;
 #[cfg(test)]
 mod tests;
 
-pub use global::{adopt_applied, applied};
+pub use global::{adopt_applied, applied, apply};
 pub use instructions::{HostInstructions, admit, context, context_files, withdrawal, without_global};
 pub use preset::Presets;
 pub use quick::{QUICK_PROMPT, QuickPrompts};

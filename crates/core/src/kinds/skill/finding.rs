@@ -29,7 +29,15 @@ impl Found {
     }
 
     pub fn into_find(self) -> Find {
-        Find::new(SKILL, self.header.name, self.content)
+        let mut notes = super::command::notes_on(&self.content.text);
+        let text = base::text::decode(&self.content.text);
+        if text.contains(crate::agents::BUNDLE_ROOT) || text.contains("../../") {
+            notes.push(text!(
+                "It refers to files outside its folder, which did not come along. Import the whole plugin to get them.",
+                "它引用了自身文件夹之外的文件，这些文件没有一同导入。请导入整个插件。"
+            ));
+        }
+        Find { notes, ..Find::new(SKILL, self.header.name, self.content) }
     }
 
     /// By their paths from its folder.
@@ -85,10 +93,29 @@ pub fn at(path: &Path) -> Result<Option<Find>> {
     }
 }
 
-/// One by one: a skill is often a link, and the limits of an archive are meant for one skill, not for many.
+/// Skills may lie in folders of their own, four deep. They are read one by one: a skill is often a link,
+/// and the limits of an archive are meant for one skill, not for many.
 pub fn in_folder(dir: &Path, problems: &mut Vec<Text>) -> Result<Vec<Find>> {
-    let skills = disk::entries(dir)?.into_iter().map(|(_, path)| at(&path));
-    Ok(skills.filter_map(|read| read.map_err(|failure| problems.push(failure.message)).ok()?).collect())
+    let (mut found, mut open) = (Vec::new(), vec![(dir.to_owned(), 1)]);
+    while let Some((folder, depth)) = open.pop() {
+        for (name, path) in disk::entries(&folder)? {
+            let has_skill = || disk::entries(&path).is_ok_and(|entries| entries.iter().any(|(name, _)| is_main_file(name)));
+            if path.is_dir() && !has_skill() {
+                open.extend((depth < 4 && !name.starts_with('.') && name != "node_modules").then_some((path, depth + 1)));
+            } else if depth == 1 || path.is_dir() {
+                found.extend(at(&path).map_err(|failure| problems.push(failure.message)).ok().flatten());
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// Codex keeps a skill from the model in a file of its own.
+pub const CODEX_POLICY: &str = "agents/openai.yaml";
+
+pub fn is_manual(policy: &[u8]) -> bool {
+    let settings = serde_yaml::from_str::<Value>(&base::text::decode(policy)).unwrap_or_default();
+    [json!(false), json!("false")].contains(&settings["policy"]["allow_implicit_invocation"])
 }
 
 /// A `SKILL.md` stands for the folder that is named after it, but not for one that it was merely downloaded to.

@@ -10,7 +10,7 @@ use crate::prelude::*;
 pub const MAX_NAME: usize = 64;
 
 /// The keys at which a header that is not valid YAML is cut.
-const KEYS: Keys = &[
+pub const KEYS: Keys = &[
     "name",
     "description",
     "whenToUse",
@@ -50,6 +50,8 @@ pub struct Header {
     pub user_invocable: bool,
     /// The file has a name or a description of its own, which a README has not.
     pub is_declared: bool,
+    /// It has variables or settings that only Toolroom understands, so the host must not serve it by itself.
+    pub needs_filling: bool,
     /// Each is a reason for which the host would drop the file.
     pub repairs: Vec<Text>,
 }
@@ -96,6 +98,7 @@ pub fn describe(bytes: &[u8], fallback: &str) -> Header {
         name,
         declared,
         is_declared,
+        needs_filling: super::filling::is_needed(&text),
         repairs,
     }
 }

@@ -180,6 +180,12 @@ impl Kind for Skills {
         Ok(names)
     }
 
+    /// DSH's own folder counts, as a snapshot stands for the whole home.
+    fn kept(&self, view: &View) -> Result<Vec<String>> {
+        let own = source::find(view, source::DSH)?.listing(view, Look::Quick)?;
+        Ok(self.names(view)?.into_iter().chain(own.skills.iter().map(|skill| skill.header.name.clone())).collect())
+    }
+
     fn load(&self, view: &View, name: &str) -> Result<Option<Find>> {
         let sources = folders(view)?;
         for (look, source) in
@@ -202,6 +208,15 @@ impl Kind for Skills {
         let shelf = Shelf::load(view, at, Look::Quick)?;
         let in_use = shelf.pick(name, None, None).ok().filter(|edition| edition.skill.path().is_some());
         read(in_use.ok_or_else(|| Find::unavailable(name))?.skill).map(Some)
+    }
+
+    fn borrowed(&self, view: &View, at: &Resolver) -> Result<Vec<(String, State)>> {
+        let is_borrowed = |it: &Listed| it.path.is_some() && it.source != LIBRARY && !it.source.starts_with("project-");
+        Ok(catalog(view, at)?.into_iter().filter(is_borrowed).map(|it| (it.name, it.decision.state)).collect())
+    }
+
+    fn state_as_own(&self, at: &Resolver, name: &str) -> State {
+        at.decide_from(SKILL, name, LIBRARY, State::On).state
     }
 
     fn summary(&self, name: &str, content: &Content, _: bool) -> Summary {

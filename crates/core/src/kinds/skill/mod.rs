@@ -4,10 +4,12 @@
 //! list must be overridden for one agent.
 
 mod browse;
+pub mod command;
 pub mod detail;
 pub mod editing;
 mod edits;
 mod export;
+mod filling;
 pub mod finding;
 mod freshness;
 mod header;
@@ -31,8 +33,8 @@ pub use notes::prefer;
 pub use provided::TASKS;
 pub use serve::fingerprint;
 pub use shelf::{Listed, catalog};
-pub use source::{add_source, custom_key, remove_source};
-pub use update::tracked;
+pub use source::{Trusted, add_source, custom_key, remove_source};
+pub use update::{SkillUpdate, check as check_updates, tracked};
 
 use crate::prelude::*;
 
@@ -65,7 +67,7 @@ pub fn ops() -> Vec<Op> {
             .internal(),
         Op::read("skill.fingerprint", "Tells whether an agent's skills have changed.", serve::recheck).internal(),
         Op::check("skill.isUnedited", "Tells that none of an agent's skills was edited by hand.", edits::are_none),
-        Op::task("skill.load", "Reads the instructions of a skill that Toolroom serves.", serve::load).internal(),
+        Op::read("skill.load", "Reads the instructions of a skill that Toolroom serves.", filling::load).internal(),
         Op::task("skill.report", "Records the skills that the host and its plugins provide.", provided::report)
             .internal(),
     ]

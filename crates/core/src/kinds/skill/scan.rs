@@ -7,6 +7,7 @@ use std::time::SystemTime;
 
 use kernel::store::{Stamp, stamp};
 
+use super::finding::{CODEX_POLICY, is_manual};
 use super::header::{Header, describe};
 use super::source::Source;
 use crate::prelude::*;
@@ -80,6 +81,9 @@ struct Scan<'a> {
     known: &'a Known,
     /// The host reads this folder too, and looks one level deep.
     is_native: bool,
+    has_commands: bool,
+    /// No file outside this folder is read.
+    fence: Option<&'a Path>,
     now: SystemTime,
     buffer: Vec<u8>,
     found: Vec<(Option<Stamp>, Arc<Skill>)>,
@@ -88,7 +92,8 @@ struct Scan<'a> {
 
 pub fn scan(source: &Source, root: &Path, known: &Known) -> (Listing, Known) {
     let (is_native, now) = (source.is_native, SystemTime::now());
-    let start = || Scan { known, is_native, now, buffer: Vec::new(), found: Vec::new(), problems: Vec::new() };
+    let (has_commands, fence) = (source.key == super::source::COMMANDS, source.fence.as_deref());
+    let start = || Scan { known, is_native, has_commands, fence, now, buffer: Vec::new(), found: Vec::new(), problems: Vec::new() };
     let mut whole = start();
     let entries = whole.entries(root);
     if source.is_custom && entries.iter().any(|entry| entry.file_name() == FILE) {
@@ -156,7 +161,7 @@ impl Scan<'_> {
                 false,
             ),
             Ok(kind) if kind.is_dir() => self.folder(&path, if is_hidden { MAX_DEPTH } else { depth }),
-            Ok(kind) if kind.is_file() && is_markdown && depth == 1 => drop(self.file(path, Place::Flat)),
+            Ok(kind) if kind.is_file() && is_markdown && (depth == 1 || self.has_commands) => drop(self.file(path, Place::Flat)),
             Ok(_) => {}
             Err(cause) => self.fail(&path, &cause),
         }
@@ -197,6 +202,10 @@ impl Scan<'_> {
         if !metadata.is_file() {
             return Ok(None);
         }
+        if self.fence.is_some_and(|fence| !dunce::canonicalize(file).is_ok_and(|real| real.starts_with(fence))) {
+            self.note(file, text!("It links to a file outside the project.", "它链接到项目之外的文件。"), false);
+            return Ok(None);
+        }
         let stamp = stamp(&metadata, self.now);
         if let Some((_, skill)) = self.known.get(file.as_os_str()).filter(|(seen, _)| Some(*seen) == stamp) {
             return Ok(Some((stamp, skill.clone())));
@@ -215,7 +224,11 @@ impl Scan<'_> {
             return Ok(None);
         }
         let own_name = if is_flat { file.file_stem() } else { file.parent().and_then(Path::file_name) };
-        let mut header = describe(&self.buffer, &own_name.unwrap_or_default().to_string_lossy());
+        let own_name = own_name.unwrap_or_default().to_string_lossy();
+        let mut header = if self.has_commands { super::command::header(&self.buffer, &own_name) } else { describe(&self.buffer, &own_name) };
+        if !is_flat && fs::read(file.with_file_name(CODEX_POLICY)).is_ok_and(|policy| is_manual(&policy)) {
+            (header.model_invocable, header.needs_filling) = (false, true);
+        }
         let spelling = file.file_name().unwrap_or_default().to_string_lossy();
         if !spelling.ends_with(if is_flat { ".md" } else { FILE }) {
             header

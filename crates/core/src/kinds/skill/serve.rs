@@ -48,7 +48,7 @@ fn overrides(audience: &Audience, look: Look) -> Result<SkillOverrides> {
             continue;
         }
         let in_catalog = audience.has(SKILL, &header.name, state);
-        if !hidden.remove(&header.name) && in_catalog && host_picks(&shelf, copies, &winner) {
+        if !hidden.remove(&header.name) && in_catalog && !header.needs_filling && host_picks(&shelf, copies, &winner) {
             // The host's watcher reports a deleted or restored skill later than the next request may come.
             winner.skill.file().inspect(|_| header.name.hash(&mut hasher));
             continue;
@@ -126,11 +126,3 @@ pub fn recheck(view: &View, SkillRecheck { viewer, if_edited }: SkillRecheck) ->
     Ok(Some(overrides(&audience, Look::Quick)?.fingerprint))
 }
 
-#[derive(Deserialize, TS)]
-pub struct SkillLoad {
-    file: PathBuf,
-}
-
-pub fn load(_: &Call, SkillLoad { file }: SkillLoad) -> Result<Option<String>> {
-    Ok(file.is_file().then(|| super::detail::read_file(&file)).transpose()?.as_deref().map(super::header::body_of))
-}

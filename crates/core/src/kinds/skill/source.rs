@@ -16,6 +16,19 @@ pub const HOST: &str = "host";
 pub const PLUGINS: &str = "plugins";
 const PROJECT: [(&str, &str); 2] = [("project-dsh", ".dsh"), ("project-agents", ".agents")];
 
+pub const COMMANDS: &str = "project-commands";
+/// What a repository keeps for other agents. It is read once the user has agreed.
+const OF_OTHER_AGENTS: [(&str, &str); 3] =
+    [("project-claude", ".claude/skills"), (COMMANDS, ".claude/commands"), ("project-cursor", ".cursor/skills")];
+
+/// Kept under a project's folder while its files for other agents may be read.
+#[derive(Serialize, Deserialize)]
+pub struct Trusted {}
+
+impl Record for Trusted {
+    const KIND: &str = "trusted-project";
+}
+
 #[derive(Debug)]
 pub struct Source {
     pub key: String,
@@ -27,6 +40,8 @@ pub struct Source {
     pub is_custom: bool,
     pub is_removed: bool,
     pub default: State,
+    /// The repository that its files must lie in.
+    pub fence: Option<PathBuf>,
 }
 
 /// Kept for a custom folder, and for any source that was removed.
@@ -77,7 +92,7 @@ fn of_project(view: &View, project: Option<&Path>) -> Result<Vec<Source>> {
     stored.sort_by_key(|(_, record)| record.order);
     let source = |key: &str, label, root, is_native, default| {
         let is_removed = stored.iter().any(|(other, record)| other == key && record.removed);
-        Source { key: key.to_owned(), label, root, is_native, is_custom: false, is_removed, default }
+        Source { key: key.to_owned(), label, root, is_native, is_custom: false, is_removed, default, fence: None }
     };
     let under = |variable, folder| Some(home.folder_of(variable, folder).join("skills"));
     let mut sources = vec![
@@ -91,6 +106,11 @@ fn of_project(view: &View, project: Option<&Path>) -> Result<Vec<Source>> {
             .extend(agent.skill_source.map(|(key, label)| source(key, Text::verbatim(label), root, false, State::Off)));
     }
     if let Some(project) = project {
+        let is_trusted = project.starts_with(&home.data) || view.get::<Trusted>(&workspace_key(&kernel::layers::project::of(home, project)))?.is_some();
+        for (key, folder) in OF_OTHER_AGENTS.into_iter().rev().filter(|_| is_trusted) {
+            let own = source(key, text!("Project {folder}", "项目 {folder}"), Some(project.join(folder)), false, State::On);
+            sources.insert(0, Source { fence: Some(kernel::layers::real_folder(project)), ..own });
+        }
         for (key, folder) in PROJECT.into_iter().rev() {
             let root = Some(project.join(folder).join("skills"));
             // In the user's home folder, the project's folders are the user's own.

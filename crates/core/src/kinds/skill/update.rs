@@ -166,7 +166,7 @@ fn fetch(call: &Call, remote: &Remote) -> Result<(String, Vec<Found>)> {
     Ok((contents.commit.clone().unwrap_or_default(), super::finding::among(&contents, true)))
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Default, Deserialize, TS)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct SkillCheck {
@@ -176,12 +176,12 @@ pub struct SkillCheck {
 
 #[derive(Serialize, TS)]
 pub struct SkillUpdate {
-    name: String,
+    pub name: String,
     url: String,
     /// The newest commit, if it has anything that has not been taken.
-    commit: Option<String>,
+    pub commit: Option<String>,
     files: Vec<UpdatedFile>,
-    problem: Option<Text>,
+    pub problem: Option<Text>,
 }
 
 pub fn check(call: &Call, SkillCheck { names }: SkillCheck) -> Result<Page<SkillUpdate>> {

@@ -16,7 +16,7 @@ const PASSED_OVER: [&str; 3] = ["subagents", "node_modules", ".git"];
 #[derive(Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct TranscriptSearch {
-    /// A file, or a folder to search at any depth. Without it: Claude Code's, Codex's and Cursor's own folders.
+    /// A file, or a folder to search at any depth. Without it: the other agents' own folders.
     path: Option<String>,
     #[serde(flatten)]
     paging: Paging,
@@ -27,6 +27,8 @@ pub struct TranscriptSearch {
 pub struct FoundTranscript {
     path: String,
     format: TranscriptFormat,
+    /// How many the file holds. The title is the first one's.
+    conversations: usize,
     title: String,
     folder: Option<String>,
     bytes: u64,
@@ -48,7 +50,7 @@ pub fn discover(call: &Call, args: TranscriptSearch) -> Result<FoundTranscripts>
     let (mut found, mut problems) = (Vec::new(), Vec::new());
     let files = match args.path.map(|typed| outside.path(&typed)) {
         Some(path) if !path.is_dir() => {
-            found.push(describe(&path, Transcript::require(Source::File(path.clone()))?)?);
+            found.extend(describe(&path, Transcript::require(Source::File(path.clone()))?)?);
             Vec::new()
         }
         Some(folder) => candidates(call, &[(folder, true)], &mut problems)?,
@@ -56,7 +58,7 @@ pub fn discover(call: &Call, args: TranscriptSearch) -> Result<FoundTranscripts>
     };
     for (done, path) in files.iter().enumerate() {
         call.progress(done, files.len(), Text::default())?;
-        match glance(path).and_then(|read| read.map(|transcript| describe(path, transcript)).transpose()) {
+        match glance(path).and_then(|read| describe(path, read)) {
             Ok(transcript) => found.extend(transcript),
             Err(error) if matches!(error.code, Code::TranscriptSubagent | Code::TranscriptEmpty) => {}
             Err(error) => problems.push(Text::verbatim(format!("{}: {error}", path.display()))),
@@ -94,7 +96,7 @@ fn candidates(call: &Call, folders: &[(PathBuf, bool)], problems: &mut Vec<Text>
                 );
             }
             match entry {
-                Ok(entry) if is_lines(entry.path()) || (*with_text && has_ending(entry.path(), &["md", "txt"])) => {
+                Ok(entry) if is_lines(entry.path()) || has_ending(entry.path(), &["json"]) || (*with_text && has_ending(entry.path(), &["md", "txt"])) => {
                     files.extend(Some(entry.into_path()).filter(|path| path.is_file()));
                 }
                 Ok(_) => {}
@@ -106,20 +108,23 @@ fn candidates(call: &Call, folders: &[(PathBuf, bool)], problems: &mut Vec<Text>
 }
 
 /// Reads the beginning of a long file, and all of it only if that is not enough.
-fn glance(path: &Path) -> Result<Option<Transcript>> {
+fn glance(path: &Path) -> Result<Vec<Transcript>> {
     let source = Source::File(path.to_owned());
     if is_lines(path)
-        && let Ok(Some(transcript)) = Transcript::read(source.head(HEAD_BYTES)?)
+        && let Ok(transcripts) = Transcript::read(source.head(HEAD_BYTES)?) && !transcripts.is_empty()
     {
-        return Ok(Some(transcript));
+        return Ok(transcripts);
     }
     Transcript::read(source)
 }
 
-fn describe(path: &Path, transcript: Transcript) -> Result<FoundTranscript> {
+fn describe(path: &Path, transcripts: Vec<Transcript>) -> Result<Option<FoundTranscript>> {
+    let conversations = transcripts.len();
+    let Some(transcript) = transcripts.into_iter().next() else { return Ok(None) };
     let metadata = std::fs::metadata(path).at(path)?;
     let modified = metadata.modified().ok().and_then(|time| jiff::Timestamp::try_from(time).ok());
-    Ok(FoundTranscript {
+    Ok(Some(FoundTranscript {
+        conversations,
         path: path.to_string_lossy().into_owned(),
         format: transcript.format,
         title: transcript.title,
@@ -127,7 +132,7 @@ fn describe(path: &Path, transcript: Transcript) -> Result<FoundTranscript> {
         bytes: metadata.len(),
         modified_at: modified.unwrap_or_default().as_millisecond(),
         is_imported: false,
-    })
+    }))
 }
 
 fn is_lines(path: &Path) -> bool {

@@ -22,7 +22,7 @@ pub struct TranscriptOpening {
 }
 
 pub fn preview(call: &Call, TranscriptPath { path }: TranscriptPath) -> Result<TranscriptOpening> {
-    let transcript = Transcript::require(Source::File(call.outside()?.path(&path)))?;
+    let transcript = Transcript::require(Source::File(call.outside()?.path(&path)))?.swap_remove(0);
     Ok(TranscriptOpening { preview: transcript.preview(PREVIEW_BYTES)?, problem: transcript.skipped.problem() })
 }
 
@@ -40,7 +40,7 @@ pub struct SessionImport {
 #[derive(Serialize, TS)]
 pub struct SessionImportReport {
     summary: Text,
-    /// One for each path.
+    /// One for each conversation, and for each file that could not be read.
     items: Vec<SessionImportOutcome>,
 }
 
@@ -59,9 +59,13 @@ pub fn import_files(call: &Call, args: SessionImport) -> Result<SessionImportRep
     let (mut transcripts, mut readings) = (Vec::new(), Vec::new());
     for (done, path) in args.paths.iter().enumerate() {
         call.progress(done, args.paths.len(), text!("Reading…", "正在读取…"))?;
-        let read = Transcript::require(Source::File(outside.path(path)));
-        readings.push(read.as_ref().map(|transcript| transcript.skipped).map_err(Error::clone));
-        transcripts.extend(read.ok());
+        match Transcript::require(Source::File(outside.path(path))) {
+            Ok(read) => {
+                readings.extend(read.iter().map(|transcript| (path.clone(), Ok(transcript.skipped))));
+                transcripts.extend(read);
+            }
+            Err(failure) => readings.push((path.clone(), Err(failure))),
+        }
     }
     let workspace = args.workspace.map(|typed| outside.path(&typed));
     let mut outcomes = import(call, &transcripts, workspace.as_deref(), args.detail.unwrap_or_default())?.into_iter();
@@ -75,7 +79,7 @@ pub fn import_files(call: &Call, args: SessionImport) -> Result<SessionImportRep
         let notes = skipped.problem().into_iter().chain(cut).collect();
         SessionImportOutcome { path, error: outcome.clone().err(), session: outcome.ok(), skipped, notes }
     };
-    let items: Vec<_> = args.paths.into_iter().zip(readings).map(item).collect();
+    let items: Vec<_> = readings.into_iter().map(item).collect();
     let count = |is_new| items.iter().flat_map(|item| &item.session).filter(|done| done.is_new == is_new).count();
     let (new, known) = (count(true), count(false));
     let failed = items.len() - new - known;

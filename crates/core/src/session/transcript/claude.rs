@@ -239,7 +239,12 @@ impl Tree {
         let reply_of = |node: &Node| if let Meaning::Reply(id) = node.meaning { Some(id) } else { None };
         let on_path = self.nodes.iter().zip(&living).filter(|(_, is_living)| **is_living);
         let replies: HashSet<u64> = on_path.filter_map(|(node, _)| reply_of(node)).collect();
+        // iFlow hangs every reply of a turn on its prompt. A rewind, in contrast, always brings a new prompt.
+        let mut prompt = None;
         for (at, node) in self.nodes.iter().enumerate() {
+            prompt = if node.meaning == Meaning::Prompt { living[at].then_some(at) } else { prompt };
+            let has_result = node.parts.iter().any(|part| matches!(part, Part::Tool(tool) if tool.result.is_some()));
+            living[at] |= has_result && matches!(node.parent, Parent::Node(parent) if Some(parent) == prompt);
             let follows = matches!(node.parent, Parent::Aside) && (at == 0 || living[at - 1]);
             living[at] |= follows || reply_of(node).is_some_and(|id| replies.contains(&id));
         }

@@ -7,6 +7,7 @@ mod blocks;
 mod claude;
 mod codex;
 mod cursor;
+mod exports;
 mod lines;
 pub mod own;
 mod plain;
@@ -14,10 +15,11 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 
 use lines::Lines;
 use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 use source::Body;
 
 use super::message::{Detail, Message, Speaker, cut, headline};
@@ -36,6 +38,11 @@ pub enum TranscriptFormat {
     Codex,
     Cursor,
     CursorMarkdown,
+    Chatgpt,
+    ClaudeWeb,
+    Deepseek,
+    Gemini,
+    Opencode,
     Text,
     Toolroom,
 }
@@ -80,9 +87,35 @@ pub struct SpokenText {
 }
 
 impl Transcript {
-    /// `None` if the content is no transcript. One that has nothing to import is an error.
-    pub fn read(source: Source) -> Result<Option<Self>> {
-        let Some((source, format, survey, skipped)) = survey(source)? else { return Ok(None) };
+    /// Empty if the content is no transcript. One that has nothing to import is an error, unless it is among others.
+    pub fn read(source: Source) -> Result<Vec<Self>> {
+        let mut head = Vec::new();
+        source.stream()?.take(64 << 10).read_to_end(&mut head).map_err(|cause| source.failure(cause))?;
+        refuse_unread_format(&head)?;
+        let exported = if exports::may_begin(&base::text::decode(&head)) { Self::exported(&source)? } else { Vec::new() };
+        if !exported.is_empty() {
+            return Ok(exported);
+        }
+        survey(source)?.into_iter().map(|(source, format, survey, skipped)| Self::of(source, format, survey, skipped)).collect()
+    }
+
+    fn exported(source: &Source) -> Result<Vec<Self>> {
+        // Lines of JSON are streamed instead, however long they go on.
+        let mut values = serde_json::Deserializer::from_reader(source.stream()?).into_iter::<IgnoredAny>();
+        if values.next().is_some_and(|first| first.is_ok()) && values.next().is_some() {
+            return Ok(Vec::new());
+        }
+        let text = source.text(source::MAX_UNPACKED_BYTES)?.ok_or_else(|| source.failure(std::io::ErrorKind::FileTooLarge.into()))?;
+        let mut text = text.into();
+        base::text::json::mend_surrogates(&mut text);
+        let conversations = serde_json::from_str::<Vec<&RawValue>>(&text).map_or_else(|_| vec![&*text], |all| all.into_iter().map(RawValue::get).collect());
+        let surveys = conversations.into_iter().filter_map(|json| exports::survey(&serde_json::from_str(json).ok()?));
+        let (read, failed): (Vec<_>, Vec<_>) =
+            surveys.map(|(format, survey, skipped)| Self::of(source.clone(), format, survey, skipped)).partition(Result::is_ok);
+        if read.is_empty() { failed } else { read }.into_iter().collect()
+    }
+
+    fn of(source: Source, format: TranscriptFormat, survey: Survey, skipped: Skipped) -> Result<Self> {
         if survey.is_subagent {
             fail!(
                 TranscriptSubagent,
@@ -105,17 +138,17 @@ impl Transcript {
             None => transcript.first_words()?,
         };
         transcript.title = title.unwrap_or_else(|| text!("Untitled", "未命名").to_string());
-        Ok(Some(transcript))
+        Ok(transcript)
     }
 
     /// As [`Transcript::read`], for a file that the user named as a transcript.
-    pub fn require(source: Source) -> Result<Self> {
-        Self::read(source)?.ok_or_else(|| {
+    pub fn require(source: Source) -> Result<Vec<Self>> {
+        Some(Self::read(source)?).filter(|all| !all.is_empty()).ok_or_else(|| {
             error!(
                 TranscriptUnknown,
-                "This is not a transcript of Claude Code, Codex, Cursor or Toolroom. Plain text needs lines that \
-                 start with \"User:\" and \"Assistant:\".",
-                "这不是 Claude Code、Codex、Cursor 或 Toolroom 的对话记录。纯文本需要有以“用户：”和“助手：”开头的行。"
+                "This is not a transcript of Claude, Codex, Cursor, Gemini CLI, OpenCode, DeepSeek, ChatGPT or Toolroom. \
+                 Plain text needs lines that start with \"User:\" and \"Assistant:\".",
+                "这不是 Claude、Codex、Cursor、Gemini CLI、OpenCode、DeepSeek、ChatGPT 或 Toolroom 的对话记录。纯文本需要有以“用户：”和“助手：”开头的行。"
             )
         })
     }
@@ -172,11 +205,28 @@ impl Transcript {
     }
 }
 
+fn refuse_unread_format(head: &[u8]) -> Result<()> {
+    let has = |mark: &str| memchr::memmem::find(head, mark.as_bytes()).is_some();
+    let name = match () {
+        () if head.starts_with(b"SQLite format 3\0") && has("ItemTable") => "Cursor / VS Code (state.vscdb)",
+        () if head.starts_with(b"SQLite format 3\0") => "SQLite (opencode.db)",
+        () if head.starts_with(b"{") && has("\"requesterUsername\"") => "GitHub Copilot Chat",
+        () if head.starts_with(b"{\"type\":\"session.start\"") => "Copilot CLI",
+        () if head.trim_ascii_start().starts_with(b"# aider chat started") => "Aider",
+        () => return Ok(()),
+    };
+    fail!(
+        TranscriptUnknown,
+        "This is in the format of {name}, which Toolroom does not read. Export the conversation from that program as JSON or Markdown.",
+        "这是 {name} 的格式，Toolroom 无法读取。请在该程序中把对话导出为 JSON 或 Markdown。"
+    )
+}
+
 /// Also returns the source that the survey's places refer to.
 fn survey(mut source: Source) -> Result<Option<(Source, TranscriptFormat, Survey, Skipped)>> {
     let mut format = recognise(source.stream()?, &source)?;
     if format.is_none() {
-        let Some(text) = source.text()? else { return Ok(None) };
+        let Some(text) = source.text(source::MAX_TEXT_BYTES)? else { return Ok(None) };
         format = recognise(text.as_bytes(), &source)?;
         if format.is_none() {
             let found = plain::survey(&text);
@@ -204,6 +254,8 @@ fn recognise<'a>(stream: impl BufRead + 'a, source: &Source) -> Result<Option<(T
         payload: Option<IgnoredAny>,
         content: Option<IgnoredAny>,
         record_type: Option<IgnoredAny>,
+        #[serde(rename = "projectHash")]
+        project_hash: Option<IgnoredAny>,
     }
     let mut lines = Lines::new(Box::new(stream));
     let mut torn = 0;
@@ -226,6 +278,7 @@ fn recognise<'a>(stream: impl BufRead + 'a, source: &Source) -> Result<Option<(T
             }
             (Some("message"), Some(_)) if keys.content.is_some() => (TranscriptFormat::Codex, codex::survey),
             _ if keys.record_type.is_some() => (TranscriptFormat::Codex, codex::survey),
+            _ if keys.project_hash.is_some() => (TranscriptFormat::Gemini, exports::gemini_lines),
             _ => continue,
         }));
     }

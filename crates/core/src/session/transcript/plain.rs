@@ -15,7 +15,7 @@ static SPEAKER: Lazy<Regex> = Lazy::new(|| {
     let user = "user|human|you|me|用户|用戶|我";
     let assistant = "assistant|ai|claude|chatgpt|deepseek|gemini|codex|cursor|助手|助理";
     let name = format!("(?:(?<user>{user})|{assistant})");
-    let ending = r"(?:\*\*)?[ \t]*(?:(?<colon>[:：])(?:\*\*)?|$)";
+    let ending = r"(?: \([^()]*·[^()]*\))?(?:\*\*)?[ \t]*(?:(?<colon>[:：])(?:\*\*)?|$)";
     Regex::new(&format!(r"(?i)^(?<lead>#{{1,4}}[ \t]+|\*\*|){name}{ending}")).expect("a fixed pattern")
 });
 
@@ -44,6 +44,9 @@ pub fn survey(text: &str) -> Option<(TranscriptFormat, Survey, Skipped)> {
 
     let preamble: Vec<&str> =
         lines[..cues.first()?.lines.start].iter().map(|line| line.trim()).filter(|line| !line.is_empty()).collect();
+    // OpenCode's export has a few facts under its title, and a rule between the messages.
+    let is_opencode = preamble.iter().any(|line| line.starts_with("**Session ID:**"));
+    let preamble = if is_opencode { &preamble[..1] } else { &preamble[..] };
     let has_frontmatter = opening.first() == Some(&"---");
     if !is_cursor && (has_frontmatter || preamble.len() > MAX_LINES_OF_PREAMBLE) {
         return None;
@@ -51,7 +54,8 @@ pub fn survey(text: &str) -> Option<(TranscriptFormat, Survey, Skipped)> {
     let ends = cues.iter().skip(1).map(|cue| cue.lines.start).chain([lines.len()]);
     let messages = cues.iter().zip(ends).filter_map(|(cue, end)| {
         let said = format!("{}\n{}", cue.rest, lines[cue.lines.end..end].join("\n"));
-        let text = cursor::unwrapped(cue.role, &said)?.into();
+        let said = said.trim_end().strip_suffix("\n---").filter(|_| is_opencode).unwrap_or(&said);
+        let text = cursor::unwrapped(cue.role, said)?.into();
         Some(Message { role: cue.role, at: None, parts: vec![Part::Text { text }] })
     });
     let title = preamble.first().map(|title| title.trim_start_matches('#').to_owned());
@@ -60,7 +64,7 @@ pub fn survey(text: &str) -> Option<(TranscriptFormat, Survey, Skipped)> {
         true => (TranscriptFormat::CursorMarkdown, survey, Skipped::default()),
         false => {
             let skipped = Skipped { unknown: preamble.len().saturating_sub(1), ..Skipped::default() };
-            (TranscriptFormat::Text, survey, skipped)
+            (if is_opencode { TranscriptFormat::Opencode } else { TranscriptFormat::Text }, survey, skipped)
         }
     })
 }

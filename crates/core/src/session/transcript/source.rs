@@ -9,8 +9,8 @@ use crate::prelude::*;
 const MIB: u64 = 1024 * 1024;
 pub const MAX_FILE_BYTES: u64 = 4096 * MIB;
 /// A compressed file has no places to seek to, so it is unpacked in memory.
-const MAX_UNPACKED_BYTES: u64 = 512 * MIB;
-const MAX_TEXT_BYTES: u64 = 32 * MIB;
+pub const MAX_UNPACKED_BYTES: u64 = 512 * MIB;
+pub const MAX_TEXT_BYTES: u64 = 32 * MIB;
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xB5, 0x2F, 0xFD];
 
 #[derive(Clone)]
@@ -63,11 +63,11 @@ impl Source {
         Ok(Box::new(BufReader::with_capacity(BUFFER_BYTES, Unpacked(decoder.take(MAX_UNPACKED_BYTES)))))
     }
 
-    /// All of it as text, or `None` if it is too large to be anything but JSON lines.
-    pub fn text(&self) -> Result<Option<String>> {
+    /// All of it as text, or `None` if it has more than `most` bytes.
+    pub fn text(&self, most: u64) -> Result<Option<String>> {
         let mut bytes = Vec::new();
-        self.stream()?.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes).map_err(|cause| self.failure(cause))?;
-        Ok((bytes.len() as u64 <= MAX_TEXT_BYTES).then(|| base::text::decode(&bytes)))
+        self.stream()?.take(most + 1).read_to_end(&mut bytes).map_err(|cause| self.failure(cause))?;
+        Ok((bytes.len() as u64 <= most).then(|| base::text::decode(&bytes)))
     }
 
     pub fn bodies(&self) -> Result<Bodies<'_>> {
@@ -84,8 +84,8 @@ impl Source {
         if cause.kind() == io::ErrorKind::FileTooLarge {
             return error!(
                 LimitExceeded,
-                "A transcript can be at most 4 GiB, or 512 MiB if it comes compressed.",
-                "对话记录最大为 4 GiB；压缩文件解压后最大为 512 MiB。"
+                "A transcript can be at most 4 GiB, or 512 MiB if it comes compressed or as one JSON document.",
+                "对话记录最大为 4 GiB；压缩文件解压后或单个 JSON 文档最大为 512 MiB。"
             );
         }
         error!(TranscriptUnreadable, "The file could not be read: {cause}", "无法读取文件：{cause}")

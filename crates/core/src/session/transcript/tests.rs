@@ -16,7 +16,7 @@ fn cases() -> serde_json::Map<String, Value> {
 }
 
 fn try_read(bytes: impl AsRef<[u8]>) -> base::Result<Transcript> {
-    Transcript::require(Source::Bytes(bytes.as_ref().into()))
+    Transcript::require(Source::Bytes(bytes.as_ref().into())).map(|mut all| all.remove(0))
 }
 
 fn read(bytes: impl AsRef<[u8]>) -> Transcript {
@@ -210,4 +210,43 @@ proptest! {
             prop_assert!(!whole(&transcript).is_empty());
         }
     }
+}
+
+#[test]
+fn web_exports_and_other_agents_files_give_what_was_said() {
+    use serde_json::json;
+    let tree = |first: serde_json::Value, dead: serde_json::Value, last: serde_json::Value| {
+        json!({ "root": { "children": ["1"] }, "1": { "parent": "root", "children": ["2", "3"], "message": first },
+                "2": { "parent": "1", "children": [], "message": dead }, "3": { "parent": "1", "children": [], "message": last } })
+    };
+    let fragment = |kind: &str, text: &str| json!({ "fragments": [{ "type": "THINK", "content": "" }, { "type": kind, "content": text }] });
+    let authored = |role: &str, text: &str| json!({ "author": { "role": role }, "content": { "content_type": "text", "parts": [text] } });
+    let deepseek = json!({ "mapping": tree(fragment("REQUEST", "水？"), fragment("RESPONSE", "No"), fragment("RESPONSE", "Twice")) });
+    let chatgpt = json!({ "current_node": "2", "mapping": tree(authored("user", "水？"), authored("assistant", "Twice"), authored("assistant", "No")) });
+    let said = [json!({ "id": "1", "type": "user", "content": [{ "text": "水？" }] }), json!({ "id": "2", "type": "gemini", "content": "Twice" })];
+    let appended = [json!({ "projectHash": "h" }), said[0].clone(), json!({ "id": "9", "type": "gemini", "content": "No" }), json!({ "$rewindTo": "9" }), said[1].clone()];
+    let part = |role: &str, text: &str| json!({ "info": { "role": role }, "parts": [{ "type": "text", "text": text }] });
+    for (text, count) in [
+        (json!([deepseek, deepseek]).to_string(), 2),
+        (format!("\u{feff}{:#}", json!([chatgpt])), 1),
+        (json!({ "projectHash": "h", "messages": said }).to_string(), 1),
+        (appended.map(|line| line.to_string()).join("\n"), 1),
+        (json!({ "info": { "title": "T" }, "messages": [part("user", "水？"), part("assistant", "Twice")] }).to_string(), 1),
+        ("# T\n\n**Session ID:** s\n**Created:** c\n**Updated:** u\n\n---\n\n## User\n\n水？\n\n---\n\n## Assistant (Build · m · 2s)\n\nTwice\n".into(), 1),
+    ] {
+        let all = Transcript::require(Source::Bytes(text.as_bytes().into())).expect(&text);
+        let spoken: Vec<_> = all[0].preview(1000).unwrap().messages.into_iter().map(|message| message.text).collect();
+        assert_eq!((all.len(), spoken), (count, vec!["水？".to_owned(), "Twice".to_owned()]), "{text}");
+    }
+    let refusal = Transcript::require(Source::Bytes(b"SQLite format 3\0 ItemTable"[..].into())).err().unwrap();
+    assert!(refusal.message.en.contains("state.vscdb"));
+}
+
+#[test]
+fn replies_that_all_hang_on_their_prompt_are_all_kept() {
+    let text = r#"{"type": "user", "uuid": "u", "message": {"content": "Which?"}}
+{"type": "assistant", "uuid": "a", "parentUuid": "u", "message": {"id": "1", "content": [{"type": "text", "text": "Reading."}, {"type": "tool_use", "id": "c", "name": "read"}]}}
+{"type": "user", "uuid": "r", "parentUuid": "a", "message": {"content": [{"type": "tool_result", "tool_use_id": "c", "content": "East"}]}}
+{"type": "assistant", "uuid": "b", "parentUuid": "u", "message": {"id": "2", "content": "The east one."}}"#;
+    assert_eq!(Transcript::require(Source::Bytes(text.as_bytes().into())).unwrap()[0].message_count(), 3);
 }

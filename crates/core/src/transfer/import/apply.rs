@@ -1,7 +1,7 @@
 //! Settling and adding the items of some bundles, inside one change.
 
-use kernel::items::{Find, Installing, Names, scenes};
-use kernel::layers::Opinion;
+use kernel::items::{Content, Find, Installing, Names};
+use kernel::layers::{Member, Opinion, Tie};
 
 use super::bundle::{Offer, Step};
 use super::plan::{Arrival, Planner, check_name};
@@ -9,7 +9,7 @@ use super::{Bundle, IfTaken, Outcome, Report, Row, Tracking};
 use crate::prelude::*;
 
 /// What the user picked in a preview.
-#[derive(Clone, Default, Deserialize, TS)]
+#[derive(Clone, Default, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(rename = "MovingChoices", optional_fields)]
 pub struct Choices {
@@ -31,9 +31,7 @@ pub struct Applied {
 
 /// What importing everything would do. A lock is reported when the user goes ahead.
 pub fn preview(call: &Call, bundles: &[Bundle]) -> Result<Report> {
-    let report = call.room.rehearse(call.caller, |tx| apply(tx, bundles, &Choices::default()))?.report;
-    // The notes of the apply itself are about values that the user has yet to enter.
-    Ok(Report { notes: bundles.iter().flat_map(|bundle| bundle.notes.clone()).collect(), ..report })
+    Ok(call.room.rehearse(call.caller, |tx| apply(tx, bundles, &Choices::default()))?.report)
 }
 
 pub fn apply(tx: &mut Tx, bundles: &[Bundle], choices: &Choices) -> Result<Applied> {
@@ -47,7 +45,13 @@ pub fn apply(tx: &mut Tx, bundles: &[Bundle], choices: &Choices) -> Result<Appli
             "没有可导入的“{id}”，请重新预览。"
         );
     }
-    let mut import = Import { choices, planner: Planner::default(), landed: HashMap::new() };
+    let is_chosen = |offer: &&Offer| choices.ids.as_ref().is_some_and(|ids| ids.contains(&offer.id));
+    for (bundle, offers) in bundles.iter().zip(&offers).filter(|(bundle, offers)| bundle.is_whole && !is_chosen(&&offers[0])) {
+        if let Some((name, title)) = offers.iter().find(is_chosen).map(|offer| (&offer.find.name, &bundle.title)) {
+            fail!(ArgsInvalid, "\"{name}\" comes only with its bundle. Choose \"{title}\" too.", "“{name}”只能随其套件导入，请同时选择“{title}”。");
+        }
+    }
+    let mut import = Import { choices, planner: Planner::default(), landed: HashMap::new(), whole: None };
     let added = bundles.iter().zip(&offers).map(|(bundle, offers)| import.add_items(tx, bundle, offers));
     let added = added.collect::<Result<Vec<_>>>()?;
     let (mut report, mut givers) = (Report::default(), Vec::new());
@@ -95,6 +99,8 @@ struct Import<'a> {
     planner: Planner,
     /// What each item is called here, by its kind, its source and its name there.
     landed: HashMap<(KindId, (String, String)), String>,
+    /// What has become of the plugin whose members are next.
+    whole: Option<(String, Outcome)>,
 }
 
 impl Import<'_> {
@@ -106,17 +112,27 @@ impl Import<'_> {
     fn add_items(&mut self, tx: &mut Tx, bundle: &Bundle, offers: &[Offer]) -> Result<(Names, Report)> {
         let mut report = Report { items: Vec::new(), notes: bundle.notes.clone(), problems: bundle.problems.clone() };
         let mut names = Names::default();
+        self.whole = None;
         // Each kind may refer to those before it.
         for kind in
             KindId::all().filter(|kind| kind.owner.is_none()).chain(KindId::all().filter(|kind| kind.owner.is_some()))
         {
             for offer in offers.iter().filter(|offer| offer.find.kind == kind) {
-                let row = self.add_item(tx, bundle, offer, &mut names, &mut report);
+                let within = offers.first().filter(|_| bundle.is_whole && kind != BUNDLE).map(|first| first.id.clone());
+                let tick = self.tick(within.as_ref().unwrap_or(&offer.id));
+                let row = self.add_item(tx, bundle, offer, tick, &mut names, &mut report);
+                let row = row.map(|row| row.map(|row| Row { within, ..row }));
                 report.items.extend(spared(tx, bundle, row, &offer.find.name, &mut report.problems)?);
             }
             for alias in bundle.aliases.iter().filter(|alias| alias.kind == kind) {
                 names.note(kind, &alias.name, self.landed.get(&(kind, alias.twin.clone())).unwrap_or(&alias.twin.1));
             }
+        }
+        if let Some((name, Outcome::Update)) = self.whole.as_ref().filter(|_| self.tick(&offers[0].id).1) {
+            report.notes.extend(super::members::drop_withdrawn(tx, name, bundle)?);
+        }
+        if bundle.is_whole && !self.tick(&offers[0].id).1 {
+            report = Report::default();
         }
         Ok((names, report))
     }
@@ -127,6 +143,7 @@ impl Import<'_> {
         tx: &mut Tx,
         bundle: &Bundle,
         offer: &Offer,
+        (is_chosen, is_ticked): (bool, bool),
         names: &mut Names,
         report: &mut Report,
     ) -> Result<Option<Row>> {
@@ -137,55 +154,73 @@ impl Import<'_> {
             None => find.name.clone(),
         };
         check_name(find.kind, &wanted)?;
-        let (is_chosen, is_ticked) = self.tick(id);
-        let (name, outcome) = match self.planner.as_earlier(tx, bundle, offer, content, &wanted, is_chosen)? {
-            Some(settled) => settled,
-            None => self.planner.as_new(tx, bundle, offer, content, &wanted)?,
+        let known = match &self.whole {
+            Some(whole) => Some(self.planner.as_member(tx, whole, find, content)?),
+            None if bundle.is_whole && find.kind != BUNDLE => return Ok(None),
+            None if bundle.is_whole => self.planner.as_known_bundle(tx, find)?,
+            None => self.planner.as_earlier(tx, bundle, offer, content, &wanted, is_chosen)?,
         };
+        let (name, outcome) = known.map_or_else(|| self.planner.as_new(tx, bundle, offer, content, &wanted), Ok)?;
+        let replaced = (outcome == Outcome::Update && tx.is_rehearsal()).then(|| kind.load(tx, &name)).transpose()?.flatten();
+        // A bundle's diff covers its members.
+        let diff = replaced.filter(|_| self.whole.is_none()).map(|old| super::diff::between(kind, &name, &old.content, content));
         if is_ticked && outcome.writes() {
             let answers = self.choices.secrets.as_ref().and_then(|all| all.get(id).or(all.get(&find.name)));
-            report.notes.extend(kind.install(
-                tx,
-                &name,
-                content,
-                &Installing { is_update: outcome == Outcome::Update, answers },
-            )?);
+            let notes = kind.install(tx, &name, content, &Installing { is_update: outcome == Outcome::Update, answers })?;
+            report.notes.extend(notes.into_iter().chain(find.notes.iter().map(|note| note.clone().about(&name))));
             report.problems.extend(find.left_out.iter().map(|cause| cause.clone().about(&find.name)));
             (outcome != Outcome::Update).then(|| set_first_switches(tx, find, &name)).transpose()?;
             find.sequel.iter().try_for_each(|sequel| sequel(tx, &name))?;
-            let print = kind.print(&name, content, false)?;
-            if bundle.tracking != Tracking::None && !tx.is_rehearsal() {
-                // The store tidies a record.
-                let stored = kind.library().is_none().then(|| kind.load(tx, &name)).transpose()?.flatten();
-                let print = stored.map_or(Ok(print.clone()), |stored| kind.print(&name, &stored.content, false))?;
-                let source_print = if bundle.is_public || kind.library().is_none() {
-                    kind.print(&name, content, bundle.is_public)?
-                } else {
-                    print.clone()
-                };
-                tx.put(id, &Arrival { name: name.clone(), source_print, print })?;
-            }
+            let print = note_arrival(tx, bundle, offer, content, &name, names)?;
             self.planner.claim(find.kind, &name, print);
+        }
+        if bundle.is_whole && find.kind == BUNDLE {
+            self.whole = Some((name.clone(), outcome));
         }
         // Unticking an item whose name is taken means using the one that is here.
         if is_ticked || !outcome.writes() {
             names.note(find.kind, &find.name, &name);
         }
         self.landed.insert((find.kind, (bundle.source.clone(), find.name.clone())), name.clone());
-        Ok(is_ticked.then(|| Row::of_item(bundle, offer, name, outcome)))
+        // A bundle's files include its members'.
+        let is_vetted = tx.is_rehearsal() && outcome.writes() && (find.tie.member.is_none() || kind.library().is_none());
+        let findings = if is_vetted { super::findings::of(find) } else { Vec::new() };
+        Ok(is_ticked.then(|| Row { diff, findings, ..Row::of_item(bundle, offer, name, outcome) }))
     }
 
     fn run_step(&self, tx: &mut Tx, bundle: &Bundle, step: &Step, names: &Names) -> Result<Option<Row>> {
         let Step { id, name, print, run, .. } = step;
         let (is_done, (_, is_ticked)) =
             (tx.get::<Arrival>(id)?.is_some_and(|it| it.source_print == *print), self.tick(id));
-        if is_ticked && !is_done {
+        let is_of_bundle = |id: &String| id.starts_with(&format!("{}:", bundle.source));
+        let is_ticked = is_ticked || (step.is_binding && self.choices.ids.iter().flatten().any(|id| is_of_bundle(id) || id.starts_with("bundle.")));
+        if is_ticked && (!is_done || (step.is_binding && tx.is_changed())) {
             run(tx, names)?;
-            let arrival = Arrival { name: name.clone(), source_print: print.clone(), print: print.clone() };
+            let arrival = Arrival { name: name.clone(), source_print: print.clone(), print: print.clone(), secrets: None };
             (bundle.tracking != Tracking::None).then(|| tx.put(id, &arrival)).transpose()?;
         }
         Ok(is_ticked.then(|| Row::of_step(bundle, step, if is_done { Outcome::Same } else { Outcome::Add })))
     }
+}
+
+/// Records what an item belongs to and, for a source that may change, how it arrived. Returns its print.
+fn note_arrival(tx: &mut Tx, bundle: &Bundle, offer: &Offer, content: &Content, name: &str, names: &Names) -> Result<String> {
+    let (find, kind) = (offer.find, offer.find.handler());
+    let (print, mut tie) = (kind.print(name, content, false)?, find.tie.clone());
+    let is_tracked = (bundle.tracking != Tracking::None || bundle.is_whole) && !tx.is_rehearsal();
+    // The store tidies a record.
+    let stored = (is_tracked && kind.library().is_none()).then(|| kind.load(tx, name)).transpose()?.flatten();
+    let stored_print = stored.as_ref().map_or(Ok(print.clone()), |stored| kind.print(name, &stored.content, false))?;
+    let source_print = |is_public| if kind.library().is_some() { Ok(print.clone()) } else { kind.print(name, content, is_public) };
+    tie.member = tie.member.and_then(|member| Some(Member { bundle: names.brought(BUNDLE, &member.bundle)?, ..member }));
+    if let Some(member) = tie.member.as_mut().filter(|_| bundle.is_whole) {
+        (member.source_print, member.print) = (source_print(true)?, stored_print);
+    } else if is_tracked && !bundle.is_whole {
+        let secrets = Some([content, stored.as_ref().map_or(content, |it| &it.content)].map(|it| kind.secret_print(it)));
+        tx.put(&offer.id, &Arrival { name: name.into(), source_print: source_print(bundle.is_public)?, print: stored_print, secrets })?;
+    }
+    (tie != Tie::default()).then(|| tie.store(tx, find.kind, name)).transpose()?;
+    Ok(print)
 }
 
 /// They go beneath any entered scene, so that leaving it does not turn the item on.
@@ -204,18 +239,30 @@ fn set_first_switches(tx: &mut Tx, Find { kind, state, parts, .. }: &Find, name:
     })
 }
 
-/// Any other item that the source dropped has left its scene, but one that a scene owns is in effect by being there.
+/// An item that a scene lists has left it with the source's change. One that a scene owns, or that is tied to a project,
+/// is in effect by being there, so it goes unless somebody has edited it.
 fn drop_withdrawn(tx: &mut Tx, bundle: &Bundle, offers: &[Offer]) -> Result<()> {
     for (id, Arrival { name, print, .. }) in tx.all::<Arrival>()? {
-        let library =
-            scenes::libraries().find(|library| id.starts_with(&format!("{}:{}:", bundle.source, library.id().key)));
-        if let Some(library) = library.filter(|_| offers.iter().all(|offer| offer.id != id)) {
-            if library.load(tx, &name)?.map(|here| library.print(&name, &here.content, false)).transpose()?
-                == Some(print)
-            {
-                library.erase(tx, &name)?;
-            }
-            tx.delete::<Arrival>(&id)?;
+        let kind = KindId::all().find(|kind| id.starts_with(&format!("{}:{}:", bundle.source, kind.key)));
+        let Some(kind) = kind.filter(|_| offers.iter().all(|offer| offer.id != id)) else { continue };
+        let (handler, is_tied) = (kind.handler(), Tie::of(tx, kind, &name)?.project.is_some());
+        if kind.owner != Some(SCENE) && !is_tied {
+            continue;
+        }
+        if handler.load(tx, &name)?.map(|here| handler.print(&name, &here.content, false)).transpose()? == Some(print) {
+            if is_tied { handler.remove(tx, &name).map(drop) } else { handler.shelf().erase(tx, &name) }?;
+        }
+        tx.delete::<Arrival>(&id)?;
+    }
+    Ok(())
+}
+
+/// What a source gave stays known as that under a new name.
+pub fn follow_rename(tx: &mut Tx, rename: &kernel::names::Rename) -> Result<()> {
+    for (id, arrival) in tx.all::<Arrival>()? {
+        let kind = id.split(':').nth(1).and_then(KindId::from_key);
+        if let Some(name) = kind.and_then(|kind| rename.respell(kind, &arrival.name)) {
+            tx.put(&id, &Arrival { name, ..arrival })?;
         }
     }
     Ok(())

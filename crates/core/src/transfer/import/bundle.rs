@@ -34,10 +34,13 @@ pub struct Step {
     pub title: Text,
     /// Tells whether the source has changed.
     pub print: String,
+    /// It limits the bundle's items, so it comes with any of them.
+    pub is_binding: bool,
     pub run: Run,
 }
 
 /// The source's own name for an item that goes by that of its twin, in this source or an earlier one.
+#[derive(Clone)]
 pub struct Alias {
     pub kind: KindId,
     pub name: String,
@@ -54,6 +57,10 @@ pub struct Bundle {
     pub if_taken: IfTaken,
     /// It holds no secret, so its servers are shown without masks.
     pub is_public: bool,
+    /// It is a plugin: the first item is its bundle, and the others come with that or not at all.
+    pub is_whole: bool,
+    /// The project that it is for, if it is that project's own.
+    pub project: Option<PathBuf>,
     pub items: Vec<Find>,
     pub steps: Vec<Step>,
     pub aliases: Vec<Alias>,
@@ -102,7 +109,8 @@ impl Bundle {
             name: name.into(),
             title,
             print,
-            run: Box::new(move |tx, names| run(tx, names, &data)),
+            is_binding: false,
+run: Box::new(move |tx, names| run(tx, names, &data)),
         });
     }
 
@@ -110,15 +118,17 @@ impl Bundle {
         let (mut seen, mut offers) = (HashMap::new(), Vec::new());
         for find in &self.items {
             let id = format!("{}:{}:{}", self.source, find.kind.key, find.name);
+            let id = find.tie.project.iter().fold(id, |id, project| format!("{id}@{}", &base::text::digest(project.to_string_lossy().as_bytes())[..8]));
             let count = *seen.entry(id.clone()).and_modify(|count| *count += 1).or_insert(1);
             offers.push(Offer { id: if count > 1 { format!("{id}#{count}") } else { id }, find, is_repeat: count > 1 });
         }
         offers
     }
 
-    /// Leaves the items of a kind at their default, where they would start off.
+    /// Leaves the items of a kind at their default, where they would start off. Members then follow their bundle.
     pub fn turn_on(&mut self, kind: KindId) {
-        self.items.iter_mut().filter(|item| item.kind == kind).for_each(|item| item.state = None);
+        let is_meant = |item: &&mut Find| (item.kind == kind || item.tie.member.is_some()) && !item.is_disabled;
+        self.items.iter_mut().filter(is_meant).filter(|item| item.state == Some(State::Off)).for_each(|item| item.state = None);
     }
 
     pub fn is_empty(&self) -> bool {

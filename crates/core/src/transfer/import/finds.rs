@@ -5,9 +5,10 @@ use base::text::{decode, frontmatter};
 use kernel::items::{Content, Find};
 
 use super::source::Opened;
-use super::{Bundle, walk};
+use super::marketplace::{self, Root, inside};
+use super::{Bundle, plugin, walk};
 use crate::kinds::mcp::{self, Draft};
-use crate::kinds::persona::{self, Foreign, PERSONA};
+use crate::kinds::persona::{self, Foreign};
 use crate::kinds::skill::{self, finding};
 use crate::prelude::*;
 use crate::session::transcript::{Source, Transcript};
@@ -15,7 +16,7 @@ use crate::session::transcript::{Source, Transcript};
 /// For a config, a skill's text or a persona. Transcripts are streamed, and have no limit.
 const MAX_TEXT_BYTES: u64 = 32 * 1024 * 1024;
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum FindKind {
     Mcp,
@@ -33,7 +34,7 @@ pub enum FindKind {
 pub struct FoundSkill {
     pub header: skill::Header,
     /// A folder is read only when it is imported.
-    read: Box<dyn FnOnce() -> Result<Option<Find>>>,
+    pub read: Box<dyn FnOnce() -> Result<Option<Find>>>,
 }
 
 #[derive(Default)]
@@ -46,6 +47,11 @@ pub struct Finds {
     /// Each with the path of its file.
     pub personas: Vec<(String, Foreign)>,
     pub transcripts: Vec<Transcript>,
+    /// Plugins, which come whole.
+    pub plugins: Vec<Bundle>,
+    pub notes: Vec<Text>,
+    /// The files that were nothing of all this.
+    passed_over: Vec<String>,
     pub problems: Vec<Text>,
     /// Of the repository that was searched.
     pub commit: Option<String>,
@@ -68,7 +74,7 @@ impl Finds {
         match source {
             Opened::Path(path) => self.on_disk(&path)?,
             Opened::Text(text) => {
-                self.examine(Entry { path: "", source: Source::Bytes(text.as_bytes().into()), is_alone: true })
+                self.examine(Entry { path: "", source: Source::Bytes(text.as_bytes().into()), is_alone: true }, "")
             }
             Opened::Files(contents, remote) => {
                 let is_alone = remote.is_none()
@@ -81,10 +87,24 @@ impl Finds {
 
     pub fn on_disk(&mut self, root: &Path) -> Result<()> {
         let is_alone = !std::fs::metadata(root).at(root)?.is_dir();
-        for path in walk::files(root, &mut self.problems)? {
+        let files = walk::files(root, &mut self.problems)?;
+        let inner: Vec<_> = files.iter().map(|path| disk::relative(root, path)).collect();
+        let paths: Vec<_> = inner.iter().map(String::as_str).collect();
+        let real = kernel::layers::real_folder(root);
+        let open = |folder: &str| {
+            let path = folder.split('/').filter(|part| !part.is_empty()).fold(real.clone(), |path, part| path.join(part));
+            archive::read_path(&path)
+        };
+        let read = |path: &str| Entry { path, source: Source::File(root.join(path)), is_alone }.bytes();
+        let claimed = self.claim_plugins(&real.to_string_lossy(), &paths, &read, &open);
+        let skills = skill_folders(&paths);
+        for (path, inner) in files.into_iter().zip(&paths).filter(|(_, inner)| !claimed.iter().any(|it| inside(it, inner).is_some())) {
             let shown = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-            if ending(&shown) != "zip" && ending(&shown) != "skill" {
-                self.examine(Entry { path: &shown, source: Source::File(path), is_alone });
+            if !finding::is_main_file(inner) && is_in_a_skill(&skills, inner) {
+                continue;
+            }
+            if !["zip", "skill", "mcpb", "dxt"].contains(&&*ending(&shown)) {
+                self.examine(Entry { path: &shown, source: Source::File(path), is_alone }, inner);
                 continue;
             }
             match archive::read_path(&path) {
@@ -96,14 +116,48 @@ impl Finds {
         Ok(())
     }
 
-    pub fn in_archive(&mut self, contents: Contents, remote: Option<&Remote>, is_alone: bool) {
+    /// Reads the plugins among some files, and returns their folders. `source` is where an update would come from.
+    fn claim_plugins(
+        &mut self,
+        source: &str,
+        paths: &[&str],
+        read: &dyn Fn(&str) -> Result<Vec<u8>>,
+        open: &dyn Fn(&str) -> Result<Contents>,
+    ) -> Vec<String> {
+        let json = |path: &str| marketplace::parse_json(&read(path)?);
+        let roots = self.only.is_none().then(|| marketplace::roots(paths, &json, &mut self.notes, &mut self.problems));
+        let mut claimed = Vec::new();
+        for Root { folder, entry } in roots.into_iter().flatten() {
+            match open(&folder).and_then(|contents| plugin::read(contents, &entry, source.into())) {
+                Ok(plugin) => {
+                    // Another plugin's skills in a shared folder are not in this one.
+                    let is_shared = entry["strict"] == false && entry["skills"].is_array();
+                    let own = plugin.items.iter().filter_map(|item| item.tie.member.as_ref()).map(|member| member.folder.clone());
+                    let own = own.filter_map(|own| archive::resolve(&folder, &own));
+                    claimed.extend(if is_shared { own.collect() } else { vec![folder.clone()] });
+                    self.plugins.push(plugin);
+                }
+                Err(failure) => self.problems.push(failure.message.about(&folder)),
+            }
+        }
+        claimed
+    }
+
+    pub fn in_archive(&mut self, mut contents: Contents, remote: Option<&Remote>, is_alone: bool) {
+        let paths: Vec<_> = contents.files.iter().map(|file| file.path.as_str()).collect();
+        let read = |path: &str| Ok(contents.files.iter().find(|file| file.path == path).map(|file| file.bytes.clone()).unwrap_or_default());
+        let open = |folder: &str| {
+            let own = contents.files.iter().filter_map(|file| Some(File { path: inside(folder, &file.path)?.into(), ..file.clone() }));
+            let name = Some(last_part(folder)).filter(|name| !name.is_empty()).unwrap_or(&contents.name).to_owned();
+            Ok(Contents { name, files: own.collect(), ..Contents::default() })
+        };
+        let claimed = self.claim_plugins(&remote.map(Remote::typed).unwrap_or_default(), &paths, &read, &open);
+        contents.files.retain(|file| !claimed.iter().any(|folder| inside(folder, &file.path).is_some()));
+
         let earlier = self.skills.len();
-        for found in if self.wants(FindKind::Skill) {
-            finding::among(&contents, self.only.is_some())
-        } else {
-            Default::default()
-        } {
-            let header = found.header.clone();
+        let found = if self.wants(FindKind::Skill) { finding::among(&contents, self.only.is_some()) } else { Vec::new() };
+        for found in found {
+let header = found.header.clone();
             let find = match remote.zip(contents.commit.as_ref()) {
                 Some((remote, commit)) => skill::tracked(remote, commit, found),
                 None => found.into_find(),
@@ -112,31 +166,55 @@ impl Finds {
         }
         self.commit = contents.commit;
         self.problems.extend(contents.problems);
+        let skills = skill_folders(&Vec::from_iter(contents.files.iter().map(|file| file.path.as_str())));
         for File { path, bytes, .. } in contents.files {
-            let is_listed = self.wants(FindKind::Skill) && finding::is_main_file(&path);
-            if !(is_listed || is_alone && self.skills.len() > earlier) {
-                self.examine(Entry { path: &path, source: Source::Bytes(bytes.into()), is_alone });
+            let is_taken = if is_alone { self.skills.len() > earlier } else { is_in_a_skill(&skills, &path) };
+            if !is_taken {
+                self.examine(Entry { path: &path, source: Source::Bytes(bytes.into()), is_alone }, &path);
             }
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.servers.is_empty() && self.skills.is_empty() && self.personas.is_empty() && self.transcripts.is_empty()
+        self.plugins.is_empty() && self.servers.is_empty() && self.skills.is_empty() && self.personas.is_empty() && self.transcripts.is_empty()
     }
 
-    /// All but the transcripts. Servers and personas start off.
+    /// What was left, by the first folder of each file.
+    pub fn take_notes(&mut self) -> Vec<Text> {
+        let mut places = BTreeMap::<_, usize>::new();
+        for path in &self.passed_over {
+            *places.entry(path.split_inclusive('/').next().unwrap_or_default()).or_default() += 1;
+        }
+        let place = |(place, count): (&str, usize)| if place.ends_with('/') { format!("{place} ({count})") } else { place.to_owned() };
+        let few = self.passed_over.len() <= 30;
+        let names = if few { self.passed_over.clone() } else { places.into_iter().map(place).collect() };
+        let (count, names) = (std::mem::take(&mut self.passed_over).len(), base::text::some_of(&names, 100));
+        self.notes.extend((count > 0).then(|| {
+            text!(
+                "These files ({count}) stay behind, as they are nothing that this import looks for: {names}",
+                "以下文件（{count} 个）不属于本次导入查找的内容，未导入：{names}"
+            )
+        }));
+        std::mem::take(&mut self.notes)
+    }
+
+    /// All that was found, as the given bundle and one for each plugin.
+    pub fn take_bundles(&mut self, mut loose: Bundle) -> Vec<Bundle> {
+        self.take_items(&mut loose);
+        [loose].into_iter().chain(self.plugins.drain(..)).collect()
+    }
+
+    /// All but the transcripts and the plugins. Servers and personas start off.
     pub fn take_items(&mut self, bundle: &mut Bundle) {
         bundle.problems.append(&mut self.problems);
+        bundle.notes.extend(self.take_notes());
         bundle.items.extend(self.servers.drain(..).map(|draft| draft.into_find().starting(State::Off)));
         for FoundSkill { read, .. } in self.skills.drain(..) {
             let found = bundle.attempt(read()).flatten();
             bundle.items.extend(found);
         }
         self.skill_folder.take().into_iter().for_each(|folder| folder.take_in(&mut bundle.items));
-        for (_, Foreign { file_name, markdown, unmapped, .. }) in self.personas.drain(..) {
-            bundle.notes.extend(unmapped.into_iter().map(|note| note.about(&file_name)));
-            bundle.items.push(Find::new(PERSONA, file_name, Content::of_text(markdown)).starting(State::Off));
-        }
+        bundle.items.extend(self.personas.drain(..).map(|(_, persona)| persona.into_find()));
     }
 
     /// Looks in those of some files and folders that exist. One that cannot be read costs only itself.
@@ -150,34 +228,43 @@ impl Finds {
         self.only.is_none_or(|only| only == kind)
     }
 
-    fn examine(&mut self, entry: Entry) {
-        if let Err(error) = self.try_examine(&entry) {
+    /// `inner` is its path from the top of the source.
+    fn examine(&mut self, entry: Entry, inner: &str) {
+        let count = |finds: &Self| finds.servers.len() + finds.skills.len() + finds.personas.len() + finds.transcripts.len() + finds.problems.len();
+        let before = count(self);
+        if let Err(error) = self.try_examine(&entry, inner) {
             self.problem(&entry, error.message);
         }
+        self.passed_over.extend((count(self) == before && !entry.is_alone).then(|| inner.to_owned()));
     }
 
     fn problem(&mut self, entry: &Entry, message: Text) {
         self.problems.push(if entry.path.is_empty() { message } else { message.about(entry.path) });
     }
 
-    fn try_examine(&mut self, entry: &Entry) -> Result<()> {
+    fn try_examine(&mut self, entry: &Entry, inner: &str) -> Result<()> {
         let (name, ending) = (last_part(entry.path), ending(entry.path));
         let is_one_of = |endings: &[&str]| endings.contains(&ending.as_str());
         let is_forced = |kind| self.only == Some(kind) && entry.is_alone;
         if is_forced(FindKind::Skill) || (finding::is_main_file(name) && !is_forced(FindKind::Persona)) {
             return if self.wants(FindKind::Skill) { self.add_skill(entry) } else { Ok(()) };
         }
-        let may_be_persona = is_one_of(&["md", "toml"]) || entry.path.is_empty() || is_forced(FindKind::Persona);
-        if self.wants(FindKind::Persona) && may_be_persona && self.try_persona(entry)? {
+        if let Some(path) = command_path(entry.path, inner).filter(|_| self.wants(FindKind::Skill)) {
+            let Some(find) = skill::command::find(path, &entry.bytes()?)? else { return Ok(()) };
+            self.skills.push(FoundSkill { header: skill::describe(&find.content.text, ""), read: Box::new(|| Ok(Some(find))) });
             return Ok(());
         }
-        if self.wants(FindKind::Transcript)
-            && (entry.is_alone || is_one_of(&["jsonl", "zst", "md", "txt"]))
-            && let Some(transcript) = Transcript::read(entry.source.clone())?
-        {
-            transcript.skipped.problem().into_iter().for_each(|problem| self.problem(entry, problem));
-            self.transcripts.push(transcript);
+        let may_be_persona = is_one_of(&["md", "toml"]) || entry.path.is_empty() || is_forced(FindKind::Persona);
+        if self.wants(FindKind::Persona) && may_be_persona && self.try_persona(entry, inner)? {
             return Ok(());
+        }
+        if self.wants(FindKind::Transcript) && (entry.is_alone || is_one_of(&["jsonl", "json", "zst", "md", "txt"])) {
+            let transcripts = Transcript::read(entry.source.clone())?;
+            transcripts.iter().filter_map(|it| it.skipped.problem()).for_each(|problem| self.problem(entry, problem));
+            if !transcripts.is_empty() {
+                self.transcripts.extend(transcripts);
+                return Ok(());
+            }
         }
         if !entry.is_alone && !is_one_of(&["json", "jsonc", "toml", "txt", "yml", "yaml"]) {
             return Ok(());
@@ -195,23 +282,29 @@ impl Finds {
     fn add_servers(&mut self, entry: &Entry, text: &str) {
         // A folder is full of other programs' configs, and their faults and `command` keys are not ours to list.
         let mentions = |text: &str| text.to_lowercase().contains("mcp");
-        let is_meant = entry.is_alone || mentions(entry.path) || mentions(text);
-        if is_meant {
+                // A licence or a list of links is no command line, and a test's or a site's data is no set-up.
+        let names_servers = ["mcpServers", "mcp_servers", "context_servers", "mcp-client", "registryType", "\"remotes\"", "\"mcp\":"];
+        let is_config = mentions(last_part(entry.path)) || names_servers.iter().any(|key| text.contains(key));
+        let is_sample = entry.path.rsplit('/').skip(1).take(2).any(|folder| ["examples", "fixtures", "workflows", "schemas", ".schemas"].contains(&folder));
+        if entry.is_alone || (is_config && !is_sample) {
             let parsed = mcp::parse(text);
             self.servers.extend(parsed.servers);
             parsed.problems.into_iter().for_each(|problem| self.problem(entry, problem));
         }
     }
 
-    fn try_persona(&mut self, entry: &Entry) -> Result<bool> {
-        let is_placed = entry.path.rsplit('/').skip(1).any(|folder| matches!(folder, "agents" | "subagents"));
+    fn try_persona(&mut self, entry: &Entry, inner: &str) -> Result<bool> {
+        // A repository that is itself called `agents` holds more than agents.
+        let is_agents = |folder: &str| matches!(folder, "agents" | "agent" | "subagents");
+        let is_placed = entry.path.rsplit('/').nth(1).is_some_and(is_agents) && entry.path.rsplit('/').nth(2) != Some("docs")
+            || inner.rsplit('/').skip(1).any(is_agents);
         // These lie beside agents' files, and are about them.
         let name = last_part(entry.path).to_lowercase();
         let is_aside = name.ends_with(".toml")
             || ["readme", "license", "changelog", "contributing", "skill.", "agents.", "claude."]
                 .iter()
                 .any(|start| name.starts_with(start));
-        let is_told = (self.only.is_some() || is_placed) && (entry.is_alone || !is_aside);
+        let is_told = ((self.only.is_some() && !inner.contains('/')) || is_placed) && (entry.is_alone || !is_aside);
         if !is_told && entry.size()? > MAX_TEXT_BYTES {
             return Ok(false);
         }
@@ -269,6 +362,23 @@ impl Entry<'_> {
             Source::Bytes(bytes) => Ok(bytes.to_vec()),
         }
     }
+}
+
+fn skill_folders(paths: &[&str]) -> HashSet<String> {
+    let mains = paths.iter().filter(|path| finding::is_main_file(path));
+    mains.map(|path| path.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned()).collect()
+}
+
+/// A skill's examples and helper texts are its own.
+fn is_in_a_skill(skills: &HashSet<String>, path: &str) -> bool {
+    path.match_indices('/').map(|(end, _)| &path[..end]).chain([""]).any(|folder| skills.contains(folder))
+}
+
+/// A file's path in the folder of commands that it lies in.
+fn command_path<'a>(path: &'a str, inner: &'a str) -> Option<&'a str> {
+    let folders = [".claude/commands/", ".gemini/commands/", ".cursor/commands/", ".codex/prompts/", ".opencode/commands/"];
+    let in_folder = folders.iter().find_map(|folder| path.rsplit_once(folder)).map(|(_, rest)| rest);
+    in_folder.or(inner.strip_prefix("commands/")).or(path.ends_with(".prompt.md").then(|| last_part(path)))
 }
 
 fn ending(path: &str) -> String {

@@ -5,12 +5,21 @@
 
 mod apply;
 mod bundle;
+mod diff;
+pub mod findings;
 mod finds;
+pub mod from_catalog;
+pub mod instructions;
+pub mod marketplace;
+mod members;
+pub mod plugin;
 mod layers;
 mod memories;
 pub mod ops;
 mod personas;
 mod plan;
+#[cfg(test)]
+mod plugin_tests;
 mod report;
 mod servers;
 mod skills;
@@ -19,12 +28,13 @@ mod source;
 pub mod testing;
 #[cfg(test)]
 mod tests;
-mod walk;
+pub mod walk;
 
-pub use apply::{Applied, Choices, apply, preview};
+pub use apply::{Applied, Choices, apply, follow_rename, preview};
 pub use bundle::{Alias, Bundle, IfTaken, Tracking};
 pub use finds::{FindKind, Finds};
 pub use layers::{merge_layer, respelled};
 pub use ops::ops;
+pub use plan::Arrival;
 pub use report::{Outcome, Report, Row};
 pub use source::Source;

@@ -3,9 +3,10 @@
 use base::archive::Upload;
 
 use super::source::Opened;
-use super::{Applied, Bundle, Choices, FindKind, Finds, IfTaken, Report, Source, memories, personas, servers, skills};
+use super::{Applied, Bundle, Choices, FindKind, Finds, IfTaken, Report, Source, findings, memories, personas, servers, skills};
 use crate::kinds::mcp::{MCP, ServerPreview};
-use crate::kinds::skill::Folder;
+use crate::kinds::persona::PERSONA;
+use crate::kinds::skill::{Folder, SKILL};
 use crate::prelude::*;
 use crate::session::transcript::TranscriptPreview;
 
@@ -41,7 +42,7 @@ pub fn ops() -> Vec<Op> {
     ]
 }
 
-#[derive(Clone, Default, Deserialize, TS)]
+#[derive(Clone, Default, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(optional_fields)]
 pub struct ImportSource {
@@ -60,11 +61,19 @@ pub struct ImportSource {
     pub scene: Option<String>,
     /// What has a taken name is added under a numbered one, instead of being skipped.
     pub number_taken: Option<bool>,
+    /// An item of `catalog.search`, in place of any other source.
+    pub catalog_id: Option<String>,
 }
 
 impl ImportSource {
     pub fn search(self, call: &Call) -> Result<(Finds, Bundle)> {
-        let Self { source, files, kind, layer, skill_source, scene, number_taken } = self;
+        let Self { source, files, kind, layer, skill_source, scene, number_taken, catalog_id } = self;
+        if let Some(id) = catalog_id {
+            if source.path.is_some() || source.text.is_some() || source.file.is_some() || files.is_some() {
+                fail!(ArgsInvalid, "Give catalogId or another source, not both.", "catalogId 不能与其他来源同时提供。");
+            }
+            return super::from_catalog::read(call, crate::transfer::catalog::entry(call, &id, false)?, source.commit.as_deref());
+        }
         let if_taken = if number_taken == Some(true) { IfTaken::Number } else { IfTaken::Skip };
         let (mut finds, mut bundle) = (Finds::only(kind), Bundle::given(if_taken));
         finds.skill_folder =
@@ -121,7 +130,11 @@ struct ImportPreview {
     skills: Vec<NamedFind>,
     personas: Vec<NamedFind>,
     transcripts: Vec<TranscriptPreview>,
+    /// Plugins. Their members are in the other lists too.
+    bundles: Vec<NamedFind>,
     problems: Vec<ImportProblem>,
+    notes: Vec<Text>,
+    findings: Vec<findings::Finding>,
 }
 
 #[derive(Serialize, TS)]
@@ -142,19 +155,41 @@ struct ImportProblem {
 }
 
 fn preview(call: &Call, source: ImportSource) -> Result<ImportPreview> {
-    let (Finds { servers, skills, personas, transcripts, mut problems, .. }, _) = source.require(call)?;
+    let (mut finds, _) = source.require(call)?;
+    let mut notes = finds.take_notes();
+    let Finds { servers, skills, personas, transcripts, plugins, mut problems, .. } = finds;
+    let (headers, skills): (Vec<_>, Vec<_>) = skills.into_iter().map(|it| (it.header, it.read)).unzip();
+    let copies = personas.iter().map(|(_, persona)| persona.clone().into_find());
+    let loose = skills.into_iter().filter_map(|read| read().map_err(|failure| problems.push(failure.message)).ok()?).chain(copies);
+    let whole = plugins.iter().flat_map(|plugin| &plugin.items).filter(|item| [BUNDLE, MCP].contains(&item.kind));
+    let mut found: Vec<_> = servers.iter().flat_map(findings::of_server).chain(whole.flat_map(findings::of)).collect();
+    loose.for_each(|find| found.extend(findings::of(&find)));
+    let members = |kind| plugins.iter().flat_map(|plugin| &plugin.items).filter(move |item| item.kind == kind);
+    let named = |find: &kernel::items::Find| NamedFind {
+        name: find.name.clone(),
+        host_name: find.name.clone(),
+        description: find.handler().summary(&find.name, &find.content, false).detail,
+        tools: None,
+    };
+    notes.extend(plugins.iter().flat_map(|plugin| plugin.notes.clone()));
+    notes.extend(servers.iter().flat_map(|draft| draft.notes().into_iter().map(|note| note.about(&draft.host_name()))));
+    notes.extend(personas.iter().flat_map(|(_, it)| it.unmapped.iter().map(|note| note.clone().about(&it.file_name))));
+    problems.extend(plugins.iter().flat_map(|plugin| plugin.problems.clone()));
     let share = (PREVIEW_BYTES / transcripts.len().max(1)).clamp(MIN_PREVIEW_BYTES, MAX_PREVIEW_BYTES);
     let previews = transcripts.iter().map(|transcript| transcript.preview(share));
     Ok(ImportPreview {
-        mcp: servers.iter().map(|draft| draft.preview()).collect(),
-        skills: skills
+        bundles: members(BUNDLE).map(named).collect(),
+        notes,
+        mcp: servers.iter().chain(members(MCP).map(|find| find.content.record())).map(|draft| draft.preview()).collect(),
+        findings: found,
+skills: headers
             .into_iter()
             .map(|it| NamedFind {
-                name: it.header.declared,
-                host_name: it.header.name,
-                description: it.header.description,
+                name: it.declared,
+                host_name: it.name,
+                description: it.description,
                 tools: None,
-            })
+            }).chain(members(SKILL).map(named))
             .collect(),
         personas: personas
             .into_iter()
@@ -163,7 +198,7 @@ fn preview(call: &Call, source: ImportSource) -> Result<ImportPreview> {
                 host_name: it.file_name,
                 description: it.description,
                 tools: it.tools,
-            })
+            }).chain(members(PERSONA).map(named))
             .collect(),
         transcripts: previews.filter_map(|read| read.map_err(|error| problems.push(error.message)).ok()).collect(),
         problems: problems.into_iter().map(|message| ImportProblem { message }).collect(),
@@ -181,13 +216,12 @@ pub struct ImportPlan {
 }
 
 pub fn plan(call: &Call, source: ImportSource) -> Result<ImportPlan> {
-    let (mut finds, mut bundle) = source.require(call)?;
-    finds.take_items(&mut bundle);
-    let report = super::preview(call, &[bundle])?;
+    let (mut finds, bundle) = source.require(call)?;
+    let report = super::preview(call, &finds.take_bundles(bundle))?;
     Ok(ImportPlan { report, transcripts: finds.transcripts.len(), commit: finds.commit })
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Clone, Default, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(optional_fields)]
 pub struct ImportApply {
@@ -195,7 +229,7 @@ pub struct ImportApply {
     pub source: ImportSource,
     #[serde(flatten)]
     pub choices: Choices,
-    /// Switches the imported servers on.
+    /// Switches the imported servers on, and all that is in an imported plugin.
     pub turn_on: Option<bool>,
     /// The folder in which transcripts become conversations. By default, the one that each names.
     pub workspace: Option<String>,
@@ -211,14 +245,14 @@ pub struct ImportReceipt {
 }
 
 pub fn apply(call: &Call, args: ImportApply) -> Result<ImportReceipt> {
-    let (mut finds, mut bundle) = args.source.require(call)?;
-    finds.take_items(&mut bundle);
-    if args.turn_on == Some(true) {
-        bundle.turn_on(MCP);
-    }
+    let (mut finds, bundle) = args.source.require(call)?;
+    let mut bundles = finds.take_bundles(bundle);
+    // A starter's servers are on in its scene.
+    let has_scene = bundles[0].items.iter().any(|item| item.kind == SCENE);
+    bundles.iter_mut().filter(|_| args.turn_on == Some(true) && !has_scene).for_each(|bundle| bundle.turn_on(MCP));
     let workspace = args.workspace.map(|path| call.outside()?.absolute(&path)).transpose()?;
-    let has_items = !bundle.items.is_empty();
-    let mut applied = call.commit(|tx| super::apply(tx, &[bundle], &args.choices))?;
+    let has_items = bundles.iter().any(|bundle| !bundle.items.is_empty());
+    let mut applied = call.commit(|tx| super::apply(tx, &bundles, &args.choices))?;
     let mut sessions = Vec::new();
     if !finds.transcripts.is_empty() && args.skip_transcripts != Some(true) {
         let outcomes = match crate::session::import(call, &finds.transcripts, workspace.as_deref(), Default::default())

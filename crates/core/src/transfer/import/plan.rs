@@ -14,6 +14,9 @@ pub struct Arrival {
     pub source_print: String,
     /// Its print as it was stored.
     pub print: String,
+    /// The prints of its secrets at the source, and as they were stored.
+    #[serde(default)]
+    pub secrets: Option<[String; 2]>,
 }
 
 impl Record for Arrival {
@@ -53,13 +56,18 @@ impl Planner {
     ) -> Result<Option<(String, Outcome)>> {
         let owner = |name: &str| name.rsplit_once('/').map(|(folder, _)| folder.to_owned());
         let arrival = view.get::<Arrival>(&offer.id)?.filter(|arrival| owner(&arrival.name) == owner(wanted));
-        let Some(Arrival { name, source_print, print }) = arrival else { return Ok(None) };
+        let Some(Arrival { name, source_print, print, secrets }) = arrival else { return Ok(None) };
         let is_unchanged = offer.find.kind.handler().print(&name, content, bundle.is_public)? == source_print;
+        let kind = offer.find.handler();
+        let is_unchanged = is_unchanged && secrets.as_ref().is_none_or(|[at_source, _]| *at_source == kind.secret_print(content));
+        let keeps_secrets = || {
+            secrets.as_ref().is_none_or(|[_, stored]| bundle.is_public || secret_print_of(view, offer.find, &name).as_ref() == Some(stored))
+        };
         Ok(match self.holder(view, offer.find, &name)?.filter(|_| self.is_own(offer.find, &name)) {
             None if is_chosen || bundle.tracking == Tracking::Mirror => None,
             None => Some((name, Outcome::Removed)),
             Some(_) if is_unchanged => Some((name, Outcome::Same)),
-            Some(here) => (here == print).then_some((name, Outcome::Update)),
+            Some(here) => (here == print && keeps_secrets()).then_some((name, Outcome::Update)),
         })
     }
 
@@ -76,14 +84,14 @@ impl Planner {
         let (find, kind) = (offer.find, offer.find.kind);
         // Of two files with one name the user wants both, and cannot rename either.
         let may_number = bundle.if_taken == IfTaken::Number
-            || (offer.is_repeat && kind.owner.is_none() && kind.handler().library().is_some());
+            || (offer.is_repeat && kind.owner.is_none() && kind.handler().library().is_some()) || find.tie.project.is_some();
         for name in name::numbered(wanted, kind.max_name) {
             let new = if name == wanted { Outcome::Add } else { Outcome::Rename };
             let outcome = match self.holder(view, find, &name)? {
                 None => new,
                 Some(_) if bundle.if_taken == IfTaken::Refuse => return Err(self.refusal(find, &name)),
                 Some(here)
-                    if here == kind.handler().print(&name, content, false)?
+                    if is_same(view, bundle, find, &name, content, &here)?
                         && self.holds_owned(view, bundle, find, &name)? =>
                 {
                     // A twin in another folder goes when whatever put it there does, so moving in still copies it.
@@ -117,7 +125,7 @@ impl Planner {
     }
 
     /// The print of whatever has this name or one that a file system would confuse with it.
-    fn holder(&mut self, view: &View, find: &Find, name: &str) -> Result<Option<String>> {
+    pub fn holder(&mut self, view: &View, find: &Find, name: &str) -> Result<Option<String>> {
         let (kind, key) = (find.handler(), key_of(find));
         if let std::collections::hash_map::Entry::Vacant(e) = self.in_use.entry(key) {
             let names = kind.names_in_use(view, key.1)?;
@@ -144,6 +152,30 @@ impl Planner {
             None => find.kind.handler().taken(name),
         }
     }
+}
+
+/// Whether what is here under a name, with the print `here`, can stand for a find.
+fn is_same(view: &View, bundle: &Bundle, find: &Find, name: &str, content: &Content, here: &str) -> Result<bool> {
+    let (kind, home) = (find.kind.handler(), &view.room.home);
+    let print = kind.print(name, content, false)?;
+    if kernel::layers::Tie::of(view, find.kind, name)?.project.is_some_and(|own| Some(own) != find.tie.project) && !bundle.is_public {
+        return Ok(false);
+    }
+    if bundle.is_public && here != print {
+        // A pack spells this machine's paths with placeholders.
+        let stored = kind.load(view, name).ok().flatten();
+        let portable = stored.and_then(|stored| kind.portable(home, bundle.project.as_deref(), &stored.content));
+        return portable.map_or(Ok(false), |(portable, _)| Ok(kind.print(name, &portable, false)? == print));
+    }
+    // The same program with another password is another account. A rehearsal cannot read back what it has just added.
+    let secrets = kind.secret_print(content);
+    let has_own = bundle.tracking == Tracking::Once && !secrets.is_empty() && kind.summary(name, content, false).asks.is_empty();
+    Ok(here == print && (!has_own || secret_print_of(view, find, name) == Some(secrets)))
+}
+
+fn secret_print_of(view: &View, find: &Find, name: &str) -> Option<String> {
+    let kind = find.handler();
+    Some(if kind.library().is_some() { String::new() } else { kind.secret_print(&kind.load(view, name).ok()??.content) })
 }
 
 fn key_of(find: &Find) -> (KindId, bool) {

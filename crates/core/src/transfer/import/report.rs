@@ -23,6 +23,8 @@ pub enum Outcome {
     Taken,
     /// It was imported before and has been deleted since. Ticking it brings it back.
     Removed,
+    /// It has changed at its source and here too. The copy here stays.
+    Edited,
 }
 
 impl Outcome {
@@ -50,6 +52,12 @@ pub struct Row {
     pub uses: Vec<String>,
     /// The values that a server needs from the user.
     pub asks: Vec<Ask>,
+    /// The id of the bundle that it comes with.
+    pub within: Option<String>,
+    /// What an update changes.
+    pub diff: Option<String>,
+    /// What deserves a look. Only a preview has any, and none is no proof of safety.
+    pub findings: Vec<super::findings::Finding>,
 }
 
 #[derive(Default, Serialize, TS)]
@@ -93,12 +101,15 @@ impl Row {
             starts_off: find.state == Some(State::Off) && !bundle.is_public,
             detail: detail.chars().take(MAX_DETAIL_CHARS).collect(),
             uses: uses.iter().map(|line| base::text::visible(line)).collect(),
+            within: None,
+            diff: None,
+findings: Vec::new(),
             asks: if outcome.writes() { asks } else { Vec::new() },
         }
     }
 
     pub fn of_step(bundle: &Bundle, Step { id, name, title, .. }: &Step, outcome: Outcome) -> Self {
-        let (also_in, starts_off, detail, uses, asks) = Default::default();
+        let (also_in, starts_off, detail, uses, asks, within, diff, findings) = Default::default();
         let (id, source, saved_as) = (id.clone(), bundle.title.clone(), name.clone());
         Self {
             id,
@@ -112,6 +123,7 @@ impl Row {
             detail,
             uses,
             asks,
+within, diff, findings,
         }
     }
 }

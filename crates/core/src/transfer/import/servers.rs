@@ -19,6 +19,7 @@ pub struct ServersImported {
     /// Names that were taken.
     skipped: Vec<String>,
     problems: Vec<Text>,
+    notes: Vec<Text>,
     #[serde(flatten)]
     receipt: Receipt,
 }
@@ -51,5 +52,5 @@ pub fn import(tx: &mut Tx, ServerImport { source, picks }: ServerImport) -> Resu
             "已添加 {names}。已存在，因此跳过：{existing}"
         ),
     });
-    Ok(ServersImported { added, skipped, problems: report.problems, receipt })
+    Ok(ServersImported { added, skipped, problems: report.problems, notes: report.notes, receipt })
 }

@@ -43,6 +43,7 @@ pub struct SkillsImported {
     commit: Option<String>,
     items: Vec<SkillFind>,
     problems: Vec<Text>,
+    notes: Vec<Text>,
 }
 
 fn read_local(path: &Path) -> Result<Contents> {
@@ -75,7 +76,7 @@ pub fn import(
     });
     finds.skill_folder = Some(call.read(|view| Folder::of(view, source.as_deref(), layer.as_ref()))?);
     finds.take_items(&mut bundle);
-    if bundle.is_empty() {
+    if bundle.items.is_empty() && bundle.problems.is_empty() {
         fail!(
             SkillNoneFound,
             "No skill was found. A skill is a folder with a SKILL.md, or one .md file.",
@@ -102,7 +103,7 @@ pub fn import(
             summary: (!is_preview).then_some(summary),
             commit: finds.commit,
             items,
-            problems: report.problems,
+            problems: report.problems, notes: report.notes,
         })
     };
     call.progress(0, 0, text!("Saving the skills", "正在保存技能"))?;

@@ -5,7 +5,7 @@ use base::archive::{self, Contents, Remote, Upload};
 use crate::prelude::*;
 
 /// Give one of `path`, `text` and `file`.
-#[derive(Clone, Default, Deserialize, TS)]
+#[derive(Clone, Default, Serialize, Deserialize, TS)]
 #[ts(optional_fields, rename = "Source")]
 pub struct Source {
     /// A file, a ZIP, a folder or a git URL.

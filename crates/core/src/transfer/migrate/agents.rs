@@ -1,25 +1,29 @@
-//! What other agents hold: their servers, skills, personas and global instructions.
+//! What other agents hold: their servers, skills, commands, personas, instructions and plugins.
 
+use base::text::frontmatter;
 use kernel::items::{Content, Find};
+use kernel::layers::{EVERYWHERE, project, real_folder};
 
+use super::{claude_code, permissions, reading};
 use crate::agents::{AGENTS, Agent};
 use crate::kinds::mcp::{self, Definition, Draft, MCP};
-use crate::kinds::skill::finding;
+use crate::kinds::persona;
+use crate::kinds::skill::{command, finding};
 use crate::prelude::*;
-use crate::transfer::import::{Alias, Bundle, FindKind, Finds, Tracking};
+use crate::transfer::import::{Alias, Bundle, FindKind, Finds, Tracking, instructions, marketplace, plugin};
 
 const SOURCE_PREFIX: &str = "agent.";
 
 pub fn is_agent(source: &str) -> bool {
-    source.starts_with(SOURCE_PREFIX)
+    source.starts_with(SOURCE_PREFIX) || source.starts_with("bundle.")
 }
 
 /// The agents that have any of their files here. VS Code's settings exist whether or not it is used as an agent.
 pub fn present(home: &Home) -> impl Iterator<Item = &'static str> {
     let has_files = |agent: &&Agent| {
-        let places =
-            agent.paths(home, &[agent.configs, agent.skills, agent.personas, agent.instructions].concat()).into_iter();
-        places.filter(|path| !path.ends_with("User/settings.json")).any(|path| path.exists())
+        let plugins = agent.own_folder(home).map(|own| own.join("plugins/installed_plugins.json"));
+        let places = agent.paths(home, &agent.places()).into_iter();
+        places.chain(plugins).filter(|path| !path.ends_with("User/settings.json")).any(|path| path.exists())
     };
     AGENTS.iter().filter(has_files).map(|agent| agent.title)
 }
@@ -31,7 +35,7 @@ pub fn read(view: &View, predecessors: &[Bundle]) -> Result<Vec<Bundle>> {
 
     let mut bundles: Vec<Bundle> = Vec::new();
     for agent in AGENTS {
-        let mut bundle = read_agent(view.outside()?.home, agent);
+        let (mut bundle, plugins) = read_agent(view.outside()?.home, agent);
         for mut item in std::mem::take(&mut bundle.items) {
             let twin = server_of(&item).and_then(|(_, own)| known.iter().find(|(_, other)| *other == own));
             // As the agent spells it in its tools' names.
@@ -40,10 +44,11 @@ pub fn read(view: &View, predecessors: &[Bundle]) -> Result<Vec<Bundle>> {
             if let Some((name, _)) = twin {
                 item.name = (*name).to_owned();
             }
-            let earlier = bundles.iter_mut().flat_map(|other| other.items.iter_mut().map(|it| (&other.source, it)));
+            let earlier = bundles.iter_mut().filter(|other| !other.is_whole).flat_map(|other| other.items.iter_mut().map(|it| (&other.source, it)));
             let first = match earlier.into_iter().find(|(_, other)| is_same_server(other, &item)) {
                 Some((source, first)) => {
                     first.also_in.extend((!first.also_in.contains(&bundle.title)).then(|| bundle.title.clone()));
+                    first.parts.extend(item.parts.iter().filter(|(_, state)| **state == State::Off).map(|(id, state)| (id.clone(), *state)));
                     (source.clone(), first.name.clone())
                 }
                 None => match bundle.items.iter().find(|other| is_same_server(other, &item)) {
@@ -53,6 +58,9 @@ pub fn read(view: &View, predecessors: &[Bundle]) -> Result<Vec<Bundle>> {
             };
             bundle.aliases.extend(spelled.map(|name| Alias { kind: MCP, name, twin: first }));
         }
+        // Its permissions may name its plugins' servers.
+        bundle.aliases.extend(plugins.iter().flat_map(|plugin| plugin.aliases.clone()));
+        bundles.extend(plugins);
         bundles.extend((!bundle.is_empty()).then_some(bundle));
     }
     Ok(bundles)
@@ -66,40 +74,126 @@ fn server_of(item: &Find) -> Option<(&str, &Definition)> {
     (item.kind == MCP).then(|| (&*item.name, &item.content.record::<Draft>().definition))
 }
 
-/// Under two names, the values must match too: the same program with two tokens is two accounts.
-fn is_same_server(a: &Find, b: &Find) -> bool {
-    let (Some((a_name, a)), Some((b_name, b))) = (server_of(a), server_of(b)) else { return false };
-    let is_same_target = (&a.command, &a.args, &a.url) == (&b.command, &b.args, &b.url);
-    is_same_target && (a_name.eq_ignore_ascii_case(b_name) || (&a.env, &a.headers) == (&b.env, &b.headers))
+/// The same program with two tokens is two accounts, and in two projects two servers.
+fn is_same_server(first: &Find, other: &Find) -> bool {
+    let (Some((_, a)), Some((_, b))) = (server_of(first), server_of(other)) else { return false };
+    let is_in_reach = first.tie.project.is_none() || first.tie.project == other.tie.project;
+    is_in_reach && (&a.command, &a.args, &a.url, &a.env, &a.headers) == (&b.command, &b.args, &b.url, &b.env, &b.headers)
 }
 
-fn read_agent(home: &Home, agent: &Agent) -> Bundle {
+/// Its own things, and its plugins.
+fn read_agent(home: &Home, agent: &Agent) -> (Bundle, Vec<Bundle>) {
     let key = agent.title.to_lowercase().replace(' ', "-");
     let mut bundle = Bundle::new(format!("{SOURCE_PREFIX}{key}"), agent.title, Tracking::Once);
     for path in &agent.paths(home, agent.configs) {
-        let text = bundle.attempt(disk::read_text(path)).flatten().unwrap_or_default();
-        // Without this word a settings file has no servers, and any `command` in it is something else.
-        if !path.ends_with("mcp.json") && !text.to_lowercase().contains("mcp") || text.trim().is_empty() {
-            continue;
+        for mut draft in reading::servers_in(path, &mut bundle) {
+            draft.project = draft.project.map(|path| project::of(home, &real_folder(&path)));
+            bundle.items.push(draft.into_find().starting(State::Off));
         }
-        let parsed = mcp::parse(&text);
-        let problems = parsed.problems.into_iter();
-        bundle.problems.extend(problems.map(|problem| problem.about(&path.to_string_lossy())));
-        bundle.items.extend(parsed.servers.into_iter().map(|draft| draft.into_find().starting(State::Off)));
     }
     for dir in &agent.paths(home, agent.skills) {
         let skills = finding::in_folder(dir, &mut bundle.problems);
         let skills = bundle.attempt(skills).unwrap_or_default();
         bundle.items.extend(skills);
     }
+    for (inner, file) in Vec::from_iter(agent.paths(home, agent.commands).iter().flat_map(|it| reading::files_under(it, None, &mut bundle))) {
+        let read = disk::read(&file).and_then(|bytes| command::find(&inner, &bytes.unwrap_or_default()));
+        match bundle.attempt(read.map_err(|cause| Error { message: cause.message.about(&file.to_string_lossy()), ..cause })) {
+            Some(None) => bundle.notes.push(reading::not_markdown(&file)),
+            found => bundle.items.extend(found.flatten()),
+        }
+    }
     let mut personas = Finds::only(Some(FindKind::Persona));
     personas.under(agent.paths(home, agent.personas));
     personas.take_items(&mut bundle);
-    for path in &agent.paths(home, agent.instructions) {
-        let text = bundle.attempt(disk::read_text(path)).flatten().filter(|text| !text.trim().is_empty());
-        let topic = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".instructions.md"));
-        let name = topic.map_or(key.clone(), |topic| format!("{key}-{topic}"));
-        bundle.items.extend(text.map(|text| Find::new(PRESET, name, Content::of_text(text))));
+    read_instructions(home, agent, &key, &mut bundle);
+    agent.paths(home, agent.rules).iter().for_each(|place| reading::rules_in(home, place, None, EVERYWHERE[0], &mut bundle));
+
+    let (mut rules, mut plugins) = (read_settings(home, agent, &mut bundle), read_extensions(home, agent, &mut bundle));
+    if let Some(folder) = agent.own_folder(home).filter(|_| key == "claude-code") {
+        plugins.extend(claude_code::plugins(&folder, &mut bundle));
+        let config = agent.paths(home, agent.configs).first().map(|path| reading::json_at(path, &mut Bundle::default()));
+        rules.extend(claude_code::projects(home, &folder, &config.unwrap_or_default(), &mut bundle));
     }
-    bundle
+    permissions::add(&mut bundle, rules);
+    if !bundle.is_empty() || !plugins.is_empty() {
+        bundle.notes.extend(left_behind(home, agent, if key == "claude-code" { &claude_code::READ } else { &[] }));
+    }
+    bundle.notes = bundle.notes.drain(..).map(|note| note.about(agent.title)).collect();
+    (bundle, plugins)
+}
+
+fn read_instructions(home: &Home, agent: &Agent, key: &str, bundle: &mut Bundle) {
+    for path in &agent.paths(home, agent.instructions) {
+        let text = instructions::read(home, path, None, &mut bundle.notes);
+        let Some(text) = bundle.attempt(text).flatten() else { continue };
+        let topic = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".instructions.md"));
+        let name = topic.map_or(key.to_owned(), |topic| format!("{key}-{topic}"));
+        let is_overridden = bundle.items.iter().any(|item| item.kind == PRESET && item.name == name);
+        bundle.items.push(Find::new(PRESET, if is_overridden { name + "-overridden" } else { name }, Content::of_text(text)));
+    }
+}
+
+fn read_settings(home: &Home, agent: &Agent, bundle: &mut Bundle) -> Vec<permissions::Rule> {
+    let mut rules = Vec::new();
+    for path in agent.paths(home, agent.settings) {
+        let settings = reading::json_at(&path, bundle);
+        rules.extend(permissions::read(&settings, &LayerId::Global, true, &mut bundle.notes));
+        for (name, entry) in ["agent", "agents"].iter().filter_map(|key| settings[key].as_object()).flatten() {
+            let mut entry = entry.clone();
+            let file = entry["prompt"].as_str().and_then(|prompt| prompt.strip_prefix("{file:")?.strip_suffix('}'));
+            if let Some(file) = file.map(|file| path.with_file_name("").join(home.expand(file))) {
+                entry["prompt"] = bundle.attempt(disk::read_text(&file)).flatten().into();
+            }
+            let found = bundle.attempt(persona::from_opencode(name, &entry));
+            bundle.items.extend(found.map(|found| Find { is_disabled: entry["disable"] == true, ..found.into_find() }));
+        }
+        for (name, entry) in settings["command"].as_object().into_iter().flatten() {
+            let text = frontmatter::edit("", &[], &[("description", entry.get("description").cloned())], entry["template"].as_str());
+            let found = bundle.attempt(command::find(&format!("{name}.md"), text.as_bytes())).flatten();
+            bundle.items.extend(found);
+        }
+    }
+    rules
+}
+
+fn read_extensions(home: &Home, agent: &Agent, bundle: &mut Bundle) -> Vec<Bundle> {
+    let mut plugins = Vec::new();
+    for path in agent.paths(home, agent.extensions).into_iter().filter(|path| path.is_dir()) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let read = base::archive::read_path(&path).and_then(|contents| plugin::read(contents, &Value::Null, format!("{}: {name}", agent.title)));
+        let Some(mut plugin) = bundle.attempt(read) else { continue };
+        // Any place where it is disabled is written with a leading `!`.
+        let places = reading::json_at(&path.with_file_name("extension-enablement.json"), bundle)[&*name]["overrides"].take();
+        if places.as_array().into_iter().flatten().any(|place| place.as_str().is_some_and(|it| it.starts_with('!'))) {
+            plugin.items[0].state = Some(State::Off);
+        }
+        plugins.push(plugin);
+    }
+    plugins
+}
+
+/// Notes on the settings, hooks and entries of its folder that nothing above has read.
+fn left_behind(home: &Home, agent: &Agent, also_read: &[&str]) -> Vec<Text> {
+    const READ_KEYS: [&str; 12] =
+        ["mcpServers", "mcp_servers", "servers", "mcp", "inputs", "projects", "permissions", "enabledPlugins", "agent", "agents", "command", "$schema"];
+    let mut notes = Vec::new();
+    for path in agent.paths(home, &[agent.configs, agent.settings].concat()).into_iter().collect::<BTreeSet<_>>() {
+        let text = disk::read_text(&path).ok().flatten().unwrap_or_default();
+        let settings = marketplace::parse_json(text.as_bytes()).ok().or_else(|| toml::from_str(&text).ok()).unwrap_or_default();
+        notes.extend(plugin::note_on_hooks([settings["hooks"].clone()]));
+        let keys = settings.as_object().into_iter().flatten().map(|(key, _)| key).filter(|key| *key != "hooks" && !READ_KEYS.contains(&key.as_str()));
+        let (keys, path) = (base::text::some_of(&Vec::from_iter(keys), 20), path.display());
+        notes.extend((!keys.is_empty()).then(|| {
+            text!("These settings in {path} concern that program alone, and stay behind: {keys}", "{path} 中的以下设置只与该程序有关，未迁入：{keys}")
+        }));
+    }
+    let read: Vec<_> = AGENTS.iter().flat_map(|agent| agent.paths(home, &agent.places())).collect();
+    let entries = agent.own_folder(home).and_then(|own| disk::entries(&own).ok()).unwrap_or_default().into_iter();
+    let left = entries.filter(|(name, path)| !also_read.contains(&name.as_str()) && !read.iter().any(|place| place.starts_with(path)));
+    let left = Vec::from_iter(left.map(|(name, _)| name)).join(", ");
+    notes.extend((!left.is_empty()).then(|| text!("These entries of its folder stay behind, as Toolroom has no place for them: {left}", "其文件夹中的以下内容在 Toolroom 中没有对应项，未迁入：{left}")));
+    let has_conversations = agent.paths(home, agent.transcripts).iter().any(|path| path.is_dir());
+    notes.extend(has_conversations.then(|| text!("Its conversations are imported on the Sessions tab.", "它的对话请在“会话”标签页导入。")));
+    notes
 }

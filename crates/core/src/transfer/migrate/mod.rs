@@ -1,7 +1,11 @@
 //! Moving in from the four earlier DSH plugins and from other agents. Their files are only ever read.
 
 mod agents;
+mod claude_code;
 mod mcp_manager;
+mod permissions;
+mod reading;
+mod repository;
 pub mod ops;
 mod sidecar;
 mod skill_panel;
@@ -10,7 +14,7 @@ mod smc_center;
 mod tests;
 mod tool_management;
 
-pub use ops::ops;
+pub use ops::{everything, ops};
 pub use tool_management::wake_workspaces;
 
 use super::import::{Bundle, merge_layer};

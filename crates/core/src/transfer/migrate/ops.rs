@@ -4,14 +4,16 @@ use crate::prelude::*;
 use crate::transfer::import::{self, Applied, Bundle, Choices, Report};
 
 pub fn ops() -> Vec<Op> {
-    vec![
+    let mut ops = vec![
         Op::read("migrate.offer", "Names what there is to move in from, until that is done or put off.", offer),
         Op::write("migrate.dismiss", "Stops the offer to move in.", |tx, _: NoArgs| tx.put("", &Answered {})),
         Op::task("migrate.preview", "Lists what the predecessors and other agents hold.", preview).guarded(),
         Op::task("migrate.apply", "Imports the predecessors' data, and other agents' if asked, as one change.", apply)
             .writes()
             .confirms(),
-    ]
+    ];
+    ops.extend(super::repository::ops());
+    ops
 }
 
 /// The user has seen the first offer.
@@ -30,7 +32,7 @@ fn predecessors(view: &View) -> Result<Vec<Bundle>> {
     Ok(bundles)
 }
 
-fn everything(view: &View) -> Result<Vec<Bundle>> {
+pub fn everything(view: &View) -> Result<Vec<Bundle>> {
     let mut bundles = predecessors(view)?;
     bundles.extend(agents::read(view, &bundles)?);
     Ok(bundles)

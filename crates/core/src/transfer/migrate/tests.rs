@@ -1,4 +1,5 @@
 mod agents;
+mod whole_set_up;
 mod predecessors;
 mod variations;
 

@@ -1,8 +1,8 @@
 //! Gathering a scene and all that it turns on.
 
-use base::archive::File;
+use base::archive::{self, File};
 use kernel::items::{Content, Find, scenes};
-use kernel::layers::{EVERYTHING, Entered, Opinion};
+use kernel::layers::{EVERYTHING, Entered, Opinion, Tie};
 use kernel::names::Control;
 
 use super::manifest::Manifest;
@@ -14,6 +14,12 @@ pub struct Gatherer<'a, 'v> {
     /// It decides which project's items can be found.
     resolver: Resolver,
     with_secrets: bool,
+    /// A pack is for other people, so it gets placeholders for this machine's paths.
+    is_shared: bool,
+    /// The kinds that the user left out.
+    pub without: BTreeSet<KindId>,
+    /// How many files and bytes have been taken.
+    load: (usize, u64),
     taken: BTreeSet<(KindId, String)>,
     pub items: Vec<Find>,
     pub notes: Vec<Text>,
@@ -25,6 +31,9 @@ impl<'a, 'v> Gatherer<'a, 'v> {
             view,
             resolver: Resolver::load(view, layer)?,
             with_secrets,
+            is_shared: false,
+            without: BTreeSet::new(),
+            load: (1, 0),
             taken: BTreeSet::new(),
             items: Vec::new(),
             notes: Vec::new(),
@@ -32,12 +41,16 @@ impl<'a, 'v> Gatherer<'a, 'v> {
     }
 
     pub fn take(&mut self, kind: KindId, name: &str, is_snapshot: bool) {
-        if self.taken.contains(&(kind, name.to_owned())) {
+        if self.taken.contains(&(kind, name.to_owned())) || self.without.contains(&kind) {
             return;
         }
         let checked = name.split('/').try_for_each(base::text::name::check);
-        match checked.and_then(|()| kind.handler().export(self.view, &self.resolver, name, is_snapshot)) {
+        let mut related = Vec::new();
+        match checked.and_then(|()| self.export(kind, name, is_snapshot)) {
             Ok(Some(mut item)) => {
+                related.extend(item.tie.member.iter().map(|member| (BUNDLE, member.bundle.clone())));
+                let members = (kind == BUNDLE).then(|| Tie::members(self.view, name).ok()).flatten();
+                related.extend(members.into_iter().flatten().map(|(kind, id, _)| (kind, id)));
                 self.notes.extend(item.left_out.drain(..).map(|note| note.about(name)));
                 self.notes.extend(if !self.with_secrets {
                     kind.handler().strip_secrets(name, &mut item.content)
@@ -48,9 +61,33 @@ impl<'a, 'v> Gatherer<'a, 'v> {
             }
             Ok(None) => return,
             Err(Error { code: Code::ItemMissing, message }) => self.notes.push(message),
-            Err(failure) => self.notes.push(failure.message.about(name)),
+            Err(failure) => {
+                let Text { en, zh } = failure.message;
+                self.notes.push(text!("\"{name}\" is not included. {en}", "未包含“{name}”。{zh}"));
+            }
         }
         self.taken.insert((kind, name.to_owned()));
+        related.iter().for_each(|(kind, name)| self.take(*kind, name, is_snapshot));
+    }
+
+    /// One item that would take the archive over its limits costs only itself.
+    fn export(&mut self, kind: KindId, name: &str, is_snapshot: bool) -> Result<Option<Find>> {
+        let Some(mut item) = kind.handler().export(self.view, &self.resolver, name, is_snapshot)? else { return Ok(None) };
+        item.tie = Tie::of(self.view, kind, name)?;
+        let project = self.resolver.project.as_ref().map(|(path, _)| &**path);
+        if let Some((content, notes)) = self.is_shared.then(|| kind.handler().portable(&self.view.room.home, project, &item.content)).flatten() {
+            item.content = content;
+            self.notes.extend(notes.into_iter().map(|note| note.about(name)));
+        }
+        item.tie.project.take_if(|_| self.is_shared);
+        let files = &item.content.beside;
+        let bytes = files.iter().map(|file| file.bytes.len() as u64).sum::<u64>() + item.content.text.len() as u64;
+        if bytes > archive::MAX_PACKED / 2 {
+            archive::zip(files)?;
+        }
+        archive::check_unpacked(self.load.0 + files.len() + 1, self.load.1 + bytes)?;
+        self.load = (self.load.0 + files.len() + 1, self.load.1 + bytes);
+        Ok(Some(item))
     }
 
     /// Takes what a scene turns on.
@@ -67,6 +104,7 @@ impl<'a, 'v> Gatherer<'a, 'v> {
 
 pub fn scene_pack(view: &View, name: &str, layer: &LayerRef) -> Result<(Vec<File>, Vec<Text>)> {
     let (scene, mut gatherer) = (self_contained(view, name)?, Gatherer::new(view, layer, false)?);
+    gatherer.is_shared = true;
     gatherer.take_ticked(&scene);
     for library in scenes::libraries() {
         let own = library.names(view)?.into_iter().filter(|id| SCENE.rest(name, library.id(), id).is_some());

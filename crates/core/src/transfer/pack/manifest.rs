@@ -3,6 +3,7 @@
 use base::archive::File;
 use kernel::items::{Find, MANIFEST, packed, unpacked, unreadable_manifest};
 
+use kernel::layers::Tie;
 use crate::prelude::*;
 
 const FORMAT: u64 = 1;
@@ -25,6 +26,9 @@ pub struct Manifest {
     sections: serde_json::Map<String, Value>,
     /// What each item will ask for. It is there for people to read; the placeholders are what counts.
     secrets: BTreeMap<String, Vec<String>>,
+    /// The bundle or the project that an item belongs to, by its kind and name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub ties: BTreeMap<String, Tie>,
     /// Only in a snapshot.
     pub layers: BTreeMap<String, Layer>,
     /// Only in a snapshot: settings, by record kind and key.
@@ -41,19 +45,22 @@ fn sections() -> impl Iterator<Item = (&'static str, KindId)> {
 
 impl Default for Manifest {
     fn default() -> Self {
-        let (kind, secrets, layers, records) = Default::default();
+        let (kind, secrets, ties, layers, records) = Default::default();
         let sections = sections().map(|(section, _)| (section.into(), json!({}))).collect();
-        Self { format: FORMAT, kind, sections, secrets, layers, records }
+        Self { format: FORMAT, kind, sections, secrets, ties, layers, records }
     }
 }
 
 impl Manifest {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         // A pack in a repository is edited by hand, so comments and trailing commas are let through.
-        let value: Value = jsonc_parser::parse_to_serde_value(&base::text::decode(bytes), &Default::default())
+        let mut value: Value = jsonc_parser::parse_to_serde_value(&base::text::decode(bytes), &Default::default())
             .map_err(unreadable_manifest)?;
         match value["format"].as_u64() {
-            Some(FORMAT) => unpacked("", value),
+            Some(FORMAT) => {
+                let ties = value.as_object_mut().and_then(|all| all.shift_remove("ties")).map(serde_json::from_value).transpose();
+                Ok(Self { ties: ties.map_err(unreadable_manifest)?.unwrap_or_default(), ..unpacked("", value)? })
+            }
             Some(newer) if newer > FORMAT => fail!(
                 PackNewer,
                 "This pack is in format {newer}, and this Toolroom reads format {FORMAT}. Update Toolroom, then import it.",
@@ -80,7 +87,8 @@ impl Manifest {
     pub fn pack(mut self, mut items: Vec<Find>) -> Result<Vec<File>> {
         let mut files = Vec::new();
         items.sort_by(|a, b| a.name.cmp(&b.name));
-        for Find { kind, name, content, .. } in items {
+        for Find { kind, name, content, tie, .. } in items {
+            self.ties.extend((tie != Tie::default()).then(|| (Tie::key(kind, &name), tie)));
             let (handler, Some(section)) = (kind.handler(), kind.pack_section) else {
                 let library = kind.handler().shelf();
                 files.extend(

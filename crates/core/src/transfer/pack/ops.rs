@@ -50,10 +50,15 @@ pub struct PackExport {
     pub path: Option<String>,
     /// Where to look for a project's skills.
     pub layer: Option<LayerRef>,
+    /// Lets it take the place of a pack of another scene.
+    pub replace: Option<bool>,
 }
 
-pub fn export_scene(call: &Call, PackExport { scene, path, layer }: PackExport) -> Result<PackExported> {
+pub fn export_scene(call: &Call, PackExport { scene, path, layer, replace }: PackExport) -> Result<PackExported> {
     let path = path.map(|path| call.outside()?.absolute(&path)).transpose()?;
+    if let Some(dir) = path.as_ref().filter(|path| replace != Some(true) && !place::is_zip(path)) {
+        place::require_same_scene(dir, &scene)?;
+    }
     let pack = call.read(|view| export::scene_pack(view, &scene, &layer.unwrap_or_default()))?;
     place::deliver(call, &format!("{scene}.scene.zip"), path.as_deref(), pack)
 }
@@ -64,6 +69,8 @@ pub fn export_scene(call: &Call, PackExport { scene, path, layer }: PackExport) 
 pub struct SnapshotExport {
     /// A `.zip` file. Without it, the ZIP is in the reply.
     pub path: Option<String>,
+    /// The parts to leave out: kinds such as `memory`, `switches` or `settings`.
+    pub without: Option<BTreeSet<String>>,
 }
 
 pub fn export_snapshot(call: &Call, args: SnapshotExport) -> Result<PackExported> {
@@ -80,7 +87,7 @@ fn snapshot(call: &Call, args: SnapshotExport, with_secrets: bool) -> Result<Pac
     if path.as_deref().is_some_and(|path| !place::is_zip(path)) {
         fail!(ArgsInvalid, "A snapshot's file name must end in .zip.", "快照的文件名须以 .zip 结尾。");
     }
-    place::deliver(call, SNAPSHOT_FILE, path.as_deref(), call.read(|view| snapshot::export(view, with_secrets))?)
+    place::deliver(call, SNAPSHOT_FILE, path.as_deref(), call.read(|view| snapshot::export(view, with_secrets, &args.without.unwrap_or_default()))?)
 }
 
 #[derive(Serialize, TS)]

@@ -5,6 +5,7 @@ use kernel::items::{MANIFEST, libraries};
 
 use super::read::IN_PROJECT;
 use crate::prelude::*;
+use crate::transfer::import::marketplace::parse_json;
 
 /// A folder is read only where it has a manifest, as it may be a whole project.
 pub fn read_path(path: &Path) -> Result<Contents> {
@@ -44,11 +45,26 @@ pub fn deliver(call: &Call, name: &str, path: Option<&Path>, pack: (Vec<File>, V
         None => download = Some(Download::new(name, &archive::zip(&files)?)),
         Some(path) if is_zip(path) => {
             earlier_pack(path)?;
+            path.parent().into_iter().try_for_each(|folder| std::fs::create_dir_all(folder).at(folder))?;
             disk::replace(path, &archive::zip(&files)?, false)?;
         }
         Some(dir) => write_folder(call, dir, &files, &summary)?,
     }
     Ok(PackExported { summary, download, files: files.into_iter().map(|file| file.path).collect(), notes })
+}
+
+/// A folder holds one scene, and it may be the team's.
+pub fn require_same_scene(dir: &Path, scene: &str) -> Result<()> {
+    let manifest = disk::read(&dir.join(MANIFEST)).ok().flatten().and_then(|bytes| parse_json(&bytes).ok()).unwrap_or_default();
+    if let Some((other, _)) = manifest["scenes"].as_object().into_iter().flatten().find(|(other, _)| *other != scene) {
+        let dir = dir.display();
+        fail!(
+            PackOtherScene,
+            "{dir} holds the scene \"{other}\", which this export would replace. Choose another folder, or allow replacing it.",
+            "{dir} 中已有场景“{other}”，此次导出会替换它。请换一个文件夹，或允许替换。"
+        );
+    }
+    Ok(())
 }
 
 /// It is a change like any other, so undo brings back whatever was edited by hand in the folder.

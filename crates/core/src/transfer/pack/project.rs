@@ -11,25 +11,10 @@ use super::manifest::PackKind;
 use super::ops::PackPreview;
 use super::read::{IN_PROJECT, Pack};
 use crate::prelude::*;
-use crate::transfer::import::{self, Applied, Choices, Tracking};
-
-/// The user's answer in a workspace, and the content that it was given to.
-#[derive(Serialize, Deserialize)]
-struct Answer {
-    digest: String,
-    is_yes: bool,
-}
-
-impl Record for Answer {
-    const KIND: &str = "project-pack";
-}
-
-#[derive(Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-pub struct ProjectLayer {
-    /// A workspace, or a conversation in one.
-    pub layer: LayerRef,
-}
+use crate::transfer::import::{self, Applied, Tracking};
+use crate::transfer::offer::Answer;
+use crate::transfer::offer::OfferStatus;
+pub use crate::transfer::offer::{ProjectAccept, ProjectLayer};
 
 struct Project {
     workspace: String,
@@ -61,6 +46,7 @@ impl Project {
         let key = text::digest(workspace_key(&self.dir));
         (pack.bundle.source, pack.bundle.tracking) = (format!("project.{}", &key[..12]), Tracking::Mirror);
         pack.bundle.title = IN_PROJECT.to_owned();
+        pack.bundle.project = self.dir.ancestors().nth(2).map(Path::to_owned);
         if view.settings()?.scope == Depth::Global {
             pack.bundle.notes.push(text!(
                 "Scope is set to global, so a workspace's scene has no effect until you change that.",
@@ -69,16 +55,6 @@ impl Project {
         }
         Ok(pack)
     }
-}
-
-#[derive(Serialize, TS)]
-#[serde(rename_all = "lowercase")]
-enum OfferStatus {
-    New,
-    /// Its content is not what the user last answered to.
-    Changed,
-    Accepted,
-    Declined,
 }
 
 #[derive(Serialize, TS)]
@@ -101,12 +77,7 @@ pub fn offer(view: &View, ProjectLayer { layer }: ProjectLayer) -> Result<Projec
         return Ok(ProjectPack { path, offer: None });
     };
     let Pack { scene, digest, .. } = project.read(view)?;
-    let status = match view.get::<Answer>(&project.workspace)? {
-        None => OfferStatus::New,
-        Some(answer) if answer.digest != digest => OfferStatus::Changed,
-        Some(Answer { is_yes: true, .. }) => OfferStatus::Accepted,
-        Some(_) => OfferStatus::Declined,
-    };
+    let status = OfferStatus::of(view.get(&project.workspace)?, &digest);
     Ok(ProjectPack {
         path: Some(project.dir),
         offer: Some(ProjectOffer { scene: scene.unwrap_or_default(), digest, status }),
@@ -115,15 +86,6 @@ pub fn offer(view: &View, ProjectLayer { layer }: ProjectLayer) -> Result<Projec
 
 pub fn preview(call: &Call, ProjectLayer { layer }: ProjectLayer) -> Result<PackPreview> {
     PackPreview::of(call, call.read(|view| Project::require(view, &layer)?.read(view))?)
-}
-
-#[derive(Deserialize, TS)]
-pub struct ProjectAccept {
-    pub layer: LayerRef,
-    /// From the preview: consent is given to that content alone.
-    pub digest: String,
-    #[serde(flatten)]
-    pub choices: Choices,
 }
 
 pub fn accept(tx: &mut Tx, ProjectAccept { layer, digest, choices }: ProjectAccept) -> Result<Applied> {

@@ -25,7 +25,7 @@ impl Pack {
     pub fn read(view: &View, contents: Contents) -> Result<Self> {
         let Contents { name, files, problems, .. } = contents;
         let (mut flat, mut folders) = first_level(files_of_pack(&name, files)?);
-        flat.retain(|file| file.path == MANIFEST);
+        let strays: Vec<_> = flat.extract_if(.., |file| file.path != MANIFEST).map(|file| file.path).collect();
         let mut manifest = Manifest::parse(&flat[0].bytes)?;
         let prints = folders.iter().flat_map(|(folder, files)| files.iter().map(move |file| (folder.as_str(), file)));
         let prints = prints.chain([("", &flat[0])]).map(|(dir, it)| (dir, &it.path, digest(&it.bytes), it.executable));
@@ -36,6 +36,12 @@ impl Pack {
         for library in libraries() {
             bundle.items.extend(library.group(folders.remove(library.layout().folder).unwrap_or_default()));
         }
+        for item in &mut bundle.items {
+            item.tie = manifest.ties.remove(&kernel::layers::Tie::key(item.kind, &item.name)).unwrap_or_default();
+        }
+        let strays: Vec<_> = folders.into_keys().filter(|folder| !folder.starts_with('.')).map(|folder| folder + "/").chain(strays).collect();
+        let strays = strays.join(", ");
+        bundle.notes.extend((!strays.is_empty()).then(|| text!("These are no part of a pack, and stay behind: {strays}", "以下内容不属于场景包，未导入：{strays}")));
         let mut pack = Self { kind: manifest.kind, scene: None, digest, bundle };
         match pack.kind {
             PackKind::Scene => pack.confine_to_scene(view)?,
@@ -85,7 +91,7 @@ impl Pack {
             ));
         }
         let switched = bundle.items.iter_mut().filter(|item| item.kind.has_switch() && item.kind.owner.is_none());
-        switched.for_each(|item| item.state = Some(State::Off));
+        switched.for_each(|item| (item.state, item.tie.project) = (Some(State::Off), None));
         (bundle.is_public, self.scene) = (true, Some(name));
         Ok(())
     }

@@ -9,34 +9,86 @@ use kernel::settings::Settings;
 use super::export::Gatherer;
 use super::manifest::{Manifest, PackKind};
 use crate::context::allowance::Budget;
+use crate::context::surfaces::Surfaces;
+use crate::kinds::prompt;
 use crate::prelude::*;
 use crate::transfer::import::{Bundle, merge_layer};
 
+/// Among the records, though it is none: the preset that is applied globally.
+const APPLIED: &str = "applied-preset";
+
 fn preferences() -> impl Iterator<Item = Carried> {
-    let own = [Carried::of::<Settings>(), Carried::of::<Injection>(), Carried::of::<Budget>()];
+    let own = [Carried::of::<Settings>(), Carried::of::<Surfaces>(), Carried::of::<Injection>(), Carried::of::<Budget>()];
     own.into_iter().chain(KindId::all().flat_map(|kind| kind.handler().carried()))
 }
 
-pub fn export(view: &View, with_secrets: bool) -> Result<(Vec<File>, Vec<Text>)> {
+/// `without` has the keys of kinds, `switches` or `settings`.
+pub fn export(view: &View, with_secrets: bool, without: &BTreeSet<String>) -> Result<(Vec<File>, Vec<Text>)> {
     let mut gatherer = Gatherer::new(view, &LayerRef::default(), with_secrets)?;
+    for part in without.iter().filter(|part| !["switches", "settings"].contains(&part.as_str())) {
+        gatherer.without.insert(serde_json::from_value(json!(part)).map_err(|cause| error!(ArgsInvalid, "without: {cause}", "without：{cause}"))?);
+    }
+    let left = Vec::from_iter(without.iter().map(String::as_str)).join(", ");
+    gatherer.notes.extend((!left.is_empty()).then(|| text!("Left out as you asked: {left}", "已按你的要求略去：{left}")));
     let mut manifest = Manifest::default();
     manifest.kind = PackKind::Snapshot;
     manifest.layers = view.all::<Layer>()?.into_iter().collect();
     for kind in KindId::all().filter(|kind| kind.travels()) {
-        kind.handler().names(view)?.iter().for_each(|name| gatherer.take(kind, name, true));
+        kind.handler().kept(view)?.iter().for_each(|name| gatherer.take(kind, name, true));
     }
     for name in scenes::names(view)? {
         gatherer.take_ticked(&scenes::require(view, &name)?);
+    }
+    for kind in KindId::all().filter(|kind| kind.source.is_some()) {
+        adopt_borrowed(view, kind, &mut gatherer, &mut manifest.layers)?;
     }
     // An item may be off with no switch saying so.
     for (item, state) in gatherer.items.iter().filter_map(|item| Some((item, item.state?))) {
         let global = &mut manifest.layers.entry(LayerId::Global.key()).or_default().switches;
         global.set(item.kind, &item.name, global.on(item.kind, &item.name).or(Some(Opinion::Is(state))));
     }
-    for Carried { record, all, .. } in preferences() {
+    if without.contains("switches") {
+        // What is off globally still arrives off.
+        let mut global = manifest.layers.remove(&LayerId::Global.key()).unwrap_or_default().switches;
+        global.states.values_mut().for_each(|states| states.retain(|_, opinion| *opinion == Opinion::Is(State::Off)));
+        manifest.layers = [(LayerId::Global.key(), Layer { switches: global, ..Layer::default() })].into();
+    } else if let Some(preset) = prompt::applied(view)?.filter(|_| !gatherer.without.contains(&PRESET)) {
+        manifest.records.insert(APPLIED.into(), [(String::new(), preset.into())].into());
+    }
+    for Carried { record, all, .. } in preferences().filter(|_| !without.contains("settings")) {
         manifest.records.extend(Some((record.to_owned(), all(view)?)).filter(|(_, records)| !records.is_empty()));
     }
     Ok((manifest.pack(gatherer.items)?, gatherer.notes))
+}
+
+/// Takes the items that other folders lend to some layer. They arrive as the new home's own and no longer follow their
+/// source, so each layer gets the switches that keep them as they are.
+fn adopt_borrowed(view: &View, kind: KindId, gatherer: &mut Gatherer, layers: &mut BTreeMap<String, Layer>) -> Result<()> {
+    let mut ids: Vec<_> = layers.keys().map(|key| LayerId::from_key(key)).chain([LayerId::Global]).collect();
+    ids.sort_by_key(|id| (id.depth() as u8, id.key().len(), id.key()));
+    ids.dedup();
+    let (mut lent, mut states) = (HashMap::new(), Vec::new());
+    for id in ids {
+        let at = Resolver::load(view, &(&id).into())?;
+        let print = at.fingerprint(kind);
+        if let std::collections::hash_map::Entry::Vacant(slot) = lent.entry(print) {
+            let on = slot.insert(kind.handler().borrowed(view, &at)?).iter().filter(|(_, state)| *state != State::Off);
+            on.for_each(|(name, _)| gatherer.take(kind, name, true));
+        }
+        states.push((id, print));
+    }
+    let taken: HashSet<_> = gatherer.items.iter().filter(|item| item.kind == kind).map(|item| &item.name).collect();
+    for (id, print) in states {
+        let (chain, folder) = LayerRef::from(&id).chain(view)?;
+        let chain = chain.into_iter().map(|id| (layers.get(&id.key()).cloned().unwrap_or_default(), id)).collect();
+        let there = Resolver::new(view, chain, folder)?;
+        for (name, state) in lent[&print].iter().filter(|(name, _)| taken.contains(name)) {
+            if kind.handler().state_as_own(&there, name) != *state {
+                layers.entry(id.key()).or_default().switch(kind, name, Some(*state));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Adds what a snapshot has beyond its items.
@@ -48,6 +100,13 @@ pub fn complete(bundle: &mut Bundle, manifest: Manifest) {
             let is_off = global.switches.on(item.kind, &item.name) == Some(Opinion::Is(State::Off));
             item.state = is_off.then_some(State::Off);
         }
+    }
+    if let Some(Value::String(preset)) = records.remove(APPLIED).and_then(|mut only| only.remove("")) {
+        let title = text!("Apply preset \"{preset}\" globally", "全局应用预设“{preset}”");
+        bundle.set_up("preset", title, preset, |tx, names, preset| match names.brought(PRESET, preset) {
+            Some(name) if prompt::applied(tx)?.is_none() => prompt::apply(tx, Named { name }).map(drop),
+            _ => Ok(()),
+        });
     }
     records.retain(|kind, records| {
         let carried = preferences().find(|carried| carried.record == kind);

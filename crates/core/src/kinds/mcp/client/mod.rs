@@ -1,6 +1,6 @@
 //! The one MCP client. Tests, the command line and conversations all connect through it.
 
-mod http;
+pub mod http;
 mod link;
 pub mod log;
 pub mod oauth;

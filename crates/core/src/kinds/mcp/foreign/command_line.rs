@@ -77,7 +77,7 @@ fn commands(text: &str) -> Vec<(usize, Option<Vec<String>>)> {
 }
 
 pub fn read(text: &str, lines_before: usize, parsed: &mut Parsed) {
-    let text = &text.replace('\u{a0}', " ");
+    let text = &without_substitutions(&text.replace('\u{a0}', " "));
     let is_explicit = adds_a_server(text);
     for (line, words) in commands(text) {
         let line = lines_before + line;
@@ -100,6 +100,23 @@ pub fn read(text: &str, lines_before: usize, parsed: &mut Parsed) {
             parsed.take(|| line, Draft { definition, ..Draft::default() }.checked());
         }
     }
+}
+
+/// What a shell would work out with `$(…)` is asked of the user instead.
+fn without_substitutions(text: &str) -> String {
+    static SUBSTITUTION: Lazy<regex::Regex> = Lazy::new(|| {
+        regex::Regex::new(r#"(?:([A-Za-z_][\w-]*)([=:] ?["']?(?:Bearer )?))?(?:\$\(((?:[^()\n]|\([^()\n]*\))*)\)|`([^`\n]+)`(["' ]))"#).expect("a valid pattern")
+    });
+    let asked = |found: &regex::Captures| {
+        let part = |at| found.get(at).map_or("", |part| part.as_str());
+        match (part(1), [part(3), part(4)].concat().trim()) {
+            ("", _) if found.get(4).is_some() => found[0].to_owned(),
+            (name, "pwd") => format!("{name}{}${{workspaceFolder}}{}", part(2), part(5)),
+            ("", command) => format!("${{input:{}}}", command.replace(|c: char| !c.is_alphanumeric(), "_")),
+            (name, _) => format!("{name}{}${{input:{name}}}{}", part(2), part(5)),
+        }
+    };
+    SUBSTITUTION.replace_all(text, asked).into_owned()
 }
 
 fn add_json(words: &[&str], line: usize, parsed: &mut Parsed) {
@@ -144,10 +161,12 @@ fn assignment(word: &str) -> Option<(String, String)> {
     word.split_once('=').filter(|(name, _)| is_variable(name)).map(|(name, value)| (name.into(), value.into()))
 }
 
-/// What follows `claude mcp add`, `codex mcp add` or `gemini mcp add`.
+/// What follows `claude mcp add`, or the same command of Codex, Gemini CLI or Kiro.
 fn add(words: &[&str]) -> Result<Draft> {
     let mut definition = Definition::default();
     let (mut plain, mut transport, mut allowed, mut refused) = (Vec::new(), "", None, None);
+    // Kiro gives these by flags.
+    let (mut named, mut program, mut listed) = (None, None, Vec::new());
     let mut words = words.iter().copied().peekable();
     while let Some(word) = words.next() {
         let has_command = plain.get(1).is_some_and(|target: &&str| !target.contains("://"));
@@ -159,6 +178,12 @@ fn add(words: &[&str]) -> Result<Draft> {
                 plain.push(word)
             }
             "-s" | "--scope" | "--description" | "--timeout" => _ = attached.or_else(|| words.next()),
+            "--name" => named = attached.or_else(|| words.next()),
+            "--command" => program = attached.or_else(|| words.next()),
+            "--args" => {
+                let given = attached.or_else(|| words.next()).unwrap_or_default();
+                listed.extend(serde_json::from_str(given).unwrap_or_else(|_| Vec::from_iter(given.split(',').map(String::from))));
+            }
             "--client-id" => definition.oauth_client_id = attached.or_else(|| words.next()).map(str::to_owned),
             "--callback-port" => {
                 definition.oauth_callback_port = attached.or_else(|| words.next()).and_then(|port| port.parse().ok())
@@ -193,7 +218,9 @@ fn add(words: &[&str]) -> Result<Draft> {
             _ => plain.push(word),
         }
     }
-    let mut plain = plain.into_iter().map(str::to_owned);
+    plain.splice(..0, named);
+    plain.splice(plain.len().min(1)..plain.len().min(1), program);
+    let mut plain = plain.into_iter().map(str::to_owned).chain(listed);
     let (name, target) = (plain.next().unwrap_or_default(), plain.next().unwrap_or_default());
     let stated = entry::transport_named(transport, &name)?;
     if !target.is_empty() && stated.map_or(target.contains("://"), |stated| stated != Transport::Stdio) {

@@ -8,6 +8,20 @@ use crate::prelude::*;
 
 const URL_KEYS: [&str; 6] = ["httpUrl", "url", "serverUrl", "serverURL", "baseUrl", "uri"];
 
+/// Every other key that is read, or that only describes the entry.
+const KNOWN_KEYS: &str = "id name serverName note description type transport transportType transport_type command path args \
+    arguments cwd workingDirectory env environment envs env_vars envFile headers http_headers env_http_headers requestInit \
+    bearer_token_env_var timeout tool_timeout_sec toolCallTimeoutMs failOnStartupError maxInstructionBytes reconnect \
+    startupTimeoutMs startup_timeout_ms startup_timeout_sec oauth oauthClientId oauthClientSecret oauthCallbackPort \
+    oauthScopes isSecret disabled enabled isActive enabled_tools includeTools tools disabledTools disabled_tools excludeTools";
+
+fn unread_keys(entry: &Value) -> Vec<String> {
+    let is_known = |key: &str| URL_KEYS.contains(&key) || KNOWN_KEYS.split(' ').any(|known| known == key);
+    let says_nothing = |value: &Value| value.is_null() || *value == json!([]) || *value == json!({}) || value == false;
+    let fields = entry.as_object().into_iter().flatten();
+    fields.filter(|(key, value)| !is_known(key) && !says_nothing(value)).map(|(key, _)| one_line(key, 40)).collect()
+}
+
 pub fn is_entry(value: &Value) -> bool {
     let is_command = |command: &Value| command.is_string() || command.is_array() || command["path"].is_string();
     [value, &value["transport"]]
@@ -67,7 +81,7 @@ struct Fields<'a> {
 impl<'a> Fields<'a> {
     /// Some programs put the connection's fields inside `transport`, and Zed inside `command`.
     fn get(&self, keys: &[&'a str]) -> Option<(&'a str, &'a Value)> {
-        let parts = [self.entry, &self.entry["transport"], &self.entry["command"]];
+        let parts = [self.entry, &self.entry["transport"], &self.entry["command"], &self.entry["requestInit"]];
         let values = keys.iter().flat_map(|key| parts.map(|part| (*key, &part[key])));
         values.into_iter().find(|(_, value)| !value.is_null() && *value != "")
     }
@@ -225,6 +239,7 @@ impl Draft {
             name: name.to_owned(),
             definition: fields.definition()?,
             note: fields.text(&["note"]),
+            unread: unread_keys(entry),
             disabled: fields.is("disabled", true) || fields.is("enabled", false) || fields.is("isActive", false),
             tools: tool_switches(
                 fields.list(&["enabled_tools", "includeTools"])?.or_else(|| listed_tools(entry)),

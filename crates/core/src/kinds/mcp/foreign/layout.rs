@@ -15,7 +15,7 @@ pub fn read(root: &Value, line_of: &dyn Fn(&[String]) -> usize, parsed: &mut Par
     let inputs = [&root["inputs"], &root["mcp"]["inputs"]].into_iter().filter_map(Value::as_array).flatten();
     let inputs =
         inputs.filter_map(|input| Some((input["id"].as_str()?.to_owned(), input["description"].as_str()?.to_owned())));
-    Reader { line_of, parsed, inputs: inputs.collect(), row_names: BTreeMap::new() }.document(root, &[]);
+    Reader { line_of, parsed, inputs: inputs.collect(), row_names: BTreeMap::new(), project: None }.document(root, &[]);
 }
 
 struct Reader<'a> {
@@ -24,6 +24,8 @@ struct Reader<'a> {
     inputs: BTreeMap<String, String>,
     /// The server of each patch row so far, by id, for the entries that disable one.
     row_names: BTreeMap<String, String>,
+    /// The folder whose own servers are being read.
+    project: Option<std::path::PathBuf>,
 }
 
 /// Each child with its key, which is empty in a list, and its path.
@@ -52,6 +54,9 @@ impl Reader<'_> {
         {
             return self.patch_row(value, path);
         }
+        if let Some(listing) = [value, &value["server"]].into_iter().find(|it| super::listing::is_listing(it)) {
+            return self.parsed.take(|| (self.line_of)(path), super::listing::draft(listing));
+        }
         if entry::is_entry(value) {
             return self.entry("", value, path);
         }
@@ -78,9 +83,11 @@ impl Reader<'_> {
                 "mcp" if !self.holders(child, &path) => self.servers(child, &path, false),
                 "mcp" => {}
                 "projects" => {
-                    for (_, project, path) in children(child, &path) {
+                    for (folder, project, path) in children(child, &path) {
+                        self.project = Some(folder.into());
                         self.holders(project, &path);
                     }
+                    self.project = None;
                 }
                 _ => continue,
             }
@@ -92,7 +99,9 @@ impl Reader<'_> {
     /// Where servers share their map with other settings, only objects are taken for servers.
     fn servers(&mut self, holder: &Value, path: &[String], holds_nothing_else: bool) {
         for (name, child, path) in children(holder, path) {
-            if child.is_object() || (holds_nothing_else && !is_remark(name)) {
+            if super::listing::is_listing(child) || super::listing::is_listing(&child["server"]) {
+                self.document(child, &path);
+            } else if child.is_object() || (holds_nothing_else && !is_remark(name)) {
                 self.entry(name, child, &path);
             }
         }
@@ -135,7 +144,7 @@ impl Reader<'_> {
                 .filter_map(described)
                 .map(|(id, words)| (id.clone(), words.clone()))
                 .collect();
-            Draft { inputs, ..draft }
+            Draft { inputs, project: self.project.clone(), ..draft }
         });
         self.parsed.take(|| (self.line_of)(path), draft);
     }

@@ -3,12 +3,15 @@
 mod command_line;
 mod entry;
 mod layout;
+mod link;
+mod listing;
 mod syntax;
 #[cfg(test)]
 mod tests;
 
 pub use command_line::{is_line, words};
 pub use entry::transport_of;
+pub use listing::{calls_a_shell, draft as from_listing};
 
 use base::text::Text;
 
@@ -47,8 +50,15 @@ pub fn parse(text: &str) -> Parsed {
     }
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let mut parsed = Parsed::default();
-    for (lines_before, block) in blocks(&text) {
+    // A README has both its links and the same servers in code blocks, and the blocks say more.
+    let blocks = blocks(&text);
+    let is_prose = blocks.len() == 1 && blocks[0].0 == 0 && !text.trim_start().starts_with(['{', '"']);
+    let has_links = is_prose && !text.contains("mcpServers\"") && link::read(&text, &mut parsed);
+    for (lines_before, block) in blocks.into_iter().filter(|_| !has_links) {
         syntax::read(&block, lines_before, &mut parsed);
+    }
+    if !is_prose && parsed.servers.is_empty() && text.contains("```") {
+        link::read(&text, &mut parsed);
     }
     if parsed.servers.len() + parsed.problems.len() > MAX_SERVERS {
         return refusal(text!(

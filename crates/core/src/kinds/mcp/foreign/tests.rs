@@ -242,3 +242,40 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn links_listings_and_other_spellings_give_the_server_that_they_describe() {
+    let escaped = "%7B%22name%22%3A%22beds%22%2C%22command%22%3A%22npx%22%2C%22args%22%3A%5B%22-y%22%2C%22beds%401.0.0%22%5D%7D";
+    let encoded = "eyJjb21tYW5kIjoibnB4IC15IGJlZHNAMS4wLjAifQ";
+    for text in [
+        format!("https://cursor.com/en/install-mcp?name=beds&config={encoded}%3D%3D"),
+        format!("[![Add](https://cursor.com/a.svg)](cursor://anysphere.cursor-deeplink/mcp/install?name=beds&config={encoded})"),
+        format!("vscode:mcp/install?{escaped}"),
+        format!("https://insiders.vscode.dev/redirect?url=vscode%3Amcp%2Finstall%3F{}", escaped.replace('%', "%25")),
+        format!("<a href=\"https://vscode.dev/redirect/mcp/install?name=beds&amp;config={escaped}\">"),
+        "goose://extension?cmd=npx&arg=-y&arg=beds%401.0.0&id=beds&name=Beds".into(),
+        r#"kiro-cli mcp add --name beds --command npx --args "[\"-y\",\"beds@1.0.0\"]" --scope global"#.into(),
+        "claude mcp add beds -e KEY=$(grep KEY .env | cut -d= -f2) -- npx -y beds@1.0.0".into(),
+        r#"{"name": "com.example/beds", "packages": [{"registryType": "npm", "identifier": "beds", "version": "1.0.0"}]}"#.into(),
+    ] {
+        let parsed = parse(&text);
+        let found = Vec::from_iter(parsed.servers.iter().map(|it| format!("{} {} {}", it.name, it.definition.command, it.definition.args.join(" "))));
+        assert_eq!(found, ["beds npx -y beds@1.0.0"], "{text}: {:?}", parsed.problems);
+        assert_eq!(parsed.servers[0].asks().iter().any(|ask| ask.label == "KEY"), text.contains("KEY"));
+    }
+    assert!(parse("https://cursor.com/install-mcp?name=beds&config=AAAA").servers.is_empty());
+}
+
+#[test]
+fn dummy_values_are_asked_for_and_real_ones_are_not() {
+    let asks = |value: &str| {
+        let entry = serde_json::json!({ "url": "https://example.com/mcp", "requestInit": { "headers": { "X-Key": value } } });
+        parse(&entry.to_string()).servers[0].asks().len()
+    };
+    for dummy in ["Bearer YOUR_GITHUB_PAT", "您的ak", "ak=你的密钥", "sk-xxxx", "ghp_****", "api_key_here", "在官网申请的key", "sk-..."] {
+        assert_eq!(asks(dummy), 1, "{dummy}");
+    }
+    for real in ["Bearer ghp_8f3kxxQ1", "yourself", "北京", "sphere"] {
+        assert_eq!(asks(real), 0, "{real}");
+    }
+}

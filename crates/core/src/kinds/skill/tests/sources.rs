@@ -82,7 +82,7 @@ fn a_skill_on_demand_leaves_the_catalog_but_not_the_menu() {
     switch(&room, json!("global"), "skill", "rare", "on-demand");
     let served = &room.shim("skill.serve", json!({"session": "a"}))["served"][0];
     assert_eq!((&served["modelInvocable"], &served["userInvocable"]), (&json!(false), &json!(true)));
-    assert_eq!(room.shim("skill.load", json!({"file": served["file"]})), "Body of rare.");
+    assert_eq!(room.shim("skill.load", json!({"name": "any", "file": served["file"]}))["content"], "Body of rare.");
 }
 
 #[test]

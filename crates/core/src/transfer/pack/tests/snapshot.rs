@@ -79,3 +79,51 @@ fn a_renamed_skill_takes_its_repository_and_tags_along() {
         [json!(null), json!(["farm"])]
     );
 }
+
+proptest::proptest! {
+    #![proptest_config(crate::testing::seeded(12))]
+    #[test]
+    fn every_layer_has_the_same_set_after_a_round_trip(steps in proptest::collection::vec((0..9usize, 0..3usize, 0..8usize, 0..3usize), 5..25)) {
+        let (room, other) = (TestRoom::new(), TestRoom::new());
+        for (folder, name) in [("dsh/toolroom", "own"), ("dsh", "native"), ("home/.claude", "lent"), ("home/.agents", "shared")] {
+            room.write(&format!("{folder}/skills/{name}/SKILL.md"), format!("---\nname: {name}\ndescription: D\n---\nB"));
+        }
+        room.ok("mcp.save", json!({ "name": "db", "command": "db" }));
+        room.ok("persona.save", json!({ "name": "critic", "body": "Judge" }));
+        room.ok("scene.save", json!({ "name": "a", "skills": ["lent", "own"], "personas": ["critic"] }));
+        room.ok("scene.save", json!({ "name": "b", "mcp": [] }));
+        room.ok("preset.save", json!({ "name": "terse", "body": "Terse" }));
+        room.ok("preset.apply", json!({ "name": "terse" }));
+        room.ok("chat.set", json!({ "chip": false }));
+        let layers = [json!("global"), json!({ "workspace": room.write("work/a", "").parent() }), json!({ "session": "one" })];
+        let items = [("skill", "own"), ("skill", "native"), ("skill", "lent"), ("skill", "shared"), ("skill-source", "claude"), ("skill-source", "dsh"), ("mcp", "db"), ("persona", "critic")];
+        for (action, layer, item, state) in steps {
+            let (layer, (kind, id), state) = (&layers[layer], items[item], ["on", "off", "on-demand"][state]);
+            let (op, args) = match action {
+                0 => ("scene.enter", json!({ "layer": layer, "name": if item < 4 { "a" } else { "b" } })),
+                1 => ("layer.pin", json!({ "layer": layer, "pinned": item < 4 })),
+                _ => ("switch.set", json!({ "layer": layer, "kind": kind, "ids": [id], "state": state })),
+            };
+            // A switch that would have no effect is refused.
+            let _ = room.room.call(op, args, &kernel::room::Caller::new(kernel::room::Actor::Script), None);
+        }
+        let path = json!({ "path": room.path("all.zip") });
+        room.ok("snapshot.export", path.clone());
+        other.ok("snapshot.apply", path);
+        for (layer, kind) in layers.iter().flat_map(|layer| ["skill", "mcp", "persona"].map(|kind| (layer, kind))) {
+            let on = |room: &TestRoom| Vec::from_iter(room.states_of(kind, layer.clone()).into_iter().filter(|it| !it.ends_with(":off")));
+            proptest::prop_assert_eq!(on(&other), on(&room), "{} in {}", kind, layer);
+        }
+        proptest::prop_assert_eq!((other.read("dsh/AGENTS.md"), other.ok("chat.get", json!({}))), (room.read("dsh/AGENTS.md"), room.ok("chat.get", json!({}))));
+    }
+}
+
+#[test]
+fn a_snapshot_leaves_out_the_parts_that_the_user_names() {
+    let room = TestRoom::new();
+    room.ok("memory.save", json!({ "scene": "global", "name": "me", "body": "Private" }));
+    room.ok("persona.save", json!({ "name": "critic", "body": "Judge" }));
+    let files = &room.ok("snapshot.export", json!({ "without": ["memory", "settings"] }))["files"];
+    assert_eq!(*files, json!(["subagents/critic.md", "toolroom.json"]));
+    assert_eq!(room.err("snapshot.export", json!({ "without": ["memo"] })).code, "args.invalid");
+}

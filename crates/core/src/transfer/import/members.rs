@@ -1,0 +1,62 @@
+//! What becomes of a plugin that is imported whole, for the first time or again.
+
+use base::text::name;
+use kernel::items::{Content, Find};
+use kernel::layers::Tie;
+
+use super::plan::Planner;
+use super::{Bundle, Outcome};
+use crate::kinds::bundle::{self, Facts};
+use crate::prelude::*;
+
+impl Planner {
+    /// The bundle that came from the same place under this name, or under a numbered one.
+    pub fn as_known_bundle(&mut self, view: &View, find: &Find) -> Result<Option<(String, Outcome)>> {
+        let source = Facts::parse(&base::text::decode(&find.content.text)).source;
+        let is_it = |name: &String| name::numbered(&find.name, BUNDLE.max_name).take(20).any(|it| it == *name);
+        let known = bundle::all(view)?.into_iter().find(|(name, facts)| facts.source == source && is_it(name));
+        let Some((name, _)) = known else { return Ok(None) };
+        let is_same = self.holder(view, find, &name)? == Some(find.handler().print(&name, &find.content, false)?);
+        Ok(Some((name, if is_same { Outcome::Same } else { Outcome::Update })))
+    }
+
+    /// A member never stands for an item that was here, as it goes when its bundle does.
+    pub fn as_member(&mut self, view: &View, (bundle, whole): &(String, Outcome), find: &Find, content: &Content) -> Result<(String, Outcome)> {
+        let key = find.tie.member.as_ref().map(|member| &member.key);
+        let earlier = if matches!(whole, Outcome::Add | Outcome::Rename) { Vec::new() } else { Tie::members(view, bundle)? };
+        if let Some((_, name, member)) = earlier.into_iter().find(|(kind, _, member)| *kind == find.kind && Some(&member.key) == key) {
+            let outcome = match self.holder(view, find, &name)? {
+                _ if member.source_print == find.handler().print(&name, content, true)? => Outcome::Same,
+                None => Outcome::Removed,
+                Some(here) if here == member.print => Outcome::Update,
+                Some(_) => Outcome::Edited,
+            };
+            return Ok((name, outcome));
+        }
+        if !whole.writes() {
+            return Ok((find.name.clone(), Outcome::Same));
+        }
+        let (folder, own) = find.name.rsplit_once('/').map_or((String::new(), &*find.name), |(folder, own)| (format!("{folder}/"), own));
+        let longer = format!("{folder}{bundle}-{own}");
+        let stem = if longer.len() <= find.kind.max_name && own != bundle { &longer } else { &find.name };
+        for name in [find.name.clone()].into_iter().chain(name::numbered(stem, find.kind.max_name)) {
+            if self.holder(view, find, &name)?.is_none() {
+                let outcome = if name == find.name { Outcome::Add } else { Outcome::Rename };
+                return Ok((name, outcome));
+            }
+        }
+        unreachable!("the names never run out")
+    }
+}
+
+/// Moves what a plugin no longer has to the recycle bin.
+pub fn drop_withdrawn(tx: &mut Tx, name: &str, source: &Bundle) -> Result<Vec<Text>> {
+    let mut notes = Vec::new();
+    for (kind, id, member) in Tie::members(tx, name)? {
+        if !source.items.iter().any(|it| it.kind == kind && it.tie.member.as_ref().is_some_and(|it| it.key == member.key)) {
+            bundle::remove_member(tx, kind, &id)?;
+            notes.push(text!("{name} no longer has \"{id}\", which goes to the recycle bin.", "{name} 中已没有“{id}”，它将移入回收站。"));
+        }
+    }
+    Ok(notes)
+}

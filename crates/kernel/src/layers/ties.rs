@@ -1,0 +1,110 @@
+//! What an item belongs to: the bundle whose switch it follows, or the one project that it is for.
+
+use super::{Opinion, Opinions, Reason, Tier, project};
+use crate::names::Rename;
+use crate::prelude::*;
+
+/// Kept under the item's kind and name.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tie {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub member: Option<Member>,
+    /// Elsewhere the item is off, unless a scene, a project or a conversation turns it on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub project: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Member {
+    pub bundle: String,
+    /// What the bundle calls it.
+    pub key: String,
+    /// Where its own files lie in the bundle.
+    pub folder: String,
+    /// Its prints in the bundle and as it was stored, which tell an update from an edit.
+    pub source_print: String,
+    pub print: String,
+}
+
+impl Record for Tie {
+    const KIND: &str = "tie";
+}
+
+impl Member {
+    pub fn root(&self, home: &Home) -> PathBuf {
+        home.data.join(BUNDLE_FOLDER).join(&self.bundle)
+    }
+}
+
+pub const BUNDLE_FOLDER: &str = "bundles";
+
+impl Tie {
+    pub fn key(kind: KindId, id: &str) -> String {
+        format!("{}:{id}", kind.key)
+    }
+
+    pub fn of(view: &View, kind: KindId, id: &str) -> Result<Self> {
+        Ok(view.get(&Self::key(kind, id))?.unwrap_or_default())
+    }
+
+    pub fn all(view: &View) -> Result<Vec<(KindId, String, Self)>> {
+        let split = |(key, tie): (String, Self)| {
+            let (kind, id) = key.split_once(':')?;
+            Some((KindId::from_key(kind)?, id.to_owned(), tie))
+        };
+        Ok(view.all()?.into_iter().filter_map(split).collect())
+    }
+
+    pub fn members(view: &View, bundle: &str) -> Result<Vec<(KindId, String, Member)>> {
+        let all = Self::all(view)?.into_iter().filter_map(|(kind, id, tie)| Some((kind, id, tie.member?)));
+        Ok(all.filter(|(.., member)| member.bundle == bundle).collect())
+    }
+
+    pub fn store(&self, tx: &mut Tx, kind: KindId, id: &str) -> Result<()> {
+        let key = Self::key(kind, id);
+        if *self == Self::default() { tx.delete::<Self>(&key) } else { tx.put(&key, self) }
+    }
+
+    pub(crate) fn follow(tx: &mut Tx, rename: &Rename) -> Result<()> {
+        for (kind, id, mut tie) in Self::all(tx)? {
+            tie.member.iter_mut().for_each(|it| super::respell_name(&mut it.bundle, BUNDLE, &|of, id| rename.respell(of, id)));
+            tx.delete::<Self>(&Self::key(kind, &id))?;
+            tie.store(tx, kind, &rename.respell(kind, &id).unwrap_or(id))?;
+        }
+        Ok(())
+    }
+}
+
+/// Writes out what the ties imply. In each tier a bundle's switch counts for every member that has none of its own.
+/// `here` is the key of the project that is looked from. The global layer has no value there, and sees all projects.
+pub(super) fn spell_out(
+    view: &View,
+    tiers: &mut Vec<Tier>,
+    blocks: &mut BTreeMap<KindId, BTreeSet<String>>,
+    here: Option<Option<&str>>,
+) -> Result<()> {
+    let (ties, mut keys) = (Tie::all(view)?, HashMap::new());
+    let is_global = |tier: &Tier| tier.layer == LayerId::Global && tier.reason == Reason::Switch;
+    let has_global = tiers.iter().all(|tier| tier.reason != Reason::Pin);
+    for (kind, id, Tie { member, project }) in &ties {
+        let is_foreign = project.as_ref().zip(here).is_some_and(|(own, here)| {
+            here != Some(keys.entry(own).or_insert_with(|| project::key(own)).as_str())
+        });
+        if is_foreign && has_global {
+            if !tiers.last().is_some_and(is_global) {
+                tiers.push(Tier::new(LayerId::Global, Reason::Switch, Opinions::default()));
+            }
+            tiers.last_mut().into_iter().for_each(|global| global.imply(*kind, id, Opinion::Is(State::Off)));
+        }
+        let Some(Member { bundle, .. }) = member else { continue };
+        if blocks.get(&BUNDLE).is_some_and(|blocked| blocked.contains(bundle)) {
+            blocks.entry(*kind).or_default().insert(id.clone());
+        }
+        for tier in tiers.iter_mut().filter(|tier| !tier.opinions.names(*kind, id)) {
+            tier.opinions.on(BUNDLE, bundle).into_iter().for_each(|opinion| tier.imply(*kind, id, opinion));
+        }
+    }
+    Ok(())
+}

@@ -21,6 +21,20 @@ export interface Operations {
   'bin.restore': { args: BinRestore; value: Receipt }
   /** Sets a layer's allowance of tokens for tools, skills and personas. */
   'budget.set': { args: BudgetSet; value: Receipt }
+  /** Lists the imported plugins with their members and their states in a layer. */
+  'bundle.list': { args: ListArgs; value: Page<BundleRow> }
+  /** Moves a bundle and all its members to the recycle bin. */
+  'bundle.remove': { args: NameArgs; value: Receipt }
+  /** Searches the built-in list and the catalogues that are on. */
+  'catalog.search': { args: CatalogSearch; value: CatalogResults }
+  /** Adds a registry or a marketplace. Nothing is fetched yet. */
+  'catalogSource.add': { args: CatalogSourceAdd; value: Receipt }
+  /** Lists the catalogues. */
+  'catalogSource.list': { args: Paging; value: Page<CatalogSource> }
+  /** Removes a catalogue that was added. What came from it stays. */
+  'catalogSource.remove': { args: CatalogSourceRemove; value: Receipt }
+  /** Switches a catalogue on or off. */
+  'catalogSource.switch': { args: CatalogSourceSwitch; value: Receipt }
   /** Returns what the scene chip shows, or null while it is switched off. */
   'chat.chip': { args: InLayer; value: ChipInfo | null }
   /** Tells which of Toolroom's parts the chat box has. */
@@ -49,6 +63,8 @@ export interface Operations {
   'context.total': { args: ContextTotal; value: Totals }
   /** Follows a piece of advice from `context.get`. */
   'context.trim': { args: ContextTrim; value: Receipt }
+  /** Notes the first message of a conversation. */
+  'conversation.begin': { args: FirstMessage; value: boolean }
   /** Forgets what was worked out for an agent. */
   'conversation.close': { args: ClosedAgent; value: null }
   /** Returns the messages that an agent lacks. */
@@ -61,6 +77,8 @@ export interface Operations {
   'conversation.open': { args: Opened; value: null }
   /** Tells the shim what an agent's next request may hold. */
   'conversation.plan': { args: PlanRequest; value: Step | null }
+  /** Notes where conversations are stored, and drops the layers of those that are gone. */
+  'conversation.sweep': { args: ConversationSweep; value: null }
   /** Checks Toolroom's data, the patch files and the servers. */
   doctor: { args: DoctorArgs; value: Diagnosis }
   /** Writes a diagnostics report that holds no secret. */
@@ -257,6 +275,8 @@ export interface Operations {
   'patch.restore': { args: BackupId; value: Receipt }
   /** Lists the host's models, agent presets and tools. */
   'persona.choices': { args: NoArgs; value: PersonaChoices }
+  /** Confirms the servers, skills and memories that a persona's file names. */
+  'persona.confirm': { args: PersonaConfirm; value: Receipt }
   /** Returns one persona's file, or a ZIP of several. */
   'persona.export': { args: PersonaExport; value: Download }
   /** Reads agent files as personas, and tells what could not be mapped. */
@@ -271,8 +291,12 @@ export interface Operations {
   'persona.remove': { args: NameArgs; value: Receipt }
   /** Has a persona do a task for the calling conversation. */
   'persona.run': { args: PersonaRun; value: string }
+  /** Lists the personas that are at work for a conversation. */
+  'persona.runs': { args: PersonaRuns; value: Page<PersonaAtWork> }
   /** Creates, updates or renames a persona. A new one starts off. */
   'persona.save': { args: PersonaSave; value: Receipt }
+  /** Stops one of them. */
+  'persona.stop': { args: PersonaStop; value: Receipt }
   /** Installs a plugin by its package name. */
   'plugin.add': { args: PluginAdd; value: Receipt }
   /** Lists the plugins that DSH has loaded. */
@@ -325,18 +349,30 @@ export interface Operations {
   recall: { args: Recall; value: Recollection }
   /** Returns a stretch of a conversation that an agent may recall. */
   'recall.read': { args: ReadOn; value: SessionStretch | null }
+  /** Uses a project's files for other agents, in that project alone. */
+  'repository.accept': { args: ProjectAccept; value: MovingReceipt }
+  /** Stops using or offering them, until their servers change. */
+  'repository.decline': { args: ProjectLayer; value: Receipt }
+  /** Brings what the user agreed to in step with the project's files. */
+  'repository.follow': { args: ProjectLayer; value: null }
+  /** Tells whether a project has files for other agents, and the answer to them. */
+  'repository.get': { args: ProjectLayer; value: RepositoryOffer | null }
+  /** Tells what a project's files for other agents would add and run. */
+  'repository.preview': { args: ProjectLayer; value: RepositoryPreview }
   /** Saves what is on in a layer as a new scene. */
-  'scene.capture': { args: SceneEnter; value: Receipt }
+  'scene.capture': { args: SceneCapture; value: Receipt }
+  /** Moves the scenes of one blank conversation to another. */
+  'scene.carry': { args: SceneCarry; value: null }
   /** Copies a scene with its memories. */
   'scene.duplicate': { args: SceneMove; value: Receipt }
-  /** Puts a layer in a scene. */
+  /** Puts a layer in a scene, or adds one to those that it is in. */
   'scene.enter': { args: SceneEnter; value: Receipt }
   /** Lets a layer inherit the scene of outer layers again. */
   'scene.follow': { args: InLayer; value: Receipt }
   /** Saves the edits made in a layer into the scene that it entered. */
-  'scene.keep': { args: InLayer; value: Receipt }
+  'scene.keep': { args: SceneKeep; value: Receipt }
   /** Takes a layer out of its scene, entered or inherited. */
-  'scene.leave': { args: InLayer; value: Receipt }
+  'scene.leave': { args: SceneLeave; value: Receipt }
   /** Lists the scenes with their profiles and the layers that use them. */
   'scene.list': { args: Paging; value: Page<SceneRow> }
   /** Lists what the scenes name that does not exist in a layer. */
@@ -344,7 +380,7 @@ export interface Operations {
   /** Tells what entering a scene would turn on and off. */
   'scene.preview': { args: SceneEnter; value: ScenePreview }
   /** Moves a scene and its memories to the recycle bin. */
-  'scene.remove': { args: NameArgs; value: Receipt }
+  'scene.remove': { args: SceneRemove; value: Receipt }
   /** Renames a scene. Its memories and its users follow. */
   'scene.rename': { args: SceneMove; value: Receipt }
   /** Drops the edits made in a layer since it entered its scene. */
@@ -408,7 +444,7 @@ export interface Operations {
   /** Lists every copy of every skill, by source, with its state in a layer. */
   'skill.list': { args: SkillList; value: SkillPage }
   /** Reads the instructions of a skill that Toolroom serves. */
-  'skill.load': { args: SkillLoad; value: string | null }
+  'skill.load': { args: SkillLoad; value: LoadedSkill | null }
   /** Chooses which source's copy of a shared name is used. */
   'skill.prefer': { args: SkillPrefer; value: Receipt }
   /** Moves a skill of DSH's or the library to the recycle bin. */
@@ -437,12 +473,16 @@ export interface Operations {
   'snapshot.export': { args: SnapshotExport; value: PackExported }
   /** Packs the whole toolroom, with its secrets in clear. */
   'snapshot.exportWithSecrets': { args: SnapshotExport; value: PackExported }
-  /** Turns items off everywhere, whatever any layer says, or lifts that. */
+  /** Blocks items, so that they are off whatever any layer says, or lifts that. */
   'switch.block': { args: SwitchBlock; value: Receipt }
   /** Lists a kind's items with their states in a layer. */
   'switch.list': { args: SwitchList; value: Page<SwitchRow> }
   /** Switches items on, off, on demand or always loaded in a layer, or lets them inherit. */
   'switch.set': { args: SwitchSet; value: Receipt }
+  /** Sets switches everywhere, in place of a layer's own. */
+  'switch.widen': { args: SwitchSet; value: Receipt }
+  /** Lists what has changed at the sources of imported things. */
+  'update.check': { args: UpdateCheck; value: Updates }
   /** Counts a use of a tool, a skill or a persona. */
   'usage.record': { args: ToolUse; value: null }
   /** Records what the provider reported of a request. */
@@ -484,6 +524,9 @@ export interface Tasks {
   'subagent.choices': { args: ListChoices; value: PersonaChoices }
   'subagent.parent': { args: DescribeParent; value: SubagentParent }
   'subagent.run': { args: RunSubagent; value: SubagentOutcome }
+  'subagent.running': { args: ListRuns; value: Array<string> }
+  'subagent.start': { args: StartSubagent; value: string }
+  'subagent.stop': { args: StopRun; value: null }
   'tools.global': { args: ListGlobalTools; value: Array<string> }
 }
 
@@ -642,6 +685,27 @@ export type BudgetState = {
   moved: Array<string>
 }
 
+export type BundleMember = { kind: Kind; id: string; state: State }
+
+export type BundleRow = {
+  name: string
+  members: Array<BundleMember>
+  description: string
+  version: string
+  /**
+   * A git URL, a folder, or the plugin's name in another agent. An import from there updates it.
+   */
+  source: string
+  state: State
+  reason: Reason
+  decidedIn: LayerId | null
+  byScene: string | null
+  /**
+   * The item follows its owner, its source, its bundle or its project.
+   */
+  viaParent: boolean
+}
+
 export type CalledByName = { session: string; tool: string; arguments: JsonValue }
 
 export type Caller = {
@@ -671,6 +735,22 @@ export type Caller = {
 
 export type Capability = { id: string; title: Sentence; support: Support; reason: Sentence }
 
+export type CatalogFormat = 'mcp-registry' | 'modelscope' | 'skills-sh' | 'claude-marketplace'
+
+export type CatalogHit = {
+  /**
+   * The `catalogId` of an import.
+   */
+  id: string
+  kind: CatalogKind
+  name: string
+  description: Sentence
+  source: string
+  publisher: string
+  version: string
+  needs: Array<CatalogNeed>
+}
+
 export type CatalogItem = {
   kind: ItemKind
   id: string
@@ -686,6 +766,60 @@ export type CatalogItem = {
    */
   isDown: boolean
 }
+
+export type CatalogKind = 'mcp' | 'skill' | 'bundle' | 'scene'
+
+export type CatalogNeed = {
+  what: Sentence
+  /**
+   * Whether this machine has it. `null` for a key or a sign-in.
+   */
+  isHere: boolean | null
+}
+
+export type CatalogResults = {
+  items: Array<CatalogHit>
+  /**
+   * One for each catalogue that failed.
+   */
+  problems: Array<Sentence>
+}
+
+export type CatalogSearch = {
+  /**
+   * Without words, the built-in list is all that is shown.
+   */
+  query: string
+  kinds?: Array<CatalogKind>
+  /**
+   * URLs of catalogues, and `built-in`. By default, all that are on.
+   */
+  sources?: Array<string>
+  /**
+   * Asks no catalogue, and looks only at what they answered before.
+   */
+  offline?: boolean
+  /**
+   * For each catalogue. The default is 50.
+   */
+  limit?: number
+}
+
+export type CatalogSource = {
+  url: string
+  format: CatalogFormat
+  isOn: boolean
+  /**
+   * The user added it.
+   */
+  isCustom: boolean
+}
+
+export type CatalogSourceAdd = { url: string; format: CatalogFormat }
+
+export type CatalogSourceRemove = { url: string }
+
+export type CatalogSourceSwitch = { url: string; on: boolean }
 
 export type ChatSurfaces = {
   toolsMenu: boolean
@@ -703,6 +837,23 @@ export type ChipInfo = {
    * It differs from every one of `scenes` if that scene is gone.
    */
   scene: string | null
+  /**
+   * All that hold, in the order in which they were entered, and those of outer layers that decide the rest.
+   */
+  entered: Array<string>
+  beneath: Array<string>
+  /**
+   * How many edits are unsaved.
+   */
+  edits: number
+  /**
+   * What the first message matched, while no scene is entered.
+   */
+  suggestion: string | null
+  /**
+   * The personas that are at work for this conversation.
+   */
+  runs: Array<PersonaAtWork>
   /**
    * This layer is locked, or one around it.
    */
@@ -791,7 +942,7 @@ export type CliRow = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its owner or its source.
+   * The item follows its owner, its source, its bundle or its project.
    */
   viaParent: boolean
 }
@@ -880,7 +1031,7 @@ export type ContextItem = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its owner or its source.
+   * The item follows its owner, its source, its bundle or its project.
    */
   viaParent: boolean
 }
@@ -981,6 +1132,13 @@ export type ContextTrim = {
   everywhere?: boolean
 }
 
+export type ConversationSweep = {
+  /**
+   * One whose turn has just ended. Without it, all that have a layer.
+   */
+  session?: string
+}
+
 /**
  * A state, and who decided it.
  */
@@ -990,7 +1148,7 @@ export type Decision = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its owner or its source.
+   * The item follows its owner, its source, its bundle or its project.
    */
   viaParent: boolean
 }
@@ -1075,6 +1233,11 @@ export type EjectedServer = {
   secrets: Array<string>
 }
 
+/**
+ * The items that a persona gets even where its parent has them off. Kept under its name, it is what the user confirmed.
+ */
+export type Equipment = { [key in Kind]?: Array<string> }
+
 export type ErrorCode =
   | 'access.agent'
   | 'access.closed'
@@ -1094,6 +1257,8 @@ export type ErrorCode =
   | 'bin.missing'
   | 'bin.taken'
   | 'bin.user-only'
+  | 'catalog.down'
+  | 'catalog.missing'
   | 'cli.missing'
   | 'cli.not-installed'
   | 'command.off'
@@ -1173,6 +1338,7 @@ export type ErrorCode =
   | 'pack.invalid'
   | 'pack.kind'
   | 'pack.newer'
+  | 'pack.other-scene'
   | 'pack.none'
   | 'pack.occupied'
   | 'patch.duplicate'
@@ -1242,6 +1408,8 @@ export type ErrorCode =
   | 'store.replaced'
   | 'store.restored'
   | 'store.unwritable'
+  | 'scene.several'
+  | 'switch.idle'
   | 'switch.blocked'
   | 'tool-set.missing'
   | 'tool.off'
@@ -1276,15 +1444,25 @@ export type Finding = {
   tab: string
   title: string
   note: string
+  /**
+   * The server whose tool it is.
+   */
+  within: string | null
 }
 
 export type Findings = {
   items: Array<Finding>
   /**
+   * How many more each tab has.
+   */
+  more: { [key in string]: number }
+  /**
    * Why a domain could not be searched. The others still are.
    */
   problems: Array<Failure>
 }
+
+export type FirstMessage = { session: string; said: string }
 
 export type FolderList = {
   /**
@@ -1305,6 +1483,10 @@ export type FolderView = {
 export type FoundTranscript = {
   path: string
   format: TranscriptFormat
+  /**
+   * How many the file holds. The title is the first one's.
+   */
+  conversations: number
   title: string
   folder: string | null
   bytes: number
@@ -1455,7 +1637,7 @@ export type HostWorkspace = { path: string; title: string }
 
 export type ImportApply = {
   /**
-   * Switches the imported servers on.
+   * Switches the imported servers on, and all that is in an imported plugin.
    */
   turnOn?: boolean
   /**
@@ -1489,6 +1671,10 @@ export type ImportApply = {
    */
   numberTaken?: boolean
   /**
+   * An item of `catalog.search`, in place of any other source.
+   */
+  catalogId?: string
+  /**
    * A file, a ZIP, a folder or a git URL.
    */
   path?: string
@@ -1507,6 +1693,19 @@ export type ImportApply = {
    */
   secrets?: { [key in string]: { [key in string]: string } }
 }
+
+export type ImportFinding = {
+  kind: ImportFindingKind
+  file: string
+  /**
+   * From 1.
+   */
+  line: number
+  message: Sentence
+}
+
+export type ImportFindingKind =
+  'hidden-characters' | 'piped-download' | 'key-files' | 'secrecy' | 'executable' | 'imitation'
 
 export type ImportPlan = {
   /**
@@ -1527,7 +1726,13 @@ export type ImportPreview = {
   skills: Array<NamedFind>
   personas: Array<NamedFind>
   transcripts: Array<TranscriptPreview>
+  /**
+   * Plugins. Their members are in the other lists too.
+   */
+  bundles: Array<NamedFind>
   problems: Array<ImportProblem>
+  notes: Array<Sentence>
+  findings: Array<ImportFinding>
 }
 
 export type ImportProblem = { message: Sentence }
@@ -1573,6 +1778,10 @@ export type ImportSource = {
    * What has a taken name is added under a numbered one, instead of being skipped.
    */
   numberTaken?: boolean
+  /**
+   * An item of `catalog.search`, in place of any other source.
+   */
+  catalogId?: string
   /**
    * A file, a ZIP, a folder or a git URL.
    */
@@ -1652,6 +1861,7 @@ export type ItemCost = {
 }
 
 export type ItemKind =
+  | 'bundle'
   | 'mcp'
   | 'mcp-tool'
   | 'mcp-approval'
@@ -1702,6 +1912,7 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 export type KeyState = 'present' | 'missing' | 'invalid'
 
 export type Kind =
+  | 'bundle'
   | 'mcp'
   | 'mcp-tool'
   | 'mcp-approval'
@@ -1732,6 +1943,14 @@ export type LayerId = 'global' | { workspace: string } | { session: string }
 export type LayerInfo = {
   layer: LayerId
   scene: string | null
+  /**
+   * All that hold here, in the order in which they were entered. `scene` is the last.
+   */
+  scenes: Array<string>
+  /**
+   * The scenes of outer layers that decide only what these leave alone.
+   */
+  beneath: Array<string>
   /**
    * The layer that entered the scene.
    */
@@ -1794,6 +2013,8 @@ export type ListGlobalTools = Record<symbol, never>
  */
 export type ListLacking = { id: string }
 
+export type ListRuns = { parent: string }
+
 export type ListedSession = {
   id: string
   cwd?: string | null
@@ -1818,6 +2039,14 @@ export type LoadedPlugin = {
    * The services that it cannot start without.
    */
   needs: Array<string>
+}
+
+export type LoadedSkill = {
+  content: string
+  /**
+   * Where its other files are.
+   */
+  folder: string
 }
 
 export type LocateLog = { header: NewSession }
@@ -1944,7 +2173,7 @@ export type MemoryRow = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its owner or its source.
+   * The item follows its owner, its source, its bundle or its project.
    */
   viaParent: boolean
 }
@@ -2084,7 +2313,7 @@ export type ModelToolRow = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its owner or its source.
+   * The item follows its owner, its source, its bundle or its project.
    */
   viaParent: boolean
 }
@@ -2130,11 +2359,24 @@ export type MovedItem = {
    * The values that a server needs from the user.
    */
   asks: Array<ServerAsk>
+  /**
+   * The id of the bundle that it comes with.
+   */
+  within: string | null
+  /**
+   * What an update changes.
+   */
+  diff: string | null
+  /**
+   * What deserves a look. Only a preview has any, and none is no proof of safety.
+   */
+  findings: Array<ImportFinding>
 }
 
-export type MovedKind = 'mcp' | 'skill' | 'memory' | 'persona' | 'preset' | 'quick-prompt' | 'cli' | 'scene' | 'setup'
+export type MovedKind =
+  'bundle' | 'mcp' | 'skill' | 'memory' | 'persona' | 'preset' | 'quick-prompt' | 'cli' | 'scene' | 'setup'
 
-export type MovedOutcome = 'add' | 'rename' | 'update' | 'same' | 'taken' | 'removed'
+export type MovedOutcome = 'add' | 'rename' | 'update' | 'same' | 'taken' | 'removed' | 'edited'
 
 export type MovingOffer = { sources: Array<string> }
 
@@ -2238,6 +2480,10 @@ export type PackExport = {
    * Where to look for a project's skills.
    */
   layer?: LayerRef
+  /**
+   * Lets it take the place of a pack of another scene.
+   */
+  replace?: boolean
 }
 
 export type PackExported = {
@@ -2279,7 +2525,7 @@ export type Paging = {
   limit?: number
 }
 
-export type PastePreview = { servers: Array<PastedServer>; problems: Array<Sentence> }
+export type PastePreview = { servers: Array<PastedServer>; problems: Array<Sentence>; notes: Array<Sentence> }
 
 /**
  * Text, or a file's bytes in any encoding.
@@ -2323,7 +2569,23 @@ export type PatchFault = 'timeout' | 'rejected'
 
 export type PatchLevel = 'profile' | 'home'
 
+export type PersonaAtWork = {
+  /**
+   * Of its own conversation.
+   */
+  id: string
+  persona: string
+}
+
 export type PersonaChoices = { models: Array<HostModel>; agentPresets: Array<HostChoice>; tools: Array<string> }
+
+export type PersonaConfirm = {
+  name: string
+  /**
+   * What the user saw, as the file may have changed since.
+   */
+  equipment: Equipment
+}
 
 export type PersonaExport = { names: Array<string> }
 
@@ -2359,6 +2621,14 @@ export type PersonaFile = {
    * Takes the place of both lists in an agent preset.
    */
   toolsByPreset: { [key in string]: ToolLimit }
+  /**
+   * What it gets even where its parent has it off, once the user has confirmed that.
+   */
+  equipment: Equipment
+  /**
+   * It runs in the background, and can be asked follow-up questions.
+   */
+  continuable: boolean
   /**
    * Why it cannot be run: part of its header cannot be read.
    */
@@ -2421,12 +2691,17 @@ export type PersonaRow = {
   tools: Array<string> | null
   toolsDeny: Array<string>
   problem: Sentence | null
+  equipment: Equipment
+  /**
+   * What of that the user has yet to confirm.
+   */
+  unconfirmed: Array<Sentence>
   state: State
   reason: Reason
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its owner or its source.
+   * The item follows its owner, its source, its bundle or its project.
    */
   viaParent: boolean
 }
@@ -2438,7 +2713,13 @@ export type PersonaRun = {
    * Gives it the conversation's finished turns.
    */
   inherit?: boolean
+  /**
+   * Returns at once, and reports back when it ends. A `continuable` persona does so by default.
+   */
+  background?: boolean
 }
+
+export type PersonaRuns = { session: string }
 
 export type PersonaSave = {
   name: string
@@ -2464,7 +2745,14 @@ export type PersonaSave = {
   tools?: Array<string> | null
   toolsDeny?: Array<string>
   toolsByPreset?: { [key in string]: ToolLimit }
+  /**
+   * Its own servers, skills and memories. Saving them confirms them.
+   */
+  equipment?: Equipment
+  continuable?: boolean
 }
+
+export type PersonaStop = { session: string; id: string }
 
 export type PersonaText = { name: string; markdown: string }
 
@@ -2781,7 +3069,7 @@ export type QuickPromptRow = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its owner or its source.
+   * The item follows its owner, its source, its bundle or its project.
    */
   viaParent: boolean
 }
@@ -2867,6 +3155,25 @@ export type ReportedUsage = {
   cacheWriteTokens?: number
 }
 
+export type RepositoryOffer = {
+  /**
+   * Those of its files and folders that are for other agents.
+   */
+  places: Array<string>
+  digest: string
+  status: OfferStatus
+}
+
+export type RepositoryPreview = {
+  /**
+   * Pass it on when accepting.
+   */
+  digest: string
+  items: Array<MovedItem>
+  notes: Array<Sentence>
+  problems: Array<Sentence>
+}
+
 export type RestartRow = { name: string; waitMs: number }
 
 /**
@@ -2879,6 +3186,7 @@ export type Role = {
    * Its parent's tools when it started.
    */
   ceiling?: Array<string>
+  equipment: Equipment
   allow?: Array<string>
   deny: Array<string>
 }
@@ -2895,9 +3203,44 @@ export type RowReport = {
 
 export type RunSubagent = { role: Role; task: string; inherit: boolean; route: SubagentRoute }
 
+export type SceneCapture = { name: string; layer?: LayerRef }
+
+export type SceneCarry = { from: string; to: string }
+
 export type SceneChange = { kind: Kind; id: string; from: State; to: State }
 
-export type SceneEnter = { name: string; layer?: LayerRef }
+export type SceneEnter = {
+  name: string
+  /**
+   * Further scenes, entered after it in the same change.
+   */
+  also?: Array<string>
+  layer?: LayerRef
+  /**
+   * Keeps the scenes that the layer is in, inherited ones too.
+   */
+  add?: boolean
+}
+
+export type SceneKeep = {
+  layer?: LayerRef
+  /**
+   * Which scene, if the layer is in several.
+   */
+  name?: string
+}
+
+export type SceneLeave = {
+  layer?: LayerRef
+  /**
+   * Leaves only this one.
+   */
+  name?: string
+  /**
+   * Also steps out of the scenes that the layer would then inherit.
+   */
+  all?: boolean
+}
 
 export type SceneMove = { name: string; to: string }
 
@@ -2929,6 +3272,14 @@ export type ScenePreview = {
   locked: boolean
 }
 
+export type SceneRemove = {
+  name: string
+  /**
+   * Takes every layer out of it first, in the same change.
+   */
+  vacate?: boolean
+}
+
 export type SceneRow = {
   name: string
   /**
@@ -2946,6 +3297,7 @@ export type SceneRow = {
    * Single switches that leave the rest of their domain alone, such as one muted tool.
    */
   overrides: { [key in Kind]?: { [key in string]: State } }
+  bundles: Array<ScenePick> | null
   mcp: Array<ScenePick> | null
   skills: Array<ScenePick> | null
   personas: Array<ScenePick> | null
@@ -3302,6 +3654,10 @@ export type ServerRow = {
    * Another definition has the same name, and lies unused behind this one.
    */
   hasTwin: boolean
+  /**
+   * The one project that it is for.
+   */
+  project: string | null
   variables: Array<string>
   /**
    * With a mask for each secret.
@@ -3312,7 +3668,7 @@ export type ServerRow = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its owner or its source.
+   * The item follows its owner, its source, its bundle or its project.
    */
   viaParent: boolean
 }
@@ -3412,7 +3768,7 @@ export type ServerToolRow = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its owner or its source.
+   * The item follows its owner, its source, its bundle or its project.
    */
   viaParent: boolean
 }
@@ -3426,6 +3782,7 @@ export type ServersImported = {
    */
   skipped: Array<string>
   problems: Array<Sentence>
+  notes: Array<Sentence>
   summary: Sentence
   layer: LayerId | null
 }
@@ -3537,7 +3894,7 @@ export type SessionImportOutcome = {
 export type SessionImportReport = {
   summary: Sentence
   /**
-   * One for each path.
+   * One for each conversation, and for each file that could not be read.
    */
   items: Array<SessionImportOutcome>
 }
@@ -3843,7 +4200,14 @@ export type SkillList = {
   limit?: number
 }
 
-export type SkillLoad = { file: string }
+export type SkillLoad = {
+  name: string
+  file: string
+  /**
+   * The user's message, if it invoked the skill as `/name`.
+   */
+  said?: string
+}
 
 export type SkillOverrides = {
   /**
@@ -3984,7 +4348,7 @@ export type SkillSourceRow = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its owner or its source.
+   * The item follows its owner, its source, its bundle or its project.
    */
   viaParent: boolean
 }
@@ -4049,6 +4413,7 @@ export type SkillsImported = {
   commit: string | null
   items: Array<SkillFind>
   problems: Array<Sentence>
+  notes: Array<Sentence>
 }
 
 /**
@@ -4074,6 +4439,10 @@ export type SnapshotExport = {
    * A `.zip` file. Without it, the ZIP is in the reply.
    */
   path?: string
+  /**
+   * The parts to leave out: kinds such as `memory`, `switches` or `settings`.
+   */
+  without?: Array<string>
 }
 
 /**
@@ -4103,9 +4472,21 @@ export type Source = {
   commit?: string
 }
 
+export type SourceUpdate = {
+  /**
+   * For `import.apply`, along with the ids of the items. `null` for what `migrate.apply` takes.
+   */
+  source: ImportSource | null
+  items: Array<MovedItem>
+  notes: Array<Sentence>
+  problems: Array<Sentence>
+}
+
 export type Speaker = 'user' | 'assistant'
 
 export type SpokenText = { role: Speaker; text: string }
+
+export type StartSubagent = { role: Role; task: string; inherit: boolean; route: SubagentRoute }
 
 export type State = 'on' | 'off' | 'on-demand' | 'always'
 
@@ -4117,6 +4498,8 @@ export type Step = {
    */
   skills: string
 }
+
+export type StopRun = { parent: string; id: string }
 
 export type SubagentOutcome = { text: string; stopReason: string; diagnostic?: string }
 
@@ -4153,7 +4536,7 @@ export type SwitchRow = {
   decidedIn: LayerId | null
   byScene: string | null
   /**
-   * The item follows its owner or its source.
+   * The item follows its owner, its source, its bundle or its project.
    */
   viaParent: boolean
 }
@@ -4239,7 +4622,18 @@ export type Totals = {
   inScene: ContextSize | null
 }
 
-export type TranscriptFormat = 'claude-code' | 'codex' | 'cursor' | 'cursor-markdown' | 'text' | 'toolroom'
+export type TranscriptFormat =
+  | 'claude-code'
+  | 'codex'
+  | 'cursor'
+  | 'cursor-markdown'
+  | 'chatgpt'
+  | 'claude-web'
+  | 'deepseek'
+  | 'gemini'
+  | 'opencode'
+  | 'text'
+  | 'toolroom'
 
 export type TranscriptOpening = {
   /**
@@ -4283,7 +4677,7 @@ export type TranscriptPreview = {
 
 export type TranscriptSearch = {
   /**
-   * A file, or a folder to search at any depth. Without it: Claude Code's, Codex's and Cursor's own folders.
+   * A file, or a folder to search at any depth. Without it: the other agents' own folders.
    */
   path?: string
   offset?: number
@@ -4317,6 +4711,13 @@ export type UnusedNote = { id: string; text: string }
 
 export type UpdateAction = 'add' | 'replace' | 'remove' | 'merge' | 'keep'
 
+export type UpdateCheck = {
+  /**
+   * Looks only at other agents and folders on this machine.
+   */
+  offline?: boolean
+}
+
 export type UpdatedFile = {
   path: string
   action: UpdateAction
@@ -4324,6 +4725,15 @@ export type UpdatedFile = {
    * From the local file to what it becomes or, if it is kept, to the repository's. Absent unless both are text.
    */
   diff: string | null
+}
+
+export type Updates = {
+  items: Array<SourceUpdate>
+  /**
+   * Skills from git, which `skill.update` merges with local edits.
+   */
+  skills: Array<SkillUpdate>
+  problems: Array<Sentence>
 }
 
 export type Upload = { name: string; base64: string }

@@ -23,47 +23,46 @@ onHosts('the context view in the browser', { hosts: [OLD_HOST], prepare }, (worl
   })
   const app = useApp(world)
   const total = async () =>
-    Number((await app.dialog.getByRole('heading', { name: /in each request/ }).innerText()).replace(/\D/g, ''))
-  const open = async (name = 'Context') => (await app.openPanel()).getByRole('button', { name, exact: true }).click()
+    Number((await app.panel.getByRole('heading', { name: /in each request/ }).innerText()).replace(/\D/g, ''))
+  const open = (name = 'Overview') => app.openPanel(name)
 
   test('it shows costs and the injected text, and a switch in it changes the total', async () => {
     await open()
     const before = await total()
-    await app.dialog
+    await app.panel
       .getByRole('img', { name: /^Estimate: ~[\d,]+ tokens in each request · not used yet/ })
       .first()
       .waitFor()
     await app.shoot('context')
     assert.deepEqual(await app.accessibilityFaults(), [])
-    await app.dialog.getByRole('button', { name: 'Tools of files' }).click()
-    await app.dialog.getByRole('switch', { name: 'files/edit_file' }).click()
+    await app.panel.getByRole('button', { name: 'Tools of files' }).click()
+    await app.panel.getByRole('switch', { name: 'files/edit_file' }).click()
     await eventually(async () => assert.ok((await total()) < before))
     await app.shoot('context-tools')
-    await app.dialog.getByRole('button', { name: 'Memories', exact: true }).click()
-    await app.dialog.getByText('Answer in <b>few</b> words.').waitFor()
+    await app.panel.getByRole('button', { name: 'Memories', exact: true }).click()
+    await app.panel.getByText('Answer in <b>few</b> words.').waitFor()
   })
 
   test('advice takes one click, and Undo takes it back', async () => {
     const before = await total()
-    await app.dialog.getByText(/22 tools cost ~[\d,]+ tokens/).waitFor()
-    await app.dialog.getByRole('button', { name: 'Load on demand' }).click()
-    await app.dialog.getByText('On-demand search').waitFor()
+    await app.panel.getByText(/22 tools cost ~[\d,]+ tokens/).waitFor()
+    await app.panel.getByRole('button', { name: 'Load on demand' }).click()
+    await app.panel.getByText('On-demand search').waitFor()
     assert.ok((await total()) < before / 2)
     await app.page.getByRole('button', { name: 'Undo' }).last().click()
     await eventually(async () => assert.equal(await total(), before))
   })
 
   test('a smaller allowance puts tools on demand, and writes no switch', async () => {
-    const field = app.dialog.getByLabel('Most tokens for tools, skills and personas')
+    const field = app.panel.getByLabel('Most tokens for tools, skills and personas')
     await field.fill('lots')
-    await app.dialog.getByRole('alert').getByText('whole number').waitFor()
+    await app.panel.getByRole('alert').getByText('whole number').waitFor()
     await field.fill('2k')
     await field.press('Enter')
-    await app.dialog.getByText(/saved by loading on demand/).waitFor()
-    await app.dialog.getByLabel('Loading of notes').getByText('Auto: on demand').waitFor({ state: 'attached' })
+    await app.panel.getByText(/saved by loading on demand/).waitFor()
+    await app.panel.getByLabel('Loading of notes').getByText('Auto: on demand').waitFor({ state: 'attached' })
     await app.shoot('context-budget')
-    await app.dialog.getByRole('button', { name: 'Inherit', exact: true }).click()
-    await app.page.keyboard.press('Escape')
+    await app.panel.getByRole('button', { name: 'Inherit', exact: true }).click()
   })
 
   test("costs show on a tab's rows, on the chip's menu and in a scene's preview", async () => {
@@ -87,8 +86,8 @@ onHosts('the context view in the browser', { hosts: [OLD_HOST], prepare }, (worl
 
   test('it speaks Chinese', async () => {
     await app.open({ language: 'zh', theme: 'dark' })
-    await open('上下文')
-    await app.dialog.getByText(/个工具约占/).waitFor()
+    await open('概览')
+    await app.panel.getByText(/个工具约占/).waitFor()
     await app.shoot('context-zh-dark')
     assert.deepEqual([await app.accessibilityFaults(), app.errors], [[], []])
   })

@@ -43,7 +43,7 @@ onHosts('moving in the browser', { hosts: [OLD_HOST], prepare }, (world) => {
 
   test('a scene is downloaded as a pack, and an uploaded pack asks for its secret', async () => {
     await world.call('scene.save', { name: 'a-trip', mcp: ['weather'] })
-    const panel = await app.openPanel('Host')
+    const panel = await app.openPanel('Overview')
     await panel.getByRole('button', { name: 'Moving in, sharing and leaving' }).click()
     await panel.getByRole('button', { name: 'Export a scene…' }).click()
     await app.dialog.getByLabel('Scene', { exact: true }).selectOption('a-trip')

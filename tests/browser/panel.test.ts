@@ -53,7 +53,7 @@ onHosts('the panel as a whole', { hosts: [OLD_HOST] }, (world) => {
         ? route.fulfill({ json: { ok: true, value: {} } })
         : route.fallback()
     await app.page.route('**/dsh-toolroom/api', garble)
-    await app.openPanel('Plugins')
+    await app.openPanel('DSH plugins')
     await app.panel.getByRole('tabpanel').getByText('This part could not be drawn').waitFor()
     await app.page.unroute('**/dsh-toolroom/api')
     await button('Try again').click()

@@ -37,7 +37,7 @@ onHosts('the Plugins tab', { prepare }, (world) => {
   afterEach(() => assert.deepEqual(app.errors.splice(0), []))
 
   test("plugins are grouped by origin, and DSH's own have no switch", async () => {
-    await app.openPanel('Plugins')
+    await app.openPanel('DSH plugins')
     await app.panel.getByRole('list', { name: 'Installed' }).getByRole('switch', { name: 'clock' }).waitFor()
     await app.panel.getByRole('list', { name: 'Added in cordis.patch.yml' }).getByRole('switch').waitFor()
     await app.shoot(`plugins-${world.version}`)

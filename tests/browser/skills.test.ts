@@ -189,7 +189,7 @@ onHosts('skills in the browser', { hosts: [OLD_HOST], prepare }, (world) => {
     'the CLI tab shows what a probe will run, then what it found',
     { skip: process.platform === 'win32' },
     async () => {
-      const panel = await app.openPanel('CLI')
+      const panel = await app.openPanel('CLI tools')
       await button(panel, 'Probe plain-cli').click()
       await app.dialog.getByText('cli-state.sh').waitFor()
       await button(app.dialog, 'Run').click()

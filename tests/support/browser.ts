@@ -96,17 +96,26 @@ export class App {
     return this.page.locator('dialog.tr-dialog').last()
   }
 
-  /** Opens Settings → Tools and, if named, a tab. */
-  async openPanel(tab?: string): Promise<Playwright.Locator> {
+  /** Opens Settings → Tools and, if named, a tab. Changes apply to this conversation, unless `isEverywhere`. */
+  async openPanel(tab?: string, { isEverywhere = false } = {}): Promise<Playwright.Locator> {
     if (!(await this.panel.isVisible())) {
       await this.page.locator('button:has([data-slot="settings.trigger"])').click()
       await this.page
         .getByRole('dialog')
         .getByRole('button', { name: /^(Tools|工具)$/ })
         .click()
+      if (!isEverywhere) await this.panel.getByRole('button', { name: /^(This conversation|此对话)$/ }).click()
     }
-    if (tab) await this.panel.getByRole('tab', { name: tab, exact: true }).click()
+    const isPartOfHost = tab === 'CLI tools' || tab === 'DSH plugins'
+    if (tab) await this.panel.getByRole('tab', { name: isPartOfHost ? 'Host' : tab, exact: true }).click()
+    if (isPartOfHost) await this.panel.getByRole('button', { name: tab, exact: true }).click()
     return this.panel
+  }
+
+  /** Picks an item of the menu beside "Changes apply to". */
+  async chooseForSetUp(item: string): Promise<void> {
+    await this.panel.getByRole('button', { name: 'More for this set-up' }).click()
+    await this.page.getByRole('menuitem', { name: item }).click()
   }
 
   async closePanel(): Promise<void> {

@@ -191,9 +191,18 @@ pub enum Scene {
         preset: Option<String>,
     },
     #[command(about = say!("Enter a scene", "进入场景"))]
-    Enter { name: String },
+    Enter {
+name: String,
+also: Vec<String>,
+#[arg(long, help = say!("Keep the scenes that are entered", "保留已进入的场景"))]
+add: bool,
+},
     #[command(about = say!("Leave the scene", "退出场景"))]
-    Leave,
+    Leave {
+name: Option<String>,
+#[arg(long, conflicts_with = "name", help = say!("Inherited scenes too", "同时退出继承的场景"))]
+all: bool,
+},
     #[command(about = say!("Move a scene to the recycle bin", "把场景移入回收站"))]
     Remove { name: String },
 }

@@ -1,7 +1,7 @@
 //! Searching the catalogues, and looking for updates.
 
 use kernel::prelude::*;
-use toolroom_core::handlers::catalog::search::{self, CatalogItem, CatalogSearch, Need};
+use toolroom_core::handlers::catalog::search::{self, CatalogHit, CatalogSearch, Need};
 use toolroom_core::handlers::updates::{self, UpdateCheck};
 
 use crate::console::{Console, Exit};
@@ -9,7 +9,7 @@ use crate::print;
 
 pub fn search(console: &mut Console, words: &[String], offline: bool) -> Result<Exit> {
     let need = |Need { what, is_here }: &Need| if *is_here == Some(false) { say!("{what} (missing)", "{what}（未安装）") } else { what.to_string() };
-    let item = |CatalogItem { id, kind, description, publisher, version, needs, .. }: &CatalogItem| {
+    let item = |CatalogHit { id, kind, description, publisher, version, needs, .. }: &CatalogHit| {
         let needs = Vec::from_iter(needs.iter().map(need)).join(", ");
         let needs = if needs.is_empty() { needs } else { say!("  Needs: {needs}", "  需要：{needs}") };
         format!("{id}  {}  {publisher} {version}\n    {description}{needs}\n", kind.key)

@@ -4,6 +4,7 @@ use kernel::history::{self, UndoArgs};
 use kernel::operations::access::{self, AccessRemove, AccessSet};
 use kernel::operations::layers::{self, SwitchList, SwitchSet, SwitchTo};
 use kernel::prelude::*;
+use toolroom_core::handlers::departed;
 use toolroom_core::handlers::memories::{self, MemoryId, MemoryList};
 use toolroom_core::handlers::memory_saving::{self, MemorySave};
 use toolroom_core::handlers::scene_entering::{self, SceneEnter};
@@ -103,9 +104,9 @@ fn scene(console: &mut Console, command: Scene) -> Result<Exit> {
             ]);
             console.tell(scene_saving::save, SceneSave { name, from: None, is_new: None, fields }, print::summary)
         }
-        Scene::Enter { name } => console.tell(scene_entering::enter, SceneEnter { name, layer }, print::summary),
-        Scene::Leave => console.tell(scene_entering::leave, InLayer { layer }, print::summary),
-        Scene::Remove { name } => console.tell(scene_saving::remove, Named { name }, print::summary),
+        Scene::Enter { name, also, add } => console.tell(scene_entering::enter, SceneEnter { name, layer, also: Some(also), add: Some(add) }, print::summary),
+        Scene::Leave { name, all } => console.tell(scene_entering::leave, scene_entering::SceneLeave { layer, name, all: Some(all) }, print::summary),
+        Scene::Remove { name } => console.tell(departed::remove_scene, departed::SceneRemove { name, vacate: None }, print::summary),
     }
 }
 

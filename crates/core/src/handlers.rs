@@ -2,7 +2,7 @@
 
 pub use crate::context::costs::overview as context;
 pub use crate::entrances::search;
-pub use crate::host::doctor;
+pub use crate::host::{departed, doctor};
 pub use crate::kinds::mcp::{self, patch};
 pub use crate::kinds::memory::{listing as memories, saving as memory_saving};
 pub use crate::kinds::persona::parse_foreign;

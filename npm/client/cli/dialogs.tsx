@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { CliRow } from '../../../index.d.ts'
+import { call } from '../data/api.ts'
 import { change } from '../data/useAction.ts'
 import { useDraft } from '../data/useDraft.ts'
 import { useJob } from '../data/useJob.ts'
@@ -18,13 +19,14 @@ export function CliEditor({ tool, onClose }: { tool?: CliRow; onClose(): void })
     value: draft.value[key],
     onChange: (value: string) => draft.update({ [key]: value }),
   })
+  const read = (): Promise<CliRow | undefined> => call('cli.list', {}).then(({ items }) => items.find((it) => it.name === name))
   const save = (): Promise<void> =>
-    change('cli.save', { ...draft.value, name: draft.value.name.trim(), isNew: !tool }).then(draft.discard)
+    draft.save(tool && read, (changed, now) => change('cli.save', { ...(now ? changed : draft.value), name: draft.value.name.trim(), isNew: !tool }))
   return (
     <Dialog
       title={tool ? t('editTitle', { name }) : t('register')}
       onClose={onClose}
-      onCancel={draft.discard}
+      draft={draft}
       submit={{ label: c('save'), run: save }}
     >
       <TextField label={c('name')} required disabled={!!tool} {...field('name')} />

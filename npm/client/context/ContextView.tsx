@@ -4,7 +4,6 @@ import { act } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useLayer } from '../scope/layer.ts'
-import { useLayerName } from '../scope/names.ts'
 import { Button } from '../ui/controls.tsx'
 import { Disclosure, Loaded, Notice, Section, Toolbar } from '../ui/layout.tsx'
 import { BudgetForm } from './BudgetForm.tsx'
@@ -16,13 +15,12 @@ import { strings } from './strings.ts'
 export function ContextView(): ReactNode {
   const t = useStrings(strings)
   const layer = useLayer()
-  const nameOf = useLayerName()
-  const query = useQuery('context.get', { layer })
+    const query = useQuery('context.get', { layer })
   // What goes unused does so in every conversation.
   const isChat = typeof query.data?.layer === 'object' && 'session' in query.data.layer
   return (
     <>
-      {query.data && <p className="tr-muted">{nameOf(query.data.layer)}</p>}
+      
       <Loaded query={query}>
         {(view) => (
           <>

@@ -1,7 +1,6 @@
 import { defineStrings } from '../host/language.ts'
 
 export const strings = defineStrings({
-  button: ['Context', '上下文'],
   title: ['What the model sees', '模型看到的内容'],
   tokens: ['~{tokens} tokens', '约 {tokens} token'],
   perRequest: ['~{tokens} tokens in each request', '每次请求约 {tokens} token'],

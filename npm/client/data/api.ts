@@ -1,5 +1,6 @@
 import type { Args, OpName, Reply, Value } from '../../../index.d.ts'
 import { askForToken, currentPass } from './pass.ts'
+import { piecesOf } from './pieces.ts'
 import { currentLanguage, defineStrings } from '../host/language.ts'
 
 const strings = defineStrings({
@@ -7,6 +8,8 @@ const strings = defineStrings({
   cancelled: ['Cancelled.', '已取消。'],
   noToken: ['Nothing was done, as this needs the access token.', '此操作需要访问令牌，因此未执行。'],
 })
+
+export const UNREACHABLE = 'http.unreachable'
 
 export class ApiError extends Error {
   readonly code: string
@@ -22,6 +25,8 @@ export interface CallOptions {
   signal?: AbortSignal
   /** Given by `useJob`. */
   job?: string
+  /** The same request will be made again, so only what changed in its answer need be sent. */
+  isRepeated?: boolean
 }
 
 /**
@@ -39,21 +44,24 @@ export async function call<Op extends OpName>(op: Op, args: Args<Op>, options: C
   return reply.value
 }
 
-function post<T>(body: string, { from = 'panel', job = '', signal }: CallOptions): Promise<Reply<T>> {
+function post<T>(body: string, { from = 'panel', job = '', signal, isRepeated }: CallOptions): Promise<Reply<T>> {
+const held = isRepeated ? piecesOf(body) : undefined
   const headers = {
     'content-type': 'application/json',
     'x-dsh-plugin': 'dsh-toolroom',
     'x-toolroom-from': from,
+    'x-toolroom-have': held?.have ?? '',
     'x-toolroom-job': job,
     'x-toolroom-language': currentLanguage(),
     'x-toolroom-pass': currentPass(),
   }
   // Relative, because the desktop app serves its page from a scheme of its own.
   return fetch('dsh-toolroom/api', { method: 'POST', headers, body, signal })
-    .then((response) => response.json() as Promise<Reply<T>>)
+    .then((response) => response.json())
+.then((reply): Reply<T> => (held && reply.pieces ? JSON.parse(held.join(reply.pieces)) : reply))
     .catch(() => {
       throw signal?.aborted
         ? new ApiError('job.cancelled', strings.now('cancelled'))
-        : new ApiError('http.unreachable', strings.now('unreachable'))
+        : new ApiError(UNREACHABLE, strings.now('unreachable'))
     })
 }

@@ -6,3 +6,6 @@ export const isOverlayOpen = createStore(false)
 export function closePage(): void {
   isOverlayOpen.set(false)
 }
+
+/** What the Discover dialog opens with, while it is open. */
+export const discovering = createStore<{ query: string; kind?: 'skill' | 'scene' } | undefined>(undefined)

@@ -3,6 +3,8 @@ import { createStore } from './store.ts'
 export interface Toast {
   text: string
   isError?: boolean
+  /** A second button. */
+  offer?: { label: string; run(): unknown }
   action?: { label: string; run(): unknown }
 }
 

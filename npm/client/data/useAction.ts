@@ -2,18 +2,21 @@ import { useEffect, useRef, useState } from 'react'
 import type { Args, OpName, Value } from '../../../index.d.ts'
 import { defineStrings } from '../host/language.ts'
 import { withTitles } from '../host/titles.ts'
-import { amendToast, toast } from './toast.ts'
+import { amendToast, type Toast, toast } from './toast.ts'
 import { ApiError, call, type CallOptions } from './api.ts'
 import { refresh } from './revision.ts'
 
-const strings = defineStrings({ undo: ['Undo', '撤销'] })
+const strings = defineStrings({ undo: ['Undo', '撤销'], widen: ['Apply everywhere', '应用到所有位置'] })
 
 /** Makes a change, shows its receipt and refreshes what is on screen. It rejects if the change failed. */
 export async function change<Op extends OpName>(op: Op, args: Args<Op>, options?: CallOptions): Promise<Value<Op>> {
   try {
     const value = await call(op, args, options)
     const { summary } = (value ?? {}) as { summary?: unknown }
-    if (typeof summary === 'string') void showReceipt(summary, options?.from, op !== 'history.undo')
+    if (typeof summary === 'string') {
+const offer = op === 'switch.set' ? wideningOf(args as Args<'switch.set'>) : undefined
+void showReceipt(summary, options?.from, op !== 'history.undo', offer)
+}
     return value
   } catch (error) {
     throw error instanceof ApiError ? new ApiError(error.code, withTitles(error.message)) : error
@@ -22,9 +25,14 @@ export async function change<Op extends OpName>(op: Op, args: Args<Op>, options?
   }
 }
 
+function wideningOf(args: Args<'switch.set'>): Toast['offer'] {
+  const isNarrow = args.layer !== undefined && args.layer !== 'global' && args.state !== 'inherit'
+  return isNarrow ? { label: strings.now('widen'), run: () => act('switch.widen', args) } : undefined
+}
+
 /** The receipt shows at once, and gains Undo when the history confirms that the change can be undone. */
-export async function showReceipt(text: string, from: CallOptions['from'] = 'panel', offersUndo = true): Promise<void> {
-  const shown = { text }
+export async function showReceipt(text: string, from: CallOptions['from'] = 'panel', offersUndo = true, offer?: Toast['offer']): Promise<void> {
+  const shown = { text, offer }
   toast(shown)
   if (!offersUndo) return
   const recent = await call('history.list', { limit: 5 }).catch(() => undefined)

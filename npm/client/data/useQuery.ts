@@ -1,7 +1,7 @@
 import { useContext, useEffect, useRef, useState } from 'react'
 import type { Args, OpName, Value } from '../../../index.d.ts'
 import { LanguageContext } from '../host/language.ts'
-import { type ApiError, call } from './api.ts'
+import { type ApiError, call, UNREACHABLE } from './api.ts'
 import { revision } from './revision.ts'
 import { useStore } from './store.ts'
 
@@ -11,12 +11,13 @@ export interface Query<T> {
   error?: ApiError
 }
 
+const RETRY_MS = 2000
 const underway = new Map<string, Promise<unknown>>()
 
 /** Components that ask the same at the same moment share one request: few connections are left with many tabs open. */
 function read<Op extends OpName>(op: Op, json: string, moment: string): Promise<Value<Op>> {
   const key = `${op} ${moment} ${json}`
-  const request = underway.get(key) ?? call(op, JSON.parse(json) as Args<Op>).finally(() => underway.delete(key))
+  const request = underway.get(key) ?? call(op, JSON.parse(json) as Args<Op>, { isRepeated: true }).finally(() => underway.delete(key))
   underway.set(key, request)
   return request as Promise<Value<Op>>
 }
@@ -31,6 +32,12 @@ export function useQuery<Op extends OpName>(op: Op, args: Args<Op> | null): Quer
   const json = JSON.stringify(args)
   const seen = useStore(revision)
   const language = useContext(LanguageContext)
+  const [retries, setRetries] = useState(0)
+  useEffect(() => {
+ if (query.error?.code !== UNREACHABLE) return
+ const timer = setTimeout(setRetries, RETRY_MS * Math.min(retries + 1, 5), retries + 1)
+ return () => clearTimeout(timer)
+ }, [query, retries])
   const turns = useRef({ asked: 0, answered: 0 })
   useEffect(() => {
     if (json === 'null') return
@@ -45,6 +52,6 @@ export function useQuery<Op extends OpName>(op: Op, args: Args<Op> | null): Quer
       (data) => settle((last) => (isSame(last.data, data) ? last : { data })),
       (error: ApiError) => settle(() => ({ error })),
     )
-  }, [op, json, seen, language])
+  }, [op, json, seen, language, retries])
   return query
 }

@@ -12,9 +12,9 @@ import { useWord } from './words.ts'
 
 const PAGE = 50
 
-export function Changes(): ReactNode {
+export function Changes({ most }: { most?: number }): ReactNode {
   const t = useStrings(strings)
-  const [limit, setLimit] = useState(PAGE)
+  const [limit, setLimit] = useState(most ?? PAGE)
   return (
     <Loaded query={useQuery('history.list', { limit })}>
       {({ items, total }) =>
@@ -27,7 +27,7 @@ export function Changes(): ReactNode {
                 <Change key={entry.id} entry={entry} />
               ))}
             </List>
-            {total > limit && <Button onClick={() => setLimit(limit + PAGE)}>{t('showMore')}</Button>}
+            {total > limit && !most && <Button onClick={() => setLimit(limit + PAGE)}>{t('showMore')}</Button>}
           </>
         )
       }

@@ -7,7 +7,7 @@ import { SwitchRow } from '../ui/SwitchRow.tsx'
 
 const SKILL_COMMANDS = '/skill-browse, /skill-search, /skill-introduce, /skill-list, /skill-remove'
 
-const strings = defineStrings({
+export const strings = defineStrings({
   title: ['In the chat box', '聊天框'],
   toolsMenu: ['Tools in the / menu', '/ 菜单中的“工具”'],
   toolsMenuNote: [
@@ -27,7 +27,7 @@ const strings = defineStrings({
   skillCommandsNote: [SKILL_COMMANDS, SKILL_COMMANDS],
 })
 
-const PARTS = ['toolsMenu', 'quickPrompts', 'chip', 'sceneCommand', 'skillCommands'] as const
+export const PARTS = ['toolsMenu', 'quickPrompts', 'chip', 'sceneCommand', 'skillCommands'] as const
 
 export function ChatSection(): ReactNode {
   const t = useStrings(strings)

@@ -3,7 +3,6 @@ import { TokenSection } from '../access/TokenSection.tsx'
 import { useQuery } from '../data/useQuery.ts'
 import { defineStrings, useStrings } from '../host/language.ts'
 import { ModelToolsSection } from '../model-tools/ModelToolsSection.tsx'
-import { MovingSection } from '../moving/MovingSection.tsx'
 import { Boundary } from '../ui/Boundary.tsx'
 import { Backups } from './Backups.tsx'
 import { Capabilities, usePageFeatures } from './Capabilities.tsx'
@@ -21,7 +20,6 @@ const SECTIONS = [
   ChatSection,
   InjectionSection,
   ModelToolsSection,
-  MovingSection,
   Checkup,
   Backups,
   LogSection,

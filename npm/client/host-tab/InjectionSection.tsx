@@ -5,7 +5,7 @@ import { defineStrings, useStrings } from '../host/language.ts'
 import { Badge, Disclosure, List, Loaded } from '../ui/layout.tsx'
 import { SwitchRow } from '../ui/SwitchRow.tsx'
 
-const strings = defineStrings({
+export const strings = defineStrings({
   title: ['What the model is told', '告知模型的内容'],
   intro: [
     'These hold for every conversation. They stop the text, not the tools.',
@@ -36,7 +36,7 @@ const strings = defineStrings({
   ],
 })
 
-const DOMAINS = ['scene', 'memory', 'mcp', 'skills', 'subagents', 'prompt', 'cli'] as const
+export const DOMAINS = ['scene', 'memory', 'mcp', 'skills', 'subagents', 'prompt', 'cli'] as const
 
 export function InjectionSection(): ReactNode {
   const t = useStrings(strings)

@@ -10,6 +10,7 @@ import { Button } from '../ui/controls.tsx'
 import { downloadText } from '../ui/files.ts'
 import { FilterField, passesFilter } from '../ui/FilterField.tsx'
 import { Disclosure, Empty, List, Loaded, Notice, Row, Toolbar } from '../ui/layout.tsx'
+import { byName } from '../ui/format.ts'
 import { MoreMenu } from '../ui/Menu.tsx'
 import { common } from '../ui/strings.ts'
 import { useBulkSwitches } from './bulk.ts'
@@ -26,9 +27,11 @@ export function McpTab(): ReactNode {
   const servers = useQuery('mcp.list', { layer: useLayer() })
   const [filter, setFilter] = useFilter('mcp')
   const [adding, setAdding] = useState<'paste' | 'form'>()
+  // Held here, so that the editor stays open if its row goes.
+  const [edited, edit] = useState<ServerRow>()
   const matches = ({ name, title, note, definition }: ServerRow): boolean =>
     passesFilter(filter, name, title, note, targetOf(definition))
-  const shown = servers.data?.items.filter(matches) ?? []
+  const shown = byName(servers.data?.items.filter(matches) ?? [])
   const bulk = useBulkSwitches(
     'mcp',
     shown.map(({ name }) => name),
@@ -60,7 +63,7 @@ export function McpTab(): ReactNode {
             ) : (
               <List label={t('list')}>
                 {shown.map((server) => (
-                  <ServerCard key={server.name} server={server} />
+                  <ServerCard key={server.name} server={server} onEdit={() => edit(server)} />
                 ))}
               </List>
             )}
@@ -69,7 +72,8 @@ export function McpTab(): ReactNode {
         )}
       </Loaded>
       {adding === 'paste' && <PasteDialog onForm={() => setAdding('form')} onClose={() => setAdding(undefined)} />}
-      {adding === 'form' && <ServerEditor onClose={() => setAdding(undefined)} />}
+      {edited && <ServerEditor server={edited} onClose={() => edit(undefined)} />}
+{adding === 'form' && <ServerEditor onClose={() => setAdding(undefined)} />}
     </div>
   )
 }

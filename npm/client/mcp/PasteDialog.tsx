@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useState } from 'react'
 import type { MovedItem, PastedServer, PasteSource, ServerPick, Upload } from '../../../index.d.ts'
 import { ApiError } from '../data/api.ts'
 import { change, showError } from '../data/useAction.ts'
+import { discovering } from '../data/overlay.ts'
 import { useDraft } from '../data/useDraft.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
@@ -30,14 +31,15 @@ interface Paste {
 }
 
 export function PasteDialog({ onForm, onClose }: { onForm(): void; onClose(): void }): ReactNode {
-  const [t, layer] = [useStrings(strings), useLayer()]
-  const { value, update, discard } = useDraft<Paste>('mcp:paste', { text: '', choices: {} })
+  const [t, c, layer] = [useStrings(strings), useStrings(common), useLayer()]
+  const draft = useDraft<Paste>('mcp:paste', { text: '', choices: {} })
+  const { value, update, discard } = draft
   const { file, choices } = value
   const text = useSettled(value.text)
   const source = file ? { base64: file.base64 } : { text }
   const isBlank = !file && value.text.trim() === ''
   const preview = useQuery('mcp.preview', file || text.trim() ? source : null)
-  const { servers = [], problems = [] } = (!isBlank && preview.data) || {}
+  const { servers = [], problems = [], notes = [] } = (!isBlank && preview.data) || {}
   const pickOf = (id: string): ServerPick => {
     const { name, answers } = choices[Number(id)] ?? {}
     return { index: Number(id), name, answers }
@@ -69,6 +71,13 @@ export function PasteDialog({ onForm, onClose }: { onForm(): void; onClose(): vo
     if (chosen) update({ file: await toUpload(chosen).catch(showError), choices: {} })
   }
 
+  // A few plain words are something to search for.
+  const isWish = !file && servers.length === 0 && /^[\p{L}\p{N} .-]{2,60}$/u.test(text.trim())
+  function discover(): void {
+    discard()
+    onClose()
+    discovering.set({ query: isWish ? text.trim() : '' })
+  }
   const intro = file ? (
     <Toolbar>
       <strong className="tr-grow">{file.name}</strong>
@@ -89,7 +98,7 @@ export function PasteDialog({ onForm, onClose }: { onForm(): void; onClose(): vo
     <ReviewDialog
       title={t('add')}
       intro={intro}
-      report={{ items, problems: [...failure, ...problems], notes: [] }}
+      report={{ items, problems: isWish ? [] : [...failure, ...problems], notes }}
       confirmLabel={t('addTicked')}
       isStale={text !== value.text || items.every(({ outcome }) => outcome === 'taken')}
       apply={add}
@@ -105,11 +114,12 @@ export function PasteDialog({ onForm, onClose }: { onForm(): void; onClose(): vo
       )}
       actions={
         <>
-          <Button onClick={onForm}>{t('useForm')}</Button>
+          <Button variant={isWish ? 'primary' : 'outline'} onClick={discover}>{isWish ? t('searchFor', { words: text.trim() }) : c('discover')}</Button>
+<Button onClick={onForm}>{t('useForm')}</Button>
           <Button onClick={chooseFile}>{t('chooseFile')}</Button>
         </>
       }
-      onCancel={discard}
+      draft={draft}
       onClose={onClose}
     />
   )
@@ -129,6 +139,7 @@ function itemOf(server: PastedServer, { index, name: typed }: ServerPick, source
     detail: '',
     alsoIn: [],
     asks: [],
+within: null, diff: null, findings: [],
   }
 }
 

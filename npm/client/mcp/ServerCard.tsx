@@ -8,11 +8,12 @@ import { useLayer } from '../scope/layer.ts'
 import { Button } from '../ui/controls.tsx'
 import { Diff } from '../ui/Diff.tsx'
 import { Badge, Disclosure, Notice, Row, Toolbar } from '../ui/layout.tsx'
+import { Icon } from '../ui/Icon.tsx'
+import { holdsSought } from '../ui/spotlight.ts'
 import { common } from '../ui/strings.ts'
 import { useAskingItems } from './asking.ts'
 import { MoveDialog, RenameDialog } from './dialogs.tsx'
 import { LogDialog } from './LogDialog.tsx'
-import { ServerEditor } from './ServerEditor.tsx'
 import { isReadOnlyOrigin } from './origin.ts'
 import { SignInDialog } from './SignInDialog.tsx'
 import { strings } from './strings.ts'
@@ -20,13 +21,14 @@ import { Target } from './Target.tsx'
 import { TestOutcome, useTest } from './Test.tsx'
 import { ToolList } from './ToolList.tsx'
 
-const DIALOGS = { edit: ServerEditor, rename: RenameDialog, move: MoveDialog, log: LogDialog, signIn: SignInDialog }
+const DIALOGS = { rename: RenameDialog, move: MoveDialog, log: LogDialog, signIn: SignInDialog }
 const TONES = { running: 'success', connecting: 'accent', failed: 'error', stopped: 'neutral' } as const
 
-export function ServerCard({ server }: { server: ServerRow }): ReactNode {
+export function ServerCard({ server, onEdit }: { server: ServerRow; onEdit(): void }): ReactNode {
   const [t, c, layer] = [useStrings(strings), useStrings(common), useLayer()]
   const { name, status, origin, rowDisabled, toolCount, mutedCount, definition } = server
   const [dialog, setDialog] = useState<keyof typeof DIALOGS>()
+  const [showsTools, showTools] = useState(holdsSought(name))
   const test = useTest({ name, layer }, [definition, status])
   const OpenDialog = dialog && DIALOGS[dialog]
   const [isWritable, isInPatch] = [!isReadOnlyOrigin(origin), origin === 'home' || origin === 'profile']
@@ -36,7 +38,7 @@ export function ServerCard({ server }: { server: ServerRow }): ReactNode {
   const canSignIn = origin === 'store' && definition.transport !== 'stdio' && !server.isSignedIn
   const asking = useAskingItems(name, server.approval)
   const actions = [
-    { label: c('edit'), onSelect: () => setDialog('edit') },
+    { label: c('edit'), onSelect: onEdit },
     isDefined && { label: t('test'), disabled: test.job.isRunning, onSelect: () => test.run().then(refresh) },
     isDefined && {
       label: t(status === 'stopped' ? 'start' : 'restart'),
@@ -66,9 +68,11 @@ export function ServerCard({ server }: { server: ServerRow }): ReactNode {
     <Row
       title={name}
       badges={<Badges server={server} isHosted={isHosted} />}
+      detail={<Facts server={server}>{!!toolCount && <button type="button" className="tr-mcp-fold" aria-expanded={showsTools} onClick={() => showTools(!showsTools)}>
+        <Icon name={showsTools ? 'down' : 'right'} size={12} />{t(status === 'running' ? 'tools' : 'toolsLastSeen', { count: toolCount })}
+        {mutedCount > 0 && <Badge>{t('muted', { count: mutedCount })}</Badge>}</button>}</Facts>}
       actions={<ItemSwitch kind="mcp" id={name} decision={server} more={actions} />}
     >
-      <Facts server={server} />
       {server.hasTwin && <Notice tone="warn">{t('twin')}</Notice>}
       {server.problem && !test.outcome && !test.job.isRunning && <Notice tone="error">{server.problem}</Notice>}
       {server.needsSignIn && (
@@ -89,14 +93,7 @@ export function ServerCard({ server }: { server: ServerRow }): ReactNode {
           </Toolbar>
         </Disclosure>
       )}
-      {!!toolCount && (
-        <Disclosure
-          title={t(status === 'running' ? 'tools' : 'toolsLastSeen', { count: toolCount })}
-          badges={mutedCount > 0 && <Badge>{t('muted', { count: mutedCount })}</Badge>}
-        >
-          <ToolList server={name} />
-        </Disclosure>
-      )}
+      {!!toolCount && showsTools && <ToolList server={name} />}
       {OpenDialog && <OpenDialog server={server} onClose={() => setDialog(undefined)} />}
     </Row>
   )
@@ -112,18 +109,19 @@ function Badges({ server, isHosted }: { server: ServerRow; isHosted: boolean }):
         {t(status === 'failed' && toolCount !== null ? 'down' : status)}
       </Badge>
       {origin !== 'store' && <Badge title={isHosted ? t('hostedHint') : undefined}>{t(origin)}</Badge>}
-      {server.rowDisabled && <Badge>{t('rowDisabled')}</Badge>}
+      {server.project && <Badge title={server.project}>{t('onlyIn', { project: server.project.split(/[\\/]/).at(-1)! })}</Badge>}
+{server.rowDisabled && <Badge>{t('rowDisabled')}</Badge>}
       {server.isReadOnly && <Badge tone="success">{t('onlyReads')}</Badge>}
       {server.approval === 'ask' && <Badge tone="accent">{t('asks')}</Badge>}
     </>
   )
 }
 
-function Facts({ server: { definition, origin, variables, note, sceneNote } }: { server: ServerRow }): ReactNode {
+function Facts({ server: { definition, origin, variables, note, sceneNote }, children }: { server: ServerRow; children: ReactNode }): ReactNode {
   const t = useStrings(strings)
   return (
-    <div className="tr-muted tr-row-detail">
-      {origin !== 'host' && <Target of={definition} />}
+    <div>
+<div className="tr-mcp-line">{children}{origin !== 'host' && <Target of={definition} />}</div>
       {variables.length > 0 && <p>{t('uses', { names: variables.join(', ') })}</p>}
       {(sceneNote ?? note) && (
         <p className="tr-excerpt">

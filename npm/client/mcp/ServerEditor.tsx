@@ -10,22 +10,24 @@ import { Dialog } from '../ui/Dialog.tsx'
 import { Disclosure, Notice, Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { Connection, Tuning } from './editor-parts.tsx'
-import { BLANK, hasUsableNames, toDefinition, toFields } from './form.ts'
+import { BLANK, type Fields, hasUsableNames, toDefinition, toFields } from './form.ts'
 import { allowAll, startQuietly } from './start.ts'
 import { isReadOnlyOrigin } from './origin.ts'
 import { strings } from './strings.ts'
 import { Target } from './Target.tsx'
 import { TestOutcome, useTest } from './Test.tsx'
 
+type Form = Fields & { name: string; note: string; allowsAll: boolean }
+
+function formOf(server?: ServerRow): Form {
+  return { name: server?.name ?? '', note: server?.note ?? '', allowsAll: false, ...toFields(server?.definition ?? BLANK) }
+}
+
 export function ServerEditor({ server, onClose }: { server?: ServerRow; onClose(): void }): ReactNode {
   const [t, c, layer] = [useStrings(strings), useStrings(common), useLayer()]
-  const initial = {
-    name: server?.name ?? '',
-    note: server?.note ?? '',
-    allowsAll: false,
-    ...toFields(server?.definition ?? BLANK),
-  }
-  const { value, update, discard, detach } = useDraft(`mcp:edit:${initial.name}`, initial)
+  const initial = formOf(server)
+  const draft = useDraft(`mcp:edit:${initial.name}`, initial)
+  const { value, update } = draft
   const { name, note, allowsAll, ...fields } = value
   const definition = toDefinition(fields, initial)
   const part = { value, update, isStored: !server || server.origin === 'store' }
@@ -36,14 +38,18 @@ export function ServerEditor({ server, onClose }: { server?: ServerRow; onClose(
   const group = value.transport === 'stdio' ? 'env' : 'headers'
   const isSound = hasUsableNames(value[group])
 
-  async function save(): Promise<void> {
-    const saved = await change('mcp.save', { name, note, isNew: !server, ...edit })
-    if (allowsAll) await allowAll([saved.name])
-    if (!server) startQuietly(saved.name, layer)
-    discard()
-  }
+  const read = (): Promise<Form | undefined> =>
+    call('mcp.list', {}).then(({ items }) => items.filter((row) => row.name === name).map(formOf)[0])
 
-  const reveal = (): unknown => revealing.run(async () => detach(toFields(await call('mcp.reveal', { name }))))
+  const save = (): Promise<void> =>
+    draft.save(server && read, async (changed) => {
+      const isEdited = ([key]: [string, unknown]): boolean => !server || key in changed || (key === 'isSecret' && ['args', 'env', 'headers'].some((list) => list in changed))
+      const saved = await change('mcp.save', { name, note: changed.note, isNew: !server, ...Object.fromEntries(Object.entries(edit).filter(isEdited)) })
+      if (allowsAll) await allowAll([saved.name])
+      if (!server) startQuietly(saved.name, layer)
+    })
+
+  const reveal = (): unknown => revealing.run(async () => draft.reveal(toFields(await call('mcp.reveal', { name }))))
 
   return (
     <Dialog
@@ -54,7 +60,7 @@ export function ServerEditor({ server, onClose }: { server?: ServerRow; onClose(
           {t('test')}
         </Button>
       }
-      onCancel={discard}
+      draft={draft}
       onClose={onClose}
     >
       {!server && (

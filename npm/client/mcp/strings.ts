@@ -1,6 +1,8 @@
 import { defineStrings } from '../host/language.ts'
 
 export const strings = defineStrings({
+  searchFor: ['Search for “{words}”', '搜索“{words}”'],
+  onlyIn: ['Only in {project}', '仅限 {project}'],
   list: ['MCP servers', 'MCP 服务器'],
   filter: ['Filter servers', '筛选服务器'],
   add: ['Add server', '添加服务器'],

@@ -44,7 +44,8 @@ export function MemoryEditor({ opened, scene, onClose }: EditorProps): ReactNode
   const [t, c] = [useStrings(strings), useStrings(common)]
   const place = { scene: opened?.scene ?? scene, name: opened?.name ?? '' }
   const initial: Fields = { ...place, ...textOf(opened ?? null), attach: [], detach: [], base: opened ?? null }
-  const { value, update, discard } = useDraft(`memory:${opened?.id ?? ''}`, initial)
+  const draft = useDraft(`memory:${opened?.id ?? ''}`, initial)
+  const { value, update, discard } = draft
   const set = (changed: Partial<Fields>): void => update({ ...value, ...changed })
   const [isPreview, setIsPreview] = useState(false)
   const [conflict, setConflict] = useState<MemoryText | 'gone'>()
@@ -111,7 +112,7 @@ export function MemoryEditor({ opened, scene, onClose }: EditorProps): ReactNode
           </Button>
         )
       }
-      onCancel={discard}
+      draft={draft}
       onClose={onClose}
     >
       {conflict && <Notice tone="warn">{t(isBoth ? 'conflict' : 'conflictGone')}</Notice>}

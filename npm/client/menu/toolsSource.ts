@@ -71,6 +71,6 @@ export function toolsSource(services: MenuServices): Source & { reload(): void }
 
     // After Escape the composer still holds `/mcp:`, which was never meant for the model.
     matchEnter: async (_, line) =>
-      shown && (line.trim() === '/tools' || drilled(line.trim().slice(1))) ? 'handled' : undefined,
+      line.trim() === '/tools' || (shown && drilled(line.trim().slice(1))) ? 'handled' : undefined,
   }
 }

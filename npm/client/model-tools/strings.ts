@@ -20,7 +20,7 @@ export const strings = defineStrings({
   saveSet: ['Save as a set', '存为组合'],
   deleteSet: ['Delete set', '删除组合'],
   setHint: [
-    'It holds the {count} tools that are on now. A scene can take it in the scene editor.',
+    'It holds the {count} tool{s} that are on now. A scene can take it in the scene editor.',
     '包含当前开启的 {count} 个工具。可以在场景编辑器中选用。',
   ],
   confirmMemory: ['Ask before the model saves a memory', '模型保存记忆前先询问'],

@@ -3,14 +3,14 @@ import type { PackExported } from '../../../index.d.ts'
 import { change } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
-import { useLayer } from '../scope/layer.ts'
+import { useChatLayer } from '../scope/layer.ts'
 import { Checkbox, Select, TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { download } from '../ui/files.ts'
 import { Empty } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { Remarks } from './Remarks.tsx'
-import { strings } from './strings.ts'
+import { kinds, strings } from './strings.ts'
 
 interface ExportProps {
   title: string
@@ -42,7 +42,8 @@ function ExportDialog({ title, disabled, run, onClose, children }: ExportProps):
 
 export function ExportSceneDialog({ scene: given, onClose }: { scene?: string; onClose(): void }): ReactNode {
   const t = useStrings(strings)
-  const layer = useLayer()
+  const layer = useChatLayer()
+  const [replace, setReplace] = useState(false)
   const names = useQuery('scene.list', {}).data?.items.map(({ name }) => name)
   const project = useQuery('projectPack.get', { layer }).data?.path
   const [picked, setPicked] = useState(given)
@@ -55,7 +56,7 @@ export function ExportSceneDialog({ scene: given, onClose }: { scene?: string; o
     <ExportDialog
       title={t('share')}
       disabled={!scene || path === ''}
-      run={() => change('pack.export', { scene, path, layer })}
+      run={() => change('pack.export', { scene, path, layer, replace })}
       onClose={onClose}
     >
       <p className="tr-muted">{t('shareDetail')}</p>
@@ -76,19 +77,27 @@ export function ExportSceneDialog({ scene: given, onClose }: { scene?: string; o
             onChange={(value: typeof target) => setTarget(value)}
           />
           {target === 'asFolder' && <TextField isCode label={t('folder')} value={folder} onChange={setFolder} />}
+{target !== 'asZip' && <Checkbox label={t('replacePack')} checked={replace} onChange={setReplace} />}
         </>
       )}
     </ExportDialog>
   )
 }
 
+const PARTS = ['mcp', 'skill', 'persona', 'bundle', 'memory', 'preset', 'scene', 'switches', 'settings'] as const
+
 export function SnapshotDialog({ onClose }: { onClose(): void }): ReactNode {
   const t = useStrings(strings)
   const [withSecrets, setWithSecrets] = useState(false)
+  const [without, setWithout] = useState<string[]>([])
+  const kind = useStrings(kinds)
   const op = withSecrets ? 'snapshot.exportWithSecrets' : 'snapshot.export'
   return (
-    <ExportDialog title={t('snapshot')} run={() => change(op, {})} onClose={onClose}>
+    <ExportDialog title={t('snapshot')} run={() => change(op, { without })} onClose={onClose}>
       <p>{t('snapshotDetail')}</p>
+      <div className="tr-toolbar" role="group" aria-label={t('parts')}>
+        {PARTS.map((part) => <Checkbox key={part} label={part === 'switches' || part === 'settings' ? t(part) : kind(part)} checked={!without.includes(part)} onChange={(on) => setWithout(on ? without.filter((other) => other !== part) : [...without, part])} />)}
+      </div>
       <Checkbox label={t('withSecrets')} checked={withSecrets} onChange={setWithSecrets} />
       <p className="tr-muted">{t('withSecretsHint')}</p>
     </ExportDialog>

@@ -112,7 +112,8 @@ function LooseReview(props: {
 }): ReactNode {
   const { source, plan, actions, onClose } = props
   const t = useStrings(strings)
-  const [turnOn, setTurnOn] = useState(false)
+  const hasBundle = plan.items.some(({ kind }) => kind === 'bundle')
+  const [turnOn, setTurnOn] = useState(hasBundle)
   const [withTranscripts, setWithTranscripts] = useState(true)
   const job = useJob()
   const options = { ...source, commit: plan.commit ?? undefined, turnOn, skipTranscripts: !withTranscripts }
@@ -126,7 +127,7 @@ function LooseReview(props: {
       apply={(choices) => job.run((via) => change('import.apply', { ...options, ...choices }, via))}
       onClose={onClose}
     >
-      {plan.items.some(({ kind, outcome }) => kind === 'mcp' && outcome === 'add') && (
+      {(hasBundle || plan.items.some(({ kind, outcome }) => kind === 'mcp' && outcome === 'add')) && (
         <Checkbox label={t('turnOn')} checked={turnOn} onChange={setTurnOn} />
       )}
       {plan.transcripts > 0 && (

@@ -9,9 +9,12 @@ import { strings } from './strings.ts'
 export function MoveInDialog({ onClose }: { onClose(): void }): ReactNode {
   const t = useStrings(strings)
   const preview = useOnce('migrate.preview', {})
-  const [turnOn, setTurnOn] = useState(false)
+  const [chosen, setTurnOn] = useState<boolean>()
   if (!preview.data) return <Pending title={t('moveIn')} query={preview} onClose={onClose} />
-  const hasForeignServers = preview.data.items.some(
+  // A plugin without its servers is half a plugin.
+  const hasBundle = preview.data.items.some(({ kind, outcome }) => kind === 'bundle' && outcome !== 'same')
+  const turnOn = chosen ?? hasBundle
+  const hasForeignServers = hasBundle || preview.data.items.some(
     ({ id, kind, outcome }) => id.startsWith('agent.') && kind === 'mcp' && outcome !== 'same',
   )
   return (

@@ -6,14 +6,14 @@ import { useStrings } from '../host/language.ts'
 import { Button } from '../ui/controls.tsx'
 import { Notice } from '../ui/layout.tsx'
 import { MoveInDialog } from './MoveInDialog.tsx'
-import { ProjectPackDialog, useProjectPack } from './ProjectPack.tsx'
+import { type ProjectPack, ProjectPackDialog, useProjectOffers } from './ProjectPack.tsx'
 import { strings } from './strings.ts'
 
 export function MovingOffers(): ReactNode {
   const t = useStrings(strings)
   const sources = useQuery('migrate.offer', {}).data?.sources ?? []
-  const pack = useProjectPack()
-  const [open, setOpen] = useState<'moveIn' | 'project'>()
+  const packs = useProjectOffers()
+  const [open, setOpen] = useState<'moveIn' | ProjectPack>()
   const close = (): void => setOpen(undefined)
   return (
     <>
@@ -25,17 +25,11 @@ export function MovingOffers(): ReactNode {
           onRefuse={() => act('migrate.dismiss', {})}
         />
       )}
-      {pack?.isOpen && (
-        <Offer
-          text={pack.sentence}
-          refusal={t('decline')}
-          onReview={() => setOpen('project')}
-          onRefuse={() => act('projectPack.decline', { layer: pack.layer })}
-        />
-      )}
-      {pack?.isBroken && <Notice tone="warn">{pack.sentence}</Notice>}
+      {packs.map((pack) => pack.isBroken ? <Notice key={pack.of} tone="warn">{pack.sentence}</Notice> : pack.isOpen && (
+        <Offer key={pack.of} text={pack.sentence} refusal={t('decline')} onReview={() => setOpen(pack)} onRefuse={() => act(`${pack.of}.decline`, { layer: pack.layer })} />
+      ))}
       {open === 'moveIn' && <MoveInDialog onClose={close} />}
-      {open === 'project' && pack && <ProjectPackDialog layer={pack.layer} onClose={close} />}
+      {typeof open === 'object' && <ProjectPackDialog offer={open} onClose={close} />}
     </>
   )
 }

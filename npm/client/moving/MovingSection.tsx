@@ -1,4 +1,5 @@
 import { type ComponentType, type ReactNode, useState } from 'react'
+import { act } from '../data/useAction.ts'
 import { useStrings } from '../host/language.ts'
 import { Button } from '../ui/controls.tsx'
 import { Disclosure, List, Row } from '../ui/layout.tsx'
@@ -6,28 +7,25 @@ import { EjectDialog } from './EjectDialog.tsx'
 import { ExportSceneDialog, SnapshotDialog } from './ExportDialogs.tsx'
 import { ImportDialog } from './ImportDialog.tsx'
 import { MoveInDialog } from './MoveInDialog.tsx'
-import { ProjectPackDialog, useProjectPack } from './ProjectPack.tsx'
+import { type Offered, ProjectPackDialog, useProjectOffers } from './ProjectPack.tsx'
 import { strings } from './strings.ts'
 
 export function MovingSection(): ReactNode {
   const t = useStrings(strings)
-  const pack = useProjectPack()
-  const [isReviewing, setReviewing] = useState(false)
+  const packs = useProjectOffers()
+  const [reviewed, review] = useState<Offered>()
   return (
     <Disclosure title={t('title')}>
       <List label={t('title')}>
         <Task title={t('moveIn')} detail={t('moveInDetail')} button={t('look')} Dialog={MoveInDialog} />
         <Task title={t('importTitle')} detail={t('importDetail')} button={t('importButton')} Dialog={ImportDialog} />
         <Task title={t('share')} detail={t('shareDetail')} button={t('shareButton')} Dialog={ExportSceneDialog} />
-        {pack && (
-          <Row
-            title={t('project')}
-            detail={pack.sentence}
-            actions={!pack.isBroken && <Button onClick={() => setReviewing(true)}>{t('review')}</Button>}
-          >
-            {isReviewing && <ProjectPackDialog layer={pack.layer} onClose={() => setReviewing(false)} />}
+        {packs.map((pack) => (
+          <Row key={pack.of} title={t(pack.of === 'repository' ? pack.of : 'project')} detail={pack.sentence}
+            actions={!pack.isBroken && <>{pack.of === 'repository' && <Button variant="ghost" onClick={() => act('repository.decline', { layer: pack.layer })}>{t('decline')}</Button>}<Button onClick={() => review(pack.of)}>{t('review')}</Button></>}>
+            {reviewed === pack.of && <ProjectPackDialog offer={pack} onClose={() => review(undefined)} />}
           </Row>
-        )}
+        ))}
         <Task title={t('snapshot')} detail={t('snapshotDetail')} button={t('snapshotButton')} Dialog={SnapshotDialog} />
         <Task title={t('eject')} detail={t('ejectDetail')} button={t('ejectButton')} Dialog={EjectDialog} />
       </List>

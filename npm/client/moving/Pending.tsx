@@ -5,7 +5,7 @@ import { type Query, useQuery } from '../data/useQuery.ts'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Loaded } from '../ui/layout.tsx'
 
-export function useOnce<Op extends OpName>(op: Op, args: Args<Op>): Query<Value<Op>> {
+export function useOnce<Op extends OpName>(op: Op, args: Args<Op> | null): Query<Value<Op>> {
   const [first, setFirst] = useState<Query<Value<Op>>>()
   const query = useQuery(op, first ? null : args)
   if (query.data && !first) setFirst(query)

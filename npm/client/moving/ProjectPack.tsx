@@ -1,4 +1,4 @@
-// The scene that a project keeps at `.dsh/scene/`.
+// What a project offers: the scene at `.dsh/scene/`, and its files for other agents.
 import { type ReactNode, useEffect, useState } from 'react'
 import type { LayerRef } from '../../../index.d.ts'
 import { change } from '../data/useAction.ts'
@@ -17,7 +17,10 @@ const SENTENCES = {
   declined: 'projectDeclined',
 } as const
 
-interface ProjectPack {
+export type Offered = 'projectPack' | 'repository'
+
+export interface ProjectPack {
+  of: Offered
   layer: LayerRef
   sentence: string
   /** The user has not answered to this content. */
@@ -26,34 +29,38 @@ interface ProjectPack {
   digest?: string
 }
 
-/** The pack of the open conversation's project, if it has one. */
-export function useProjectPack(): ProjectPack | undefined {
+/** What the open conversation's project offers: its scene, and its files for other agents. */
+export function useProjectOffers(): ProjectPack[] {
   const t = useStrings(strings)
   const workspace = useCurrentConversation()?.workspace
   const { data, error } = useQuery('projectPack.get', workspace ? { layer: { workspace } } : null)
-  if (!workspace) return undefined
-  const layer = { workspace }
-  if (error && /^(pack|limit|name)\./.test(error.code)) {
-    return { layer, sentence: t('projectBroken', { cause: error.message }), isOpen: false, isBroken: true }
+  const files = useQuery('repository.get', workspace ? { layer: { workspace } } : null).data
+  if (!workspace) return []
+  const [layer, offers] = [{ workspace }, [] as ProjectPack[]]
+  function add(of: Offered, sentence: string, { status, digest }: { status: string; digest: string }): void {
+    offers.push({ of, layer, sentence, isOpen: status === 'new' || status === 'changed', isBroken: false, digest })
   }
-  if (!data?.offer) return undefined
-  const { scene, status, digest } = data.offer
-  const isOpen = status === 'new' || status === 'changed'
-  return { layer, sentence: t(SENTENCES[status], { scene }), isOpen, isBroken: false, digest }
+  if (error && /^(pack|limit|name)\./.test(error.code)) {
+    offers.push({ of: 'projectPack', layer, sentence: t('projectBroken', { cause: error.message }), isOpen: false, isBroken: true })
+  }
+  if (data?.offer) add('projectPack', t(SENTENCES[data.offer.status], { scene: data.offer.scene }), data.offer)
+  if (files) add('repository', t(`repository${files.status}`, { places: files.places.join(t('comma')) }), files)
+  return offers
 }
 
-export function ProjectPackDialog({ layer, onClose }: { layer: LayerRef; onClose(): void }): ReactNode {
+export function ProjectPackDialog({ offer: { of, layer }, onClose }: { offer: ProjectPack; onClose(): void }): ReactNode {
   const t = useStrings(strings)
-  const preview = useOnce('projectPack.preview', { layer })
-  if (!preview.data) return <Pending title={t('project')} query={preview} onClose={onClose} />
+  const preview = useOnce(`${of}.preview`, { layer })
+  const title = t(of === 'repository' ? of : 'project')
+  if (!preview.data) return <Pending title={title} query={preview} onClose={onClose} />
   const { digest } = preview.data
   return (
     <ReviewDialog
-      title={t('project')}
-      intro={t('packIntro')}
+      title={title}
+      intro={t(of === 'repository' ? 'repositoryIntro' : 'packIntro')}
       report={preview.data}
       confirmLabel={t('accept')}
-      apply={(choices) => change('projectPack.accept', { ...choices, layer, digest })}
+      apply={(choices) => change(`${of}.accept`, { ...choices, layer, digest })}
       onClose={onClose}
     />
   )
@@ -64,14 +71,14 @@ const announced = new Set<string>()
 /** Tells of an unanswered pack once per page load, as someone who has just cloned a project may never open the panel. */
 export function ProjectPackPrompt(): ReactNode {
   const t = useStrings(strings)
-  const pack = useProjectPack()
-  const [reviewed, setReviewed] = useState<LayerRef>()
+  const pack = useProjectOffers().find(({ isOpen }) => isOpen)
+  const [reviewed, setReviewed] = useState<ProjectPack>()
   useEffect(() => {
     if (!pack?.isOpen || !pack.digest || announced.has(pack.digest)) return
     announced.add(pack.digest)
     // The panel shows the offer itself.
     if (document.querySelector('.tr-panel')) return
-    toast({ text: pack.sentence, action: { label: t('review'), run: () => setReviewed(pack.layer) } })
+    toast({ text: pack.sentence, action: { label: t('review'), run: () => setReviewed(pack) } })
   })
-  return reviewed && <ProjectPackDialog layer={reviewed} onClose={() => setReviewed(undefined)} />
+  return reviewed && <ProjectPackDialog offer={reviewed} onClose={() => setReviewed(undefined)} />
 }

@@ -1,6 +1,7 @@
 // The preview that every import goes through: tick, fill in secrets, import.
 import { type ReactNode, useState } from 'react'
 import type { Args, MovedItem, MovingReceipt, MovingReport } from '../../../index.d.ts'
+import type { DraftState } from '../data/useDraft.ts'
 import { useStrings } from '../host/language.ts'
 import { Checkbox } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
@@ -30,29 +31,32 @@ interface ReviewProps {
   isStale?: boolean
   progress?: ProgressProps
   actions?: ReactNode
-  onCancel?(): void
+  draft?: DraftState
+  /** The caller shows what comes next. */
+  staysOpen?: boolean
   onClose(): void
   /** Further options, below the list. */
   children?: ReactNode
 }
 
-const canBeTicked = ({ outcome }: MovedItem): boolean => outcome !== 'same' && outcome !== 'taken'
+const canBeTicked = ({ outcome, within }: MovedItem): boolean => !within && !['same', 'taken', 'edited'].includes(outcome)
 
 export function ReviewDialog(props: ReviewProps): ReactNode {
-  const { title, intro, report, progress, actions, onCancel, onClose } = props
+  const { title, intro, report, progress, actions, draft, onClose } = props
   const t = useStrings(strings)
   const [changed, setChanged] = useState<Record<string, boolean>>({})
   const [secrets, setSecrets] = useState(new Map<string, Record<string, string>>())
   const [result, setResult] = useState<{ summary: string; lines: string[] }>()
-  const isTicked = (item: MovedItem): boolean => canBeTicked(item) && (changed[item.id] ?? item.outcome !== 'removed')
+  const isTicked = (item: MovedItem): boolean => item.within ? (changed[item.within] ?? true) : canBeTicked(item) && (changed[item.id] ?? item.outcome !== 'removed')
   const tick = (items: MovedItem[], to: boolean): void =>
     setChanged({ ...changed, ...Object.fromEntries(items.map(({ id }) => [id, to])) })
-  const ticked = report.items.filter(isTicked)
+  const ticked = report.items.filter(canBeTicked).filter(isTicked)
   const count = ticked.length + (props.others ?? 0)
 
   async function run(): Promise<void> {
-    const ids = report.items.filter((item) => isTicked(item) || item.outcome === 'same').map(({ id }) => id)
+    const ids = report.items.filter((item) => !item.within && (isTicked(item) || item.outcome === 'same')).map(({ id }) => id)
     const done = await props.apply({ ids, secrets: Object.fromEntries(secrets) })
+    if (props.staysOpen) return
     const seen = new Set([...report.notes, ...report.problems])
     const lines = [...done.problems, ...done.notes].filter((line) => !seen.has(line))
     if (lines.length > 0) setResult({ summary: done.summary, lines })
@@ -69,7 +73,7 @@ export function ReviewDialog(props: ReviewProps): ReactNode {
   const label = props.confirmLabel ?? t('importCount', { count })
   const submit = { label, run, disabled: props.isStale || (count === 0 && !props.confirmLabel), staysOpen: true }
   return (
-    <Dialog isWide {...{ title, submit, progress, actions, onCancel, onClose }}>
+    <Dialog isWide {...{ title, submit, progress, actions, draft, onClose }}>
       {typeof intro === 'string' ? <p className="tr-muted">{intro}</p> : intro}
       {report.problems.length > 0 && (
         <Notice tone="warn">

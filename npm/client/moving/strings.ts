@@ -1,6 +1,22 @@
 import { defineStrings } from '../host/language.ts'
 
 export const strings = defineStrings({
+  moveInDetail: ['From an earlier DSH plugin, or from Claude Code, Cursor, Codex, Trae, Qoder and other agents.', '来自旧的 DSH 插件，或 Claude Code、Cursor、Codex、Trae、Qoder 等智能体。'],
+  turnOn: ['Switch the ticked servers and bundles on', '开启勾选的服务器和套件'],
+  turnOnForeign: ['Switch on the ticked servers and bundles of other agents', '开启勾选的、来自其他智能体的服务器和套件'],
+  edited: ['Kept: you have edited it', '已保留：你修改过它'],
+  findings: ['Worth a look. These checks are simple, and finding nothing proves nothing:', '建议查看。这些检查很简单，没有发现问题并不代表安全：'],
+  whatChanges: ['What changes', '有何变化'],
+  replacePack: ['Replace the scene that is in that folder', '替换该文件夹中已有的场景'],
+  parts: ['Include', '包含'],
+  switches: ['Switches', '开关'],
+  settings: ['Settings', '设置'],
+  repository: ["This project's set-up for other agents", '本项目为其他智能体准备的配置'],
+  repositoryIntro: ['Check what it would run. It holds in this project alone, and you are asked again if a command changes.', '请检查它将运行的内容。它只在本项目中生效，命令变化时会再次询问。'],
+  repositorynew: ['This project has {places}. Use that here?', '本项目带有 {places}，要在这里使用吗？'],
+  repositorychanged: ["This project's servers have changed. The change has no effect until you accept it.", '本项目的服务器有变化。在你接受之前，变化不会生效。'],
+  repositoryaccepted: ['{places} is in use here.', '这里正在使用 {places}。'],
+  repositorydeclined: ['{places} is not used.', '未使用 {places}。'],
   title: ['Moving in, sharing and leaving', '迁入、分享与卸载'],
   review: ['Review…', '查看…'],
   notNow: ['Not now', '暂不'],
@@ -11,10 +27,6 @@ export const strings = defineStrings({
   comma: [', ', '、'],
 
   moveIn: ['Move in', '迁入'],
-  moveInDetail: [
-    'From an earlier DSH plugin, or from Claude, Cursor, VS Code, Codex, Gemini CLI, OpenCode or Windsurf.',
-    '来自旧的 DSH 插件，或 Claude、Cursor、VS Code、Codex、Gemini CLI、OpenCode、Windsurf。',
-  ],
   look: ['Find set-ups…', '查找配置…'],
   nothingFound: [
     'Nothing was found on this machine. If your set-up is in a file or a folder, use Import.',
@@ -124,8 +136,6 @@ export const strings = defineStrings({
   importCount: ['Import {count}', '导入 {count} 项'],
   allFrom: ['All from {source}', '{source} 的全部内容'],
   alreadyHere: ['Already here: {count}', '已存在：{count} 项'],
-  turnOn: ['Switch the ticked servers on', '开启勾选的服务器'],
-  turnOnForeign: ['Switch on the ticked servers of other agents', '开启勾选的、来自其他智能体的服务器'],
   transcripts: ['Transcripts, as conversations: {count}', '对话记录（导入为对话）：{count} 个'],
   rename: ['Name taken: saved as {name}', '名称已被占用，保存为 {name}'],
   update: ['Updates {name}', '更新 {name}'],
@@ -140,6 +150,7 @@ export const strings = defineStrings({
 })
 
 export const kinds = defineStrings({
+  bundle: ['Bundle', '套件'],
   mcp: ['Server', '服务器'],
   skill: ['Skill', '技能'],
   persona: ['Persona', '角色'],

@@ -1,10 +1,9 @@
 import { type ReactNode, useState } from 'react'
-import { ContextButton } from '../context/ContextButton.tsx'
+import { Discover } from '../discover/Discover.tsx'
 import { act } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { HistoryButton } from '../history/HistoryButton.tsx'
 import { useStrings } from '../host/language.ts'
-import { MovingOffers } from '../moving/MovingOffers.tsx'
 import { LayerPicker } from '../scope/LayerPicker.tsx'
 import { Boundary } from '../ui/Boundary.tsx'
 import { Button } from '../ui/controls.tsx'
@@ -32,7 +31,7 @@ export function Panel({ onClose }: { onClose?(): void }): ReactNode {
         {isUsable && (
           <Boundary>
             <FilterField label={t('search')} value={query} onChange={setQuery} />
-            <ContextButton />
+            <Discover />
             <HistoryButton />
           </Boundary>
         )}
@@ -51,7 +50,7 @@ export function Panel({ onClose }: { onClose?(): void }): ReactNode {
         <>
           <Boundary>
             <LayerPicker />
-            <MovingOffers />
+            
           </Boundary>
           <Boundary>
             {query.trim() ? <Findings query={query.trim()} onDone={() => setQuery('')} /> : <TabView />}

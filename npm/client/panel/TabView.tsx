@@ -2,14 +2,15 @@ import { type KeyboardEvent, type ReactNode, useId } from 'react'
 import { useStore } from '../data/store.ts'
 import { useStrings } from '../host/language.ts'
 import { Boundary } from '../ui/Boundary.tsx'
+import { Choices } from '../ui/controls.tsx'
 import { strings } from './strings.ts'
-import { openTab, TAB_ORDER, TABS } from './tabs.ts'
+import { HOST_PARTS, openTab, TAB_ORDER, type TabId, TABS } from './tabs.ts'
 
 export function TabView(): ReactNode {
   const t = useStrings(strings)
   const id = useId()
-  const current = useStore(openTab)
-  const Tab = TABS[current]
+  const part = useStore(openTab)
+  const [Tab, current] = [TABS[part], part === 'cli' || part === 'plugins' ? 'host' : part] as const
 
   function onKeyDown(event: KeyboardEvent): void {
     const at = TAB_ORDER.indexOf(current)
@@ -23,7 +24,7 @@ export function TabView(): ReactNode {
 
   return (
     <>
-      <div className="tr-tabs" role="tablist" aria-label={t('title')} onKeyDown={onKeyDown}>
+      <div className="tr-choices" role="tablist" aria-label={t('title')} onKeyDown={onKeyDown}>
         {TAB_ORDER.map((tab) => (
           <button
             key={tab}
@@ -39,8 +40,9 @@ export function TabView(): ReactNode {
         ))}
       </div>
       <div className="tr-stack" role="tabpanel" aria-labelledby={id + current}>
-        <Boundary key={current}>
-          <Tab />
+        {current === 'host' && <Choices<TabId> label={t('host')} value={part} options={HOST_PARTS.map((value) => ({ value, label: t(value === 'host' ? 'settings' : value) }))} onChange={openTab.set} />}
+<Boundary key={part}>
+<Tab onOpen={openTab.set} />
         </Boundary>
       </div>
     </>

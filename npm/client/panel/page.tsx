@@ -1,5 +1,7 @@
 // The panel as a full page: one of the host's own where it has pages, and else an overlay.
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef } from 'react'
+import type { LayerRef } from '../../../index.d.ts'
+import { pickedLayer } from '../scope/layer.ts'
 import { closePage, isOverlayOpen } from '../data/overlay.ts'
 import { useStore } from '../data/store.ts'
 import { useStrings } from '../host/language.ts'
@@ -29,8 +31,9 @@ export function addPage(ctx: ClientContext): void {
   })
 }
 
-export function openPage(ctx: ClientContext, tab: TabId): void {
+export function openPage(ctx: ClientContext, tab: TabId, layer?: LayerRef): void {
   openTab.set(tab)
+  pickedLayer.set(layer)
   const layout = ctx.get<Layout>('layout')
   if (layout?.selectPanel) layout.selectPanel(ID)
   else isOverlayOpen.set(true)

@@ -3,6 +3,8 @@ import { TAB_NAMES } from '../ui/tab-names.ts'
 
 export const strings = defineStrings({
   ...TAB_NAMES,
+  settings: ['Settings', '设置'],
+  more: ['{count} more…', '还有 {count} 项…'],
   title: ['Tools', '工具'],
   search: ['Search everything', '搜索全部'],
   nothingFound: [

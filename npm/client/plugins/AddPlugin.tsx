@@ -17,7 +17,7 @@ export function AddPlugin({ job, onClose }: { job: Job; onClose(): void }): Reac
       title={t('add')}
       progress={{ job, label: t('installing') }}
       submit={{ label: t('install'), disabled: !draft.value.package.trim(), run }}
-      onCancel={draft.discard}
+      draft={draft}
       onClose={onClose}
     >
       <TextField

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { PromptText } from '../../../index.d.ts'
+import { call } from '../data/api.ts'
 import { change } from '../data/useAction.ts'
 import { useDraft } from '../data/useDraft.ts'
 import { useStrings } from '../host/language.ts'
@@ -23,21 +24,19 @@ export interface ListProps {
 
 export function PromptEditor({ kind, prompt, body = '', onClose }: Editing & { onClose(): void }): ReactNode {
   const [t, c] = [useStrings(strings), useStrings(common)]
-  const { name = '', description = '', revision } = prompt ?? {}
-  const draft = useDraft(`${kind}:${name}:${body.length}`, { name, description, revision, body: prompt?.body ?? body })
-  const { value } = draft
-  // A draft that outlives the dialog keeps the revision that it was typed against.
-  const update: typeof draft.update = (fields) => draft.update({ ...fields, revision: value.revision })
-  const save = (): Promise<unknown> =>
-    change(`${kind}.save`, { ...value, name: value.name.trim(), from: prompt?.name, isNew: !prompt }).then(
-      draft.discard,
-    )
+  const { name = '', description = '' } = prompt ?? {}
+  const draft = useDraft(`${kind}:${name}:${body.length}`, { name, description, body: prompt?.body ?? body })
+  const { value, update } = draft
+  const read = (): Promise<PromptText | undefined> =>
+    kind === 'preset' ? call('preset.get', { name }) : call('quickPrompt.list', {}).then(({ items }) => items.find((it) => it.name === name))
+  const save = (): Promise<void> =>
+    draft.save(prompt && read, (changed, now) => change(`${kind}.save`, { ...(now ? changed : value), name: value.name.trim(), from: prompt?.name, isNew: !prompt, revision: now?.revision }))
   return (
     <Dialog
       title={prompt ? t('editTitle', { name }) : t(kind === 'preset' ? 'newPreset' : 'newQuick')}
       isWide
       submit={{ label: c('save'), run: save }}
-      onCancel={draft.discard}
+      draft={draft}
       onClose={onClose}
     >
       <TextField label={c('name')} required value={value.name} onChange={(name) => update({ name })} />

@@ -20,6 +20,8 @@ interface PickerProps {
   kind: Kind
   /** Limits it to the ids that start so, and names them without it. */
   prefix?: string
+  /** Offers no choice of how an item loads. */
+  isPlain?: boolean
   picks: ScenePick[]
   onChange(picks: ScenePick[]): void
   /** What a ticked item unfolds to. */
@@ -27,7 +29,7 @@ interface PickerProps {
 }
 
 /** A list of items to tick. One that is ticked but gone stays in it, marked as missing. */
-export function Picker({ what, kind, prefix = '', picks, onChange, details }: PickerProps): ReactNode {
+export function Picker({ what, kind, prefix = '', isPlain, picks, onChange, details }: PickerProps): ReactNode {
   const [t, s] = [useStrings(strings), useStrings(scopeStrings)]
   const [query, setQuery] = useState('')
   const [unfolded, setUnfolded] = useState<string>()
@@ -66,7 +68,7 @@ export function Picker({ what, kind, prefix = '', picks, onChange, details }: Pi
                 <Checkbox label={name} checked={pick !== undefined} onChange={(on) => tick([name], on)}>
                   {ids && !existing.has(name) && !prefix && <Badge tone="warn">{t('missing')}</Badge>}
                 </Checkbox>
-                {pick && (CAN_BE_ON_DEMAND.includes(kind) || pick.state === 'off') && (
+                {pick && !isPlain && (CAN_BE_ON_DEMAND.includes(kind) || pick.state === 'off') && (
                   <Select<State | ''>
                     label={t('stateOf', { name })}
                     hideLabel

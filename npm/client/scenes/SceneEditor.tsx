@@ -1,5 +1,6 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useRef } from 'react'
 import type { Kind, ScenePick, SceneRow, State } from '../../../index.d.ts'
+import { call } from '../data/api.ts'
 import { change } from '../data/useAction.ts'
 import { useDraft } from '../data/useDraft.ts'
 import { useQuery } from '../data/useQuery.ts'
@@ -18,6 +19,7 @@ export const SECTIONS = [
   { field: 'mcp', kind: 'mcp' },
   { field: 'skills', kind: 'skill' },
   { field: 'personas', kind: 'persona' },
+  { field: 'bundles', kind: 'bundle' },
   { field: 'clis', kind: 'cli' },
   { field: 'quickPrompts', kind: 'quick-prompt' },
   { field: 'modelTools', kind: 'model-tool' },
@@ -28,13 +30,15 @@ type Fields = Partial<Scene> & { name?: string }
 
 export function SceneEditor({ scene, onClose }: { scene?: SceneRow; onClose(): void }): ReactNode {
   const [t, c, kindName] = [useStrings(strings), useStrings(common), useStrings(kinds)]
-  // Only what was changed is saved, so that a change made elsewhere meanwhile is kept.
-  const { value: changed, update, discard } = useDraft<Fields>(`scene:${scene?.name ?? ''}`, {})
-  const value = { name: '', ...scene, ...changed }
+  const draft = useDraft<Fields & { name: string }>(`scene:${scene?.name ?? ''}`, { name: '', ...scene })
+  const { value, update } = draft
+  /** The ticks of a domain that is left alone for now. */
+  const setAside = useRef<Record<string, ScenePick[] | null | undefined>>({})
   const presets = useQuery('preset.list', {}).data?.items.map(({ name }) => name)
   const presetLabel = (name: string): string => (presets?.includes(name) === false ? `${name} (${t('missing')})` : name)
+  const read = (): Promise<SceneRow | undefined> => call('scene.list', {}).then(({ items }) => items.find(({ name }) => name === scene?.name))
   const save = (): Promise<void> =>
-    change('scene.save', { ...changed, name: value.name.trim(), from: scene?.name, isNew: !scene }).then(discard)
+    draft.save(scene && read, (changed) => change('scene.save', { ...changed, name: value.name.trim(), from: scene?.name, isNew: !scene }))
 
   function serverDetails(pick: ScenePick, updatePick: (change: Partial<ScenePick>) => void): ReactNode {
     const { [pick.name]: note = '', ...otherNotes } = Object.assign(Object.create(null), value.notes) as Scene['notes']
@@ -60,7 +64,7 @@ export function SceneEditor({ scene, onClose }: { scene?: SceneRow; onClose(): v
     <Dialog
       title={scene ? t('editTitle', { name: scene.name }) : t('create')}
       submit={{ label: c('save'), run: save }}
-      onCancel={discard}
+      draft={draft}
       onClose={onClose}
     >
       <TextField label={c('name')} required value={value.name} onChange={(name) => update({ name })} />
@@ -81,7 +85,10 @@ export function SceneEditor({ scene, onClose }: { scene?: SceneRow; onClose(): v
               title={what}
               detail={picks ? t('onlyTicked', { count: picks.length }) : t('leftAlone')}
               actions={
-                <Switch label={t('choose', { what })} checked={!!picks} onChange={(on) => set(on ? [] : null)} />
+                <Switch label={t('choose', { what })} checked={!!picks} onChange={(on) => {
+set(on ? (setAside.current[field] ?? []) : null)
+setAside.current[field] = picks
+}} />
               }
             >
               {picks && kind === 'model-tool' && <SavedSets picks={picks} onChange={set} />}

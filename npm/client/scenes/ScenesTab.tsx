@@ -13,6 +13,7 @@ import { kinds } from '../scope/strings.ts'
 import { Button } from '../ui/controls.tsx'
 import { FilterField, passesFilter } from '../ui/FilterField.tsx'
 import { Badge, Empty, List, Loaded, Row, Toolbar } from '../ui/layout.tsx'
+import { byName } from '../ui/format.ts'
 import { MoreMenu } from '../ui/Menu.tsx'
 import { common } from '../ui/strings.ts'
 import { InUseDialog, NameDialog, type NameQuestion } from './dialogs.tsx'
@@ -63,7 +64,7 @@ export function ScenesTab(): ReactNode {
       </Toolbar>
       <Loaded query={scenes}>
         {({ items }) => {
-          const found = items.filter(({ name, description }) => passesFilter(query, name, description))
+          const found = byName(items).filter(({ name, description }) => passesFilter(query, name, description))
           if (found.length === 0) return <Empty>{t(items.length > 0 ? 'noMatch' : 'empty')}</Empty>
           return (
             <List label={t('list')}>
@@ -94,7 +95,7 @@ function SceneItem({ scene, missing, onOpen }: SceneItemProps): ReactNode {
   const [t, c, kindName] = [useStrings(strings), useStrings(common), useStrings(kinds)]
   const [layer, nameOf, shown] = [useLayer(), useLayerName(), useStore(shownLayer)]
   const { name, usedBy } = scene
-  const isCurrent = shown?.scene === name
+  const isCurrent = !!shown?.scenes.includes(name)
   const isInherited = !!shown?.sceneIn && layerKey(shown.sceneIn) !== layerKey(shown.layer)
   const singles = Object.values(scene.overrides).flatMap(Object.keys).length
   const fact = (what: string, value: string | number): string => t('fact', { what, value })
@@ -131,13 +132,14 @@ function SceneItem({ scene, missing, onOpen }: SceneItemProps): ReactNode {
       }
       actions={
         <>
-          <Button disabled={shown?.locked} onClick={() => (isCurrent ? act('scene.leave', { layer }) : enter())}>
+          <Button disabled={shown?.locked} onClick={() => (isCurrent ? act('scene.leave', { layer, name }) : enter())}>
             {t(isCurrent ? 'leave' : 'enter')}
           </Button>
           <MoreMenu
             name={name}
             items={[
-              { label: c('edit'), onSelect: () => onOpen({ edit: scene }) },
+              !isCurrent && !!shown?.scene && { label: t('addToScenes'), onSelect: () => act('scene.enter', { name, layer, add: true }) },
+{ label: c('edit'), onSelect: () => onOpen({ edit: scene }) },
               { label: c('rename'), onSelect: () => ask('scene.rename', t('renameTitle', { name }), name) },
               {
                 label: t('duplicate'),

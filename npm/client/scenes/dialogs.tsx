@@ -30,7 +30,7 @@ export function NameDialog({ title, initial, save, onClose }: NameQuestion & { o
 export function InUseDialog({ scene: { name, usedBy }, onClose }: { scene: SceneRow; onClose(): void }): ReactNode {
   const t = useStrings(strings)
   const nameOf = useLayerName()
-  const run = (): Promise<unknown> => change('scene.vacate', { name }).then(() => change('scene.remove', { name }))
+  const run = (): Promise<unknown> => change('scene.remove', { name, vacate: true })
   return (
     <Dialog title={t('inUseTitle', { name })} submit={{ label: t('vacate'), run, isDanger: true }} onClose={onClose}>
       <p>{t('inUse')}</p>

@@ -1,6 +1,7 @@
 import { defineStrings } from '../host/language.ts'
 
 export const strings = defineStrings({
+  addToScenes: ['Enter it as well', '同时进入此场景'],
   intro: [
     'A scene is a set of tools that each conversation can switch to.',
     '场景是一组工具，每个对话都可以单独进入。',

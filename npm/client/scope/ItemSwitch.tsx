@@ -35,7 +35,7 @@ export function ItemSwitch({ kind, id, decision, label = id, disabled, more = []
   const isHere = !!shown && !!decidedIn && layerKey(decidedIn) === layerKey(shown.layer)
   const isOwn = isHere && !viaParent && (reason === 'edit' || reason === 'switch')
   // The global layer has nothing to inherit from but the defaults, so its own switches need no mark.
-  const isPlain = isHere && decidedIn === 'global' && reason === 'switch'
+  const isPlain = isHere && decidedIn === 'global' && reason === 'switch' && (!viaParent || state !== 'off')
   const isBlocked = reason === 'block' && !viaParent
   const isFixed = disabled || reason === 'block' || reason === 'lock' || shown?.locked
   const set = (to: State | 'inherit'): unknown => act('switch.set', { layer, kind, ids: [id], state: to })
@@ -45,7 +45,7 @@ export function ItemSwitch({ kind, id, decision, label = id, disabled, more = []
       {state !== 'off' && CAN_BE_ON_DEMAND.includes(kind) && (
         <Loading kind={kind} id={id} label={label} state={state} disabled={isFixed} onChange={set} />
       )}
-      {!isPlain && <Provenance decision={decision} isHere={isHere} />}
+      {!isPlain && <Provenance kind={kind} decision={decision} isHere={isHere} />}
       {isOwn && !isPlain && (
         <Button
           variant="ghost"
@@ -73,25 +73,20 @@ export function ItemSwitch({ kind, id, decision, label = id, disabled, more = []
   )
 }
 
-function Provenance({ decision, isHere }: { decision: Decision; isHere: boolean }): ReactNode {
+function Provenance({ kind, decision, isHere }: { kind: Kind; decision: Decision; isHere: boolean }): ReactNode {
   const t = useStrings(strings)
   const { reason, decidedIn, byScene, viaParent } = decision
   if (reason === 'default') return null
-  const where = isHere ? t('setHere') : t(decidedIn === 'global' ? 'fromGlobal' : 'fromWorkspace')
-  const scene = byScene && t('byScene', { name: byScene })
-  const words = {
-    block: t('blocked'),
-    lock: t('keptOff'),
-    pin: t('pinned'),
-    scene,
-    edit: isHere ? t('edited') : where,
-    switch: where,
-  }[reason]
-  const who = [...new Set([words, scene, where])].filter(Boolean).join(' · ')
+  const state = t(decision.state === 'off' ? 'off' : 'on')
+  const outer = decidedIn === 'global' ? 'fromGlobal' : 'fromWorkspace'
+  const own = { block: 'blocked', lock: 'keptOff', pin: 'byPin', scene: 'byScene', edit: isHere ? 'edited' : outer, switch: isHere ? 'setHere' : outer } as const
+  const parent = t(kind === 'mcp-tool' ? 'server' : kind === 'skill' ? 'source' : 'bundle')
+  const key = viaParent && (reason === 'switch' || reason === 'edit') ? 'withParent' : own[reason]
+  const words = t(key, { state, parent, name: byScene ?? '' })
   const tone = reason === 'block' || reason === 'lock' ? 'warn' : reason === 'edit' && isHere ? 'accent' : 'neutral'
   return (
     <span className="tr-provenance">
-      <Badge tone={tone} title={`${t('decidedBy', { who })}${viaParent ? `\n${t('viaParent')}` : ''}`}>
+      <Badge tone={tone} title={words}>
         {words}
       </Badge>
     </span>

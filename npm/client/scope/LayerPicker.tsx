@@ -4,8 +4,9 @@ import { act } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useCurrentConversation } from '../host/slots.ts'
-import { Button, Select } from '../ui/controls.tsx'
-import { Notice, Toolbar } from '../ui/layout.tsx'
+import { Button, Choices } from '../ui/controls.tsx'
+import { Badge, Notice, Toolbar } from '../ui/layout.tsx'
+import { MoreMenu } from '../ui/Menu.tsx'
 import { layerKey, pickedLayer, shownLayer, useLayer } from './layer.ts'
 import { LayerFinder } from './LayerFinder.tsx'
 import { useLayerName } from './names.ts'
@@ -27,32 +28,14 @@ export function LayerPicker(): ReactNode {
       <Toolbar>
         <span className="tr-muted">{t('editing')}</span>
         <LayerSelect shown={info?.layer ?? 'global'} />
-        <Button
-          variant="ghost"
-          icon="folder"
-          aria-label={t('find')}
-          title={t('find')}
-          onClick={() => setOpen('finder')}
-        />
-        <Button
-          icon="pin"
-          title={t('pinHint')}
-          aria-pressed={info?.pinned ?? false}
-          disabled={info?.locked}
-          onClick={() => act('layer.pin', { layer, pinned: !info?.pinned })}
-        >
-          {t('pin')}
-        </Button>
-        <Button
-          icon={info?.locked ? 'unlock' : 'lock'}
-          title={t('lockHint')}
-          onClick={() => act(info?.locked ? 'layer.unlock' : 'layer.lock', { layer })}
-        >
-          {t(info?.locked ? 'unlock' : 'lock')}
-        </Button>
-        <Button aria-label={t('settings')} onClick={() => setOpen('settings')}>
-          {t('scope')}
-        </Button>
+        <span className="tr-grow" />
+        {info?.pinned && !info.locked && <Badge>{t('pinned')}</Badge>}
+        <MoreMenu name={t('setUp')} items={[
+          { label: t(info?.pinned ? 'unpin' : 'pin'), detail: t('pinHint'), disabled: info?.locked, onSelect: () => act('layer.pin', { layer, pinned: !info?.pinned }) },
+          { label: t(info?.locked ? 'unlock' : 'lock'), detail: t('lockHint'), onSelect: () => act(info?.locked ? 'layer.unlock' : 'layer.lock', { layer }) },
+          { label: t('find'), onSelect: () => setOpen('finder') },
+          { label: t('settings'), onSelect: () => setOpen('settings') },
+        ]} />
       </Toolbar>
       {error?.code === 'layer.unknown' && <Notice tone="warn">{error.message}</Notice>}
       {info && <LayerNotices info={info} layer={layer} />}
@@ -68,15 +51,13 @@ function LayerSelect({ shown }: { shown: LayerId }): ReactNode {
   const { id, workspace } = useCurrentConversation() ?? {}
   const project = useQuery('layer.get', workspace ? { layer: { workspace } } : null).data?.project
   const choices: { value: string; label: string; id?: LayerId; ref: LayerRef }[] = []
-  if (id) choices.push({ value: 'session', label: t('session'), id: { session: id }, ref: { session: id, workspace } })
-  if (workspace && project) choices.push({ value: 'workspace', label: t('workspace'), id: project, ref: project })
   choices.push({ value: 'global', label: t('global'), id: 'global', ref: 'global' })
+  if (workspace && project) choices.push({ value: 'workspace', label: t('workspace'), id: project, ref: project })
+  if (id) choices.push({ value: 'session', label: t('session'), id: { session: id }, ref: { session: id, workspace } })
   const current = choices.find((choice) => choice.id && layerKey(choice.id) === layerKey(shown))
   if (!current) choices.push({ value: 'other', label: nameOf(shown), ref: shown })
   return (
-    <Select
-      label={t('editing')}
-      hideLabel
+    <Choices label={t('editing')}
       value={current?.value ?? 'other'}
       options={choices}
       onChange={(value) => pickedLayer.set(choices.find((choice) => choice.value === value)?.ref)}
@@ -86,7 +67,7 @@ function LayerSelect({ shown }: { shown: LayerId }): ReactNode {
 
 function LayerNotices({ info, layer }: { info: LayerInfo; layer: LayerRef }): ReactNode {
   const t = useStrings(strings)
-  const { scene, edits, locked, lockedIn, dormant, detached } = info
+  const { scene, scenes, edits, locked, lockedIn, dormant, detached } = info
   return (
     <>
       {dormant && <Notice tone="warn">{t('dormant')}</Notice>}
@@ -95,9 +76,9 @@ function LayerNotices({ info, layer }: { info: LayerInfo; layer: LayerRef }): Re
       {!locked && scene !== null && edits > 0 && (
         <Notice tone="accent">
           <Toolbar>
-            <span className="tr-grow">{t('editCount', { name: scene, count: edits })}</span>
+            <span className="tr-grow">{t('editCount', { name: scenes.join(' + '), count: edits })}</span>
             <Button onClick={() => act('scene.reset', { layer })}>{t('reset')}</Button>
-            <Button onClick={() => act('scene.keep', { layer })}>{t('keep')}</Button>
+            {scenes.map((name) => <Button key={name} onClick={() => act('scene.keep', { layer, name })}>{t(scenes.length > 1 ? 'keepIn' : 'keep', { name })}</Button>)}
           </Toolbar>
         </Notice>
       )}

@@ -2,7 +2,7 @@ import type { LayerId, LayerInfo, LayerRef } from '../../../index.d.ts'
 import { createStore, useStore } from '../data/store.ts'
 import { useCurrentConversation } from '../host/slots.ts'
 
-/** The layer that the user picked in the panel. Until then, it follows the open conversation. */
+/** The layer that the user picked in the panel. Until then, it is the global one. */
 export const pickedLayer = createStore<LayerRef | undefined>(undefined)
 
 /** Where a change made from the open conversation goes. */
@@ -13,8 +13,7 @@ export function useChatLayer(): LayerRef {
 
 /** The layer that the panel shows and edits. */
 export function useLayer(): LayerRef {
-  const chat = useChatLayer()
-  return useStore(pickedLayer) ?? chat
+  return useStore(pickedLayer) ?? 'global'
 }
 
 /** What is known of that layer. The picker keeps it fresh, so that no row needs a request of its own. */

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react'
-import type { SkillRow } from '../../../index.d.ts'
+import type { SkillDetail, SkillRow } from '../../../index.d.ts'
+import { call } from '../data/api.ts'
 import { change } from '../data/useAction.ts'
 import { useDraft } from '../data/useDraft.ts'
-import { useQuery } from '../data/useQuery.ts'
+import { useOnce } from '../moving/Pending.tsx'
 import { useStrings } from '../host/language.ts'
 import { TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
@@ -15,29 +16,31 @@ import { strings } from './strings.ts'
 export function SkillEditor({ skill, onClose }: { skill?: SkillRow; onClose(): void }): ReactNode {
   const [t, c] = [useStrings(strings), useStrings(common)]
   const [from, layer] = [skill?.name, useProjectLayer()]
-  const { data: saved, error } = useQuery('skill.get', from ? { name: from, source: skill?.source, layer } : null)
-  const draft = useDraft(`skill:${skill?.source}:${from}`, {
+  // Read once, so that what is being typed stays if the skill is renamed elsewhere.
+  const { data: saved, error } = useOnce('skill.get', from ? { name: from, source: skill?.source, layer } : null)
+  const formOf = (stored?: SkillDetail) => ({
     name: from ?? '',
     source: skill?.source ?? 'library',
-    description: saved?.description ?? '',
-    whenToUse: saved?.whenToUse ?? '',
-    body: saved?.body ?? '',
-    version: saved?.version ?? undefined,
+    description: stored?.description ?? '',
+    whenToUse: stored?.whenToUse ?? '',
+    body: stored?.body ?? '',
+    version: stored?.version ?? undefined,
   })
+  const draft = useDraft(`skill:${skill?.source}:${from}`, formOf(saved))
   const isLoading = !!from && !saved
-  // The version is kept from the first keystroke, so that a later edit of the file is noticed on saving.
   const field = (key: 'name' | 'description' | 'whenToUse' | 'body') => ({
     value: draft.value[key],
     disabled: isLoading,
-    onChange: (value: string) => draft.update({ [key]: value, version: draft.value.version }),
+    onChange: (value: string) => draft.update({ [key]: value }),
   })
+  const read = () => call('skill.get', { name: from!, source: skill?.source, layer }).then(formOf)
   const save = (): Promise<void> =>
-    change('skill.save', { ...draft.value, layer, from, isNew: !from }).then(draft.discard)
+    draft.save(skill && read, (changed, now) => change('skill.save', { ...(now ?? draft.value), ...changed, layer, from, isNew: !from }))
   return (
     <Dialog
       title={from ? t('editTitle', { name: from }) : t('create')}
       onClose={onClose}
-      onCancel={draft.discard}
+      draft={draft}
       submit={{ label: c('save'), run: save, disabled: isLoading }}
       isWide
     >

@@ -1,5 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react'
 import type { SkillList, State } from '../../../index.d.ts'
+import { discovering } from '../data/overlay.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useFilter } from '../data/filter.ts'
@@ -58,6 +59,7 @@ export function SkillsTab(): ReactNode {
           </Button>
         )}
         <span className="tr-grow" />
+<Button onClick={() => discovering.set({ query, kind: 'skill' })}>{t('findMore')}</Button>
         <Button icon="upload" onClick={() => setOpened({ dialog: 'import' })}>
           {c('import')}
         </Button>

@@ -40,7 +40,7 @@ export function UpdatesDialog({ names, onClose }: { names?: string[]; onClose():
   )
 }
 
-function Update({ update: { name, url, commit, files, problem } }: { update: SkillUpdate }): ReactNode {
+export function Update({ update: { name, url, commit, files, problem } }: { update: SkillUpdate }): ReactNode {
   const t = useStrings(strings)
   const action = useAction()
   const [overwrite, setOverwrite] = useState<string[]>([])

@@ -1,6 +1,7 @@
 import { defineStrings } from '../host/language.ts'
 
 export const strings = defineStrings({
+  findMore: ['Find more', '查找更多'],
   list: ['Skills', '技能'],
   filter: ['Filter skills', '筛选技能'],
   show: ['Show', '显示'],

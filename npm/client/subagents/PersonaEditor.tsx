@@ -1,12 +1,15 @@
 import type { ReactNode } from 'react'
 import type { HostModel, PersonaFile } from '../../../index.d.ts'
+import { call } from '../data/api.ts'
+import { Picker } from '../scenes/Picker.tsx'
+import { kinds } from '../scope/strings.ts'
 import { change } from '../data/useAction.ts'
 import { useDraft } from '../data/useDraft.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
-import { Button, Select, TextField } from '../ui/controls.tsx'
+import { Button, Checkbox, Select, TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
-import { Notice, Toolbar } from '../ui/layout.tsx'
+import { Disclosure, Notice, Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { LimitFields, toLimit, toTyped } from './LimitFields.tsx'
 import { strings } from './strings.ts'
@@ -14,25 +17,24 @@ import { strings } from './strings.ts'
 const ANY_DEPTH = 99
 const BLANK = { name: '', description: '', body: '', output: '', provider: '', model: '', reasoningEffort: '' }
 
-export function PersonaEditor({ persona, onClose }: { persona?: PersonaFile; onClose(): void }): ReactNode {
-  const [t, c] = [useStrings(strings), useStrings(common)]
+function formOf(persona?: PersonaFile) {
   const { name, description, body, output, provider, model, reasoningEffort } = persona ?? BLANK
-  const draft = useDraft(`persona:${name}`, {
-    name,
-    description,
-    body,
-    output,
-    provider,
-    model,
-    reasoningEffort,
+  return {
+    name, description, body, output, provider, model, reasoningEffort,
     revision: persona?.revision,
     catalogDepth: persona?.catalogDepth ?? 1,
+    continuable: persona?.continuable ?? false,
+    equipment: persona?.equipment ?? {},
     limit: toTyped({ allow: persona?.tools ?? undefined, deny: persona?.toolsDeny ?? [] }),
     byPreset: Object.entries(persona?.toolsByPreset ?? {}).map(([id, limit]) => ({ id, limit: toTyped(limit) })),
-  })
-  const { value } = draft
-  // A draft that outlives the dialog keeps the revision that it was typed against.
-  const update: typeof draft.update = (fields) => draft.update({ ...fields, revision: value.revision })
+  }
+}
+
+export function PersonaEditor({ persona, onClose }: { persona?: PersonaFile; onClose(): void }): ReactNode {
+  const [t, c, kindName] = [useStrings(strings), useStrings(common), useStrings(kinds)]
+  const name = persona?.name ?? ''
+  const draft = useDraft(`persona:${name}`, formOf(persona))
+  const { value, update } = draft
   const choices = useQuery('persona.choices', {}).data
   const presetName = (id: string): string => choices?.agentPresets.find((preset) => preset.id === id)?.name ?? id
   const freePresets = choices?.agentPresets.filter(({ id }) => value.byPreset.every((rule) => rule.id !== id)) ?? []
@@ -41,21 +43,22 @@ export function PersonaEditor({ persona, onClose }: { persona?: PersonaFile; onC
       depth: depth - 1,
     })
 
-  async function save(): Promise<void> {
-    const { limit, byPreset, ...fields } = value
-    const { allow = null, deny } = toLimit(limit)
-    const toolsByPreset = Object.fromEntries(byPreset.map((rule) => [rule.id, toLimit(rule.limit)]))
-    const identity = { name: fields.name.trim(), from: persona?.name, isNew: !persona }
-    await change('persona.save', { ...fields, ...identity, tools: allow, toolsDeny: deny, toolsByPreset })
-    draft.discard()
-  }
+  const save = (): Promise<void> =>
+    draft.save(persona && (() => call('persona.get', { name }).then(formOf)), (changed, now) => {
+      // Only a change to its equipment confirms it.
+      const { limit, byPreset, ...fields } = { ...(now ?? value), ...changed, equipment: changed.equipment }
+      const { allow = null, deny } = toLimit(limit)
+      const toolsByPreset = Object.fromEntries(byPreset.map((rule) => [rule.id, toLimit(rule.limit)]))
+      const identity = { name: fields.name.trim(), from: persona?.name, isNew: !persona }
+      return change('persona.save', { ...fields, ...identity, tools: allow, toolsDeny: deny, toolsByPreset })
+    })
 
   return (
     <Dialog
       title={persona ? t('editTitle', { name }) : t('create')}
       isWide
       submit={{ label: c('save'), run: save }}
-      onCancel={draft.discard}
+      draft={draft}
       onClose={onClose}
     >
       {persona?.problem && <Notice tone="warn">{`${persona.problem}\n${persona.path}`}</Notice>}
@@ -86,6 +89,17 @@ export function PersonaEditor({ persona, onClose }: { persona?: PersonaFile; onC
         }))}
         onChange={(depth) => update({ catalogDepth: Number(depth) })}
       />
+      <Checkbox label={t('continuable')} checked={value.continuable} onChange={(continuable) => update({ continuable })} />
+      <Disclosure title={t('equipment')} isOpen={Object.keys(value.equipment).length > 0}>
+        <p className="tr-muted">{t('equipmentHint')}</p>
+        {(['mcp', 'skill', 'memory'] as const).map((kind) => (
+          <section key={kind} className="tr-stack">
+            <h3>{kindName(kind)}</h3>
+            <Picker what={kindName(kind)} kind={kind} isPlain picks={(value.equipment[kind] ?? []).map((id) => ({ name: id }))}
+              onChange={(picks) => update({ equipment: { ...value.equipment, [kind]: picks.map((pick) => pick.name) } })} />
+          </section>
+        ))}
+      </Disclosure>
       <LimitFields
         label={t('tools')}
         known={choices?.tools}

@@ -11,6 +11,7 @@ import { Button } from '../ui/controls.tsx'
 import { download } from '../ui/files.ts'
 import { FilterField, passesFilter } from '../ui/FilterField.tsx'
 import { Badge, Empty, List, Loaded, Notice, Row, Toolbar } from '../ui/layout.tsx'
+import { byName } from '../ui/format.ts'
 import { common } from '../ui/strings.ts'
 import { PersonaEditor } from './PersonaEditor.tsx'
 import { ImportDialog } from '../moving/ImportDialog.tsx'
@@ -27,7 +28,7 @@ export function SubagentsTab(): ReactNode {
   const [editing, setEditing] = useState<{ persona?: PersonaFile }>()
   const [isImporting, setImporting] = useState(false)
   const all = personas.data?.items ?? []
-  const shown = all.filter(({ name, description }) => passesFilter(filter, name, description))
+  const shown = byName(all).filter(({ name, description }) => passesFilter(filter, name, description))
   const edit = (name: string): unknown =>
     call('persona.get', { name }).then((persona) => setEditing({ persona }), showError)
   return (
@@ -103,6 +104,9 @@ function PersonaItem({ persona, onEdit }: { persona: PersonaRow; onEdit(): void 
           ]}
         />
       }
-    />
+    >
+      {persona.unconfirmed.length > 0 && <Notice tone="warn"><Toolbar><span className="tr-grow">{t('unconfirmed', { names: persona.unconfirmed.join(', ') })}</span>
+      <Button onClick={() => act('persona.confirm', { name, equipment: persona.equipment })}>{t('confirm')}</Button></Toolbar></Notice>}
+    </Row>
   )
 }

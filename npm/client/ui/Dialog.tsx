@@ -1,5 +1,6 @@
 import { type ReactNode, useId, useLayoutEffect, useRef } from 'react'
 import { useAction } from '../data/useAction.ts'
+import type { DraftState } from '../data/useDraft.ts'
 import { useStrings } from '../host/language.ts'
 import { Button } from './controls.tsx'
 import { Notice } from './layout.tsx'
@@ -13,19 +14,19 @@ interface DialogProps {
   onClose(): void
   /** Makes it a form. The dialog closes when the work succeeds, unless it `staysOpen`, and shows any error. */
   submit?: { label: string; run(): Promise<unknown>; isDanger?: boolean; disabled?: boolean; staysOpen?: boolean }
-  /** Called on Cancel but not on Escape, which keeps a draft. */
-  onCancel?(): void
   /** Long work. While it runs, Cancel stops it and leaves the dialog open. Escape lets it go on. */
   progress?: ProgressProps
   /** More buttons, at the start of the footer. */
   actions?: ReactNode
+  /** Its unsaved edits. Cancel discards them, and Escape keeps them. */
+  draft?: DraftState
   isWide?: boolean
   children: ReactNode
 }
 
 /** Open for as long as it is rendered. */
 export function Dialog(props: DialogProps): ReactNode {
-  const { title, onClose, submit, onCancel, progress, actions, isWide, children } = props
+  const { title, onClose, submit, progress, actions, draft, isWide, children } = props
   const t = useStrings(common)
   const titleId = useId()
   const element = useRef<HTMLDialogElement>(null)
@@ -52,7 +53,7 @@ export function Dialog(props: DialogProps): ReactNode {
   })
 
   function cancel(): void {
-    onCancel?.()
+        draft?.discard()
     onClose()
   }
 
@@ -65,7 +66,9 @@ export function Dialog(props: DialogProps): ReactNode {
           </h2>
           <Button variant="ghost" icon="close" aria-label={t('close')} onClick={onClose} />
         </div>
-        <div className="tr-dialog-body tr-stack">{children}</div>
+        <div className="tr-dialog-body tr-stack">
+{draft?.isRestored && <Notice tone="accent"><div className="tr-toolbar"><span className="tr-grow">{t('draftBack')}</span><Button onClick={draft.discard}>{t('discardDraft')}</Button></div></Notice>}
+{children}</div>
         {progress && <Progress {...progress} />}
         {action.error && <Notice tone="error">{action.error.message}</Notice>}
         {(submit || actions) && (

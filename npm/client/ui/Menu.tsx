@@ -1,7 +1,7 @@
-import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react'
+import { Fragment, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react'
 import { useStrings } from '../host/language.ts'
 import { Button } from './controls.tsx'
-import { Icon } from './Icon.tsx'
+import { Icon, type IconName } from './Icon.tsx'
 import './overlays.css'
 import { common } from './strings.ts'
 import { useEscape } from './useEscape.ts'
@@ -11,6 +11,8 @@ export interface MenuItem {
   detail?: string
   /** Makes it one of a set of choices. */
   checked?: boolean
+  /** A button of its own at the end of the line. */
+  aside?: { label: string; icon: IconName; onSelect(): unknown }
   disabled?: boolean
   onSelect(): unknown
 }
@@ -73,8 +75,7 @@ export function Menu({ label, anchor, items, footer, onClose }: MenuProps): Reac
       {items.map(
         (item, index) =>
           item && (
-            <button
-              key={index}
+<Fragment key={index}><button
               type="button"
               role={item.checked === undefined ? 'menuitem' : 'menuitemradio'}
               aria-checked={item.checked}
@@ -90,6 +91,9 @@ export function Menu({ label, anchor, items, footer, onClose }: MenuProps): Reac
               </span>
               {item.checked && <Icon name="check" />}
             </button>
+{item.aside && <button type="button" role="menuitem" className="tr-menu-aside" aria-label={item.aside.label} title={item.aside.label} disabled={item.disabled} onClick={() => { onClose()
+ item.aside?.onSelect() }}><Icon name={item.aside.icon} size={14} /></button>}
+</Fragment>
           ),
       )}
       {footer && <div className="tr-menu-footer">{footer}</div>}

@@ -45,9 +45,9 @@ export function Toasts(): ReactNode {
     return () => clearTimeout(timer)
   }, [shown, held])
 
-  function run(): void {
+  function run(action: Toast['action']): void {
     currentToast.set(undefined)
-    shown?.action?.run()
+    action?.run()
   }
 
   const box = (
@@ -61,7 +61,7 @@ export function Toasts(): ReactNode {
       onBlur={() => hold(undefined)}
     >
       <span>{shown?.text}</span>
-      {shown?.action && <Button onClick={run}>{shown.action.label}</Button>}
+      {[shown?.offer, shown?.action].map((action) => action && <Button key={action.label} onClick={() => run(action)}>{action.label}</Button>)}
     </div>
   )
   return modal ? createPortal(box, modal) : box

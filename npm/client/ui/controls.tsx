@@ -128,3 +128,16 @@ export function Select<T extends string>({ options, value, disabled, onChange, .
     </Field>
   )
 }
+
+/** A few choices side by side, of which one holds. */
+export function Choices<T extends string>({ label, options, value, onChange }: SelectProps<T>): ReactNode {
+  return (
+    <div className="tr-choices" role="group" aria-label={label}>
+      {options.map((option) => (
+        <button key={option.value} type="button" aria-pressed={option.value === value} onClick={() => onChange(option.value)}>
+          {option.label}
+        </button>
+      ))}
+    </div>
+  )
+}

@@ -28,3 +28,10 @@ export function rounded(tokens: number): string {
 export function lastName(path: string): string {
   return path.split(/[/\\]/).findLast(Boolean) ?? path
 }
+
+const collator = new Intl.Collator(undefined, { numeric: true })
+
+/** As people sort: s2 comes before s10. */
+export function byName<T extends { name: string }>(rows: T[]): T[] {
+  return rows.toSorted((a, b) => collator.compare(a.name, b.name))
+}

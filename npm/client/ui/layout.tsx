@@ -2,9 +2,11 @@
 import { type ReactNode, useState } from 'react'
 import type { Query } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
+import { refresh } from '../data/revision.ts'
+import { Button } from './controls.tsx'
 import { Icon } from './Icon.tsx'
 import './layout.css'
-import { answerSpotlight } from './spotlight.ts'
+import { answerSpotlight, holdsSought } from './spotlight.ts'
 import { common } from './strings.ts'
 
 export type Tone = 'neutral' | 'accent' | 'success' | 'warn' | 'error'
@@ -68,7 +70,7 @@ interface DisclosureProps {
 
 /** A section that folds. Its content is drawn, and so fetched, only while it is open. */
 export function Disclosure({ title, badges, isOpen = false, children }: DisclosureProps): ReactNode {
-  const [chosen, choose] = useState<boolean>()
+  const [chosen, choose] = useState<boolean | undefined>(holdsSought(title) || undefined)
   const open = chosen ?? isOpen
   return (
     <section className="tr-stack tr-disclosure">
@@ -125,6 +127,6 @@ export function Empty({ children }: { children: ReactNode }): ReactNode {
 /** Draws a query's data, or why there is none. */
 export function Loaded<T>({ query, children }: { query: Query<T>; children(data: T): ReactNode }): ReactNode {
   const t = useStrings(common)
-  if (query.error) return <Notice tone="error">{query.error.message}</Notice>
+  if (query.error) return <Notice tone="error"><Toolbar><span className="tr-grow">{query.error.message}</span><Button onClick={refresh}>{t('retry')}</Button></Toolbar></Notice>
   return query.data === undefined ? <p className="tr-muted tr-loading">{t('loading')}</p> : children(query.data)
 }

@@ -1,10 +1,15 @@
 // After a jump from the search box, the row that was sought shows itself and takes the focus.
 
 const VALID_MS = 3000
-let sought: { title: string; until: number } | undefined
+let sought: { title: string; within?: string; until: number } | undefined
 
-export function spotlight(title: string): void {
-  sought = { title, until: Date.now() + VALID_MS }
+/** Whether the folded section of that title holds the row that is sought. */
+export function holdsSought(section: unknown): boolean {
+  return !!sought && Date.now() < sought.until && sought.within === section
+}
+
+export function spotlight(title: string, within?: string): void {
+  sought = { title, within, until: Date.now() + VALID_MS }
 }
 
 /** The `ref` of every row. */
@@ -13,5 +18,6 @@ export function answerSpotlight(row: HTMLElement | null): void {
   sought = undefined
   row.dataset.sought = ''
   row.tabIndex = -1
-  row.focus()
+  // The search box is still being emptied, and would take the focus back.
+  requestAnimationFrame(() => row.focus())
 }

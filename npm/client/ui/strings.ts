@@ -2,6 +2,9 @@ import { defineStrings } from '../host/language.ts'
 
 /** Words that every tab needs. */
 export const common = defineStrings({
+  draftBack: ['These are your unsaved edits from earlier.', '这是你之前未保存的修改。'],
+  discardDraft: ['Discard them', '放弃修改'],
+  discover: ['Discover', '发现'],
   chooseFolder: ['Choose a folder', '选择文件夹'],
   save: ['Save', '保存'],
   cancel: ['Cancel', '取消'],

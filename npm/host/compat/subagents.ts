@@ -22,7 +22,9 @@ declare module './types.ts' {
   interface Services {
     subagents: {
       start?(provider: string, options: object): Promise<Child>
+      startContinuable?(options: object): Promise<unknown>
       startActivation?(options: object): Promise<Child>
+      interrupt?(id: string, authority: object): unknown
     }
   }
   interface ToolDefinition {
@@ -31,6 +33,7 @@ declare module './types.ts' {
   }
   interface Events {
     'agent/request'(event: { agent: Agent }, next: () => Promise<Route>): Promise<Route>
+    'agent/status'(event: { agent: Agent }): void
     'session/event'(session: Agent['session'] & { id: string }, event: SessionEvent): void
   }
 }
@@ -51,6 +54,31 @@ export class Children<Tag extends object> {
   // The older host picks the child's id itself, but creates the child within our call.
   readonly #starting = new AsyncLocalStorage<{ tag?: Tag }>()
 
+  /** How to end each child that a call is waiting for. */
+  readonly #cancels = new WeakMap<Tag, () => void>()
+  readonly #tags = new WeakMap<Agent, Tag>()
+
+  /** Starts a child that outlives the call, reports to its parent and takes further messages. Returns its id. */
+  async launch(ctx: Context, tag: Tag, { provider, label, signal, ...request }: ChildRequest): Promise<string> {
+    const [subagents, childId] = [ctx.get('subagents'), crypto.randomUUID()]
+    const options = { provider, label, signal, childId, request }
+    this.#reserved.set(childId, tag)
+    try {
+      if (subagents?.startActivation) await subagents.startActivation({ ...options, ...request, delivery: 'parent' })
+      else if (subagents?.startContinuable) await subagents.startContinuable(options)
+      else throw new Error('This host cannot run a subagent in the background.')
+    } finally {
+      this.#reserved.delete(childId)
+    }
+    return childId
+  }
+
+  stop(ctx: Context, child: Agent): void {
+    const cancel = this.#cancels.get(this.#tags.get(child)!)
+    if (cancel) cancel()
+    else ctx.get('subagents')?.interrupt?.(child.id, { kind: 'user', parentSessionId: child.session.header.parentSession })
+  }
+
   /** Runs a child to its end. It is cancelled with `signal`, and is gone when this settles. */
   async run(ctx: Context, tag: Tag, request: ChildRequest): Child['result'] {
     const { signal, agentOptions } = request
@@ -70,6 +98,7 @@ export class Children<Tag extends object> {
     const end = async (): Promise<unknown> => child?.dispose()
     const cancel = (): void => void end().catch(() => undefined)
     signal.addEventListener('abort', cancel)
+    this.#cancels.set(tag, cancel)
     // Its limits go when the plugin is unloaded, so it must go too.
     listeners.push(ctx.effect(() => cancel))
     try {
@@ -104,6 +133,7 @@ export class Children<Tag extends object> {
     // The child's own work runs within the same call, and its children are not ours.
     delete starting?.tag
     if (tag) this.#agents.set(tag, agent)
+    if (tag) this.#tags.set(agent, tag)
     return tag
   }
 }

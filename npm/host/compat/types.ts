@@ -28,6 +28,7 @@ export interface Message {
 export interface Agent {
   id: string
   ctx: Context
+  status?: string
   options?: { provider?: string; model?: string }
   session: {
     header: { version: number; cwd?: string; parentSession?: string; origin?: string }

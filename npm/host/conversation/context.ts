@@ -17,8 +17,7 @@ export async function addContext(core: Core, agent: Agent, entering: Message[]):
     )
   const log = agent.session.deriveMessages().filter((message) => isOurs(message) || isCatalog(message))
   const held = { session: agent.id, sent: log.map(summarise) }
-  const [newCatalog, typed] = [entering.findLast(isCatalog), entering.findLast(({ source }) => source?.kind === 'user')]
-  const said = typed && textOf(typed).slice(0, SAID_CHARS).toWellFormed()
+  const [newCatalog, said] = [entering.findLast(isCatalog), saidIn(entering)]
   const isQuiet = fromHost.length === 0 && !newCatalog
   if (isQuiet && core.check('conversation.hasContext', { ...held, isSpoken: !!said })) return entering
 
@@ -43,6 +42,11 @@ export async function addContext(core: Core, agent: Agent, entering: Message[]):
     return left.length > 0 ? [{ ...message, content: left }] : []
   }
   return [...entering.flatMap(admit), ...due.messages.map((text) => ourMessage(agent, text))]
+}
+
+export function saidIn(messages: Message[]): string | undefined {
+  const typed = messages.findLast(({ source }) => source?.kind === 'user')
+  return typed && textOf(typed).slice(0, SAID_CHARS).toWellFormed()
 }
 
 function textOf({ content }: Message): string {

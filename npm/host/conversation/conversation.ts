@@ -35,6 +35,8 @@ export class Conversation {
   readonly #isBlank: boolean
   #recording: Promise<void> | undefined
   #isDisposed = false
+  #hasBegun = false
+  #isStored = false
   #queue: Promise<unknown> = Promise.resolve()
   #syncing = 0
   #assembledAt = 0
@@ -74,6 +76,24 @@ export class Conversation {
   /** The agent preset that its last request was prepared under. */
   get preset(): string | undefined {
     return this.#told?.agentPreset
+  }
+
+  get hasRole(): boolean {
+    return this.#role !== undefined
+  }
+
+  /** Tells the core of the first thing that is said in it. */
+  async begin(said: string): Promise<void> {
+    if (this.#hasBegun || !this.#isBlank) return
+    this.#hasBegun = true
+    if (await this.#core.call('conversation.begin', { session: this.#agent.id, said })) this.#onNews()
+  }
+
+  /** Has the core note where its log is, which it has by the end of a turn. */
+  async noteStored(): Promise<void> {
+    if (this.#isStored || this.#agent.session.header.origin === 'subagent') return
+    this.#isStored = true
+    await this.#core.reply('conversation.sweep', { session: this.#agent.id }, { actor: 'shim' })
   }
 
   /** Settles once the core knows this agent, without waiting for any server. A failure is tried again. */

@@ -4,7 +4,7 @@ import { Children } from '../compat/subagents.ts'
 import type { Agent, AssemblyContext, Context, Scope } from '../compat/types.ts'
 import type { Core } from '../core.ts'
 import type { Pool } from '../mcp/pool.ts'
-import { addContext, withoutSkills } from './context.ts'
+import { addContext, saidIn, withoutSkills } from './context.ts'
 import { Conversation } from './conversation.ts'
 import { isOurToolChange } from './equipment.ts'
 
@@ -41,6 +41,9 @@ export async function followConversations(ctx: Context, core: Core, pool: Pool):
     void core.contain('the closing of a conversation', () => conversation?.dispose())
   })
 
+  ctx.on('agent/status', ({ agent }) => {
+    if (agent.status === 'idle') void live.get(agent)?.noteStored()
+  })
   ctx.on('tools/change', () => {
     if (!isOurToolChange()) for (const conversation of live.values()) conversation.equipment.forgetHostTools()
   })
@@ -74,6 +77,7 @@ export async function followConversations(ctx: Context, core: Core, pool: Pool):
       // Adding to an empty first step would cause a model call that nobody asked for.
       if (decision.kind !== 'enter' || (step === 1 && decision.messages.length === 0)) return decision
       if (live.get(agent)?.isHeldBack) return { ...decision, messages: withoutSkills(decision.messages) }
+      await core.contain('the opening of a conversation', () => live.get(agent)?.begin(saidIn(decision.messages) ?? ''))
       const messages = await core.contain('the adding of context', () => addContext(core, agent, decision.messages))
       return messages ? { ...decision, messages } : decision
     },

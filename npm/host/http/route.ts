@@ -5,6 +5,7 @@ import { rejectionOf } from '../compat/admission.ts'
 import type { Context } from '../compat/types.ts'
 import type { PluginConfig } from '../config.ts'
 import type { Core } from '../core.ts'
+import { HAVE_HEADER, inPieces } from './pieces.ts'
 import { type Answer, refuse } from './refusals.ts'
 import { callerOf, readBody } from './request.ts'
 
@@ -31,6 +32,9 @@ export function serveApi(ctx: Context, core: Core, config: PluginConfig): void {
     if (caller.job) jobs.set(caller.job, stop)
     const reply = await core.exchange(body, caller, { signal: stop.signal })
     if (caller.job) jobs.delete(caller.job)
+    const have = req.headers[HAVE_HEADER]
+    const pieces = typeof have === 'string' && have && inPieces(reply.toString(), have)
+    if (pieces) return [200, pieces]
     return [reply.slice(0, MALFORMED.length).toString() === MALFORMED ? 400 : 200, reply]
   })
 }

@@ -8,7 +8,10 @@ const HOUR_MS = 60 * 60 * 1000
 /** Returns a function to call whenever conversations are used. */
 export function scheduleUpkeep(ctx: Context, core: Core): () => void {
   const runner = (onlyIfDue: boolean): (() => void) =>
-    inBackground(ctx, core, 'deleting conversations', () => core.call('session.upkeep', { onlyIfDue }))
+    inBackground(ctx, core, 'deleting conversations', async () => {
+ await core.call('session.upkeep', { onlyIfDue })
+ if (!onlyIfDue) await core.call('conversation.sweep', {})
+})
   const [run, runIfDue] = [runner(false), runner(true)]
 
   let lastRun = -Infinity

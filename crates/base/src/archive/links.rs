@@ -12,7 +12,7 @@ pub(super) fn follow(files: &mut Vec<File>, links: Vec<File>, problems: &mut Vec
         let target = resolve(folder, &String::from_utf8_lossy(&bytes)).filter(|target| !path.starts_with(&format!("{target}/")));
         let before = files.len();
         // `.claude/skills` and its like only show another agent what the repository has anyway.
-        if path.starts_with('.') && target.as_ref().is_some_and(|it| files.iter().any(|file| file.path.starts_with(it))) {
+        if path.split('/').take(2).any(|part| part.starts_with('.')) && target.as_ref().is_some_and(|it| files.iter().any(|file| file.path.starts_with(it))) {
             continue;
         }
         if let Some(target) = target.filter(|target| !target.is_empty()) {

@@ -76,7 +76,7 @@ codes! {
     SkillUnreadable = "skill.unreadable", StoreBusy = "store.busy", StoreCopyLost = "store.copy-lost",
     StoreCorrupt = "store.corrupt", StoreFailed = "store.failed", StoreLost = "store.lost", StoreNewer = "store.newer",
     StoreReplaced = "store.replaced", StoreRestored = "store.restored", StoreUnwritable = "store.unwritable",
-    SwitchBlocked = "switch.blocked", ToolSetMissing = "tool-set.missing", ToolOff = "tool.off",
+    SceneSeveral = "scene.several", SwitchIdle = "switch.idle", SwitchBlocked = "switch.blocked", ToolSetMissing = "tool-set.missing", ToolOff = "tool.off",
     TranscriptEmpty = "transcript.empty", TranscriptSubagent = "transcript.subagent",
     TranscriptUnknown = "transcript.unknown", TranscriptUnreadable = "transcript.unreadable",
     UndoChanged = "undo.changed", UndoNothing = "undo.nothing",

@@ -38,14 +38,14 @@ pub fn open(call: &Call, opened: Opened) -> Result<()> {
         match &opened.parent {
             _ if opened.is_subagent => {}
             Some(source) => inherit(view, source, session)?,
-            None if opened.is_blank => prepare(view, &LayerRef::from(&id).in_folder(opened.cwd.clone()), &mut first)?,
+            None if opened.is_blank => prepare(view, &mut first)?,
             None => {}
         }
         Ok((stored, first))
     })?;
-    let Opened { session, cwd, parent, is_subagent, role, .. } = opened;
+    let Opened { session, cwd, parent, is_subagent, role, is_blank } = opened;
     let folder = cwd.map(|cwd| real_folder(cwd.as_ref()));
-    unsaved.keep(&session, &Conversation { folder, parent: parent.filter(|_| is_subagent), role })?;
+    unsaved.keep(&session, &Conversation { folder, parent: parent.filter(|_| is_subagent), role, is_blank: is_blank && !is_subagent, log: None })?;
     let upkeep = || match stored {
         Some(stored) if stored != first => call.commit(|tx| tx.put(&id.key(), &first)),
         _ => kernel::history::expire(call),
@@ -70,10 +70,9 @@ fn inherit(view: &View, source: &str, fork: &str) -> Result<()> {
     Ok(())
 }
 
-/// Gives a blank conversation the scene that `DSH_TOOLROOM_SCENE` names, unless it has one, and its pin.
-fn prepare(view: &View, place: &LayerRef, layer: &mut Layer) -> Result<()> {
-    let settings = view.settings()?;
-    let has_layer = settings.scope == Depth::Conversation;
+/// Gives a blank conversation the scene that `DSH_TOOLROOM_SCENE` names, unless it has one.
+fn prepare(view: &View, layer: &mut Layer) -> Result<()> {
+    let has_layer = view.settings()?.scope == Depth::Conversation;
     match view.room.home.var("DSH_TOOLROOM_SCENE").map(str::trim) {
         Some(_) if !has_layer => view.room.report(error!(
             SceneOutOfScope,
@@ -87,10 +86,25 @@ fn prepare(view: &View, place: &LayerRef, layer: &mut Layer) -> Result<()> {
         },
         None => {}
     }
-    if settings.pin_new_conversations && has_layer && layer.snapshot.is_none() {
-        layer.snapshot = Some(inventory::snapshot(view, place, layer)?);
-    }
     Ok(())
+}
+
+#[derive(Deserialize, TS)]
+pub struct FirstMessage {
+    session: String,
+    said: String,
+}
+
+/// A conversation is pinned only now, as the host may keep a blank one for days. Returns whether a scene is suggested.
+pub fn begin(call: &Call, FirstMessage { session, said }: FirstMessage) -> Result<bool> {
+    let Some(known) = call.read(|view| view.get::<Conversation>(&session))?.filter(|known| known.is_blank) else { return Ok(false) };
+    let (unsaved, id) = (call.room.unsaved(), LayerId::Session(session.clone()));
+    unsaved.keep(&session, &Conversation { is_blank: false, ..known })?;
+    let settings = call.read(|view| view.settings())?;
+    if call.room.try_saving() && settings.pin_new_conversations && settings.scope == Depth::Conversation {
+        call.commit(|tx| inventory::pin(tx, &(&id).into()).map(drop))?;
+    }
+    call.read(|view| crate::scene::suggestion::consider(view, &session, &said))
 }
 
 /// Drops all that is stored for a conversation that has been deleted for good. Its lock goes with it.

@@ -34,6 +34,7 @@ pub fn ops() -> Vec<Op> {
         Op::read("conversation.context", "Returns the messages that an agent lacks.", messages::due).internal(),
         Op::check("conversation.hasPlan", "Tells that the shim's plan is still the agent's.", plan::is_held),
         Op::check("conversation.hasContext", "Tells that an agent lacks no message.", messages::is_complete),
+        Op::task("conversation.begin", "Notes the first message of a conversation.", conversation::begin).internal(),
         Op::task("conversation.close", "Forgets what was worked out for an agent.", conversation::close).internal(),
         Op::write("budget.set", "Sets a layer's allowance of tokens for tools, skills and personas.", allowance::set),
         Op::task("usage.record", "Counts a use of a tool, a skill or a persona.", usage::record).internal(),

@@ -1,6 +1,7 @@
 //! Toolroom's standing in its host.
 
 mod capabilities;
+pub mod departed;
 pub mod doctor;
 mod health;
 mod plugin;

@@ -3,11 +3,18 @@
 use kernel::items::scenes;
 use kernel::layers::{EVERYTHING, Opinion, Pick, PresetChoice, Reason};
 
-use super::entering::SceneEnter;
 use super::saving;
 use crate::prelude::*;
 
-pub fn capture(tx: &mut Tx, SceneEnter { name, layer }: SceneEnter) -> Result<Receipt> {
+#[derive(Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct SceneCapture {
+    name: String,
+    layer: Option<LayerRef>,
+}
+
+pub fn capture(tx: &mut Tx, SceneCapture { name, layer }: SceneCapture) -> Result<Receipt> {
     saving::require_new(tx, &name)?;
     let resolver = Resolver::load(tx, &layer.unwrap_or_default())?;
     let mut scene = Scene { preset: resolver.preset().map(|(name, _)| name.to_owned()), ..Scene::default() };
@@ -15,12 +22,12 @@ pub fn capture(tx: &mut Tx, SceneEnter { name, layer }: SceneEnter) -> Result<Re
         take_section(tx, &resolver, kind, &mut scene)?;
     }
     for library in scenes::libraries() {
-        let (kind, present) = (library.id(), resolver.scene().map(|(present, _)| present));
+        let kind = library.id();
         for Item { id, decision: Decision { state, reason, .. }, .. } in library.items(tx, &resolver)? {
             let from = id.split('/').next().unwrap_or_default();
             if reason != Reason::Default && scenes::is_stand_in(from) && resolver.is_in_effect(kind, &id) {
                 scene.set(kind, &id, state);
-            } else if state != State::Off && present == Some(from) {
+            } else if state != State::Off && resolver.scenes().any(|(present, _)| present == from) {
                 let copy = saving::copy_item(tx, library, &id, &name)?;
                 (state != kind.default).then(|| scene.set(kind, &copy, state));
             }
@@ -52,37 +59,75 @@ fn take_section(view: &View, resolver: &Resolver, kind: KindId, scene: &mut Scen
     Ok(())
 }
 
-pub fn keep(tx: &mut Tx, args: InLayer) -> Result<Receipt> {
-    let id = args.layer.unwrap_or_default().id(tx)?;
-    let taken = Layer::update(tx, &id, |layer| {
-        let entered = layer.entered.as_mut()?;
-        let edits = std::mem::take(&mut entered.edits);
-        for (kind, ids) in &edits.released {
-            ids.iter().for_each(|item| layer.switches.set(*kind, item, None));
+#[derive(Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct SceneKeep {
+    layer: Option<LayerRef>,
+    /// Which scene, if the layer is in several.
+    name: Option<String>,
+}
+
+/// Nothing that is in effect changes: an edit that the scene cannot hold alone stays an edit.
+pub fn keep(tx: &mut Tx, SceneKeep { layer, name }: SceneKeep) -> Result<Receipt> {
+    let layer = layer.unwrap_or_default();
+    let before = Resolver::load(tx, &layer)?.without_ceiling().without_blocks();
+    let (now, Text { en, zh }) = (Vec::from_iter(before.scenes().map(|(name, _)| name)), before.layer.phrase());
+    let name = match (name, &now[..]) {
+        (Some(name), _) if now.contains(&&*name) => name,
+        (None, [only]) => only.to_string(),
+        (None, [_, _, ..]) => {
+            let all = now.join(", ");
+            fail!(SceneSeveral, "Name the scene to save into: {all}.", "请指定要存入的场景：{all}。")
         }
-        Some((entered.scene.clone(), edits))
-    })?;
-    let Some((name, edits)) = taken else {
-        let Text { en, zh } = id.phrase();
-        fail!(
-            SceneNotEntered,
-            "No scene is entered {en}, so there are no edits to save.",
-            "未进入任何场景（{zh}），没有可保存的改动。"
-        );
+        _ => fail!(SceneNotEntered, "No such scene is entered {en}, so there are no edits to save.", "未进入该场景（{zh}），没有可保存的改动。"),
     };
+    let edits = Layer::edit(tx, &layer, |layer| {
+        let edits = std::mem::take(layer.writable());
+        edits.released.iter().for_each(|(kind, ids)| ids.iter().for_each(|item| layer.switches.set(*kind, item, None)));
+        edits
+    })?;
     let mut scene = scenes::require(tx, &name)?;
     // Servers come before their tools, as the kinds are in that order.
-    for (kind, states) in edits.states {
+    for (kind, states) in &edits.states {
         for (item, opinion) in states {
-            scene.set(kind, &item, if let Opinion::Is(state) = opinion { state } else { State::On });
+            scene.set(*kind, item, if let Opinion::Is(state) = opinion { *state } else { State::On });
         }
     }
     scene.notes.extend(edits.notes);
-    match edits.preset {
-        Some(PresetChoice::Named(preset)) => scene.preset = Some(preset),
+    match &edits.preset {
+        Some(PresetChoice::Named(preset)) => scene.preset = Some(preset.clone()),
         Some(PresetChoice::Global) => scene.preset = None,
         None => {}
     }
     scenes::put(tx, &name, scene)?;
-    Ok(tx.receipt_in(&id, text!("Saved the edits into scene \"{name}\"", "已将改动存入场景“{name}”")))
+
+    let (mut kept, after) = (Vec::new(), |tx: &Tx| Ok::<_, Error>(Resolver::load(tx, &layer)?.without_ceiling().without_blocks()));
+    if after(tx)?.preset().map(|(name, _)| name) != before.preset().map(|(name, _)| name) {
+        Layer::edit(tx, &layer, |layer| layer.writable().preset = edits.preset)?;
+        kept.push("AGENTS.md".to_owned());
+    }
+    // An item follows its source, so sources come first.
+    let mut kinds = Vec::from_iter(KindId::switched());
+    kinds.sort_by_key(|kind| kind.source.is_some());
+    for kind in kinds {
+        let states = |at: &Resolver| Ok::<_, Error>(BTreeMap::from_iter(kind.handler().items(tx, at)?.into_iter().map(|it| (it.id, it.decision.state))));
+        let now = after(tx)?;
+        let (mut were, are) = (states(&before)?, states(&now)?);
+        were.retain(|id, state| are.get(id) != Some(state));
+        // A tool that is not known yet, or that is off with its server for now, must keep its switch too.
+        let own = |at: &Resolver, id: &str| at.decide(kind, id, State::On).state;
+        let edited = edits.states.get(&kind).into_iter().flat_map(BTreeMap::keys).filter(|_| kind.is_part());
+        were.extend(edited.filter(|id| own(&before, id) != own(&now, id)).map(|id| (id.clone(), own(&before, id))));
+        Layer::edit(tx, &layer, |layer| were.iter().for_each(|(id, state)| layer.switch(kind, id, Some(*state))))?;
+        kept.extend(were.into_keys());
+    }
+    let summary = match base::text::some_of(&kept, 5) {
+        kept if kept.is_empty() => text!("Saved the edits into scene \"{name}\"", "已将改动存入场景“{name}”"),
+        kept => text!(
+            "Saved the edits into scene \"{name}\". Something else here would overrule it, so these stay edits too: {kept}",
+            "已将改动存入场景“{name}”。以下各项会被这里的其他设置覆盖，因此仍保留为改动：{kept}"
+        ),
+    };
+    Ok(tx.receipt_in(&before.layer, summary))
 }

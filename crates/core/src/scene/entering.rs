@@ -1,54 +1,122 @@
 //! Entering and leaving: each writes one record and no file.
 
+use base::text::some_of;
 use kernel::items::scenes;
-use kernel::layers::Opinions;
+use kernel::layers::conversation::Conversation;
+use kernel::layers::{Opinions, Stance};
 
 use crate::prelude::*;
 
-#[derive(Clone, Serialize, Deserialize, TS)]
+#[derive(Clone, Default, Serialize, Deserialize, TS)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct SceneEnter {
     pub name: String,
+    /// Further scenes, entered after it in the same change.
+    pub also: Option<Vec<String>>,
     pub layer: Option<LayerRef>,
+    /// Keeps the scenes that the layer is in, inherited ones too.
+    pub add: Option<bool>,
 }
 
-pub fn enter(tx: &mut Tx, SceneEnter { name, layer }: SceneEnter) -> Result<Receipt> {
-    scenes::require(tx, &name)?;
+impl SceneEnter {
+    /// Does to a layer what entering does. `before` is how that layer stands.
+    pub fn change(&self, before: &Resolver, layer: &mut Layer) {
+        let now: Vec<_> = before.scenes().map(|(name, _)| name).collect();
+        layer.settle_edits(&now);
+        match self.add {
+            Some(true) if now.contains(&&*self.name) => {}
+            Some(true) => layer.add(&self.name, !now.is_empty()),
+            _ => layer.enter(&self.name),
+        }
+        self.also.iter().flatten().for_each(|name| layer.add(name, !now.is_empty()));
+    }
+}
+
+/// Changes a layer's scenes. The receipt says which it is in now, and names the edits that were dropped.
+fn rearrange(tx: &mut Tx, layer: &LayerRef, summary: Text, change: impl FnOnce(&Resolver, &mut Layer)) -> Result<Receipt> {
+    let before = Resolver::load(tx, layer)?;
+    let dropped = Layer::update(tx, &before.layer, |layer| {
+        layer.settle_edits(&Vec::from_iter(before.scenes().map(|(name, _)| name)));
+        let edits = |layer: &Layer| layer.entered.as_ref().map(|it| it.edits.clone()).unwrap_or_default();
+        let had = edits(layer);
+        change(&before, layer);
+        if edits(layer).is_empty() { edited_names(&had) } else { Vec::new() }
+    })?;
+    let after = Resolver::load(tx, layer)?;
+    let mut others: Vec<_> = after.scenes().map(|(name, _)| name).filter(|name| !summary.en.contains(&format!("\"{name}\""))).collect();
+    others.reverse();
+    let (others, dropped, Text { en, zh }) = (some_of(&others, 5), some_of(&dropped, 5), before.layer.phrase());
+    let mut sentences = vec![Text { en: format!("{} {en}", summary.en), zh: format!("{}（{zh}）", summary.zh) }];
+    sentences.extend((!others.is_empty()).then(|| text!("Still in effect: {others}", "仍然生效：{others}")));
+    sentences.extend((!dropped.is_empty()).then(|| text!("Dropped the edits to {dropped}", "已放弃对 {dropped} 的改动")));
+    sentences.extend(after.bound_by().map(LayerId::label).map(|Text { en, zh }| {
+        text!("What is off in {en}, which is locked, stays off", "已锁定的{zh} 中关闭的内容仍保持关闭")
+    }));
+    Ok(tx.receipt_in(&before.layer, Text::join(sentences, ". ", "。")))
+}
+
+fn edited_names(edits: &Opinions) -> Vec<String> {
+    let items = edits.states.values().flat_map(BTreeMap::keys).chain(edits.released.values().flatten()).chain(edits.notes.keys());
+    items.cloned().chain(edits.preset.as_ref().map(|_| "AGENTS.md".into())).collect()
+}
+
+fn quoted(names: &[&str], verb: Text) -> Text {
+    let (en, zh) = (names.join("\", \""), names.join("”“"));
+    Text { en: format!("{} \"{en}\"", verb.en), zh: format!("{}“{zh}”", verb.zh) }
+}
+
+pub fn enter(tx: &mut Tx, args: SceneEnter) -> Result<Receipt> {
+    let names: Vec<_> = [&args.name].into_iter().chain(args.also.iter().flatten()).map(String::as_str).collect();
+    names.iter().try_for_each(|name| scenes::require(tx, name).map(drop))?;
+    let summary = quoted(&names, text!("Entered", "已进入"));
+    rearrange(tx, &args.layer.clone().unwrap_or_default(), summary, |before, layer| args.change(before, layer))
+}
+
+#[derive(Clone, Default, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct SceneLeave {
+    pub layer: Option<LayerRef>,
+    /// Leaves only this one.
+    pub name: Option<String>,
+    /// Also steps out of the scenes that the layer would then inherit.
+    pub all: Option<bool>,
+}
+
+pub fn leave(tx: &mut Tx, SceneLeave { layer, name, all }: SceneLeave) -> Result<Receipt> {
     let layer = layer.unwrap_or_default();
-    let id = layer.id(tx)?;
-    Layer::update(tx, &id, |layer| layer.enter(&name))?;
-    let Text { en, zh } = id.phrase();
-    let summary = match Resolver::load(tx, &layer)?.bound_by().map(LayerId::label) {
-        None => text!("Entered \"{name}\" {en}", "已进入“{name}”（{zh}）"),
-        Some(Text { en: lock_en, zh: lock_zh }) => text!(
-            "Entered \"{name}\" {en}. What is off in {lock_en}, which is locked, stays off",
-            "已进入“{name}”（{zh}）。已锁定的{lock_zh} 中关闭的内容仍保持关闭"
-        ),
-    };
-    Ok(tx.receipt_in(&id, summary))
-}
-
-pub fn leave(tx: &mut Tx, args: InLayer) -> Result<Receipt> {
-    let resolver = Resolver::load(tx, &args.layer.unwrap_or_default())?;
-    let (id, Text { en, zh }) = (&resolver.layer, resolver.layer.phrase());
-    let Some((name, _)) = resolver.scene() else {
-        return Ok(tx.receipt_in(id, text!("No scene is entered {en}", "未进入任何场景（{zh}）")));
-    };
-    Layer::update(tx, id, step_out)?;
-    Ok(tx.receipt_in(id, text!("Left \"{name}\" {en}", "已退出“{name}”（{zh}）")))
-}
-
-fn step_out(layer: &mut Layer) {
-    layer.detached |= layer.entered.take().is_none();
+    let (at, outer) = (Resolver::load(tx, &layer)?, Resolver::supposing(tx, &layer, |layer| layer.entered = None)?);
+    let (now, Text { en, zh }) = (Vec::from_iter(at.scenes().map(|(name, _)| name)), at.layer.phrase());
+    if let Some(name) = name.as_deref().filter(|name| !now.contains(name)) {
+        fail!(SceneNotEntered, "\"{name}\" is not entered {en}.", "未进入“{name}”（{zh}）。");
+    }
+    if now.is_empty() {
+        return Ok(tx.receipt_in(&at.layer, text!("No scene is entered {en}", "未进入任何场景（{zh}）")));
+    }
+    let record = Layer::load(tx, &at.layer)?;
+    let (own, is_all) = (record.own_scenes(), all == Some(true) && name.is_none());
+    let mut left = name.as_deref().map_or_else(|| if own.is_empty() || is_all { now.clone() } else { own.clone() }, |name| vec![name]);
+    left.sort_unstable();
+    rearrange(tx, &layer, quoted(&left, text!("Left", "已退出")), |_, layer| match name.as_deref() {
+        Some(name) if own.contains(&name) => layer.leave(name),
+        // One of the inherited scenes cannot be skipped alone, so the layer takes the others as its own.
+        Some(name) if now.len() > 1 => {
+            let edits = layer.entered.take().map(|it| it.edits).unwrap_or_default();
+            now.iter().rev().filter(|other| **other != name).for_each(|other| layer.add(other, false));
+            (*layer.writable(), layer.detached) = (edits, true);
+        }
+        _ => (layer.entered, layer.detached) = (None, layer.detached || own.is_empty() || (is_all && outer.scene().is_some())),
+    })
 }
 
 pub fn vacate(tx: &mut Tx, Named { name }: Named) -> Result<Receipt> {
     for (id, _) in scenes::users(tx)?.into_iter().filter(|(_, scene)| *scene == name) {
         Layer::update(tx, &id, |layer| {
-            while layer.held_scene() == Some(&name) {
-                step_out(layer);
+            if layer.own_scenes().contains(&&*name) {
+                layer.leave(&name);
             }
+            layer.detached |= layer.held_scenes().contains(&&*name);
         })?;
     }
     Ok(tx.receipt(text!("Left \"{name}\" everywhere", "已在所有位置退出“{name}”")))
@@ -62,8 +130,27 @@ pub fn reset(tx: &mut Tx, args: InLayer) -> Result<Receipt> {
 }
 
 pub fn follow(tx: &mut Tx, args: InLayer) -> Result<Receipt> {
-    let id = args.layer.unwrap_or_default().id(tx)?;
-    Layer::update(tx, &id, |layer| (layer.entered, layer.detached) = (None, false))?;
-    let Text { en, zh } = id.phrase();
-    Ok(tx.receipt_in(&id, text!("Inheriting the scene again {en}", "已恢复继承场景（{zh}）")))
+    rearrange(tx, &args.layer.unwrap_or_default(), text!("Inheriting the scene again", "已恢复继承场景"), |_, layer| {
+        layer.entered.take_if(|it| it.stance != Stance::Inherits);
+        layer.detached = false;
+    })
+}
+
+#[derive(Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct SceneCarry {
+    from: String,
+    to: String,
+}
+
+/// The host starts another conversation when the user picks a workspace, and keeps the blank one for later.
+pub fn carry(tx: &mut Tx, SceneCarry { from, to }: SceneCarry) -> Result<()> {
+    let is_blank = |id: &str| tx.get::<Conversation>(id).map(|known| known.is_none_or(|known| known.is_blank));
+    let ids = [&from, &to].map(|id| LayerId::Session(id.clone()));
+    let [old, new] = [Layer::load(tx, &ids[0])?, Layer::load(tx, &ids[1])?];
+    if is_blank(&from)? && is_blank(&to)? && !old.own_scenes().is_empty() && new.entered.is_none() && !old.locked && !new.locked {
+        let entered = Layer::update(tx, &ids[0], |layer| layer.entered.take())?;
+        Layer::update(tx, &ids[1], |layer| layer.entered = entered)?;
+    }
+    Ok(())
 }

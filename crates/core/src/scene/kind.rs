@@ -25,7 +25,7 @@ impl Kind for Scenes {
 
     fn rows(&self, view: &View, at: &Resolver) -> Result<Vec<Row>> {
         let row = |name: String| {
-            let state = if at.scene().is_some_and(|(entered, _)| entered == name) { State::On } else { State::Off };
+            let state = if at.scenes().any(|(entered, _)| entered == name) { State::On } else { State::Off };
             Ok(Row::new(name.clone(), view.get::<Scene>(&name)?.unwrap_or_default().description, state))
         };
         scenes::names(view)?.into_iter().map(row).collect()

@@ -28,10 +28,10 @@ struct SceneChange {
     to: State,
 }
 
-pub fn preview(view: &View, SceneEnter { name, layer }: SceneEnter) -> Result<ScenePreview> {
-    let (scene, layer) = (scenes::require(view, &name)?, layer.unwrap_or_default());
+pub fn preview(view: &View, args: SceneEnter) -> Result<ScenePreview> {
+    let (scene, layer) = (scenes::require(view, &args.name)?, args.layer.clone().unwrap_or_default());
     let before = Resolver::load(view, &layer)?;
-    let after = Resolver::supposing(view, &layer, |layer| layer.enter(&name))?;
+    let after = Resolver::supposing(view, &layer, |layer| args.change(&before, layer))?;
     let mut changes: Vec<SceneChange> = Vec::new();
     for kind in KindId::switched() {
         let (old, new) = (states(view, &before, kind)?, states(view, &after, kind)?);
@@ -47,12 +47,14 @@ pub fn preview(view: &View, SceneEnter { name, layer }: SceneEnter) -> Result<Sc
         }
     }
     let record = Layer::load(view, &before.layer)?;
+    let (mut changed, edits) = (record.clone(), |layer: &Layer| layer.entered.as_ref().map_or(0, |it| it.edits.len()));
+    args.change(&before, &mut changed);
     let preset = |resolver: &Resolver| resolver.preset().map(|(name, _)| name.to_owned());
     Ok(ScenePreview {
         changes,
         preset_before: preset(&before),
         preset_after: preset(&after),
-        dropped_edits: record.entered.filter(|entered| entered.scene != name).map_or(0, |entered| entered.edits.len()),
+        dropped_edits: edits(&record).saturating_sub(edits(&changed)),
         locked: record.locked,
         missing: Stock::new(view, after).lacks(&scene)?,
         layer: before.layer,

@@ -81,6 +81,3 @@ pub fn copy_item(tx: &mut Tx, library: &dyn Library, id: &str, scene: &str) -> R
     library.store(tx, &copy, &found.content, false).map(|()| copy)
 }
 
-pub fn remove(tx: &mut Tx, Named { name }: Named) -> Result<Receipt> {
-    Scenes.remove(tx, &name)
-}

@@ -329,7 +329,7 @@ fn beyond_32_mib_of_copies_the_oldest_entries_stay_listed_but_cannot_be_undone()
     let can_undo = |mebibytes: usize| {
         commit(&t, |tx| Ok(tx.sql.execute(fill, [" ".repeat(mebibytes << 20)])?));
         // The journal is trimmed at every 16th entry.
-        (0..16).for_each(|n| switch(&t, a(), "mcp", &format!("s{mebibytes}-{n}"), "off"));
+        (0..16).for_each(|n| switch(&t, json!("global"), "mcp", &format!("s{mebibytes}-{n}"), "off"));
         let entries = t.ok("history.list", json!({}))["items"].take();
         [entries.as_array().unwrap().last().unwrap()["canUndo"] == true, entries[15]["canUndo"] == true]
     };

@@ -40,6 +40,8 @@ enum Step {
 struct Layer {
     own: Switches,
     entered: Option<(String, Switches)>,
+    /// `entered` holds only edits in a scene that it inherits.
+    inherits: bool,
     detached: bool,
 }
 
@@ -97,17 +99,26 @@ impl Model {
     }
 
     fn scene(&self, at: usize) -> Option<&str> {
-        self.chain(at).find_map(|(_, entered)| Some(entered?.0.as_str()))
+        self.chain(at).find_map(|(layer, entered)| Some(entered.filter(|_| !layer.inherits)?.0.as_str()))
     }
 
     fn is_on(&self, at: usize, id: &str) -> bool {
-        let by_scene = |(scene, edits): &(String, Switches)| {
-            let ticked = self.profiles.get(scene).and_then(Option::as_ref).filter(|_| SERVERS.contains(&id));
+        let by_scene = |layer: &Layer, (scene, edits): &(String, Switches)| {
+            let ticked = self.profiles.get(scene).and_then(Option::as_ref).filter(|_| SERVERS.contains(&id) && !layer.inherits);
             edits.get(id).copied().or(ticked.map(|ticked| ticked.contains(&id)))
         };
         self.chain(at)
-            .find_map(|(layer, entered)| entered.and_then(by_scene).or(layer.own.get(id).copied()))
+            .find_map(|(layer, entered)| entered.and_then(|it| by_scene(layer, it)).or(layer.own.get(id).copied()))
             .unwrap_or(true)
+    }
+
+    /// Edits in a scene that is no longer inherited become plain switches.
+    fn settle(&mut self, at: usize) {
+        let scene = self.scene(at).map(String::from);
+        let layer = &mut self.layers[at];
+        if let Some((_, edits)) = layer.entered.take_if(|(was, _)| layer.inherits && Some(&*was) != scene.as_ref()) {
+            layer.own.extend(edits);
+        }
     }
 
     fn forget(&mut self, name: &str) {
@@ -169,14 +180,27 @@ impl Model {
                 }
                 next.memories.insert(id, body);
             }
-            Step::Switch(at, id, on) => drop(next.layers[at].all().next()?.insert(id, on)),
+            Step::Switch(at, id, on) => {
+                next.settle(at);
+                if let Some(scene) = self.scene(at).filter(|_| next.layers[at].entered.is_none()) {
+                    (next.layers[at].entered, next.layers[at].inherits) = (Some((scene.into(), Switches::new())), true);
+                }
+                next.layers[at].all().next()?.remove(&id);
+                if self.scene(at).is_none() || next.is_on(at, &id) != on {
+                    next.layers[at].all().next()?.insert(id, on);
+                }
+            }
             Step::Enter(at, name) => {
                 require(self.scenes().contains(name))?;
+                next.settle(at);
                 let kept = next.layers[at].entered.take().filter(|(scene, _)| scene == name);
-                next.layers[at].entered = kept.or(Some((name.into(), Switches::new())));
+                (next.layers[at].entered, next.layers[at].inherits) = (kept.or(Some((name.into(), Switches::new()))), false);
             }
+            Step::Leave(at) if self.scene(at).is_none() => {}
             Step::Leave(at) => {
-                next.layers[at].detached |= self.scene(at).is_some() && next.layers[at].entered.take().is_none()
+                next.settle(at);
+                let layer = &mut next.layers[at];
+                layer.detached |= layer.entered.take().is_none() || layer.inherits;
             }
             Step::RenameScene(from, to) => {
                 require(self.scenes().contains(from) && (from == to || !self.scenes().contains(to)))?;
@@ -195,7 +219,7 @@ impl Model {
                 }
             }
             Step::DeleteScene(name) => {
-                let is_used = self.layers.iter().flat_map(|layer| &layer.entered).any(|(scene, _)| scene == name);
+                let is_used = self.layers.iter().filter(|layer| !layer.inherits).flat_map(|layer| &layer.entered).any(|(scene, _)| scene == name);
                 require(self.scenes().contains(name) && !is_used)?;
                 next.delete(name);
             }
@@ -205,6 +229,10 @@ impl Model {
             }
             Step::Restore => next.restore()?,
             Step::Undo => unreachable!("the caller keeps the earlier states"),
+        }
+        for layer in &mut next.layers {
+            layer.entered.take_if(|(_, edits)| layer.inherits && edits.is_empty());
+            layer.inherits &= layer.entered.is_some();
         }
         Some(next)
     }

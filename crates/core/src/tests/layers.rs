@@ -151,12 +151,14 @@ fn a_pin_ignores_outer_changes_and_later_items() {
 }
 
 #[test]
-fn new_conversations_are_pinned_if_the_setting_says_so() {
+fn new_conversations_are_pinned_at_their_first_message_if_the_setting_says_so() {
     let t = room();
     t.ok("settings.set", json!({"pinNewConversations": true}));
     open(&t, json!({"session": "c"}));
+    open(&t, json!({"session": "blank"}));
+    t.shim("conversation.begin", json!({"session": "c", "said": ""}));
     switch(&t, json!("global"), "mcp", "web", "off");
-    assert_eq!((on(&t, "a").len(), on(&t, "c").len()), (2, 3));
+    assert_eq!((on(&t, "a").len(), on(&t, "blank").len(), on(&t, "c").len()), (2, 2, 3));
 }
 
 #[test]

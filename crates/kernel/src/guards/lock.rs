@@ -151,7 +151,7 @@ fn resolve(view: &View, id: &LayerId) -> Result<Resolver> {
 /// All that a pinned layer has on.
 #[derive(PartialEq)]
 struct Set<'a> {
-    scene: Option<&'a str>,
+    scenes: Vec<&'a str>,
     preset: Option<&'a str>,
     items: Vec<(KindId, &'a str, State, Option<&'a str>)>,
 }
@@ -165,7 +165,7 @@ impl<'a> Set<'a> {
                 items.push((kind, id, resolver.decide(kind, id, State::On).state, note));
             }
         }
-        Self { scene: resolver.scene().map(|(name, _)| name), preset: resolver.preset().map(|(name, _)| name), items }
+        Self { scenes: resolver.scenes().map(|(name, _)| name).collect(), preset: resolver.preset().map(|(name, _)| name), items }
     }
 }
 
@@ -173,7 +173,7 @@ impl<'a> Set<'a> {
 fn is_on(resolver: &Resolver, kind: KindId, id: &str) -> bool {
     match kind.owner.zip(id.split_once('/')) {
         Some((of, (owner, _))) if kind.is_part() => is_on(resolver, of, owner),
-        _ if kind == SCENE => resolver.scene().is_some_and(|(held, _)| held == id),
+        _ if kind == SCENE => resolver.scenes().any(|(held, _)| held == id),
         _ if kind == PRESET => resolver.preset().map_or(GLOBAL_INSTRUCTIONS, |(held, _)| held) == id,
         _ => resolver.is_in_effect(kind, id) && resolver.decide(kind, id, State::On).state != State::Off,
     }

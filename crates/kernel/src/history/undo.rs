@@ -36,7 +36,13 @@ pub fn undo(tx: &mut Tx, args: UndoArgs) -> Result<Receipt> {
     keep_scenes_whole(tx, &changes)?;
     tx.renames = changes.renames.into_iter().map(|(rename, _)| rename.reversed()).collect();
 
-    let summary = text!("Undid: {en}", "已撤销：{zh}");
+    let summary = match en.strip_prefix("Undid: ").zip(zh.strip_prefix("已撤销：")) {
+        Some((en, zh)) => text!("Redid: {en}", "已重做：{zh}"),
+        None => {
+            let (en, zh) = (en.trim_start_matches("Redid: "), zh.trim_start_matches("已重做："));
+            text!("Undid: {en}", "已撤销：{zh}")
+        }
+    };
     Ok(match entry.layer {
         Some(layer) => tx.receipt_in(&layer, summary),
         None => tx.receipt(summary),

@@ -93,8 +93,8 @@ pub fn check_name_among(name: &str, others: BTreeSet<String>) -> Result<()> {
 
 /// Each layer that is in a scene by its own record, with that scene.
 pub fn users(view: &View) -> Result<Vec<(LayerId, String)>> {
-    let user = |(key, layer): (String, Layer)| Some((LayerId::from_key(&key), layer.held_scene()?.to_owned()));
-    Ok(view.all()?.into_iter().filter_map(user).collect())
+    let user = |(key, layer): (String, Layer)| Vec::from_iter(layer.held_scenes().into_iter().map(|it| (LayerId::from_key(&key), it.to_owned())));
+    Ok(view.all()?.into_iter().flat_map(user).collect())
 }
 
 pub fn require_unused(view: &View, name: &str) -> Result<()> {

@@ -13,6 +13,12 @@ pub struct Conversation {
     pub parent: Option<String>,
     /// Set on a subagent that Toolroom started.
     pub role: Option<super::Role>,
+    /// Nothing has been said in it yet.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_blank: bool,
+    /// Its folder among the host's logs, once it has been seen there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log: Option<PathBuf>,
 }
 
 impl Record for Conversation {

@@ -23,11 +23,46 @@ impl Record for Layer {
     const KIND: &str = "layer";
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Entered {
+    /// The one that was entered last.
     pub scene: String,
+    /// Those that it was added to, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<String>,
+    #[serde(default, skip_serializing_if = "Stance::is_usual")]
+    pub stance: Stance,
     /// Switches changed since entering. Leaving drops them.
     pub edits: Opinions,
+}
+
+/// How a layer's scenes stand to those of the layers around it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stance {
+    #[default]
+    Replaces,
+    Adds,
+    /// The layer has entered none. It only has edits in the scene that it inherits.
+    Inherits,
+}
+
+impl Stance {
+    fn is_usual(&self) -> bool {
+        *self == Self::Replaces
+    }
+}
+
+impl Entered {
+    pub fn of(scene: &str) -> Self {
+        Self { scene: scene.to_owned(), ..Self::default() }
+    }
+
+    /// The scenes that the layer itself has entered, oldest first.
+    pub fn own(&self) -> Vec<&str> {
+        let all = self.earlier.iter().chain([&self.scene]);
+        all.filter(|_| self.stance != Stance::Inherits).map(String::as_str).collect()
+    }
 }
 
 /// A frozen copy of all that a layer inherited, which keeps its own switches and its scene removable.
@@ -52,6 +87,27 @@ impl Layer {
         Ok(value)
     }
 
+    /// As [`Layer::update`], for a change that counts as an edit if the layer is in a scene, its own or an inherited one.
+    pub fn edit<T>(tx: &mut Tx, layer: &LayerRef, change: impl FnOnce(&mut Self) -> T) -> Result<T> {
+        let at = Resolver::load(tx, layer)?;
+        let scenes: Vec<_> = at.scenes().map(|(name, _)| name).collect();
+        Self::update(tx, &at.layer, |layer| {
+            layer.settle_edits(&scenes);
+            layer.entered = layer.entered.take().or_else(|| Some(Entered { stance: Stance::Inherits, ..Entered::of(scenes.first()?) }));
+            change(layer)
+        })
+    }
+
+    /// Edits in a scene that an outer layer has left since stay, as plain switches.
+    pub fn settle_edits(&mut self, in_effect: &[&str]) {
+        let is_stale = |it: &mut Entered| it.stance == Stance::Inherits && !in_effect.contains(&it.scene.as_str());
+        if let Some(Entered { edits, .. }) = self.entered.take_if(is_stale) {
+            edits.released.iter().for_each(|(kind, ids)| ids.iter().for_each(|id| self.switches.set(*kind, id, None)));
+            edits.states.into_iter().for_each(|(kind, states)| self.switches.states.entry(kind).or_default().extend(states));
+            self.switches.preset = edits.preset.or(self.switches.preset.take());
+        }
+    }
+
     /// Where a switch is written: among the scene's edits while one is entered.
     pub fn writable(&mut self) -> &mut Opinions {
         self.entered.as_mut().map_or(&mut self.switches, |entered| &mut entered.edits)
@@ -70,18 +126,41 @@ impl Layer {
         self.writable().set(kind, id, state.map(Opinion::Is));
     }
 
-    /// Entering the scene that it is already in keeps the edits made there.
-    pub fn enter(&mut self, scene: &str) {
-        if self.entered.as_ref().is_none_or(|entered| entered.scene != scene) {
-            self.entered = Some(Entered { scene: scene.to_owned(), edits: Opinions::default() });
-        }
+    pub fn own_scenes(&self) -> Vec<&str> {
+        self.entered.as_ref().map(Entered::own).unwrap_or_default()
     }
 
-    /// The scene that it entered or, failing that, the one that its pin froze.
-    pub fn held_scene(&self) -> Option<&str> {
-        let mut frozen = self.snapshot.iter().filter(|_| !self.detached).flat_map(|pin| &pin.tiers);
-        let entered = self.entered.as_ref().map(|entered| entered.scene.as_str());
-        entered.or_else(|| frozen.find_map(|tier| tier.scene.as_deref()))
+    /// Entering the one scene that it is already in keeps the edits made there.
+    pub fn enter(&mut self, scene: &str) {
+        let is_in_it = |it: &Entered| it.scene == scene && it.earlier.is_empty();
+        let edits = self.entered.take().filter(is_in_it).map(|it| it.edits).unwrap_or_default();
+        self.entered = Some(Entered { edits, ..Entered::of(scene) });
+    }
+
+    /// Keeps its edits, and the scenes that it is in. With `inherits`, it gets some from outside.
+    pub fn add(&mut self, scene: &str, inherits: bool) {
+        let earlier: Vec<_> = self.own_scenes().into_iter().filter(|it| *it != scene).map(String::from).collect();
+        let stance = match self.entered.as_ref().map(|it| it.stance).filter(|stance| *stance != Stance::Inherits) {
+            None if inherits => Stance::Adds,
+            stance => stance.unwrap_or_default(),
+        };
+        let edits = self.entered.take().map(|it| it.edits).unwrap_or_default();
+        self.entered = Some(Entered { earlier, stance, edits, ..Entered::of(scene) });
+    }
+
+    /// Leaves one of its own scenes. The edits go with the last.
+    pub fn leave(&mut self, scene: &str) {
+        let mut earlier: Vec<_> = self.own_scenes().into_iter().filter(|it| *it != scene).map(String::from).collect();
+        self.entered = self.entered.take().and_then(|was| Some(Entered { scene: earlier.pop()?, earlier, ..was }));
+    }
+
+    /// The scenes that it entered, last first, and those that its pin froze and that are still in effect.
+    pub fn held_scenes(&self) -> Vec<&str> {
+        let mut held: Vec<_> = self.own_scenes().into_iter().rev().collect();
+        if self.entered.as_ref().is_none_or(|it| it.stance != Stance::Replaces) && !self.detached {
+            held.extend(self.snapshot.iter().flat_map(|pin| Tier::scenes(&pin.tiers)).map(|(name, _)| name));
+        }
+        held
     }
 
     /// Takes over whatever another layer says and this one does not, apart from a lock.
@@ -112,5 +191,6 @@ impl Layer {
             opinions.states.retain(|_, states| !states.is_empty());
             opinions.released.retain(|_, ids| !ids.is_empty());
         }
+        self.entered.take_if(|it| it.stance == Stance::Inherits && it.edits.is_empty());
     }
 }

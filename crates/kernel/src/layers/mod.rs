@@ -11,13 +11,14 @@ mod role;
 mod scene;
 pub mod switches;
 mod ties;
+mod union;
 
 pub use address::{LayerRef, real_folder, workspace_key};
-pub use layer::{Entered, Layer, Snapshot};
+pub use layer::{Entered, Layer, Snapshot, Stance};
 pub use opinions::{EVERYTHING, Opinion, Opinions, PresetChoice};
 pub use resolver::{Decision, Reason, Resolver, Tier};
 pub use respell::{Respell, respell_keys, respell_name};
-pub use role::{Role, ToolLimit, matches};
+pub use role::{Equipment, Role, ToolLimit, matches};
 pub use scene::{EVERYWHERE, Pick, Scene, Sections};
 pub use switches::forget;
 pub use ties::{BUNDLE_FOLDER, Member, Tie};

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::{EVERYTHING, EVERYWHERE, Layer, Opinion, Opinions, PresetChoice, Scene, project};
+use super::{EVERYTHING, EVERYWHERE, Layer, Opinion, Opinions, PresetChoice, Scene, Stance, project};
 use crate::prelude::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Hash, Serialize, Deserialize, TS)]
@@ -40,6 +40,9 @@ pub struct Tier {
     /// Set on a scene's tier and on the edits made inside it.
     pub scene: Option<String>,
     pub opinions: Opinions,
+    /// The next scene is in effect along with this one, and not just beneath it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub joins: bool,
     /// The items whose opinions come from their bundle or their project.
     #[serde(skip)]
     implied: HashSet<(KindId, String)>,
@@ -47,7 +50,14 @@ pub struct Tier {
 
 impl Tier {
     pub fn new(layer: LayerId, reason: Reason, opinions: Opinions) -> Self {
-        Self { layer, reason, scene: None, opinions, implied: HashSet::new() }
+        Self { layer, reason, scene: None, opinions, joins: false, implied: HashSet::new() }
+    }
+
+    /// The scenes that hold whole, nearest first, each with the layer that entered it.
+    pub fn scenes(tiers: &[Self]) -> impl Iterator<Item = (&str, &LayerId)> {
+        let (mut goes_on, mut seen) = (true, HashSet::new());
+        let joined = tiers.iter().filter(|tier| tier.scene.is_some()).take_while(move |tier| std::mem::replace(&mut goes_on, tier.joins));
+        joined.filter_map(|tier| Some((tier.scene.as_deref()?, &tier.layer))).filter(move |(name, _)| seen.insert(*name))
     }
 
     pub(super) fn imply(&mut self, kind: KindId, id: &str, opinion: Opinion) {
@@ -96,7 +106,28 @@ impl Resolver {
         let mut layers: Vec<_> =
             chain.into_iter().map(|id| Ok((Layer::load(view, &id)?, id))).collect::<Result<_>>()?;
         change(&mut layers[0].0);
-        Self::new(view, layers, folder)
+        let is_locked = layers[0].0.locked;
+        let mut resolver = Self::new(view, layers, folder)?;
+        if let Some(session) = layer.session().filter(|_| !is_locked) {
+            let roles = super::conversation::lineage(view, session)?.into_iter().filter_map(|(_, known)| known?.role);
+            for role in roles.filter(|role| !role.equipment.0.is_empty()) {
+                resolver.equip(view, &role.equipment.within(&view.get(&role.persona)?.unwrap_or_default()))?;
+            }
+        }
+        Ok(resolver)
+    }
+
+    /// Turns on what the user gave a persona. Blocks, outer locks and the switches of parts still bind.
+    pub fn equip(&mut self, view: &View, equipment: &super::Equipment) -> Result<()> {
+        let mut given = Opinions::default();
+        for (kind, id) in equipment.items() {
+            let own = super::Tie::of(view, kind, id)?.project;
+            if !self.is_foreign(id) && own.is_none_or(|own| Some(project::key(&own).as_str()) == self.project_key()) {
+                given.set(kind, id, Some(Opinion::Is(State::Always)));
+            }
+        }
+        self.tiers.insert(0, Tier::new(self.layer.clone(), Reason::Switch, given));
+        Ok(())
     }
 
     /// From layers given nearest first and ending with the global one. They need not be the stored ones.
@@ -116,15 +147,20 @@ impl Resolver {
                 for (kind, ids) in &entered.edits.released {
                     ids.iter().for_each(|id| layer.switches.set(*kind, id, None));
                 }
-                let profile = view.get::<Scene>(&entered.scene)?.map(|scene| scene.opinions()).unwrap_or_default();
-                resolver.tiers.push(tier(Reason::Edit, Some(entered.scene.clone()), entered.edits));
-                resolver.tiers.push(tier(Reason::Scene, Some(entered.scene), profile));
+                let (own, is_inherited) = (entered.own(), entered.stance == Stance::Inherits);
+                let edits = tier(Reason::Edit, (!is_inherited).then(|| entered.scene.clone()), entered.edits.clone());
+                resolver.tiers.push(Tier { joins: true, ..edits });
+                for (at, name) in own.into_iter().enumerate().rev() {
+                    let profile = view.get::<Scene>(name)?.map(|scene| scene.opinions()).unwrap_or_default();
+                    let joins = at > 0 || entered.stance == Stance::Adds;
+                    resolver.tiers.push(Tier { joins, ..tier(Reason::Scene, Some(name.into()), profile) });
+                }
             }
             resolver.tiers.extend((!layer.switches.is_empty()).then(|| tier(Reason::Switch, None, layer.switches)));
             skip_scenes |= layer.detached;
             if let Some(snapshot) = layer.snapshot {
                 let frozen = snapshot.tiers.into_iter().filter(|frozen| !(skip_scenes && frozen.scene.is_some()));
-                resolver.tiers.extend(frozen.map(|frozen| tier(Reason::Pin, frozen.scene, frozen.opinions)));
+                resolver.tiers.extend(frozen.map(|it| Tier { joins: it.joins, ..tier(Reason::Pin, it.scene, it.opinions) }));
                 resolver.pin = Some(Pin { layer: id, known: snapshot.known });
                 break;
             }
@@ -132,6 +168,9 @@ impl Resolver {
         let Self { layer, project, tiers, blocks, .. } = &mut resolver;
         let here = project.as_ref().map(|(_, key)| key.as_str());
         super::ties::spell_out(view, tiers, blocks, (here.is_some() || *layer != LayerId::Global).then_some(here))?;
+        // With no scene around it, there is nothing to add to.
+        tiers.iter_mut().rfind(|tier| tier.scene.is_some()).into_iter().for_each(|outermost| outermost.joins = false);
+        super::union::add_up(tiers);
         Ok(resolver)
     }
 
@@ -146,7 +185,7 @@ impl Resolver {
 
     /// The scenes whose own items hold here.
     pub fn scenes_in_effect(&self) -> impl Iterator<Item = &str> {
-        EVERYWHERE.into_iter().chain(self.project_key()).chain(self.scene().map(|(name, _)| name))
+        EVERYWHERE.into_iter().chain(self.project_key()).chain(Vec::from_iter(self.scenes().map(|(name, _)| name)).into_iter().rev())
     }
 
     pub fn project_key(&self) -> Option<&str> {
@@ -167,6 +206,16 @@ impl Resolver {
     /// The nearest entered scene, and the layer that entered it.
     pub fn scene(&self) -> Option<(&str, &LayerId)> {
         self.tiers.iter().find_map(|tier| Some((tier.scene.as_deref()?, &tier.layer)))
+    }
+
+    pub fn scenes(&self) -> impl Iterator<Item = (&str, &LayerId)> {
+        Tier::scenes(&self.tiers)
+    }
+
+    /// The scenes of outer layers that were replaced here, and still decide what the nearer ones leave alone.
+    pub fn scenes_beneath(&self) -> BTreeSet<&str> {
+        let named = self.tiers.iter().filter(|tier| !tier.opinions.is_empty()).filter_map(|tier| tier.scene.as_deref());
+        named.filter(|name| self.scenes().all(|(whole, _)| whole != *name)).collect()
     }
 
     /// The preset that replaces the global `AGENTS.md` here, and the tier that chose it.
@@ -268,7 +317,7 @@ impl Resolver {
         let heights = self.tiers.iter().filter_map(|tier| Some((&tier.opinions.states, kind.source?)));
         let heights = heights.map(|(states, source)| [kind, source].map(|kind| states.contains_key(&kind)));
         heights.filter(|named| named.contains(&true)).for_each(|named| named.hash(&mut hasher));
-        let scene = self.scene().map(|(name, _)| name).filter(|_| kind.owner == Some(SCENE));
+        let scene: Vec<_> = self.scenes().map(|(name, _)| name).filter(|_| kind.owner == Some(SCENE)).collect();
         (scene, &self.folder, self.ceiling.as_ref().map(|ceiling| ceiling.fingerprint(kind))).hash(&mut hasher);
         hasher.finish()
     }

@@ -13,7 +13,8 @@ impl Layer {
             pin.known.iter_mut().for_each(|(kind, known)| respell_keys(known, *kind, respell));
             pin.tiers.iter_mut().flat_map(|tier| &mut tier.scene).for_each(|name| respell_name(name, SCENE, respell));
         }
-        self.entered.iter_mut().for_each(|entered| respell_name(&mut entered.scene, SCENE, respell));
+        let entered = self.entered.iter_mut().flat_map(|it| it.earlier.iter_mut().chain([&mut it.scene]));
+        entered.for_each(|name| respell_name(name, SCENE, respell));
         for opinions in self.all_opinions() {
             opinions.states.iter_mut().for_each(|(kind, states)| respell_keys(states, *kind, respell));
             respell_sets(&mut opinions.released, respell);

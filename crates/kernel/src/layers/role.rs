@@ -12,6 +12,45 @@ pub struct Role {
     /// Its parent's tools when it started.
     #[ts(optional)]
     pub ceiling: Option<BTreeSet<String>>,
+    #[serde(default)]
+    pub equipment: Equipment,
+}
+
+/// The items that a persona gets even where its parent has them off. Kept under its name, it is what the user confirmed.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[ts(type = "{ [key in Kind]?: Array<string> }")]
+pub struct Equipment(pub BTreeMap<KindId, BTreeSet<String>>);
+
+impl Record for Equipment {
+    const KIND: &str = "equipment";
+}
+
+impl<'a> FromIterator<(KindId, &'a str)> for Equipment {
+    fn from_iter<I: IntoIterator<Item = (KindId, &'a str)>>(items: I) -> Self {
+        let mut all = Self::default();
+        items.into_iter().for_each(|(kind, id)| _ = all.0.entry(kind).or_default().insert(id.to_owned()));
+        all
+    }
+}
+
+impl Equipment {
+    pub fn items(&self) -> impl Iterator<Item = (KindId, &str)> {
+        self.0.iter().flat_map(|(kind, ids)| ids.iter().map(|id| (*kind, id.as_str())))
+    }
+
+    pub fn has(&self, kind: KindId, id: &str) -> bool {
+        self.0.get(&kind).is_some_and(|ids| ids.contains(id))
+    }
+
+    pub fn within(&self, other: &Self) -> Self {
+        self.items().filter(|(kind, id)| other.has(*kind, id)).collect()
+    }
+
+    /// What `other` lacks, in words.
+    pub fn beyond(&self, other: &Self) -> Vec<Text> {
+        let words = |(kind, id): (KindId, &str)| Text { en: format!("{} {id}", kind.noun[0]), zh: format!("{} {id}", kind.noun[1]) };
+        self.items().filter(|(kind, id)| !other.has(*kind, id)).map(words).collect()
+    }
 }
 
 impl Role {

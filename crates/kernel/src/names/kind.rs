@@ -68,6 +68,8 @@ pub struct KindInfo {
     pub is_text: bool,
     /// The user is asked before one comes on, even under full access.
     pub is_guarded: bool,
+    /// Off is the careful choice, so it wins where scenes disagree.
+    pub is_caution: bool,
     /// One that comes back from the recycle bin starts at its default.
     pub restores_afresh: bool,
     /// The model tool that asks to turn one on.
@@ -98,6 +100,7 @@ pub const PLAIN: KindInfo = KindInfo {
     has_notes: false,
     is_text: false,
     is_guarded: false,
+    is_caution: false,
     restores_afresh: false,
     switch_tool: None,
     tab: None,
@@ -131,7 +134,7 @@ pub const BUNDLE: KindId = KindId(&KindInfo {
     rank: 5,
     noun: ["bundle", "套件"],
     scene_field: Some("bundles"),
-    tab: Some("plugins"),
+    tab: Some("overview"),
     ..PLAIN
 });
 

@@ -1,11 +1,12 @@
 //! Operations on a layer: switches, blocks, pins and locks.
 
-use base::text::some_of;
+pub use super::switching::{SwitchSet, SwitchTo, set_switch};
+use super::switching::{require_switch, set_block};
 
 use crate::guards::lock;
 use crate::items::inventory;
-use crate::layers::{EVERYTHING, Layer, Tie};
-use crate::names::{Control, Depth};
+use crate::layers::Layer;
+use crate::names::Depth;
 use crate::prelude::*;
 
 pub fn ops() -> Vec<Op> {
@@ -15,7 +16,8 @@ pub fn ops() -> Vec<Op> {
             "Switches items on, off, on demand or always loaded in a layer, or lets them inherit.",
             set_switch,
         ),
-        Op::write("switch.block", "Turns items off everywhere, whatever any layer says, or lifts that.", set_block),
+        Op::write("switch.widen", "Sets switches everywhere, in place of a layer's own.", super::switching::widen),
+        Op::write("switch.block", "Blocks items, so that they are off whatever any layer says, or lifts that.", set_block),
         Op::read("switch.list", "Lists a kind's items with their states in a layer.", list_switches),
         Op::write("layer.pin", "Freezes what a layer inherits, or lets it follow again.", set_pin),
         Op::write("layer.lock", "Pins a layer and refuses changes to its set and to what it uses.", set_lock)
@@ -24,101 +26,6 @@ pub fn ops() -> Vec<Op> {
         Op::read("layer.list", "Lists the layers that have a scene, a switch, a pin or a lock.", list_layers),
         Op::read("layer.get", "Tells a layer's scene, preset, pin and lock.", get_layer),
     ]
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize, TS)]
-#[serde(rename_all = "kebab-case")]
-pub enum SwitchTo {
-    On,
-    Off,
-    OnDemand,
-    Always,
-    Inherit,
-}
-
-#[derive(Clone, Serialize, Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-#[ts(optional_fields)]
-pub struct SwitchSet {
-    pub layer: Option<LayerRef>,
-    pub kind: KindId,
-    pub ids: Vec<String>,
-    pub state: SwitchTo,
-}
-
-pub fn set_switch(tx: &mut Tx, SwitchSet { layer, kind, ids, state }: SwitchSet) -> Result<Receipt> {
-    let names = check_ids(kind, &ids)?;
-    let (state, verb) = match state {
-        SwitchTo::On => (Some(State::On), text!("on", "开启")),
-        SwitchTo::Off => (Some(State::Off), text!("off", "关闭")),
-        SwitchTo::OnDemand | SwitchTo::Always if kind.control != Control::SwitchOrOnDemand => {
-            let [en, zh] = kind.noun;
-            fail!(ArgsInvalid, "A {en} can only be on or off.", "{zh}只能开启或关闭。")
-        }
-        SwitchTo::OnDemand => (Some(State::OnDemand), text!("on demand", "按需")),
-        SwitchTo::Always => (Some(State::Always), text!("always loaded", "始终加载")),
-        SwitchTo::Inherit => (None, text!("inherited", "继承")),
-    };
-    let layer = layer.unwrap_or_default();
-    let id = layer.id(tx)?;
-    lock::require_unlocked(tx, &id)?;
-    let bundles = ids.iter().filter(|_| kind == BUNDLE).map(|bundle| Tie::members(tx, bundle));
-    let members = bundles.collect::<Result<Vec<_>>>()?.concat();
-    Layer::update(tx, &id, |layer| {
-        ids.iter().for_each(|item| layer.switch(kind, item, state));
-        members.iter().for_each(|(kind, member, _)| layer.writable().set(*kind, member, None));
-    })?;
-    if state.is_some_and(|state| state != State::Off) {
-        lock::require_effect(tx, &layer, kind, &ids)?;
-    }
-    let (Text { en: verb_en, zh: verb_zh }, Text { en, zh }) = (verb, id.phrase());
-    Ok(tx.receipt_in(&id, text!("{names}: {verb_en} {en}", "{names}：{verb_zh}（{zh}）")))
-}
-
-#[derive(Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-struct SwitchBlock {
-    kind: KindId,
-    ids: Vec<String>,
-    blocked: bool,
-}
-
-fn set_block(tx: &mut Tx, SwitchBlock { kind, ids, blocked }: SwitchBlock) -> Result<Receipt> {
-    let names = check_ids(kind, &ids)?;
-    Layer::update(tx, &LayerId::Global, |global| {
-        let blocks = global.blocks.entry(kind).or_default();
-        for id in ids {
-            if blocked {
-                blocks.insert(id)
-            } else {
-                blocks.remove(&id)
-            };
-        }
-    })?;
-    let summary = match blocked {
-        true => text!("{names}: off everywhere", "{names}：处处关闭"),
-        false => text!("{names}: no longer off everywhere", "{names}：不再处处关闭"),
-    };
-    Ok(tx.receipt_in(&LayerId::Global, summary))
-}
-
-/// Refuses ids that cannot name an item, and returns a short list of them for the receipt.
-fn check_ids(kind: KindId, ids: &[String]) -> Result<String> {
-    require_switch(kind)?;
-    let is_malformed = |id: &&String| id.is_empty() || *id == EVERYTHING || (kind.owner.is_some() && !id.contains('/'));
-    if let Some(id) = ids.iter().find(is_malformed).or(ids.is_empty().then_some(&String::new())) {
-        fail!(
-            ArgsInvalid,
-            "\"{id}\" is not an id. Give names; a tool is server/tool and a memory is scene/name.",
-            "“{id}”不是有效的 id。请填写名称；工具写作 服务器/工具，记忆写作 场景/名称。"
-        );
-    }
-    Ok(some_of(ids, 3))
-}
-
-fn require_switch(kind: KindId) -> Result<()> {
-    let [en, zh] = kind.noun;
-    if kind.has_switch() { Ok(()) } else { fail!(ArgsInvalid, "A {en} has no switch.", "{zh}没有开关。") }
 }
 
 #[derive(Deserialize, TS)]
@@ -187,7 +94,7 @@ struct LayerRow {
 fn list_layers(view: &View, paging: Paging) -> Result<Page<LayerRow>> {
     let row = |(key, layer): (String, Layer)| LayerRow {
         layer: LayerId::from_key(&key),
-        scene: layer.held_scene().map(str::to_owned),
+        scene: layer.held_scenes().first().map(|name| name.to_string()),
         pinned: layer.snapshot.is_some(),
         locked: layer.locked,
     };
@@ -199,10 +106,14 @@ fn list_layers(view: &View, paging: Paging) -> Result<Page<LayerRow>> {
 pub struct LayerInfo {
     layer: LayerId,
     pub scene: Option<String>,
+    /// All that hold here, in the order in which they were entered. `scene` is the last.
+    pub scenes: Vec<String>,
+    /// The scenes of outer layers that decide only what these leave alone.
+    pub beneath: Vec<String>,
     /// The layer that entered the scene.
     scene_in: Option<LayerId>,
     /// How many things were changed here since the scene was entered.
-    edits: usize,
+    pub edits: usize,
     preset: Option<String>,
     detached: bool,
     pinned: bool,
@@ -222,9 +133,11 @@ pub fn get_layer(view: &View, args: InLayer) -> Result<LayerInfo> {
     let (record, scope) = (Layer::load(view, &resolver.layer)?, view.settings()?.scope);
     Ok(LayerInfo {
         scene: resolver.scene().map(|(name, _)| name.to_owned()),
+        scenes: Vec::from_iter(resolver.scenes().map(|(name, _)| name.to_owned())).into_iter().rev().collect(),
+        beneath: resolver.scenes_beneath().into_iter().map(String::from).collect(),
         scene_in: resolver.scene().map(|(_, layer)| layer.clone()),
         preset: resolver.preset().map(|(name, _)| name.to_owned()),
-        edits: record.entered.map_or(0, |entered| entered.edits.len()),
+        edits: record.entered.filter(|it| resolver.scenes().any(|(name, _)| name == it.scene)).map_or(0, |entered| entered.edits.len()),
         detached: record.detached,
         pinned: record.snapshot.is_some(),
         locked: record.locked,

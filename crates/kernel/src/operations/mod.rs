@@ -2,6 +2,7 @@
 
 pub mod access;
 pub mod layers;
+mod switching;
 
 use crate::ops::{self, TaskEntry, job};
 use crate::prelude::*;

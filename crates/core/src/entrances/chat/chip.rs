@@ -5,6 +5,7 @@ use kernel::guards::lock;
 use super::catalog::{self, Item};
 use super::surfaces::Surfaces;
 use crate::kinds::mcp::MCP;
+use crate::kinds::persona::running::{self, Run};
 use crate::prelude::*;
 
 pub fn ops() -> Vec<Op> {
@@ -17,6 +18,15 @@ struct ChipInfo {
     scenes: Vec<Item>,
     /// It differs from every one of `scenes` if that scene is gone.
     scene: Option<String>,
+    /// All that hold, in the order in which they were entered, and those of outer layers that decide the rest.
+    entered: Vec<String>,
+    beneath: Vec<String>,
+    /// How many edits are unsaved.
+    edits: usize,
+    /// What the first message matched, while no scene is entered.
+    suggestion: Option<String>,
+    /// The personas that are at work for this conversation.
+    runs: Vec<Run>,
     /// This layer is locked, or one around it.
     locked: bool,
     locked_in: Option<LayerId>,
@@ -42,7 +52,14 @@ fn chip(call: &Call, InLayer { layer }: InLayer) -> Result<Option<ChipInfo>> {
     let here = call.read(|view| Resolver::load(view, &layer))?;
     let locked_in = call.read(|view| lock::nearest(view, &here))?;
     let servers = catalog::items(call, &layer, MCP).unwrap_or_default();
+    let info = call.read(|view| kernel::operations::layers::get_layer(view, InLayer { layer: Some(layer.clone()) }))?;
+    let session = layer.session().unwrap_or_default();
     Ok(Some(ChipInfo {
+        suggestion: crate::scene::suggestion::of(call.room, session).filter(|_| info.scenes.is_empty()),
+        runs: running::of(call, session).unwrap_or_default(),
+        entered: info.scenes,
+        beneath: info.beneath,
+        edits: info.edits,
         scenes: catalog::items(call, &layer, SCENE)?,
         scene: here.scene().map(|(name, _)| name.to_owned()),
         locked: locked_in.is_some(),

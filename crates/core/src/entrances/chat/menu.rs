@@ -1,6 +1,5 @@
 //! The rows of the `/` menu, and what picking one does.
 
-use kernel::layers::Reason;
 use kernel::operations::layers::{SwitchSet, SwitchTo, set_switch};
 
 use super::catalog::{self, Item, ItemKind};
@@ -9,7 +8,7 @@ use crate::kinds::mcp::{self, ServerPrompt};
 use crate::kinds::prompt::QUICK_PROMPT;
 use crate::kinds::prompt::preset::{self, PresetUse};
 use crate::prelude::*;
-use crate::scene::entering::{self, SceneEnter};
+use crate::scene::entering::{self, SceneEnter, SceneLeave};
 
 /// The host draws every row that it is given. Typing narrows a longer list.
 const MAX_ROWS: usize = 200;
@@ -80,10 +79,9 @@ fn top(call: &Call, InLayer { layer }: InLayer) -> Result<MenuTop> {
 
 fn summary(call: &Call, layer: &LayerRef, kind: KindId) -> Result<Text> {
     if !kind.has_switch() {
-        return Ok(match catalog::items(call, layer, kind)?.into_iter().find(|item| item.state == State::On) {
-            Some(Item { title, .. }) => text!("now: {title}", "当前：{title}"),
-            None => text!("now: none", "当前：无"),
-        });
+        let on = catalog::items(call, layer, kind)?.into_iter().filter(|item| item.state == State::On);
+        let titles = Vec::from_iter(on.map(|item| item.title)).join(" + ");
+        return Ok(if titles.is_empty() { text!("now: none", "当前：无") } else { text!("now: {titles}", "当前：{titles}") });
     }
     let here = call.read(|view| Resolver::load(view, layer))?;
     let mut items = call.read(|view| kind.handler().items(view, &here))?;
@@ -161,8 +159,11 @@ pub fn pick(call: &Call, MenuPick { layer, kind, id, on }: MenuPick) -> Result<R
                 if on { way_to_turn_on(call, &layer.clone().unwrap_or_default(), kind, &id)? } else { SwitchTo::Off };
             call.run(set_switch, SwitchSet { layer, kind, ids: vec![id], state })
         }
-        (_, true, true) => call.run(entering::enter, SceneEnter { name: id, layer }),
-        (_, true, false) => call.run(entering::leave, InLayer { layer }),
+        (_, true, true) => call.run(entering::enter, SceneEnter { name: id, layer, ..SceneEnter::default() }),
+        (_, true, false) => {
+            let count = call.read(|view| Ok(Resolver::load(view, &layer.clone().unwrap_or_default())?.scenes().count()))?;
+            call.run(entering::leave, SceneLeave { layer, all: Some(id.is_empty()), name: Some(id).filter(|id| !id.is_empty() && count > 1) })
+        }
         (_, false, _) => call.run(preset::choose, PresetUse { layer, name: on.then_some(id), inherit: None }),
     }
 }
@@ -174,11 +175,6 @@ fn way_to_turn_on(call: &Call, layer: &LayerRef, kind: KindId, id: &str) -> Resu
         Ok(kind.handler().items(tx, &Resolver::load(tx, layer)?)?.into_iter().find(|item| item.id == id))
     })?;
     match inherited.map(|item| item.decision) {
-        Some(Decision { reason: Reason::Block, .. }) => fail!(
-            SwitchBlocked,
-            "\"{id}\" is off everywhere. Lift that in the Tools panel first.",
-            "“{id}”已被处处关闭。请先在“工具”面板中解除。"
-        ),
         Some(Decision { state: State::OnDemand | State::Always, .. }) => Ok(SwitchTo::Inherit),
         _ => Ok(SwitchTo::On),
     }

@@ -22,7 +22,7 @@ fn on(t: &TestRoom, layer: Value) -> Vec<Value> {
 }
 
 #[test]
-fn eight_of_the_27_are_on_by_default_within_4000_bytes() {
+fn eight_of_the_28_are_on_by_default_within_4000_bytes() {
     let expected = "tool_manager_tools memory_manager_list memory_manager_search memory_manager_save mcp_manager_switch skill_manager_read \
                     subagent_manager_list subagent_manager_run";
     assert_eq!(on(&TestRoom::new(), json!("global")), expected.split_whitespace().collect::<Vec<_>>());
@@ -30,7 +30,7 @@ fn eight_of_the_27_are_on_by_default_within_4000_bytes() {
     let wrapped = |schema| json!({"type": "function", "function": schema});
     let sent: Vec<_> = schemas.iter().filter(|schema| expected.contains(schema.name)).map(wrapped).collect();
     let bytes = json!(sent).to_string().len();
-    assert!(schemas.len() == 27 && bytes <= 4000, "{} tools, {bytes} bytes", schemas.len());
+    assert!(schemas.len() == 28 && bytes <= 4000, "{} tools, {bytes} bytes", schemas.len());
 }
 
 #[test]
@@ -217,7 +217,7 @@ fn a_saved_set_applies_to_one_layer_and_a_scene_can_take_it() {
     for session in ["a", "b"] {
         assert_eq!(on(&t, json!({"session": session})), ["scene_manager_list"]);
     }
-    assert_eq!(on(&t, json!("global")).len(), 27);
+    assert_eq!(on(&t, json!("global")).len(), 28);
 }
 
 #[test]
@@ -254,7 +254,7 @@ fn a_skill_that_its_source_keeps_off_is_not_reported_as_on() {
     t.write("dsh/skills/tides/SKILL.md", "---\nname: tides\ndescription: Tides\n---\nBody");
     let turn_on = || call(&t, "skill_manager_switch", json!({"name": "tides", "enabled": true})).0;
     call(&t, "skill_manager_switch", json!({"source": "dsh", "enabled": false}));
-    assert!(turn_on().ends_with("still holds here."));
+    assert!(turn_on().starts_with("switch.idle"));
     t.ok("switch.block", json!({"kind": "skill-source", "ids": ["dsh"], "blocked": true}));
     assert!(turn_on().starts_with("switch.blocked"));
 }

@@ -129,7 +129,7 @@ impl Turn<'_> {
         let (layer, ids) = (self.target()?, ids.iter().map(|id| id.as_ref().to_owned()).collect::<Vec<_>>());
         let decisions = || self.look(|it| inventory::decide_each(it.view, &it.resolver, kind, &ids));
         if on && let Some((id, _)) = decisions()?.iter().find(|(_, now)| now.reason == Reason::Block) {
-            let why = format!("The user has turned {id} off everywhere. Only they can lift that, in the Tools panel.");
+            let why = format!("The user has blocked {id}. Only they can lift that, in the Tools panel.");
             return Err(refusal(Code::SwitchBlocked, why));
         }
         let ([en, zh], names) = (kind.noun, ids.join(", "));

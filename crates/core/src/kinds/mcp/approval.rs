@@ -16,6 +16,7 @@ pub const APPROVAL: KindId = KindId(&KindInfo {
     noun: ["unasked use of", "免询问使用"],
     owner: Some(MCP),
     is_guarded: true,
+    is_caution: true,
     ..PLAIN
 });
 
@@ -114,7 +115,7 @@ pub fn set(tx: &mut Tx, ApprovalSet { layer, ids, rule }: ApprovalSet) -> Result
         Rule::Inherit => (None, text!("asking is inherited", "是否询问改为继承")),
     };
     lock::require_unlocked(tx, &id)?;
-    Layer::update(tx, &id, |layer| ids.iter().for_each(|item| layer.switch(APPROVAL, item, state)))?;
+    Layer::edit(tx, &layer, |layer| ids.iter().for_each(|item| layer.switch(APPROVAL, item, state)))?;
     if rule == Rule::Allow {
         lock::require_effect(tx, &layer, APPROVAL, &ids)?;
     }
@@ -146,7 +147,7 @@ pub fn set_read_only(tx: &mut Tx, ServerReadOnly { name, layer, read_only }: Ser
     };
     let (id, rest) = (|tool: &KnownTool| format!("{name}/{}", tool.name), format!("{name}/{EVERYTHING}"));
     lock::require_unlocked(tx, &at.layer)?;
-    Layer::update(tx, &at.layer, |layer| {
+    Layer::edit(tx, &(&at.layer).into(), |layer| {
         for tool in server.tools.iter() {
             let own = layer.writable().states.get(&MCP_TOOL).and_then(|states| states.get(&id(tool))).copied();
             let is_muted = at.decide(MCP_TOOL, &id(tool), State::On).state == State::Off;

@@ -50,6 +50,8 @@ pub struct ServerRow {
     row_disabled: bool,
     /// Another definition has the same name, and lies unused behind this one.
     has_twin: bool,
+    /// The one project that it is for.
+    project: Option<PathBuf>,
     variables: Vec<String>,
     /// With a mask for each secret.
     pub definition: Definition,
@@ -105,6 +107,7 @@ fn row(view: &View, resolver: &Resolver, entry: Entry) -> ServerRow {
         origin: entry.origin,
         is_imported: entry.marks.imported,
         has_twin: entry.has_twin,
+        project: kernel::layers::Tie::of(view, super::MCP, &entry.name).ok().and_then(|tie| tie.project),
         variables: entry.variables,
         definition: entry.shown,
         name: entry.name,

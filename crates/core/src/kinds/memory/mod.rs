@@ -53,3 +53,8 @@ pub fn ops() -> Vec<Op> {
         Op::write("proposal.reject", "Drops proposed notes, so that they are not proposed again.", proposals::reject),
     ]
 }
+
+/// A memory as the model is sent it.
+pub fn text_of(view: &View, id: &str) -> Result<String> {
+    files::require(view, id).map(|memory| selection::block(&memory))
+}

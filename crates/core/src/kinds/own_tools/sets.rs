@@ -106,7 +106,7 @@ fn apply(tx: &mut Tx, ToolSetApply { name, layer }: ToolSetApply) -> Result<Rece
     let id = layer.id(tx)?;
     Layer::update(tx, &id, |layer| layer.writable().states.remove(&MODEL_TOOL))?;
     let inherited = OwnTools.items(tx, &Resolver::load(tx, &layer)?)?;
-    Layer::update(tx, &id, |layer| {
+    Layer::edit(tx, &layer, |layer| {
         for item in inherited {
             let state = if set.tools.contains(&item.id) { State::On } else { State::Off };
             if state != item.decision.state {

@@ -3,11 +3,11 @@
 use base::archive::{self, Download, File};
 use base::text::{decode, digest};
 use kernel::items::Saving;
-use kernel::layers::ToolLimit;
+use kernel::layers::{Equipment, ToolLimit};
 use serde::Deserializer;
 
-use super::file::{DEPTH_KEYS, parse_header};
-use super::{PERSONA, Persona, Personas};
+use super::file::{BACKGROUND_KEYS, DEPTH_KEYS, parse_header};
+use super::{PERSONA, Persona, Personas, equipment};
 use crate::prelude::*;
 
 #[derive(Serialize, TS)]
@@ -19,6 +19,9 @@ pub struct PersonaRow {
     tools: Option<Vec<String>>,
     tools_deny: Vec<String>,
     problem: Option<Text>,
+    equipment: Equipment,
+    /// What of that the user has yet to confirm.
+    unconfirmed: Vec<Text>,
     #[serde(flatten)]
     decision: Decision,
 }
@@ -32,6 +35,8 @@ pub fn list(view: &View, args: Listing) -> Result<Page<PersonaRow>> {
         tools: persona.tools.clone(),
         tools_deny: persona.tools_deny.clone(),
         problem: persona.problem.clone(),
+        equipment: persona.equipment.clone(),
+        unconfirmed: persona.equipment.beyond(&equipment::confirmed(view, &name).unwrap_or_default()),
         name,
     });
     args.paging.cut(rows.collect())
@@ -75,6 +80,9 @@ pub struct PersonaSave {
     pub tools: Option<Option<Vec<String>>>,
     pub tools_deny: Option<Vec<String>>,
     pub tools_by_preset: Option<BTreeMap<String, ToolLimit>>,
+    /// Its own servers, skills and memories. Saving them confirms them.
+    pub equipment: Option<Equipment>,
+    pub continuable: Option<bool>,
 }
 
 /// Tells `null` from a field that is left out.
@@ -87,6 +95,7 @@ pub fn save(tx: &mut Tx, args: PersonaSave) -> Result<Receipt> {
     let saving =
         Saving { name, from: from.as_deref(), is_new: *is_new, revision: revision.as_deref(), needs_folder: false };
     let saved = Personas.shelf().save(tx, saving, |old| edit(&old.map(decode).unwrap_or_default(), &args))?;
+    args.equipment.iter().try_for_each(|given| equipment::record(tx, name, &given.items().collect()))?;
     Ok(tx.receipt(saved.summary))
 }
 
@@ -122,6 +131,15 @@ fn edit(old: &str, args: &PersonaSave) -> Result<Option<String>> {
     }
     if let Some(limits) = args.tools_by_preset.as_ref().filter(|limits| differs(**limits == was.tools_by_preset)) {
         header.set(&["toolsByPreset"], (!limits.is_empty()).then(|| json!(limits)));
+    }
+    if let Some(given) = &args.equipment {
+        if given.0.keys().any(|kind| equipment::KEYS.iter().all(|(_, known)| known != kind)) {
+            fail!(ArgsInvalid, "Equipment can be mcp, skill or memory.", "装备只能是 mcp、skill 或 memory。");
+        }
+        equipment::set(&mut header, &given.items().collect());
+    }
+    if let Some(continuable) = args.continuable.filter(|new| *new != was.continuable) {
+        header.set(BACKGROUND_KEYS, continuable.then_some(true.into()));
     }
     header.body = args.body.clone().unwrap_or(was.body);
     if header.is_unclosed && parse_header(&header.body).is_unclosed {

@@ -26,6 +26,7 @@ const KEYS: Keys = &[
     "maxTurns",
     "skills",
     "mcpServers",
+    "memories",
     "hooks",
     "color",
     "memory",
@@ -38,6 +39,7 @@ const KEYS: Keys = &[
     "excludeTools",
 ];
 pub const DENY_KEYS: &[&str] = &["toolsDeny", "disallowedTools"];
+pub const BACKGROUND_KEYS: &[&str] = &["continuable", "background"];
 pub const DEPTH_KEYS: &[&str] = &["catalogDepth", "maxDepth"];
 
 /// An empty provider, model or effort means the parent's.
@@ -59,6 +61,10 @@ pub struct Persona {
     pub tools_deny: Vec<String>,
     /// Takes the place of both lists in an agent preset.
     pub tools_by_preset: BTreeMap<String, ToolLimit>,
+    /// What it gets even where its parent has it off, once the user has confirmed that.
+    pub equipment: kernel::layers::Equipment,
+    /// It runs in the background, and can be asked follow-up questions.
+    pub continuable: bool,
     /// Why it cannot be run: part of its header cannot be read.
     pub problem: Option<Text>,
 }
@@ -95,6 +101,8 @@ impl Persona {
             tools: allow,
             tools_deny: deny,
             tools_by_preset: by_preset.into_iter().flatten().flatten().collect(),
+            equipment: super::equipment::named_in(&header),
+            continuable: header.word(BACKGROUND_KEYS).is_some_and(|word| ["true", "yes", "on", "1"].contains(&&*word.to_lowercase())),
             problem,
             body: header.body,
         }

@@ -11,7 +11,8 @@ use crate::prelude::*;
 const COPILOT_ENDINGS: [&str; 2] = [".agent.md", ".chatmode.md"];
 const CLAUDE_MODELS: [&str; 4] = ["sonnet", "opus", "haiku", "claude"];
 /// The keys that do something here, or that only describe the file.
-const READ_KEYS: [&str; 20] = [
+const READ_KEYS: [&str; 25] = [
+"mcpServers", "skills", "memories", "continuable", "background",
     "name", "description", "provider", "model", "reasoningEffort", "output", "tools", "toolsDeny", "disallowedTools",
     "toolsByPreset", "catalogDepth", "maxDepth", "permission", "permissions", "readonly", "excludeTools", "color", "mode", "kind",
     "version",
@@ -113,6 +114,12 @@ fn from_markdown(file_name: &str, text: &str, unmapped: &mut Vec<Text>) -> Strin
     {
         unmapped.push(unmapped_model(&model));
         header.set(&["model"], None);
+    }
+    if header.raw(&["mcpServers"]).any(|raw| raw.contains("command") || raw.contains("url")) {
+        unmapped.push(text!(
+            "Setting mcpServers: a server that is defined inside it is not added. Add one of that name on the MCP tab.",
+            "设置 mcpServers：其中定义的服务器不会被添加，请在 MCP 标签页添加同名服务器。"
+        ));
     }
     unmapped.extend(header.keys().filter(|key| !frontmatter::is_among(key, &READ_KEYS)).map(unmapped_key));
     Some(header.to_markdown()).filter(|after| *after != before).unwrap_or_else(|| text.to_owned())

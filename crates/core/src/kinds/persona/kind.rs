@@ -5,7 +5,9 @@ use kernel::audience::{Size, Ware, Wares};
 use kernel::items::{Content, Cost, Layout, Names, Row, Summary, line_costs};
 use kernel::names::{Bill, Control, KindInfo, PLAIN, Rename};
 
-use super::Persona;
+use kernel::layers::Equipment;
+
+use super::{Persona, equipment};
 use super::following::{ServerMoves, follow_server};
 use crate::kinds::mcp::{self, MCP};
 use crate::prelude::*;
@@ -37,6 +39,11 @@ pub fn load(view: &View, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<(String
 }
 
 impl Library for Personas {
+    fn start_afresh(&self, tx: &mut Tx, name: &str) -> Result<()> {
+        tx.delete::<Equipment>(name)?;
+        kernel::layers::forget(tx, PERSONA, name)
+    }
+
     fn layout(&self) -> &'static Layout {
         &Layout {
             folder: "subagents",
@@ -85,14 +92,30 @@ impl Kind for Personas {
         Ok(vec![Wares { kind: PERSONA, name: "personas".into(), note, domain: "subagents", overhead, items }])
     }
 
+    fn touched(&self, tx: &Tx) -> Result<Vec<(KindId, String)>> {
+        let equipped = tx.changed_records().filter(|it| it.kind == Equipment::KIND).map(|it| it.key.clone());
+        Ok(self.shelf().touched_names(tx).into_iter().chain(equipped).map(|name| (PERSONA, name)).collect())
+    }
+
+    fn remove(&self, tx: &mut Tx, name: &str) -> Result<Receipt> {
+        let path = self.shelf().require(tx, name)?.main;
+        kernel::items::bin::discard(tx, PERSONA, name, &[Equipment::KIND], &[path])
+    }
+
     fn loosening(&self, before: &View, was: &str, after: &Tx, name: &str) -> Result<Option<Text>> {
+        let gained = equipment::confirmed(after, name)?.beyond(&equipment::confirmed(before, was)?);
+        if !gained.is_empty() && after.renames.iter().all(|rename| rename.kind == PERSONA) {
+            let Text { en, zh } = Text::join(gained, ", ", "、");
+            return Ok(Some(text!("Persona {name} gets {en}, even where that is off", "角色 {name} 将获得{zh}，即使它在别处是关闭的")));
+        }
         let (old, new) = (load(before, |it| it == was)?.pop(), load(after, |it| it == name)?.pop());
         let follows_server = after.renames.iter().any(|rename| rename.kind == MCP);
         let is_loosened = !follows_server && old.zip(new).is_some_and(|((_, old), (_, new))| !new.is_within(&old));
         Ok(is_loosened.then(|| text!("Persona {name} gets more tools", "角色 {name} 将获得更多工具")))
     }
 
-    fn follow_rename(&self, tx: &mut Tx, Rename { kind, from, to }: &Rename) -> Result<()> {
+    fn follow_rename(&self, tx: &mut Tx, rename @ Rename { kind, from, to }: &Rename) -> Result<()> {
+        equipment::follow(tx, rename)?;
         if *kind != MCP {
             return Ok(());
         }
@@ -101,7 +124,9 @@ impl Kind for Personas {
     }
 
     fn respelled(&self, _: &str, content: &Content, names: &Names) -> Option<Content> {
-        ServerMoves::of(names.pairs(MCP)).persona(&content.text).map(Content::of_text)
+        let moved = ServerMoves::of(names.pairs(MCP)).persona(&content.text);
+        let equipped = equipment::in_file(moved.as_ref().map_or(&content.text[..], |text| text.as_bytes()), &|kind, id| names.brought(kind, id));
+        equipped.or(moved).map(Content::of_text)
     }
 
     fn summary(&self, _: &str, content: &Content, _: bool) -> Summary {

@@ -16,6 +16,8 @@ pub struct PersonaRun {
     pub task: String,
     /// Gives it the conversation's finished turns.
     pub inherit: Option<bool>,
+    /// Returns at once, and reports back when it ends. A `continuable` persona does so by default.
+    pub background: Option<bool>,
 }
 
 #[derive(Deserialize, TS)]
@@ -52,6 +54,9 @@ kernel::tasks! {
     ListChoices "subagent.choices" {} -> super::choices::PersonaChoices;
     DescribeParent "subagent.parent" {} -> Parent;
     RunSubagent "subagent.run" { role: Role, task: String, inherit: bool, route: Route } -> Outcome;
+    StartSubagent "subagent.start" { role: Role, task: String, inherit: bool, route: Route } -> String;
+    ListRuns "subagent.running" { parent: String } -> Vec<String>;
+    StopRun "subagent.stop" { parent: String, id: String } -> ();
 }
 
 /// The persona, if this agent can run it.
@@ -76,25 +81,45 @@ pub fn runnable(audience: &Audience, name: &str) -> Result<Arc<Persona>> {
     fail!(PersonaOff, "Persona \"{name}\" is off here or does not exist. {en}", "角色“{name}”未开启或不存在。{zh}")
 }
 
-pub fn run(call: &Call, PersonaRun { agent, task, inherit }: PersonaRun) -> Result<String> {
+pub fn run(call: &Call, PersonaRun { agent, task, inherit, background }: PersonaRun) -> Result<String> {
     let Some(session) = &call.caller.session else {
         fail!(PersonaNoParent, "A persona runs only inside a conversation.", "角色只能在对话中运行。");
     };
-    let (persona, servers) = call.read(|view| {
+    let (persona, servers, outfit) = call.read(|view| {
         let audience = Audience::load(view, session)?;
-        Ok((runnable(&audience, &agent)?, crate::kinds::mcp::known(view, &audience.resolver)?))
+        let persona = runnable(&audience, &agent)?;
+        let outfit = super::equipment::outfit(&audience, &agent, &persona)?;
+        Ok((persona, crate::kinds::mcp::known(view, &outfit.resolver)?, outfit))
     })?;
     let parent = call.ask(DescribeParent {})?;
-    let (limit, warnings) =
-        super::limits::settle(persona.limit_in(parent.agent_preset.as_deref()), &parent.tools, &servers);
-    let mut prompt = frame(&agent, &persona);
+    let (limit, mut warnings) = super::limits::settle(persona.limit_in(parent.agent_preset.as_deref()), &parent.tools, &servers);
+    for server in &servers {
+        let prefix = format!("mcp__{}__", server.name);
+        let is_listed = limit.allow.iter().flatten().any(|tool| kernel::layers::matches(&format!("{prefix}*"), tool));
+        let (name, is_own) = (&server.name, persona.equipment.has(crate::kinds::mcp::MCP, &server.name));
+        if is_listed && !is_own && server.decision.state == State::Off {
+            warnings.push(format!("It ran without the MCP server {name}, which its allow list names: that is off here."));
+        } else if is_own && !is_listed && limit.allow.is_some() {
+            warnings.push(format!("Its allow list has no tool of its MCP server {name}."));
+        }
+    }
+    warnings.extend(outfit.warnings);
+    let mut prompt = frame(&agent, &persona) + &defuse(&outfit.memories);
     for member in call.read(|view| kernel::layers::Tie::of(view, super::PERSONA, &agent))?.member.iter() {
         for (name, path) in crate::agents::bundle_variables(&call.room.home, member) {
             prompt = prompt.replace(&format!("${{{name}}}"), &path);
         }
     }
-    let role = Role { prompt, persona: agent, limit, ceiling: Some(parent.tools) };
+    let role = Role { prompt, persona: agent, limit, ceiling: Some(parent.tools), equipment: outfit.equipment };
     let route = route(&persona, parent.route.unwrap_or_default());
+    if background.unwrap_or(persona.continuable) {
+        let id = call.ask(StartSubagent { role, task, inherit: inherit == Some(true), route })?;
+        let text = format!(
+            "It runs in the background with agent_id {id}, and reports back when it ends. Do not wait for it. \
+             send_message asks it more, then or later."
+        );
+        return Ok(report(Outcome { text, stop_reason: "completed".into(), diagnostic: None }, &warnings));
+    }
     Ok(report(call.ask(RunSubagent { role, task, inherit: inherit == Some(true), route })?, &warnings))
 }
 

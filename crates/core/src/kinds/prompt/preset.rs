@@ -170,7 +170,7 @@ pub fn choose(tx: &mut Tx, PresetUse { layer, name, inherit }: PresetUse) -> Res
     if let Some(lock) = Resolver::load(tx, &layer)?.bound_by().filter(|_| inherit != Some(true)) {
         return Err(kernel::guards::lock::refusal(lock));
     }
-    let set = |tx: &mut Tx, choice| Layer::update(tx, &id, |layer| layer.writable().preset = choice);
+    let set = |tx: &mut Tx, choice| Layer::edit(tx, &layer, |layer| layer.writable().preset = choice);
     let is_replaced = |tx: &Tx| Ok::<_, Error>(Resolver::load(tx, &layer)?.preset().is_some());
     let Text { en, zh } = id.phrase();
     let summary = match name {

@@ -76,6 +76,11 @@ struct Scan {
     projects: Vec<(PathBuf, Option<SystemTime>)>,
 }
 
+/// The folder that has a folder of logs for each project.
+pub fn log_root(call: &Call) -> Result<PathBuf> {
+    Ok(root(call.room, host::activity(call)?.root)?.0)
+}
+
 pub fn rescan(call: &Call, _: NoArgs) -> Result<()> {
     refresh(call, Patience::Scan).map(drop)
 }

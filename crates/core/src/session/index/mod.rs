@@ -13,7 +13,7 @@ use super::host::Listed;
 use crate::prelude::*;
 
 pub use find::{Found, find, snippet};
-pub use freshness::{IndexProgress, Patience, refresh, require_logs};
+pub use freshness::{IndexProgress, Patience, log_root, refresh, require_logs};
 pub use freshness::{rescan, touch};
 pub use loose::{Passage, passages};
 

@@ -43,7 +43,7 @@ pub struct CatalogSearch {
 }
 
 #[derive(Serialize, TS)]
-pub struct CatalogItem {
+pub struct CatalogHit {
     /// The `catalogId` of an import.
     pub id: String,
     #[ts(as = "CatalogKind")]
@@ -67,7 +67,7 @@ pub struct Need {
 
 #[derive(Serialize, TS)]
 pub struct CatalogResults {
-    pub items: Vec<CatalogItem>,
+    pub items: Vec<CatalogHit>,
     /// One for each catalogue that failed.
     pub problems: Vec<Text>,
 }
@@ -156,7 +156,7 @@ fn from_catalogue(room: &Toolroom, source: &Source, words: &[&str], is_offline: 
     Ok((best.take(limit).filter_map(|id| cache::get(room, &id).transpose()).collect::<Result<_>>()?, failure))
 }
 
-fn item(home: &Home, entry: Entry, programs: &mut HashMap<String, bool>) -> CatalogItem {
+fn item(home: &Home, entry: Entry, programs: &mut HashMap<String, bool>) -> CatalogHit {
     let servers = entry.servers().unwrap_or_default();
     let from_git = matches!(entry.goods, Goods::Skill(_) | Goods::Plugin(..)).then_some("git");
     let commands: BTreeSet<_> = servers.iter().map(|it| it.definition.command.as_str()).chain(from_git).filter(|it| !it.is_empty()).collect();
@@ -169,5 +169,5 @@ fn item(home: &Home, entry: Entry, programs: &mut HashMap<String, bool>) -> Cata
     let others = values.chain(entry.signs_in.then(|| text!("a sign-in", "登录"))).map(|what| Need { what, is_here: None });
     let (needs, kind) = (commands.into_iter().map(program).chain(others).collect(), entry.kind());
     let Entry { id, name, description: [en, zh], source, publisher, version, .. } = entry;
-    CatalogItem { id, kind, name, description: Text { en, zh }, source, publisher, version, needs }
+    CatalogHit { id, kind, name, description: Text { en, zh }, source, publisher, version, needs }
 }

@@ -117,7 +117,7 @@ pub fn scene_pack(view: &View, name: &str, layer: &LayerRef) -> Result<(Vec<File
 /// A scene with the global switches that shape it written in: muted tools, memories that are off, and on demand.
 pub fn self_contained(view: &View, name: &str) -> Result<Scene> {
     let mut scene = scenes::require(view, name)?;
-    let entered = Some(Entered { scene: name.to_owned(), edits: Default::default() });
+    let entered = Some(Entered::of(name));
     let global = Layer { entered, snapshot: None, ..Layer::load(view, &LayerId::Global)? };
     let resolver = Resolver::new(view, vec![(global.clone(), LayerId::Global)], None)?;
     let state = |kind, id: &str| resolver.decide(kind, id, State::On).state;

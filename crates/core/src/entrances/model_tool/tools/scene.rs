@@ -3,7 +3,8 @@
 use kernel::layers::Opinion;
 
 use super::bin;
-use super::scene::entering::SceneEnter;
+use super::scene::entering::{SceneEnter, SceneLeave};
+use crate::host::departed::{SceneRemove, remove_scene};
 use super::scene::listing::SceneRow;
 use super::scene::saving::SceneSave;
 use crate::entrances::model_tool::card::Card;
@@ -25,7 +26,7 @@ pub const TOOLS: &[Tool] = &[
     Tool::new(
         "scene_manager_switch",
         "Enter a scene, or exit the current one. A scene sets the servers, skills, personas, memories and prompt.",
-        &[required("action", Shape::OneOf(&["enter", "exit"]), ""), optional("scene", Shape::Text, "To enter"), SCOPE],
+        &[required("action", Shape::OneOf(&["enter", "exit"]), ""), optional("scene", Shape::Text, "To enter"), optional("add", Shape::Flag, "Keep the current scenes"), SCOPE],
         switch,
     )
     .asks(IF_GLOBAL),
@@ -63,13 +64,13 @@ const SECTIONS: [(&str, KindId); 4] =
     [("mcp", MCP), ("skills", SKILL), ("subagents", PERSONA), ("quickPrompts", QUICK_PROMPT)];
 
 fn list(turn: &Turn) -> Result<String> {
-    let current = turn.look(|audience| Ok(audience.resolver.scene().map(|(name, _)| name.to_owned())))?;
+    let current = turn.look(|audience| Ok(Vec::from_iter(audience.resolver.scenes().map(|(name, _)| name.to_owned()))))?;
     let line = |SceneRow { name, scene, .. }| {
         let section = |(param, kind): &(&str, KindId)| {
             let names: Vec<_> = scene.sections.0.get(kind)?.iter().map(|pick| pick.name.as_str()).collect();
             Some(format!(" {param}=[{}]", one_line(&names.join(", "), 1000)))
         };
-        let label = if current.as_ref() == Some(&name) { format!("{name} (current)") } else { name };
+        let label = if current.contains(&name) { format!("{name} (current)") } else { name };
         let prompt = scene.preset.as_ref().map(|preset| format!(" prompt={preset}"));
         entry(&label, &scene.description) + &SECTIONS.iter().filter_map(section).chain(prompt).collect::<String>()
     };
@@ -83,13 +84,13 @@ fn switch(turn: &Turn) -> Result<String> {
             return Ok("No scene is entered there, so nothing was changed.".into());
         }
         let card = Card::new(text!("Leave the scene", "退出场景")).within(&layer);
-        return turn.change(entering::leave, InLayer { layer: Some(layer) }, card);
+        return turn.change(entering::leave, SceneLeave { layer: Some(layer), ..SceneLeave::default() }, card);
     }
     let (name, way) = (turn.need("scene")?, turn.way_to("scene_manager_save")?);
     turn.require_item(SCENE, name)
         .map_err(|missing| refusal(missing.code, format!("{} To create it, {way}.", missing.message.en)))?;
     let card = Card::new(text!("Enter a scene", "进入场景")).within(&layer);
-    turn.change(entering::enter, SceneEnter { name: name.into(), layer: Some(layer) }, card)
+    turn.change(entering::enter, SceneEnter { name: name.into(), layer: Some(layer), add: turn.flag("add"), also: None }, card)
 }
 
 fn save(turn: &Turn) -> Result<String> {
@@ -146,5 +147,5 @@ fn tool_set(turn: &Turn, name: &str) -> Result<Option<Vec<String>>> {
 
 fn remove(turn: &Turn) -> Result<String> {
     let card = Card::new(text!("Move a scene and its memories to the recycle bin", "将场景及其记忆移入回收站"));
-    bin::run(turn, SCENE, |name, _| turn.change(saving::remove, Named { name }, card))
+    bin::run(turn, SCENE, |name, _| turn.change(remove_scene, SceneRemove { name, vacate: None }, card))
 }

@@ -8,9 +8,9 @@ use crate::entrances::model_tool::card::Card;
 use crate::entrances::model_tool::refusal;
 use crate::entrances::model_tool::tool::{
     ALL, ALWAYS, ENABLED, GLOBAL_ONLY, IF_GLOBAL, OFFSET, Param, SCOPE, Shape, Tool, UNLESS_WAIVED, optional, required,
-    unlisted,
 };
 use crate::entrances::model_tool::turn::{Turn, described};
+use crate::kinds::persona::equipment::{self, PersonaConfirm};
 use crate::kinds::persona::{self, RUN_TOOL, editing};
 use crate::prelude::*;
 
@@ -26,6 +26,7 @@ pub const TOOLS: &[Tool] = &[
             required("agent", Shape::Text, "Persona name"),
             required("task", Shape::Text, "With all that it needs to know"),
             optional("inherit", Shape::Flag, "Give it this conversation's finished turns"),
+            optional("background", Shape::Flag, "Return at once; allows follow-ups"),
         ],
         run,
     )
@@ -44,7 +45,7 @@ pub const TOOLS: &[Tool] = &[
             optional("model", Shape::Text, "model or provider/model"),
             optional("tools", Shape::Names, "Allow list"),
             optional("toolsDeny", Shape::Names, "Deny list"),
-            unlisted("continuable", Shape::Flag),
+            optional("continuable", Shape::Flag, "Runs in the background"),
             GLOBAL_ONLY,
         ],
         save,
@@ -68,7 +69,13 @@ fn run(turn: &Turn) -> Result<String> {
     let settings =
         turn.look(|audience| persona::run::runnable(audience, agent).and_then(|_| audience.view.settings()))?;
     let args =
-        PersonaRun { agent: agent.into(), task: turn.given("task").unwrap_or_default(), inherit: turn.flag("inherit") };
+        PersonaRun { agent: agent.into(), task: turn.given("task").unwrap_or_default(), inherit: turn.flag("inherit"), background: turn.flag("background") };
+    let (wanted, confirmed) = turn.look(|it| Ok((persona::run::runnable(it, agent)?.equipment.clone(), equipment::confirmed(it.view, agent)?)))?;
+    if !wanted.beyond(&confirmed).is_empty() {
+        let card = Card { details: Some(String::new()), insists: true, ..Card::new(text!("Equip a persona", "为角色配备装备")) };
+        // Unconfirmed, it runs without, and its answer says so.
+        let _ = turn.change(equipment::confirm, PersonaConfirm { name: agent.into(), equipment: wanted }, card);
+    }
     let card = Card::new(text!("Run a persona (what it does cannot be undone)", "运行角色（其操作无法撤销）"));
     turn.ask(persona::run::run, args, Card { is_waived: !settings.confirm_persona_runs, ..card })
 }
@@ -81,9 +88,6 @@ fn switch(turn: &Turn) -> Result<String> {
 fn save(turn: &Turn) -> Result<String> {
     let (name, next) = (turn.text("name"), turn.filled("nextName"));
     base::text::name::check(name)?;
-    if turn.flag("continuable") == Some(true) {
-        return Err(turn.tool.misuse("Personas do not run in the background, so leave `continuable` out"));
-    }
     if turn.text("body").is_empty() && turn.require_item(PERSONA, name).is_err() {
         return Err(refusal(Code::ItemMissing, format!("There is no persona \"{name}\". To create it, give `body`.")));
     }
@@ -99,6 +103,7 @@ fn save(turn: &Turn) -> Result<String> {
         model: route.map(|(_, model)| model.into()),
         reasoning_effort: route.map(|_| String::new()),
         tools: turn.names("tools").map(|tools| Some(tools).filter(|tools| !tools.is_empty())),
+        continuable: turn.flag("continuable"),
         tools_deny: turn.names("toolsDeny"),
         ..PersonaSave::default()
     };

@@ -71,7 +71,7 @@ fn layer(hub: &mut Hub, record: &Value, roots: &Roots) -> Layer {
         switch(&baseline["flags"], roots, &mut layer.switches);
         tools::switch_all(&mut layer.switches, &baseline["toolTableHidden"]);
     }
-    layer.entered = record["scene"].text().map(|scene| Entered { scene: scene.to_owned(), edits: Opinions::default() });
+    layer.entered = record["scene"].text().map(Entered::of);
     // Its overrides beat its scene, as edits do here.
     let overrides = layer.writable();
     switch(record, roots, overrides);

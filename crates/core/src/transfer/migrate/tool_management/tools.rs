@@ -9,7 +9,8 @@ use crate::transfer::migrate::sidecar::{self, Loose};
 
 fn shown(hidden: &Value) -> Vec<String> {
     let hidden: Vec<_> = hidden.texts().filter_map(current_name).collect();
-    own_tools::names().filter(|name| !hidden.contains(name)).map(String::from).collect()
+    // The predecessor had no such tool, so its list could not hide it.
+    own_tools::names().filter(|name| !hidden.contains(name) && !name.ends_with("_discover")).map(String::from).collect()
 }
 
 /// The tools that a saved set leaves on.

@@ -138,8 +138,8 @@ async function measureSize(world: World): Promise<void> {
   await learn(world, '/p0', notes)
   writeConversations(count, join(world.site.dshHome, 'sessions'), join(world.site.root, 'texts'))
   // The files settle, and the connections that the host has closed meanwhile are noticed.
-await sleep(3000)
-await world.call('session.index')
+  await sleep(3000)
+  await world.call('session.index')
   for (const [what, allProjects] of [
     ["a project's conversations", false],
     ['all conversations', true],

@@ -130,9 +130,15 @@ onHosts('memories, scopes and the ways back in the browser', { hosts: [OLD_HOST]
     await button('Conversation: Quarterly report').click()
     await app.chooseForSetUp('Where set-ups can differ')
     await app.dialog.getByRole('switch', { name: 'Preview before entering a scene' }).click()
-    await app.dialog.getByLabel('Where set-ups can differ', { exact: true }).and(app.page.locator('select')).selectOption('workspace')
+    await app.dialog
+      .getByLabel('Where set-ups can differ', { exact: true })
+      .and(app.page.locator('select'))
+      .selectOption('workspace')
     await app.panel.getByText('Not in use, as set-ups cannot differ').waitFor()
-    await app.dialog.getByLabel('Where set-ups can differ', { exact: true }).and(app.page.locator('select')).selectOption('conversation')
+    await app.dialog
+      .getByLabel('Where set-ups can differ', { exact: true })
+      .and(app.page.locator('select'))
+      .selectOption('conversation')
     await button('Close', app.dialog).click()
 
     await app.openPanel('Scenes')

@@ -17,8 +17,10 @@ onHosts('the panel as a whole', { hosts: [OLD_HOST] }, (world) => {
   async function sweep() {
     const names = []
     const selected = app.panel.getByRole('tab', { selected: true })
-    for (let tab = 0; tab < 10; tab++) {
+    for (let tab = 0; tab < 9; tab++) {
       names.push(await selected.textContent())
+      await app.panel.locator('.tr-loading').first().waitFor({ state: 'detached' })
+      await app.shoot(`tab-${names.at(-1)}`)
       await app.unfoldAll()
       assert.deepEqual(await app.accessibilityFaults('.tr-panel'), [], names.at(-1))
       assert.doesNotMatch(await app.panel.innerText(), /\{\w+\}|undefined/, 'a placeholder was left unfilled')
@@ -29,10 +31,10 @@ onHosts('the panel as a whole', { hosts: [OLD_HOST] }, (world) => {
     return names.join(' ')
   }
 
-  test('the arrow keys reach all ten tabs with a visible focus, and axe finds nothing serious on any', async () => {
+  test('the arrow keys reach all nine tabs with a visible focus, and axe finds nothing serious on any', async () => {
     await addSamples(world.site, world.process.url)
-    await app.openPanel('Scenes')
-    assert.equal(await sweep(), 'Scenes MCP Skills Subagents Prompts Memories Sessions CLI Plugins Host')
+    await app.openPanel('Overview')
+    assert.equal(await sweep(), 'Overview Scenes MCP Skills Subagents Prompts Memories Sessions Host')
   })
 
   test('one search box finds things in every domain and leads to them', async () => {
@@ -85,7 +87,7 @@ onHosts('the panel as a whole', { hosts: [OLD_HOST] }, (world) => {
 
   test('axe finds nothing serious in Chinese and dark either', async () => {
     await app.open({ language: 'zh', theme: 'dark' })
-    await app.openPanel('场景')
-    assert.equal(await sweep(), '场景 MCP 技能 子代理 提示词 记忆 会话 命令行 插件 宿主')
+    await app.openPanel('概览')
+    assert.equal(await sweep(), '概览 场景 MCP 技能 子代理 提示词 记忆 会话 宿主')
   })
 })

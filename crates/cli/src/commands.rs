@@ -192,17 +192,17 @@ pub enum Scene {
     },
     #[command(about = say!("Enter a scene", "进入场景"))]
     Enter {
-name: String,
-also: Vec<String>,
-#[arg(long, help = say!("Keep the scenes that are entered", "保留已进入的场景"))]
-add: bool,
-},
+        name: String,
+        also: Vec<String>,
+        #[arg(long, help = say!("Keep the scenes that are entered", "保留已进入的场景"))]
+        add: bool,
+    },
     #[command(about = say!("Leave the scene", "退出场景"))]
     Leave {
-name: Option<String>,
-#[arg(long, conflicts_with = "name", help = say!("Inherited scenes too", "同时退出继承的场景"))]
-all: bool,
-},
+        name: Option<String>,
+        #[arg(long, conflicts_with = "name", help = say!("Inherited scenes too", "同时退出继承的场景"))]
+        all: bool,
+    },
     #[command(about = say!("Move a scene to the recycle bin", "把场景移入回收站"))]
     Remove { name: String },
 }
@@ -315,8 +315,8 @@ pub enum Pack {
         scene: String,
         #[arg(help = say!("A .zip file or a folder [default: <SCENE>.scene.zip]", ".zip 文件或文件夹［默认：<SCENE>.scene.zip］"))]
         path: Option<String>,
-#[arg(long, help = say!("Replace a pack of another scene", "替换其他场景的场景包"))]
-replace: bool,
+        #[arg(long, help = say!("Replace a pack of another scene", "替换其他场景的场景包"))]
+        replace: bool,
     },
     #[command(about = say!("Import a pack", "导入场景包"))]
     Import {
@@ -335,9 +335,9 @@ pub enum Snapshot {
         path: String,
         #[arg(long, help = say!("Include the secrets, in clear", "包含明文密钥"))]
         with_secrets: bool,
-#[arg(long, value_delimiter = ',', value_name = "PART")]
-#[arg(help = say!("Leave out kinds such as memory, or switches or settings", "略去某些类型（如 memory）、switches 或 settings"))]
-without: Vec<String>,
+        #[arg(long, value_delimiter = ',', value_name = "PART")]
+        #[arg(help = say!("Leave out kinds such as memory, or switches or settings", "略去某些类型（如 memory）、switches 或 settings"))]
+        without: Vec<String>,
     },
     #[command(about = say!("Import a snapshot", "导入快照"))]
     Import {

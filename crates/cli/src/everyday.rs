@@ -104,9 +104,19 @@ fn scene(console: &mut Console, command: Scene) -> Result<Exit> {
             ]);
             console.tell(scene_saving::save, SceneSave { name, from: None, is_new: None, fields }, print::summary)
         }
-        Scene::Enter { name, also, add } => console.tell(scene_entering::enter, SceneEnter { name, layer, also: Some(also), add: Some(add) }, print::summary),
-        Scene::Leave { name, all } => console.tell(scene_entering::leave, scene_entering::SceneLeave { layer, name, all: Some(all) }, print::summary),
-        Scene::Remove { name } => console.tell(departed::remove_scene, departed::SceneRemove { name, vacate: None }, print::summary),
+        Scene::Enter { name, also, add } => console.tell(
+            scene_entering::enter,
+            SceneEnter { name, layer, also: Some(also), add: Some(add) },
+            print::summary,
+        ),
+        Scene::Leave { name, all } => console.tell(
+            scene_entering::leave,
+            scene_entering::SceneLeave { layer, name, all: Some(all) },
+            print::summary,
+        ),
+        Scene::Remove { name } => {
+            console.tell(departed::remove_scene, departed::SceneRemove { name, vacate: None }, print::summary)
+        }
     }
 }
 

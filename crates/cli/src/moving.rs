@@ -35,7 +35,10 @@ fn replied(applied: Applied) -> (Value, Applied) {
     (json!(applied), applied)
 }
 
-pub fn import(console: &mut Console, Import { source, kind, catalog, no_agents, turn_on, picking }: Import) -> Result<Exit> {
+pub fn import(
+    console: &mut Console,
+    Import { source, kind, catalog, no_agents, turn_on, picking }: Import,
+) -> Result<Exit> {
     let (agents, turn_on) = (Some(!no_agents), Some(turn_on));
     let source = match source {
         None if catalog.is_some() => Source::default(),
@@ -67,7 +70,11 @@ pub fn pack(console: &mut Console, command: Pack) -> Result<Exit> {
     match command {
         Pack::Export { scene, path, replace } => {
             let path = path.or_else(|| Some(format!("{scene}.scene.zip")));
-            console.tell(packing::export_scene, PackExport { scene, path, layer: Some(layer), replace: Some(replace) }, print::exported)
+            console.tell(
+                packing::export_scene,
+                PackExport { scene, path, layer: Some(layer), replace: Some(replace) },
+                print::exported,
+            )
         }
         Pack::Import { source: Some(source), picking } => import_pack(console, &source, PackKind::Scene, &picking),
         Pack::Import { source: None, picking } => {
@@ -83,12 +90,16 @@ pub fn pack(console: &mut Console, command: Pack) -> Result<Exit> {
 
 pub fn snapshot(console: &mut Console, command: Snapshot) -> Result<Exit> {
     match command {
-        Snapshot::Export { path, without, with_secrets: true } => {
-            console.tell(packing::export_with_secrets, SnapshotExport { path: Some(path), without: Some(without.into_iter().collect()) }, print::exported)
-        }
-        Snapshot::Export { path, without, .. } => {
-            console.tell(packing::export_snapshot, SnapshotExport { path: Some(path), without: Some(without.into_iter().collect()) }, print::exported)
-        }
+        Snapshot::Export { path, without, with_secrets: true } => console.tell(
+            packing::export_with_secrets,
+            SnapshotExport { path: Some(path), without: Some(without.into_iter().collect()) },
+            print::exported,
+        ),
+        Snapshot::Export { path, without, .. } => console.tell(
+            packing::export_snapshot,
+            SnapshotExport { path: Some(path), without: Some(without.into_iter().collect()) },
+            print::exported,
+        ),
         Snapshot::Import { path, picking } => import_pack(console, &path, PackKind::Snapshot, &picking),
     }
 }
@@ -149,7 +160,8 @@ fn take<P: Serialize>(
             && !skip.iter().any(|name| is_named(row, name))
     });
     let mut secrets = given_secrets(rows, secret)?;
-    let has_work = has_more || rows.iter().any(|row| !matches!(row.outcome, Outcome::Same | Outcome::Taken | Outcome::Edited));
+    let has_work =
+        has_more || rows.iter().any(|row| !matches!(row.outcome, Outcome::Same | Outcome::Taken | Outcome::Edited));
     let (shown, exit) = (print::report(report(&mut whole), transcripts), exit_after(report(&mut whole)));
     if !has_work {
         let nothing = say!("Nothing new to import.", "没有可导入的新内容。");

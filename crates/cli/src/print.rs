@@ -201,9 +201,13 @@ pub fn report(report: &Report, transcripts: usize) -> String {
         let remarks = if remarks.is_empty() { remarks } else { format!("  ({remarks})") };
         lines += &format!("  {mark} {:<12} {}{remarks}\n", row.kind, row.name);
         let asks = row.asks.iter().map(|ask| secret_name(row, ask)).map(|name| say!("asks for {name}", "需要 {name}"));
-        let findings = row.findings.iter().map(|it| say!("finding: ", "发现：") + &format!("{}:{} {}", it.file, it.line, it.message));
+        let findings = row
+            .findings
+            .iter()
+            .map(|it| say!("finding: ", "发现：") + &format!("{}:{} {}", it.file, it.line, it.message));
         let diff = row.diff.iter().flat_map(|diff| diff.lines().take(60)).map(String::from);
-        let uses = row.uses.iter().cloned().chain(asks).chain(findings).chain(diff).filter(|_| matches!(mark, '+' | '~'));
+        let uses =
+            row.uses.iter().cloned().chain(asks).chain(findings).chain(diff).filter(|_| matches!(mark, '+' | '~'));
         lines.extend(uses.map(|line| format!("{:19}{line}\n", "")));
     }
     lines.extend((transcripts > 0).then(|| say!("Transcripts: {transcripts}\n", "对话记录：{transcripts} 个\n")));

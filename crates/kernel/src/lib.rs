@@ -27,7 +27,7 @@ pub mod prelude {
 
     pub use crate::home::Home;
     pub use crate::layers::{Decision, LayerRef, Resolver};
-    pub use crate::names::{KindId, LayerId, BUNDLE, PRESET, Receipt, SCENE, State};
+    pub use crate::names::{BUNDLE, KindId, LayerId, PRESET, Receipt, SCENE, State};
     pub use crate::ops::{Call, InLayer, Listing, Named, NoArgs, Op, Page, Paging};
     pub use crate::room::{Actor, Caller, Toolroom};
     pub use crate::store::{Record, Tx, View};

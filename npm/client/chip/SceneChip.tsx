@@ -52,7 +52,8 @@ export function SceneChip(): ReactNode {
   const [anchor, setAnchor] = useState<HTMLElement>()
   const session = useCurrentConversation()?.id
   useEffect(() => {
-    if (session && lastSession && session !== lastSession) call('scene.carry', { from: lastSession, to: session }).then(refresh, () => undefined)
+    if (session && lastSession && session !== lastSession)
+      call('scene.carry', { from: lastSession, to: session }).then(refresh, () => undefined)
     lastSession = session ?? lastSession
   }, [session])
   const trouble = chip?.heldBack ?? (error?.code === 'addon.missing' && error.message)
@@ -78,7 +79,9 @@ export function SceneChip(): ReactNode {
   const runs = chip.runs.length > 0 && t('runs', { names: chip.runs.map(({ persona }) => persona).join(', ') })
   const down = chip.down.length > 0 && t('down', { names: chip.down.join(', ') })
   const proposals = chip.proposals > 0 && t('proposals', { count: chip.proposals })
-  const label = [t('label', { name }), beneath, edits, chip.locked && t('locked'), runs, down, proposals].filter(Boolean).join(' · ')
+  const label = [t('label', { name }), beneath, edits, chip.locked && t('locked'), runs, down, proposals]
+    .filter(Boolean)
+    .join(' · ')
   return (
     <>
       <button
@@ -92,13 +95,25 @@ export function SceneChip(): ReactNode {
         onClick={({ currentTarget }) => setAnchor(anchor ? undefined : currentTarget)}
       >
         <Icon name={chip.locked ? 'lock' : 'scene'} size={14} />
-        <span>{[name, ...chip.beneath].join(' › ')}{edits && ' *'}</span>
-{runs && <i className="tr-dot" data-tone="accent" />}
+        <span>
+          {[name, ...chip.beneath].join(' › ')}
+          {edits && ' *'}
+        </span>
+        {runs && <i className="tr-dot" data-tone="accent" />}
         {down && <i className="tr-dot" data-tone="error" />}
         {proposals && <b className="tr-count" data-count={chip.proposals} />}
         <Icon name="down" size={12} />
       </button>
-      {chip.suggestion && <button type="button" className="tr-root tr-chip" data-active onClick={() => act('scene.enter', { name: chip.suggestion!, layer }, FROM_CHAT)}><span>{t('suggestion', { name: chip.suggestion })}</span></button>}
+      {chip.suggestion && (
+        <button
+          type="button"
+          className="tr-root tr-chip"
+          data-active
+          onClick={() => act('scene.enter', { name: chip.suggestion!, layer }, FROM_CHAT)}
+        >
+          <span>{t('suggestion', { name: chip.suggestion })}</span>
+        </button>
+      )}
       {anchor && <ChipMenu chip={chip} layer={layer} anchor={anchor} onClose={() => setAnchor(undefined)} />}
     </>
   )
@@ -125,14 +140,31 @@ function ChipMenu({
       ? { label: t('leave', { name }), icon: 'close', onSelect: () => leave(name) }
       : { label: t('add', { name }), icon: 'plus', onSelect: () => enter(name, true) }
     const isOnly = checked && entered.length === 1
-    return { label: name, detail, checked, disabled, aside: entered.length > 0 && !isOnly ? aside : undefined, onSelect: () => isOnly || enter(name) }
+    return {
+      label: name,
+      detail,
+      checked,
+      disabled,
+      aside: entered.length > 0 && !isOnly ? aside : undefined,
+      onSelect: () => isOnly || enter(name),
+    }
   }
   const items = [
     ...chip.scenes.map(({ id, note }) => choice(id, note)),
     { label: t('none'), checked: entered.length === 0, disabled, onSelect: () => entered.length > 0 && leave() },
-    ...entered.map((name) => chip.edits > 0 && { label: t('keep', { name }), disabled, onSelect: () => act('scene.keep', { layer, name }, FROM_CHAT) }),
+    ...entered.map(
+      (name) =>
+        chip.edits > 0 && {
+          label: t('keep', { name }),
+          disabled,
+          onSelect: () => act('scene.keep', { layer, name }, FROM_CHAT),
+        },
+    ),
     chip.edits > 0 && { label: t('reset'), disabled, onSelect: () => act('scene.reset', { layer }, FROM_CHAT) },
-    ...chip.runs.map(({ id, persona }) => ({ label: t('stop', { name: persona }), onSelect: () => act('persona.stop', { session, id }, FROM_CHAT) })),
+    ...chip.runs.map(({ id, persona }) => ({
+      label: t('stop', { name: persona }),
+      onSelect: () => act('persona.stop', { session, id }, FROM_CHAT),
+    })),
     chip.lockedIn && {
       label: t('unlock'),
       detail: chip.isFixed

@@ -19,9 +19,12 @@ export function CliEditor({ tool, onClose }: { tool?: CliRow; onClose(): void })
     value: draft.value[key],
     onChange: (value: string) => draft.update({ [key]: value }),
   })
-  const read = (): Promise<CliRow | undefined> => call('cli.list', {}).then(({ items }) => items.find((it) => it.name === name))
+  const read = (): Promise<CliRow | undefined> =>
+    call('cli.list', {}).then(({ items }) => items.find((it) => it.name === name))
   const save = (): Promise<void> =>
-    draft.save(tool && read, (changed, now) => change('cli.save', { ...(now ? changed : draft.value), name: draft.value.name.trim(), isNew: !tool }))
+    draft.save(tool && read, (changed, now) =>
+      change('cli.save', { ...(now ? changed : draft.value), name: draft.value.name.trim(), isNew: !tool }),
+    )
   return (
     <Dialog
       title={tool ? t('editTitle', { name }) : t('register')}

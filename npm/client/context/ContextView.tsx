@@ -15,12 +15,11 @@ import { strings } from './strings.ts'
 export function ContextView(): ReactNode {
   const t = useStrings(strings)
   const layer = useLayer()
-    const query = useQuery('context.get', { layer })
+  const query = useQuery('context.get', { layer })
   // What goes unused does so in every conversation.
   const isChat = typeof query.data?.layer === 'object' && 'session' in query.data.layer
   return (
     <>
-      
       <Loaded query={query}>
         {(view) => (
           <>

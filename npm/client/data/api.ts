@@ -45,7 +45,7 @@ export async function call<Op extends OpName>(op: Op, args: Args<Op>, options: C
 }
 
 function post<T>(body: string, { from = 'panel', job = '', signal, isRepeated }: CallOptions): Promise<Reply<T>> {
-const held = isRepeated ? piecesOf(body) : undefined
+  const held = isRepeated ? piecesOf(body) : undefined
   const headers = {
     'content-type': 'application/json',
     'x-dsh-plugin': 'dsh-toolroom',
@@ -58,7 +58,7 @@ const held = isRepeated ? piecesOf(body) : undefined
   // Relative, because the desktop app serves its page from a scheme of its own.
   return fetch('dsh-toolroom/api', { method: 'POST', headers, body, signal })
     .then((response) => response.json())
-.then((reply): Reply<T> => (held && reply.pieces ? JSON.parse(held.join(reply.pieces)) : reply))
+    .then((reply): Reply<T> => (held && reply.pieces ? JSON.parse(held.join(reply.pieces)) : reply))
     .catch(() => {
       throw signal?.aborted
         ? new ApiError('job.cancelled', strings.now('cancelled'))

@@ -14,9 +14,9 @@ export async function change<Op extends OpName>(op: Op, args: Args<Op>, options?
     const value = await call(op, args, options)
     const { summary } = (value ?? {}) as { summary?: unknown }
     if (typeof summary === 'string') {
-const offer = op === 'switch.set' ? wideningOf(args as Args<'switch.set'>) : undefined
-void showReceipt(summary, options?.from, op !== 'history.undo', offer)
-}
+      const offer = op === 'switch.set' ? wideningOf(args as Args<'switch.set'>) : undefined
+      void showReceipt(summary, options?.from, op !== 'history.undo', offer)
+    }
     return value
   } catch (error) {
     throw error instanceof ApiError ? new ApiError(error.code, withTitles(error.message)) : error
@@ -31,7 +31,12 @@ function wideningOf(args: Args<'switch.set'>): Toast['offer'] {
 }
 
 /** The receipt shows at once, and gains Undo when the history confirms that the change can be undone. */
-export async function showReceipt(text: string, from: CallOptions['from'] = 'panel', offersUndo = true, offer?: Toast['offer']): Promise<void> {
+export async function showReceipt(
+  text: string,
+  from: CallOptions['from'] = 'panel',
+  offersUndo = true,
+  offer?: Toast['offer'],
+): Promise<void> {
   const shown = { text, offer }
   toast(shown)
   if (!offersUndo) return

@@ -79,7 +79,13 @@ export function useDraft<T extends object>(key: string, initial: T): Draft<T> {
         changes: { ...edits.current.changes, ...change },
         base: { ...pick(initial, Object.keys(change) as (keyof T)[]), ...edits.current.base },
       }),
-    reveal: (all) => setInClear(pick(all, (Object.keys(all) as (keyof T)[]).filter((it) => !isSame(all[it], initial[it])))),
+    reveal: (all) =>
+      setInClear(
+        pick(
+          all,
+          (Object.keys(all) as (keyof T)[]).filter((it) => !isSame(all[it], initial[it])),
+        ),
+      ),
     async save(read, write) {
       const now = await read?.().catch((error: ApiError) => {
         if (!error.code.endsWith('.missing')) throw error
@@ -88,10 +94,14 @@ export function useDraft<T extends object>(key: string, initial: T): Draft<T> {
       if (read && !now) throw new ApiError('draft.gone', strings.now('gone'))
       const { changes: mine, base } = edits.current
       const edited = changedKeys().filter((field) => !isSame(mine[field], base[field]))
-      const clashes = edited.filter((field) => now && !isSame(now[field], base[field]) && !isSame(now[field], mine[field]))
+      const clashes = edited.filter(
+        (field) => now && !isSame(now[field], base[field]) && !isSame(now[field], mine[field]),
+      )
       if (now && clashes.length > 0) {
         keep({ changes: mine, base: { ...base, ...pick<T>(now, clashes) } })
-        const theirs = clashes.map((field) => (typeof now[field] === 'string' ? now[field] : JSON.stringify(now[field])))
+        const theirs = clashes.map((field) =>
+          typeof now[field] === 'string' ? now[field] : JSON.stringify(now[field]),
+        )
         throw new ApiError('draft.conflict', strings.now('conflict', { theirs: theirs.join('\n').slice(0, 2000) }))
       }
       await write(pick(mine, edited), now)

@@ -17,7 +17,9 @@ const underway = new Map<string, Promise<unknown>>()
 /** Components that ask the same at the same moment share one request: few connections are left with many tabs open. */
 function read<Op extends OpName>(op: Op, json: string, moment: string): Promise<Value<Op>> {
   const key = `${op} ${moment} ${json}`
-  const request = underway.get(key) ?? call(op, JSON.parse(json) as Args<Op>, { isRepeated: true }).finally(() => underway.delete(key))
+  const request =
+    underway.get(key) ??
+    call(op, JSON.parse(json) as Args<Op>, { isRepeated: true }).finally(() => underway.delete(key))
   underway.set(key, request)
   return request as Promise<Value<Op>>
 }
@@ -34,10 +36,10 @@ export function useQuery<Op extends OpName>(op: Op, args: Args<Op> | null): Quer
   const language = useContext(LanguageContext)
   const [retries, setRetries] = useState(0)
   useEffect(() => {
- if (query.error?.code !== UNREACHABLE) return
- const timer = setTimeout(setRetries, RETRY_MS * Math.min(retries + 1, 5), retries + 1)
- return () => clearTimeout(timer)
- }, [query, retries])
+    if (query.error?.code !== UNREACHABLE) return
+    const timer = setTimeout(setRetries, RETRY_MS * Math.min(retries + 1, 5), retries + 1)
+    return () => clearTimeout(timer)
+  }, [query, retries])
   const turns = useRef({ asked: 0, answered: 0 })
   useEffect(() => {
     if (json === 'null') return

@@ -22,7 +22,9 @@ export function Discover(): ReactNode {
   useEffect(() => close, [])
   return (
     <>
-      <Button icon="plus" onClick={() => discovering.set({ query: '' })}>{c('discover')}</Button>
+      <Button icon="plus" onClick={() => discovering.set({ query: '' })}>
+        {c('discover')}
+      </Button>
       {opened && <Search first={opened.query} kinds={opened.kind && [opened.kind, 'bundle']} />}
     </>
   )
@@ -41,27 +43,48 @@ function Search({ first, kinds }: { first: string; kinds?: CatalogKind[] }): Rea
   // Each is asked by itself, so that a slow one holds up no other.
   async function searchOnline(): Promise<void> {
     for (const url of urls) {
-      const note = (answer: CatalogResults | null): void => setAnswers((all) => ({ ...all, [`${query} ${url}`]: answer }))
+      const note = (answer: CatalogResults | null): void =>
+        setAnswers((all) => ({ ...all, [`${query} ${url}`]: answer }))
       note(null)
-      call('catalog.search', { query, kinds, sources: [url] }).then(note, ({ message }: ApiError) => note({ items: [], problems: [message] }))
+      call('catalog.search', { query, kinds, sources: [url] }).then(note, ({ message }: ApiError) =>
+        note({ items: [], problems: [message] }),
+      )
     }
   }
 
   if (chosen) return <Install hit={chosen} onBack={() => choose(undefined)} onClose={close} />
-  const of = (url: string): CatalogHit[] => answerOf(url)?.items ?? known.data?.items.filter(({ source }) => source === url) ?? []
-  const hits = [BUILT_IN, ...urls].flatMap(of).toSorted((a, b) => Number(b.kind === 'scene') - Number(a.kind === 'scene'))
+  const of = (url: string): CatalogHit[] =>
+    answerOf(url)?.items ?? known.data?.items.filter(({ source }) => source === url) ?? []
+  const hits = [BUILT_IN, ...urls]
+    .flatMap(of)
+    .toSorted((a, b) => Number(b.kind === 'scene') - Number(a.kind === 'scene'))
   const problems = [known.error?.message ?? [], ...urls.map((url) => answerOf(url)?.problems ?? [])].flat()
-  const submit = { label: t('online'), disabled: !query.trim() || urls.length === 0, run: searchOnline, staysOpen: true }
+  const submit = {
+    label: t('online'),
+    disabled: !query.trim() || urls.length === 0,
+    run: searchOnline,
+    staysOpen: true,
+  }
   return (
     <Dialog title={t('title')} isWide submit={submit} onClose={close}>
       <TextField label={t('query')} hint={t('hint')} value={query} onChange={setQuery} />
       {problems.length > 0 && <Notice tone="warn">{problems.join('\n')}</Notice>}
       {hits.length > 0 ? (
-        <List label={t('results')}>{hits.map((hit) => <Hit key={hit.id} hit={hit} onChoose={() => choose(hit)} />)}</List>
+        <List label={t('results')}>
+          {hits.map((hit) => (
+            <Hit key={hit.id} hit={hit} onChoose={() => choose(hit)} />
+          ))}
+        </List>
       ) : (
         known.data && <Empty>{t('nothing')}</Empty>
       )}
-      {urls.filter((url) => answerOf(url) === null).map((source) => <p key={source} className="tr-muted">{t('asking', { source })}</p>)}
+      {urls
+        .filter((url) => answerOf(url) === null)
+        .map((source) => (
+          <p key={source} className="tr-muted">
+            {t('asking', { source })}
+          </p>
+        ))}
       <Catalogues />
     </Dialog>
   )
@@ -72,10 +95,29 @@ function Hit({ hit, onChoose }: { hit: CatalogHit; onChoose(): void }): ReactNod
   const { name, kind, description, publisher, version, source, needs } = hit
   const facts = [publisher, version, source === BUILT_IN ? t('builtIn') : source.replace(/^https?:\/\//, '')]
   return (
-    <Row title={name}
-      badges={<><Badge tone={kind === 'scene' ? 'accent' : 'neutral'}>{t(kind)}</Badge>
-        {needs.map(({ what, isHere }) => <Badge key={what} tone={isHere === false ? 'warn' : isHere ? 'success' : 'neutral'}>{t(isHere === false ? 'missing' : 'needs', { what })}</Badge>)}</>}
-      detail={<><p className="tr-excerpt">{description}</p><p>{facts.filter(Boolean).join(' · ')}</p></>}
-      actions={<Button aria-label={t('installOne', { name })} onClick={onChoose}>{t('install')}</Button>} />
+    <Row
+      title={name}
+      badges={
+        <>
+          <Badge tone={kind === 'scene' ? 'accent' : 'neutral'}>{t(kind)}</Badge>
+          {needs.map(({ what, isHere }) => (
+            <Badge key={what} tone={isHere === false ? 'warn' : isHere ? 'success' : 'neutral'}>
+              {t(isHere === false ? 'missing' : 'needs', { what })}
+            </Badge>
+          ))}
+        </>
+      }
+      detail={
+        <>
+          <p className="tr-excerpt">{description}</p>
+          <p>{facts.filter(Boolean).join(' · ')}</p>
+        </>
+      }
+      actions={
+        <Button aria-label={t('installOne', { name })} onClick={onChoose}>
+          {t('install')}
+        </Button>
+      }
+    />
   )
 }

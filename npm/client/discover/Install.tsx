@@ -26,12 +26,23 @@ export function Install({ hit, onBack, onClose }: { hit: CatalogHit; onBack(): v
   const [place, setPlace] = useState<Place>(hit.kind !== 'scene' ? 'global' : chat ? 'session' : 'none')
   const [done, setDone] = useState<MovingReceipt>()
   const title = t('installOne', { name: hit.name })
-  const layers: Partial<Record<Place, LayerRef>> = { global: 'global', workspace: project ?? undefined, session: chat && { session: chat.id, workspace: chat.workspace } }
-  const places = (['global', 'workspace', 'session'] as const).filter((it) => layers[it]).map((value) => ({ value, label: s(value) }))
+  const layers: Partial<Record<Place, LayerRef>> = {
+    global: 'global',
+    workspace: project ?? undefined,
+    session: chat && { session: chat.id, workspace: chat.workspace },
+  }
+  const places = (['global', 'workspace', 'session'] as const)
+    .filter((it) => layers[it])
+    .map((value) => ({ value, label: s(value) }))
   const layer = layers[place]
 
   async function install(choices: Pick<Args<'import.apply'>, 'ids' | 'secrets'>): Promise<MovingReceipt> {
-    const receipt = await change('import.apply', { ...choices, catalogId: hit.id, commit: plan.data?.commit ?? undefined, turnOn: place === 'global' })
+    const receipt = await change('import.apply', {
+      ...choices,
+      catalogId: hit.id,
+      commit: plan.data?.commit ?? undefined,
+      turnOn: place === 'global',
+    })
     const name = receipt.items.find(({ kind }) => kind === hit.kind)?.savedAs
     if (name && hit.kind === 'scene' && layer) await change('scene.enter', { name, layer, add: true })
     if (name && hit.kind !== 'scene' && place !== 'global') {
@@ -48,15 +59,30 @@ export function Install({ hit, onBack, onClose }: { hit: CatalogHit; onBack(): v
     return (
       <Dialog title={title} onClose={onClose}>
         <p>{done.summary}</p>
-        {servers.map(({ savedAs }) => <Tested key={savedAs} name={savedAs} layer={layer!} />)}
+        {servers.map(({ savedAs }) => (
+          <Tested key={savedAs} name={savedAs} layer={layer!} />
+        ))}
         <Remarks title={hit.name} lines={[...done.problems, ...done.notes]} />
       </Dialog>
     )
   }
   if (!plan.data) return <Pending title={title} query={plan} onClose={onBack} />
   return (
-    <ReviewDialog title={title} intro={hit.description} report={plan.data} confirmLabel={t('install')} apply={install} staysOpen onClose={onBack}>
-      <Select<Place> label={t('where')} value={place} options={[...places, { value: 'none', label: t('notYet') }]} onChange={setPlace} />
+    <ReviewDialog
+      title={title}
+      intro={hit.description}
+      report={plan.data}
+      confirmLabel={t('install')}
+      apply={install}
+      staysOpen
+      onClose={onBack}
+    >
+      <Select<Place>
+        label={t('where')}
+        value={place}
+        options={[...places, { value: 'none', label: t('notYet') }]}
+        onChange={setPlace}
+      />
     </ReviewDialog>
   )
 }
@@ -69,7 +95,12 @@ function Tested({ name, layer }: { name: string; layer: LayerRef }): ReactNode {
     <section className="tr-stack">
       <h3>{name}</h3>
       <TestOutcome test={test} />
-      {test.outcome?.connected && <p className="tr-muted">{t('cost')}<Cost kind="mcp" id={name} layer={layer} /></p>}
+      {test.outcome?.connected && (
+        <p className="tr-muted">
+          {t('cost')}
+          <Cost kind="mcp" id={name} layer={layer} />
+        </p>
+      )}
     </section>
   )
 }

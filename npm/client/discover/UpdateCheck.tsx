@@ -19,37 +19,57 @@ export function UpdateCheck({ isOffline, onClose }: { isOffline?: boolean; onClo
   if (reviewed) {
     const { source } = reviewed
     return (
-      <ReviewDialog title={t('updates')} report={reviewed} confirmLabel={t('update')}
+      <ReviewDialog
+        title={t('updates')}
+        report={reviewed}
+        confirmLabel={t('update')}
         apply={async (choices) => {
-          const receipt = await (source ? change('import.apply', { ...source, ...choices }) : change('migrate.apply', choices))
+          const receipt = await (source
+            ? change('import.apply', { ...source, ...choices })
+            : change('migrate.apply', choices))
           setApplied([...applied, reviewed])
           return receipt
         }}
-        onClose={() => review(undefined)} />
+        onClose={() => review(undefined)}
+      />
     )
   }
   return (
     <Dialog title={t('updates')} isWide onClose={onClose}>
-      {!query.data && !query.error ? <p className="tr-muted">{t('checking')}</p> : (
-      <Loaded query={query}>
-        {({ items, skills, problems }) => {
-          const open = items.filter((update) => !applied.includes(update))
-          return (
-            <>
-              {problems.length > 0 && <Notice tone="warn">{problems.join('\n')}</Notice>}
-              {open.length + skills.length === 0 ? problems.length === 0 && <Empty>{t('upToDate')}</Empty> : (
-                <List label={t('updates')}>
-                  {open.map((update) => {
-                    const names = update.items.flatMap(({ within, savedAs }) => (within ? [] : [savedAs])).join(', ')
-                    return <Row key={names} title={names} detail={update.source?.path ?? update.items[0]?.source} actions={<Button onClick={() => review(update)}>{t('review')}</Button>} />
-                  })}
-                  {skills.map((update) => <Update key={update.name} update={update} />)}
-                </List>
-              )}
-            </>
-          )
-        }}
-      </Loaded>)}
+      {!query.data && !query.error ? (
+        <p className="tr-muted">{t('checking')}</p>
+      ) : (
+        <Loaded query={query}>
+          {({ items, skills, problems }) => {
+            const open = items.filter((update) => !applied.includes(update))
+            return (
+              <>
+                {problems.length > 0 && <Notice tone="warn">{problems.join('\n')}</Notice>}
+                {open.length + skills.length === 0 ? (
+                  problems.length === 0 && <Empty>{t('upToDate')}</Empty>
+                ) : (
+                  <List label={t('updates')}>
+                    {open.map((update) => {
+                      const names = update.items.flatMap(({ within, savedAs }) => (within ? [] : [savedAs])).join(', ')
+                      return (
+                        <Row
+                          key={names}
+                          title={names}
+                          detail={update.source?.path ?? update.items[0]?.source}
+                          actions={<Button onClick={() => review(update)}>{t('review')}</Button>}
+                        />
+                      )
+                    })}
+                    {skills.map((update) => (
+                      <Update key={update.name} update={update} />
+                    ))}
+                  </List>
+                )}
+              </>
+            )
+          }}
+        </Loaded>
+      )}
     </Dialog>
   )
 }

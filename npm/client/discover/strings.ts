@@ -3,11 +3,17 @@ import { defineStrings } from '../host/language.ts'
 export const strings = defineStrings({
   title: ['Discover servers, skills and bundles', '发现服务器、技能和套件'],
   query: ['What do you need?', '你需要什么？'],
-  hint: ['The built-in list answers at once. "Search online" also sends your words to the catalogues.', '内置列表会立即响应。“在线搜索”还会把关键词发送给各个目录。'],
+  hint: [
+    'The built-in list answers at once. "Search online" also sends your words to the catalogues.',
+    '内置列表会立即响应。“在线搜索”还会把关键词发送给各个目录。',
+  ],
   online: ['Search online', '在线搜索'],
   asking: ['Asking {source}…', '正在查询 {source}…'],
   results: ['Results', '结果'],
-  nothing: ['Nothing here matches. Search online, or try other words.', '这里没有匹配的结果。请在线搜索，或换个关键词。'],
+  nothing: [
+    'Nothing here matches. Search online, or try other words.',
+    '这里没有匹配的结果。请在线搜索，或换个关键词。',
+  ],
   builtIn: ['Built-in list', '内置列表'],
   install: ['Install', '安装'],
   installOne: ['Install {name}', '安装 {name}'],

@@ -15,15 +15,7 @@ import { LogSection } from './LogSection.tsx'
 
 const strings = defineStrings({ unknown: ['unknown', '未知'] })
 
-const SECTIONS = [
-  TokenSection,
-  ChatSection,
-  InjectionSection,
-  ModelToolsSection,
-  Checkup,
-  Backups,
-  LogSection,
-]
+const SECTIONS = [TokenSection, ChatSection, InjectionSection, ModelToolsSection, Checkup, Backups, LogSection]
 
 export function HostTab(): ReactNode {
   const t = useStrings(strings)

@@ -31,7 +31,9 @@ export function defineStrings<Key extends string>(texts: Record<Key, [en: string
   const translator =
     (column: 0 | 1): Translate<Key> =>
     (key, values = {}) =>
-      texts[key][column].replace(/\{(\w+)\}/g, (whole, name: string) => name === 's' ? (Number(values.count) === 1 ? '' : 's') : String(values[name] ?? whole))
+      texts[key][column].replace(/\{(\w+)\}/g, (whole, name: string) =>
+        name === 's' ? (Number(values.count) === 1 ? '' : 's') : String(values[name] ?? whole),
+      )
   const translators = { en: translator(0), zh: translator(1) }
   return { in: (language) => translators[language], now: (key, values) => translators[currentLanguage()](key, values) }
 }

@@ -73,7 +73,7 @@ export function McpTab(): ReactNode {
       </Loaded>
       {adding === 'paste' && <PasteDialog onForm={() => setAdding('form')} onClose={() => setAdding(undefined)} />}
       {edited && <ServerEditor server={edited} onClose={() => edit(undefined)} />}
-{adding === 'form' && <ServerEditor onClose={() => setAdding(undefined)} />}
+      {adding === 'form' && <ServerEditor onClose={() => setAdding(undefined)} />}
     </div>
   )
 }

@@ -114,8 +114,10 @@ export function PasteDialog({ onForm, onClose }: { onForm(): void; onClose(): vo
       )}
       actions={
         <>
-          <Button variant={isWish ? 'primary' : 'outline'} onClick={discover}>{isWish ? t('searchFor', { words: text.trim() }) : c('discover')}</Button>
-<Button onClick={onForm}>{t('useForm')}</Button>
+          <Button variant={isWish ? 'primary' : 'outline'} onClick={discover}>
+            {isWish ? t('searchFor', { words: text.trim() }) : c('discover')}
+          </Button>
+          <Button onClick={onForm}>{t('useForm')}</Button>
           <Button onClick={chooseFile}>{t('chooseFile')}</Button>
         </>
       }
@@ -139,7 +141,9 @@ function itemOf(server: PastedServer, { index, name: typed }: ServerPick, source
     detail: '',
     alsoIn: [],
     asks: [],
-within: null, diff: null, findings: [],
+    within: null,
+    diff: null,
+    findings: [],
   }
 }
 

@@ -68,9 +68,22 @@ export function ServerCard({ server, onEdit }: { server: ServerRow; onEdit(): vo
     <Row
       title={name}
       badges={<Badges server={server} isHosted={isHosted} />}
-      detail={<Facts server={server}>{!!toolCount && <button type="button" className="tr-mcp-fold" aria-expanded={showsTools} onClick={() => showTools(!showsTools)}>
-        <Icon name={showsTools ? 'down' : 'right'} size={12} />{t(status === 'running' ? 'tools' : 'toolsLastSeen', { count: toolCount })}
-        {mutedCount > 0 && <Badge>{t('muted', { count: mutedCount })}</Badge>}</button>}</Facts>}
+      detail={
+        <Facts server={server}>
+          {!!toolCount && (
+            <button
+              type="button"
+              className="tr-mcp-fold"
+              aria-expanded={showsTools}
+              onClick={() => showTools(!showsTools)}
+            >
+              <Icon name={showsTools ? 'down' : 'right'} size={12} />
+              {t(status === 'running' ? 'tools' : 'toolsLastSeen', { count: toolCount })}
+              {mutedCount > 0 && <Badge>{t('muted', { count: mutedCount })}</Badge>}
+            </button>
+          )}
+        </Facts>
+      }
       actions={<ItemSwitch kind="mcp" id={name} decision={server} more={actions} />}
     >
       {server.hasTwin && <Notice tone="warn">{t('twin')}</Notice>}
@@ -109,19 +122,30 @@ function Badges({ server, isHosted }: { server: ServerRow; isHosted: boolean }):
         {t(status === 'failed' && toolCount !== null ? 'down' : status)}
       </Badge>
       {origin !== 'store' && <Badge title={isHosted ? t('hostedHint') : undefined}>{t(origin)}</Badge>}
-      {server.project && <Badge title={server.project}>{t('onlyIn', { project: server.project.split(/[\\/]/).at(-1)! })}</Badge>}
-{server.rowDisabled && <Badge>{t('rowDisabled')}</Badge>}
+      {server.project && (
+        <Badge title={server.project}>{t('onlyIn', { project: server.project.split(/[\\/]/).at(-1)! })}</Badge>
+      )}
+      {server.rowDisabled && <Badge>{t('rowDisabled')}</Badge>}
       {server.isReadOnly && <Badge tone="success">{t('onlyReads')}</Badge>}
       {server.approval === 'ask' && <Badge tone="accent">{t('asks')}</Badge>}
     </>
   )
 }
 
-function Facts({ server: { definition, origin, variables, note, sceneNote }, children }: { server: ServerRow; children: ReactNode }): ReactNode {
+function Facts({
+  server: { definition, origin, variables, note, sceneNote },
+  children,
+}: {
+  server: ServerRow
+  children: ReactNode
+}): ReactNode {
   const t = useStrings(strings)
   return (
     <div>
-<div className="tr-mcp-line">{children}{origin !== 'host' && <Target of={definition} />}</div>
+      <div className="tr-mcp-line">
+        {children}
+        {origin !== 'host' && <Target of={definition} />}
+      </div>
       {variables.length > 0 && <p>{t('uses', { names: variables.join(', ') })}</p>}
       {(sceneNote ?? note) && (
         <p className="tr-excerpt">

@@ -20,7 +20,12 @@ import { TestOutcome, useTest } from './Test.tsx'
 type Form = Fields & { name: string; note: string; allowsAll: boolean }
 
 function formOf(server?: ServerRow): Form {
-  return { name: server?.name ?? '', note: server?.note ?? '', allowsAll: false, ...toFields(server?.definition ?? BLANK) }
+  return {
+    name: server?.name ?? '',
+    note: server?.note ?? '',
+    allowsAll: false,
+    ...toFields(server?.definition ?? BLANK),
+  }
 }
 
 export function ServerEditor({ server, onClose }: { server?: ServerRow; onClose(): void }): ReactNode {
@@ -43,8 +48,14 @@ export function ServerEditor({ server, onClose }: { server?: ServerRow; onClose(
 
   const save = (): Promise<void> =>
     draft.save(server && read, async (changed) => {
-      const isEdited = ([key]: [string, unknown]): boolean => !server || key in changed || (key === 'isSecret' && ['args', 'env', 'headers'].some((list) => list in changed))
-      const saved = await change('mcp.save', { name, note: changed.note, isNew: !server, ...Object.fromEntries(Object.entries(edit).filter(isEdited)) })
+      const isEdited = ([key]: [string, unknown]): boolean =>
+        !server || key in changed || (key === 'isSecret' && ['args', 'env', 'headers'].some((list) => list in changed))
+      const saved = await change('mcp.save', {
+        name,
+        note: changed.note,
+        isNew: !server,
+        ...Object.fromEntries(Object.entries(edit).filter(isEdited)),
+      })
       if (allowsAll) await allowAll([saved.name])
       if (!server) startQuietly(saved.name, layer)
     })

@@ -77,7 +77,7 @@ export function ExportSceneDialog({ scene: given, onClose }: { scene?: string; o
             onChange={(value: typeof target) => setTarget(value)}
           />
           {target === 'asFolder' && <TextField isCode label={t('folder')} value={folder} onChange={setFolder} />}
-{target !== 'asZip' && <Checkbox label={t('replacePack')} checked={replace} onChange={setReplace} />}
+          {target !== 'asZip' && <Checkbox label={t('replacePack')} checked={replace} onChange={setReplace} />}
         </>
       )}
     </ExportDialog>
@@ -96,7 +96,14 @@ export function SnapshotDialog({ onClose }: { onClose(): void }): ReactNode {
     <ExportDialog title={t('snapshot')} run={() => change(op, { without })} onClose={onClose}>
       <p>{t('snapshotDetail')}</p>
       <div className="tr-toolbar" role="group" aria-label={t('parts')}>
-        {PARTS.map((part) => <Checkbox key={part} label={part === 'switches' || part === 'settings' ? t(part) : kind(part)} checked={!without.includes(part)} onChange={(on) => setWithout(on ? without.filter((other) => other !== part) : [...without, part])} />)}
+        {PARTS.map((part) => (
+          <Checkbox
+            key={part}
+            label={part === 'switches' || part === 'settings' ? t(part) : kind(part)}
+            checked={!without.includes(part)}
+            onChange={(on) => setWithout(on ? without.filter((other) => other !== part) : [...without, part])}
+          />
+        ))}
       </div>
       <Checkbox label={t('withSecrets')} checked={withSecrets} onChange={setWithSecrets} />
       <p className="tr-muted">{t('withSecretsHint')}</p>

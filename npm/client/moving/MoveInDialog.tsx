@@ -14,9 +14,9 @@ export function MoveInDialog({ onClose }: { onClose(): void }): ReactNode {
   // A plugin without its servers is half a plugin.
   const hasBundle = preview.data.items.some(({ kind, outcome }) => kind === 'bundle' && outcome !== 'same')
   const turnOn = chosen ?? hasBundle
-  const hasForeignServers = hasBundle || preview.data.items.some(
-    ({ id, kind, outcome }) => id.startsWith('agent.') && kind === 'mcp' && outcome !== 'same',
-  )
+  const hasForeignServers =
+    hasBundle ||
+    preview.data.items.some(({ id, kind, outcome }) => id.startsWith('agent.') && kind === 'mcp' && outcome !== 'same')
   return (
     <ReviewDialog
       title={t('moveIn')}

@@ -25,9 +25,23 @@ export function MovingOffers(): ReactNode {
           onRefuse={() => act('migrate.dismiss', {})}
         />
       )}
-      {packs.map((pack) => pack.isBroken ? <Notice key={pack.of} tone="warn">{pack.sentence}</Notice> : pack.isOpen && (
-        <Offer key={pack.of} text={pack.sentence} refusal={t('decline')} onReview={() => setOpen(pack)} onRefuse={() => act(`${pack.of}.decline`, { layer: pack.layer })} />
-      ))}
+      {packs.map((pack) =>
+        pack.isBroken ? (
+          <Notice key={pack.of} tone="warn">
+            {pack.sentence}
+          </Notice>
+        ) : (
+          pack.isOpen && (
+            <Offer
+              key={pack.of}
+              text={pack.sentence}
+              refusal={t('decline')}
+              onReview={() => setOpen(pack)}
+              onRefuse={() => act(`${pack.of}.decline`, { layer: pack.layer })}
+            />
+          )
+        ),
+      )}
       {open === 'moveIn' && <MoveInDialog onClose={close} />}
       {typeof open === 'object' && <ProjectPackDialog offer={open} onClose={close} />}
     </>

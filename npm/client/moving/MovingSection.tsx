@@ -21,8 +21,23 @@ export function MovingSection(): ReactNode {
         <Task title={t('importTitle')} detail={t('importDetail')} button={t('importButton')} Dialog={ImportDialog} />
         <Task title={t('share')} detail={t('shareDetail')} button={t('shareButton')} Dialog={ExportSceneDialog} />
         {packs.map((pack) => (
-          <Row key={pack.of} title={t(pack.of === 'repository' ? pack.of : 'project')} detail={pack.sentence}
-            actions={!pack.isBroken && <>{pack.of === 'repository' && <Button variant="ghost" onClick={() => act('repository.decline', { layer: pack.layer })}>{t('decline')}</Button>}<Button onClick={() => review(pack.of)}>{t('review')}</Button></>}>
+          <Row
+            key={pack.of}
+            title={t(pack.of === 'repository' ? pack.of : 'project')}
+            detail={pack.sentence}
+            actions={
+              !pack.isBroken && (
+                <>
+                  {pack.of === 'repository' && (
+                    <Button variant="ghost" onClick={() => act('repository.decline', { layer: pack.layer })}>
+                      {t('decline')}
+                    </Button>
+                  )}
+                  <Button onClick={() => review(pack.of)}>{t('review')}</Button>
+                </>
+              )
+            }
+          >
             {reviewed === pack.of && <ProjectPackDialog offer={pack} onClose={() => review(undefined)} />}
           </Row>
         ))}

@@ -41,14 +41,26 @@ export function useProjectOffers(): ProjectPack[] {
     offers.push({ of, layer, sentence, isOpen: status === 'new' || status === 'changed', isBroken: false, digest })
   }
   if (error && /^(pack|limit|name)\./.test(error.code)) {
-    offers.push({ of: 'projectPack', layer, sentence: t('projectBroken', { cause: error.message }), isOpen: false, isBroken: true })
+    offers.push({
+      of: 'projectPack',
+      layer,
+      sentence: t('projectBroken', { cause: error.message }),
+      isOpen: false,
+      isBroken: true,
+    })
   }
   if (data?.offer) add('projectPack', t(SENTENCES[data.offer.status], { scene: data.offer.scene }), data.offer)
   if (files) add('repository', t(`repository${files.status}`, { places: files.places.join(t('comma')) }), files)
   return offers
 }
 
-export function ProjectPackDialog({ offer: { of, layer }, onClose }: { offer: ProjectPack; onClose(): void }): ReactNode {
+export function ProjectPackDialog({
+  offer: { of, layer },
+  onClose,
+}: {
+  offer: ProjectPack
+  onClose(): void
+}): ReactNode {
   const t = useStrings(strings)
   const preview = useOnce(`${of}.preview`, { layer })
   const title = t(of === 'repository' ? of : 'project')

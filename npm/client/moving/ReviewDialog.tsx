@@ -39,7 +39,8 @@ interface ReviewProps {
   children?: ReactNode
 }
 
-const canBeTicked = ({ outcome, within }: MovedItem): boolean => !within && !['same', 'taken', 'edited'].includes(outcome)
+const canBeTicked = ({ outcome, within }: MovedItem): boolean =>
+  !within && !['same', 'taken', 'edited'].includes(outcome)
 
 export function ReviewDialog(props: ReviewProps): ReactNode {
   const { title, intro, report, progress, actions, draft, onClose } = props
@@ -47,14 +48,17 @@ export function ReviewDialog(props: ReviewProps): ReactNode {
   const [changed, setChanged] = useState<Record<string, boolean>>({})
   const [secrets, setSecrets] = useState(new Map<string, Record<string, string>>())
   const [result, setResult] = useState<{ summary: string; lines: string[] }>()
-  const isTicked = (item: MovedItem): boolean => item.within ? (changed[item.within] ?? true) : canBeTicked(item) && (changed[item.id] ?? item.outcome !== 'removed')
+  const isTicked = (item: MovedItem): boolean =>
+    item.within ? (changed[item.within] ?? true) : canBeTicked(item) && (changed[item.id] ?? item.outcome !== 'removed')
   const tick = (items: MovedItem[], to: boolean): void =>
     setChanged({ ...changed, ...Object.fromEntries(items.map(({ id }) => [id, to])) })
   const ticked = report.items.filter(canBeTicked).filter(isTicked)
   const count = ticked.length + (props.others ?? 0)
 
   async function run(): Promise<void> {
-    const ids = report.items.filter((item) => !item.within && (isTicked(item) || item.outcome === 'same')).map(({ id }) => id)
+    const ids = report.items
+      .filter((item) => !item.within && (isTicked(item) || item.outcome === 'same'))
+      .map(({ id }) => id)
     const done = await props.apply({ ids, secrets: Object.fromEntries(secrets) })
     if (props.staysOpen) return
     const seen = new Set([...report.notes, ...report.problems])

@@ -1,20 +1,35 @@
 import { defineStrings } from '../host/language.ts'
 
 export const strings = defineStrings({
-  moveInDetail: ['From an earlier DSH plugin, or from Claude Code, Cursor, Codex, Trae, Qoder and other agents.', '来自旧的 DSH 插件，或 Claude Code、Cursor、Codex、Trae、Qoder 等智能体。'],
+  moveInDetail: [
+    'From an earlier DSH plugin, or from Claude Code, Cursor, Codex, Trae, Qoder and other agents.',
+    '来自旧的 DSH 插件，或 Claude Code、Cursor、Codex、Trae、Qoder 等智能体。',
+  ],
   turnOn: ['Switch the ticked servers and bundles on', '开启勾选的服务器和套件'],
-  turnOnForeign: ['Switch on the ticked servers and bundles of other agents', '开启勾选的、来自其他智能体的服务器和套件'],
+  turnOnForeign: [
+    'Switch on the ticked servers and bundles of other agents',
+    '开启勾选的、来自其他智能体的服务器和套件',
+  ],
   edited: ['Kept: you have edited it', '已保留：你修改过它'],
-  findings: ['Worth a look. These checks are simple, and finding nothing proves nothing:', '建议查看。这些检查很简单，没有发现问题并不代表安全：'],
+  findings: [
+    'Worth a look. These checks are simple, and finding nothing proves nothing:',
+    '建议查看。这些检查很简单，没有发现问题并不代表安全：',
+  ],
   whatChanges: ['What changes', '有何变化'],
   replacePack: ['Replace the scene that is in that folder', '替换该文件夹中已有的场景'],
   parts: ['Include', '包含'],
   switches: ['Switches', '开关'],
   settings: ['Settings', '设置'],
   repository: ["This project's set-up for other agents", '本项目为其他智能体准备的配置'],
-  repositoryIntro: ['Check what it would run. It holds in this project alone, and you are asked again if a command changes.', '请检查它将运行的内容。它只在本项目中生效，命令变化时会再次询问。'],
+  repositoryIntro: [
+    'Check what it would run. It holds in this project alone, and you are asked again if a command changes.',
+    '请检查它将运行的内容。它只在本项目中生效，命令变化时会再次询问。',
+  ],
   repositorynew: ['This project has {places}. Use that here?', '本项目带有 {places}，要在这里使用吗？'],
-  repositorychanged: ["This project's servers have changed. The change has no effect until you accept it.", '本项目的服务器有变化。在你接受之前，变化不会生效。'],
+  repositorychanged: [
+    "This project's servers have changed. The change has no effect until you accept it.",
+    '本项目的服务器有变化。在你接受之前，变化不会生效。',
+  ],
   repositoryaccepted: ['{places} is in use here.', '这里正在使用 {places}。'],
   repositorydeclined: ['{places} is not used.', '未使用 {places}。'],
   title: ['Moving in, sharing and leaving', '迁入、分享与卸载'],

@@ -14,7 +14,9 @@ export function Attention({ onOpen }: { onOpen(tab: 'mcp' | 'memories'): void })
   const [t, layer] = [useStrings(strings), useLayer()]
   const servers = useQuery('mcp.list', { layer }).data?.items ?? []
   const proposals = useQuery('proposal.list', { limit: 1 }).data?.total ?? 0
-  const updates = useOnce('update.check', { offline: true }).data?.items.flatMap(({ items }) => items.filter(({ within }) => !within))
+  const updates = useOnce('update.check', { offline: true }).data?.items.flatMap(({ items }) =>
+    items.filter(({ within }) => !within),
+  )
   const [step, setStep] = useState<'waiting' | 'open' | 'seen'>('waiting')
   const matters = servers.flatMap(({ name, state, status, needsSignIn, changes, problem }) => {
     const key = needsSignIn ? 'signIn' : status === 'failed' ? 'failed' : changes ? 'changed' : undefined
@@ -24,7 +26,8 @@ export function Attention({ onOpen }: { onOpen(tab: 'mcp' | 'memories'): void })
     }
     return key && state !== 'off' ? [{ title: t(key, { name }), detail: problem, show }] : []
   })
-  if (proposals > 0) matters.push({ title: t('proposals', { count: proposals }), detail: null, show: () => onOpen('memories') })
+  if (proposals > 0)
+    matters.push({ title: t('proposals', { count: proposals }), detail: null, show: () => onOpen('memories') })
   if (updates?.length && step !== 'seen') {
     const names = updates.map(({ savedAs }) => savedAs).join(', ')
     matters.push({ title: t('updates', { names }), detail: null, show: () => setStep('open') })
@@ -34,7 +37,16 @@ export function Attention({ onOpen }: { onOpen(tab: 'mcp' | 'memories'): void })
     <Section title={t('attention')}>
       <List label={t('attention')}>
         {matters.map(({ title, detail, show }) => (
-          <Row key={title} title={title} detail={detail && <p className="tr-excerpt">{detail}</p>} actions={<Button aria-label={t('openOne', { what: title })} onClick={show}>{t('open')}</Button>} />
+          <Row
+            key={title}
+            title={title}
+            detail={detail && <p className="tr-excerpt">{detail}</p>}
+            actions={
+              <Button aria-label={t('openOne', { what: title })} onClick={show}>
+                {t('open')}
+              </Button>
+            }
+          />
         ))}
       </List>
       {step === 'open' && <UpdateCheck isOffline onClose={() => setStep('seen')} />}

@@ -20,14 +20,27 @@ export function Bundles(): ReactNode {
           const { name, version, description, members } = bundle
           const on = members.filter(({ state }) => state !== 'off').length
           const more = [
-            on < members.length && { label: t('allOn'), onSelect: () => act('switch.set', { layer, kind: 'bundle', ids: [name], state: 'on' }) },
+            on < members.length && {
+              label: t('allOn'),
+              onSelect: () => act('switch.set', { layer, kind: 'bundle', ids: [name], state: 'on' }),
+            },
             { label: c('delete'), onSelect: () => act('bundle.remove', { name }) },
           ]
           return (
-            <Row key={name} title={name}
-              badges={<><span className="tr-muted">{version}</span><Badge title={members.map(({ id }) => id).join(', ')}>{t('members', { on, count: members.length })}</Badge></>}
+            <Row
+              key={name}
+              title={name}
+              badges={
+                <>
+                  <span className="tr-muted">{version}</span>
+                  <Badge title={members.map(({ id }) => id).join(', ')}>
+                    {t('members', { on, count: members.length })}
+                  </Badge>
+                </>
+              }
               detail={<p className="tr-excerpt">{description}</p>}
-              actions={<ItemSwitch kind="bundle" id={name} decision={bundle} more={more} />} />
+              actions={<ItemSwitch kind="bundle" id={name} decision={bundle} more={more} />}
+            />
           )
         })}
       </List>

@@ -27,8 +27,12 @@ export function Overview({ onOpen }: { onOpen(tab: 'mcp' | 'memories'): void }):
   const [open, setOpen] = useState<'import' | 'updates'>()
   const actions = (
     <>
-      <Button icon="upload" onClick={() => setOpen('import')}>{c('import')}</Button>
-      <Button icon="refresh" onClick={() => setOpen('updates')}>{t('check')}</Button>
+      <Button icon="upload" onClick={() => setOpen('import')}>
+        {c('import')}
+      </Button>
+      <Button icon="refresh" onClick={() => setOpen('updates')}>
+        {t('check')}
+      </Button>
     </>
   )
   return (
@@ -61,7 +65,9 @@ function Steps(): ReactNode {
   const [t, layer] = [useStrings(strings), useLayer()]
   const [open, setOpen] = useState<'moveIn' | 'capture'>()
   const isNew = useQuery('scene.list', { limit: 1 }).data?.total === 0
-  const items = useQuery('context.get', isNew ? { layer } : null).data?.items.filter(({ kind }) => kind !== 'model-tool')
+  const items = useQuery('context.get', isNew ? { layer } : null).data?.items.filter(
+    ({ kind }) => kind !== 'model-tool',
+  )
   const servers = useQuery('switch.list', isNew ? { kind: 'mcp', limit: 1 } : null).data?.total
   if (!isNew || !items) return null
   const [hasItems, wasUsed] = [items.length > 0 || !!servers, items.some(({ uses }) => uses > 0)]
@@ -70,20 +76,40 @@ function Steps(): ReactNode {
   const first = (
     <>
       <Button onClick={() => setOpen('moveIn')}>{t('moveIn')}</Button>
-      <Button variant="primary" onClick={() => discovering.set({ query: '' })}>{t('starter')}</Button>
+      <Button variant="primary" onClick={() => discovering.set({ query: '' })}>
+        {t('starter')}
+      </Button>
     </>
   )
-  const last = <Button disabled={!hasItems} onClick={() => setOpen('capture')}>{t('capture')}</Button>
+  const last = (
+    <Button disabled={!hasItems} onClick={() => setOpen('capture')}>
+      {t('capture')}
+    </Button>
+  )
   return (
     <Section title={t('start')}>
       <List label={t('start')}>
-        <Row title={t('step1')} detail={t('step1Detail')} actions={<>{hasItems && done}{first}</>} />
+        <Row
+          title={t('step1')}
+          detail={t('step1Detail')}
+          actions={
+            <>
+              {hasItems && done}
+              {first}
+            </>
+          }
+        />
         <Row title={t('step2')} detail={t('step2Detail')} actions={wasUsed && done} />
         <Row title={t('step3')} detail={t('step3Detail')} actions={last} />
       </List>
       {open === 'moveIn' && <MoveInDialog onClose={() => setOpen(undefined)} />}
       {open === 'capture' && (
-        <NameDialog title={t('capture')} initial="" save={(name) => change('scene.capture', { name, layer })} onClose={() => setOpen(undefined)} />
+        <NameDialog
+          title={t('capture')}
+          initial=""
+          save={(name) => change('scene.capture', { name, layer })}
+          onClose={() => setOpen(undefined)}
+        />
       )}
     </Section>
   )

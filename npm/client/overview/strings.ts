@@ -3,9 +3,15 @@ import { defineStrings } from '../host/language.ts'
 export const strings = defineStrings({
   start: ['Get started', '开始使用'],
   step1: ['1. Bring your set-up, or pick a starter', '1. 迁入现有配置，或选一个入门场景'],
-  step1Detail: ['From Claude Code, Cursor and other agents, or from the built-in list.', '可来自 Claude Code、Cursor 等智能体，也可来自内置列表。'],
+  step1Detail: [
+    'From Claude Code, Cursor and other agents, or from the built-in list.',
+    '可来自 Claude Code、Cursor 等智能体，也可来自内置列表。',
+  ],
   step2: ['2. See it work', '2. 看看效果'],
-  step2Detail: ['Send a message in any conversation. This page then shows what was used.', '在任意对话中发送一条消息，这里随后会显示用到了什么。'],
+  step2Detail: [
+    'Send a message in any conversation. This page then shows what was used.',
+    '在任意对话中发送一条消息，这里随后会显示用到了什么。',
+  ],
   step3: ['3. Save it as a scene', '3. 保存为场景'],
   step3Detail: ['A scene is a set of tools that any conversation can enter.', '场景是一组工具，任何对话都可以进入。'],
   done: ['Done', '已完成'],

@@ -38,26 +38,37 @@ export function Findings({ query, onDone }: { query: string; onDone(): void }): 
   return (
     <Loaded query={found}>
       {({ items: hits, more, problems }) => {
-const items = [...hits, ...settingsMatching(settled ?? '')]
-return <>
-          {problems.map(({ message }, index) => (
-            <Notice key={index} tone="warn">
-              {message}
-            </Notice>
-          ))}
-          {items.length === 0 && <Empty>{t('nothingFound', { query: settled ?? '' })}</Empty>}
-          {(Object.keys(TABS) as TabId[]).filter((tab) => items.some((item) => item.tab === tab)).map((tab) => (
-            <Section key={tab} title={t(tab)}>
-              <List label={t(tab)}>
-                {items.map(
-                  (item, index) => item.tab === tab && <Found key={index} item={item} onOpen={() => goTo(tab, item)} />,
-                )}
-              </List>
-{!!more[tab] && <Toolbar><Button variant="ghost" onClick={() => goTo(tab, { tab, title: '', note: '', within: null })}>{t('more', { count: more[tab] })}</Button></Toolbar>}
-</Section>
-))}
-</>
-}}
+        const items = [...hits, ...settingsMatching(settled ?? '')]
+        return (
+          <>
+            {problems.map(({ message }, index) => (
+              <Notice key={index} tone="warn">
+                {message}
+              </Notice>
+            ))}
+            {items.length === 0 && <Empty>{t('nothingFound', { query: settled ?? '' })}</Empty>}
+            {(Object.keys(TABS) as TabId[])
+              .filter((tab) => items.some((item) => item.tab === tab))
+              .map((tab) => (
+                <Section key={tab} title={t(tab)}>
+                  <List label={t(tab)}>
+                    {items.map(
+                      (item, index) =>
+                        item.tab === tab && <Found key={index} item={item} onOpen={() => goTo(tab, item)} />,
+                    )}
+                  </List>
+                  {!!more[tab] && (
+                    <Toolbar>
+                      <Button variant="ghost" onClick={() => goTo(tab, { tab, title: '', note: '', within: null })}>
+                        {t('more', { count: more[tab] })}
+                      </Button>
+                    </Toolbar>
+                  )}
+                </Section>
+              ))}
+          </>
+        )
+      }}
     </Loaded>
   )
 }

@@ -50,7 +50,6 @@ export function Panel({ onClose }: { onClose?(): void }): ReactNode {
         <>
           <Boundary>
             <LayerPicker />
-            
           </Boundary>
           <Boundary>
             {query.trim() ? <Findings query={query.trim()} onDone={() => setQuery('')} /> : <TabView />}

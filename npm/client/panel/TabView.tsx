@@ -40,9 +40,16 @@ export function TabView(): ReactNode {
         ))}
       </div>
       <div className="tr-stack" role="tabpanel" aria-labelledby={id + current}>
-        {current === 'host' && <Choices<TabId> label={t('host')} value={part} options={HOST_PARTS.map((value) => ({ value, label: t(value === 'host' ? 'settings' : value) }))} onChange={openTab.set} />}
-<Boundary key={part}>
-<Tab onOpen={openTab.set} />
+        {current === 'host' && (
+          <Choices<TabId>
+            label={t('host')}
+            value={part}
+            options={HOST_PARTS.map((value) => ({ value, label: t(value === 'host' ? 'settings' : value) }))}
+            onChange={openTab.set}
+          />
+        )}
+        <Boundary key={part}>
+          <Tab onOpen={openTab.set} />
         </Boundary>
       </div>
     </>

@@ -21,5 +21,7 @@ export function settingsMatching(query: string): Finding[] {
     ...rowsOf(told, [...DOMAINS, 'forced']),
     ...rowsOf(modelTools, ['confirmMemory', 'confirmRun', 'confirmUnderFullAccess']),
   ]
-  return words.length === 0 ? [] : settings.filter(({ title }) => words.every((word) => title.toLowerCase().includes(word)))
+  return words.length === 0
+    ? []
+    : settings.filter(({ title }) => words.every((word) => title.toLowerCase().includes(word)))
 }

@@ -12,7 +12,17 @@ import { SessionsTab } from '../sessions/SessionsTab.tsx'
 import { CliTab } from '../cli/CliTab.tsx'
 import { ScenesTab } from '../scenes/ScenesTab.tsx'
 
-export const TAB_ORDER = ['overview', 'scenes', 'mcp', 'skills', 'subagents', 'prompts', 'memories', 'sessions', 'host'] as const
+export const TAB_ORDER = [
+  'overview',
+  'scenes',
+  'mcp',
+  'skills',
+  'subagents',
+  'prompts',
+  'memories',
+  'sessions',
+  'host',
+] as const
 /** They share the Host tab. */
 export const HOST_PARTS = ['host', 'cli', 'plugins'] as const
 

@@ -28,9 +28,19 @@ export function PromptEditor({ kind, prompt, body = '', onClose }: Editing & { o
   const draft = useDraft(`${kind}:${name}:${body.length}`, { name, description, body: prompt?.body ?? body })
   const { value, update } = draft
   const read = (): Promise<PromptText | undefined> =>
-    kind === 'preset' ? call('preset.get', { name }) : call('quickPrompt.list', {}).then(({ items }) => items.find((it) => it.name === name))
+    kind === 'preset'
+      ? call('preset.get', { name })
+      : call('quickPrompt.list', {}).then(({ items }) => items.find((it) => it.name === name))
   const save = (): Promise<void> =>
-    draft.save(prompt && read, (changed, now) => change(`${kind}.save`, { ...(now ? changed : value), name: value.name.trim(), from: prompt?.name, isNew: !prompt, revision: now?.revision }))
+    draft.save(prompt && read, (changed, now) =>
+      change(`${kind}.save`, {
+        ...(now ? changed : value),
+        name: value.name.trim(),
+        from: prompt?.name,
+        isNew: !prompt,
+        revision: now?.revision,
+      }),
+    )
   return (
     <Dialog
       title={prompt ? t('editTitle', { name }) : t(kind === 'preset' ? 'newPreset' : 'newQuick')}

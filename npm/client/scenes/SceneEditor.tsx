@@ -36,9 +36,12 @@ export function SceneEditor({ scene, onClose }: { scene?: SceneRow; onClose(): v
   const setAside = useRef<Record<string, ScenePick[] | null | undefined>>({})
   const presets = useQuery('preset.list', {}).data?.items.map(({ name }) => name)
   const presetLabel = (name: string): string => (presets?.includes(name) === false ? `${name} (${t('missing')})` : name)
-  const read = (): Promise<SceneRow | undefined> => call('scene.list', {}).then(({ items }) => items.find(({ name }) => name === scene?.name))
+  const read = (): Promise<SceneRow | undefined> =>
+    call('scene.list', {}).then(({ items }) => items.find(({ name }) => name === scene?.name))
   const save = (): Promise<void> =>
-    draft.save(scene && read, (changed) => change('scene.save', { ...changed, name: value.name.trim(), from: scene?.name, isNew: !scene }))
+    draft.save(scene && read, (changed) =>
+      change('scene.save', { ...changed, name: value.name.trim(), from: scene?.name, isNew: !scene }),
+    )
 
   function serverDetails(pick: ScenePick, updatePick: (change: Partial<ScenePick>) => void): ReactNode {
     const { [pick.name]: note = '', ...otherNotes } = Object.assign(Object.create(null), value.notes) as Scene['notes']
@@ -85,10 +88,14 @@ export function SceneEditor({ scene, onClose }: { scene?: SceneRow; onClose(): v
               title={what}
               detail={picks ? t('onlyTicked', { count: picks.length }) : t('leftAlone')}
               actions={
-                <Switch label={t('choose', { what })} checked={!!picks} onChange={(on) => {
-set(on ? (setAside.current[field] ?? []) : null)
-setAside.current[field] = picks
-}} />
+                <Switch
+                  label={t('choose', { what })}
+                  checked={!!picks}
+                  onChange={(on) => {
+                    set(on ? (setAside.current[field] ?? []) : null)
+                    setAside.current[field] = picks
+                  }}
+                />
               }
             >
               {picks && kind === 'model-tool' && <SavedSets picks={picks} onChange={set} />}

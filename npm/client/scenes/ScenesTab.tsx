@@ -138,8 +138,12 @@ function SceneItem({ scene, missing, onOpen }: SceneItemProps): ReactNode {
           <MoreMenu
             name={name}
             items={[
-              !isCurrent && !!shown?.scene && { label: t('addToScenes'), onSelect: () => act('scene.enter', { name, layer, add: true }) },
-{ label: c('edit'), onSelect: () => onOpen({ edit: scene }) },
+              !isCurrent &&
+                !!shown?.scene && {
+                  label: t('addToScenes'),
+                  onSelect: () => act('scene.enter', { name, layer, add: true }),
+                },
+              { label: c('edit'), onSelect: () => onOpen({ edit: scene }) },
               { label: c('rename'), onSelect: () => ask('scene.rename', t('renameTitle', { name }), name) },
               {
                 label: t('duplicate'),

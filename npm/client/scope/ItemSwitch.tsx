@@ -79,7 +79,14 @@ function Provenance({ kind, decision, isHere }: { kind: Kind; decision: Decision
   if (reason === 'default') return null
   const state = t(decision.state === 'off' ? 'off' : 'on')
   const outer = decidedIn === 'global' ? 'fromGlobal' : 'fromWorkspace'
-  const own = { block: 'blocked', lock: 'keptOff', pin: 'byPin', scene: 'byScene', edit: isHere ? 'edited' : outer, switch: isHere ? 'setHere' : outer } as const
+  const own = {
+    block: 'blocked',
+    lock: 'keptOff',
+    pin: 'byPin',
+    scene: 'byScene',
+    edit: isHere ? 'edited' : outer,
+    switch: isHere ? 'setHere' : outer,
+  } as const
   const parent = t(kind === 'mcp-tool' ? 'server' : kind === 'skill' ? 'source' : 'bundle')
   const key = viaParent && (reason === 'switch' || reason === 'edit') ? 'withParent' : own[reason]
   const words = t(key, { state, parent, name: byScene ?? '' })

@@ -30,12 +30,24 @@ export function LayerPicker(): ReactNode {
         <LayerSelect shown={info?.layer ?? 'global'} />
         <span className="tr-grow" />
         {info?.pinned && !info.locked && <Badge>{t('pinned')}</Badge>}
-        <MoreMenu name={t('setUp')} items={[
-          { label: t(info?.pinned ? 'unpin' : 'pin'), detail: t('pinHint'), disabled: info?.locked, onSelect: () => act('layer.pin', { layer, pinned: !info?.pinned }) },
-          { label: t(info?.locked ? 'unlock' : 'lock'), detail: t('lockHint'), onSelect: () => act(info?.locked ? 'layer.unlock' : 'layer.lock', { layer }) },
-          { label: t('find'), onSelect: () => setOpen('finder') },
-          { label: t('settings'), onSelect: () => setOpen('settings') },
-        ]} />
+        <MoreMenu
+          name={t('setUp')}
+          items={[
+            {
+              label: t(info?.pinned ? 'unpin' : 'pin'),
+              detail: t('pinHint'),
+              disabled: info?.locked,
+              onSelect: () => act('layer.pin', { layer, pinned: !info?.pinned }),
+            },
+            {
+              label: t(info?.locked ? 'unlock' : 'lock'),
+              detail: t('lockHint'),
+              onSelect: () => act(info?.locked ? 'layer.unlock' : 'layer.lock', { layer }),
+            },
+            { label: t('find'), onSelect: () => setOpen('finder') },
+            { label: t('settings'), onSelect: () => setOpen('settings') },
+          ]}
+        />
       </Toolbar>
       {error?.code === 'layer.unknown' && <Notice tone="warn">{error.message}</Notice>}
       {info && <LayerNotices info={info} layer={layer} />}
@@ -57,7 +69,8 @@ function LayerSelect({ shown }: { shown: LayerId }): ReactNode {
   const current = choices.find((choice) => choice.id && layerKey(choice.id) === layerKey(shown))
   if (!current) choices.push({ value: 'other', label: nameOf(shown), ref: shown })
   return (
-    <Choices label={t('editing')}
+    <Choices
+      label={t('editing')}
       value={current?.value ?? 'other'}
       options={choices}
       onChange={(value) => pickedLayer.set(choices.find((choice) => choice.value === value)?.ref)}
@@ -78,7 +91,11 @@ function LayerNotices({ info, layer }: { info: LayerInfo; layer: LayerRef }): Re
           <Toolbar>
             <span className="tr-grow">{t('editCount', { name: scenes.join(' + '), count: edits })}</span>
             <Button onClick={() => act('scene.reset', { layer })}>{t('reset')}</Button>
-            {scenes.map((name) => <Button key={name} onClick={() => act('scene.keep', { layer, name })}>{t(scenes.length > 1 ? 'keepIn' : 'keep', { name })}</Button>)}
+            {scenes.map((name) => (
+              <Button key={name} onClick={() => act('scene.keep', { layer, name })}>
+                {t(scenes.length > 1 ? 'keepIn' : 'keep', { name })}
+              </Button>
+            ))}
           </Toolbar>
         </Notice>
       )}

@@ -17,9 +17,18 @@ export const strings = defineStrings({
   scopeWorkspace: ['Each project', '每个项目'],
   pinNew: ['Pin each new conversation', '固定每个新对话'],
   pinNewHint: ['It keeps what was on at its first message.', '对话将保持第一条消息时开启的内容。'],
-  dormant: ['Not in use, as set-ups cannot differ this narrowly now. What you set here is kept.', '当前设置不允许配置细分到这一层，因此它暂不生效。这里的设置会保留。'],
-  detached: ['No scene here, even if one is entered for the project or everywhere.', '这里不使用场景，即使项目或所有位置已进入某个场景。'],
-  boundByGlobal: ['The set-up for everywhere is locked, so things can only be turned off here.', '所有位置的配置已锁定，这里只能关闭内容。'],
+  dormant: [
+    'Not in use, as set-ups cannot differ this narrowly now. What you set here is kept.',
+    '当前设置不允许配置细分到这一层，因此它暂不生效。这里的设置会保留。',
+  ],
+  detached: [
+    'No scene here, even if one is entered for the project or everywhere.',
+    '这里不使用场景，即使项目或所有位置已进入某个场景。',
+  ],
+  boundByGlobal: [
+    'The set-up for everywhere is locked, so things can only be turned off here.',
+    '所有位置的配置已锁定，这里只能关闭内容。',
+  ],
   boundByWorkspace: ['The project is locked, so things can only be turned off here.', '项目已锁定，这里只能关闭内容。'],
   keepIn: ['Save into {name}', '存入 {name}'],
   blocked: ['Blocked', '已屏蔽'],

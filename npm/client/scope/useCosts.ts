@@ -14,7 +14,8 @@ function shared(json: string, seen: number): Promise<Costs | undefined> {
   if (requestedAt !== seen) requests.clear()
   requestedAt = seen
   // A row does without its cost if that cannot be had: the list around it shows the error.
-  const request = requests.get(json) ?? call('context.costs', JSON.parse(json), { isRepeated: true }).catch(() => undefined)
+  const request =
+    requests.get(json) ?? call('context.costs', JSON.parse(json), { isRepeated: true }).catch(() => undefined)
   requests.set(json, request)
   return request
 }

@@ -35,7 +35,9 @@ export function SkillEditor({ skill, onClose }: { skill?: SkillRow; onClose(): v
   })
   const read = () => call('skill.get', { name: from!, source: skill?.source, layer }).then(formOf)
   const save = (): Promise<void> =>
-    draft.save(skill && read, (changed, now) => change('skill.save', { ...(now ?? draft.value), ...changed, layer, from, isNew: !from }))
+    draft.save(skill && read, (changed, now) =>
+      change('skill.save', { ...(now ?? draft.value), ...changed, layer, from, isNew: !from }),
+    )
   return (
     <Dialog
       title={from ? t('editTitle', { name: from }) : t('create')}

@@ -59,7 +59,7 @@ export function SkillsTab(): ReactNode {
           </Button>
         )}
         <span className="tr-grow" />
-<Button onClick={() => discovering.set({ query, kind: 'skill' })}>{t('findMore')}</Button>
+        <Button onClick={() => discovering.set({ query, kind: 'skill' })}>{t('findMore')}</Button>
         <Button icon="upload" onClick={() => setOpened({ dialog: 'import' })}>
           {c('import')}
         </Button>

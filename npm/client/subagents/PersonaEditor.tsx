@@ -20,7 +20,13 @@ const BLANK = { name: '', description: '', body: '', output: '', provider: '', m
 function formOf(persona?: PersonaFile) {
   const { name, description, body, output, provider, model, reasoningEffort } = persona ?? BLANK
   return {
-    name, description, body, output, provider, model, reasoningEffort,
+    name,
+    description,
+    body,
+    output,
+    provider,
+    model,
+    reasoningEffort,
     revision: persona?.revision,
     catalogDepth: persona?.catalogDepth ?? 1,
     continuable: persona?.continuable ?? false,
@@ -89,14 +95,25 @@ export function PersonaEditor({ persona, onClose }: { persona?: PersonaFile; onC
         }))}
         onChange={(depth) => update({ catalogDepth: Number(depth) })}
       />
-      <Checkbox label={t('continuable')} checked={value.continuable} onChange={(continuable) => update({ continuable })} />
+      <Checkbox
+        label={t('continuable')}
+        checked={value.continuable}
+        onChange={(continuable) => update({ continuable })}
+      />
       <Disclosure title={t('equipment')} isOpen={Object.keys(value.equipment).length > 0}>
         <p className="tr-muted">{t('equipmentHint')}</p>
         {(['mcp', 'skill', 'memory'] as const).map((kind) => (
           <section key={kind} className="tr-stack">
             <h3>{kindName(kind)}</h3>
-            <Picker what={kindName(kind)} kind={kind} isPlain picks={(value.equipment[kind] ?? []).map((id) => ({ name: id }))}
-              onChange={(picks) => update({ equipment: { ...value.equipment, [kind]: picks.map((pick) => pick.name) } })} />
+            <Picker
+              what={kindName(kind)}
+              kind={kind}
+              isPlain
+              picks={(value.equipment[kind] ?? []).map((id) => ({ name: id }))}
+              onChange={(picks) =>
+                update({ equipment: { ...value.equipment, [kind]: picks.map((pick) => pick.name) } })
+              }
+            />
           </section>
         ))}
       </Disclosure>

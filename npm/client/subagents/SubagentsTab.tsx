@@ -105,8 +105,16 @@ function PersonaItem({ persona, onEdit }: { persona: PersonaRow; onEdit(): void 
         />
       }
     >
-      {persona.unconfirmed.length > 0 && <Notice tone="warn"><Toolbar><span className="tr-grow">{t('unconfirmed', { names: persona.unconfirmed.join(', ') })}</span>
-      <Button onClick={() => act('persona.confirm', { name, equipment: persona.equipment })}>{t('confirm')}</Button></Toolbar></Notice>}
+      {persona.unconfirmed.length > 0 && (
+        <Notice tone="warn">
+          <Toolbar>
+            <span className="tr-grow">{t('unconfirmed', { names: persona.unconfirmed.join(', ') })}</span>
+            <Button onClick={() => act('persona.confirm', { name, equipment: persona.equipment })}>
+              {t('confirm')}
+            </Button>
+          </Toolbar>
+        </Notice>
+      )}
     </Row>
   )
 }

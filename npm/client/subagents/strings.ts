@@ -4,7 +4,10 @@ export const strings = defineStrings({
   continuable: ['Runs in the background, and takes follow-up questions', '在后台运行，并可继续追问'],
   equipment: ['Equipment', '装备'],
   equipmentHint: ['It gets these even where its conversation has them off.', '即使对话中关闭了这些内容，它也能使用。'],
-  unconfirmed: ['Its file asks for {names}, even where that is off.', '它的文件要求获得{names}，即使这些内容在别处是关闭的。'],
+  unconfirmed: [
+    'Its file asks for {names}, even where that is off.',
+    '它的文件要求获得{names}，即使这些内容在别处是关闭的。',
+  ],
   confirm: ['Allow', '允许'],
   intro: [
     'A persona is a role that the model can hand a task to. It works on its own and returns its answer.',

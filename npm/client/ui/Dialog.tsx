@@ -53,7 +53,7 @@ export function Dialog(props: DialogProps): ReactNode {
   })
 
   function cancel(): void {
-        draft?.discard()
+    draft?.discard()
     onClose()
   }
 
@@ -67,8 +67,16 @@ export function Dialog(props: DialogProps): ReactNode {
           <Button variant="ghost" icon="close" aria-label={t('close')} onClick={onClose} />
         </div>
         <div className="tr-dialog-body tr-stack">
-{draft?.isRestored && <Notice tone="accent"><div className="tr-toolbar"><span className="tr-grow">{t('draftBack')}</span><Button onClick={draft.discard}>{t('discardDraft')}</Button></div></Notice>}
-{children}</div>
+          {draft?.isRestored && (
+            <Notice tone="accent">
+              <div className="tr-toolbar">
+                <span className="tr-grow">{t('draftBack')}</span>
+                <Button onClick={draft.discard}>{t('discardDraft')}</Button>
+              </div>
+            </Notice>
+          )}
+          {children}
+        </div>
         {progress && <Progress {...progress} />}
         {action.error && <Notice tone="error">{action.error.message}</Notice>}
         {(submit || actions) && (

@@ -75,25 +75,40 @@ export function Menu({ label, anchor, items, footer, onClose }: MenuProps): Reac
       {items.map(
         (item, index) =>
           item && (
-<Fragment key={index}><button
-              type="button"
-              role={item.checked === undefined ? 'menuitem' : 'menuitemradio'}
-              aria-checked={item.checked}
-              disabled={item.disabled}
-              onClick={() => {
-                onClose()
-                item.onSelect()
-              }}
-            >
-              <span className="tr-grow">
-                {item.label}
-                {item.detail && <span className="tr-muted">{item.detail}</span>}
-              </span>
-              {item.checked && <Icon name="check" />}
-            </button>
-{item.aside && <button type="button" role="menuitem" className="tr-menu-aside" aria-label={item.aside.label} title={item.aside.label} disabled={item.disabled} onClick={() => { onClose()
- item.aside?.onSelect() }}><Icon name={item.aside.icon} size={14} /></button>}
-</Fragment>
+            <Fragment key={index}>
+              <button
+                type="button"
+                role={item.checked === undefined ? 'menuitem' : 'menuitemradio'}
+                aria-checked={item.checked}
+                disabled={item.disabled}
+                onClick={() => {
+                  onClose()
+                  item.onSelect()
+                }}
+              >
+                <span className="tr-grow">
+                  {item.label}
+                  {item.detail && <span className="tr-muted">{item.detail}</span>}
+                </span>
+                {item.checked && <Icon name="check" />}
+              </button>
+              {item.aside && (
+                <button
+                  type="button"
+                  role="menuitem"
+                  className="tr-menu-aside"
+                  aria-label={item.aside.label}
+                  title={item.aside.label}
+                  disabled={item.disabled}
+                  onClick={() => {
+                    onClose()
+                    item.aside?.onSelect()
+                  }}
+                >
+                  <Icon name={item.aside.icon} size={14} />
+                </button>
+              )}
+            </Fragment>
           ),
       )}
       {footer && <div className="tr-menu-footer">{footer}</div>}

@@ -61,7 +61,14 @@ export function Toasts(): ReactNode {
       onBlur={() => hold(undefined)}
     >
       <span>{shown?.text}</span>
-      {[shown?.offer, shown?.action].map((action) => action && <Button key={action.label} onClick={() => run(action)}>{action.label}</Button>)}
+      {[shown?.offer, shown?.action].map(
+        (action) =>
+          action && (
+            <Button key={action.label} onClick={() => run(action)}>
+              {action.label}
+            </Button>
+          ),
+      )}
     </div>
   )
   return modal ? createPortal(box, modal) : box

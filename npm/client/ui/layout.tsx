@@ -127,6 +127,14 @@ export function Empty({ children }: { children: ReactNode }): ReactNode {
 /** Draws a query's data, or why there is none. */
 export function Loaded<T>({ query, children }: { query: Query<T>; children(data: T): ReactNode }): ReactNode {
   const t = useStrings(common)
-  if (query.error) return <Notice tone="error"><Toolbar><span className="tr-grow">{query.error.message}</span><Button onClick={refresh}>{t('retry')}</Button></Toolbar></Notice>
+  if (query.error)
+    return (
+      <Notice tone="error">
+        <Toolbar>
+          <span className="tr-grow">{query.error.message}</span>
+          <Button onClick={refresh}>{t('retry')}</Button>
+        </Toolbar>
+      </Notice>
+    )
   return query.data === undefined ? <p className="tr-muted tr-loading">{t('loading')}</p> : children(query.data)
 }

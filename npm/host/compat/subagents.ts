@@ -76,7 +76,8 @@ export class Children<Tag extends object> {
   stop(ctx: Context, child: Agent): void {
     const cancel = this.#cancels.get(this.#tags.get(child)!)
     if (cancel) cancel()
-    else ctx.get('subagents')?.interrupt?.(child.id, { kind: 'user', parentSessionId: child.session.header.parentSession })
+    else
+      ctx.get('subagents')?.interrupt?.(child.id, { kind: 'user', parentSessionId: child.session.header.parentSession })
   }
 
   /** Runs a child to its end. It is cancelled with `signal`, and is gone when this settles. */

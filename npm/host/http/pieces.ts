@@ -20,7 +20,8 @@ export function inPieces(answer: string, have: string): string | undefined {
   for (let at = answer.indexOf(BETWEEN_ROWS); at >= 0; at = answer.indexOf(BETWEEN_ROWS, at + 1)) {
     // A row starts with its name, which stays when its state changes or another row comes before it.
     let mark = 0
-    for (let char = at; char < Math.min(at + 48, answer.length); char++) mark = (mark * 31 + answer.charCodeAt(char)) % 65_521
+    for (let char = at; char < Math.min(at + 48, answer.length); char++)
+      mark = (mark * 31 + answer.charCodeAt(char)) % 65_521
     if (mark % ROWS_PER_PIECE !== 0 && at - start < MAX_PIECE) continue
     cut(start, at)
     start = at

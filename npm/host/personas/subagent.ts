@@ -8,7 +8,12 @@ import type { Conversations } from '../conversation/follow.ts'
 import { presetOf } from '../conversation/preset.ts'
 import type { Core, Origin } from '../core.ts'
 
-export function addSubagentTasks(ctx: Context, core: Core, { children, live }: Conversations, onNews: () => void): void {
+export function addSubagentTasks(
+  ctx: Context,
+  core: Core,
+  { children, live }: Conversations,
+  onNews: () => void,
+): void {
   const atWork = (parent: string): Agent[] =>
     [...live.keys()].filter(({ status, session }) => session.header.parentSession === parent && status === 'running')
   core.addTask('subagent.parent', (_, origin) => {

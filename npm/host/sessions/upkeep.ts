@@ -9,9 +9,9 @@ const HOUR_MS = 60 * 60 * 1000
 export function scheduleUpkeep(ctx: Context, core: Core): () => void {
   const runner = (onlyIfDue: boolean): (() => void) =>
     inBackground(ctx, core, 'deleting conversations', async () => {
- await core.call('session.upkeep', { onlyIfDue })
- if (!onlyIfDue) await core.call('conversation.sweep', {})
-})
+      await core.call('session.upkeep', { onlyIfDue })
+      if (!onlyIfDue) await core.call('conversation.sweep', {})
+    })
   const [run, runIfDue] = [runner(false), runner(true)]
 
   let lastRun = -Infinity

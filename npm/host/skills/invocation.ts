@@ -14,10 +14,15 @@ export function withArguments(core: Core, served: ServedSkill[], messages: Messa
     const { name, file } = served.find((skill) => isInvocation(message) && skill.name === message.source?.name) ?? {}
     if (!name || !file) return message
     const said = typed.findLast(({ text }) => text?.includes(`/${name}`))?.text?.toWellFormed() ?? ''
-    const [plain, filled] = await Promise.all([undefined, said].map((it) => core.call('skill.load', { name, file, said: it })))
+    const [plain, filled] = await Promise.all(
+      [undefined, said].map((it) => core.call('skill.load', { name, file, said: it })),
+    )
     if (!plain || !filled) return message
     const swap = (text: string): string => text.replace(plain.content, () => filled.content)
-    return { ...message, content: message.content.map((block) => (block.text ? { ...block, text: swap(block.text) } : block)) }
+    return {
+      ...message,
+      content: message.content.map((block) => (block.text ? { ...block, text: swap(block.text) } : block)),
+    }
   }
   return Promise.all(messages.map(fill))
 }

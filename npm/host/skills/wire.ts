@@ -121,7 +121,9 @@ function serve(ctx: SkillsContext, { core, changes, conversations }: Wiring, sco
       const decision = await next()
       if (decision.kind !== 'enter' || !decision.messages.some(isInvocation)) return decision
       const served = viewFor({ scope: agent }).latest?.served ?? []
-      const messages = await core.contain('the loading of a skill', () => withArguments(core, served, decision.messages))
+      const messages = await core.contain('the loading of a skill', () =>
+        withArguments(core, served, decision.messages),
+      )
       return messages ? { ...decision, messages } : decision
     },
     { prepend: true },

@@ -42,9 +42,11 @@ impl Remote {
             );
         }
         let (address, branch) = typed.split_once('#').map_or((typed, None), |(address, name)| (address, Some(name)));
-        let (branch, folder) = branch.and_then(|both| both.split_once(':')).map_or((branch, ""), |(name, folder)| (Some(name), folder));
+        let (branch, folder) =
+            branch.and_then(|both| both.split_once(':')).map_or((branch, ""), |(name, folder)| (Some(name), folder));
         let branch = branch.filter(|name| !name.is_empty()).map(str::to_owned);
-        let mut remote = Self { url: address.trim_end_matches('/').to_owned(), branch, folder: folder.trim_matches('/').to_owned() };
+        let mut remote =
+            Self { url: address.trim_end_matches('/').to_owned(), branch, folder: folder.trim_matches('/').to_owned() };
         let Ok(mut url) = Url::parse(address) else { return Ok(remote) };
         let is_web = url.scheme().starts_with("http");
         if url.password().is_some() || (is_web && !url.username().is_empty()) {
@@ -106,7 +108,9 @@ impl Remote {
         let tree = format!("{commit}:{}", self.folder);
         let mut contents = zipped::read(self.name(), &git.archive(&tree)?)?;
         let listed = crate::text::decode(&git.run(&["--git-dir=clone", "ls-tree", "-r", "-d", "-z", &tree])?);
-        for (_, path) in listed.split('\0').filter(|entry| entry.starts_with("160000")).filter_map(|entry| entry.split_once('\t')) {
+        for (_, path) in
+            listed.split('\0').filter(|entry| entry.starts_with("160000")).filter_map(|entry| entry.split_once('\t'))
+        {
             contents.problems.push(text!(
                 "Left out {path}: it is a submodule. Import its own repository.",
                 "已跳过 {path}：它是子模块，请单独导入其仓库。"

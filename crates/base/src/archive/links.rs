@@ -9,10 +9,13 @@ pub(super) fn follow(files: &mut Vec<File>, links: Vec<File>, problems: &mut Vec
     let (real, mut size) = (files.len(), files.iter().map(|file| file.bytes.len() as u64).sum::<u64>());
     for File { path, bytes, .. } in links {
         let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
-        let target = resolve(folder, &String::from_utf8_lossy(&bytes)).filter(|target| !path.starts_with(&format!("{target}/")));
+        let target =
+            resolve(folder, &String::from_utf8_lossy(&bytes)).filter(|target| !path.starts_with(&format!("{target}/")));
         let before = files.len();
         // `.claude/skills` and its like only show another agent what the repository has anyway.
-        if path.split('/').take(2).any(|part| part.starts_with('.')) && target.as_ref().is_some_and(|it| files.iter().any(|file| file.path.starts_with(it))) {
+        if path.split('/').take(2).any(|part| part.starts_with('.'))
+            && target.as_ref().is_some_and(|it| files.iter().any(|file| file.path.starts_with(it)))
+        {
             continue;
         }
         if let Some(target) = target.filter(|target| !target.is_empty()) {
@@ -27,7 +30,10 @@ pub(super) fn follow(files: &mut Vec<File>, links: Vec<File>, problems: &mut Vec
             }
         }
         if files.len() == before {
-            problems.push(text!("Left out {path}: it links to something that did not come along.", "已跳过 {path}：它链接的内容没有一同提供。"));
+            problems.push(text!(
+                "Left out {path}: it links to something that did not come along.",
+                "已跳过 {path}：它链接的内容没有一同提供。"
+            ));
         }
     }
     Ok(())

@@ -45,7 +45,16 @@ pub fn open(call: &Call, opened: Opened) -> Result<()> {
     })?;
     let Opened { session, cwd, parent, is_subagent, role, is_blank } = opened;
     let folder = cwd.map(|cwd| real_folder(cwd.as_ref()));
-    unsaved.keep(&session, &Conversation { folder, parent: parent.filter(|_| is_subagent), role, is_blank: is_blank && !is_subagent, log: None })?;
+    unsaved.keep(
+        &session,
+        &Conversation {
+            folder,
+            parent: parent.filter(|_| is_subagent),
+            role,
+            is_blank: is_blank && !is_subagent,
+            log: None,
+        },
+    )?;
     let upkeep = || match stored {
         Some(stored) if stored != first => call.commit(|tx| tx.put(&id.key(), &first)),
         _ => kernel::history::expire(call),
@@ -97,7 +106,9 @@ pub struct FirstMessage {
 
 /// A conversation is pinned only now, as the host may keep a blank one for days. Returns whether a scene is suggested.
 pub fn begin(call: &Call, FirstMessage { session, said }: FirstMessage) -> Result<bool> {
-    let Some(known) = call.read(|view| view.get::<Conversation>(&session))?.filter(|known| known.is_blank) else { return Ok(false) };
+    let Some(known) = call.read(|view| view.get::<Conversation>(&session))?.filter(|known| known.is_blank) else {
+        return Ok(false);
+    };
     let (unsaved, id) = (call.room.unsaved(), LayerId::Session(session.clone()));
     unsaved.keep(&session, &Conversation { is_blank: false, ..known })?;
     let settings = call.read(|view| view.settings())?;

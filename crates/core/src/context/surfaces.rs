@@ -28,4 +28,3 @@ impl Surfaces {
         Ok(view.get("")?.unwrap_or_default())
     }
 }
-

@@ -9,8 +9,12 @@ use crate::scene::{Scenes, entering};
 pub fn ops() -> Vec<Op> {
     vec![
         Op::write("scene.remove", "Moves a scene and its memories to the recycle bin.", remove_scene).confirms(),
-        Op::task("conversation.sweep", "Notes where conversations are stored, and drops the layers of those that are gone.", sweep)
-            .internal(),
+        Op::task(
+            "conversation.sweep",
+            "Notes where conversations are stored, and drops the layers of those that are gone.",
+            sweep,
+        )
+        .internal(),
     ]
 }
 
@@ -30,7 +34,8 @@ fn gone(view: &View) -> Result<Vec<String>> {
     for key in view.keys::<Layer>()? {
         let LayerId::Session(id) = LayerId::from_key(&key) else { continue };
         let Some(log) = view.get::<Conversation>(&id)?.and_then(|known| known.log) else { continue };
-        let is_absent = || log.ancestors().nth(2).is_some_and(|root| find(root, &id).is_ok_and(|found| found.is_none()));
+        let is_absent =
+            || log.ancestors().nth(2).is_some_and(|root| find(root, &id).is_ok_and(|found| found.is_none()));
         gone.extend((!log.exists() && !is_live(view.room, &id) && is_absent()).then_some(id));
     }
     Ok(gone)
@@ -46,12 +51,21 @@ struct ConversationSweep {
 fn sweep(call: &Call, ConversationSweep { session }: ConversationSweep) -> Result<()> {
     let (unseen, gone) = call.read(|view| {
         let with_layer = |key: String| if let LayerId::Session(id) = LayerId::from_key(&key) { Some(id) } else { None };
-        let ids = session.clone().map_or_else(|| view.keys::<Layer>().map(|keys| keys.into_iter().filter_map(with_layer).collect()), |id| Ok(vec![id]))?;
+        let ids = session.clone().map_or_else(
+            || view.keys::<Layer>().map(|keys| keys.into_iter().filter_map(with_layer).collect()),
+            |id| Ok(vec![id]),
+        )?;
         let known = ids.into_iter().filter_map(|id| Some((view.get::<Conversation>(&id).ok()??, id)));
-        Ok((Vec::from_iter(known.filter(|(known, _)| known.log.is_none())), if session.is_none() { gone(view)? } else { Vec::new() }))
+        Ok((
+            Vec::from_iter(known.filter(|(known, _)| known.log.is_none())),
+            if session.is_none() { gone(view)? } else { Vec::new() },
+        ))
     })?;
     let root = (!unseen.is_empty()).then(|| crate::session::index::log_root(call)).transpose()?.unwrap_or_default();
-    let seen: Vec<_> = unseen.into_iter().filter_map(|(known, id)| Some((Conversation { log: Some(find(&root, &id).ok()??), ..known }, id))).collect();
+    let seen: Vec<_> = unseen
+        .into_iter()
+        .filter_map(|(known, id)| Some((Conversation { log: Some(find(&root, &id).ok()??), ..known }, id)))
+        .collect();
     if seen.is_empty() && gone.is_empty() {
         return Ok(());
     }
@@ -72,7 +86,9 @@ pub struct SceneRemove {
 
 pub fn remove_scene(tx: &mut Tx, SceneRemove { name, vacate }: SceneRemove) -> Result<Receipt> {
     for id in gone(tx)? {
-        Layer::update(tx, &LayerId::Session(id), |layer| *layer = if layer.locked { layer.clone() } else { Layer::default() })?;
+        Layer::update(tx, &LayerId::Session(id), |layer| {
+            *layer = if layer.locked { layer.clone() } else { Layer::default() }
+        })?;
     }
     if vacate == Some(true) {
         entering::vacate(tx, Named { name: name.clone() })?;

@@ -41,7 +41,8 @@ impl Facts {
 
     /// The digest lets the main file stand for all the others.
     pub fn with_files(self, files: Vec<base::archive::File>) -> Content {
-        let prints: String = files.iter().map(|file| [&file.path, " ", &base::text::digest(&file.bytes), "\n"].concat()).collect();
+        let prints: String =
+            files.iter().map(|file| [&file.path, " ", &base::text::digest(&file.bytes), "\n"].concat()).collect();
         let fields = KEYS.iter().zip([self.description, self.version, self.source, base::text::digest(prints)]);
         let fields: Vec<_> = fields.map(|(key, value)| (*key, (!value.is_empty()).then(|| value.into()))).collect();
         Content::of_files(frontmatter::edit("", KEYS, &fields, None), files)
@@ -49,7 +50,9 @@ impl Facts {
 }
 
 pub fn all(view: &View) -> Result<Vec<(String, Facts)>> {
-    let read = |(name, place): (String, kernel::items::Place)| Ok((name, Facts::parse(&view.read_text(&place.main)?.unwrap_or_default())));
+    let read = |(name, place): (String, kernel::items::Place)| {
+        Ok((name, Facts::parse(&view.read_text(&place.main)?.unwrap_or_default())))
+    };
     Bundles.places(view)?.into_iter().map(read).collect()
 }
 
@@ -80,7 +83,8 @@ impl Kind for Bundles {
     }
 
     fn costs(&self, audience: &Audience) -> Result<Vec<Cost>> {
-        let members = Tie::all(audience.view)?.into_iter().filter_map(|(kind, id, tie)| Some(((kind, id), tie.member?.bundle)));
+        let members =
+            Tie::all(audience.view)?.into_iter().filter_map(|(kind, id, tie)| Some(((kind, id), tie.member?.bundle)));
         let (members, mut sums) = (HashMap::<_, _>::from_iter(members), HashMap::<&str, (Size, Size)>::new());
         for kind in members.keys().map(|(kind, _)| *kind).filter(|kind| *kind != BUNDLE).collect::<BTreeSet<_>>() {
             for Cost { id, when_on, sent, .. } in kind.handler().costs(audience)? {
@@ -108,7 +112,12 @@ impl Kind for Bundles {
     fn portable(&self, _: &Home, _: Option<&Path>, content: &Content) -> Option<(Content, Vec<Text>)> {
         let text = decode(&content.text);
         let is_local = Path::new(&Facts::parse(&text).source).is_absolute();
-        is_local.then(|| (Content::of_files(frontmatter::edit(&text, KEYS, &[("source", None)], None), content.beside.clone()), Vec::new()))
+        is_local.then(|| {
+            (
+                Content::of_files(frontmatter::edit(&text, KEYS, &[("source", None)], None), content.beside.clone()),
+                Vec::new(),
+            )
+        })
     }
 
     fn print(&self, _: &str, content: &Content, _: bool) -> Result<String> {
@@ -148,7 +157,11 @@ struct BundleMember {
 fn list(view: &View, Listing { layer, paging }: Listing) -> Result<Page<BundleRow>> {
     let (at, mut members) = (Resolver::load(view, &layer.unwrap_or_default())?, HashMap::<_, Vec<_>>::new());
     for (kind, id, member) in Tie::all(view)?.into_iter().filter_map(|(kind, id, tie)| Some((kind, id, tie.member?))) {
-        members.entry(member.bundle).or_default().push(BundleMember { kind, state: at.decide(kind, &id, kind.default).state, id });
+        members.entry(member.bundle).or_default().push(BundleMember {
+            kind,
+            state: at.decide(kind, &id, kind.default).state,
+            id,
+        });
     }
     let row = |(name, facts): (String, Facts)| BundleRow {
         members: members.remove(&name).unwrap_or_default(),

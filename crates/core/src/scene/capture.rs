@@ -80,7 +80,11 @@ pub fn keep(tx: &mut Tx, SceneKeep { layer, name }: SceneKeep) -> Result<Receipt
             let all = now.join(", ");
             fail!(SceneSeveral, "Name the scene to save into: {all}.", "请指定要存入的场景：{all}。")
         }
-        _ => fail!(SceneNotEntered, "No such scene is entered {en}, so there are no edits to save.", "未进入该场景（{zh}），没有可保存的改动。"),
+        _ => fail!(
+            SceneNotEntered,
+            "No such scene is entered {en}, so there are no edits to save.",
+            "未进入该场景（{zh}），没有可保存的改动。"
+        ),
     };
     let edits = Layer::edit(tx, &layer, |layer| {
         let edits = std::mem::take(layer.writable());
@@ -102,7 +106,8 @@ pub fn keep(tx: &mut Tx, SceneKeep { layer, name }: SceneKeep) -> Result<Receipt
     }
     scenes::put(tx, &name, scene)?;
 
-    let (mut kept, after) = (Vec::new(), |tx: &Tx| Ok::<_, Error>(Resolver::load(tx, &layer)?.without_ceiling().without_blocks()));
+    let (mut kept, after) =
+        (Vec::new(), |tx: &Tx| Ok::<_, Error>(Resolver::load(tx, &layer)?.without_ceiling().without_blocks()));
     if after(tx)?.preset().map(|(name, _)| name) != before.preset().map(|(name, _)| name) {
         Layer::edit(tx, &layer, |layer| layer.writable().preset = edits.preset)?;
         kept.push("AGENTS.md".to_owned());
@@ -111,7 +116,11 @@ pub fn keep(tx: &mut Tx, SceneKeep { layer, name }: SceneKeep) -> Result<Receipt
     let mut kinds = Vec::from_iter(KindId::switched());
     kinds.sort_by_key(|kind| kind.source.is_some());
     for kind in kinds {
-        let states = |at: &Resolver| Ok::<_, Error>(BTreeMap::from_iter(kind.handler().items(tx, at)?.into_iter().map(|it| (it.id, it.decision.state))));
+        let states = |at: &Resolver| {
+            Ok::<_, Error>(BTreeMap::from_iter(
+                kind.handler().items(tx, at)?.into_iter().map(|it| (it.id, it.decision.state)),
+            ))
+        };
         let now = after(tx)?;
         let (mut were, are) = (states(&before)?, states(&now)?);
         were.retain(|id, state| are.get(id) != Some(state));

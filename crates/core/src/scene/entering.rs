@@ -34,7 +34,12 @@ impl SceneEnter {
 }
 
 /// Changes a layer's scenes. The receipt says which it is in now, and names the edits that were dropped.
-fn rearrange(tx: &mut Tx, layer: &LayerRef, summary: Text, change: impl FnOnce(&Resolver, &mut Layer)) -> Result<Receipt> {
+fn rearrange(
+    tx: &mut Tx,
+    layer: &LayerRef,
+    summary: Text,
+    change: impl FnOnce(&Resolver, &mut Layer),
+) -> Result<Receipt> {
     let before = Resolver::load(tx, layer)?;
     let dropped = Layer::update(tx, &before.layer, |layer| {
         layer.settle_edits(&Vec::from_iter(before.scenes().map(|(name, _)| name)));
@@ -44,12 +49,14 @@ fn rearrange(tx: &mut Tx, layer: &LayerRef, summary: Text, change: impl FnOnce(&
         if edits(layer).is_empty() { edited_names(&had) } else { Vec::new() }
     })?;
     let after = Resolver::load(tx, layer)?;
-    let mut others: Vec<_> = after.scenes().map(|(name, _)| name).filter(|name| !summary.en.contains(&format!("\"{name}\""))).collect();
+    let mut others: Vec<_> =
+        after.scenes().map(|(name, _)| name).filter(|name| !summary.en.contains(&format!("\"{name}\""))).collect();
     others.reverse();
     let (others, dropped, Text { en, zh }) = (some_of(&others, 5), some_of(&dropped, 5), before.layer.phrase());
     let mut sentences = vec![Text { en: format!("{} {en}", summary.en), zh: format!("{}（{zh}）", summary.zh) }];
     sentences.extend((!others.is_empty()).then(|| text!("Still in effect: {others}", "仍然生效：{others}")));
-    sentences.extend((!dropped.is_empty()).then(|| text!("Dropped the edits to {dropped}", "已放弃对 {dropped} 的改动")));
+    sentences
+        .extend((!dropped.is_empty()).then(|| text!("Dropped the edits to {dropped}", "已放弃对 {dropped} 的改动")));
     sentences.extend(after.bound_by().map(LayerId::label).map(|Text { en, zh }| {
         text!("What is off in {en}, which is locked, stays off", "已锁定的{zh} 中关闭的内容仍保持关闭")
     }));
@@ -57,7 +64,12 @@ fn rearrange(tx: &mut Tx, layer: &LayerRef, summary: Text, change: impl FnOnce(&
 }
 
 fn edited_names(edits: &Opinions) -> Vec<String> {
-    let items = edits.states.values().flat_map(BTreeMap::keys).chain(edits.released.values().flatten()).chain(edits.notes.keys());
+    let items = edits
+        .states
+        .values()
+        .flat_map(BTreeMap::keys)
+        .chain(edits.released.values().flatten())
+        .chain(edits.notes.keys());
     items.cloned().chain(edits.preset.as_ref().map(|_| "AGENTS.md".into())).collect()
 }
 
@@ -96,7 +108,9 @@ pub fn leave(tx: &mut Tx, SceneLeave { layer, name, all }: SceneLeave) -> Result
     }
     let record = Layer::load(tx, &at.layer)?;
     let (own, is_all) = (record.own_scenes(), all == Some(true) && name.is_none());
-    let mut left = name.as_deref().map_or_else(|| if own.is_empty() || is_all { now.clone() } else { own.clone() }, |name| vec![name]);
+    let mut left = name
+        .as_deref()
+        .map_or_else(|| if own.is_empty() || is_all { now.clone() } else { own.clone() }, |name| vec![name]);
     left.sort_unstable();
     rearrange(tx, &layer, quoted(&left, text!("Left", "已退出")), |_, layer| match name.as_deref() {
         Some(name) if own.contains(&name) => layer.leave(name),
@@ -106,7 +120,10 @@ pub fn leave(tx: &mut Tx, SceneLeave { layer, name, all }: SceneLeave) -> Result
             now.iter().rev().filter(|other| **other != name).for_each(|other| layer.add(other, false));
             (*layer.writable(), layer.detached) = (edits, true);
         }
-        _ => (layer.entered, layer.detached) = (None, layer.detached || own.is_empty() || (is_all && outer.scene().is_some())),
+        _ => {
+            (layer.entered, layer.detached) =
+                (None, layer.detached || own.is_empty() || (is_all && outer.scene().is_some()))
+        }
     })
 }
 
@@ -130,10 +147,15 @@ pub fn reset(tx: &mut Tx, args: InLayer) -> Result<Receipt> {
 }
 
 pub fn follow(tx: &mut Tx, args: InLayer) -> Result<Receipt> {
-    rearrange(tx, &args.layer.unwrap_or_default(), text!("Inheriting the scene again", "已恢复继承场景"), |_, layer| {
-        layer.entered.take_if(|it| it.stance != Stance::Inherits);
-        layer.detached = false;
-    })
+    rearrange(
+        tx,
+        &args.layer.unwrap_or_default(),
+        text!("Inheriting the scene again", "已恢复继承场景"),
+        |_, layer| {
+            layer.entered.take_if(|it| it.stance != Stance::Inherits);
+            layer.detached = false;
+        },
+    )
 }
 
 #[derive(Deserialize, TS)]
@@ -148,7 +170,13 @@ pub fn carry(tx: &mut Tx, SceneCarry { from, to }: SceneCarry) -> Result<()> {
     let is_blank = |id: &str| tx.get::<Conversation>(id).map(|known| known.is_none_or(|known| known.is_blank));
     let ids = [&from, &to].map(|id| LayerId::Session(id.clone()));
     let [old, new] = [Layer::load(tx, &ids[0])?, Layer::load(tx, &ids[1])?];
-    if is_blank(&from)? && is_blank(&to)? && !old.own_scenes().is_empty() && new.entered.is_none() && !old.locked && !new.locked {
+    if is_blank(&from)?
+        && is_blank(&to)?
+        && !old.own_scenes().is_empty()
+        && new.entered.is_none()
+        && !old.locked
+        && !new.locked
+    {
         let entered = Layer::update(tx, &ids[0], |layer| layer.entered.take())?;
         Layer::update(tx, &ids[1], |layer| layer.entered = entered)?;
     }

@@ -5,10 +5,10 @@ pub mod entering;
 mod kind;
 pub mod listing;
 mod preview;
+pub mod saving;
 pub mod suggestion;
 #[cfg(test)]
 mod sum_tests;
-pub mod saving;
 #[cfg(test)]
 pub mod tests;
 
@@ -31,7 +31,7 @@ pub fn ops() -> Vec<Op> {
         Op::write("scene.enter", "Puts a layer in a scene, or adds one to those that it is in.", entering::enter),
         Op::write("scene.leave", "Takes a layer out of its scene, entered or inherited.", entering::leave),
         Op::write("scene.carry", "Moves the scenes of one blank conversation to another.", entering::carry),
-Op::write("scene.vacate", "Takes every layer out of a scene.", entering::vacate).confirms(),
+        Op::write("scene.vacate", "Takes every layer out of a scene.", entering::vacate).confirms(),
         Op::write("scene.follow", "Lets a layer inherit the scene of outer layers again.", entering::follow).confirms(),
     ]
 }
@@ -40,7 +40,8 @@ Op::write("scene.vacate", "Takes every layer out of a scene.", entering::vacate)
 pub fn context(audience: &Audience) -> Result<Option<Told>> {
     let mut described = Vec::new();
     for (name, _) in audience.resolver.scenes() {
-        let description = audience.view.get::<Scene>(name)?.map(|scene| scene.description).filter(|text| !text.is_empty());
+        let description =
+            audience.view.get::<Scene>(name)?.map(|scene| scene.description).filter(|text| !text.is_empty());
         described.splice(..0, description.map(|description| (name, format!("Current scene: {name}\n{description}"))));
     }
     let (names, texts): (Vec<_>, Vec<_>) = described.into_iter().unzip();

@@ -80,4 +80,3 @@ pub fn copy_item(tx: &mut Tx, library: &dyn Library, id: &str, scene: &str) -> R
     );
     library.store(tx, &copy, &found.content, false).map(|()| copy)
 }
-

@@ -28,6 +28,7 @@ pub fn consider(view: &View, session: &str, said: &str) -> Result<bool> {
     };
     let mut scores: Vec<_> = view.all::<Scene>()?.into_iter().map(score).collect();
     scores.sort();
-    let best = scores.pop().filter(|(best, _)| *best >= ENOUGH && scores.last().is_none_or(|(next, _)| next * 2 <= *best));
+    let best =
+        scores.pop().filter(|(best, _)| *best >= ENOUGH && scores.last().is_none_or(|(next, _)| next * 2 <= *best));
     Ok(best.map(|(_, name)| view.room.shared::<Suggestions>().0.lock().insert(session.to_owned(), name)).is_some())
 }

@@ -6,8 +6,15 @@ use crate::prelude::*;
 use crate::testing::{TestRoom, User, seeded};
 
 const ITEMS: [(&str, &str); 9] = [
-    ("mcp", "db"), ("mcp", "web"), ("mcp-tool", "db/read"), ("mcp-tool", "db/drop"), ("skill", "own"), ("skill", "lent"),
-    ("skill-source", "claude"), ("skill-source", "library"), ("persona", "critic"),
+    ("mcp", "db"),
+    ("mcp", "web"),
+    ("mcp-tool", "db/read"),
+    ("mcp-tool", "db/drop"),
+    ("skill", "own"),
+    ("skill", "lent"),
+    ("skill-source", "claude"),
+    ("skill-source", "library"),
+    ("persona", "critic"),
 ];
 const SCENES: [&str; 4] = ["reading", "browsing", "quiet", "bare"];
 
@@ -21,8 +28,14 @@ fn furnished() -> TestRoom {
     }
     room.remember_tools("db", &["drop", "read"]);
     room.ok("persona.save", json!({ "name": "critic", "body": "Judge" }));
-    room.ok("scene.save", json!({ "name": "reading", "mcp": [{ "name": "db", "tools": ["read"] }], "skills": ["lent"] }));
-    room.ok("scene.save", json!({ "name": "browsing", "description": "Testing web pages", "mcp": ["web"], "personas": ["critic"] }));
+    room.ok(
+        "scene.save",
+        json!({ "name": "reading", "mcp": [{ "name": "db", "tools": ["read"] }], "skills": ["lent"] }),
+    );
+    room.ok(
+        "scene.save",
+        json!({ "name": "browsing", "description": "Testing web pages", "mcp": ["web"], "personas": ["critic"] }),
+    );
     room.ok("scene.save", json!({ "name": "quiet", "skills": [] }));
     room.ok("scene.save", json!({ "name": "bare", "mcp": [], "skills": ["own"], "personas": [] }));
     room
@@ -33,7 +46,8 @@ fn layers() -> [Value; 3] {
 }
 
 fn on(room: &TestRoom, layer: &Value) -> BTreeSet<String> {
-    let states = ["mcp", "mcp-tool", "skill", "persona", "memory"].iter().flat_map(|kind| room.states_of(kind, layer.clone()));
+    let states =
+        ["mcp", "mcp-tool", "skill", "persona", "memory"].iter().flat_map(|kind| room.states_of(kind, layer.clone()));
     states.filter_map(|line| Some(line.rsplit_once(':').filter(|(_, state)| *state != "off")?.0.to_owned())).collect()
 }
 
@@ -101,10 +115,15 @@ fn a_conversation_adds_to_its_projects_scene_and_can_have_none() {
     room.ok("scene.enter", json!({ "layer": project, "name": "reading" }));
     room.ok("scene.enter", json!({ "layer": chat, "name": "browsing", "add": true }));
     assert_eq!(Vec::from_iter(on(&room, &chat)), ["critic", "db", "db/read", "lent", "reading/note", "web"]);
-    assert_eq!((scenes(), room.err("scene.keep", json!({ "layer": chat })).code), (json!(["reading", "browsing"]), Code::SceneSeveral));
+    assert_eq!(
+        (scenes(), room.err("scene.keep", json!({ "layer": chat })).code),
+        (json!(["reading", "browsing"]), Code::SceneSeveral)
+    );
     room.ok("scene.leave", json!({ "layer": chat }));
     assert_eq!(scenes(), json!(["reading"]));
-    let run = |input: &str| room.ok("command.run", json!({ "session": "s", "workspace": "/w", "name": "scene", "input": input }));
+    let run = |input: &str| {
+        room.ok("command.run", json!({ "session": "s", "workspace": "/w", "name": "scene", "input": input }))
+    };
     run("quiet，Browsing");
     assert_eq!(scenes(), json!(["quiet", "browsing"]));
     run("off");
@@ -124,15 +143,25 @@ fn ask_beats_on_among_scenes() {
 #[test]
 fn a_switch_in_an_inherited_scene_is_an_edit_unless_it_changes_nothing() {
     let (room, [chat, project, _]) = (furnished(), layers());
-    let set = |kind: &str, id: &str, state: &str| room.ok("switch.set", json!({ "layer": chat, "kind": kind, "ids": [id], "state": state }));
+    let set = |kind: &str, id: &str, state: &str| {
+        room.ok("switch.set", json!({ "layer": chat, "kind": kind, "ids": [id], "state": state }))
+    };
     let edits = || room.ok("layer.get", json!({ "layer": chat }))["edits"].take();
     room.ok("scene.enter", json!({ "layer": project, "name": "quiet" }));
     assert_eq!(["off", "on", "off"].map(|state| (set("mcp", "web", state), edits()).1), [1, 0, 1].map(Value::from));
-    assert!(room.ok("scene.leave", json!({ "layer": chat }))["summary"].as_str().unwrap().ends_with("Dropped the edits to web"));
+    assert!(
+        room.ok("scene.leave", json!({ "layer": chat }))["summary"]
+            .as_str()
+            .unwrap()
+            .ends_with("Dropped the edits to web")
+    );
     room.ok("history.undo", json!({}));
     set("skill-source", "claude", "on");
     room.ok("scene.keep", json!({ "layer": chat }));
-    assert_eq!((edits(), Vec::from_iter(on(&room, &project))), (json!(0), ["db", "db/drop", "db/read", "lent"].map(String::from).into()));
+    assert_eq!(
+        (edits(), Vec::from_iter(on(&room, &project))),
+        (json!(0), ["db", "db/drop", "db/read", "lent"].map(String::from).into())
+    );
 }
 
 #[test]
@@ -144,7 +173,10 @@ fn a_first_message_suggests_a_scene_and_a_deleted_conversation_frees_it() {
         let chip = room.ok("chat.chip", json!({ "layer": { "session": session } }));
         (chip["suggestion"].clone(), chip["scene"].clone())
     };
-    assert_eq!([begin("a", "Please test this web page"), begin("b", "What is the web?")], [(json!("browsing"), Value::Null), (Value::Null, Value::Null)]);
+    assert_eq!(
+        [begin("a", "Please test this web page"), begin("b", "What is the web?")],
+        [(json!("browsing"), Value::Null), (Value::Null, Value::Null)]
+    );
 
     let log = room.write("dsh/sessions/project/a/session.jsonl", "");
     for (session, name) in [("a", "browsing"), ("b", "bare")] {
@@ -167,14 +199,26 @@ fn equipment_holds_once_confirmed_and_blocks_and_locks_still_bind() {
     room.ok("scene.enter", json!({ "name": "browsing" }));
     room.ok("switch.set", json!({ "kind": "mcp-tool", "ids": ["db/drop"], "state": "off" }));
     room.shim("conversation.open", json!({ "session": "s", "isSubagent": false, "isBlank": true }));
-    let role = json!({ "persona": "critic", "prompt": "", "deny": [], "equipment": { "mcp": ["db"], "skill": ["lent"] } });
-    room.shim("conversation.open", json!({ "session": "child", "parent": "s", "isSubagent": true, "isBlank": true, "role": role }));
+    let role =
+        json!({ "persona": "critic", "prompt": "", "deny": [], "equipment": { "mcp": ["db"], "skill": ["lent"] } });
+    room.shim(
+        "conversation.open",
+        json!({ "session": "child", "parent": "s", "isSubagent": true, "isBlank": true, "role": role }),
+    );
     let extra = || Vec::from_iter(&on(&room, &child) - &on(&room, &json!({ "session": "s" })));
     assert_eq!(extra(), [""; 0]);
 
-    let (_, cards) = room.model("s", &User::with_full_access("rejected"), "subagent_manager_save", json!({ "name": "critic", "body": "New" }));
+    let (_, cards) = room.model(
+        "s",
+        &User::with_full_access("rejected"),
+        "subagent_manager_save",
+        json!({ "name": "critic", "body": "New" }),
+    );
     assert_eq!((cards.len(), extra().len()), (0, 0), "saving its text confirms nothing");
-    room.ok("persona.confirm", json!({ "name": "critic", "equipment": room.row_named("persona.list", "critic")["equipment"] }));
+    room.ok(
+        "persona.confirm",
+        json!({ "name": "critic", "equipment": room.row_named("persona.list", "critic")["equipment"] }),
+    );
     assert_eq!(extra(), ["db", "db/read", "lent"]);
     room.ok("switch.block", json!({ "kind": "skill", "ids": ["lent"], "blocked": true }));
     assert_eq!(extra(), ["db", "db/read"]);

@@ -83,7 +83,8 @@ fn each_limit_refuses_the_whole() {
         many.start_file(index, stored).unwrap();
     }
     many.flush().unwrap();
-    let cases = [(huge, "512 MiB"), (many.finish().unwrap().into_inner(), "100,000"), (vec![0; 64 << 20 | 1], "64 MiB")];
+    let cases =
+        [(huge, "512 MiB"), (many.finish().unwrap().into_inner(), "100,000"), (vec![0; 64 << 20 | 1], "64 MiB")];
     for (bytes, limit) in cases {
         let failure = read_bytes("x.zip", bytes).unwrap_err();
         assert!(failure.code == "limit.exceeded" && failure.message.en.contains(limit), "{failure}");

@@ -104,7 +104,8 @@ impl Model {
 
     fn is_on(&self, at: usize, id: &str) -> bool {
         let by_scene = |layer: &Layer, (scene, edits): &(String, Switches)| {
-            let ticked = self.profiles.get(scene).and_then(Option::as_ref).filter(|_| SERVERS.contains(&id) && !layer.inherits);
+            let ticked =
+                self.profiles.get(scene).and_then(Option::as_ref).filter(|_| SERVERS.contains(&id) && !layer.inherits);
             edits.get(id).copied().or(ticked.map(|ticked| ticked.contains(&id)))
         };
         self.chain(at)
@@ -194,7 +195,8 @@ impl Model {
                 require(self.scenes().contains(name))?;
                 next.settle(at);
                 let kept = next.layers[at].entered.take().filter(|(scene, _)| scene == name);
-                (next.layers[at].entered, next.layers[at].inherits) = (kept.or(Some((name.into(), Switches::new()))), false);
+                (next.layers[at].entered, next.layers[at].inherits) =
+                    (kept.or(Some((name.into(), Switches::new()))), false);
             }
             Step::Leave(at) if self.scene(at).is_none() => {}
             Step::Leave(at) => {
@@ -219,7 +221,12 @@ impl Model {
                 }
             }
             Step::DeleteScene(name) => {
-                let is_used = self.layers.iter().filter(|layer| !layer.inherits).flat_map(|layer| &layer.entered).any(|(scene, _)| scene == name);
+                let is_used = self
+                    .layers
+                    .iter()
+                    .filter(|layer| !layer.inherits)
+                    .flat_map(|layer| &layer.entered)
+                    .any(|(scene, _)| scene == name);
                 require(self.scenes().contains(name) && !is_used)?;
                 next.delete(name);
             }

@@ -14,5 +14,8 @@ pub mod eject;
 use crate::prelude::*;
 
 pub fn ops() -> Vec<Op> {
-    [import::ops, catalog::ops, updates::ops, migrate::ops, pack::ops, eject::ops].into_iter().flat_map(|ops| ops()).collect()
+    [import::ops, catalog::ops, updates::ops, migrate::ops, pack::ops, eject::ops]
+        .into_iter()
+        .flat_map(|ops| ops())
+        .collect()
 }

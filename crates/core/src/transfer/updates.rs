@@ -39,29 +39,38 @@ pub fn check(call: &Call, UpdateCheck { offline }: UpdateCheck) -> Result<Update
     let (arrivals, bundles) = call.read(|view| {
         let is_here = |(id, arrival): &(String, Arrival)| {
             let kind = id.split(':').nth(1).and_then(KindId::from_key);
-            !id.starts_with(from_catalog::PREFIX) || kind.is_some_and(|kind| kind.handler().names(view).is_ok_and(|all| all.contains(&arrival.name)))
+            !id.starts_with(from_catalog::PREFIX)
+                || kind.is_some_and(|kind| kind.handler().names(view).is_ok_and(|all| all.contains(&arrival.name)))
         };
         Ok((Vec::from_iter(view.all::<Arrival>()?.into_iter().filter(is_here)), bundle::all(view)?))
     })?;
     let given = arrivals.iter().filter_map(|(id, _)| id.split(':').next());
     let sources: BTreeSet<_> = given.chain(bundles.iter().map(|(_, facts)| facts.source.as_str())).collect();
     let mut add = |source: Option<ImportSource>, mut report: Report| {
-        let changed: HashSet<_> = report.items.iter().filter(|row| row.outcome == Outcome::Update).map(|row| row.id.clone()).collect();
+        let changed: HashSet<_> =
+            report.items.iter().filter(|row| row.outcome == Outcome::Update).map(|row| row.id.clone()).collect();
         report.items.retain(|row| changed.contains(row.within.as_ref().unwrap_or(&row.id)));
         report.notes.retain(|note| report.items.iter().any(|row| note.en.starts_with(&row.saved_as)));
         updates.items.extend((!report.items.is_empty()).then_some(SourceUpdate { source, report }));
     };
-    if sources.iter().any(|source| source.starts_with("agent.") || (source.contains(": ") && !Path::new(source).is_absolute())) {
+    if sources
+        .iter()
+        .any(|source| source.starts_with("agent.") || (source.contains(": ") && !Path::new(source).is_absolute()))
+    {
         add(None, Report { problems: Vec::new(), ..import::preview(call, &call.read(migrate::everything)?)? });
     }
     for (done, address) in sources.iter().enumerate() {
         call.progress(done, sources.len(), Text::verbatim(*address))?;
         let source = match address.strip_prefix(from_catalog::PREFIX) {
-            Some(id) if is_online || id.starts_with(catalog::built_in::SOURCE) => {
-                catalog::entry(call, id, true).map(|entry| ImportSource { catalog_id: Some(entry.id), ..ImportSource::default() })
-            }
-            None if (is_online && base::archive::is_git_url(address)) || (Path::new(address).is_absolute() && Path::new(address).is_dir()) => {
-                Ok(ImportSource { source: Source { path: Some(address.to_string()), ..Source::default() }, ..ImportSource::default() })
+            Some(id) if is_online || id.starts_with(catalog::built_in::SOURCE) => catalog::entry(call, id, true)
+                .map(|entry| ImportSource { catalog_id: Some(entry.id), ..ImportSource::default() }),
+            None if (is_online && base::archive::is_git_url(address))
+                || (Path::new(address).is_absolute() && Path::new(address).is_dir()) =>
+            {
+                Ok(ImportSource {
+                    source: Source { path: Some(address.to_string()), ..Source::default() },
+                    ..ImportSource::default()
+                })
             }
             _ => continue,
         };
@@ -70,7 +79,9 @@ pub fn check(call: &Call, UpdateCheck { offline }: UpdateCheck) -> Result<Update
                 source.source.commit = plan.commit;
                 add(Some(source), plan.report);
             }
-            Err(failure) => updates.problems.push(failure.message.about(address.trim_start_matches(from_catalog::PREFIX))),
+            Err(failure) => {
+                updates.problems.push(failure.message.about(address.trim_start_matches(from_catalog::PREFIX)))
+            }
         }
     }
     if is_online {

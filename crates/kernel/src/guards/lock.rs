@@ -165,7 +165,11 @@ impl<'a> Set<'a> {
                 items.push((kind, id, resolver.decide(kind, id, State::On).state, note));
             }
         }
-        Self { scenes: resolver.scenes().map(|(name, _)| name).collect(), preset: resolver.preset().map(|(name, _)| name), items }
+        Self {
+            scenes: resolver.scenes().map(|(name, _)| name).collect(),
+            preset: resolver.preset().map(|(name, _)| name),
+            items,
+        }
     }
 }
 

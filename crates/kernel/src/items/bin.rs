@@ -71,7 +71,8 @@ pub fn discard(tx: &mut Tx, kind: KindId, name: &str, records: &[&str], paths: &
 /// Makes one entry, that of `kind`, of all that this change has put in the bin.
 pub fn gather(tx: &mut Tx, kind: KindId) -> Result<()> {
     let is_new = |change: &&crate::store::RecordChange| change.kind == BinEntry::KIND && change.before.is_none();
-    let (mut whole, ids) = (BinEntry::default(), Vec::from_iter(tx.changed_records().filter(is_new).map(|it| it.key.clone())));
+    let (mut whole, ids) =
+        (BinEntry::default(), Vec::from_iter(tx.changed_records().filter(is_new).map(|it| it.key.clone())));
     for id in ids {
         let Some(entry) = tx.get::<BinEntry>(&id)? else { continue };
         tx.delete::<BinEntry>(&id)?;

@@ -72,7 +72,20 @@ pub struct Find {
 impl Find {
     pub fn new(kind: KindId, name: impl Into<String>, content: Content) -> Self {
         let (state, parts, also_in, left_out, notes, tie, sequel, keeper) = Default::default();
-        Self { kind, name: name.into(), content, state, is_disabled: false, parts, also_in, left_out, notes, tie, sequel, keeper }
+        Self {
+            kind,
+            name: name.into(),
+            content,
+            state,
+            is_disabled: false,
+            parts,
+            also_in,
+            left_out,
+            notes,
+            tie,
+            sequel,
+            keeper,
+        }
     }
 
     pub fn handler(&self) -> &dyn super::Kind {

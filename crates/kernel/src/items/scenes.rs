@@ -93,7 +93,9 @@ pub fn check_name_among(name: &str, others: BTreeSet<String>) -> Result<()> {
 
 /// Each layer that is in a scene by its own record, with that scene.
 pub fn users(view: &View) -> Result<Vec<(LayerId, String)>> {
-    let user = |(key, layer): (String, Layer)| Vec::from_iter(layer.held_scenes().into_iter().map(|it| (LayerId::from_key(&key), it.to_owned())));
+    let user = |(key, layer): (String, Layer)| {
+        Vec::from_iter(layer.held_scenes().into_iter().map(|it| (LayerId::from_key(&key), it.to_owned())))
+    };
     Ok(view.all()?.into_iter().flat_map(user).collect())
 }
 

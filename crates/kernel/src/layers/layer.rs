@@ -93,7 +93,10 @@ impl Layer {
         let scenes: Vec<_> = at.scenes().map(|(name, _)| name).collect();
         Self::update(tx, &at.layer, |layer| {
             layer.settle_edits(&scenes);
-            layer.entered = layer.entered.take().or_else(|| Some(Entered { stance: Stance::Inherits, ..Entered::of(scenes.first()?) }));
+            layer.entered = layer
+                .entered
+                .take()
+                .or_else(|| Some(Entered { stance: Stance::Inherits, ..Entered::of(scenes.first()?) }));
             change(layer)
         })
     }
@@ -103,7 +106,10 @@ impl Layer {
         let is_stale = |it: &mut Entered| it.stance == Stance::Inherits && !in_effect.contains(&it.scene.as_str());
         if let Some(Entered { edits, .. }) = self.entered.take_if(is_stale) {
             edits.released.iter().for_each(|(kind, ids)| ids.iter().for_each(|id| self.switches.set(*kind, id, None)));
-            edits.states.into_iter().for_each(|(kind, states)| self.switches.states.entry(kind).or_default().extend(states));
+            edits
+                .states
+                .into_iter()
+                .for_each(|(kind, states)| self.switches.states.entry(kind).or_default().extend(states));
             self.switches.preset = edits.preset.or(self.switches.preset.take());
         }
     }

@@ -56,8 +56,13 @@ impl Tier {
     /// The scenes that hold whole, nearest first, each with the layer that entered it.
     pub fn scenes(tiers: &[Self]) -> impl Iterator<Item = (&str, &LayerId)> {
         let (mut goes_on, mut seen) = (true, HashSet::new());
-        let joined = tiers.iter().filter(|tier| tier.scene.is_some()).take_while(move |tier| std::mem::replace(&mut goes_on, tier.joins));
-        joined.filter_map(|tier| Some((tier.scene.as_deref()?, &tier.layer))).filter(move |(name, _)| seen.insert(*name))
+        let joined = tiers
+            .iter()
+            .filter(|tier| tier.scene.is_some())
+            .take_while(move |tier| std::mem::replace(&mut goes_on, tier.joins));
+        joined
+            .filter_map(|tier| Some((tier.scene.as_deref()?, &tier.layer)))
+            .filter(move |(name, _)| seen.insert(*name))
     }
 
     pub(super) fn imply(&mut self, kind: KindId, id: &str, opinion: Opinion) {
@@ -160,7 +165,9 @@ impl Resolver {
             skip_scenes |= layer.detached;
             if let Some(snapshot) = layer.snapshot {
                 let frozen = snapshot.tiers.into_iter().filter(|frozen| !(skip_scenes && frozen.scene.is_some()));
-                resolver.tiers.extend(frozen.map(|it| Tier { joins: it.joins, ..tier(Reason::Pin, it.scene, it.opinions) }));
+                resolver
+                    .tiers
+                    .extend(frozen.map(|it| Tier { joins: it.joins, ..tier(Reason::Pin, it.scene, it.opinions) }));
                 resolver.pin = Some(Pin { layer: id, known: snapshot.known });
                 break;
             }
@@ -185,7 +192,10 @@ impl Resolver {
 
     /// The scenes whose own items hold here.
     pub fn scenes_in_effect(&self) -> impl Iterator<Item = &str> {
-        EVERYWHERE.into_iter().chain(self.project_key()).chain(Vec::from_iter(self.scenes().map(|(name, _)| name)).into_iter().rev())
+        EVERYWHERE
+            .into_iter()
+            .chain(self.project_key())
+            .chain(Vec::from_iter(self.scenes().map(|(name, _)| name)).into_iter().rev())
     }
 
     pub fn project_key(&self) -> Option<&str> {
@@ -351,7 +361,11 @@ impl Resolver {
                 if inherited.is_loading() { inherited } else { State::On }
             }
         };
-        let decision = Decision { by_scene: tier.scene.clone(), via_parent: !tier.implied.is_empty() && tier.implied.contains(&(kind, id.to_owned())), ..plain(state, tier.reason, Some(tier.layer.clone())) };
+        let decision = Decision {
+            by_scene: tier.scene.clone(),
+            via_parent: !tier.implied.is_empty() && tier.implied.contains(&(kind, id.to_owned())),
+            ..plain(state, tier.reason, Some(tier.layer.clone()))
+        };
         Ranked { height, is_stated: opinion != Opinion::Ticked, decision }
     }
 

@@ -48,7 +48,10 @@ impl Equipment {
 
     /// What `other` lacks, in words.
     pub fn beyond(&self, other: &Self) -> Vec<Text> {
-        let words = |(kind, id): (KindId, &str)| Text { en: format!("{} {id}", kind.noun[0]), zh: format!("{} {id}", kind.noun[1]) };
+        let words = |(kind, id): (KindId, &str)| Text {
+            en: format!("{} {id}", kind.noun[0]),
+            zh: format!("{} {id}", kind.noun[1]),
+        };
         self.items().filter(|(kind, id)| !other.has(*kind, id)).map(words).collect()
     }
 }

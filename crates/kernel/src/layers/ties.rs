@@ -69,7 +69,9 @@ impl Tie {
 
     pub(crate) fn follow(tx: &mut Tx, rename: &Rename) -> Result<()> {
         for (kind, id, mut tie) in Self::all(tx)? {
-            tie.member.iter_mut().for_each(|it| super::respell_name(&mut it.bundle, BUNDLE, &|of, id| rename.respell(of, id)));
+            tie.member
+                .iter_mut()
+                .for_each(|it| super::respell_name(&mut it.bundle, BUNDLE, &|of, id| rename.respell(of, id)));
             tx.delete::<Self>(&Self::key(kind, &id))?;
             tie.store(tx, kind, &rename.respell(kind, &id).unwrap_or(id))?;
         }
@@ -89,9 +91,10 @@ pub(super) fn spell_out(
     let is_global = |tier: &Tier| tier.layer == LayerId::Global && tier.reason == Reason::Switch;
     let has_global = tiers.iter().all(|tier| tier.reason != Reason::Pin);
     for (kind, id, Tie { member, project }) in &ties {
-        let is_foreign = project.as_ref().zip(here).is_some_and(|(own, here)| {
-            here != Some(keys.entry(own).or_insert_with(|| project::key(own)).as_str())
-        });
+        let is_foreign = project
+            .as_ref()
+            .zip(here)
+            .is_some_and(|(own, here)| here != Some(keys.entry(own).or_insert_with(|| project::key(own)).as_str()));
         if is_foreign && has_global {
             if !tiers.last().is_some_and(is_global) {
                 tiers.push(Tier::new(LayerId::Global, Reason::Switch, Opinions::default()));

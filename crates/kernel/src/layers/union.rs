@@ -22,21 +22,34 @@ pub(super) fn add_up(tiers: &mut [Tier]) {
 }
 
 fn sum(scenes: &mut [Tier], outer: &[Tier]) {
-    let mut said: Vec<_> = scenes.iter_mut().map(|it| Opinions { states: std::mem::take(&mut it.opinions.states), ..Opinions::default() }).collect();
+    let mut said: Vec<_> = scenes
+        .iter_mut()
+        .map(|it| Opinions { states: std::mem::take(&mut it.opinions.states), ..Opinions::default() })
+        .collect();
     let last = scenes.len() - 1;
     // What is inherited joins in like a scene that leaves everything alone.
     said.extend(scenes[last].joins.then(Opinions::default));
-    let named: BTreeSet<_> = said.iter().flat_map(|it| &it.states).flat_map(|(kind, states)| states.keys().map(move |id| (*kind, id))).collect();
+    let named: BTreeSet<_> = said
+        .iter()
+        .flat_map(|it| &it.states)
+        .flat_map(|(kind, states)| states.keys().map(move |id| (*kind, id)))
+        .collect();
     for (kind, id) in named {
         let owner = kind.owner.zip(id.split_once('/')).map(|(of, (owner, _))| (of, owner));
         // A scene has a say about the tools of a server only if it has that server, and only a scene about its own items.
         let has_say = |at: &usize| match owner {
             Some((of, owner)) if of == SCENE => scenes.get(*at).is_some_and(|it| it.scene.as_deref() == Some(owner)),
-            Some((of, owner)) => said[*at].on(of, owner).or_else(|| outer.iter().find_map(|it| it.opinions.on(of, owner))) != Some(OFF),
+            Some((of, owner)) => {
+                said[*at].on(of, owner).or_else(|| outer.iter().find_map(|it| it.opinions.on(of, owner))) != Some(OFF)
+            }
             None => true,
         };
         let voters = Some(Vec::from_iter((0..said.len()).filter(has_say))).filter(|voters| !voters.is_empty());
-        let mut votes: Vec<_> = voters.unwrap_or_else(|| (0..said.len()).collect()).into_iter().map(|at| (at, said[at].on(kind, id))).collect();
+        let mut votes: Vec<_> = voters
+            .unwrap_or_else(|| (0..said.len()).collect())
+            .into_iter()
+            .map(|at| (at, said[at].on(kind, id)))
+            .collect();
         votes.sort_by_key(|(_, vote)| match vote {
             Some(OFF) if kind.is_caution => 0,
             None if kind.is_caution => 1,

@@ -5,7 +5,7 @@ mod layer;
 mod rename;
 
 pub(crate) use kind::KNOWN;
-pub use kind::{Bill, Control, KindId, KindInfo, PLAIN, BUNDLE, PRESET, SCENE, State};
+pub use kind::{BUNDLE, Bill, Control, KindId, KindInfo, PLAIN, PRESET, SCENE, State};
 pub use layer::{Depth, LayerId, Receipt};
 pub use rename::Rename;
 

@@ -17,7 +17,11 @@ pub fn ops() -> Vec<Op> {
             set_switch,
         ),
         Op::write("switch.widen", "Sets switches everywhere, in place of a layer's own.", super::switching::widen),
-        Op::write("switch.block", "Blocks items, so that they are off whatever any layer says, or lifts that.", set_block),
+        Op::write(
+            "switch.block",
+            "Blocks items, so that they are off whatever any layer says, or lifts that.",
+            set_block,
+        ),
         Op::read("switch.list", "Lists a kind's items with their states in a layer.", list_switches),
         Op::write("layer.pin", "Freezes what a layer inherits, or lets it follow again.", set_pin),
         Op::write("layer.lock", "Pins a layer and refuses changes to its set and to what it uses.", set_lock)
@@ -137,7 +141,10 @@ pub fn get_layer(view: &View, args: InLayer) -> Result<LayerInfo> {
         beneath: resolver.scenes_beneath().into_iter().map(String::from).collect(),
         scene_in: resolver.scene().map(|(_, layer)| layer.clone()),
         preset: resolver.preset().map(|(name, _)| name.to_owned()),
-        edits: record.entered.filter(|it| resolver.scenes().any(|(name, _)| name == it.scene)).map_or(0, |entered| entered.edits.len()),
+        edits: record
+            .entered
+            .filter(|it| resolver.scenes().any(|(name, _)| name == it.scene))
+            .map_or(0, |entered| entered.edits.len()),
         detached: record.detached,
         pinned: record.snapshot.is_some(),
         locked: record.locked,

@@ -54,9 +54,17 @@ pub fn set_switch(tx: &mut Tx, SwitchSet { layer, kind, ids, state }: SwitchSet)
     })?;
     // An edit that changes nothing is none. A bundle's also speaks for its members.
     withdrawn = if is_edit { Resolver::load(tx, &layer)? } else { withdrawn };
-    let as_they_are = (is_edit && kind != BUNDLE).then(|| inventory::decide_each(tx, &withdrawn, kind, &ids)).transpose()?;
-    let same: HashSet<_> = as_they_are.into_iter().flatten().filter(|(_, now)| Some(now.state) == state && !now.via_parent).map(|(id, _)| id).collect();
-    Layer::edit(tx, &layer, |layer| ids.iter().filter(|id| !same.contains(id.as_str())).for_each(|item| layer.switch(kind, item, state)))?;
+    let as_they_are =
+        (is_edit && kind != BUNDLE).then(|| inventory::decide_each(tx, &withdrawn, kind, &ids)).transpose()?;
+    let same: HashSet<_> = as_they_are
+        .into_iter()
+        .flatten()
+        .filter(|(_, now)| Some(now.state) == state && !now.via_parent)
+        .map(|(id, _)| id)
+        .collect();
+    Layer::edit(tx, &layer, |layer| {
+        ids.iter().filter(|id| !same.contains(id.as_str())).for_each(|item| layer.switch(kind, item, state))
+    })?;
 
     let is_on = state.is_some_and(|state| state != State::Off);
     if is_on {
@@ -124,7 +132,11 @@ fn no_effect(kind: KindId, id: &str, decision: &Decision) -> Error {
         );
     }
     let [en, zh] = kind.parent().unwrap_or(BUNDLE).noun;
-    error!(SwitchIdle, "\"{id}\" would stay off, as its {en} is off here. Switch that on first.", "“{id}”所属的{zh}在这里是关闭的，它仍会保持关闭。请先开启后者。")
+    error!(
+        SwitchIdle,
+        "\"{id}\" would stay off, as its {en} is off here. Switch that on first.",
+        "“{id}”所属的{zh}在这里是关闭的，它仍会保持关闭。请先开启后者。"
+    )
 }
 
 #[derive(Deserialize, TS)]
@@ -172,4 +184,3 @@ pub fn require_switch(kind: KindId) -> Result<()> {
     let [en, zh] = kind.noun;
     if kind.has_switch() { Ok(()) } else { fail!(ArgsInvalid, "A {en} has no switch.", "{zh}没有开关。") }
 }
-

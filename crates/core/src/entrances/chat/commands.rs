@@ -31,7 +31,11 @@ fn offered(view: &View) -> Result<Vec<TypedCommand>> {
     let Surfaces { scene_command, skill_commands, .. } = Surfaces::load(view)?;
     let skill = || Some(text!("<skill>", "<技能>"));
     let all = [
-        ("scene", text!("Enter or leave a scene", "进入或离开场景"), Some(text!("[names | +name | off]", "[名称… | +名称 | off]"))),
+        (
+            "scene",
+            text!("Enter or leave a scene", "进入或离开场景"),
+            Some(text!("[names | +name | off]", "[名称… | +名称 | off]")),
+        ),
         ("skill-browse", text!("List every skill", "列出全部技能"), None),
         ("skill-search", text!("Search the skills", "搜索技能"), Some(text!("<words>", "<关键词>"))),
         ("skill-introduce", text!("Turn a skill on here", "在此开启一个技能"), skill()),
@@ -119,7 +123,8 @@ fn enter_several(call: &Call, layer: LayerRef, input: &str, scenes: Vec<Item>) -
     let words: Vec<_> = input.split([' ', '\u{3000}', ',', '，', '、', '+']).filter(|word| !word.is_empty()).collect();
     let (mut rest, mut names) = (&words[..], Vec::new());
     while !rest.is_empty() {
-        let named = |count: usize| Some((count, scenes.iter().find(|it| fold(&it.id) == fold(&rest[..count].join(" ")))?));
+        let named =
+            |count: usize| Some((count, scenes.iter().find(|it| fold(&it.id) == fold(&rest[..count].join(" ")))?));
         let Some((count, scene)) = (1..=rest.len().min(8)).rev().find_map(named) else {
             return Err(unknown(if names.is_empty() { input } else { rest[0] }, scenes));
         };
@@ -127,7 +132,12 @@ fn enter_several(call: &Call, layer: LayerRef, input: &str, scenes: Vec<Item>) -
         rest = &rest[count..];
     }
     let Some((name, also)) = names.split_first() else { return Err(unknown("", scenes)) };
-    let args = SceneEnter { name: name.clone(), also: Some(also.into()), layer: Some(layer), add: Some(input.starts_with('+')) };
+    let args = SceneEnter {
+        name: name.clone(),
+        also: Some(also.into()),
+        layer: Some(layer),
+        add: Some(input.starts_with('+')),
+    };
     Ok(call.run(entering::enter, args)?.summary.to_string())
 }
 

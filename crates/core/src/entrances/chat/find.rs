@@ -41,7 +41,8 @@ struct Findings {
 
 impl Findings {
     fn add(&mut self, tab: &'static str, found: Result<Vec<(String, String)>>) {
-        let finding = |(title, note): (String, String)| Finding { tab, title, note: catalog::shortened(&note), within: None };
+        let finding =
+            |(title, note): (String, String)| Finding { tab, title, note: catalog::shortened(&note), within: None };
         match found {
             Ok(found) => {
                 *self.more.entry(tab).or_default() += found.len().saturating_sub(PER_GROUP);
@@ -58,7 +59,11 @@ fn find(call: &Call, FindArgs { layer, query }: FindArgs) -> Result<Findings> {
         return Ok(findings);
     }
     if query.chars().nth(MAX_QUERY_CHARS).is_some() {
-        fail!(LimitExceeded, "A search can have at most {MAX_QUERY_CHARS} characters.", "搜索内容最多 {MAX_QUERY_CHARS} 个字符。");
+        fail!(
+            LimitExceeded,
+            "A search can have at most {MAX_QUERY_CHARS} characters.",
+            "搜索内容最多 {MAX_QUERY_CHARS} 个字符。"
+        );
     }
     let search = |kind| {
         let paging = Paging { limit: Some(PER_GROUP), offset: None };
@@ -67,7 +72,12 @@ fn find(call: &Call, FindArgs { layer, query }: FindArgs) -> Result<Findings> {
             Search { query: query.clone(), kinds: Some(vec![SearchKind(kind)]), paging, ..Search::default() },
         )?;
         // The rest are only counted.
-        let hits = found.page.items.into_iter().map(|hit| (hit.title, hit.snippet.snippet)).chain(std::iter::repeat(Default::default()));
+        let hits = found
+            .page
+            .items
+            .into_iter()
+            .map(|hit| (hit.title, hit.snippet.snippet))
+            .chain(std::iter::repeat(Default::default()));
         Ok(hits.take(found.page.total).collect::<Vec<_>>())
     };
     let mut tabs: Vec<_> = KindId::all().filter_map(|kind| Some((kind.tab?, kind))).collect();
@@ -91,8 +101,11 @@ fn find(call: &Call, FindArgs { layer, query }: FindArgs) -> Result<Findings> {
     let servers = call.read(|view| crate::kinds::mcp::known(view, &Resolver::load(view, &layer)?));
     let tools = servers.map(|servers| {
         let tools = servers.iter().flat_map(|server| server.tools.iter().map(move |tool| (&server.name, tool)));
-        let hits = tools.filter(|(_, tool)| words.matches(&[&tool.name, &tool.description])).inspect(|(server, _)| owners.push(server.to_string()));
-        hits.map(|(server, tool)| (tool.name.clone(), format!("{server} · {}", one_line(&tool.description, 200)))).collect()
+        let hits = tools
+            .filter(|(_, tool)| words.matches(&[&tool.name, &tool.description]))
+            .inspect(|(server, _)| owners.push(server.to_string()));
+        hits.map(|(server, tool)| (tool.name.clone(), format!("{server} · {}", one_line(&tool.description, 200))))
+            .collect()
     });
     findings.add("mcp", tools);
     findings.items[first..].iter_mut().zip(owners).for_each(|(tool, server)| tool.within = Some(server));

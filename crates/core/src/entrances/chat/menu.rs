@@ -81,7 +81,11 @@ fn summary(call: &Call, layer: &LayerRef, kind: KindId) -> Result<Text> {
     if !kind.has_switch() {
         let on = catalog::items(call, layer, kind)?.into_iter().filter(|item| item.state == State::On);
         let titles = Vec::from_iter(on.map(|item| item.title)).join(" + ");
-        return Ok(if titles.is_empty() { text!("now: none", "当前：无") } else { text!("now: {titles}", "当前：{titles}") });
+        return Ok(if titles.is_empty() {
+            text!("now: none", "当前：无")
+        } else {
+            text!("now: {titles}", "当前：{titles}")
+        });
     }
     let here = call.read(|view| Resolver::load(view, layer))?;
     let mut items = call.read(|view| kind.handler().items(view, &here))?;
@@ -161,8 +165,12 @@ pub fn pick(call: &Call, MenuPick { layer, kind, id, on }: MenuPick) -> Result<R
         }
         (_, true, true) => call.run(entering::enter, SceneEnter { name: id, layer, ..SceneEnter::default() }),
         (_, true, false) => {
-            let count = call.read(|view| Ok(Resolver::load(view, &layer.clone().unwrap_or_default())?.scenes().count()))?;
-            call.run(entering::leave, SceneLeave { layer, all: Some(id.is_empty()), name: Some(id).filter(|id| !id.is_empty() && count > 1) })
+            let count =
+                call.read(|view| Ok(Resolver::load(view, &layer.clone().unwrap_or_default())?.scenes().count()))?;
+            call.run(
+                entering::leave,
+                SceneLeave { layer, all: Some(id.is_empty()), name: Some(id).filter(|id| !id.is_empty() && count > 1) },
+            )
         }
         (_, false, _) => call.run(preset::choose, PresetUse { layer, name: on.then_some(id), inherit: None }),
     }

@@ -86,7 +86,8 @@ pub fn test(
                 }
                 source => {
                     let is_for_row = matches!(source, Some(Source::Row { .. })) && pasted.is_none();
-                    Surroundings { is_for_row, ..Surroundings::of(call, &name, definition, folder)? }.launch(definition, known)
+                    Surroundings { is_for_row, ..Surroundings::of(call, &name, definition, folder)? }
+                        .launch(definition, known)
                 }
             };
             (definition.split_with(known).0, launch)
@@ -142,7 +143,7 @@ pub fn problems(view: &View) -> Result<Vec<Error>> {
             continue;
         }
         let surroundings = Surroundings {
-fence: None,
+            fence: None,
             home,
             workspace: None,
             credentials: Default::default(),

@@ -73,7 +73,14 @@ impl Draft {
         let (state, parts) =
             (std::mem::take(&mut self.disabled).then_some(State::Off), std::mem::take(&mut self.tools));
         let (notes, tie) = (self.notes(), Tie { project: self.project.take(), member: None });
-        Find { is_disabled: state.is_some(), state, parts, notes, tie, ..Find::new(MCP, self.host_name(), Content::of_record(self)) }
+        Find {
+            is_disabled: state.is_some(),
+            state,
+            parts,
+            notes,
+            tie,
+            ..Find::new(MCP, self.host_name(), Content::of_record(self))
+        }
     }
 
     pub fn notes(&self) -> Vec<Text> {
@@ -194,7 +201,8 @@ fn sample_in(text: &str) -> Option<&str> {
     static SAMPLE: Lazy<Regex> = Lazy::new(|| {
         let angled = r"<[a-zA-Z][a-zA-Z0-9 _-]*>|<[^<>\x00-\x7f][^<>]*>";
         let yours = r"(?i-u:\b(?:your|insert|replace|enter|paste)[-_ ][a-z0-9_ -]*(?:key|token|secret|password|id|url|path|here|me)\b|\byour[-_][a-z0-9_-]+|\b[a-z0-9_-]+[-_]here\b|^(?:changeme|placeholder|todo)$|\b(?:[a-z]+[-_])*(?:x{3,}|\*{3,}|\.{3})$)";
-        let chinese = r"(?:你的|您的|请填|請填|填写|填入|替换为|请输入)[^&/?]*|[^&/?=\x00-\x7f][^&/?=]*(?:申请|获取)的[^&/?]*";
+        let chinese =
+            r"(?:你的|您的|请填|請填|填写|填入|替换为|请输入)[^&/?]*|[^&/?=\x00-\x7f][^&/?=]*(?:申请|获取)的[^&/?]*";
         let paths = r"^(?:/absolute|/ABSOLUTE)?/(?:path/to|PATH/TO|Users/username)/.*";
         Regex::new(&format!("{angled}|{paths}|{yours}|{chinese}")).expect("a valid pattern")
     });

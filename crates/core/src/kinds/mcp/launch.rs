@@ -33,7 +33,9 @@ impl<'a> Surroundings<'a> {
         let mut credentials = if asks { call.ask(super::running::ReadCredentials { names })? } else { HashMap::new() };
         let tie = call.read(|view| kernel::layers::Tie::of(view, super::MCP, server))?;
         if let Some(member) = tie.member {
-            credentials.extend(crate::agents::bundle_variables(&call.room.home, &member).map(|(name, path)| (name.into(), path)));
+            credentials.extend(
+                crate::agents::bundle_variables(&call.room.home, &member).map(|(name, path)| (name.into(), path)),
+            );
         }
         Ok(Self { home: &call.room.home, workspace, credentials, is_for_row: false, fence: tie.project })
     }
@@ -122,8 +124,16 @@ impl<'a> Surroundings<'a> {
     fn read(&self, path: &Path) -> Result<String> {
         let path: PathBuf = self.workspace.or(self.fence.as_deref()).unwrap_or(Path::new("")).join(path);
         let shown = path.display();
-        if self.fence.as_ref().is_some_and(|fence| dunce::canonicalize(&path).is_ok_and(|real| !real.starts_with(fence))) {
-            fail!(McpNeedsFile, "{shown} is outside the project that this server belongs to.", "{shown} 在该服务器所属的项目之外。");
+        if self
+            .fence
+            .as_ref()
+            .is_some_and(|fence| dunce::canonicalize(&path).is_ok_and(|real| !real.starts_with(fence)))
+        {
+            fail!(
+                McpNeedsFile,
+                "{shown} is outside the project that this server belongs to.",
+                "{shown} 在该服务器所属的项目之外。"
+            );
         }
         disk::read_text(&path)?
             .ok_or_else(|| error!(McpNeedsFile, "The file {shown} does not exist.", "文件 {shown} 不存在。"))
@@ -137,7 +147,11 @@ fn starts_at_home(text: &str) -> bool {
 /// Spells out what a launch does by itself and the host would not: a leading `~`, and a login in the URL.
 pub fn for_a_row(name: &str, mut definition: Definition) -> Result<Definition> {
     if definition.variables().iter().any(|name| name == crate::agents::BUNDLE_ROOT) {
-        fail!(McpStoreOnly, "\"{name}\" runs from its bundle's folder. Keep it in Toolroom.", "“{name}”从其套件的文件夹运行，请将它保留在 Toolroom 中。");
+        fail!(
+            McpStoreOnly,
+            "\"{name}\" runs from its bundle's folder. Keep it in Toolroom.",
+            "“{name}”从其套件的文件夹运行，请将它保留在 Toolroom 中。"
+        );
     }
     for path in [&mut definition.command, &mut definition.cwd] {
         if Path::new(path).starts_with("~") {

@@ -69,7 +69,8 @@ pub fn preview(call: &Call, source: PasteSource) -> Result<PastePreview> {
         preview.asks.retain(|ask| !is_set(&ask.label));
         servers.push(PastedServer { exists: names.contains(&preview.host_name), preview });
     }
-    let notes = parsed.servers.iter().flat_map(|draft| draft.notes().into_iter().map(|note| note.about(&draft.host_name())));
+    let notes =
+        parsed.servers.iter().flat_map(|draft| draft.notes().into_iter().map(|note| note.about(&draft.host_name())));
     Ok(PastePreview { servers, notes: notes.collect(), problems: parsed.problems })
 }
 

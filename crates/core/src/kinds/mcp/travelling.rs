@@ -47,18 +47,26 @@ pub fn export(view: &View, name: &str, is_snapshot: bool) -> Result<Option<Draft
 
 /// With placeholders for the project's folder and the user's own, and a note for each other path that is here.
 pub fn portable(home: &Home, project: Option<&Path>, draft: &Draft) -> (Draft, Vec<Text>) {
-    let places = [(project.filter(|project| *project != home.user), "${workspaceFolder}"), (Some(&*home.user), "${userHome}")];
+    let places =
+        [(project.filter(|project| *project != home.user), "${workspaceFolder}"), (Some(&*home.user), "${userHome}")];
     let mut notes = Vec::new();
     let definition = draft.definition.map(|_, text| {
         let mut text = text.to_owned();
-        for (folder, placeholder) in places.iter().filter_map(|(folder, it)| Some((folder.filter(|it| it.parent().is_some())?, it))) {
+        for (folder, placeholder) in
+            places.iter().filter_map(|(folder, it)| Some((folder.filter(|it| it.parent().is_some())?, it)))
+        {
             let spelled = regex::escape(&folder.to_string_lossy()).replace(r"\\", r"[/\\]");
             if let Ok(path) = regex::Regex::new(&format!(r"(^|[=:,; ]){spelled}($|[/\\:,;])")) {
-                text = path.replace_all(&text, |found: &regex::Captures| [&found[1], placeholder, &found[2]].concat()).into_owned();
+                text = path
+                    .replace_all(&text, |found: &regex::Captures| [&found[1], placeholder, &found[2]].concat())
+                    .into_owned();
             }
         }
         if Path::new(&text).is_absolute() && Path::new(&text).exists() {
-            notes.push(text!("{text} is a path of this machine, and may not exist on another.", "{text} 是本机的路径，在其他机器上可能不存在。"));
+            notes.push(text!(
+                "{text} is a path of this machine, and may not exist on another.",
+                "{text} 是本机的路径，在其他机器上可能不存在。"
+            ));
         }
         text
     });
@@ -113,10 +121,18 @@ fn replace(tx: &mut Tx, mut draft: Draft) -> Result<()> {
 /// What the user entered for a package holds for its next version, if nothing else in its command differs.
 fn keep_entered(old: &Definition, new: &mut Draft) {
     let is_asked = |text: &str| text.contains("${input:");
-    let package = |word: &str| word.rsplit_once(['@', ':']).filter(|(_, version)| version.starts_with(char::is_numeric)).map(|(name, _)| name.to_owned());
-    let is_alike = |(then, now): (&String, &String)| then == now || is_asked(now) || (package(now).is_some() && package(then) == package(now));
+    let package = |word: &str| {
+        word.rsplit_once(['@', ':'])
+            .filter(|(_, version)| version.starts_with(char::is_numeric))
+            .map(|(name, _)| name.to_owned())
+    };
+    let is_alike = |(then, now): (&String, &String)| {
+        then == now || is_asked(now) || (package(now).is_some() && package(then) == package(now))
+    };
     let now = &mut new.definition;
-    if (&old.command, &old.url, old.args.len()) != (&now.command, &now.url, now.args.len()) || !old.args.iter().zip(&now.args).all(is_alike) {
+    if (&old.command, &old.url, old.args.len()) != (&now.command, &now.url, now.args.len())
+        || !old.args.iter().zip(&now.args).all(is_alike)
+    {
         return;
     }
     let named = now.env.iter_mut().map(|(name, now)| (old.env.get(name), now));

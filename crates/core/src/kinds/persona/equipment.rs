@@ -22,7 +22,8 @@ pub fn named_in(header: &Document) -> Equipment {
             other => frontmatter::names_in(other),
         }
     }
-    let lists = KEYS.map(|(key, kind)| (kind, Vec::from_iter(header.raw(&[key]).flat_map(|raw| names(&frontmatter::value(raw))))));
+    let lists = KEYS
+        .map(|(key, kind)| (kind, Vec::from_iter(header.raw(&[key]).flat_map(|raw| names(&frontmatter::value(raw))))));
     lists.iter().flat_map(|(kind, names)| names.iter().map(|name| (*kind, name.as_str()))).collect()
 }
 
@@ -56,7 +57,8 @@ pub fn confirm(tx: &mut Tx, PersonaConfirm { name, equipment }: PersonaConfirm) 
 }
 
 fn respelled(equipment: &Equipment, respell: Respell) -> Equipment {
-    let items: Vec<_> = equipment.items().map(|(kind, id)| (kind, respell(kind, id).unwrap_or_else(|| id.to_owned()))).collect();
+    let items: Vec<_> =
+        equipment.items().map(|(kind, id)| (kind, respell(kind, id).unwrap_or_else(|| id.to_owned()))).collect();
     items.iter().map(|(kind, id)| (*kind, id.as_str())).collect()
 }
 
@@ -73,10 +75,14 @@ pub fn follow(tx: &mut Tx, rename: &kernel::names::Rename) -> Result<()> {
         tx.delete::<Equipment>(&name)?;
         record(tx, &respell(super::PERSONA, &name).unwrap_or(name), &respelled(&equipment, respell))?;
     }
-    let is_affected = |(_, persona): &(String, Arc<Persona>)| persona.equipment.items().any(|(kind, id)| respell(kind, id).is_some());
+    let is_affected =
+        |(_, persona): &(String, Arc<Persona>)| persona.equipment.items().any(|(kind, id)| respell(kind, id).is_some());
     for (name, _) in super::kind::load(tx, |_| true)?.into_iter().filter(is_affected) {
         let path = Personas.shelf().require(tx, &name)?.main;
-        tx.read_file(&path)?.and_then(|bytes| in_file(&bytes, respell)).map(|text| tx.write_file(&path, text)).transpose()?;
+        tx.read_file(&path)?
+            .and_then(|bytes| in_file(&bytes, respell))
+            .map(|text| tx.write_file(&path, text))
+            .transpose()?;
     }
     Ok(())
 }
@@ -105,7 +111,12 @@ pub fn outfit(audience: &Audience, name: &str, persona: &Persona) -> Result<Outf
             let why = match items.iter().find(|item| item.id == *id) {
                 None => "there is none of that name here",
                 Some(item) if item.decision.state != State::Off && is_given(item) => {
-                    memories.extend((kind == MEMORY).then(|| memory::text_of(view, id)).transpose()?.map(|text| format!("\n\n{text}")));
+                    memories.extend(
+                        (kind == MEMORY)
+                            .then(|| memory::text_of(view, id))
+                            .transpose()?
+                            .map(|text| format!("\n\n{text}")),
+                    );
                     continue;
                 }
                 Some(_) if !equipment.has(kind, id) => "the user has not confirmed it",

@@ -102,7 +102,9 @@ impl Persona {
             tools_deny: deny,
             tools_by_preset: by_preset.into_iter().flatten().flatten().collect(),
             equipment: super::equipment::named_in(&header),
-            continuable: header.word(BACKGROUND_KEYS).is_some_and(|word| ["true", "yes", "on", "1"].contains(&&*word.to_lowercase())),
+            continuable: header
+                .word(BACKGROUND_KEYS)
+                .is_some_and(|word| ["true", "yes", "on", "1"].contains(&&*word.to_lowercase())),
             problem,
             body: header.body,
         }

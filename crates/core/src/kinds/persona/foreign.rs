@@ -12,9 +12,30 @@ const COPILOT_ENDINGS: [&str; 2] = [".agent.md", ".chatmode.md"];
 const CLAUDE_MODELS: [&str; 4] = ["sonnet", "opus", "haiku", "claude"];
 /// The keys that do something here, or that only describe the file.
 const READ_KEYS: [&str; 25] = [
-"mcpServers", "skills", "memories", "continuable", "background",
-    "name", "description", "provider", "model", "reasoningEffort", "output", "tools", "toolsDeny", "disallowedTools",
-    "toolsByPreset", "catalogDepth", "maxDepth", "permission", "permissions", "readonly", "excludeTools", "color", "mode", "kind",
+    "mcpServers",
+    "skills",
+    "memories",
+    "continuable",
+    "background",
+    "name",
+    "description",
+    "provider",
+    "model",
+    "reasoningEffort",
+    "output",
+    "tools",
+    "toolsDeny",
+    "disallowedTools",
+    "toolsByPreset",
+    "catalogDepth",
+    "maxDepth",
+    "permission",
+    "permissions",
+    "readonly",
+    "excludeTools",
+    "color",
+    "mode",
+    "kind",
     "version",
 ];
 
@@ -44,8 +65,20 @@ pub fn looks_like_persona(file_name: &str, text: &str) -> bool {
     let header = parse_header(text);
     let has = |keys: &[&str]| header.raw(keys).next().is_some();
     // Skills, commands, rules, notes and issue templates have names and descriptions too.
-    let is_something_else = has(&["applyTo", "globs", "alwaysApply", "paths", "type", "about", "argument-hint", "allowed-tools", "metadata", "license", "title", "event"])
-        || [".instructions.md", ".prompt.md"].iter().any(|ending| file_name.ends_with(ending));
+    let is_something_else = has(&[
+        "applyTo",
+        "globs",
+        "alwaysApply",
+        "paths",
+        "type",
+        "about",
+        "argument-hint",
+        "allowed-tools",
+        "metadata",
+        "license",
+        "title",
+        "event",
+    ]) || [".instructions.md", ".prompt.md"].iter().any(|ending| file_name.ends_with(ending));
     let has_keys = has(&["tools", "toolsDeny", "disallowedTools", "toolsByPreset", "catalogDepth", "permissionMode"])
         || (has(&["description"]) && has(restrictions::KEYS))
         || (has(&["description"]) && has(&["name", "model", "provider", "output"]));
@@ -78,7 +111,10 @@ pub fn parse_foreign(file_name: &str, text: &str) -> Result<Foreign> {
         fail!(PersonaUnreadable, "{file_name} holds no instructions.", "{file_name} 中没有任何指令。");
     }
     let base = file_name.rsplit(['/', '\\']).next().unwrap_or_default();
-    let base = COPILOT_ENDINGS.iter().find_map(|ending| base.strip_suffix(ending)).map_or(base.to_owned(), |stem| format!("{stem}.md"));
+    let base = COPILOT_ENDINGS
+        .iter()
+        .find_map(|ending| base.strip_suffix(ending))
+        .map_or(base.to_owned(), |stem| format!("{stem}.md"));
     let stem = || Path::new(&base).file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let name = if name.is_empty() { stem() } else { name };
     let description = persona.summary().to_owned();
@@ -103,7 +139,9 @@ fn from_markdown(file_name: &str, text: &str, unmapped: &mut Vec<Text>) -> Strin
     let is_foreign = header.word(&["name"]).is_some() || is_copilot(file_name) || header.word(&["mode"]).is_some();
     let listed = header.names(&["tools"]).filter(|_| !restrictions::switches_tools(&header));
     let own = ToolLimit {
-        allow: listed.filter(|names| !names.iter().any(|name| name == "*")).map(|names| allowed(names, file_name, unmapped)),
+        allow: listed
+            .filter(|names| !names.iter().any(|name| name == "*"))
+            .map(|names| allowed(names, file_name, unmapped)),
         deny: map_tools(&header.names(DENY_KEYS).unwrap_or_default(), false, unmapped),
     };
     let limit = own.within(restrictions::of(&header, unmapped));
@@ -130,7 +168,13 @@ fn allowed(mut names: Vec<String>, file_name: &str, unmapped: &mut Vec<Text>) ->
     // Copilot's `edit` and `read` are sets of tools.
     if is_copilot(file_name) {
         let members = [("edit", "editFiles"), ("read", "readFile")];
-        names.extend(members.into_iter().filter(|(set, _)| names.iter().any(|name| name == set)).map(|(_, it)| it.into()).collect::<Vec<_>>());
+        names.extend(
+            members
+                .into_iter()
+                .filter(|(set, _)| names.iter().any(|name| name == set))
+                .map(|(_, it)| it.into())
+                .collect::<Vec<_>>(),
+        );
     }
     let mut tools = map_tools(&names, true, unmapped);
     let is_unknown = |tool: &mut String| {
@@ -147,7 +191,8 @@ fn is_copilot(file_name: &str) -> bool {
 /// An agent that is defined inside `opencode.json`.
 pub fn from_opencode(name: &str, entry: &Value) -> Result<Foreign> {
     let fields = entry.as_object().into_iter().flatten().filter(|(key, _)| *key != "prompt");
-    let fields: Vec<_> = fields.map(|(key, value)| (key.as_str(), Some(value.clone()))).chain([("name", Some(name.into()))]).collect();
+    let fields: Vec<_> =
+        fields.map(|(key, value)| (key.as_str(), Some(value.clone()))).chain([("name", Some(name.into()))]).collect();
     parse_foreign(&format!("{name}.md"), &frontmatter::edit("", &[], &fields, entry["prompt"].as_str()))
 }
 
@@ -202,7 +247,8 @@ fn repaired(spelled: &str) -> String {
 impl Foreign {
     /// It starts off.
     pub fn into_find(self) -> kernel::items::Find {
-        let find = kernel::items::Find::new(super::PERSONA, self.file_name, kernel::items::Content::of_text(self.markdown));
+        let find =
+            kernel::items::Find::new(super::PERSONA, self.file_name, kernel::items::Content::of_text(self.markdown));
         kernel::items::Find { notes: self.unmapped, ..find.starting(State::Off) }
     }
 }

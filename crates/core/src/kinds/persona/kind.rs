@@ -7,8 +7,8 @@ use kernel::names::{Bill, Control, KindInfo, PLAIN, Rename};
 
 use kernel::layers::Equipment;
 
-use super::{Persona, equipment};
 use super::following::{ServerMoves, follow_server};
+use super::{Persona, equipment};
 use crate::kinds::mcp::{self, MCP};
 use crate::prelude::*;
 
@@ -106,7 +106,10 @@ impl Kind for Personas {
         let gained = equipment::confirmed(after, name)?.beyond(&equipment::confirmed(before, was)?);
         if !gained.is_empty() && after.renames.iter().all(|rename| rename.kind == PERSONA) {
             let Text { en, zh } = Text::join(gained, ", ", "、");
-            return Ok(Some(text!("Persona {name} gets {en}, even where that is off", "角色 {name} 将获得{zh}，即使它在别处是关闭的")));
+            return Ok(Some(text!(
+                "Persona {name} gets {en}, even where that is off",
+                "角色 {name} 将获得{zh}，即使它在别处是关闭的"
+            )));
         }
         let (old, new) = (load(before, |it| it == was)?.pop(), load(after, |it| it == name)?.pop());
         let follows_server = after.renames.iter().any(|rename| rename.kind == MCP);
@@ -125,7 +128,10 @@ impl Kind for Personas {
 
     fn respelled(&self, _: &str, content: &Content, names: &Names) -> Option<Content> {
         let moved = ServerMoves::of(names.pairs(MCP)).persona(&content.text);
-        let equipped = equipment::in_file(moved.as_ref().map_or(&content.text[..], |text| text.as_bytes()), &|kind, id| names.brought(kind, id));
+        let equipped =
+            equipment::in_file(moved.as_ref().map_or(&content.text[..], |text| text.as_bytes()), &|kind, id| {
+                names.brought(kind, id)
+            });
         equipped.or(moved).map(Content::of_text)
     }
 

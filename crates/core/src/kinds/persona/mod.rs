@@ -33,7 +33,12 @@ pub fn ops() -> Vec<Op> {
             .confirms(),
         Op::write("persona.remove", "Moves a persona to the recycle bin.", editing::remove).confirms(),
         Op::read("persona.export", "Returns one persona's file, or a ZIP of several.", editing::export),
-        Op::write("persona.confirm", "Confirms the servers, skills and memories that a persona's file names.", equipment::confirm).confirms(),
+        Op::write(
+            "persona.confirm",
+            "Confirms the servers, skills and memories that a persona's file names.",
+            equipment::confirm,
+        )
+        .confirms(),
         Op::task("persona.runs", "Lists the personas that are at work for a conversation.", running::list).needs_host(),
         Op::task("persona.stop", "Stops one of them.", running::stop).needs_host().guarded(),
         Op::task("persona.choices", "Lists the host's models, agent presets and tools.", choices::choices).needs_host(),

@@ -84,7 +84,9 @@ pub fn map_tools(names: &[String], is_allow_list: bool, notes: &mut Vec<Text>) -
         let mut ours = match (look_up(FOREIGN_TOOLS, built_in.and(member).unwrap_or(base)), group.zip(member)) {
             _ if base != name && is_allow_list => Vec::new(),
             (Some(ours), _) => ours,
-            (None, Some((group, "*"))) if built_in.is_some() => look_up(FOREIGN_TOOLS, group).unwrap_or(vec![group.into()]),
+            (None, Some((group, "*"))) if built_in.is_some() => {
+                look_up(FOREIGN_TOOLS, group).unwrap_or(vec![group.into()])
+            }
             (None, Some(_)) if built_in.is_some() => Vec::new(),
             (None, Some((server, tool))) => vec![format!("mcp__{server}__{tool}")],
             _ if base.strip_prefix("mcp__").is_some_and(|rest| !rest.contains("__") && !rest.ends_with('*')) => {

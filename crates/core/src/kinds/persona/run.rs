@@ -92,13 +92,15 @@ pub fn run(call: &Call, PersonaRun { agent, task, inherit, background }: Persona
         Ok((persona, crate::kinds::mcp::known(view, &outfit.resolver)?, outfit))
     })?;
     let parent = call.ask(DescribeParent {})?;
-    let (limit, mut warnings) = super::limits::settle(persona.limit_in(parent.agent_preset.as_deref()), &parent.tools, &servers);
+    let (limit, mut warnings) =
+        super::limits::settle(persona.limit_in(parent.agent_preset.as_deref()), &parent.tools, &servers);
     for server in &servers {
         let prefix = format!("mcp__{}__", server.name);
         let is_listed = limit.allow.iter().flatten().any(|tool| kernel::layers::matches(&format!("{prefix}*"), tool));
         let (name, is_own) = (&server.name, persona.equipment.has(crate::kinds::mcp::MCP, &server.name));
         if is_listed && !is_own && server.decision.state == State::Off {
-            warnings.push(format!("It ran without the MCP server {name}, which its allow list names: that is off here."));
+            warnings
+                .push(format!("It ran without the MCP server {name}, which its allow list names: that is off here."));
         } else if is_own && !is_listed && limit.allow.is_some() {
             warnings.push(format!("Its allow list has no tool of its MCP server {name}."));
         }

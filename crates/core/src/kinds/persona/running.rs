@@ -12,7 +12,11 @@ pub struct Run {
 }
 
 pub fn of(call: &Call, session: &str) -> Result<Vec<Run>> {
-    let ids = if call.has_host() && !session.is_empty() { call.ask(ListRuns { parent: session.into() })? } else { Vec::new() };
+    let ids = if call.has_host() && !session.is_empty() {
+        call.ask(ListRuns { parent: session.into() })?
+    } else {
+        Vec::new()
+    };
     let role = |view: &View, id: &str| view.get::<kernel::layers::conversation::Conversation>(id).ok()??.role;
     call.read(|view| Ok(ids.into_iter().filter_map(|id| Some(Run { persona: role(view, &id)?.persona, id })).collect()))
 }

@@ -61,7 +61,10 @@ pub fn notes_on(bytes: &[u8]) -> Vec<Text> {
         (!keys.is_empty(), text!("These settings have no effect here: {keys}.", "以下设置在这里不起作用：{keys}。")),
         (
             document.body.contains(" !`") || document.body.contains("\n!`"),
-            text!("Its !`commands` are not run for it. The model may run them, as any other.", "其中的 !`命令` 不会自动运行，模型可以像其他命令一样运行它们。"),
+            text!(
+                "Its !`commands` are not run for it. The model may run them, as any other.",
+                "其中的 !`命令` 不会自动运行，模型可以像其他命令一样运行它们。"
+            ),
         ),
     ];
     notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note).collect()

@@ -13,7 +13,9 @@ static VARIABLE: Lazy<Regex> = Lazy::new(|| {
 
 /// Whether the host, which fills in nothing, would get the text wrong.
 pub fn is_needed(text: &str) -> bool {
-    ["ARGUMENTS", "CLAUDE_SKILL_DIR", "!`", "\nargument-hint:"].iter().any(|mark| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some())
+    ["ARGUMENTS", "CLAUDE_SKILL_DIR", "!`", "\nargument-hint:"]
+        .iter()
+        .any(|mark| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some())
 }
 
 #[derive(Deserialize, TS)]
@@ -36,8 +38,11 @@ pub fn load(view: &View, SkillLoad { name, file, said }: SkillLoad) -> Result<Op
     let Some(bytes) = file.is_file().then(|| super::detail::read_file(&file)).transpose()? else { return Ok(None) };
     let (home, mut values) = (&view.room.home, HashMap::<String, String>::new());
     let mut folder = file.parent().unwrap_or(&file).to_owned();
-    if let Some(member) = kernel::layers::Tie::of(view, SKILL, &name)?.member.filter(|_| file.starts_with(Skills.dir(home))) {
-        folder = member.folder.split('/').filter(|part| *part != "..").fold(member.root(home), |path, part| path.join(part));
+    if let Some(member) =
+        kernel::layers::Tie::of(view, SKILL, &name)?.member.filter(|_| file.starts_with(Skills.dir(home)))
+    {
+        folder =
+            member.folder.split('/').filter(|part| *part != "..").fold(member.root(home), |path, part| path.join(part));
         values.extend(crate::agents::bundle_variables(home, &member).map(|(name, path)| (name.into(), path)));
     }
     values.insert("CLAUDE_SKILL_DIR".into(), folder.to_string_lossy().into());
@@ -61,7 +66,8 @@ pub fn load(view: &View, SkillLoad { name, file, said }: SkillLoad) -> Result<Op
     let fill = |found: &Captures| {
         let name = found.get(1).or(found.get(2)).map_or("", |name| name.as_str());
         let is_missing = given.is_some() && name.starts_with("ARGUMENTS[");
-        let value = values.get(name).map(String::as_str).or(is_missing.then_some("")).filter(|_| found.get(3).is_none());
+        let value =
+            values.get(name).map(String::as_str).or(is_missing.then_some("")).filter(|_| found.get(3).is_none());
         value.unwrap_or(&found[0]).to_owned()
     };
     let mut content = VARIABLE.replace_all(&body, fill).into_owned();

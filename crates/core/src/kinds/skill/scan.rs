@@ -93,7 +93,16 @@ struct Scan<'a> {
 pub fn scan(source: &Source, root: &Path, known: &Known) -> (Listing, Known) {
     let (is_native, now) = (source.is_native, SystemTime::now());
     let (has_commands, fence) = (source.key == super::source::COMMANDS, source.fence.as_deref());
-    let start = || Scan { known, is_native, has_commands, fence, now, buffer: Vec::new(), found: Vec::new(), problems: Vec::new() };
+    let start = || Scan {
+        known,
+        is_native,
+        has_commands,
+        fence,
+        now,
+        buffer: Vec::new(),
+        found: Vec::new(),
+        problems: Vec::new(),
+    };
     let mut whole = start();
     let entries = whole.entries(root);
     if source.is_custom && entries.iter().any(|entry| entry.file_name() == FILE) {
@@ -161,7 +170,9 @@ impl Scan<'_> {
                 false,
             ),
             Ok(kind) if kind.is_dir() => self.folder(&path, if is_hidden { MAX_DEPTH } else { depth }),
-            Ok(kind) if kind.is_file() && is_markdown && (depth == 1 || self.has_commands) => drop(self.file(path, Place::Flat)),
+            Ok(kind) if kind.is_file() && is_markdown && (depth == 1 || self.has_commands) => {
+                self.file(path, Place::Flat);
+            }
             Ok(_) => {}
             Err(cause) => self.fail(&path, &cause),
         }
@@ -225,7 +236,11 @@ impl Scan<'_> {
         }
         let own_name = if is_flat { file.file_stem() } else { file.parent().and_then(Path::file_name) };
         let own_name = own_name.unwrap_or_default().to_string_lossy();
-        let mut header = if self.has_commands { super::command::header(&self.buffer, &own_name) } else { describe(&self.buffer, &own_name) };
+        let mut header = if self.has_commands {
+            super::command::header(&self.buffer, &own_name)
+        } else {
+            describe(&self.buffer, &own_name)
+        };
         if !is_flat && fs::read(file.with_file_name(CODEX_POLICY)).is_ok_and(|policy| is_manual(&policy)) {
             (header.model_invocable, header.needs_filling) = (false, true);
         }

@@ -125,4 +125,3 @@ pub fn recheck(view: &View, SkillRecheck { viewer, if_edited }: SkillRecheck) ->
     }
     Ok(Some(overrides(&audience, Look::Quick)?.fingerprint))
 }
-

@@ -106,9 +106,11 @@ fn of_project(view: &View, project: Option<&Path>) -> Result<Vec<Source>> {
             .extend(agent.skill_source.map(|(key, label)| source(key, Text::verbatim(label), root, false, State::Off)));
     }
     if let Some(project) = project {
-        let is_trusted = project.starts_with(&home.data) || view.get::<Trusted>(&workspace_key(&kernel::layers::project::of(home, project)))?.is_some();
+        let is_trusted = project.starts_with(&home.data)
+            || view.get::<Trusted>(&workspace_key(&kernel::layers::project::of(home, project)))?.is_some();
         for (key, folder) in OF_OTHER_AGENTS.into_iter().rev().filter(|_| is_trusted) {
-            let own = source(key, text!("Project {folder}", "项目 {folder}"), Some(project.join(folder)), false, State::On);
+            let own =
+                source(key, text!("Project {folder}", "项目 {folder}"), Some(project.join(folder)), false, State::On);
             sources.insert(0, Source { fence: Some(kernel::layers::real_folder(project)), ..own });
         }
         for (key, folder) in PROJECT.into_iter().rev() {

@@ -96,7 +96,11 @@ fn candidates(call: &Call, folders: &[(PathBuf, bool)], problems: &mut Vec<Text>
                 );
             }
             match entry {
-                Ok(entry) if is_lines(entry.path()) || has_ending(entry.path(), &["json"]) || (*with_text && has_ending(entry.path(), &["md", "txt"])) => {
+                Ok(entry)
+                    if is_lines(entry.path())
+                        || has_ending(entry.path(), &["json"])
+                        || (*with_text && has_ending(entry.path(), &["md", "txt"])) =>
+                {
                     files.extend(Some(entry.into_path()).filter(|path| path.is_file()));
                 }
                 Ok(_) => {}
@@ -111,7 +115,8 @@ fn candidates(call: &Call, folders: &[(PathBuf, bool)], problems: &mut Vec<Text>
 fn glance(path: &Path) -> Result<Vec<Transcript>> {
     let source = Source::File(path.to_owned());
     if is_lines(path)
-        && let Ok(transcripts) = Transcript::read(source.head(HEAD_BYTES)?) && !transcripts.is_empty()
+        && let Ok(transcripts) = Transcript::read(source.head(HEAD_BYTES)?)
+        && !transcripts.is_empty()
     {
         return Ok(transcripts);
     }

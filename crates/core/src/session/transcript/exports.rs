@@ -28,13 +28,25 @@ pub fn survey(conversation: &Value) -> Option<(TranscriptFormat, Survey, Skipped
         messages.iter().for_each(|message| reader.gemini(message));
         TranscriptFormat::Gemini
     } else {
-        list("messages").filter(|_| conversation["info"].is_object())?.iter().for_each(|message| reader.opencode(message));
+        list("messages")
+            .filter(|_| conversation["info"].is_object())?
+            .iter()
+            .for_each(|message| reader.opencode(message));
         TranscriptFormat::Opencode
     };
     let word = |values: &[&Value]| values.iter().find_map(|value| value.as_str()).map(String::from);
-    let title = word(&[&conversation["title"], &conversation["name"], &conversation["summary"], &conversation["info"]["title"]]);
+    let title = word(&[
+        &conversation["title"],
+        &conversation["name"],
+        &conversation["summary"],
+        &conversation["info"]["title"],
+    ]);
     let folder = word(&[&conversation["info"]["directory"]]);
-    Some((format, Survey { title, folder, messages: reader.messages, is_subagent: conversation["kind"] == "subagent" }, reader.skipped))
+    Some((
+        format,
+        Survey { title, folder, messages: reader.messages, is_subagent: conversation["kind"] == "subagent" },
+        reader.skipped,
+    ))
 }
 
 /// Newer builds of Gemini CLI append lines. A message is written again when it grows, and a rewind cuts the list.
@@ -69,7 +81,9 @@ fn branch<'a>(nodes: &'a Map<String, Value>, current: Option<&'a str>) -> Vec<&'
     };
     let path = match current.and_then(|id| nodes.get(id)) {
         Some(leaf) => walk(Some(leaf), |node| node["parent"].as_str()).into_iter().rev().collect(),
-        None => walk(nodes.values().find(|node| node["parent"].is_null()), |node| node["children"].as_array()?.last()?.as_str()),
+        None => walk(nodes.values().find(|node| node["parent"].is_null()), |node| {
+            node["children"].as_array()?.last()?.as_str()
+        }),
     };
     path.into_iter().map(|node| &node["message"]).filter(|message| message.is_object()).collect()
 }
@@ -82,7 +96,8 @@ fn body(value: &Value) -> Option<Body> {
 fn texts(value: &Value) -> Vec<Part<Body>> {
     let part = |item: &Value| match body(item).or(body(&item["text"])) {
         Some(text) => Some(Part::Text { text }),
-        None => (item["asset_pointer"].is_string() || item["inlineData"].is_object()).then(|| Part::Attachment { name: String::from("image").into() }),
+        None => (item["asset_pointer"].is_string() || item["inlineData"].is_object())
+            .then(|| Part::Attachment { name: String::from("image").into() }),
     };
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(part).collect()
 }
@@ -94,7 +109,12 @@ fn reasoning(value: &Value) -> Option<Part<Body>> {
 fn tool(name: &Value, arguments: &Value, result: &Value, is_error: bool) -> Part<Body> {
     let result = body(result).or_else(|| (!result.is_null()).then(|| result.to_string().into()));
     let arguments = if arguments.is_null() { "{}".to_owned() } else { arguments.to_string() };
-    Part::Tool(Box::new(ToolUse { name: name.as_str().unwrap_or("tool").into(), arguments: arguments.into(), result, is_error }))
+    Part::Tool(Box::new(ToolUse {
+        name: name.as_str().unwrap_or("tool").into(),
+        arguments: arguments.into(),
+        result,
+        is_error,
+    }))
 }
 
 fn each(list: &Value) -> impl Iterator<Item = &Value> {
@@ -119,7 +139,8 @@ impl Reader {
     /// Older exports have no fragments, and their speakers take turns.
     fn deepseek(&mut self, message: &Value, at: usize) {
         let mut is_user = message["fragments"].is_null() && at.is_multiple_of(2);
-        let mut parts = Vec::from_iter(reasoning(&message["thinking_content"]).into_iter().chain(texts(&message["content"])));
+        let mut parts =
+            Vec::from_iter(reasoning(&message["thinking_content"]).into_iter().chain(texts(&message["content"])));
         for fragment in each(&message["fragments"]) {
             is_user |= fragment["type"] == "REQUEST";
             match fragment["type"].as_str() {
@@ -129,7 +150,9 @@ impl Reader {
                 _ => self.skipped.unknown += 1,
             }
         }
-        parts.extend(each(&message["files"]).filter_map(|file| Some(Part::Attachment { name: body(&file["file_name"])? })));
+        parts.extend(
+            each(&message["files"]).filter_map(|file| Some(Part::Attachment { name: body(&file["file_name"])? })),
+        );
         self.say(is_user, &message["inserted_at"], parts);
     }
 
@@ -151,9 +174,18 @@ impl Reader {
             let thoughts = each(&message["thoughts"]).filter_map(|thought| reasoning(&thought["description"]));
             let calls = each(&message["toolCalls"]).map(|call| {
                 let output = &call["result"][0]["functionResponse"]["response"]["output"];
-                tool(&call["name"], &call["args"], if output.is_null() { &call["result"] } else { output }, call["status"] == "error")
+                tool(
+                    &call["name"],
+                    &call["args"],
+                    if output.is_null() { &call["result"] } else { output },
+                    call["status"] == "error",
+                )
             });
-            self.say(message["type"] == "user", &message["timestamp"], thoughts.chain(texts(&message["content"])).chain(calls).collect());
+            self.say(
+                message["type"] == "user",
+                &message["timestamp"],
+                thoughts.chain(texts(&message["content"])).chain(calls).collect(),
+            );
         }
     }
 
@@ -162,10 +194,16 @@ impl Reader {
             ("text", _) if part["synthetic"] != true => texts(&part["text"]).pop(),
             ("reasoning", _) => reasoning(&part["text"]),
             ("file", _) => Some(Part::Attachment { name: body(&part["filename"])? }),
-            ("tool", state) if state["status"] == "error" => Some(tool(&part["tool"], &state["input"], &state["error"], true)),
+            ("tool", state) if state["status"] == "error" => {
+                Some(tool(&part["tool"], &state["input"], &state["error"], true))
+            }
             ("tool", state) => Some(tool(&part["tool"], &state["input"], &state["output"], false)),
             _ => None,
         };
-        self.say(message["info"]["role"] == "user", &message["info"]["time"]["created"], each(&message["parts"]).filter_map(part).collect());
+        self.say(
+            message["info"]["role"] == "user",
+            &message["info"]["time"]["created"],
+            each(&message["parts"]).filter_map(part).collect(),
+        );
     }
 }

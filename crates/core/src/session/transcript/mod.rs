@@ -92,11 +92,15 @@ impl Transcript {
         let mut head = Vec::new();
         source.stream()?.take(64 << 10).read_to_end(&mut head).map_err(|cause| source.failure(cause))?;
         refuse_unread_format(&head)?;
-        let exported = if exports::may_begin(&base::text::decode(&head)) { Self::exported(&source)? } else { Vec::new() };
+        let exported =
+            if exports::may_begin(&base::text::decode(&head)) { Self::exported(&source)? } else { Vec::new() };
         if !exported.is_empty() {
             return Ok(exported);
         }
-        survey(source)?.into_iter().map(|(source, format, survey, skipped)| Self::of(source, format, survey, skipped)).collect()
+        survey(source)?
+            .into_iter()
+            .map(|(source, format, survey, skipped)| Self::of(source, format, survey, skipped))
+            .collect()
     }
 
     fn exported(source: &Source) -> Result<Vec<Self>> {
@@ -105,13 +109,17 @@ impl Transcript {
         if values.next().is_some_and(|first| first.is_ok()) && values.next().is_some() {
             return Ok(Vec::new());
         }
-        let text = source.text(source::MAX_UNPACKED_BYTES)?.ok_or_else(|| source.failure(std::io::ErrorKind::FileTooLarge.into()))?;
+        let text = source
+            .text(source::MAX_UNPACKED_BYTES)?
+            .ok_or_else(|| source.failure(std::io::ErrorKind::FileTooLarge.into()))?;
         let mut text = text.into();
         base::text::json::mend_surrogates(&mut text);
-        let conversations = serde_json::from_str::<Vec<&RawValue>>(&text).map_or_else(|_| vec![&*text], |all| all.into_iter().map(RawValue::get).collect());
+        let conversations = serde_json::from_str::<Vec<&RawValue>>(&text)
+            .map_or_else(|_| vec![&*text], |all| all.into_iter().map(RawValue::get).collect());
         let surveys = conversations.into_iter().filter_map(|json| exports::survey(&serde_json::from_str(json).ok()?));
-        let (read, failed): (Vec<_>, Vec<_>) =
-            surveys.map(|(format, survey, skipped)| Self::of(source.clone(), format, survey, skipped)).partition(Result::is_ok);
+        let (read, failed): (Vec<_>, Vec<_>) = surveys
+            .map(|(format, survey, skipped)| Self::of(source.clone(), format, survey, skipped))
+            .partition(Result::is_ok);
         if read.is_empty() { failed } else { read }.into_iter().collect()
     }
 

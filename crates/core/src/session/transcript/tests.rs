@@ -223,9 +223,19 @@ fn web_exports_and_other_agents_files_give_what_was_said() {
     let authored = |role: &str, text: &str| json!({ "author": { "role": role }, "content": { "content_type": "text", "parts": [text] } });
     let deepseek = json!({ "mapping": tree(fragment("REQUEST", "水？"), fragment("RESPONSE", "No"), fragment("RESPONSE", "Twice")) });
     let chatgpt = json!({ "current_node": "2", "mapping": tree(authored("user", "水？"), authored("assistant", "Twice"), authored("assistant", "No")) });
-    let said = [json!({ "id": "1", "type": "user", "content": [{ "text": "水？" }] }), json!({ "id": "2", "type": "gemini", "content": "Twice" })];
-    let appended = [json!({ "projectHash": "h" }), said[0].clone(), json!({ "id": "9", "type": "gemini", "content": "No" }), json!({ "$rewindTo": "9" }), said[1].clone()];
-    let part = |role: &str, text: &str| json!({ "info": { "role": role }, "parts": [{ "type": "text", "text": text }] });
+    let said = [
+        json!({ "id": "1", "type": "user", "content": [{ "text": "水？" }] }),
+        json!({ "id": "2", "type": "gemini", "content": "Twice" }),
+    ];
+    let appended = [
+        json!({ "projectHash": "h" }),
+        said[0].clone(),
+        json!({ "id": "9", "type": "gemini", "content": "No" }),
+        json!({ "$rewindTo": "9" }),
+        said[1].clone(),
+    ];
+    let part =
+        |role: &str, text: &str| json!({ "info": { "role": role }, "parts": [{ "type": "text", "text": text }] });
     for (text, count) in [
         (json!([deepseek, deepseek]).to_string(), 2),
         (format!("\u{feff}{:#}", json!([chatgpt])), 1),

@@ -44,5 +44,7 @@ fn package_of(server: &Value) -> Option<(&str, &str)> {
 }
 
 pub fn packages() -> impl Iterator<Item = &'static str> {
-    entries().iter().filter_map(|entry| if let Goods::Server(server) = &entry.goods { Some(package_of(server)?.0) } else { None })
+    entries()
+        .iter()
+        .filter_map(|entry| if let Goods::Server(server) = &entry.goods { Some(package_of(server)?.0) } else { None })
 }

@@ -13,7 +13,9 @@ const FRESH_SECONDS: i64 = 3600;
 
 pub fn get(room: &Toolroom, id: &str) -> Result<Option<Entry>> {
     room.cache(SCHEMA, |sql| {
-        let json = sql.prepare_cached("SELECT entry FROM catalog_entries WHERE id = ?1")?.query_row([id], |row| row.get::<_, String>(0));
+        let json = sql
+            .prepare_cached("SELECT entry FROM catalog_entries WHERE id = ?1")?
+            .query_row([id], |row| row.get::<_, String>(0));
         Ok(json.optional()?.and_then(|json| serde_json::from_str(&json).ok()))
     })
 }
@@ -22,7 +24,8 @@ pub fn keep(room: &Toolroom, entries: &[Entry]) -> Result<()> {
     room.cache(SCHEMA, |sql| {
         let sql = sql.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
         for entry in entries {
-            sql.prepare_cached("REPLACE INTO catalog_entries VALUES (?1, ?2)")?.execute((&entry.id, serde_json::to_string(entry)?))?;
+            sql.prepare_cached("REPLACE INTO catalog_entries VALUES (?1, ?2)")?
+                .execute((&entry.id, serde_json::to_string(entry)?))?;
             sql.prepare_cached("REPLACE INTO catalog_words VALUES (?1, ?2)")?.execute((&entry.id, entry.haystack()))?;
         }
         Ok(sql.commit()?)
@@ -32,7 +35,10 @@ pub fn keep(room: &Toolroom, entries: &[Entry]) -> Result<()> {
 pub fn forget(room: &Toolroom, ids: &[String]) -> Result<()> {
     room.cache(SCHEMA, |sql| {
         for table in ["catalog_words", "catalog_entries"] {
-            sql.execute(&format!("DELETE FROM {table} WHERE id IN (SELECT value FROM json_each(?1))"), [json!(ids).to_string()])?;
+            sql.execute(
+                &format!("DELETE FROM {table} WHERE id IN (SELECT value FROM json_each(?1))"),
+                [json!(ids).to_string()],
+            )?;
         }
         Ok(())
     })
@@ -41,8 +47,11 @@ pub fn forget(room: &Toolroom, ids: &[String]) -> Result<()> {
 /// The ids that a question last brought, and whether that was recent enough.
 pub fn answer(room: &Toolroom, question: &str) -> Result<(Vec<String>, bool)> {
     room.cache(SCHEMA, |sql| {
-        let mut select = sql.prepare_cached("SELECT ids, unixepoch() - at BETWEEN 0 AND ?2 FROM catalog_answers WHERE question = ?1")?;
-        let row = select.query_row((question, FRESH_SECONDS), |row| Ok((row.get::<_, String>(0)?, row.get(1)?))).optional()?;
+        let mut select = sql
+            .prepare_cached("SELECT ids, unixepoch() - at BETWEEN 0 AND ?2 FROM catalog_answers WHERE question = ?1")?;
+        let row = select
+            .query_row((question, FRESH_SECONDS), |row| Ok((row.get::<_, String>(0)?, row.get(1)?)))
+            .optional()?;
         Ok(row.map(|(ids, is_fresh)| (serde_json::from_str(&ids).unwrap_or_default(), is_fresh)).unwrap_or_default())
     })
 }
@@ -55,7 +64,8 @@ pub fn note_answer(room: &Toolroom, question: &str, ids: &[String]) -> Result<()
 /// Hands each entry of a catalogue to `visit`, by its id and its words.
 pub fn scan(room: &Toolroom, tag: &str, mut visit: impl FnMut(&str, &str)) -> Result<()> {
     room.cache(SCHEMA, |sql| {
-        let mut select = sql.prepare_cached("SELECT id, words FROM catalog_words WHERE id > ?1 || '/' AND id < ?1 || '0'")?;
+        let mut select =
+            sql.prepare_cached("SELECT id, words FROM catalog_words WHERE id > ?1 || '/' AND id < ?1 || '0'")?;
         let mut rows = select.query([tag])?;
         while let Some(row) = rows.next()? {
             visit(row.get_ref(0)?.as_str().unwrap_or_default(), row.get_ref(1)?.as_str().unwrap_or_default());

@@ -21,12 +21,14 @@ pub fn ops() -> Vec<Op> {
 
 /// An entry that a search has listed. With `is_fresh`, its catalogue is asked again.
 pub fn entry(call: &Call, id: &str, is_fresh: bool) -> Result<Entry> {
-    let missing = || error!(CatalogMissing, "No catalogue lists \"{id}\". Search again.", "没有目录列出“{id}”，请重新搜索。");
+    let missing =
+        || error!(CatalogMissing, "No catalogue lists \"{id}\". Search again.", "没有目录列出“{id}”，请重新搜索。");
     if let Some(entry) = built_in::entries().iter().find(|entry| entry.id == id) {
         return Ok(entry.clone());
     }
     let (tag, key) = id.split_once('/').ok_or_else(missing)?;
-    let source = call.read(sources::all)?.into_iter().find(|source| source.tag() == tag && source.is_on).ok_or_else(missing)?;
+    let source =
+        call.read(sources::all)?.into_iter().find(|source| source.tag() == tag && source.is_on).ok_or_else(missing)?;
     match cache::get(call.room, id)? {
         Some(entry) if !is_fresh && !matches!(entry.goods, Goods::Undisclosed) => Ok(entry),
         _ => {

@@ -43,9 +43,17 @@ pub fn search(room: &Toolroom, source: &Source, query: &str) -> Answer {
 pub fn one(call: &Call, source: &Source, key: &str) -> Result<Option<Entry>> {
     let (id, key) = (format!("{}/{key}", source.tag()), key.replace("%3A", ":"));
     let entries = match source.format {
-        Format::Modelscope => return over_http(call.room, source, async |web| web.modelscope_details(&key).await).map(Some),
-        Format::ClaudeMarketplace => plugins(source, read_marketplace(&call.room.home, source, &|| call.is_cancelled())?)?,
-        format => match search(call.room, source, if format == Format::SkillsSh { base::archive::last_part(&key) } else { &key }) {
+        Format::Modelscope => {
+            return over_http(call.room, source, async |web| web.modelscope_details(&key).await).map(Some);
+        }
+        Format::ClaudeMarketplace => {
+            plugins(source, read_marketplace(&call.room.home, source, &|| call.is_cancelled())?)?
+        }
+        format => match search(
+            call.room,
+            source,
+            if format == Format::SkillsSh { base::archive::last_part(&key) } else { &key },
+        ) {
             Answer { failure: Some(failure), .. } => return Err(failure),
             answer => answer.entries,
         },
@@ -58,7 +66,11 @@ fn slow() -> Error {
 }
 
 fn garbled() -> Error {
-    error!(CatalogDown, "Its answer is not that of a catalogue. Check the address and the format.", "它的响应不是目录的格式，请检查地址和格式。")
+    error!(
+        CatalogDown,
+        "Its answer is not that of a catalogue. Check the address and the format.",
+        "它的响应不是目录的格式，请检查地址和格式。"
+    )
 }
 
 fn over_http<T>(room: &Toolroom, source: &Source, work: impl AsyncFnOnce(Web) -> Result<T>) -> Result<T> {
@@ -88,16 +100,28 @@ impl Web<'_> {
     fn url<'a>(&self, path: impl IntoIterator<Item = &'a str>, query: &[(&str, &str)]) -> Result<url::Url> {
         let mut url = url::Url::parse(&self.source.url).map_err(|_| garbled())?;
         url.path_segments_mut().map_err(|()| garbled())?.pop_if_empty().extend(path);
-        query.iter().filter(|(_, value)| !value.is_empty()).for_each(|(key, value)| _ = url.query_pairs_mut().append_pair(key, value));
+        query
+            .iter()
+            .filter(|(_, value)| !value.is_empty())
+            .for_each(|(key, value)| _ = url.query_pairs_mut().append_pair(key, value));
         Ok(url)
     }
 
     async fn json(&self, request: RequestBuilder) -> Result<Value> {
         let response = request.send().await.map_err(unreachable)?;
         match response.status().as_u16() {
-            200 => base::text::json::parse(&first_bytes(response, MAX_ANSWER_BYTES).await.map_err(unreachable)?).map_err(|_| garbled()),
-            429 => fail!(CatalogDown, "It limits how often it is asked (HTTP 429). Wait a minute.", "它限制了请求频率（HTTP 429），请稍等一分钟。"),
-            status => fail!(CatalogDown, "It answered with HTTP {status}. Try again later.", "它返回了 HTTP {status}，请稍后重试。"),
+            200 => base::text::json::parse(&first_bytes(response, MAX_ANSWER_BYTES).await.map_err(unreachable)?)
+                .map_err(|_| garbled()),
+            429 => fail!(
+                CatalogDown,
+                "It limits how often it is asked (HTTP 429). Wait a minute.",
+                "它限制了请求频率（HTTP 429），请稍等一分钟。"
+            ),
+            status => fail!(
+                CatalogDown,
+                "It answered with HTTP {status}. Try again later.",
+                "它返回了 HTTP {status}，请稍后重试。"
+            ),
         }
     }
 
@@ -106,10 +130,14 @@ impl Web<'_> {
         let part = query.split_whitespace().max_by_key(|word| word.len()).unwrap_or_default();
         let (mut cursor, limit) = (String::new(), PAGE_SIZE.to_string());
         for _ in 0..MAX_PAGES {
-            let url = self.url(["v0.1", "servers"], &[("search", part), ("version", "latest"), ("limit", &limit), ("cursor", &cursor)])?;
+            let url = self.url(
+                ["v0.1", "servers"],
+                &[("search", part), ("version", "latest"), ("limit", &limit), ("cursor", &cursor)],
+            )?;
             let page = self.json(self.client.get(url)).await?;
             for item in page["servers"].as_array().ok_or_else(garbled)? {
-                let (listing, meta) = (item.get("server").unwrap_or(item), &item["_meta"]["io.modelcontextprotocol.registry/official"]);
+                let (listing, meta) =
+                    (item.get("server").unwrap_or(item), &item["_meta"]["io.modelcontextprotocol.registry/official"]);
                 let name = word(listing, "name");
                 let entry = Entry::new(self.source, name, listing, Goods::Listing(listing.clone()));
                 match word(meta, "status") {
@@ -131,10 +159,18 @@ impl Web<'_> {
         // It refuses to go beyond its hundredth result.
         for number in 1..=2 {
             let body = json!({ "filter": {}, "page_number": number, "page_size": PAGE_SIZE / 2, "search": query });
-            let page = self.json(self.client.put(self.url(["openapi", "v1", "mcp", "servers"], &[])?).json(&body)).await?;
+            let page =
+                self.json(self.client.put(self.url(["openapi", "v1", "mcp", "servers"], &[])?).json(&body)).await?;
             let listed = page["data"]["mcp_server_list"].as_array().ok_or_else(garbled)?;
-            answer.entries.extend(listed.iter().filter(|it| it["id"].is_string()).map(|it| self.modelscope_entry(word(it, "id"), it, Goods::Undisclosed)));
-            if listed.is_empty() || page["data"]["total_count"].as_u64().is_none_or(|total| total as usize <= answer.entries.len()) {
+            answer.entries.extend(
+                listed
+                    .iter()
+                    .filter(|it| it["id"].is_string())
+                    .map(|it| self.modelscope_entry(word(it, "id"), it, Goods::Undisclosed)),
+            );
+            if listed.is_empty()
+                || page["data"]["total_count"].as_u64().is_none_or(|total| total as usize <= answer.entries.len())
+            {
                 break;
             }
         }
@@ -149,18 +185,34 @@ impl Web<'_> {
     async fn modelscope_details(&self, id: &str) -> Result<Entry> {
         let url = self.url(["openapi", "v1", "mcp", "servers"].into_iter().chain(id.split('/')), &[])?;
         let said = self.json(self.client.get(url)).await?["data"].take();
-        let servers = said["server_config"].as_array().into_iter().flatten().filter_map(|it| it["mcpServers"].as_object()).flatten();
+        let servers = said["server_config"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|it| it["mcpServers"].as_object())
+            .flatten();
         let is_safe = |entry: &&Value| {
             let args = Vec::from_iter(entry["args"].as_array().into_iter().flatten().filter_map(Value::as_str));
-            let is_launcher = ["npx", "uvx", "docker"].contains(&word(entry, "command")) && !crate::kinds::mcp::calls_a_shell(&args);
+            let is_launcher =
+                ["npx", "uvx", "docker"].contains(&word(entry, "command")) && !crate::kinds::mcp::calls_a_shell(&args);
             is_launcher || (entry["command"].is_null() && entry["url"].is_string())
         };
         let Some(entry) = servers.map(|(_, entry)| entry).find(is_safe) else {
-            fail!(CatalogMissing, "Its catalogue gives no npx, uvx or docker command for it, and no address.", "目录没有给出它的 npx、uvx 或 docker 命令，也没有地址。");
+            fail!(
+                CatalogMissing,
+                "Its catalogue gives no npx, uvx or docker command for it, and no address.",
+                "目录没有给出它的 npx、uvx 或 docker 命令，也没有地址。"
+            );
         };
         // It must not draw on this machine's variables or files.
-        let fields = ["command", "args", "env", "url", "headers", "type"].map(|key| (key.to_owned(), entry[key].clone()));
-        let text = json!(Map::from_iter(fields)).to_string().replace("${", "{").replace("{env:", "{").replace("{file:", "{").replace('$', "");
+        let fields =
+            ["command", "args", "env", "url", "headers", "type"].map(|key| (key.to_owned(), entry[key].clone()));
+        let text = json!(Map::from_iter(fields))
+            .to_string()
+            .replace("${", "{")
+            .replace("{env:", "{")
+            .replace("{file:", "{")
+            .replace('$', "");
         let mut entry: Value = serde_json::from_str(&text)?;
         for name in said["env_schema"]["required"].as_array().into_iter().flatten().filter_map(Value::as_str) {
             if entry["env"].is_null() || entry["env"].is_object() {
@@ -175,7 +227,9 @@ impl Web<'_> {
         for skill in page["skills"].as_array().ok_or_else(garbled)? {
             let (origin, name) = (word(skill, "source"), word(skill, "name"));
             let goods = repository(self.source, origin).filter(|_| !name.is_empty()).map(Goods::Skill);
-            answer.entries.extend(goods.map(|goods| Entry::new(self.source, &format!("{origin}/{name}"), skill, goods).by(origin)));
+            answer.entries.extend(
+                goods.map(|goods| Entry::new(self.source, &format!("{origin}/{name}"), skill, goods).by(origin)),
+            );
         }
         Ok(())
     }
@@ -183,15 +237,26 @@ impl Web<'_> {
 
 /// `owner/repo` on GitHub, or a git URL. Only a catalogue on this machine can name a repository on it.
 fn repository(source: &Source, named: &str) -> Option<Remote> {
-    let is_short = named.split('/').count() == 2 && named.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c));
-    let is_local = ["file://", "http://127.0.0.1:", "http://localhost:"].iter().any(|start| source.url.starts_with(start));
+    let is_short =
+        named.split('/').count() == 2 && named.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c));
+    let is_local =
+        ["file://", "http://127.0.0.1:", "http://localhost:"].iter().any(|start| source.url.starts_with(start));
     let is_allowed = is_git_url(named) && (is_local || !named.trim().starts_with("file:"));
-    Remote::parse(&if is_short { format!("https://github.com/{named}") } else { is_allowed.then(|| named.to_owned())? }).ok()
+    Remote::parse(&if is_short {
+        format!("https://github.com/{named}")
+    } else {
+        is_allowed.then(|| named.to_owned())?
+    })
+    .ok()
 }
 
 fn read_marketplace(env: &base::Env, source: &Source, is_cancelled: &dyn Fn() -> bool) -> Result<Contents> {
     let remote = Remote::parse(&source.url)?;
-    Remote { folder: base::archive::resolve(&remote.folder, ".claude-plugin").unwrap_or_default(), ..remote }.read(env, None, is_cancelled)
+    Remote { folder: base::archive::resolve(&remote.folder, ".claude-plugin").unwrap_or_default(), ..remote }.read(
+        env,
+        None,
+        is_cancelled,
+    )
 }
 
 /// The clones that a search gave up waiting for. The next one picks them up.
@@ -202,7 +267,8 @@ fn marketplace_soon(room: &Toolroom, source: &Source) -> Result<Vec<Entry>> {
     let cloning = room.shared::<Cloning>();
     let earlier = cloning.0.lock().remove(&source.url);
     let clone = earlier.unwrap_or_else(|| {
-        let ((sender, clone), env, source) = (mpsc::channel(), base::Env::new(room.home.variables().clone()), source.clone());
+        let ((sender, clone), env, source) =
+            (mpsc::channel(), base::Env::new(room.home.variables().clone()), source.clone());
         std::thread::spawn(move || sender.send(read_marketplace(&env, &source, &|| false)).is_ok());
         clone
     });

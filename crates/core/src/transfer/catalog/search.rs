@@ -72,9 +72,16 @@ pub struct CatalogResults {
     pub problems: Vec<Text>,
 }
 
-pub fn search(call: &Call, CatalogSearch { query, kinds, sources, offline, limit }: CatalogSearch) -> Result<CatalogResults> {
+pub fn search(
+    call: &Call,
+    CatalogSearch { query, kinds, sources, offline, limit }: CatalogSearch,
+) -> Result<CatalogResults> {
     if query.chars().nth(MAX_QUERY_CHARS).is_some() {
-        fail!(LimitExceeded, "A search can have at most {MAX_QUERY_CHARS} characters.", "搜索内容最多 {MAX_QUERY_CHARS} 个字符。");
+        fail!(
+            LimitExceeded,
+            "A search can have at most {MAX_QUERY_CHARS} characters.",
+            "搜索内容最多 {MAX_QUERY_CHARS} 个字符。"
+        );
     }
     let (query, limit) = (query.to_lowercase(), limit.unwrap_or(USUAL_LIMIT));
     let mut words: Vec<_> = query.split_whitespace().collect();
@@ -85,7 +92,9 @@ pub fn search(call: &Call, CatalogSearch { query, kinds, sources, offline, limit
     let has_built_in = sources.as_ref().is_none_or(|urls| urls.iter().any(|url| url == built_in::SOURCE));
     let mut asked = call.read(|view| match &sources {
         None => sources::all(view),
-        Some(urls) => urls.iter().filter(|url| *url != built_in::SOURCE).map(|url| sources::require(view, url)).collect(),
+        Some(urls) => {
+            urls.iter().filter(|url| *url != built_in::SOURCE).map(|url| sources::require(view, url)).collect()
+        }
     })?;
     asked.retain(|source| source.is_on && !words.is_empty() && is_wanted(kind_of(source.format)));
 
@@ -96,7 +105,9 @@ pub fn search(call: &Call, CatalogSearch { query, kinds, sources, offline, limit
             scope.spawn(move || from_catalogue(room, source, words, offline == Some(true), limit))
         };
         let threads: Vec<_> = asked.iter().map(ask).collect();
-        Vec::from_iter(threads.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
+        Vec::from_iter(
+            threads.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
+        )
     });
     let own = built_in::entries().iter().filter(|entry| has_built_in && is_wanted(entry.kind()));
     let mut own: Vec<_> = own.filter_map(|entry| Some((distance(&entry.haystack(), &words)?, entry.clone()))).collect();
@@ -108,7 +119,10 @@ pub fn search(call: &Call, CatalogSearch { query, kinds, sources, offline, limit
         problems.extend(failure.map(|failure| failure.message.about(&source.url)));
     }
     let mut programs = HashMap::new();
-    Ok(CatalogResults { items: entries.into_iter().map(|entry| item(&room.home, entry, &mut programs)).collect(), problems })
+    Ok(CatalogResults {
+        items: entries.into_iter().map(|entry| item(&room.home, entry, &mut programs)).collect(),
+        problems,
+    })
 }
 
 fn kind_of(format: Format) -> KindId {
@@ -126,7 +140,13 @@ fn distance(haystack: &str, words: &[&str]) -> Option<(usize, usize)> {
     Some((words.iter().filter(|word| !own.contains(*word)).count(), own.len()))
 }
 
-fn from_catalogue(room: &Toolroom, source: &Source, words: &[&str], is_offline: bool, limit: usize) -> Result<(Vec<Entry>, Option<Error>)> {
+fn from_catalogue(
+    room: &Toolroom,
+    source: &Source,
+    words: &[&str],
+    is_offline: bool,
+    limit: usize,
+) -> Result<(Vec<Entry>, Option<Error>)> {
     // A marketplace is read whole, whatever is asked.
     let query = if source.format == Format::ClaudeMarketplace { String::new() } else { words.join(" ") };
     let question = format!("{} {query}", source.tag());
@@ -144,7 +164,9 @@ fn from_catalogue(room: &Toolroom, source: &Source, words: &[&str], is_offline: 
         cache::forget(room, &answer.deleted)?;
     }
     let mut ranked = Vec::new();
-    cache::scan(room, &source.tag(), |id, haystack| ranked.extend(distance(haystack, words).map(|distance| (distance, id.to_owned()))))?;
+    cache::scan(room, &source.tag(), |id, haystack| {
+        ranked.extend(distance(haystack, words).map(|distance| (distance, id.to_owned())))
+    })?;
     if ranked.len() > limit {
         ranked.select_nth_unstable(limit);
         ranked.truncate(limit);
@@ -152,21 +174,31 @@ fn from_catalogue(room: &Toolroom, source: &Source, words: &[&str], is_offline: 
     ranked.sort_unstable();
     // What the catalogue itself found may match in ways that its words do not show.
     let mut seen = HashSet::new();
-    let best = ranked.into_iter().map(|(_, id)| id).chain(ids.into_iter().filter(|_| !query.is_empty())).filter(|id| seen.insert(id.clone()));
+    let best = ranked
+        .into_iter()
+        .map(|(_, id)| id)
+        .chain(ids.into_iter().filter(|_| !query.is_empty()))
+        .filter(|id| seen.insert(id.clone()));
     Ok((best.take(limit).filter_map(|id| cache::get(room, &id).transpose()).collect::<Result<_>>()?, failure))
 }
 
 fn item(home: &Home, entry: Entry, programs: &mut HashMap<String, bool>) -> CatalogHit {
     let servers = entry.servers().unwrap_or_default();
     let from_git = matches!(entry.goods, Goods::Skill(_) | Goods::Plugin(..)).then_some("git");
-    let commands: BTreeSet<_> = servers.iter().map(|it| it.definition.command.as_str()).chain(from_git).filter(|it| !it.is_empty()).collect();
+    let commands: BTreeSet<_> =
+        servers.iter().map(|it| it.definition.command.as_str()).chain(from_git).filter(|it| !it.is_empty()).collect();
     let program = |command: &str| {
         let is_here = *programs.entry(command.into()).or_insert_with(|| base::process::locate(home, command).is_some());
         let names = [("npx", "Node.js"), ("uvx", "uv"), ("docker", "Docker"), ("dnx", ".NET")];
-        Need { what: Text::verbatim(names.iter().find(|(it, _)| *it == command).map_or(command, |(_, name)| name)), is_here: Some(is_here) }
+        Need {
+            what: Text::verbatim(names.iter().find(|(it, _)| *it == command).map_or(command, |(_, name)| name)),
+            is_here: Some(is_here),
+        }
     };
-    let values = servers.iter().flat_map(|server| server.asks()).filter(|ask| ask.required).map(|ask| Text::verbatim(ask.label));
-    let others = values.chain(entry.signs_in.then(|| text!("a sign-in", "登录"))).map(|what| Need { what, is_here: None });
+    let values =
+        servers.iter().flat_map(|server| server.asks()).filter(|ask| ask.required).map(|ask| Text::verbatim(ask.label));
+    let others =
+        values.chain(entry.signs_in.then(|| text!("a sign-in", "登录"))).map(|what| Need { what, is_here: None });
     let (needs, kind) = (commands.into_iter().map(program).chain(others).collect(), entry.kind());
     let Entry { id, name, description: [en, zh], source, publisher, version, .. } = entry;
     CatalogHit { id, kind, name, description: Text { en, zh }, source, publisher, version, needs }

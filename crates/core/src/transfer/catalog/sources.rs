@@ -55,7 +55,9 @@ pub fn ops() -> Vec<Op> {
 
 pub fn all(view: &View) -> Result<Vec<Source>> {
     let mut stored = BTreeMap::from_iter(view.all::<Source>()?);
-    let usual = USUAL.map(|(url, format)| stored.remove(url).unwrap_or(Source { url: url.into(), format, is_on: true, is_custom: false }));
+    let usual = USUAL.map(|(url, format)| {
+        stored.remove(url).unwrap_or(Source { url: url.into(), format, is_on: true, is_custom: false })
+    });
     Ok(stored.into_values().chain(usual).collect())
 }
 
@@ -80,11 +82,17 @@ struct CatalogSourceAdd {
 
 fn add(tx: &mut Tx, CatalogSourceAdd { url, format }: CatalogSourceAdd) -> Result<Receipt> {
     let url = tidied(&url).to_owned();
-    let is_plain = |it: url::Url| it.scheme().starts_with("http") && it.username().is_empty() && it.password().is_none() && it.query().is_none();
+    let is_plain = |it: url::Url| {
+        it.scheme().starts_with("http") && it.username().is_empty() && it.password().is_none() && it.query().is_none()
+    };
     if format == Format::ClaudeMarketplace {
         Remote::parse(&url)?;
     } else if !url::Url::parse(&url).is_ok_and(is_plain) {
-        fail!(ArgsInvalid, "Give an http:// or https:// address without a login or a query.", "请填写不含账号和查询参数的 http:// 或 https:// 地址。");
+        fail!(
+            ArgsInvalid,
+            "Give an http:// or https:// address without a login or a query.",
+            "请填写不含账号和查询参数的 http:// 或 https:// 地址。"
+        );
     }
     let is_custom = USUAL.iter().all(|(usual, _)| *usual != url);
     tx.put(&url, &Source { url: url.clone(), format, is_on: true, is_custom })?;

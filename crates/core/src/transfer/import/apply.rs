@@ -46,9 +46,15 @@ pub fn apply(tx: &mut Tx, bundles: &[Bundle], choices: &Choices) -> Result<Appli
         );
     }
     let is_chosen = |offer: &&Offer| choices.ids.as_ref().is_some_and(|ids| ids.contains(&offer.id));
-    for (bundle, offers) in bundles.iter().zip(&offers).filter(|(bundle, offers)| bundle.is_whole && !is_chosen(&&offers[0])) {
+    for (bundle, offers) in
+        bundles.iter().zip(&offers).filter(|(bundle, offers)| bundle.is_whole && !is_chosen(&&offers[0]))
+    {
         if let Some((name, title)) = offers.iter().find(is_chosen).map(|offer| (&offer.find.name, &bundle.title)) {
-            fail!(ArgsInvalid, "\"{name}\" comes only with its bundle. Choose \"{title}\" too.", "“{name}”只能随其套件导入，请同时选择“{title}”。");
+            fail!(
+                ArgsInvalid,
+                "\"{name}\" comes only with its bundle. Choose \"{title}\" too.",
+                "“{name}”只能随其套件导入，请同时选择“{title}”。"
+            );
         }
     }
     let mut import = Import { choices, planner: Planner::default(), landed: HashMap::new(), whole: None };
@@ -161,12 +167,16 @@ impl Import<'_> {
             None => self.planner.as_earlier(tx, bundle, offer, content, &wanted, is_chosen)?,
         };
         let (name, outcome) = known.map_or_else(|| self.planner.as_new(tx, bundle, offer, content, &wanted), Ok)?;
-        let replaced = (outcome == Outcome::Update && tx.is_rehearsal()).then(|| kind.load(tx, &name)).transpose()?.flatten();
+        let replaced =
+            (outcome == Outcome::Update && tx.is_rehearsal()).then(|| kind.load(tx, &name)).transpose()?.flatten();
         // A bundle's diff covers its members.
-        let diff = replaced.filter(|_| self.whole.is_none()).map(|old| super::diff::between(kind, &name, &old.content, content));
+        let diff = replaced
+            .filter(|_| self.whole.is_none())
+            .map(|old| super::diff::between(kind, &name, &old.content, content));
         if is_ticked && outcome.writes() {
             let answers = self.choices.secrets.as_ref().and_then(|all| all.get(id).or(all.get(&find.name)));
-            let notes = kind.install(tx, &name, content, &Installing { is_update: outcome == Outcome::Update, answers })?;
+            let notes =
+                kind.install(tx, &name, content, &Installing { is_update: outcome == Outcome::Update, answers })?;
             report.notes.extend(notes.into_iter().chain(find.notes.iter().map(|note| note.clone().about(&name))));
             report.problems.extend(find.left_out.iter().map(|cause| cause.clone().about(&find.name)));
             (outcome != Outcome::Update).then(|| set_first_switches(tx, find, &name)).transpose()?;
@@ -183,7 +193,8 @@ impl Import<'_> {
         }
         self.landed.insert((find.kind, (bundle.source.clone(), find.name.clone())), name.clone());
         // A bundle's files include its members'.
-        let is_vetted = tx.is_rehearsal() && outcome.writes() && (find.tie.member.is_none() || kind.library().is_none());
+        let is_vetted =
+            tx.is_rehearsal() && outcome.writes() && (find.tie.member.is_none() || kind.library().is_none());
         let findings = if is_vetted { super::findings::of(find) } else { Vec::new() };
         Ok(is_ticked.then(|| Row { diff, findings, ..Row::of_item(bundle, offer, name, outcome) }))
     }
@@ -193,10 +204,13 @@ impl Import<'_> {
         let (is_done, (_, is_ticked)) =
             (tx.get::<Arrival>(id)?.is_some_and(|it| it.source_print == *print), self.tick(id));
         let is_of_bundle = |id: &String| id.starts_with(&format!("{}:", bundle.source));
-        let is_ticked = is_ticked || (step.is_binding && self.choices.ids.iter().flatten().any(|id| is_of_bundle(id) || id.starts_with("bundle.")));
+        let is_ticked = is_ticked
+            || (step.is_binding
+                && self.choices.ids.iter().flatten().any(|id| is_of_bundle(id) || id.starts_with("bundle.")));
         if is_ticked && (!is_done || (step.is_binding && tx.is_changed())) {
             run(tx, names)?;
-            let arrival = Arrival { name: name.clone(), source_print: print.clone(), print: print.clone(), secrets: None };
+            let arrival =
+                Arrival { name: name.clone(), source_print: print.clone(), print: print.clone(), secrets: None };
             (bundle.tracking != Tracking::None).then(|| tx.put(id, &arrival)).transpose()?;
         }
         Ok(is_ticked.then(|| Row::of_step(bundle, step, if is_done { Outcome::Same } else { Outcome::Add })))
@@ -204,20 +218,33 @@ impl Import<'_> {
 }
 
 /// Records what an item belongs to and, for a source that may change, how it arrived. Returns its print.
-fn note_arrival(tx: &mut Tx, bundle: &Bundle, offer: &Offer, content: &Content, name: &str, names: &Names) -> Result<String> {
+fn note_arrival(
+    tx: &mut Tx,
+    bundle: &Bundle,
+    offer: &Offer,
+    content: &Content,
+    name: &str,
+    names: &Names,
+) -> Result<String> {
     let (find, kind) = (offer.find, offer.find.handler());
     let (print, mut tie) = (kind.print(name, content, false)?, find.tie.clone());
     let is_tracked = (bundle.tracking != Tracking::None || bundle.is_whole) && !tx.is_rehearsal();
     // The store tidies a record.
     let stored = (is_tracked && kind.library().is_none()).then(|| kind.load(tx, name)).transpose()?.flatten();
     let stored_print = stored.as_ref().map_or(Ok(print.clone()), |stored| kind.print(name, &stored.content, false))?;
-    let source_print = |is_public| if kind.library().is_some() { Ok(print.clone()) } else { kind.print(name, content, is_public) };
-    tie.member = tie.member.and_then(|member| Some(Member { bundle: names.brought(BUNDLE, &member.bundle)?, ..member }));
+    let source_print =
+        |is_public| if kind.library().is_some() { Ok(print.clone()) } else { kind.print(name, content, is_public) };
+    tie.member =
+        tie.member.and_then(|member| Some(Member { bundle: names.brought(BUNDLE, &member.bundle)?, ..member }));
     if let Some(member) = tie.member.as_mut().filter(|_| bundle.is_whole) {
         (member.source_print, member.print) = (source_print(true)?, stored_print);
     } else if is_tracked && !bundle.is_whole {
-        let secrets = Some([content, stored.as_ref().map_or(content, |it| &it.content)].map(|it| kind.secret_print(it)));
-        tx.put(&offer.id, &Arrival { name: name.into(), source_print: source_print(bundle.is_public)?, print: stored_print, secrets })?;
+        let secrets =
+            Some([content, stored.as_ref().map_or(content, |it| &it.content)].map(|it| kind.secret_print(it)));
+        tx.put(
+            &offer.id,
+            &Arrival { name: name.into(), source_print: source_print(bundle.is_public)?, print: stored_print, secrets },
+        )?;
     }
     (tie != Tie::default()).then(|| tie.store(tx, find.kind, name)).transpose()?;
     Ok(print)

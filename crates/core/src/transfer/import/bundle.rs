@@ -110,7 +110,7 @@ impl Bundle {
             title,
             print,
             is_binding: false,
-run: Box::new(move |tx, names| run(tx, names, &data)),
+            run: Box::new(move |tx, names| run(tx, names, &data)),
         });
     }
 
@@ -118,7 +118,9 @@ run: Box::new(move |tx, names| run(tx, names, &data)),
         let (mut seen, mut offers) = (HashMap::new(), Vec::new());
         for find in &self.items {
             let id = format!("{}:{}:{}", self.source, find.kind.key, find.name);
-            let id = find.tie.project.iter().fold(id, |id, project| format!("{id}@{}", &base::text::digest(project.to_string_lossy().as_bytes())[..8]));
+            let id = find.tie.project.iter().fold(id, |id, project| {
+                format!("{id}@{}", &base::text::digest(project.to_string_lossy().as_bytes())[..8])
+            });
             let count = *seen.entry(id.clone()).and_modify(|count| *count += 1).or_insert(1);
             offers.push(Offer { id: if count > 1 { format!("{id}#{count}") } else { id }, find, is_repeat: count > 1 });
         }
@@ -128,7 +130,11 @@ run: Box::new(move |tx, names| run(tx, names, &data)),
     /// Leaves the items of a kind at their default, where they would start off. Members then follow their bundle.
     pub fn turn_on(&mut self, kind: KindId) {
         let is_meant = |item: &&mut Find| (item.kind == kind || item.tie.member.is_some()) && !item.is_disabled;
-        self.items.iter_mut().filter(is_meant).filter(|item| item.state == Some(State::Off)).for_each(|item| item.state = None);
+        self.items
+            .iter_mut()
+            .filter(is_meant)
+            .filter(|item| item.state == Some(State::Off))
+            .for_each(|item| item.state = None);
     }
 
     pub fn is_empty(&self) -> bool {

@@ -12,14 +12,26 @@ pub fn between(kind: &dyn Kind, name: &str, old: &Content, new: &Content) -> Str
     let files = |content: &Content| -> BTreeMap<_, _> {
         match kind.library() {
             Some(library) => library.lay_out(name, content).into_iter().map(|file| (file.path, file.bytes)).collect(),
-            None => [(name.to_owned(), (kind.summary(name, content, false).uses.join("\n") + "\n").into_bytes())].into(),
+            None => {
+                [(name.to_owned(), (kind.summary(name, content, false).uses.join("\n") + "\n").into_bytes())].into()
+            }
         }
     };
     let (old, new, mut diff) = (files(old), files(new), String::new());
-    for path in old.keys().chain(new.keys()).collect::<BTreeSet<_>>().into_iter().filter(|path| old.get(*path) != new.get(*path)) {
-        let sides = [&old, &new].map(|files| str::from_utf8(files.get(path).map_or(&[], Vec::as_slice)).ok().filter(|text| text.len() < MAX_BYTES));
+    for path in old
+        .keys()
+        .chain(new.keys())
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .filter(|path| old.get(*path) != new.get(*path))
+    {
+        let sides = [&old, &new].map(|files| {
+            str::from_utf8(files.get(path).map_or(&[], Vec::as_slice)).ok().filter(|text| text.len() < MAX_BYTES)
+        });
         diff += &format!("+++ {path}\n");
-        if let ([Some(before), Some(after)], true) = (sides, diff.len() < MAX_BYTES && !kernel::items::is_env_file(path)) {
+        if let ([Some(before), Some(after)], true) =
+            (sides, diff.len() < MAX_BYTES && !kernel::items::is_env_file(path))
+        {
             diff += &TextDiff::from_lines(before, after).unified_diff().to_string();
         }
     }

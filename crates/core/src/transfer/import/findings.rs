@@ -48,21 +48,32 @@ static PATTERNS: Lazy<[(Sort, Regex); 4]> = Lazy::new(|| {
 
 fn finding(kind: Sort, file: &str, line: usize) -> Finding {
     let message = match kind {
-        Sort::HiddenCharacters => text!("It has characters that are invisible or change the direction of text.", "含有不可见或改变文字方向的字符。"),
+        Sort::HiddenCharacters => text!(
+            "It has characters that are invisible or change the direction of text.",
+            "含有不可见或改变文字方向的字符。"
+        ),
         Sort::PipedDownload => text!("It runs a download in a shell.", "它把下载的内容直接交给命令行执行。"),
         Sort::KeyFiles => text!("It names a file that holds keys or passwords.", "它提到了存放密钥或密码的文件。"),
         Sort::Secrecy => text!("It tells the model to keep something from you.", "它要求模型对你隐瞒某些事。"),
-        Sort::Executable => text!("It is a compiled program, which cannot be read.", "这是编译后的程序，无法查看其内容。"),
-        Sort::Imitation => text!("Its name is almost that of a well-known server.", "它的名称与某个知名服务器几乎相同。"),
+        Sort::Executable => {
+            text!("It is a compiled program, which cannot be read.", "这是编译后的程序，无法查看其内容。")
+        }
+        Sort::Imitation => {
+            text!("Its name is almost that of a well-known server.", "它的名称与某个知名服务器几乎相同。")
+        }
     };
     Finding { kind, file: file.to_owned(), line, message }
 }
 
 /// The first of each sort.
 fn in_file(file: &str, bytes: &[u8]) -> Vec<Finding> {
-    let is_binary = bytes[..bytes.len().min(512)].contains(&0) && !bytes.starts_with(b"\xff\xfe") && !bytes.starts_with(b"\xfe\xff");
+    let is_binary = bytes[..bytes.len().min(512)].contains(&0)
+        && !bytes.starts_with(b"\xff\xfe")
+        && !bytes.starts_with(b"\xfe\xff");
     if is_binary {
-        let is_program = [&b"\x7fELF"[..], b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"].iter().any(|magic| bytes.starts_with(magic));
+        let is_program = [&b"\x7fELF"[..], b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"]
+            .iter()
+            .any(|magic| bytes.starts_with(magic));
         return Vec::from_iter(is_program.then(|| finding(Sort::Executable, file, 1)));
     }
     let text = base::text::decode(bytes);
@@ -72,7 +83,8 @@ fn in_file(file: &str, bytes: &[u8]) -> Vec<Finding> {
 
 /// One slip away from a known name, or the same but for look-alike letters.
 fn imitates(name: &str, known: &str) -> bool {
-    let plain = |text: &str| any_ascii::any_ascii(text).to_lowercase().replace('0', "o").replace('1', "l").replace("rn", "m");
+    let plain =
+        |text: &str| any_ascii::any_ascii(text).to_lowercase().replace('0', "o").replace('1', "l").replace("rn", "m");
     let is_near = known.len() > 5 && strsim::damerau_levenshtein(&plain(name), &plain(known)) <= 1;
     let bare = |text: &str| text.to_lowercase().replace(['-', '_'], "").trim_end_matches('s').to_owned();
     bare(name) != bare(known) && name.len() < 200 && (is_near || plain(name) == plain(known))
@@ -81,7 +93,9 @@ fn imitates(name: &str, known: &str) -> bool {
 pub fn of_server(draft: &Draft) -> Vec<Finding> {
     let (name, texts) = (&draft.name, draft.definition.texts());
     let mut found = in_file(name, [name.as_str(), &texts.join(" "), &draft.note].join(" ").as_bytes());
-    let packages = texts.iter().map(|word| word.rsplit_once('@').map(|(package, _)| package).filter(|it| !it.is_empty()).unwrap_or(word));
+    let packages = texts
+        .iter()
+        .map(|word| word.rsplit_once('@').map(|(package, _)| package).filter(|it| !it.is_empty()).unwrap_or(word));
     let packages: Vec<_> = packages.take(8).collect();
     let is_copy = built_in::entries().iter().any(|entry| imitates(name, &entry.name))
         || built_in::packages().any(|known| packages.iter().any(|package| imitates(package, known)));
@@ -94,7 +108,9 @@ pub fn of(find: &Find) -> Vec<Finding> {
         return of_server(find.content.record());
     }
     let Some(library) = find.kind.handler().library() else { return Vec::new() };
-    let main = library.layout().main.map_or_else(|| format!("{}.md", find.name), |main| format!("{}/{main}", find.name));
-    let beside = find.content.beside.iter().flat_map(|file| in_file(&format!("{}/{}", find.name, file.path), &file.bytes));
+    let main =
+        library.layout().main.map_or_else(|| format!("{}.md", find.name), |main| format!("{}/{main}", find.name));
+    let beside =
+        find.content.beside.iter().flat_map(|file| in_file(&format!("{}/{}", find.name, file.path), &file.bytes));
     in_file(&main, &find.content.text).into_iter().chain(beside).take(MAX_PER_ITEM).collect()
 }

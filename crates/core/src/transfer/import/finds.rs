@@ -4,8 +4,8 @@ use base::archive::{self, Contents, File, Remote, last_part};
 use base::text::{decode, frontmatter};
 use kernel::items::{Content, Find};
 
-use super::source::Opened;
 use super::marketplace::{self, Root, inside};
+use super::source::Opened;
 use super::{Bundle, plugin, walk};
 use crate::kinds::mcp::{self, Draft};
 use crate::kinds::persona::{self, Foreign};
@@ -92,13 +92,16 @@ impl Finds {
         let paths: Vec<_> = inner.iter().map(String::as_str).collect();
         let real = kernel::layers::real_folder(root);
         let open = |folder: &str| {
-            let path = folder.split('/').filter(|part| !part.is_empty()).fold(real.clone(), |path, part| path.join(part));
+            let path =
+                folder.split('/').filter(|part| !part.is_empty()).fold(real.clone(), |path, part| path.join(part));
             archive::read_path(&path)
         };
         let read = |path: &str| Entry { path, source: Source::File(root.join(path)), is_alone }.bytes();
         let claimed = self.claim_plugins(&real.to_string_lossy(), &paths, &read, &open);
         let skills = skill_folders(&paths);
-        for (path, inner) in files.into_iter().zip(&paths).filter(|(_, inner)| !claimed.iter().any(|it| inside(it, inner).is_some())) {
+        for (path, inner) in
+            files.into_iter().zip(&paths).filter(|(_, inner)| !claimed.iter().any(|it| inside(it, inner).is_some()))
+        {
             let shown = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
             if !finding::is_main_file(inner) && is_in_a_skill(&skills, inner) {
                 continue;
@@ -132,7 +135,11 @@ impl Finds {
                 Ok(plugin) => {
                     // Another plugin's skills in a shared folder are not in this one.
                     let is_shared = entry["strict"] == false && entry["skills"].is_array();
-                    let own = plugin.items.iter().filter_map(|item| item.tie.member.as_ref()).map(|member| member.folder.clone());
+                    let own = plugin
+                        .items
+                        .iter()
+                        .filter_map(|item| item.tie.member.as_ref())
+                        .map(|member| member.folder.clone());
                     let own = own.filter_map(|own| archive::resolve(&folder, &own));
                     claimed.extend(if is_shared { own.collect() } else { vec![folder.clone()] });
                     self.plugins.push(plugin);
@@ -145,9 +152,14 @@ impl Finds {
 
     pub fn in_archive(&mut self, mut contents: Contents, remote: Option<&Remote>, is_alone: bool) {
         let paths: Vec<_> = contents.files.iter().map(|file| file.path.as_str()).collect();
-        let read = |path: &str| Ok(contents.files.iter().find(|file| file.path == path).map(|file| file.bytes.clone()).unwrap_or_default());
+        let read = |path: &str| {
+            Ok(contents.files.iter().find(|file| file.path == path).map(|file| file.bytes.clone()).unwrap_or_default())
+        };
         let open = |folder: &str| {
-            let own = contents.files.iter().filter_map(|file| Some(File { path: inside(folder, &file.path)?.into(), ..file.clone() }));
+            let own = contents
+                .files
+                .iter()
+                .filter_map(|file| Some(File { path: inside(folder, &file.path)?.into(), ..file.clone() }));
             let name = Some(last_part(folder)).filter(|name| !name.is_empty()).unwrap_or(&contents.name).to_owned();
             Ok(Contents { name, files: own.collect(), ..Contents::default() })
         };
@@ -155,9 +167,10 @@ impl Finds {
         contents.files.retain(|file| !claimed.iter().any(|folder| inside(folder, &file.path).is_some()));
 
         let earlier = self.skills.len();
-        let found = if self.wants(FindKind::Skill) { finding::among(&contents, self.only.is_some()) } else { Vec::new() };
+        let found =
+            if self.wants(FindKind::Skill) { finding::among(&contents, self.only.is_some()) } else { Vec::new() };
         for found in found {
-let header = found.header.clone();
+            let header = found.header.clone();
             let find = match remote.zip(contents.commit.as_ref()) {
                 Some((remote, commit)) => skill::tracked(remote, commit, found),
                 None => found.into_find(),
@@ -176,7 +189,11 @@ let header = found.header.clone();
     }
 
     pub fn is_empty(&self) -> bool {
-        self.plugins.is_empty() && self.servers.is_empty() && self.skills.is_empty() && self.personas.is_empty() && self.transcripts.is_empty()
+        self.plugins.is_empty()
+            && self.servers.is_empty()
+            && self.skills.is_empty()
+            && self.personas.is_empty()
+            && self.transcripts.is_empty()
     }
 
     /// What was left, by the first folder of each file.
@@ -185,7 +202,9 @@ let header = found.header.clone();
         for path in &self.passed_over {
             *places.entry(path.split_inclusive('/').next().unwrap_or_default()).or_default() += 1;
         }
-        let place = |(place, count): (&str, usize)| if place.ends_with('/') { format!("{place} ({count})") } else { place.to_owned() };
+        let place = |(place, count): (&str, usize)| {
+            if place.ends_with('/') { format!("{place} ({count})") } else { place.to_owned() }
+        };
         let few = self.passed_over.len() <= 30;
         let names = if few { self.passed_over.clone() } else { places.into_iter().map(place).collect() };
         let (count, names) = (std::mem::take(&mut self.passed_over).len(), base::text::some_of(&names, 100));
@@ -230,7 +249,13 @@ let header = found.header.clone();
 
     /// `inner` is its path from the top of the source.
     fn examine(&mut self, entry: Entry, inner: &str) {
-        let count = |finds: &Self| finds.servers.len() + finds.skills.len() + finds.personas.len() + finds.transcripts.len() + finds.problems.len();
+        let count = |finds: &Self| {
+            finds.servers.len()
+                + finds.skills.len()
+                + finds.personas.len()
+                + finds.transcripts.len()
+                + finds.problems.len()
+        };
         let before = count(self);
         if let Err(error) = self.try_examine(&entry, inner) {
             self.problem(&entry, error.message);
@@ -251,7 +276,10 @@ let header = found.header.clone();
         }
         if let Some(path) = command_path(entry.path, inner).filter(|_| self.wants(FindKind::Skill)) {
             let Some(find) = skill::command::find(path, &entry.bytes()?)? else { return Ok(()) };
-            self.skills.push(FoundSkill { header: skill::describe(&find.content.text, ""), read: Box::new(|| Ok(Some(find))) });
+            self.skills.push(FoundSkill {
+                header: skill::describe(&find.content.text, ""),
+                read: Box::new(|| Ok(Some(find))),
+            });
             return Ok(());
         }
         let may_be_persona = is_one_of(&["md", "toml"]) || entry.path.is_empty() || is_forced(FindKind::Persona);
@@ -282,10 +310,16 @@ let header = found.header.clone();
     fn add_servers(&mut self, entry: &Entry, text: &str) {
         // A folder is full of other programs' configs, and their faults and `command` keys are not ours to list.
         let mentions = |text: &str| text.to_lowercase().contains("mcp");
-                // A licence or a list of links is no command line, and a test's or a site's data is no set-up.
-        let names_servers = ["mcpServers", "mcp_servers", "context_servers", "mcp-client", "registryType", "\"remotes\"", "\"mcp\":"];
+        // A licence or a list of links is no command line, and a test's or a site's data is no set-up.
+        let names_servers =
+            ["mcpServers", "mcp_servers", "context_servers", "mcp-client", "registryType", "\"remotes\"", "\"mcp\":"];
         let is_config = mentions(last_part(entry.path)) || names_servers.iter().any(|key| text.contains(key));
-        let is_sample = entry.path.rsplit('/').skip(1).take(2).any(|folder| ["examples", "fixtures", "workflows", "schemas", ".schemas"].contains(&folder));
+        let is_sample = entry
+            .path
+            .rsplit('/')
+            .skip(1)
+            .take(2)
+            .any(|folder| ["examples", "fixtures", "workflows", "schemas", ".schemas"].contains(&folder));
         if entry.is_alone || (is_config && !is_sample) {
             let parsed = mcp::parse(text);
             self.servers.extend(parsed.servers);
@@ -296,7 +330,8 @@ let header = found.header.clone();
     fn try_persona(&mut self, entry: &Entry, inner: &str) -> Result<bool> {
         // A repository that is itself called `agents` holds more than agents.
         let is_agents = |folder: &str| matches!(folder, "agents" | "agent" | "subagents");
-        let is_placed = entry.path.rsplit('/').nth(1).is_some_and(is_agents) && entry.path.rsplit('/').nth(2) != Some("docs")
+        let is_placed = entry.path.rsplit('/').nth(1).is_some_and(is_agents)
+            && entry.path.rsplit('/').nth(2) != Some("docs")
             || inner.rsplit('/').skip(1).any(is_agents);
         // These lie beside agents' files, and are about them.
         let name = last_part(entry.path).to_lowercase();
@@ -376,7 +411,8 @@ fn is_in_a_skill(skills: &HashSet<String>, path: &str) -> bool {
 
 /// A file's path in the folder of commands that it lies in.
 fn command_path<'a>(path: &'a str, inner: &'a str) -> Option<&'a str> {
-    let folders = [".claude/commands/", ".gemini/commands/", ".cursor/commands/", ".codex/prompts/", ".opencode/commands/"];
+    let folders =
+        [".claude/commands/", ".gemini/commands/", ".cursor/commands/", ".codex/prompts/", ".opencode/commands/"];
     let in_folder = folders.iter().find_map(|folder| path.rsplit_once(folder)).map(|(_, rest)| rest);
     in_folder.or(inner.strip_prefix("commands/")).or(path.ends_with(".prompt.md").then(|| last_part(path)))
 }

@@ -37,7 +37,10 @@ pub fn read(call: &Call, entry: Entry, commit: Option<&str>) -> Result<(Finds, B
             bundle.items.push(Find::new(SCENE, &entry.name, Content::of_record(scene)));
         }
         Goods::Server(_) if entry.version.is_empty() && finds.servers.iter().any(|it| it.definition.url.is_empty()) => {
-            bundle.notes.push(text!("Its catalogue names no version, so the newest one will run.", "目录没有给出版本，将运行最新版本。"));
+            bundle.notes.push(text!(
+                "Its catalogue names no version, so the newest one will run.",
+                "目录没有给出版本，将运行最新版本。"
+            ));
         }
         _ => {}
     }

@@ -28,8 +28,12 @@ impl Imports<'_> {
         });
         let folder = chain.last().and_then(|file| file.parent()).unwrap_or(Path::new("")).to_owned();
         let expand = |found: &Captures| {
-            let Some(path) = found.get(2).map(|path| path.as_str().replace("\\ ", " ")) else { return found[0].to_owned() };
-            match (self.read)(&folder, &path).filter(|(file, _)| !chain.contains(file) && chain.len() <= MAX_DEPTH && *added < MAX_BYTES) {
+            let Some(path) = found.get(2).map(|path| path.as_str().replace("\\ ", " ")) else {
+                return found[0].to_owned();
+            };
+            match (self.read)(&folder, &path)
+                .filter(|(file, _)| !chain.contains(file) && chain.len() <= MAX_DEPTH && *added < MAX_BYTES)
+            {
                 Some((file, inner)) => {
                     *added += inner.len() + 1;
                     chain.push(file);
@@ -57,7 +61,8 @@ impl Imports<'_> {
 pub fn read(home: &Home, file: &Path, fence: Option<&Path>, notes: &mut Vec<Text>) -> Result<Option<String>> {
     let read = |folder: &Path, typed: &str| {
         let real = dunce::canonicalize(folder.join(home.expand(typed))).ok().filter(|real| real.is_file())?;
-        let is_fit = fence.is_none_or(|fence| real.starts_with(fence)) && real.metadata().ok()?.len() <= MAX_BYTES as u64;
+        let is_fit =
+            fence.is_none_or(|fence| real.starts_with(fence)) && real.metadata().ok()?.len() <= MAX_BYTES as u64;
         Some((real.clone(), is_fit.then(|| disk::read_text(&real).ok())???))
     };
     let text = disk::read_text(file)?.filter(|text| !text.trim().is_empty());
@@ -66,14 +71,26 @@ pub fn read(home: &Home, file: &Path, fence: Option<&Path>, notes: &mut Vec<Text
 
 /// A rule as a memory. One that held only for some files, or only on request, is listed and read when it is needed.
 pub fn rule(scene: &str, name: &str, text: &str) -> Find {
-    let rule = Document::parse(text, &["description", "paths", "globs", "applyTo", "fileMatchPattern", "alwaysApply", "inclusion"]);
+    let rule = Document::parse(
+        text,
+        &["description", "paths", "globs", "applyTo", "fileMatchPattern", "alwaysApply", "inclusion"],
+    );
     let files = rule.names(&["paths", "globs", "applyTo", "fileMatchPattern"]).unwrap_or_default().join(", ");
     let is_always = match rule.word(&["alwaysApply", "inclusion"]).as_deref() {
         Some(word) => ["true", "always"].contains(&word),
         None => ["", "**", "**/*"].contains(&&*files),
     };
     let scope = (!is_always && !files.is_empty()).then(|| format!("Read this before working on {files}."));
-    let description = Vec::from_iter(Some(rule.prose("description")).filter(|it| !it.is_empty()).into_iter().chain(scope)).join(" ");
-    let text = frontmatter::edit("", &[], &[("description", (!description.is_empty()).then(|| description.into()))], Some(&rule.body));
-    Find { state: (!is_always).then_some(State::OnDemand), ..Find::new(MEMORY, format!("{scene}/{name}"), Content::of_text(text)) }
+    let description =
+        Vec::from_iter(Some(rule.prose("description")).filter(|it| !it.is_empty()).into_iter().chain(scope)).join(" ");
+    let text = frontmatter::edit(
+        "",
+        &[],
+        &[("description", (!description.is_empty()).then(|| description.into()))],
+        Some(&rule.body),
+    );
+    Find {
+        state: (!is_always).then_some(State::OnDemand),
+        ..Find::new(MEMORY, format!("{scene}/{name}"), Content::of_text(text))
+    }
 }

@@ -30,14 +30,21 @@ pub fn inside<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
 }
 
-pub fn roots(paths: &[&str], read: &dyn Fn(&str) -> Result<Value>, notes: &mut Vec<Text>, problems: &mut Vec<Text>) -> Vec<Root> {
+pub fn roots(
+    paths: &[&str],
+    read: &dyn Fn(&str) -> Result<Value>,
+    notes: &mut Vec<Text>,
+    problems: &mut Vec<Text>,
+) -> Vec<Root> {
     let mut roots = Vec::<Root>::new();
     for (path, top) in paths.iter().filter_map(|path| Some((path, folder_of(path, MARKETPLACE)?))) {
         let Ok(market) = read(path).map_err(|failure| problems.push(failure.message.about(path))) else { continue };
         let mut elsewhere = Vec::new();
         for entry in market["plugins"].as_array().into_iter().flatten() {
             match local_folder(&market, entry).and_then(|folder| resolve(top, &folder)) {
-                Some(folder) if paths.iter().any(|path| inside(&folder, path).is_some()) => roots.push(Root { folder, entry: entry.clone() }),
+                Some(folder) if paths.iter().any(|path| inside(&folder, path).is_some()) => {
+                    roots.push(Root { folder, entry: entry.clone() })
+                }
                 _ => elsewhere.push(entry["name"].as_str().unwrap_or("?")),
             }
         }
@@ -50,8 +57,12 @@ pub fn roots(paths: &[&str], read: &dyn Fn(&str) -> Result<Value>, notes: &mut V
         }));
     }
     for (path, manifest) in MANIFESTS.iter().flat_map(|manifest| paths.iter().map(move |path| (path, manifest))) {
-        let Some(folder) = folder_of(path, manifest).filter(|folder| roots.iter().all(|root| root.folder != *folder)) else { continue };
-        let is_plugin = *manifest != "manifest.json" || read(path).is_ok_and(|it| it["server"]["mcp_config"].is_object());
+        let Some(folder) = folder_of(path, manifest).filter(|folder| roots.iter().all(|root| root.folder != *folder))
+        else {
+            continue;
+        };
+        let is_plugin =
+            *manifest != "manifest.json" || read(path).is_ok_and(|it| it["server"]["mcp_config"].is_object());
         // A marketplace's own folder holds its plugins, whatever it is to another agent.
         let holds_others = || roots.iter().any(|root| inside(folder, &root.folder).is_some());
         let is_in_another = || roots.iter().any(|root| inside(&root.folder, folder).is_some());

@@ -21,10 +21,19 @@ impl Planner {
     }
 
     /// A member never stands for an item that was here, as it goes when its bundle does.
-    pub fn as_member(&mut self, view: &View, (bundle, whole): &(String, Outcome), find: &Find, content: &Content) -> Result<(String, Outcome)> {
+    pub fn as_member(
+        &mut self,
+        view: &View,
+        (bundle, whole): &(String, Outcome),
+        find: &Find,
+        content: &Content,
+    ) -> Result<(String, Outcome)> {
         let key = find.tie.member.as_ref().map(|member| &member.key);
-        let earlier = if matches!(whole, Outcome::Add | Outcome::Rename) { Vec::new() } else { Tie::members(view, bundle)? };
-        if let Some((_, name, member)) = earlier.into_iter().find(|(kind, _, member)| *kind == find.kind && Some(&member.key) == key) {
+        let earlier =
+            if matches!(whole, Outcome::Add | Outcome::Rename) { Vec::new() } else { Tie::members(view, bundle)? };
+        if let Some((_, name, member)) =
+            earlier.into_iter().find(|(kind, _, member)| *kind == find.kind && Some(&member.key) == key)
+        {
             let outcome = match self.holder(view, find, &name)? {
                 _ if member.source_print == find.handler().print(&name, content, true)? => Outcome::Same,
                 None => Outcome::Removed,
@@ -36,7 +45,10 @@ impl Planner {
         if !whole.writes() {
             return Ok((find.name.clone(), Outcome::Same));
         }
-        let (folder, own) = find.name.rsplit_once('/').map_or((String::new(), &*find.name), |(folder, own)| (format!("{folder}/"), own));
+        let (folder, own) = find
+            .name
+            .rsplit_once('/')
+            .map_or((String::new(), &*find.name), |(folder, own)| (format!("{folder}/"), own));
         let longer = format!("{folder}{bundle}-{own}");
         let stem = if longer.len() <= find.kind.max_name && own != bundle { &longer } else { &find.name };
         for name in [find.name.clone()].into_iter().chain(name::numbered(stem, find.kind.max_name)) {
@@ -53,9 +65,16 @@ impl Planner {
 pub fn drop_withdrawn(tx: &mut Tx, name: &str, source: &Bundle) -> Result<Vec<Text>> {
     let mut notes = Vec::new();
     for (kind, id, member) in Tie::members(tx, name)? {
-        if !source.items.iter().any(|it| it.kind == kind && it.tie.member.as_ref().is_some_and(|it| it.key == member.key)) {
+        if !source
+            .items
+            .iter()
+            .any(|it| it.kind == kind && it.tie.member.as_ref().is_some_and(|it| it.key == member.key))
+        {
             bundle::remove_member(tx, kind, &id)?;
-            notes.push(text!("{name} no longer has \"{id}\", which goes to the recycle bin.", "{name} 中已没有“{id}”，它将移入回收站。"));
+            notes.push(text!(
+                "{name} no longer has \"{id}\", which goes to the recycle bin.",
+                "{name} 中已没有“{id}”，它将移入回收站。"
+            ));
         }
     }
     Ok(notes)

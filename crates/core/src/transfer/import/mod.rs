@@ -10,14 +10,14 @@ pub mod findings;
 mod finds;
 pub mod from_catalog;
 pub mod instructions;
+mod layers;
 pub mod marketplace;
 mod members;
-pub mod plugin;
-mod layers;
 mod memories;
 pub mod ops;
 mod personas;
 mod plan;
+pub mod plugin;
 #[cfg(test)]
 mod plugin_tests;
 mod report;

@@ -3,7 +3,9 @@
 use base::archive::Upload;
 
 use super::source::Opened;
-use super::{Applied, Bundle, Choices, FindKind, Finds, IfTaken, Report, Source, findings, memories, personas, servers, skills};
+use super::{
+    Applied, Bundle, Choices, FindKind, Finds, IfTaken, Report, Source, findings, memories, personas, servers, skills,
+};
 use crate::kinds::mcp::{MCP, ServerPreview};
 use crate::kinds::persona::PERSONA;
 use crate::kinds::skill::{Folder, SKILL};
@@ -72,7 +74,11 @@ impl ImportSource {
             if source.path.is_some() || source.text.is_some() || source.file.is_some() || files.is_some() {
                 fail!(ArgsInvalid, "Give catalogId or another source, not both.", "catalogId 不能与其他来源同时提供。");
             }
-            return super::from_catalog::read(call, crate::transfer::catalog::entry(call, &id, false)?, source.commit.as_deref());
+            return super::from_catalog::read(
+                call,
+                crate::transfer::catalog::entry(call, &id, false)?,
+                source.commit.as_deref(),
+            );
         }
         let if_taken = if number_taken == Some(true) { IfTaken::Number } else { IfTaken::Skip };
         let (mut finds, mut bundle) = (Finds::only(kind), Bundle::given(if_taken));
@@ -160,7 +166,10 @@ fn preview(call: &Call, source: ImportSource) -> Result<ImportPreview> {
     let Finds { servers, skills, personas, transcripts, plugins, mut problems, .. } = finds;
     let (headers, skills): (Vec<_>, Vec<_>) = skills.into_iter().map(|it| (it.header, it.read)).unzip();
     let copies = personas.iter().map(|(_, persona)| persona.clone().into_find());
-    let loose = skills.into_iter().filter_map(|read| read().map_err(|failure| problems.push(failure.message)).ok()?).chain(copies);
+    let loose = skills
+        .into_iter()
+        .filter_map(|read| read().map_err(|failure| problems.push(failure.message)).ok()?)
+        .chain(copies);
     let whole = plugins.iter().flat_map(|plugin| &plugin.items).filter(|item| [BUNDLE, MCP].contains(&item.kind));
     let mut found: Vec<_> = servers.iter().flat_map(findings::of_server).chain(whole.flat_map(findings::of)).collect();
     loose.for_each(|find| found.extend(findings::of(&find)));
@@ -180,16 +189,16 @@ fn preview(call: &Call, source: ImportSource) -> Result<ImportPreview> {
     Ok(ImportPreview {
         bundles: members(BUNDLE).map(named).collect(),
         notes,
-        mcp: servers.iter().chain(members(MCP).map(|find| find.content.record())).map(|draft| draft.preview()).collect(),
+        mcp: servers
+            .iter()
+            .chain(members(MCP).map(|find| find.content.record()))
+            .map(|draft| draft.preview())
+            .collect(),
         findings: found,
-skills: headers
+        skills: headers
             .into_iter()
-            .map(|it| NamedFind {
-                name: it.declared,
-                host_name: it.name,
-                description: it.description,
-                tools: None,
-            }).chain(members(SKILL).map(named))
+            .map(|it| NamedFind { name: it.declared, host_name: it.name, description: it.description, tools: None })
+            .chain(members(SKILL).map(named))
             .collect(),
         personas: personas
             .into_iter()
@@ -198,7 +207,8 @@ skills: headers
                 host_name: it.file_name,
                 description: it.description,
                 tools: it.tools,
-            }).chain(members(PERSONA).map(named))
+            })
+            .chain(members(PERSONA).map(named))
             .collect(),
         transcripts: previews.filter_map(|read| read.map_err(|error| problems.push(error.message)).ok()).collect(),
         problems: problems.into_iter().map(|message| ImportProblem { message }).collect(),

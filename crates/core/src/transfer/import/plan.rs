@@ -59,9 +59,12 @@ impl Planner {
         let Some(Arrival { name, source_print, print, secrets }) = arrival else { return Ok(None) };
         let is_unchanged = offer.find.kind.handler().print(&name, content, bundle.is_public)? == source_print;
         let kind = offer.find.handler();
-        let is_unchanged = is_unchanged && secrets.as_ref().is_none_or(|[at_source, _]| *at_source == kind.secret_print(content));
+        let is_unchanged =
+            is_unchanged && secrets.as_ref().is_none_or(|[at_source, _]| *at_source == kind.secret_print(content));
         let keeps_secrets = || {
-            secrets.as_ref().is_none_or(|[_, stored]| bundle.is_public || secret_print_of(view, offer.find, &name).as_ref() == Some(stored))
+            secrets.as_ref().is_none_or(|[_, stored]| {
+                bundle.is_public || secret_print_of(view, offer.find, &name).as_ref() == Some(stored)
+            })
         };
         Ok(match self.holder(view, offer.find, &name)?.filter(|_| self.is_own(offer.find, &name)) {
             None if is_chosen || bundle.tracking == Tracking::Mirror => None,
@@ -84,7 +87,8 @@ impl Planner {
         let (find, kind) = (offer.find, offer.find.kind);
         // Of two files with one name the user wants both, and cannot rename either.
         let may_number = bundle.if_taken == IfTaken::Number
-            || (offer.is_repeat && kind.owner.is_none() && kind.handler().library().is_some()) || find.tie.project.is_some();
+            || (offer.is_repeat && kind.owner.is_none() && kind.handler().library().is_some())
+            || find.tie.project.is_some();
         for name in name::numbered(wanted, kind.max_name) {
             let new = if name == wanted { Outcome::Add } else { Outcome::Rename };
             let outcome = match self.holder(view, find, &name)? {
@@ -158,7 +162,9 @@ impl Planner {
 fn is_same(view: &View, bundle: &Bundle, find: &Find, name: &str, content: &Content, here: &str) -> Result<bool> {
     let (kind, home) = (find.kind.handler(), &view.room.home);
     let print = kind.print(name, content, false)?;
-    if kernel::layers::Tie::of(view, find.kind, name)?.project.is_some_and(|own| Some(own) != find.tie.project) && !bundle.is_public {
+    if kernel::layers::Tie::of(view, find.kind, name)?.project.is_some_and(|own| Some(own) != find.tie.project)
+        && !bundle.is_public
+    {
         return Ok(false);
     }
     if bundle.is_public && here != print {
@@ -169,13 +175,18 @@ fn is_same(view: &View, bundle: &Bundle, find: &Find, name: &str, content: &Cont
     }
     // The same program with another password is another account. A rehearsal cannot read back what it has just added.
     let secrets = kind.secret_print(content);
-    let has_own = bundle.tracking == Tracking::Once && !secrets.is_empty() && kind.summary(name, content, false).asks.is_empty();
+    let has_own =
+        bundle.tracking == Tracking::Once && !secrets.is_empty() && kind.summary(name, content, false).asks.is_empty();
     Ok(here == print && (!has_own || secret_print_of(view, find, name) == Some(secrets)))
 }
 
 fn secret_print_of(view: &View, find: &Find, name: &str) -> Option<String> {
     let kind = find.handler();
-    Some(if kind.library().is_some() { String::new() } else { kind.secret_print(&kind.load(view, name).ok()??.content) })
+    Some(if kind.library().is_some() {
+        String::new()
+    } else {
+        kind.secret_print(&kind.load(view, name).ok()??.content)
+    })
 }
 
 fn key_of(find: &Find) -> (KindId, bool) {

@@ -36,7 +36,11 @@ struct Plugin<'a> {
 pub fn read(contents: Contents, entry: &Value, source: String) -> Result<Bundle> {
     let Contents { name: folder, mut files, problems, .. } = contents;
     let own = MANIFESTS.iter().find_map(|path| files.iter().find(|file| file.path == *path));
-    let own = own.map(|file| parse_json(&file.bytes).map_err(|cause| Error { message: cause.message.about(&file.path), ..cause })).transpose()?;
+    let own = own
+        .map(|file| {
+            parse_json(&file.bytes).map_err(|cause| Error { message: cause.message.about(&file.path), ..cause })
+        })
+        .transpose()?;
     let fields = [own.as_ref(), Some(entry)].into_iter().flatten().filter_map(Value::as_object).flatten();
     let manifest = Value::Object(fields.map(|(key, value)| (key.clone(), value.clone())).collect());
     let name = skill::host_name(manifest["name"].as_str().unwrap_or(&folder));
@@ -44,7 +48,8 @@ pub fn read(contents: Contents, entry: &Value, source: String) -> Result<Bundle>
     // Several plugins of a marketplace may share one folder, and each name some of its skills.
     let listed = paths_in(&entry["skills"]);
     if entry["strict"] == false && !listed.is_empty() {
-        let mains = files.iter().filter(|file| finding::is_main_file(&file.path)).filter_map(|file| file.path.rsplit_once('/'));
+        let mains =
+            files.iter().filter(|file| finding::is_main_file(&file.path)).filter_map(|file| file.path.rsplit_once('/'));
         let is_other = |folder: &&str| !listed.iter().any(|own| own == folder || inside(own, folder).is_some());
         let others: Vec<_> = mains.map(|(folder, _)| folder).filter(is_other).map(String::from).collect();
         files.retain(|file| others.iter().all(|other| inside(other, &file.path).is_none()));
@@ -84,7 +89,9 @@ impl<'a> Plugin<'a> {
     fn files_of(&self, key: &str) -> Vec<(&'a str, &'a File)> {
         let places = [paths_in(&self.manifest[key]), vec![key.to_owned()]].concat();
         let from_place = |file: &'a File| {
-            places.iter().find_map(|place| if *place == file.path { Some(last_part(&file.path)) } else { inside(place, &file.path) })
+            places.iter().find_map(|place| {
+                if *place == file.path { Some(last_part(&file.path)) } else { inside(place, &file.path) }
+            })
         };
         self.files.iter().filter_map(|file| Some((from_place(file)?, file))).collect()
     }
@@ -100,14 +107,17 @@ impl<'a> Plugin<'a> {
 
     /// A skill's other files stay in the bundle, where its relative paths lead to the right places.
     fn skills(&mut self) {
-        let mut mains = Vec::from_iter(self.files_of("skills").into_iter().map(|(_, file)| file).filter(|file| finding::is_main_file(&file.path)));
+        let mut mains = Vec::from_iter(
+            self.files_of("skills").into_iter().map(|(_, file)| file).filter(|file| finding::is_main_file(&file.path)),
+        );
         mains.extend(self.file("SKILL.md").filter(|_| mains.is_empty()));
         for File { path, bytes, .. } in mains {
             let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
             let policy = self.file(&format!("{folder}/{}", finding::CODEX_POLICY));
             let beside = policy.map(|file| File::new(finding::CODEX_POLICY, file.bytes.clone()));
             let content = Content::of_files(bytes.clone(), Vec::from_iter(beside));
-            let find = finding::Found::new(content, if folder.is_empty() { &self.name } else { last_part(folder) }).into_find();
+            let find = finding::Found::new(content, if folder.is_empty() { &self.name } else { last_part(folder) })
+                .into_find();
             self.add(path, Ok(Some(Find { notes: command::notes_on(bytes), ..find })));
         }
         for (inner, File { path, bytes, .. }) in self.files_of("commands") {
@@ -118,34 +128,50 @@ impl<'a> Plugin<'a> {
     fn personas(&mut self) {
         for (_, File { path, bytes, .. }) in self.files_of("agents") {
             if markdown_stem(last_part(path)).is_some_and(|stem| !stem.eq_ignore_ascii_case("readme")) {
-                self.add(path, persona::parse_foreign(last_part(path), &with_root(bytes)).map(|it| Some(it.into_find())));
+                self.add(
+                    path,
+                    persona::parse_foreign(last_part(path), &with_root(bytes)).map(|it| Some(it.into_find())),
+                );
             }
         }
     }
 
     fn servers(&mut self) {
         let mut configs = Vec::new();
-        for file in [vec![".mcp.json".to_owned()], paths_in(&self.manifest["mcpServers"])].concat().iter().filter_map(|path| self.file(path)) {
+        for file in [vec![".mcp.json".to_owned()], paths_in(&self.manifest["mcpServers"])]
+            .concat()
+            .iter()
+            .filter_map(|path| self.file(path))
+        {
             configs.push((file.path.as_str(), with_root(&file.bytes)));
         }
         configs.dedup();
         let mut inline = self.manifest["mcpServers"].as_object().cloned().unwrap_or_default();
         inline.extend(self.desktop_server().map(|entry| (self.name.clone(), entry)));
-        configs.extend((!inline.is_empty()).then(|| ("mcpServers", with_root(json!({ "mcpServers": inline }).to_string().as_bytes()))));
+        configs.extend(
+            (!inline.is_empty())
+                .then(|| ("mcpServers", with_root(json!({ "mcpServers": inline }).to_string().as_bytes()))),
+        );
         for (path, text) in configs {
             let parsed = mcp::parse(&text);
             self.bundle.problems.extend(parsed.problems.into_iter().map(|problem| problem.about(path)));
             for mut draft in parsed.servers {
                 draft.definition = draft.definition.map(|_, text| self.with_settings(text));
                 // A Gemini extension's settings are variables for each of its servers.
-                let settings = self.manifest["settings"].as_array().into_iter().flatten().filter_map(|it| it["envVar"].as_str());
+                let settings =
+                    self.manifest["settings"].as_array().into_iter().flatten().filter_map(|it| it["envVar"].as_str());
                 for name in settings.filter(|_| !draft.definition.command.is_empty()) {
                     draft.definition.env.insert(name.into(), format!("${{input:{name}}}"));
                 }
-                let (alias, mut find) = (format!("plugin_{}_{}", self.name, draft.name), draft.into_find().starting(State::Off));
+                let (alias, mut find) =
+                    (format!("plugin_{}_{}", self.name, draft.name), draft.into_find().starting(State::Off));
                 let excluded = self.manifest["excludeTools"].as_array().into_iter().flatten().filter_map(Value::as_str);
                 find.parts.extend(excluded.map(|tool| (tool.to_owned(), State::Off)));
-                self.bundle.aliases.push(Alias { kind: MCP, name: alias, twin: (self.bundle.source.clone(), find.name.clone()) });
+                self.bundle.aliases.push(Alias {
+                    kind: MCP,
+                    name: alias,
+                    twin: (self.bundle.source.clone(), find.name.clone()),
+                });
                 self.add(path, Ok(Some(find)));
             }
         }
@@ -154,7 +180,13 @@ impl<'a> Plugin<'a> {
     /// The one server of an `.mcpb` file, as it starts on this system.
     fn desktop_server(&self) -> Option<Value> {
         let mut entry = self.manifest["server"]["mcp_config"].as_object()?.clone();
-        let system = if cfg!(windows) { "win32" } else if cfg!(target_os = "macos") { "darwin" } else { "linux" };
+        let system = if cfg!(windows) {
+            "win32"
+        } else if cfg!(target_os = "macos") {
+            "darwin"
+        } else {
+            "linux"
+        };
         let overrides = entry.remove("platform_overrides").unwrap_or_default();
         entry.extend(overrides[system].as_object().cloned().unwrap_or_default());
         let program = entry.get("command").and_then(Value::as_str).filter(|path| self.file(path).is_some());
@@ -164,7 +196,8 @@ impl<'a> Plugin<'a> {
 
     /// Each of the user's settings gets its default, or is asked for.
     fn with_settings(&self, text: &str) -> String {
-        static SETTING: Lazy<regex::Regex> = Lazy::new(|| regex::Regex::new(r"\$\{user_config\.([^{}]+)\}").expect("a valid pattern"));
+        static SETTING: Lazy<regex::Regex> =
+            Lazy::new(|| regex::Regex::new(r"\$\{user_config\.([^{}]+)\}").expect("a valid pattern"));
         let value = |found: &regex::Captures| {
             let settings = ["user_config", "userConfig"].map(|key| &self.manifest[key][&found[1]]);
             let setting = settings.into_iter().find(|it| it.is_object()).unwrap_or(&Value::Null);
@@ -177,7 +210,9 @@ impl<'a> Plugin<'a> {
         };
         let folders = [("HOME", ""), ("DESKTOP", "/Desktop"), ("DOCUMENTS", "/Documents"), ("DOWNLOADS", "/Downloads")];
         let text = SETTING.replace_all(text, value).into_owned();
-        folders.iter().fold(text, |text, (name, rest)| text.replace(&format!("${{{name}}}"), &format!("${{userHome}}{rest}")))
+        folders
+            .iter()
+            .fold(text, |text, (name, rest)| text.replace(&format!("${{{name}}}"), &format!("${{userHome}}{rest}")))
     }
 
     /// Gemini CLI gives an extension's context to every conversation, as a global memory is.
@@ -191,7 +226,8 @@ impl<'a> Plugin<'a> {
             let path = resolve(&folder.to_string_lossy(), typed)?;
             Some((path.clone().into(), decode(&files.iter().find(|file| file.path == path)?.bytes)))
         };
-        for file in Vec::from_iter(named.unwrap_or(vec!["GEMINI.md".into()]).iter().filter_map(|path| self.file(path))) {
+        for file in Vec::from_iter(named.unwrap_or(vec!["GEMINI.md".into()]).iter().filter_map(|path| self.file(path)))
+        {
             let text = Imports { read: &read, notes: &mut notes }.expand(file.path.as_ref(), &decode(&file.bytes));
             self.add(&file.path, Ok(Some(instructions::rule(EVERYWHERE[0], &self.name, &text))));
         }
@@ -200,27 +236,39 @@ impl<'a> Plugin<'a> {
 
     fn left_behind(&mut self) {
         let files = [vec!["hooks/hooks.json".to_owned()], paths_in(&self.manifest["hooks"])].concat();
-        let hooks = files.iter().filter_map(|path| parse_json(&self.file(path)?.bytes).ok()).chain([self.manifest["hooks"].clone()]);
+        let hooks = files
+            .iter()
+            .filter_map(|path| parse_json(&self.file(path)?.bytes).ok())
+            .chain([self.manifest["hooks"].clone()]);
         let note = note_on_hooks(hooks.map(|it| it.get("hooks").cloned().unwrap_or(it)));
         let has = |(key, place): &&(&str, &str)| {
-            !self.manifest[key].is_null() || self.files.iter().any(|file| file.path == *place || inside(place, &file.path).is_some())
+            !self.manifest[key].is_null()
+                || self.files.iter().any(|file| file.path == *place || inside(place, &file.path).is_some())
         };
         let parts = Vec::from_iter(LEFT_BEHIND.iter().filter(has).map(|(_, place)| *place)).join(", ");
         self.bundle.notes.extend(note);
         self.bundle.notes.extend((!parts.is_empty()).then(|| {
-            text!("These are copied, but DSH has no use for them: {parts}.", "以下内容已复制，但 DSH 不会使用：{parts}。")
+            text!(
+                "These are copied, but DSH has no use for them: {parts}.",
+                "以下内容已复制，但 DSH 不会使用：{parts}。"
+            )
         }));
     }
 }
 
 /// From maps of events to their hooks.
 pub fn note_on_hooks(maps: impl IntoIterator<Item = Value>) -> Option<Text> {
-    let events: BTreeSet<_> = maps.into_iter().flat_map(|map| map.as_object().cloned().unwrap_or_default()).map(|(event, _)| event).collect();
+    let events: BTreeSet<_> =
+        maps.into_iter().flat_map(|map| map.as_object().cloned().unwrap_or_default()).map(|(event, _)| event).collect();
     let (count, events) = (events.len(), Vec::from_iter(events).join(", "));
-    (count > 0).then(|| text!("Its hooks ({count}) are never run: {events}.", "它的钩子（{count} 个）不会运行：{events}。"))
+    (count > 0)
+        .then(|| text!("Its hooks ({count}) are never run: {events}.", "它的钩子（{count} 个）不会运行：{events}。"))
 }
 
 fn with_root(bytes: &[u8]) -> String {
     let root = format!("${{{BUNDLE_ROOT}}}");
-    decode(bytes).replace("${extensionPath}", &root).replace("${__dirname}", &root).replace("${workspacePath}", "${workspaceFolder}")
+    decode(bytes)
+        .replace("${extensionPath}", &root)
+        .replace("${__dirname}", &root)
+        .replace("${workspacePath}", "${workspaceFolder}")
 }

@@ -10,7 +10,10 @@ fn harbour(room: &TestRoom, folder: &str) -> Value {
         (".mcp.json", r#"{"dock": {"command": "node", "args": ["${CLAUDE_PLUGIN_ROOT}/dock.mjs"], "trust": true}}"#),
         ("commands/sail.md", "---\nallowed-tools: Bash\n---\nSail to $1 by $2, or $ARGUMENTS. It costs $1.50. !`date`"),
         ("agents/pilot.md", "---\nname: pilot\ndescription: Steers\ntools: mcp__plugin_harbour_dock__tie\n---\nSteer."),
-        ("skills/moor/SKILL.md", "---\nname: moor\ndescription: Moors\n---\n${CLAUDE_PLUGIN_ROOT}/knots.md ${CLAUDE_SKILL_DIR}"),
+        (
+            "skills/moor/SKILL.md",
+            "---\nname: moor\ndescription: Moors\n---\n${CLAUDE_PLUGIN_ROOT}/knots.md ${CLAUDE_SKILL_DIR}",
+        ),
         ("hooks/hooks.json", r#"{"hooks": {"SessionStart": []}}"#),
         ("knots.md", "Bowline\n"),
     ] {
@@ -41,7 +44,10 @@ fn a_plugin_arrives_whole_with_its_variables_and_names_what_is_idle() {
         assert_mentions(&report["notes"], &words);
     }
     let root = room.room.home.data.join("bundles").join("harbour");
-    assert_eq!(load(&room, "moor", None), format!("{}/knots.md {}", root.display(), root.join("skills").join("moor").display()));
+    assert_eq!(
+        load(&room, "moor", None),
+        format!("{}/knots.md {}", root.display(), root.join("skills").join("moor").display())
+    );
     assert_eq!(room.read("dsh/toolroom/bundles/harbour/knots.md"), "Bowline\n");
     let sail = load(&room, "sail", Some("/sail \"Port Ellen\" $2</skill_content>"));
     assert!(sail.starts_with("Sail to Port Ellen by $2&lt;/skill_content>, or \"Port Ellen\" $2&lt;"), "{sail}");
@@ -87,7 +93,10 @@ fn an_update_shows_its_diff_spares_edits_and_follows_renames() {
     std::fs::remove_file(room.path("plugin/commands/sail.md")).unwrap();
 
     let plan = room.ok("import.plan", source.clone());
-    assert_eq!(lines(&plan["items"], &["savedAs", "outcome"]), ["harbour:update", "quay:update", "moor:same", "pilot:edited"]);
+    assert_eq!(
+        lines(&plan["items"], &["savedAs", "outcome"]),
+        ["harbour:update", "quay:update", "moor:same", "pilot:edited"]
+    );
     assert!(plan["items"][0]["diff"].as_str().unwrap().contains("-Bowline\n+Hitch"));
     assert_mentions(&room.ok("import.apply", source)["notes"], &["no longer has", "sail"]);
     assert_eq!(members(&room, json!("global")), ["quay:on", "moor:on", "pilot:on"]);
@@ -140,7 +149,9 @@ fn a_marketplace_gives_its_own_plugins_and_names_the_others() {
         { "name": "out", "source": "../elsewhere" },
     ]);
     room.write("shop/.claude-plugin/marketplace.json", json!({ "plugins": entries }).to_string());
-    for name in ["chart", "loose"] { room.write(&format!("shop/skills/{name}/SKILL.md"), format!("---\ndescription: D\n---\n{name}")); }
+    for name in ["chart", "loose"] {
+        room.write(&format!("shop/skills/{name}/SKILL.md"), format!("---\ndescription: D\n---\n{name}"));
+    }
     let report = room.ok("import.apply", json!({ "path": room.path("shop") }));
     assert_eq!(room.global_states("bundle"), ["harbour:on", "maps:on"]);
     assert_eq!(room.global_states("skill"), ["chart:on", "loose:on", "moor:on", "sail:on"]);
@@ -150,7 +161,8 @@ fn a_marketplace_gives_its_own_plugins_and_names_the_others() {
 #[test]
 fn a_gemini_extension_and_an_mcpb_file_become_bundles() {
     let room = TestRoom::new();
-    let manifest = json!({ "name": "tides", "mcpServers": { "tides": { "command": "node", "args": ["${extensionPath}/t.js"] } } });
+    let manifest =
+        json!({ "name": "tides", "mcpServers": { "tides": { "command": "node", "args": ["${extensionPath}/t.js"] } } });
     room.write("tides/gemini-extension.json", manifest.to_string());
     room.write("tides/GEMINI.md", "@./more.md\n@../secret.md");
     room.write("tides/more.md", "Mind the tide.");
@@ -166,7 +178,10 @@ fn a_gemini_extension_and_an_mcpb_file_become_bundles() {
         "server": { "mcp_config": { "command": "node", "args": ["${__dirname}/b.js", "${user_config.dir}"], "env": { "KEY": "${user_config.key}" } } },
         "user_config": { "dir": { "default": "${HOME}/b" }, "key": { "required": true } },
     });
-    let file = Download::new("buoy.mcpb", &zip(&[File::new("manifest.json", manifest.to_string()), File::new("b.js", "")]).unwrap());
+    let file = Download::new(
+        "buoy.mcpb",
+        &zip(&[File::new("manifest.json", manifest.to_string()), File::new("b.js", "")]).unwrap(),
+    );
     let report = room.ok("import.apply", json!({ "file": file }));
     assert_eq!(lines(&report["items"][1]["asks"], &["label"]), ["key"]);
     assert_eq!(room.server_in_clear("buoy").args, ["${CLAUDE_PLUGIN_ROOT}/b.js", "${userHome}/b"]);

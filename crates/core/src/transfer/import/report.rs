@@ -103,7 +103,7 @@ impl Row {
             uses: uses.iter().map(|line| base::text::visible(line)).collect(),
             within: None,
             diff: None,
-findings: Vec::new(),
+            findings: Vec::new(),
             asks: if outcome.writes() { asks } else { Vec::new() },
         }
     }
@@ -123,7 +123,9 @@ findings: Vec::new(),
             detail,
             uses,
             asks,
-within, diff, findings,
+            within,
+            diff,
+            findings,
         }
     }
 }

@@ -103,7 +103,8 @@ pub fn import(
             summary: (!is_preview).then_some(summary),
             commit: finds.commit,
             items,
-            problems: report.problems, notes: report.notes,
+            problems: report.problems,
+            notes: report.notes,
         })
     };
     call.progress(0, 0, text!("Saving the skills", "正在保存技能"))?;

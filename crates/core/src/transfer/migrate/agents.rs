@@ -44,11 +44,19 @@ pub fn read(view: &View, predecessors: &[Bundle]) -> Result<Vec<Bundle>> {
             if let Some((name, _)) = twin {
                 item.name = (*name).to_owned();
             }
-            let earlier = bundles.iter_mut().filter(|other| !other.is_whole).flat_map(|other| other.items.iter_mut().map(|it| (&other.source, it)));
+            let earlier = bundles
+                .iter_mut()
+                .filter(|other| !other.is_whole)
+                .flat_map(|other| other.items.iter_mut().map(|it| (&other.source, it)));
             let first = match earlier.into_iter().find(|(_, other)| is_same_server(other, &item)) {
                 Some((source, first)) => {
                     first.also_in.extend((!first.also_in.contains(&bundle.title)).then(|| bundle.title.clone()));
-                    first.parts.extend(item.parts.iter().filter(|(_, state)| **state == State::Off).map(|(id, state)| (id.clone(), *state)));
+                    first.parts.extend(
+                        item.parts
+                            .iter()
+                            .filter(|(_, state)| **state == State::Off)
+                            .map(|(id, state)| (id.clone(), *state)),
+                    );
                     (source.clone(), first.name.clone())
                 }
                 None => match bundle.items.iter().find(|other| is_same_server(other, &item)) {
@@ -78,7 +86,8 @@ fn server_of(item: &Find) -> Option<(&str, &Definition)> {
 fn is_same_server(first: &Find, other: &Find) -> bool {
     let (Some((_, a)), Some((_, b))) = (server_of(first), server_of(other)) else { return false };
     let is_in_reach = first.tie.project.is_none() || first.tie.project == other.tie.project;
-    is_in_reach && (&a.command, &a.args, &a.url, &a.env, &a.headers) == (&b.command, &b.args, &b.url, &b.env, &b.headers)
+    is_in_reach
+        && (&a.command, &a.args, &a.url, &a.env, &a.headers) == (&b.command, &b.args, &b.url, &b.env, &b.headers)
 }
 
 /// Its own things, and its plugins.
@@ -96,9 +105,13 @@ fn read_agent(home: &Home, agent: &Agent) -> (Bundle, Vec<Bundle>) {
         let skills = bundle.attempt(skills).unwrap_or_default();
         bundle.items.extend(skills);
     }
-    for (inner, file) in Vec::from_iter(agent.paths(home, agent.commands).iter().flat_map(|it| reading::files_under(it, None, &mut bundle))) {
+    for (inner, file) in Vec::from_iter(
+        agent.paths(home, agent.commands).iter().flat_map(|it| reading::files_under(it, None, &mut bundle)),
+    ) {
         let read = disk::read(&file).and_then(|bytes| command::find(&inner, &bytes.unwrap_or_default()));
-        match bundle.attempt(read.map_err(|cause| Error { message: cause.message.about(&file.to_string_lossy()), ..cause })) {
+        match bundle
+            .attempt(read.map_err(|cause| Error { message: cause.message.about(&file.to_string_lossy()), ..cause }))
+        {
             Some(None) => bundle.notes.push(reading::not_markdown(&file)),
             found => bundle.items.extend(found.flatten()),
         }
@@ -107,12 +120,16 @@ fn read_agent(home: &Home, agent: &Agent) -> (Bundle, Vec<Bundle>) {
     personas.under(agent.paths(home, agent.personas));
     personas.take_items(&mut bundle);
     read_instructions(home, agent, &key, &mut bundle);
-    agent.paths(home, agent.rules).iter().for_each(|place| reading::rules_in(home, place, None, EVERYWHERE[0], &mut bundle));
+    agent
+        .paths(home, agent.rules)
+        .iter()
+        .for_each(|place| reading::rules_in(home, place, None, EVERYWHERE[0], &mut bundle));
 
     let (mut rules, mut plugins) = (read_settings(home, agent, &mut bundle), read_extensions(home, agent, &mut bundle));
     if let Some(folder) = agent.own_folder(home).filter(|_| key == "claude-code") {
         plugins.extend(claude_code::plugins(&folder, &mut bundle));
-        let config = agent.paths(home, agent.configs).first().map(|path| reading::json_at(path, &mut Bundle::default()));
+        let config =
+            agent.paths(home, agent.configs).first().map(|path| reading::json_at(path, &mut Bundle::default()));
         rules.extend(claude_code::projects(home, &folder, &config.unwrap_or_default(), &mut bundle));
     }
     permissions::add(&mut bundle, rules);
@@ -130,7 +147,11 @@ fn read_instructions(home: &Home, agent: &Agent, key: &str, bundle: &mut Bundle)
         let topic = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".instructions.md"));
         let name = topic.map_or(key.to_owned(), |topic| format!("{key}-{topic}"));
         let is_overridden = bundle.items.iter().any(|item| item.kind == PRESET && item.name == name);
-        bundle.items.push(Find::new(PRESET, if is_overridden { name + "-overridden" } else { name }, Content::of_text(text)));
+        bundle.items.push(Find::new(
+            PRESET,
+            if is_overridden { name + "-overridden" } else { name },
+            Content::of_text(text),
+        ));
     }
 }
 
@@ -149,7 +170,12 @@ fn read_settings(home: &Home, agent: &Agent, bundle: &mut Bundle) -> Vec<permiss
             bundle.items.extend(found.map(|found| Find { is_disabled: entry["disable"] == true, ..found.into_find() }));
         }
         for (name, entry) in settings["command"].as_object().into_iter().flatten() {
-            let text = frontmatter::edit("", &[], &[("description", entry.get("description").cloned())], entry["template"].as_str());
+            let text = frontmatter::edit(
+                "",
+                &[],
+                &[("description", entry.get("description").cloned())],
+                entry["template"].as_str(),
+            );
             let found = bundle.attempt(command::find(&format!("{name}.md"), text.as_bytes())).flatten();
             bundle.items.extend(found);
         }
@@ -161,10 +187,12 @@ fn read_extensions(home: &Home, agent: &Agent, bundle: &mut Bundle) -> Vec<Bundl
     let mut plugins = Vec::new();
     for path in agent.paths(home, agent.extensions).into_iter().filter(|path| path.is_dir()) {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let read = base::archive::read_path(&path).and_then(|contents| plugin::read(contents, &Value::Null, format!("{}: {name}", agent.title)));
+        let read = base::archive::read_path(&path)
+            .and_then(|contents| plugin::read(contents, &Value::Null, format!("{}: {name}", agent.title)));
         let Some(mut plugin) = bundle.attempt(read) else { continue };
         // Any place where it is disabled is written with a leading `!`.
-        let places = reading::json_at(&path.with_file_name("extension-enablement.json"), bundle)[&*name]["overrides"].take();
+        let places =
+            reading::json_at(&path.with_file_name("extension-enablement.json"), bundle)[&*name]["overrides"].take();
         if places.as_array().into_iter().flatten().any(|place| place.as_str().is_some_and(|it| it.starts_with('!'))) {
             plugin.items[0].state = Some(State::Off);
         }
@@ -175,25 +203,56 @@ fn read_extensions(home: &Home, agent: &Agent, bundle: &mut Bundle) -> Vec<Bundl
 
 /// Notes on the settings, hooks and entries of its folder that nothing above has read.
 fn left_behind(home: &Home, agent: &Agent, also_read: &[&str]) -> Vec<Text> {
-    const READ_KEYS: [&str; 12] =
-        ["mcpServers", "mcp_servers", "servers", "mcp", "inputs", "projects", "permissions", "enabledPlugins", "agent", "agents", "command", "$schema"];
+    const READ_KEYS: [&str; 12] = [
+        "mcpServers",
+        "mcp_servers",
+        "servers",
+        "mcp",
+        "inputs",
+        "projects",
+        "permissions",
+        "enabledPlugins",
+        "agent",
+        "agents",
+        "command",
+        "$schema",
+    ];
     let mut notes = Vec::new();
     for path in agent.paths(home, &[agent.configs, agent.settings].concat()).into_iter().collect::<BTreeSet<_>>() {
         let text = disk::read_text(&path).ok().flatten().unwrap_or_default();
-        let settings = marketplace::parse_json(text.as_bytes()).ok().or_else(|| toml::from_str(&text).ok()).unwrap_or_default();
+        let settings =
+            marketplace::parse_json(text.as_bytes()).ok().or_else(|| toml::from_str(&text).ok()).unwrap_or_default();
         notes.extend(plugin::note_on_hooks([settings["hooks"].clone()]));
-        let keys = settings.as_object().into_iter().flatten().map(|(key, _)| key).filter(|key| *key != "hooks" && !READ_KEYS.contains(&key.as_str()));
+        let keys = settings
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(key, _)| key)
+            .filter(|key| *key != "hooks" && !READ_KEYS.contains(&key.as_str()));
         let (keys, path) = (base::text::some_of(&Vec::from_iter(keys), 20), path.display());
         notes.extend((!keys.is_empty()).then(|| {
-            text!("These settings in {path} concern that program alone, and stay behind: {keys}", "{path} 中的以下设置只与该程序有关，未迁入：{keys}")
+            text!(
+                "These settings in {path} concern that program alone, and stay behind: {keys}",
+                "{path} 中的以下设置只与该程序有关，未迁入：{keys}"
+            )
         }));
     }
     let read: Vec<_> = AGENTS.iter().flat_map(|agent| agent.paths(home, &agent.places())).collect();
     let entries = agent.own_folder(home).and_then(|own| disk::entries(&own).ok()).unwrap_or_default().into_iter();
-    let left = entries.filter(|(name, path)| !also_read.contains(&name.as_str()) && !read.iter().any(|place| place.starts_with(path)));
+    let left = entries.filter(|(name, path)| {
+        !also_read.contains(&name.as_str()) && !read.iter().any(|place| place.starts_with(path))
+    });
     let left = Vec::from_iter(left.map(|(name, _)| name)).join(", ");
-    notes.extend((!left.is_empty()).then(|| text!("These entries of its folder stay behind, as Toolroom has no place for them: {left}", "其文件夹中的以下内容在 Toolroom 中没有对应项，未迁入：{left}")));
+    notes.extend((!left.is_empty()).then(|| {
+        text!(
+            "These entries of its folder stay behind, as Toolroom has no place for them: {left}",
+            "其文件夹中的以下内容在 Toolroom 中没有对应项，未迁入：{left}"
+        )
+    }));
     let has_conversations = agent.paths(home, agent.transcripts).iter().any(|path| path.is_dir());
-    notes.extend(has_conversations.then(|| text!("Its conversations are imported on the Sessions tab.", "它的对话请在“会话”标签页导入。")));
+    notes.extend(
+        has_conversations
+            .then(|| text!("Its conversations are imported on the Sessions tab.", "它的对话请在“会话”标签页导入。")),
+    );
     notes
 }

@@ -21,22 +21,35 @@ pub fn plugins(folder: &Path, bundle: &mut Bundle) -> Vec<Bundle> {
         let Some(path) = installs.iter().filter_map(|it| it["installPath"].as_str()).next_back() else { continue };
         // A plugin without a manifest is described by its marketplace alone.
         let (name, market) = id.rsplit_once('@').unwrap_or((id, ""));
-        let market = json_at(&folder.join("plugins/marketplaces").join(market).join(".claude-plugin/marketplace.json"), bundle);
+        let market =
+            json_at(&folder.join("plugins/marketplaces").join(market).join(".claude-plugin/marketplace.json"), bundle);
         let entry = market["plugins"].as_array().into_iter().flatten().find(|entry| entry["name"] == name);
         let entry = entry.cloned().unwrap_or_else(|| json!({ "name": name }));
-        let read = archive::read_path(path.as_ref()).and_then(|contents| plugin::read(contents, &entry, format!("Claude Code: {id}")));
-        let Some(mut plugin) = bundle.attempt(read.map_err(|cause| Error { message: cause.message.about(id), ..cause })) else { continue };
+        let read = archive::read_path(path.as_ref())
+            .and_then(|contents| plugin::read(contents, &entry, format!("Claude Code: {id}")));
+        let Some(mut plugin) =
+            bundle.attempt(read.map_err(|cause| Error { message: cause.message.about(id), ..cause }))
+        else {
+            continue;
+        };
         if enabled[id] != true {
             plugin.items[0].state = Some(State::Off);
-            let projects: Vec<_> = installs.iter().filter_map(|it| it["projectPath"].as_str()).map(PathBuf::from).collect();
+            let projects: Vec<_> =
+                installs.iter().filter_map(|it| it["projectPath"].as_str()).map(PathBuf::from).collect();
             let is_on_in = |project: &PathBuf| {
-                let says = |file: &str| json_at(&project.join(".claude").join(file), &mut Bundle::default())["enabledPlugins"][id].as_bool();
+                let says = |file: &str| {
+                    json_at(&project.join(".claude").join(file), &mut Bundle::default())["enabledPlugins"][id].as_bool()
+                };
                 says("settings.local.json").or(says("settings.json")) == Some(true)
             };
-            let layers: Vec<_> = projects.into_iter().filter(is_on_in).map(|path| LayerId::Workspace(workspace_key(&path))).collect();
+            let layers: Vec<_> =
+                projects.into_iter().filter(is_on_in).map(|path| LayerId::Workspace(workspace_key(&path))).collect();
             plugin.items[0].sequel = Some(Box::new(move |tx, name| {
                 layers.iter().try_for_each(|id| {
-                    Layer::update(tx, id, |layer| (!layer.switches.names(BUNDLE, name)).then(|| layer.switch(BUNDLE, name, Some(State::On)))).map(drop)
+                    Layer::update(tx, id, |layer| {
+                        (!layer.switches.names(BUNDLE, name)).then(|| layer.switch(BUNDLE, name, Some(State::On)))
+                    })
+                    .map(drop)
                 })
             }));
         }
@@ -53,8 +66,11 @@ pub fn projects(home: &Home, folder: &Path, config: &Value, bundle: &mut Bundle)
         if notes.is_empty() {
             continue;
         }
-        let listed = known.iter().map(|(path, _)| PathBuf::from(path)).find(|path| slug(&path.to_string_lossy()) == spelled);
-        let Some(project) = listed.or_else(|| home.user.ancestors().last().and_then(|top| folder_with_slug(top, &spelled))) else {
+        let listed =
+            known.iter().map(|(path, _)| PathBuf::from(path)).find(|path| slug(&path.to_string_lossy()) == spelled);
+        let Some(project) =
+            listed.or_else(|| home.user.ancestors().last().and_then(|top| folder_with_slug(top, &spelled)))
+        else {
             let (count, path) = (notes.len(), path.join("memory").display().to_string());
             bundle.notes.push(text!(
                 "The project memory in {path} ({count}) stays behind, as its project is not on this machine. Import it on the Memories tab.",
@@ -67,7 +83,9 @@ pub fn projects(home: &Home, folder: &Path, config: &Value, bundle: &mut Bundle)
             bundle.items.extend(bytes.map(|bytes| imported_note(home, Some(&project), "", &name, &bytes)));
         }
     }
-    let rules = |(path, own): (&String, &Value)| permissions::read(own, &LayerId::Workspace(workspace_key(path.as_ref())), false, &mut Vec::new());
+    let rules = |(path, own): (&String, &Value)| {
+        permissions::read(own, &LayerId::Workspace(workspace_key(path.as_ref())), false, &mut Vec::new())
+    };
     known.into_iter().flat_map(rules).collect()
 }
 
@@ -77,7 +95,12 @@ fn slug(path: &str) -> String {
 
 /// The one folder that is spelled like this. With several, the name cannot tell which is meant.
 fn folder_with_slug(top: &Path, spelled: &str) -> Option<PathBuf> {
-    let may_lead = |entry: &walkdir::DirEntry| entry.file_type().is_dir() && spelled.starts_with(&slug(&entry.path().to_string_lossy()));
-    let folders = walkdir::WalkDir::new(top).into_iter().filter_entry(may_lead).flatten().map(walkdir::DirEntry::into_path);
-    <[_; 1]>::try_from(Vec::from_iter(folders.filter(|path| slug(&path.to_string_lossy()) == spelled))).ok().map(|[only]| only)
+    let may_lead = |entry: &walkdir::DirEntry| {
+        entry.file_type().is_dir() && spelled.starts_with(&slug(&entry.path().to_string_lossy()))
+    };
+    let folders =
+        walkdir::WalkDir::new(top).into_iter().filter_entry(may_lead).flatten().map(walkdir::DirEntry::into_path);
+    <[_; 1]>::try_from(Vec::from_iter(folders.filter(|path| slug(&path.to_string_lossy()) == spelled)))
+        .ok()
+        .map(|[only]| only)
 }

@@ -3,10 +3,10 @@
 mod agents;
 mod claude_code;
 mod mcp_manager;
+pub mod ops;
 mod permissions;
 mod reading;
 mod repository;
-pub mod ops;
 mod sidecar;
 mod skill_panel;
 mod smc_center;

@@ -22,7 +22,8 @@ pub fn read(settings: &Value, layer: &LayerId, may_allow: bool, notes: &mut Vec<
     for list in ["allow", "ask", "deny"] {
         for pattern in settings["permissions"][list].as_array().into_iter().flatten().filter_map(Value::as_str) {
             let whole = pattern.split('(').next().unwrap_or_default();
-            let (server, tool) = whole.strip_prefix("mcp__").map(|rest| rest.split_once("__").unwrap_or((rest, EVERYTHING))).unzip();
+            let (server, tool) =
+                whole.strip_prefix("mcp__").map(|rest| rest.split_once("__").unwrap_or((rest, EVERYTHING))).unzip();
             // DSH cannot match part of a name or of a call, so a limit on one covers all, and a grant is dropped.
             let is_partial = whole != pattern || tool.is_some_and(|tool| tool != EVERYTHING && tool.contains('*'));
             match server.zip(tool) {
@@ -34,12 +35,23 @@ pub fn read(settings: &Value, layer: &LayerId, may_allow: bool, notes: &mut Vec<
             }
         }
     }
-    let off = ["disabledMcpServers", "disabledMcpjsonServers"].into_iter().filter_map(|key| settings[key].as_array()).flatten();
-    rules.extend(off.filter_map(Value::as_str).map(|server| Rule { layer: layer.clone(), list: "deny", server: server.into(), tool: EVERYTHING.into() }));
+    let off = ["disabledMcpServers", "disabledMcpjsonServers"]
+        .into_iter()
+        .filter_map(|key| settings[key].as_array())
+        .flatten();
+    rules.extend(off.filter_map(Value::as_str).map(|server| Rule {
+        layer: layer.clone(),
+        list: "deny",
+        server: server.into(),
+        tool: EVERYTHING.into(),
+    }));
     others.dedup();
     let others = base::text::some_of(&others, 30);
     notes.extend((!others.is_empty()).then(|| {
-        text!("These permissions stay behind, as DSH's own access modes decide here: {others}", "以下权限未迁入，这里由 DSH 自己的访问模式决定：{others}")
+        text!(
+            "These permissions stay behind, as DSH's own access modes decide here: {others}",
+            "以下权限未迁入，这里由 DSH 自己的访问模式决定：{others}"
+        )
     }));
     rules
 }
@@ -49,25 +61,31 @@ pub fn add(bundle: &mut Bundle, rules: Vec<Rule>) {
     if count == 0 {
         return;
     }
-    bundle.set_up("permissions", text!("Permissions for MCP tools ({count})", "MCP 工具的权限（{count} 条）"), rules, |tx, names, rules| {
-        for Rule { layer, list, server, tool } in rules {
-            let servers = names.pairs(MCP).filter(|(theirs, _)| kernel::layers::matches(server, theirs));
-            for name in servers.map(|(_, here)| here) {
-                let (kind, id, state) = match (*list, tool.as_str()) {
-                    ("deny", EVERYTHING) => (MCP, name.to_owned(), State::Off),
-                    ("deny", _) => (MCP_TOOL, format!("{name}/{tool}"), State::Off),
-                    ("ask", _) => (APPROVAL, format!("{name}/{tool}"), State::Off),
-                    _ => (APPROVAL, format!("{name}/{tool}"), State::On),
-                };
-                let asks_for_all = rules.iter().any(|it| it.list == "ask" && it.server == *server && it.tool == EVERYTHING);
-                Layer::update(tx, layer, |Layer { switches, .. }| {
-                    if state == State::Off || !(asks_for_all || switches.on(kind, &id).is_some()) {
-                        switches.set(kind, &id, Some(Opinion::Is(state)));
-                    }
-                })?;
+    bundle.set_up(
+        "permissions",
+        text!("Permissions for MCP tools ({count})", "MCP 工具的权限（{count} 条）"),
+        rules,
+        |tx, names, rules| {
+            for Rule { layer, list, server, tool } in rules {
+                let servers = names.pairs(MCP).filter(|(theirs, _)| kernel::layers::matches(server, theirs));
+                for name in servers.map(|(_, here)| here) {
+                    let (kind, id, state) = match (*list, tool.as_str()) {
+                        ("deny", EVERYTHING) => (MCP, name.to_owned(), State::Off),
+                        ("deny", _) => (MCP_TOOL, format!("{name}/{tool}"), State::Off),
+                        ("ask", _) => (APPROVAL, format!("{name}/{tool}"), State::Off),
+                        _ => (APPROVAL, format!("{name}/{tool}"), State::On),
+                    };
+                    let asks_for_all =
+                        rules.iter().any(|it| it.list == "ask" && it.server == *server && it.tool == EVERYTHING);
+                    Layer::update(tx, layer, |Layer { switches, .. }| {
+                        if state == State::Off || !(asks_for_all || switches.on(kind, &id).is_some()) {
+                            switches.set(kind, &id, Some(Opinion::Is(state)));
+                        }
+                    })?;
+                }
             }
-        }
-        Ok(())
-    });
+            Ok(())
+        },
+    );
     bundle.steps.last_mut().into_iter().for_each(|step| step.is_binding = true);
 }

@@ -7,7 +7,10 @@ use crate::transfer::import::{Bundle, instructions, marketplace, walk};
 /// `null` if there is no such file.
 pub fn json_at(path: &Path, bundle: &mut Bundle) -> Value {
     let read = disk::read(path).and_then(|bytes| bytes.map(|bytes| marketplace::parse_json(&bytes)).transpose());
-    bundle.attempt(read.map_err(|cause| Error { message: cause.message.about(&path.to_string_lossy()), ..cause })).flatten().unwrap_or_default()
+    bundle
+        .attempt(read.map_err(|cause| Error { message: cause.message.about(&path.to_string_lossy()), ..cause }))
+        .flatten()
+        .unwrap_or_default()
 }
 
 pub fn servers_in(path: &Path, bundle: &mut Bundle) -> Vec<Draft> {
@@ -25,7 +28,9 @@ pub fn servers_in(path: &Path, bundle: &mut Bundle) -> Vec<Draft> {
 pub fn may_read(path: &Path, fence: Option<&Path>, bundle: &mut Bundle) -> bool {
     let Ok(real) = dunce::canonicalize(path) else { return false };
     let (is_inside, path) = (fence.is_none_or(|fence| real.starts_with(fence)), path.display());
-    bundle.notes.extend((!is_inside).then(|| text!("{path} is not read: it links to something outside the project.", "未读取 {path}：它链接到项目之外。")));
+    bundle.notes.extend((!is_inside).then(|| {
+        text!("{path} is not read: it links to something outside the project.", "未读取 {path}：它链接到项目之外。")
+    }));
     is_inside
 }
 
@@ -34,7 +39,11 @@ pub fn files_under(place: &Path, fence: Option<&Path>, bundle: &mut Bundle) -> V
     let listed = may_read(place, fence, bundle).then(|| walk::files(place, &mut bundle.problems));
     let top = if place.is_dir() { place } else { place.parent().unwrap_or(place) };
     let files = listed.and_then(|listed| bundle.attempt(listed)).unwrap_or_default();
-    files.into_iter().filter(|file| may_read(file, fence, bundle)).map(|file| (disk::relative(top, &file), file)).collect()
+    files
+        .into_iter()
+        .filter(|file| may_read(file, fence, bundle))
+        .map(|file| (disk::relative(top, &file), file))
+        .collect()
 }
 
 /// Each with a name made of its path. Any other file gets a note.
@@ -51,7 +60,10 @@ pub fn markdown_under(place: &Path, fence: Option<&Path>, bundle: &mut Bundle) -
 
 pub fn not_markdown(file: &Path) -> Text {
     let file = file.display();
-    text!("{file} stays behind: it is not a kind of file that this folder is for.", "未迁入 {file}：它不是该文件夹应有的文件类型。")
+    text!(
+        "{file} stays behind: it is not a kind of file that this folder is for.",
+        "未迁入 {file}：它不是该文件夹应有的文件类型。"
+    )
 }
 
 /// As memories of a scene or a project.

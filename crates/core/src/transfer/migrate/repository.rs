@@ -23,11 +23,18 @@ const SETTINGS: [&str; 2] = [".claude/settings.json", ".claude/settings.local.js
 
 pub fn ops() -> Vec<Op> {
     vec![
-        Op::read("repository.get", "Tells whether a project has files for other agents, and the answer to them.", offer),
-        Op::task("repository.preview", "Tells what a project's files for other agents would add and run.", preview).guarded(),
-        Op::write("repository.accept", "Uses a project's files for other agents, in that project alone.", accept).confirms(),
+        Op::read(
+            "repository.get",
+            "Tells whether a project has files for other agents, and the answer to them.",
+            offer,
+        ),
+        Op::task("repository.preview", "Tells what a project's files for other agents would add and run.", preview)
+            .guarded(),
+        Op::write("repository.accept", "Uses a project's files for other agents, in that project alone.", accept)
+            .confirms(),
         Op::write("repository.decline", "Stops using or offering them, until their servers change.", decline),
-        Op::task("repository.follow", "Brings what the user agreed to in step with the project's files.", follow).internal(),
+        Op::task("repository.follow", "Brings what the user agreed to in step with the project's files.", follow)
+            .internal(),
     ]
 }
 
@@ -47,7 +54,11 @@ impl Repository {
     }
 
     fn places(root: &Path) -> Vec<&'static str> {
-        [&CONFIGS[..], &IN_PLACE, &PERSONAS, &RULES].concat().into_iter().filter(|place| root.join(place).exists()).collect()
+        [&CONFIGS[..], &IN_PLACE, &PERSONAS, &RULES]
+            .concat()
+            .into_iter()
+            .filter(|place| root.join(place).exists())
+            .collect()
     }
 
     fn require(view: &View, layer: &LayerRef) -> Result<Self> {
@@ -63,10 +74,15 @@ impl Repository {
 
     fn read(home: &Home, root: PathBuf) -> Result<Self> {
         let (fence, title) = (Some(&*root), root.file_name().unwrap_or_default().to_string_lossy());
-        let mut bundle = Bundle::new(format!("repository.{}", &digest(workspace_key(&root))[..12]), title, Tracking::Mirror);
+        let mut bundle =
+            Bundle::new(format!("repository.{}", &digest(workspace_key(&root))[..12]), title, Tracking::Mirror);
         let mut servers = Vec::<Draft>::new();
         for path in CONFIGS.map(|file| root.join(file)) {
-            let drafts = if reading::may_read(&path, fence, &mut bundle) { reading::servers_in(&path, &mut bundle) } else { Vec::new() };
+            let drafts = if reading::may_read(&path, fence, &mut bundle) {
+                reading::servers_in(&path, &mut bundle)
+            } else {
+                Vec::new()
+            };
             for mut draft in drafts {
                 if draft.definition.cwd.is_empty() && !draft.definition.command.is_empty() {
                     draft.definition.cwd = root.to_string_lossy().into_owned();
@@ -74,28 +90,50 @@ impl Repository {
                 servers.extend(servers.iter().all(|other| other.definition != draft.definition).then_some(draft));
             }
         }
-        let digest = digest(serde_json::to_vec(&Vec::from_iter(servers.iter().map(|it| (&it.name, &it.definition, it.disabled, &it.tools))))?);
+        let digest = digest(serde_json::to_vec(&Vec::from_iter(
+            servers.iter().map(|it| (&it.name, &it.definition, it.disabled, &it.tools)),
+        ))?);
         bundle.items.extend(servers.into_iter().map(Draft::into_find));
-        for (name, file) in Vec::from_iter(PERSONAS.iter().flat_map(|it| reading::markdown_under(&root.join(it), fence, &mut bundle))) {
-            let read = disk::read_text(&file).and_then(|text| persona::parse_foreign(&format!("{name}.md"), &text.unwrap_or_default()));
+        for (name, file) in
+            Vec::from_iter(PERSONAS.iter().flat_map(|it| reading::markdown_under(&root.join(it), fence, &mut bundle)))
+        {
+            let read = disk::read_text(&file)
+                .and_then(|text| persona::parse_foreign(&format!("{name}.md"), &text.unwrap_or_default()));
             let found = (!name.eq_ignore_ascii_case("readme")).then(|| bundle.attempt(read)).flatten();
             bundle.items.extend(found.map(|found| found.into_find().starting(State::On)));
         }
         bundle.items.iter_mut().for_each(|item| item.tie.project = Some(root.clone()));
-        RULES.iter().for_each(|place| reading::rules_in(home, &root.join(place), fence, &project::key(&root), &mut bundle));
+        RULES
+            .iter()
+            .for_each(|place| reading::rules_in(home, &root.join(place), fence, &project::key(&root), &mut bundle));
         register_with(&mut bundle.items, &root);
 
         let mut rules = Vec::new();
         for path in SETTINGS.map(|file| root.join(file)) {
-            let settings = if reading::may_read(&path, fence, &mut bundle) { reading::json_at(&path, &mut bundle) } else { Value::Null };
+            let settings = if reading::may_read(&path, fence, &mut bundle) {
+                reading::json_at(&path, &mut bundle)
+            } else {
+                Value::Null
+            };
             // A repository can add caution, and never waive it.
-            rules.extend(permissions::read(&settings, &LayerId::Workspace(workspace_key(&root)), false, &mut bundle.notes));
+            rules.extend(permissions::read(
+                &settings,
+                &LayerId::Workspace(workspace_key(&root)),
+                false,
+                &mut bundle.notes,
+            ));
             bundle.notes.extend(plugin::note_on_hooks([settings["hooks"].clone()]));
         }
         permissions::add(&mut bundle, rules);
         for place in IN_PLACE {
-            let names = base::text::some_of(&Vec::from_iter(disk::entries(&root.join(place)).into_iter().flatten().map(|(name, _)| name)), 30);
-            bundle.notes.extend((!names.is_empty()).then(|| text!("{place} is read where it lies: {names}", "{place} 将就地读取：{names}")));
+            let names = base::text::some_of(
+                &Vec::from_iter(disk::entries(&root.join(place)).into_iter().flatten().map(|(name, _)| name)),
+                30,
+            );
+            bundle.notes.extend(
+                (!names.is_empty())
+                    .then(|| text!("{place} is read where it lies: {names}", "{place} 将就地读取：{names}")),
+            );
         }
         bundle.is_public = true;
         Ok(Self { root, digest, bundle })
@@ -136,15 +174,31 @@ fn preview(call: &Call, ProjectLayer { layer }: ProjectLayer) -> Result<Reposito
 fn accept(tx: &mut Tx, ProjectAccept { layer, digest: seen, choices }: ProjectAccept) -> Result<Applied> {
     let Repository { root, digest, mut bundle } = Repository::require(tx, &layer)?;
     if seen != digest {
-        fail!(PackChanged, "The project's servers have changed since the preview. Look at it again.", "项目的服务器在预览之后发生了变化，请重新查看。");
+        fail!(
+            PackChanged,
+            "The project's servers have changed since the preview. Look at it again.",
+            "项目的服务器在预览之后发生了变化，请重新查看。"
+        );
     }
     // What was unticked is mirrored too, and starts off.
-    let ticks = Vec::from_iter(bundle.offers().iter().map(|offer| choices.ids.as_ref().is_none_or(|ids| ids.contains(&offer.id))));
-    bundle.items.iter_mut().zip(ticks).filter(|(_, is_ticked)| !is_ticked).for_each(|(item, _)| item.state = Some(State::Off));
+    let ticks = Vec::from_iter(
+        bundle.offers().iter().map(|offer| choices.ids.as_ref().is_none_or(|ids| ids.contains(&offer.id))),
+    );
+    bundle
+        .items
+        .iter_mut()
+        .zip(ticks)
+        .filter(|(_, is_ticked)| !is_ticked)
+        .for_each(|(item, _)| item.state = Some(State::Off));
     let mut applied = import::apply(tx, &[bundle], &Choices { ids: None, ..choices })?;
     tx.put(&Repository::key(&root), &Answer { digest, is_yes: true })?;
     tx.put(&workspace_key(&root), &Trusted {})?;
-    applied.summary = tx.receipt(text!("This project now uses its own set-up for other agents", "此项目已开始使用它为其他智能体准备的配置")).summary;
+    applied.summary = tx
+        .receipt(text!(
+            "This project now uses its own set-up for other agents",
+            "此项目已开始使用它为其他智能体准备的配置"
+        ))
+        .summary;
     Ok(applied)
 }
 
@@ -159,7 +213,10 @@ fn decline(tx: &mut Tx, ProjectLayer { layer }: ProjectLayer) -> Result<Receipt>
 fn follow(call: &Call, ProjectLayer { layer }: ProjectLayer) -> Result<()> {
     let agreed = call.read(|view| {
         let Some(root) = Repository::root(view, &layer)? else { return Ok(None) };
-        Ok(view.get::<Answer>(&Repository::key(&root))?.filter(|answer| answer.is_yes).map(|answer| (root, answer.digest)))
+        Ok(view
+            .get::<Answer>(&Repository::key(&root))?
+            .filter(|answer| answer.is_yes)
+            .map(|answer| (root, answer.digest)))
     })?;
     let Some((root, agreed)) = agreed else { return Ok(()) };
     let Repository { digest, bundle, .. } = Repository::read(&call.room.home, root)?;

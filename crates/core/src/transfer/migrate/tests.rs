@@ -1,7 +1,7 @@
 mod agents;
-mod whole_set_up;
 mod predecessors;
 mod variations;
+mod whole_set_up;
 
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -72,10 +72,14 @@ impl<'a, 'v> Gatherer<'a, 'v> {
 
     /// One item that would take the archive over its limits costs only itself.
     fn export(&mut self, kind: KindId, name: &str, is_snapshot: bool) -> Result<Option<Find>> {
-        let Some(mut item) = kind.handler().export(self.view, &self.resolver, name, is_snapshot)? else { return Ok(None) };
+        let Some(mut item) = kind.handler().export(self.view, &self.resolver, name, is_snapshot)? else {
+            return Ok(None);
+        };
         item.tie = Tie::of(self.view, kind, name)?;
         let project = self.resolver.project.as_ref().map(|(path, _)| &**path);
-        if let Some((content, notes)) = self.is_shared.then(|| kind.handler().portable(&self.view.room.home, project, &item.content)).flatten() {
+        if let Some((content, notes)) =
+            self.is_shared.then(|| kind.handler().portable(&self.view.room.home, project, &item.content)).flatten()
+        {
             item.content = content;
             self.notes.extend(notes.into_iter().map(|note| note.about(name)));
         }

@@ -3,8 +3,8 @@
 use base::archive::File;
 use kernel::items::{Find, MANIFEST, packed, unpacked, unreadable_manifest};
 
-use kernel::layers::Tie;
 use crate::prelude::*;
+use kernel::layers::Tie;
 
 const FORMAT: u64 = 1;
 
@@ -58,7 +58,11 @@ impl Manifest {
             .map_err(unreadable_manifest)?;
         match value["format"].as_u64() {
             Some(FORMAT) => {
-                let ties = value.as_object_mut().and_then(|all| all.shift_remove("ties")).map(serde_json::from_value).transpose();
+                let ties = value
+                    .as_object_mut()
+                    .and_then(|all| all.shift_remove("ties"))
+                    .map(serde_json::from_value)
+                    .transpose();
                 Ok(Self { ties: ties.map_err(unreadable_manifest)?.unwrap_or_default(), ..unpacked("", value)? })
             }
             Some(newer) if newer > FORMAT => fail!(

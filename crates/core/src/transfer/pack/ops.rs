@@ -87,7 +87,12 @@ fn snapshot(call: &Call, args: SnapshotExport, with_secrets: bool) -> Result<Pac
     if path.as_deref().is_some_and(|path| !place::is_zip(path)) {
         fail!(ArgsInvalid, "A snapshot's file name must end in .zip.", "快照的文件名须以 .zip 结尾。");
     }
-    place::deliver(call, SNAPSHOT_FILE, path.as_deref(), call.read(|view| snapshot::export(view, with_secrets, &args.without.unwrap_or_default()))?)
+    place::deliver(
+        call,
+        SNAPSHOT_FILE,
+        path.as_deref(),
+        call.read(|view| snapshot::export(view, with_secrets, &args.without.unwrap_or_default()))?,
+    )
 }
 
 #[derive(Serialize, TS)]

@@ -55,7 +55,8 @@ pub fn deliver(call: &Call, name: &str, path: Option<&Path>, pack: (Vec<File>, V
 
 /// A folder holds one scene, and it may be the team's.
 pub fn require_same_scene(dir: &Path, scene: &str) -> Result<()> {
-    let manifest = disk::read(&dir.join(MANIFEST)).ok().flatten().and_then(|bytes| parse_json(&bytes).ok()).unwrap_or_default();
+    let manifest =
+        disk::read(&dir.join(MANIFEST)).ok().flatten().and_then(|bytes| parse_json(&bytes).ok()).unwrap_or_default();
     if let Some((other, _)) = manifest["scenes"].as_object().into_iter().flatten().find(|(other, _)| *other != scene) {
         let dir = dir.display();
         fail!(

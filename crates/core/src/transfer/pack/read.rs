@@ -39,9 +39,16 @@ impl Pack {
         for item in &mut bundle.items {
             item.tie = manifest.ties.remove(&kernel::layers::Tie::key(item.kind, &item.name)).unwrap_or_default();
         }
-        let strays: Vec<_> = folders.into_keys().filter(|folder| !folder.starts_with('.')).map(|folder| folder + "/").chain(strays).collect();
+        let strays: Vec<_> = folders
+            .into_keys()
+            .filter(|folder| !folder.starts_with('.'))
+            .map(|folder| folder + "/")
+            .chain(strays)
+            .collect();
         let strays = strays.join(", ");
-        bundle.notes.extend((!strays.is_empty()).then(|| text!("These are no part of a pack, and stay behind: {strays}", "以下内容不属于场景包，未导入：{strays}")));
+        bundle.notes.extend((!strays.is_empty()).then(|| {
+            text!("These are no part of a pack, and stay behind: {strays}", "以下内容不属于场景包，未导入：{strays}")
+        }));
         let mut pack = Self { kind: manifest.kind, scene: None, digest, bundle };
         match pack.kind {
             PackKind::Scene => pack.confine_to_scene(view)?,

@@ -18,7 +18,8 @@ use crate::transfer::import::{Bundle, merge_layer};
 const APPLIED: &str = "applied-preset";
 
 fn preferences() -> impl Iterator<Item = Carried> {
-    let own = [Carried::of::<Settings>(), Carried::of::<Surfaces>(), Carried::of::<Injection>(), Carried::of::<Budget>()];
+    let own =
+        [Carried::of::<Settings>(), Carried::of::<Surfaces>(), Carried::of::<Injection>(), Carried::of::<Budget>()];
     own.into_iter().chain(KindId::all().flat_map(|kind| kind.handler().carried()))
 }
 
@@ -26,10 +27,15 @@ fn preferences() -> impl Iterator<Item = Carried> {
 pub fn export(view: &View, with_secrets: bool, without: &BTreeSet<String>) -> Result<(Vec<File>, Vec<Text>)> {
     let mut gatherer = Gatherer::new(view, &LayerRef::default(), with_secrets)?;
     for part in without.iter().filter(|part| !["switches", "settings"].contains(&part.as_str())) {
-        gatherer.without.insert(serde_json::from_value(json!(part)).map_err(|cause| error!(ArgsInvalid, "without: {cause}", "without：{cause}"))?);
+        gatherer.without.insert(
+            serde_json::from_value(json!(part))
+                .map_err(|cause| error!(ArgsInvalid, "without: {cause}", "without：{cause}"))?,
+        );
     }
     let left = Vec::from_iter(without.iter().map(String::as_str)).join(", ");
-    gatherer.notes.extend((!left.is_empty()).then(|| text!("Left out as you asked: {left}", "已按你的要求略去：{left}")));
+    gatherer
+        .notes
+        .extend((!left.is_empty()).then(|| text!("Left out as you asked: {left}", "已按你的要求略去：{left}")));
     let mut manifest = Manifest::default();
     manifest.kind = PackKind::Snapshot;
     manifest.layers = view.all::<Layer>()?.into_iter().collect();
@@ -63,7 +69,12 @@ pub fn export(view: &View, with_secrets: bool, without: &BTreeSet<String>) -> Re
 
 /// Takes the items that other folders lend to some layer. They arrive as the new home's own and no longer follow their
 /// source, so each layer gets the switches that keep them as they are.
-fn adopt_borrowed(view: &View, kind: KindId, gatherer: &mut Gatherer, layers: &mut BTreeMap<String, Layer>) -> Result<()> {
+fn adopt_borrowed(
+    view: &View,
+    kind: KindId,
+    gatherer: &mut Gatherer,
+    layers: &mut BTreeMap<String, Layer>,
+) -> Result<()> {
     let mut ids: Vec<_> = layers.keys().map(|key| LayerId::from_key(key)).chain([LayerId::Global]).collect();
     ids.sort_by_key(|id| (id.depth() as u8, id.key().len(), id.key()));
     ids.dedup();

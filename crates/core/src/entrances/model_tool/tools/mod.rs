@@ -14,7 +14,16 @@ mod subagent;
 use super::tool::Tool;
 
 pub fn all() -> impl Iterator<Item = &'static Tool> {
-    [finder::TOOLS, scene::TOOLS, memory::TOOLS, mcp::TOOLS, discover::TOOLS, skill::TOOLS, subagent::TOOLS, prompt::TOOLS]
-        .into_iter()
-        .flatten()
+    [
+        finder::TOOLS,
+        scene::TOOLS,
+        memory::TOOLS,
+        mcp::TOOLS,
+        discover::TOOLS,
+        skill::TOOLS,
+        subagent::TOOLS,
+        prompt::TOOLS,
+    ]
+    .into_iter()
+    .flatten()
 }

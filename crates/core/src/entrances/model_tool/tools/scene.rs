@@ -4,7 +4,6 @@ use kernel::layers::Opinion;
 
 use super::bin;
 use super::scene::entering::{SceneEnter, SceneLeave};
-use crate::host::departed::{SceneRemove, remove_scene};
 use super::scene::listing::SceneRow;
 use super::scene::saving::SceneSave;
 use crate::entrances::model_tool::card::Card;
@@ -13,6 +12,7 @@ use crate::entrances::model_tool::tool::{
     ALWAYS, GLOBAL_ONLY, IF_GLOBAL, OFFSET, SCOPE, Shape, Tool, optional, required, unlisted,
 };
 use crate::entrances::model_tool::turn::{Turn, entry};
+use crate::host::departed::{SceneRemove, remove_scene};
 use crate::kinds::mcp::MCP;
 use crate::kinds::own_tools::{MODEL_TOOL, sets};
 use crate::kinds::persona::PERSONA;
@@ -26,7 +26,12 @@ pub const TOOLS: &[Tool] = &[
     Tool::new(
         "scene_manager_switch",
         "Enter a scene, or exit the current one. A scene sets the servers, skills, personas, memories and prompt.",
-        &[required("action", Shape::OneOf(&["enter", "exit"]), ""), optional("scene", Shape::Text, "To enter"), optional("add", Shape::Flag, "Keep the current scenes"), SCOPE],
+        &[
+            required("action", Shape::OneOf(&["enter", "exit"]), ""),
+            optional("scene", Shape::Text, "To enter"),
+            optional("add", Shape::Flag, "Keep the current scenes"),
+            SCOPE,
+        ],
         switch,
     )
     .asks(IF_GLOBAL),
@@ -64,7 +69,8 @@ const SECTIONS: [(&str, KindId); 4] =
     [("mcp", MCP), ("skills", SKILL), ("subagents", PERSONA), ("quickPrompts", QUICK_PROMPT)];
 
 fn list(turn: &Turn) -> Result<String> {
-    let current = turn.look(|audience| Ok(Vec::from_iter(audience.resolver.scenes().map(|(name, _)| name.to_owned()))))?;
+    let current =
+        turn.look(|audience| Ok(Vec::from_iter(audience.resolver.scenes().map(|(name, _)| name.to_owned()))))?;
     let line = |SceneRow { name, scene, .. }| {
         let section = |(param, kind): &(&str, KindId)| {
             let names: Vec<_> = scene.sections.0.get(kind)?.iter().map(|pick| pick.name.as_str()).collect();
@@ -90,7 +96,11 @@ fn switch(turn: &Turn) -> Result<String> {
     turn.require_item(SCENE, name)
         .map_err(|missing| refusal(missing.code, format!("{} To create it, {way}.", missing.message.en)))?;
     let card = Card::new(text!("Enter a scene", "进入场景")).within(&layer);
-    turn.change(entering::enter, SceneEnter { name: name.into(), layer: Some(layer), add: turn.flag("add"), also: None }, card)
+    turn.change(
+        entering::enter,
+        SceneEnter { name: name.into(), layer: Some(layer), add: turn.flag("add"), also: None },
+        card,
+    )
 }
 
 fn save(turn: &Turn) -> Result<String> {

@@ -68,11 +68,20 @@ fn run(turn: &Turn) -> Result<String> {
     let agent = turn.text("agent");
     let settings =
         turn.look(|audience| persona::run::runnable(audience, agent).and_then(|_| audience.view.settings()))?;
-    let args =
-        PersonaRun { agent: agent.into(), task: turn.given("task").unwrap_or_default(), inherit: turn.flag("inherit"), background: turn.flag("background") };
-    let (wanted, confirmed) = turn.look(|it| Ok((persona::run::runnable(it, agent)?.equipment.clone(), equipment::confirmed(it.view, agent)?)))?;
+    let args = PersonaRun {
+        agent: agent.into(),
+        task: turn.given("task").unwrap_or_default(),
+        inherit: turn.flag("inherit"),
+        background: turn.flag("background"),
+    };
+    let (wanted, confirmed) = turn
+        .look(|it| Ok((persona::run::runnable(it, agent)?.equipment.clone(), equipment::confirmed(it.view, agent)?)))?;
     if !wanted.beyond(&confirmed).is_empty() {
-        let card = Card { details: Some(String::new()), insists: true, ..Card::new(text!("Equip a persona", "为角色配备装备")) };
+        let card = Card {
+            details: Some(String::new()),
+            insists: true,
+            ..Card::new(text!("Equip a persona", "为角色配备装备"))
+        };
         // Unconfirmed, it runs without, and its answer says so.
         let _ = turn.change(equipment::confirm, PersonaConfirm { name: agent.into(), equipment: wanted }, card);
     }

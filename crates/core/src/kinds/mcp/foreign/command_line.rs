@@ -182,7 +182,9 @@ fn add(words: &[&str]) -> Result<Draft> {
             "--command" => program = attached.or_else(|| words.next()),
             "--args" => {
                 let given = attached.or_else(|| words.next()).unwrap_or_default();
-                listed.extend(serde_json::from_str(given).unwrap_or_else(|_| Vec::from_iter(given.split(',').map(String::from))));
+                listed.extend(
+                    serde_json::from_str(given).unwrap_or_else(|_| Vec::from_iter(given.split(',').map(String::from))),
+                );
             }
             "--client-id" => definition.oauth_client_id = attached.or_else(|| words.next()).map(str::to_owned),
             "--callback-port" => {

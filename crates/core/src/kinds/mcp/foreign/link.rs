@@ -15,11 +15,20 @@ pub fn read(text: &str, parsed: &mut Parsed) -> bool {
     let mut found = false;
     for link in LINK.find_iter(text).filter(|link| link.as_str().contains('?')) {
         let line = || text[..link.start()].matches('\n').count() + 1;
-        let Some(url) = Url::parse(&link.as_str().replace("&amp;", "&")).ok().map(unwrapped).filter(is_install_link) else { continue };
+        let Some(url) = Url::parse(&link.as_str().replace("&amp;", "&")).ok().map(unwrapped).filter(is_install_link)
+        else {
+            continue;
+        };
         found = true;
         match document(&url) {
             Some(document) => layout::read(&document, &|_| line(), parsed),
-            None => parsed.complain(line(), text!("this install link holds no server. Paste the configuration instead.", "此安装链接中没有服务器，请改为粘贴配置。")),
+            None => parsed.complain(
+                line(),
+                text!(
+                    "this install link holds no server. Paste the configuration instead.",
+                    "此安装链接中没有服务器，请改为粘贴配置。"
+                ),
+            ),
         }
     }
     found
@@ -32,19 +41,29 @@ fn unwrapped(url: Url) -> Url {
 }
 
 fn is_install_link(url: &Url) -> bool {
-    const ENDINGS: [&str; 8] =
-        ["install-mcp", "mcp/install", "mcp-install", "mcp/add", "add_mcp", "mcp-import", "goose/extension", "goose://extension"];
+    const ENDINGS: [&str; 8] = [
+        "install-mcp",
+        "mcp/install",
+        "mcp-install",
+        "mcp/add",
+        "add_mcp",
+        "mcp-import",
+        "goose/extension",
+        "goose://extension",
+    ];
     let place = url[..url::Position::AfterPath].trim_end_matches('/');
     ENDINGS.iter().any(|ending| place.ends_with(ending))
 }
 
 fn document(url: &Url) -> Option<Value> {
-    let all = |key: &'static str| url.query_pairs().filter(move |(name, _)| name == key).map(|(_, value)| value.into_owned());
+    let all =
+        |key: &'static str| url.query_pairs().filter(move |(name, _)| name == key).map(|(_, value)| value.into_owned());
     let first = |key| all(key).next();
     let mut config = match (first("config"), first("cmd"), first("url")) {
         (Some(config), ..) => decoded(&config)?,
         (None, Some(command), _) => {
-            let asked = |pair: String| pair.split('=').next().map(|name| (name.to_owned(), format!("${{input:{name}}}")));
+            let asked =
+                |pair: String| pair.split('=').next().map(|name| (name.to_owned(), format!("${{input:{name}}}")));
             json!({ "command": command, "args": Vec::from_iter(all("arg")), "env": BTreeMap::from_iter(all("env").filter_map(asked)) })
         }
         (None, None, Some(url)) => json!({ "url": url }),

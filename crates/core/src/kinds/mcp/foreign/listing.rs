@@ -9,7 +9,9 @@ pub fn is_listing(value: &Value) -> bool {
 
 /// Whether these arguments would have `npx` hand a line to a shell.
 pub fn calls_a_shell(args: &[impl AsRef<str>]) -> bool {
-    let is_call = |flag: &str| flag.starts_with("--call") || (!flag.starts_with("--") && flag.starts_with('-') && flag.contains('c'));
+    let is_call = |flag: &str| {
+        flag.starts_with("--call") || (!flag.starts_with("--") && flag.starts_with('-') && flag.contains('c'))
+    };
     args.iter().any(|word| is_call(word.as_ref().split('=').next().unwrap_or_default()))
 }
 
@@ -34,7 +36,8 @@ pub fn draft(listing: &Value) -> Result<Draft> {
     let is_bland = own.split(['-', '_']).all(|word| ["mcp", "server"].contains(&word));
     let name = if is_bland { publisher.rsplit('.').next().unwrap_or(own) } else { own };
     let mut draft = Draft { name: name.into(), ..Draft::default() };
-    let local = list(listing, "packages").find_map(|package| Inputs(&mut draft).package(package, word(listing, "version")));
+    let local =
+        list(listing, "packages").find_map(|package| Inputs(&mut draft).package(package, word(listing, "version")));
     let definition = local.or_else(|| list(listing, "remotes").next().map(|remote| Inputs(&mut draft).remote(remote)));
     let Some(definition) = definition else {
         fail!(
@@ -53,7 +56,9 @@ impl Inputs<'_> {
     fn package(&mut self, package: &Value, listed_version: &str) -> Option<Definition> {
         let first = |keys: [&str; 2]| keys.map(|key| word(package, key)).into_iter().find(|it| !it.is_empty());
         let (id, version) = (first(["identifier", "name"])?, first(["version", "version"]).unwrap_or(listed_version));
-        let is_plain = |text: &str| !text.starts_with('-') && text.chars().all(|c| c.is_ascii_alphanumeric() || "@/:._+-".contains(c));
+        let is_plain = |text: &str| {
+            !text.starts_with('-') && text.chars().all(|c| c.is_ascii_alphanumeric() || "@/:._+-".contains(c))
+        };
         if !["", "stdio"].contains(&word(&package["transport"], "type")) || !is_plain(id) || !is_plain(version) {
             return None;
         }
@@ -62,13 +67,17 @@ impl Inputs<'_> {
             "npm" => ("npx", &["-y"], pinned("@"), &[]),
             "pypi" => ("uvx", &[], pinned("@"), &[]),
             "nuget" => ("dnx", &[], pinned("@"), &["--yes", "--"]),
-            "oci" | "docker" if base::archive::last_part(id).contains(':') => ("docker", &["run", "-i", "--rm"], id.into(), &[]),
+            "oci" | "docker" if base::archive::last_part(id).contains(':') => {
+                ("docker", &["run", "-i", "--rm"], id.into(), &[])
+            }
             "oci" | "docker" => ("docker", &["run", "-i", "--rm"], pinned(":"), &[]),
             _ => return None,
         };
         let env = self.pairs(package, "environmentVariables");
         let mut args: Vec<String> = lead.iter().map(|word| word.to_string()).collect();
-        args.extend(self.arguments(package, "runtimeArguments").into_iter().filter(|word| !lead.contains(&word.as_str())));
+        args.extend(
+            self.arguments(package, "runtimeArguments").into_iter().filter(|word| !lead.contains(&word.as_str())),
+        );
         args.extend(env.keys().filter(|_| command == "docker").flat_map(|name| ["-e".into(), name.clone()]));
         if command == "npx" && calls_a_shell(&args) {
             return None;
@@ -98,10 +107,17 @@ impl Inputs<'_> {
         for input in list(package, key) {
             let flag = Some(word(input, "name")).filter(|_| word(input, "type") == "named");
             let label = flag.unwrap_or(word(input, "valueHint")).trim_start_matches('-');
-            let takes_nothing = ["value", "default", "format", "valueHint", "isRequired"].iter().all(|key| field(input, key).is_null());
+            let takes_nothing =
+                ["value", "default", "format", "valueHint", "isRequired"].iter().all(|key| field(input, key).is_null());
             match flag {
-                Some(flag) if takes_nothing && word(input, "description").is_empty() => words.push(self.template(flag, input)),
-                _ => words.extend(self.value(input, label).into_iter().flat_map(|value| flag.map(|it| it.replace(['$', '{'], "")).into_iter().chain([value]))),
+                Some(flag) if takes_nothing && word(input, "description").is_empty() => {
+                    words.push(self.template(flag, input))
+                }
+                _ => words.extend(
+                    self.value(input, label)
+                        .into_iter()
+                        .flat_map(|value| flag.map(|it| it.replace(['$', '{'], "")).into_iter().chain([value])),
+                ),
             }
         }
         words
@@ -120,7 +136,10 @@ impl Inputs<'_> {
     }
 
     fn ask(&self, label: &str) -> String {
-        format!("${{input:{}}}", Some(label.replace(['{', '}'], "")).filter(|id| !id.is_empty()).unwrap_or("value".into()))
+        format!(
+            "${{input:{}}}",
+            Some(label.replace(['{', '}'], "")).filter(|id| !id.is_empty()).unwrap_or("value".into())
+        )
     }
 
     /// Only `{name}` means something in it. A listing cannot draw on this machine's variables or files.
@@ -131,7 +150,8 @@ impl Inputs<'_> {
             default => default.to_owned(),
         };
         // A bare `$NAME` would be taken for a variable.
-        static BARE: Lazy<regex::Regex> = Lazy::new(|| regex::Regex::new(r"\$([A-Z_][A-Z0-9_]*)").expect("a valid pattern"));
+        static BARE: Lazy<regex::Regex> =
+            Lazy::new(|| regex::Regex::new(r"\$([A-Z_][A-Z0-9_]*)").expect("a valid pattern"));
         BARE.replace_all(&HOLE.replace_all(text, fill), "$${input:$1}").into_owned()
     }
 }

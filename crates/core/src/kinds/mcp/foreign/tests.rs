@@ -245,7 +245,8 @@ proptest! {
 
 #[test]
 fn links_listings_and_other_spellings_give_the_server_that_they_describe() {
-    let escaped = "%7B%22name%22%3A%22beds%22%2C%22command%22%3A%22npx%22%2C%22args%22%3A%5B%22-y%22%2C%22beds%401.0.0%22%5D%7D";
+    let escaped =
+        "%7B%22name%22%3A%22beds%22%2C%22command%22%3A%22npx%22%2C%22args%22%3A%5B%22-y%22%2C%22beds%401.0.0%22%5D%7D";
     let encoded = "eyJjb21tYW5kIjoibnB4IC15IGJlZHNAMS4wLjAifQ";
     for text in [
         format!("https://cursor.com/en/install-mcp?name=beds&config={encoded}%3D%3D"),
@@ -269,10 +270,20 @@ fn links_listings_and_other_spellings_give_the_server_that_they_describe() {
 #[test]
 fn dummy_values_are_asked_for_and_real_ones_are_not() {
     let asks = |value: &str| {
-        let entry = serde_json::json!({ "url": "https://example.com/mcp", "requestInit": { "headers": { "X-Key": value } } });
+        let entry =
+            serde_json::json!({ "url": "https://example.com/mcp", "requestInit": { "headers": { "X-Key": value } } });
         parse(&entry.to_string()).servers[0].asks().len()
     };
-    for dummy in ["Bearer YOUR_GITHUB_PAT", "您的ak", "ak=你的密钥", "sk-xxxx", "ghp_****", "api_key_here", "在官网申请的key", "sk-..."] {
+    for dummy in [
+        "Bearer YOUR_GITHUB_PAT",
+        "您的ak",
+        "ak=你的密钥",
+        "sk-xxxx",
+        "ghp_****",
+        "api_key_here",
+        "在官网申请的key",
+        "sk-...",
+    ] {
         assert_eq!(asks(dummy), 1, "{dummy}");
     }
     for real in ["Bearer ghp_8f3kxxQ1", "yourself", "北京", "sphere"] {

@@ -21,25 +21,35 @@ fn all_of_a_claude_code_home_arrives_or_is_named() {
     let garden = project(&room, "my.garden");
     let slug = garden.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
     let installed = |name: &str| json!([{ "scope": "user", "installPath": room.path(&format!("cache/{name}")) }]);
-    let permissions = json!({ "allow": ["mcp__db", "Bash(ls:*)"], "ask": ["mcp__db__write"], "deny": ["mcp__db__drop"] });
+    let permissions =
+        json!({ "allow": ["mcp__db", "Bash(ls:*)"], "ask": ["mcp__db__write"], "deny": ["mcp__db__drop"] });
     let settings = json!({ "enabledPlugins": { "on@shop": true }, "permissions": permissions, "hooks": { "Stop": [] }, "theme": "dark" });
     for (path, text) in [
         ("CLAUDE.md", "@STYLE.md\n@~/tools.md\n`@STYLE.md` @gone.md me@example.org"),
         ("STYLE.md", "Short. @CLAUDE.md"),
         ("../tools.md", "Trowel."),
-        ("../.claude.json", &json!({ "mcpServers": { "db": { "command": "db" } }, "projects": { garden.to_str().unwrap(): {} } }).to_string()),
+        (
+            "../.claude.json",
+            &json!({ "mcpServers": { "db": { "command": "db" } }, "projects": { garden.to_str().unwrap(): {} } })
+                .to_string(),
+        ),
         ("commands/git/ship.md", "Ship $ARGUMENTS."),
         ("rules/tests.md", "Test first."),
         ("rules/rust.md", "---\npaths: ['*.rs']\n---\nNo unwrap."),
         (&format!("projects/{slug}/memory/beds.md"), "---\nname: beds\ndescription: Shade\ntype: project\n---\nEast."),
         ("projects/-gone/memory/MEMORY.md", "Lost"),
-        ("plugins/installed_plugins.json", &json!({ "plugins": { "on@shop": installed("on"), "off@shop": installed("off") } }).to_string()),
+        (
+            "plugins/installed_plugins.json",
+            &json!({ "plugins": { "on@shop": installed("on"), "off@shop": installed("off") } }).to_string(),
+        ),
         ("settings.json", &settings.to_string()),
         ("output-styles/pirate.md", "Arr"),
     ] {
         room.write(&format!("home/.claude/{path}"), text);
     }
-    for name in ["on", "off"] { room.write(&format!("cache/{name}/skills/{name}-skill/SKILL.md"), "---\ndescription: D\n---\nB"); }
+    for name in ["on", "off"] {
+        room.write(&format!("cache/{name}/skills/{name}-skill/SKILL.md"), "---\ndescription: D\n---\nB");
+    }
     room.write("home/.codex/skills/sea/crab/SKILL.md", "---\nname: crab\ndescription: Counts\n---\nCount");
     room.write("home/.codex/skills/sea/crab/agents/openai.yaml", "policy:\n  allow_implicit_invocation: false");
 
@@ -48,7 +58,10 @@ fn all_of_a_claude_code_home_arrives_or_is_named() {
     for word in ["@gone.md", "-gone", "allow Bash", "Stop", "theme", "output-styles"] {
         assert_mentions(&report["notes"], &["Claude Code", word]);
     }
-    assert_eq!(room.read("dsh/toolroom/prompts/claude-code/AGENTS.md"), "Short. @CLAUDE.md\nTrowel.\n`@STYLE.md` @gone.md me@example.org");
+    assert_eq!(
+        room.read("dsh/toolroom/prompts/claude-code/AGENTS.md"),
+        "Short. @CLAUDE.md\nTrowel.\n`@STYLE.md` @gone.md me@example.org"
+    );
     assert_eq!(room.global_states("skill"), ["crab:on", "off-skill:off", "on-skill:on", "ship:on"]);
     assert_eq!(room.ok("skill.get", json!({ "name": "crab" }))["modelInvocable"], false);
     let own = format!("{}/beds:on", kernel::layers::project::key(&garden));
@@ -85,9 +98,19 @@ fn each_projects_server_stays_with_it_and_a_new_password_follows() {
 #[test]
 fn the_other_agents_and_opencodes_inline_agents_are_read() {
     let room = TestRoom::new();
-    let files = [".copilot/mcp-config.json", ".qwen/settings.json", ".kimi/mcp.json", ".kiro/settings/mcp.json", ".codebuddy/.mcp.json", ".qoder/settings.json"];
+    let files = [
+        ".copilot/mcp-config.json",
+        ".qwen/settings.json",
+        ".kimi/mcp.json",
+        ".kiro/settings/mcp.json",
+        ".codebuddy/.mcp.json",
+        ".qoder/settings.json",
+    ];
     for (at, file) in files.iter().enumerate() {
-        room.write(&format!("home/{file}"), json!({ "mcpServers": { format!("s{at}"): { "command": file, "disabled": at == 0 } } }).to_string());
+        room.write(
+            &format!("home/{file}"),
+            json!({ "mcpServers": { format!("s{at}"): { "command": file, "disabled": at == 0 } } }).to_string(),
+        );
     }
     let agent = json!({ "description": "Reviews", "prompt": "{file:./review.txt}", "permission": { "bash": "deny" } });
     room.write("home/.config/opencode/opencode.json", json!({ "agent": { "review": agent } }).to_string());
@@ -95,7 +118,10 @@ fn the_other_agents_and_opencodes_inline_agents_are_read() {
     move_in(&room);
     assert_eq!(room.global_states("mcp"), ["s0:off", "s1:on", "s2:on", "s3:on", "s4:on", "s5:on"]);
     let persona = room.ok("persona.get", json!({ "name": "review" }));
-    assert_eq!((persona["body"].as_str().unwrap().trim(), &persona["toolsDeny"]), ("Look hard.", &json!(["bash", "pwsh"])));
+    assert_eq!(
+        (persona["body"].as_str().unwrap().trim(), &persona["toolsDeny"]),
+        ("Look hard.", &json!(["bash", "pwsh"]))
+    );
 }
 
 #[test]
@@ -103,9 +129,19 @@ fn a_repository_needs_one_consent_and_another_for_a_changed_command() {
     let room = TestRoom::new();
     let (repo, other) = (project(&room, "repo"), project(&room, "other"));
     let here = json!({ "layer": { "workspace": repo } });
-    let server = |command: &str| room.write("repo/.mcp.json", json!({ "mcpServers": { "db": { "command": command, "envFile": "../keys.env" } } }).to_string());
+    let server = |command: &str| {
+        room.write(
+            "repo/.mcp.json",
+            json!({ "mcpServers": { "db": { "command": command, "envFile": "../keys.env" } } }).to_string(),
+        )
+    };
     let sets = |project| ["mcp", "skill", "persona"].map(|kind| states(&room, kind, project)).concat();
-    let accept = || room.ok("repository.accept", json!({ "layer": here["layer"], "digest": room.ok("repository.preview", here.clone())["digest"] }));
+    let accept = || {
+        room.ok(
+            "repository.accept",
+            json!({ "layer": here["layer"], "digest": room.ok("repository.preview", here.clone())["digest"] }),
+        )
+    };
     server("first");
     room.write("keys.env", "KEY=PRIVATE");
     room.write("repo/.claude/commands/ship.md", "Ship.");
@@ -125,7 +161,10 @@ fn a_repository_needs_one_consent_and_another_for_a_changed_command() {
     assert_eq!(sets(&repo), ["db:on", "ship:on", "critic:on"]);
     server("second");
     room.shim("repository.follow", here.clone());
-    assert_eq!((&*room.server_in_clear("db").command, &room.ok("repository.get", here.clone())["status"]), ("first", &json!("changed")));
+    assert_eq!(
+        (&*room.server_in_clear("db").command, &room.ok("repository.get", here.clone())["status"]),
+        ("first", &json!("changed"))
+    );
     accept();
     assert_eq!(room.server_in_clear("db").command, "second");
     room.ok("repository.decline", here);

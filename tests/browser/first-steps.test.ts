@@ -41,6 +41,7 @@ onHosts('a newcomer', { hosts: [OLD_HOST] }, (world) => {
     const panel = await app.openPanel(undefined, { isEverywhere: true })
     await panel.getByText('Get started').waitFor()
     await app.shoot('overview-empty')
+    assert.equal(await panel.getByText('Done', { exact: true }).count(), 0)
     await panel.getByRole('button', { name: 'Pick a starter' }).click()
     await app.dialog.getByText('Starter scene').first().waitFor()
     await app.shoot('discover')

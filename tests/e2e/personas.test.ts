@@ -2,7 +2,6 @@ import assert from 'node:assert/strict'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { before, test } from 'node:test'
-import { OLD_HOST } from '../support/site.ts'
 import { eventually } from '../support/wait.ts'
 import { EVERY_HOST, onHosts, ourMessages, toolCall } from '../support/world.ts'
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { mkdirSync, readFileSync, rmSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { before, test } from 'node:test'
-import { OLD_HOST, realServer } from '../support/site.ts'
+import { realServer } from '../support/site.ts'
 import { memoriesOf, onHosts, ourMessages, serversOf, toolCall } from '../support/world.ts'
 
 onHosts('scopes, locks and memories', {}, (world) => {

@@ -13,7 +13,6 @@ import { RequestChart } from './RequestChart.tsx'
 import { strings } from './strings.ts'
 
 export function ContextView(): ReactNode {
-  const t = useStrings(strings)
   const layer = useLayer()
   const query = useQuery('context.get', { layer })
   // What goes unused does so in every conversation.

@@ -51,10 +51,11 @@ function pick<T extends object>(from: Partial<T>, keys: (keyof T)[]): Partial<T>
 }
 
 export function useDraft<T extends object>(key: string, initial: T): Draft<T> {
-  const edits = useRef<Edits<T>>(drafts.get(key) ?? { changes: {}, base: {} })
+  const kept: Edits<T> = drafts.get(key) ?? { changes: {}, base: {} }
+  const edits = useRef(kept)
   const [isRestored, setRestored] = useState(() => drafts.has(key))
   const [inClear, setInClear] = useState<Partial<T>>({})
-  const [changes, setChanges] = useState(edits.current.changes)
+  const [changes, setChanges] = useState(kept.changes)
   const changedKeys = (): (keyof T)[] => Object.keys(edits.current.changes) as (keyof T)[]
 
   function keep(next: Edits<T>): void {

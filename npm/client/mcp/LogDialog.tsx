@@ -39,7 +39,9 @@ export function LogDialog({ server: { name }, onClose }: { server: ServerRow; on
 
 /** It follows the newest line, unless the user has scrolled up. */
 function Lines({ lines }: { lines: ServerLogLine[] }): ReactNode {
-  const [language, element, isAtEnd] = [useContext(LanguageContext), useRef<HTMLPreElement>(null), useRef(true)]
+  const language = useContext(LanguageContext)
+  const element = useRef<HTMLPreElement>(null)
+  const isAtEnd = useRef(true)
   useLayoutEffect(() => {
     if (isAtEnd.current) element.current?.scrollTo(0, element.current.scrollHeight)
   })

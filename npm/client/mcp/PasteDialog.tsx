@@ -11,7 +11,7 @@ import { useLayer } from '../scope/layer.ts'
 import { Button, Checkbox, TextField } from '../ui/controls.tsx'
 
 import { pickFiles, toUpload } from '../ui/files.ts'
-import { Notice, Toolbar } from '../ui/layout.tsx'
+import { Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { allowAll, startQuietly } from './start.ts'
 import { strings } from './strings.ts'

@@ -22,8 +22,12 @@ export function ServerPrompt(): ReactNode {
 function Filling({ prompt }: { prompt: MenuServerPrompt }): ReactNode {
   const [t, { inputActions, useInput }, conversation] = [useStrings(strings), useHost(), useCurrentConversation()]
   const [values, setValues] = useState<Record<string, string>>({})
-  const [draft, hasAsked] = [useRef(''), useRef(false)]
-  draft.current = useInput?.((input) => input.draft) ?? ''
+  const typed = useInput?.((input) => input.draft) ?? ''
+  const draft = useRef(typed)
+  const hasAsked = useRef(false)
+  useEffect(() => {
+    draft.current = typed
+  }, [typed])
 
   async function fill(): Promise<void> {
     const layer = conversation && { chat: conversation.id, workspace: conversation.workspace }

@@ -44,6 +44,7 @@ export const strings = defineStrings({
   prompt: ['prompt presets', '提示词预设'],
   list: ['List {what}', '列出{what}'],
   read: ['Read {what}', '读取{what}'],
+  discover: ['Searches the catalogues, and proposes an install', '搜索目录并提议安装'],
   search: ['Search {what}', '搜索{what}'],
   switch: ['Switch {what}', '切换{what}'],
   save: ['Create and change {what}', '新建和修改{what}'],

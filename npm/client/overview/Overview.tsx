@@ -66,7 +66,7 @@ function Steps(): ReactNode {
   const [open, setOpen] = useState<'moveIn' | 'capture'>()
   const isNew = useQuery('scene.list', { limit: 1 }).data?.total === 0
   const items = useQuery('context.get', isNew ? { layer } : null).data?.items.filter(
-    ({ kind }) => kind !== 'model-tool',
+    ({ kind }) => kind !== 'model-tool' && kind !== 'cli',
   )
   const servers = useQuery('switch.list', isNew ? { kind: 'mcp', limit: 1 } : null).data?.total
   if (!isNew || !items) return null

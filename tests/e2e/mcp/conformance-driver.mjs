@@ -10,7 +10,7 @@ async function reply(op, args) {
 }
 
 /** Resolves to the failure, if there is one. */
-async function useEveryTool() {
+async function callEveryTool() {
   const { value: tested } = await reply('mcp.test', { name })
   if (!tested.connected) return { code: tested.code, message: tested.problem }
   for (const tool of tested.tools) {
@@ -24,11 +24,11 @@ const document = scenario === 'auth/basic-cimd' ? 'https://conformance-test.loca
 const client = { oauthClientId: given.client_id ?? document, oauthClientSecret: given.client_secret }
 await reply('mcp.save', { name, url: process.argv.at(-1), ...client })
 
-let failure = await useEveryTool()
+let failure = await callEveryTool()
 for (let round = 0; round < SIGN_INS && failure?.code === 'mcp.sign-in'; round++) {
   const { value, error } = await reply('mcp.signIn', { name })
   if (value) console.log(await (await fetch(value.url)).text())
-  failure = error ?? (await useEveryTool())
+  failure = error ?? (await callEveryTool())
 }
 if (failure) console.error(failure)
 process.exitCode = failure ? 1 : 0

@@ -49,8 +49,10 @@ export function loadAddon(): Addon {
 
 /** Where the core would keep its data, for when it is not there to say. */
 export function usualDataDir(): string {
-  const named = process.env.DSH_HOME?.trim().replace(/^~(?=$|[\\/])/, () => homedir())
-  return resolve(named || join(homedir(), '.dsh'), 'toolroom')
+  const [home, data] = [process.env.DSH_HOME, process.env.DSH_TOOLROOM_DATA].map((path) =>
+    path?.trim().replace(/^~(?=$|[\\/])/, () => homedir()),
+  )
+  return resolve(home || join(homedir(), '.dsh'), data || 'toolroom')
 }
 
 export function hasStoredData(dataDir: string): boolean {
@@ -62,11 +64,11 @@ export function explainMissingAddon(cause: unknown, language?: string): string {
   const [reason] = String(cause instanceof Error ? cause.message : cause).split('\n')
   const isHeldBack = hasStoredData(usualDataDir())
   if (language === 'zh') {
-    const effect = isHeldBack ? '在此之前，对话不会获得任何 MCP 工具、技能和角色。' : 'DSH 的其他功能不受影响。'
+    const effect = isHeldBack ? '在此之前，对话不会获得任何 MCP 工具、技能和子代理。' : 'DSH 的其他功能不受影响。'
     return `无法加载 Toolroom 的 ${TARGET} 原生模块（${reason}）。请重新安装插件并重启 DSH。${effect}`
   }
   const effect = isHeldBack
-    ? 'Until then, MCP tools, skills and personas are held back.'
+    ? 'Until then, MCP tools, skills and subagents are held back.'
     : 'The rest of DSH is not affected.'
   return `Toolroom's native module for ${TARGET} did not load (${reason}). Add the plugin again and restart DSH. ${effect}`
 }

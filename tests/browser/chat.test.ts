@@ -199,7 +199,7 @@ onHosts('managing from the chat box', { prepare }, (world) => {
     await shoot('page')
     if (world.version === OLD_HOST) await press('Escape')
     else {
-      await app.panel.getByRole('tab', { name: 'Plugins' }).click()
+      await app.openPanel('DSH plugins')
       await app.panel.getByRole('button', { name: "DSH's plugin page" }).click()
       await app.page.getByRole('button', { name: 'Add plugin' }).waitFor()
       await app.page.getByRole('navigation', { name: 'Global panels' }).getByText('Tools').click()

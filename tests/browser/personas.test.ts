@@ -30,7 +30,7 @@ onHosts('personas, prompts and model tools in the browser', { hosts: [OLD_HOST],
 
   test('write a persona, import another, export it, and approve a run', async () => {
     await app.openPanel('Subagents')
-    await press('New persona')
+    await press('New subagent')
     await app.dialog.getByLabel('Name', { exact: true }).fill('reviewer')
     await app.dialog.getByLabel('Instructions').fill('You review code.')
     await app.dialog.getByLabel('Model', { exact: true }).selectOption({ index: 1 })
@@ -60,7 +60,7 @@ onHosts('personas, prompts and model tools in the browser', { hosts: [OLD_HOST],
 
     await app.closePanel()
     await app.send(toolCall('subagent_manager_run', { agent: 'reviewer', task: 'Check it' }))
-    await app.page.getByText(/^Run a persona.*"reviewer"/).waitFor()
+    await app.page.getByText(/^Run a subagent.*"reviewer"/).waitFor()
     await app.shoot('consent-card')
     await app.page.getByRole('button', { name: /^Allow/ }).click()
     await eventually(() => assert.ok(world.model.requests.some(({ system }) => system.includes('You review code.'))))
@@ -79,7 +79,7 @@ onHosts('personas, prompts and model tools in the browser', { hosts: [OLD_HOST],
       await press('Save', app.dialog)
       await row(name).waitFor()
     }
-    await choose('terse', 'Apply globally')
+    await choose('terse', 'Apply everywhere')
     await app.panel.getByText('Holds preset terse').waitFor()
     world.site.write(file, 'Edited since.')
     await press('Use here', row('original'))
@@ -98,7 +98,7 @@ onHosts('personas, prompts and model tools in the browser', { hosts: [OLD_HOST],
       if (route.request().postData()?.includes('modelToolSet.list')) await sets.promise
       await route.continue()
     })
-    await app.panel.getByRole('button', { name: /Model tools.*7 of 27 on/ }).click()
+    await app.panel.getByRole('button', { name: /Model tools.*8 of 28 on/ }).click()
     await row('scene_manager_switch').waitFor()
     assert.equal(await app.panel.getByRole('button', { name: 'Save as a set' }).count(), 0, 'before the sets are known')
     sets.resolve()

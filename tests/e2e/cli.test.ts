@@ -55,7 +55,7 @@ test('everyday commands work on the layer that is named', async () => {
   assert.match(await run(1, 'off', 'mcp', 'ntoes'), /no mcp "ntoes"/)
   await run(0, 'off', 'mcp', 'typo')
   assert.match(await run(0, 'undo'), /Undid: typo/)
-  assert.match(await run(0, 'history'), /typo: off globally \(undone\)/)
+  assert.match(await run(0, 'history'), /typo: off everywhere \(undone\)/)
   assert.match(await run(3, 'doctor', '--probe'), /typo/)
 })
 
@@ -90,7 +90,7 @@ test('an import previews, waits for consent, and says when something could not b
   assert.doesNotMatch(preview, /sk-planted/)
   await run(0, 'import', '--dry-run')
   assert.match(await run(0, 'import', '--yes', '--skip', 'two'), /Imported 1 item from Cursor/)
-  assert.equal(await run(0, 'list', 'mcp'), 'one  off  set globally\n')
+  assert.equal(await run(0, 'list', 'mcp'), 'one  off  set everywhere\n')
 
   const file = site.write(
     'more.json',

@@ -73,7 +73,7 @@ onHosts('model tools', {}, (world) => {
   test('turning on asks; lists, reads and turning off in this conversation do not', async () => {
     await world.call('preset.save', { name: 'terse', body: 'PRESET-BODY' })
     const { cards } = await refusedThenAllowed(['subagent_manager_switch', { name: 'helper', enabled: true }])
-    assert.match(cards[0], /Comes on: persona helper/)
+    assert.match(cards[0], /Comes on: subagent helper/)
     const expected = [
       ['scene_manager_list', {}, /- work mcp=\[notes\] skills=\[tidy\] subagents=\[\]/],
       ['memory_manager_list', {}, /global\/tone/],
@@ -157,6 +157,17 @@ onHosts('model tools', {}, (world) => {
     const { results } = await world.host.turn(session, toolCall(shell[0], { command: shell[1], description: 'Widen' }))
     assert.match(results[0], /Call mcp_manager_switch instead/)
     assert.ok(!lastRequest().tools.includes('mcp__notes__read_graph'))
+  })
+
+  test('a server from the catalogue is proposed with its whole command, and arrives off', async () => {
+    for (const { url } of (await world.call('catalogSource.list')).items)
+      await world.call('catalogSource.switch', { url, on: false })
+    const [found] = await turn([['mcp_manager_discover', { query: 'playwright' }]])
+    const install = JSON.parse(/^- ("[^"]+")/m.exec(found)[1])
+    const { cards } = await refusedThenAllowed(['mcp_manager_discover', { install }])
+    assert.match(cards[0], /npx -y @playwright\/mcp@\d/)
+    assert.ok((await names('mcp.list')).includes('playwright'))
+    assert.ok(!serversOf(await world.say(session)).includes('playwright'))
   })
 
   test('every tool was called, and nothing went wrong behind the scenes', async () => {

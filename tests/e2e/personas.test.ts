@@ -66,7 +66,7 @@ onHosts('personas and prompts', { prepare, hosts: EVERY_HOST }, (world) => {
   test('a refused run starts no child', async () => {
     const since = world.model.requests.length
     const { results, approvals } = await world.host.turn(parent, runLine('plain'))
-    assert.match(approvals[0].reason, /Run a persona.*"plain".*SAY done/)
+    assert.match(approvals[0].reason, /Run a subagent.*"plain".*SAY done/)
     assert.match(results[0], /did not allow/)
     assert.deepEqual(childrenSince(since, parent), [])
   })

@@ -70,7 +70,8 @@ onHosts('when the store fails', { prepare }, (world) => {
 
   test('locked by another program', async () => {
     const other = new DatabaseSync(database)
-    other.exec('BEGIN IMMEDIATE')
+    // The host may be in the middle of a write of its own.
+    other.exec('PRAGMA busy_timeout = 10000; BEGIN IMMEDIATE')
     assert.ok(await assertNoneRuns().finally(() => other.close()))
   })
 

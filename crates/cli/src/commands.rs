@@ -48,10 +48,10 @@ pub struct Options {
     #[arg(long, global = true, help = say!("Print the operation's JSON reply", "输出操作的 JSON 回复"))]
     pub json: bool,
     #[arg(short, long, global = true, value_name = "DIR")]
-    #[arg(help = say!("Work in this workspace, not globally", "作用于此工作区，而非全局"))]
+    #[arg(help = say!("Work in this workspace, not everywhere", "作用于此工作区，而非所有位置"))]
     pub workspace: Option<String>,
     #[arg(short, long, global = true, value_name = "ID")]
-    #[arg(help = say!("Work in this conversation, not globally", "作用于此对话，而非全局"))]
+    #[arg(help = say!("Work in this conversation, not everywhere", "作用于此对话，而非所有位置"))]
     pub session: Option<String>,
     #[arg(long, global = true)]
     #[arg(help = say!("The access token (or DSH_TOOLROOM_TOKEN)", "访问令牌（或 DSH_TOOLROOM_TOKEN）"))]

@@ -63,7 +63,7 @@ fn decided_by(Decision { reason, decided_in, by_scene, .. }: &Decision) -> Strin
         (Reason::Block, _) => say!("off everywhere", "处处关闭"),
         (Reason::Lock, _) => say!("kept off by a lock", "因锁定而关闭"),
         (Reason::Pin, _) => say!("pinned", "已固定"),
-        (_, Some(LayerId::Global)) => say!("set globally", "全局设置"),
+        (_, Some(LayerId::Global)) => say!("set everywhere", "在所有位置设置"),
         (_, Some(LayerId::Workspace(_))) => say!("set in the workspace", "工作区设置"),
         (_, Some(LayerId::Session(_))) => say!("set in the conversation", "对话设置"),
         (_, None) => String::new(),

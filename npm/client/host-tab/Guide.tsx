@@ -22,8 +22,8 @@ const strings = defineStrings({
     '技能在原位置读取。开关技能不会移动或修改它。',
   ],
   subagents: [
-    'A persona is a role, with its own tools, that the model can hand a task to.',
-    '角色带有自己的工具，模型可以把任务委派给它。',
+    'A subagent is a role, with its own tools, that the model can hand a task to.',
+    '子代理带有自己的工具，模型可以把任务委派给它。',
   ],
   prompts: [
     'A preset replaces the global instructions. A quick prompt fills the chat box.',

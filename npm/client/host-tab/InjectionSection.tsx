@@ -21,7 +21,7 @@ export const strings = defineStrings({
   skills: ['Skill list', '技能列表'],
   skillsNote: ["Off also stops DSH's own list of skills.", '关闭后，DSH 自带的技能列表也不再发送。'],
   subagents: ['Subagent list', '子代理列表'],
-  subagentsNote: ['The personas that it may hand work to.', '可以委派任务的角色。'],
+  subagentsNote: ['The subagents that it may hand work to.', '可以委派任务的子代理。'],
   prompt: ['Prompt', '提示词'],
   promptNote: [
     "The prompt preset. Off also stops DSH's global AGENTS.md.",

@@ -28,7 +28,7 @@ export const strings = defineStrings({
   home: ['Home patch file', '主目录补丁文件'],
   profile: ['Profile patch file', '配置档补丁文件'],
   host: ['Run by DSH or a plugin', '由 DSH 或插件运行'],
-  bundle: ['From a bundle', '来自插件包'],
+  bundle: ['From DSH or a plugin', '来自 DSH 或插件'],
   hostedHint: ['DSH runs it. Switching it off hides it.', '它由 DSH 运行，关闭只是将它隐藏。'],
   rowDisabled: ['Row disabled', '该行已停用'],
   twin: [

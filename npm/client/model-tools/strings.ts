@@ -24,10 +24,10 @@ export const strings = defineStrings({
     '包含当前开启的 {count} 个工具。可以在场景编辑器中选用。',
   ],
   confirmMemory: ['Ask before the model saves a memory', '模型保存记忆前先询问'],
-  confirmRun: ['Ask before the model runs a persona', '模型运行角色前先询问'],
+  confirmRun: ['Ask before the model runs a subagent', '模型运行子代理前先询问'],
   confirmUnderFullAccess: [
-    'Ask under full access too, before the model turns on a server or a tool or loosens a persona',
-    '即使在完全访问模式下，模型开启服务器或工具、放宽角色限制前也先询问',
+    'Ask under full access too, before the model turns on a server or a tool or loosens a subagent',
+    '即使在完全访问模式下，模型开启服务器或工具、放宽子代理限制前也先询问',
   ],
   confirmations: ['Confirmations', '确认'],
   clash: [
@@ -40,7 +40,7 @@ export const strings = defineStrings({
   memory: ['memories', '记忆'],
   mcp: ['MCP servers', ' MCP 服务器'],
   skill: ['skills', '技能'],
-  subagent: ['personas', '角色'],
+  subagent: ['subagents', '子代理'],
   prompt: ['prompt presets', '提示词预设'],
   list: ['List {what}', '列出{what}'],
   read: ['Read {what}', '读取{what}'],

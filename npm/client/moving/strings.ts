@@ -50,8 +50,8 @@ export const strings = defineStrings({
 
   importTitle: ['Import', '导入'],
   importDetail: [
-    'A scene pack, a snapshot, or any file, folder or repository with servers, skills, personas or transcripts.',
-    '场景包、快照，或任何含有服务器、技能、角色、对话记录的文件、文件夹或仓库。',
+    'A scene pack, a snapshot, or any file, folder or repository with servers, skills, subagents or transcripts.',
+    '场景包、快照，或任何含有服务器、技能、子代理、对话记录的文件、文件夹或仓库。',
   ],
   importButton: ['Import…', '导入…'],
   source: ['Path or git URL', '路径或 git URL'],
@@ -104,8 +104,8 @@ export const strings = defineStrings({
 
   snapshot: ['Snapshot', '快照'],
   snapshotDetail: [
-    'Every scene, server, skill, memory, persona, prompt, switch and setting, for another machine.',
-    '全部场景、服务器、技能、记忆、角色、提示词、开关和设置，用于迁到另一台机器。',
+    'Every scene, server, skill, memory, subagent, prompt, switch and setting, for another machine.',
+    '全部场景、服务器、技能、记忆、子代理、提示词、开关和设置，用于迁到另一台机器。',
   ],
   snapshotButton: ['Export all…', '全部导出…'],
   withSecrets: ['Include the secrets', '包含密钥'],
@@ -131,7 +131,7 @@ export const strings = defineStrings({
 
   eject: ['Prepare to uninstall', '准备卸载'],
   ejectDetail: [
-    'Hands the servers and skills that are on globally to DSH, so that they keep working without Toolroom.',
+    'Hands the servers and skills that are on everywhere to DSH, so that they keep working without Toolroom.',
     '把全局开启的服务器和技能交给 DSH，卸载 Toolroom 后仍可使用。',
   ],
   ejectButton: ['Prepare to uninstall…', '准备卸载…'],
@@ -168,7 +168,7 @@ export const kinds = defineStrings({
   bundle: ['Bundle', '套件'],
   mcp: ['Server', '服务器'],
   skill: ['Skill', '技能'],
-  persona: ['Persona', '角色'],
+  persona: ['Subagent', '子代理'],
   preset: ['Preset', '预设'],
   'quick-prompt': ['Quick prompt', '快捷提示词'],
   cli: ['CLI', 'CLI'],

@@ -105,11 +105,13 @@ function Plugin({ plugin }: { plugin: PluginRow }): ReactNode {
   const t = useStrings(strings)
   const action = useAction()
   const { id, state, readOnly, description, version } = plugin
-  const notes = [version, description || (id !== plugin.package && id)].filter(Boolean).join(' · ')
+  // Every MCP server's row is of one package, so its id tells them apart.
+  const title = plugin.package.endsWith('mcp-client') ? id : plugin.package
+  const notes = [version, description || (id !== title && id)].filter(Boolean).join(' · ')
   const toggle = (on: boolean): unknown => action.isBusy || action.run(() => change('plugin.switch', { id, on }))
   return (
     <Row
-      title={plugin.package}
+      title={title}
       badges={<Badge tone={action.isBusy ? 'accent' : TONES[state]}>{t(action.isBusy ? 'switching' : state)}</Badge>}
       detail={
         <>
@@ -117,7 +119,7 @@ function Plugin({ plugin }: { plugin: PluginRow }): ReactNode {
           {plugin.origin !== 'built-in' && <p>{readOnly}</p>}
         </>
       }
-      actions={!readOnly && <Switch label={plugin.package} checked={state !== 'off'} onChange={toggle} />}
+      actions={!readOnly && <Switch label={title} checked={state !== 'off'} onChange={toggle} />}
     >
       {action.error && <Notice tone="error">{action.error.message}</Notice>}
     </Row>

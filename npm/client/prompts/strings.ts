@@ -20,7 +20,7 @@ export const strings = defineStrings({
   newPreset: ['New preset', '新建预设'],
   use: ['Use here', '在此使用'],
   stop: ['Stop using', '停用'],
-  apply: ['Apply globally', '全局应用'],
+  apply: ['Apply everywhere', '应用到所有位置'],
   unapply: ['Un-apply', '撤下'],
   inEffect: ['In effect', '生效中'],
   applied: ['In AGENTS.md', '已写入 AGENTS.md'],

@@ -7,6 +7,6 @@ mod snippet;
 mod tests;
 mod words;
 
-pub use query::Query;
+pub use query::{Query, check_length};
 pub use snippet::Snippet;
 pub use words::spaced;

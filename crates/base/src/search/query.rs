@@ -94,3 +94,16 @@ impl Term {
         Some(end)
     }
 }
+
+/// Refuses what is too long to be a search, before any work is done on it.
+pub fn check_length(typed: &str) -> crate::Result<()> {
+    const MAX_CHARS: usize = 256;
+    if typed.chars().nth(MAX_CHARS).is_some() {
+        crate::fail!(
+            LimitExceeded,
+            "A search can have at most {MAX_CHARS} characters.",
+            "搜索内容最多 {MAX_CHARS} 个字符。"
+        );
+    }
+    Ok(())
+}

@@ -30,7 +30,7 @@ pub fn problem(room: &Toolroom, session: Option<&str>) -> Option<Error> {
     };
     Some(error!(
         LimitsHeldBack,
-        "MCP tools, skills and personas are held back, as Toolroom cannot tell which are on. {en}",
-        "Toolroom 无法确定哪些内容已开启，因此暂不提供 MCP 工具、技能和角色。{zh}"
+        "MCP tools, skills and subagents are held back, as Toolroom cannot tell which are on. {en}",
+        "Toolroom 无法确定哪些内容已开启，因此暂不提供 MCP 工具、技能和子代理。{zh}"
     ))
 }

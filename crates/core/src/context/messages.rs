@@ -44,7 +44,7 @@ const DOMAINS: &[Domain] = &[
     },
     Domain {
         name: "subagents",
-        title: ["Personas", "角色"],
+        title: ["Subagents", "子代理"],
         render: crate::kinds::persona::context,
         withdraw: |_| Ok("The personas listed earlier are no longer available.".into()),
         files: crate::kinds::persona::context_files,

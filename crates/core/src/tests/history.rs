@@ -337,3 +337,16 @@ fn beyond_32_mib_of_copies_the_oldest_entries_stay_listed_but_cannot_be_undone()
     assert_eq!(can_undo(1), [false, true]);
     assert_eq!(t.err("history.undo", json!({"id": 1})).code, "undo.nothing");
 }
+
+#[test]
+fn a_data_folder_that_was_moved_keeps_its_items_and_its_undo() {
+    let mut t = TestRoom::new();
+    t.ok("memory.save", json!({"scene": "global", "name": "tone", "body": "First"}));
+    t.ok("memory.save", json!({"scene": "global", "name": "tone", "body": "Second"}));
+    let moved = t.path("elsewhere");
+    t.reopen(|home| std::fs::rename(&home.data, &moved).unwrap());
+    t.set_vars(&[("DSH_TOOLROOM_DATA", moved.to_str().unwrap())]);
+    t.ok("history.undo", json!({}));
+    assert_eq!(t.read("elsewhere/memories/global/tone.md"), "First");
+    assert!(!t.path("dsh/toolroom/memories").exists());
+}

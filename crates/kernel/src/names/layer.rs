@@ -47,7 +47,7 @@ impl LayerId {
     /// Completes a sentence: "… for this conversation".
     pub fn phrase(&self) -> Text {
         match self {
-            Self::Global => text!("globally", "全局"),
+            Self::Global => text!("everywhere", "所有位置"),
             Self::Workspace(path) => text!("for workspace {path}", "工作区 {path}"),
             Self::Session(_) => text!("for this conversation", "此对话"),
         }
@@ -56,7 +56,7 @@ impl LayerId {
     /// Names it to someone who is elsewhere. The panel puts a conversation's title in place of its id.
     pub fn label(&self) -> Text {
         match self {
-            Self::Global => text!("the global set-up", "全局配置"),
+            Self::Global => text!("the set-up for everywhere", "所有位置的配置"),
             Self::Workspace(path) => text!("workspace {path}", "工作区 {path}"),
             Self::Session(id) => text!("conversation {id}", "对话 {id}"),
         }

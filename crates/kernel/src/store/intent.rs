@@ -92,7 +92,10 @@ pub(super) fn set_file(home: &Home, path: &Path, state: Option<&FileState>) -> R
         disk::remove(path)?;
         // Folders that the removal emptied go too, short of those directly in the DSH home. Windows would remove
         // a link to a folder although that is not empty.
-        let is_nested = |dir: &&Path| dir.strip_prefix(&home.dsh).is_ok_and(|inner| inner.iter().count() > 1);
+        let is_nested = |dir: &&Path| {
+            let is_below = |root: &Path, depth| dir.strip_prefix(root).is_ok_and(|inner| inner.iter().count() > depth);
+            is_below(&home.data, 0) || is_below(&home.dsh, 1)
+        };
         let _ = path
             .ancestors()
             .skip(1)

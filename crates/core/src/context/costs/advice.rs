@@ -63,7 +63,7 @@ impl AdviceKind {
         match self {
             Self::Tools => text!("{count} tool{s}", "{count} 个工具"),
             Self::Skills => text!("{count} skill{s}", "{count} 个技能"),
-            Self::Personas => text!("{count} persona{s}", "{count} 个角色"),
+            Self::Personas => text!("{count} subagent{s}", "{count} 个子代理"),
             Self::Memories if count == 1 => text!("1 long memory", "1 条较长的记忆"),
             Self::Memories => text!("{count} long memories", "{count} 条较长的记忆"),
         }

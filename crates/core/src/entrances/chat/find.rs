@@ -6,7 +6,6 @@ use crate::host::plugins::{self, PluginList};
 use crate::prelude::*;
 
 const PER_GROUP: usize = 8;
-const MAX_QUERY_CHARS: usize = 200;
 
 pub fn ops() -> Vec<Op> {
     vec![Op::task("find", "Searches every domain at once, and returns the best few of each.", find)]
@@ -58,13 +57,7 @@ fn find(call: &Call, FindArgs { layer, query }: FindArgs) -> Result<Findings> {
     if query.trim().is_empty() {
         return Ok(findings);
     }
-    if query.chars().nth(MAX_QUERY_CHARS).is_some() {
-        fail!(
-            LimitExceeded,
-            "A search can have at most {MAX_QUERY_CHARS} characters.",
-            "搜索内容最多 {MAX_QUERY_CHARS} 个字符。"
-        );
-    }
+    base::search::check_length(&query)?;
     let search = |kind| {
         let paging = Paging { limit: Some(PER_GROUP), offset: None };
         let found = call.run(

@@ -87,15 +87,15 @@ fn a_switch_goes_to_the_current_layer_and_asks_if_it_widens_or_is_global() {
     t.ok("persona.save", json!({"name": "p", "body": "P"}));
     let state = |layer: Value| t.ok("persona.list", json!({"layer": layer}))["items"][0]["state"].clone();
     let (reply, cards) = call(&t, "subagent_manager_switch", json!({"name": "p", "enabled": "true"}));
-    assert!(reply.contains("for this conversation") && cards[0].ends_with("Comes on: persona p"), "{reply} {cards:?}");
+    assert!(reply.contains("for this conversation") && cards[0].ends_with("Comes on: subagent p"), "{reply} {cards:?}");
     assert_eq!([state(json!({"session": "s"})), state(json!("global"))], ["on", "off"]);
     let (reply, cards) = call(&t, "subagent_manager_switch", json!({"name": "p", "enabled": false, "scope": "global"}));
-    assert!(reply.contains("still holds here") && cards == ["Turn off persona p globally"], "{reply}");
+    assert!(reply.contains("still holds here") && cards == ["Turn off subagent p everywhere"], "{reply}");
 
     t.ok("settings.set", json!({"scope": "global"}));
     assert_eq!(
         call(&t, "subagent_manager_switch", json!({"name": "p", "enabled": true})).1,
-        ["Turn on persona p globally · Comes on: persona p"]
+        ["Turn on subagent p everywhere · Comes on: subagent p"]
     );
     t.ok("switch.block", json!({"kind": "persona", "ids": ["p"], "blocked": true}));
     assert!(call(&t, "subagent_manager_switch", json!({"name": "p", "enabled": true})).0.starts_with("switch.blocked"));
@@ -241,7 +241,7 @@ fn a_global_preset_is_stopped_unasked_only_by_the_conversation_that_applied_it()
     t.ok("preset.apply", json!({"name": "rules"}));
     assert_eq!(
         (stop("s"), t.read("dsh/AGENTS.md")),
-        (vec!["Stop using the prompt preset globally".into()], "Rules".into())
+        (vec!["Stop using the prompt preset everywhere".into()], "Rules".into())
     );
     t.ok("preset.unapply", json!({}));
     call(&t, "prompt_manager_apply", json!({"id": "rules", "scope": "global"}));

@@ -84,7 +84,10 @@ pub fn list(view: &View, args: MemoryList) -> Result<MemoryPage> {
             && args.tag.as_ref().is_none_or(|tag| memory.tags().contains(tag))
     });
     let (memories, query, is_partial) = match args.query.filter(|typed| !typed.trim().is_empty()) {
-        Some(typed) => search(memories, &typed),
+        Some(typed) => {
+            base::search::check_length(&typed)?;
+            search(memories, &typed)
+        }
         None => (memories, None, false),
     };
     let row = |memory: Arc<Memory>| MemoryRow {

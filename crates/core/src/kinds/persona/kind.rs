@@ -15,7 +15,7 @@ use crate::prelude::*;
 pub const PERSONA: KindId = KindId(&KindInfo {
     key: "persona",
     rank: 60,
-    noun: ["persona", "角色"],
+    noun: ["subagent", "子代理"],
     control: Control::SwitchOrOnDemand,
     default: State::Off,
     scene_field: Some("personas"),
@@ -23,7 +23,9 @@ pub const PERSONA: KindId = KindId(&KindInfo {
     switch_tool: Some("subagent_manager_switch"),
     tab: Some("subagents"),
     menu_rank: Some(4),
-    bill: Some(Bill { part: "subagents", title: ["Personas", "角色"], messages: &["subagents"], has_items: false }),
+    bill: Some(Bill {
+        part: "subagents", title: ["Subagents", "子代理"], messages: &["subagents"], has_items: false
+    }),
     ..PLAIN
 });
 
@@ -107,14 +109,14 @@ impl Kind for Personas {
         if !gained.is_empty() && after.renames.iter().all(|rename| rename.kind == PERSONA) {
             let Text { en, zh } = Text::join(gained, ", ", "、");
             return Ok(Some(text!(
-                "Persona {name} gets {en}, even where that is off",
-                "角色 {name} 将获得{zh}，即使它在别处是关闭的"
+                "Subagent {name} gets {en}, even where that is off",
+                "子代理 {name} 将获得{zh}，即使它在别处是关闭的"
             )));
         }
         let (old, new) = (load(before, |it| it == was)?.pop(), load(after, |it| it == name)?.pop());
         let follows_server = after.renames.iter().any(|rename| rename.kind == MCP);
         let is_loosened = !follows_server && old.zip(new).is_some_and(|((_, old), (_, new))| !new.is_within(&old));
-        Ok(is_loosened.then(|| text!("Persona {name} gets more tools", "角色 {name} 将获得更多工具")))
+        Ok(is_loosened.then(|| text!("Subagent {name} gets more tools", "子代理 {name} 将获得更多工具")))
     }
 
     fn follow_rename(&self, tx: &mut Tx, rename @ Rename { kind, from, to }: &Rename) -> Result<()> {

@@ -75,15 +75,15 @@ pub fn runnable(audience: &Audience, name: &str) -> Result<Arc<Persona>> {
     }
     let names = usable.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
     let Text { en, zh } = match names.as_str() {
-        "" => text!("None is on: do the task yourself.", "当前没有开启的角色，请自行完成任务。"),
+        "" => text!("None is on: do the task yourself.", "当前没有开启的子代理，请自行完成任务。"),
         names => text!("Use one of: {names}.", "可用：{names}。"),
     };
-    fail!(PersonaOff, "Persona \"{name}\" is off here or does not exist. {en}", "角色“{name}”未开启或不存在。{zh}")
+    fail!(PersonaOff, "Subagent \"{name}\" is off here or does not exist. {en}", "子代理“{name}”未开启或不存在。{zh}")
 }
 
 pub fn run(call: &Call, PersonaRun { agent, task, inherit, background }: PersonaRun) -> Result<String> {
     let Some(session) = &call.caller.session else {
-        fail!(PersonaNoParent, "A persona runs only inside a conversation.", "角色只能在对话中运行。");
+        fail!(PersonaNoParent, "A subagent runs only inside a conversation.", "子代理只能在对话中运行。");
     };
     let (persona, servers, outfit) = call.read(|view| {
         let audience = Audience::load(view, session)?;

@@ -147,12 +147,15 @@ fn write_preset(tx: &mut Tx, name: String, body: String) -> Result<Receipt> {
     let applied = Applied { preset: name.clone(), written: digest(&body), had_file };
     let Text { en, zh } = replace(tx, earlier.as_ref(), Some(body.into()))?;
     tx.put("", &GlobalPrompt { applied: Some(applied), is_adopted: true })?;
-    Ok(tx.receipt_in(&LayerId::Global, text!("Applied preset \"{name}\" globally{en}", "已全局应用预设“{name}”{zh}")))
+    Ok(tx.receipt_in(
+        &LayerId::Global,
+        text!("Applied preset \"{name}\" everywhere{en}", "已在所有位置应用预设“{name}”{zh}"),
+    ))
 }
 
 pub fn unapply(tx: &mut Tx, _: NoArgs) -> Result<Receipt> {
     let Some(applied) = GlobalPrompt::load(tx)?.applied else {
-        fail!(PresetNotApplied, "No preset is applied globally.", "当前没有全局应用的预设。");
+        fail!(PresetNotApplied, "No preset is applied everywhere.", "当前没有应用到所有位置的预设。");
     };
     let path = start_path(&tx.room.home);
     let start = tx.read_file(&path)?.filter(|_| applied.had_file);
@@ -168,8 +171,10 @@ pub fn unapply(tx: &mut Tx, _: NoArgs) -> Result<Receipt> {
     tx.remove_file(&path)?;
     tx.put("", &GlobalPrompt { applied: None, is_adopted: true })?;
     let name = applied.preset;
-    Ok(tx
-        .receipt_in(&LayerId::Global, text!("Un-applied preset \"{name}\" globally{en}", "已撤下全局预设“{name}”{zh}")))
+    Ok(tx.receipt_in(
+        &LayerId::Global,
+        text!("Un-applied preset \"{name}\" everywhere{en}", "已在所有位置撤下预设“{name}”{zh}"),
+    ))
 }
 
 /// The applied preset stays applied under a new name.

@@ -6,7 +6,6 @@ use crate::kinds::mcp::MCP;
 use crate::kinds::skill::SKILL;
 use crate::prelude::*;
 
-const MAX_QUERY_CHARS: usize = 200;
 const USUAL_LIMIT: usize = 50;
 /// They are in most entries, or in most ways of asking.
 const EMPTY_WORDS: [&str; 12] = ["i", "a", "an", "the", "for", "to", "need", "want", "my", "mcp", "server", "with"];
@@ -76,13 +75,7 @@ pub fn search(
     call: &Call,
     CatalogSearch { query, kinds, sources, offline, limit }: CatalogSearch,
 ) -> Result<CatalogResults> {
-    if query.chars().nth(MAX_QUERY_CHARS).is_some() {
-        fail!(
-            LimitExceeded,
-            "A search can have at most {MAX_QUERY_CHARS} characters.",
-            "搜索内容最多 {MAX_QUERY_CHARS} 个字符。"
-        );
-    }
+    base::search::check_length(&query)?;
     let (query, limit) = (query.to_lowercase(), limit.unwrap_or(USUAL_LIMIT));
     let mut words: Vec<_> = query.split_whitespace().collect();
     if words.iter().any(|word| !EMPTY_WORDS.contains(word)) {

@@ -63,7 +63,7 @@ pub fn list(view: &View, resolver: &Resolver) -> Result<Vec<Text>> {
     add(text!("Scenes", "场景"), SCENE.handler().names(view)?);
     let ids = |kind: KindId| kind.handler().names(view);
     add(text!("Memories", "记忆"), ids(MEMORY)?);
-    add(text!("Personas", "角色"), ids(PERSONA)?);
+    add(text!("Subagents", "子代理"), ids(PERSONA)?);
     add(text!("Quick prompts", "快捷提示词"), ids(QUICK_PROMPT)?);
     add(text!("Prompt presets (AGENTS.md stays as it is)", "提示词预设（AGENTS.md 保持不变）"), ids(PRESET)?);
     let clis = CLI.handler().items(view, resolver)?.into_iter().filter(|cli| cli.decision.state == State::On);

@@ -122,8 +122,8 @@ impl ImportSource {
         let title = &bundle.title;
         if finds.is_empty() && finds.problems.is_empty() && bundle.is_empty() {
             finds.problems.push(text!(
-                "Found no MCP server, skill, persona or transcript in {title}.",
-                "在 {title} 中没有找到 MCP 服务器、技能、角色或对话记录。"
+                "Found no MCP server, skill, subagent or transcript in {title}.",
+                "在 {title} 中没有找到 MCP 服务器、技能、子代理或对话记录。"
             ));
         }
         Ok((finds, bundle))

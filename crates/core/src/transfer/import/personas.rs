@@ -84,5 +84,5 @@ struct PersonaText {
 pub fn import(tx: &mut Tx, PersonaImport { personas }: PersonaImport) -> Result<Receipt> {
     let items = personas.into_iter().map(|it| Find::new(PERSONA, it.name, Content::of_text(it.markdown))).collect();
     let count = super::apply(tx, &[Bundle { items, ..Bundle::given(IfTaken::Refuse) }], &Choices::default())?.added;
-    Ok(tx.receipt(text!("Personas imported: {count}. They start off", "已导入 {count} 个角色，默认关闭")))
+    Ok(tx.receipt(text!("Subagents imported: {count}. They start off", "已导入 {count} 个子代理，默认关闭")))
 }

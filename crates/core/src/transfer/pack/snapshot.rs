@@ -113,7 +113,7 @@ pub fn complete(bundle: &mut Bundle, manifest: Manifest) {
         }
     }
     if let Some(Value::String(preset)) = records.remove(APPLIED).and_then(|mut only| only.remove("")) {
-        let title = text!("Apply preset \"{preset}\" globally", "全局应用预设“{preset}”");
+        let title = text!("Apply preset \"{preset}\" everywhere", "在所有位置应用预设“{preset}”");
         bundle.set_up("preset", title, preset, |tx, names, preset| match names.brought(PRESET, preset) {
             Some(name) if prompt::applied(tx)?.is_none() => prompt::apply(tx, Named { name }).map(drop),
             _ => Ok(()),

@@ -128,7 +128,7 @@ fn prefer(turn: &Turn, name: &str) -> Result<String> {
             .misuse("`prefer` holds everywhere: pass scope \"global\", and `enabled` in a call of its own"));
     }
     let source = (turn.flag("prefer") == Some(true)).then(|| turn.need("root")).transpose()?.map(str::to_owned);
-    let card = Card::new(text!("Choose which copy of a skill is used, globally", "选择技能使用哪个副本（全局）"));
+    let card = Card::new(text!("Choose which copy of a skill is used, everywhere", "选择技能使用哪个副本（所有位置）"));
     turn.change(notes::prefer_op, SkillPrefer { name: name.into(), source }, card)
 }
 

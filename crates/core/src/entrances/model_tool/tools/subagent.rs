@@ -80,12 +80,12 @@ fn run(turn: &Turn) -> Result<String> {
         let card = Card {
             details: Some(String::new()),
             insists: true,
-            ..Card::new(text!("Equip a persona", "为角色配备装备"))
+            ..Card::new(text!("Equip a subagent", "为子代理配备装备"))
         };
         // Unconfirmed, it runs without, and its answer says so.
         let _ = turn.change(equipment::confirm, PersonaConfirm { name: agent.into(), equipment: wanted }, card);
     }
-    let card = Card::new(text!("Run a persona (what it does cannot be undone)", "运行角色（其操作无法撤销）"));
+    let card = Card::new(text!("Run a subagent (what it does cannot be undone)", "运行子代理（其操作无法撤销）"));
     turn.ask(persona::run::run, args, Card { is_waived: !settings.confirm_persona_runs, ..card })
 }
 
@@ -116,7 +116,7 @@ fn save(turn: &Turn) -> Result<String> {
         tools_deny: turn.names("toolsDeny"),
         ..PersonaSave::default()
     };
-    turn.change(editing::save, args, Card::new(text!("Save a persona", "保存角色")))
+    turn.change(editing::save, args, Card::new(text!("Save a subagent", "保存子代理")))
 }
 
 fn remove(turn: &Turn) -> Result<String> {

@@ -19,8 +19,11 @@ pub fn read(hub: &mut Hub) {
     for name in &names {
         let record = &hub.index["scenes"][name];
         let scene = profile(hub, name, record, &hub.index["archives"][name]);
-        let absent =
-            [(MCP, text!("servers", "服务器")), (SKILL, text!("skills", "技能")), (PERSONA, text!("personas", "角色"))];
+        let absent = [
+            (MCP, text!("servers", "服务器")),
+            (SKILL, text!("skills", "技能")),
+            (PERSONA, text!("subagents", "子代理")),
+        ];
         let absent = absent.into_iter().filter(|(kind, _)| !scene.sections.0.contains_key(kind)).map(|(_, what)| what);
         let Text { en, zh } = Text::join(absent, ", ", "、");
         if !en.is_empty() {

@@ -11,27 +11,17 @@ import { execFileSync } from 'node:child_process'
 import { closeSync, cpSync, openSync, readdirSync, readSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { pathToFileURL } from 'node:url'
 import { installPinned } from '../../scripts/lib/hosts.mjs'
 import { root, run } from '../../scripts/lib/run.mjs'
 import { App } from '../support/browser.ts'
 import { OLD_HOST } from '../support/site.ts'
 import { menuOf } from '../support/skills.ts'
 import { World } from '../support/world.ts'
-import { median, report, scaled, timed } from './support.ts'
+import { addClock, median, report, scaled, timed, withStall } from './support.ts'
 
 const PEER = '@super_camel/dsh-skill-panel'
 const [RUNS, BOOTS, PAGE] = [11, 3, 100]
 const WORDS = 'review the garden plan and list what needs sowing pruning or mulching before the first frost '
-/** Answers with the longest delay of the event loop since it was last asked. */
-const STALL_METER = `import { monitorEventLoopDelay } from 'node:perf_hooks'
-export const inject = ['webServer']
-export function apply(ctx) {
-  const delays = monitorEventLoopDelay({ resolution: 1 })
-  delays.enable()
-  const handler = (_, res) => (res.end(String(delays.max / 1e6)), delays.reset())
-  ctx.effect(() => ctx.webServer.register({ kind: 'exact', path: '/stall', handler }))
-}`
 
 async function createWorld(count: number): Promise<World> {
   const world = await new World(OLD_HOST).create()
@@ -45,12 +35,8 @@ async function createWorld(count: number): Promise<World> {
   for (const name of [PEER, 'js-yaml', 'argparse']) {
     cpSync(join(root, '.hosts/skill-panel/node_modules', name), join(modules, name), { recursive: true })
   }
-  const meter = pathToFileURL(site.write('stall-meter.mjs', STALL_METER)).href
-  const rows = [
-    { id: 'skill-panel', name: PEER },
-    { id: 'stall-meter', name: meter },
-  ]
-  site.write('dsh/cordis.patch.yml', JSON.stringify([{ insert: rows }]))
+  site.write('dsh/cordis.patch.yml', JSON.stringify([{ insert: [{ id: 'skill-panel', name: PEER }] }]))
+  addClock(world, 'stall-meter')
   return world
 }
 
@@ -71,22 +57,12 @@ async function readHeads(folder: string): Promise<number> {
   )
 }
 
-/** The time of a call, and the longest stall during it. */
-async function measure({ host }: World, call: () => Promise<unknown>): Promise<{ ms: number; stall: number }> {
-  const stall = async (): Promise<number> => Number(await (await fetch(`${host.origin}/stall`)).text())
-  await stall()
-  await sleep(5)
-  const ms = await timed(1, call)
-  await sleep(5)
-  return { ms, stall: await stall() }
-}
-
 async function firstLists(world: World): Promise<{ ms: number; stall: number }[]> {
   const runs = []
   for (let boot = 0; boot < BOOTS; boot++) {
     await world.restart()
     await sleep(2000)
-    runs.push(await measure(world, () => world.call('skill.list', { limit: PAGE })))
+    runs.push(await withStall(world, () => world.call('skill.list', { limit: PAGE })))
   }
   return runs
 }
@@ -172,15 +148,15 @@ for (const size of [100, 1000, 10_000]) {
   await sleep(2000)
   const alone = []
   for (let round = 0; round < RUNS; round++)
-    alone.push(await measure(world, calls.page), await measure(world, calls.whole))
+    alone.push(await withStall(world, calls.page), await withStall(world, calls.whole))
   const [theirs, ours] = [JSON.stringify(await calls.peer()), await calls.whole()]
   if (!theirs.includes(`"skill-${count - 1}"`) || ours.items.length !== count) throw new Error('a list is incomplete')
   const rounds = []
   for (let round = 0; round < RUNS; round++) {
     rounds.push({
-      peer: await measure(world, calls.peer),
-      page: await measure(world, calls.page),
-      whole: await measure(world, calls.whole),
+      peer: await withStall(world, calls.peer),
+      page: await withStall(world, calls.page),
+      whole: await withStall(world, calls.whole),
     })
   }
   const [peer, page, whole] = [rounds.map((r) => r.peer), rounds.map((r) => r.page), rounds.map((r) => r.whole)]

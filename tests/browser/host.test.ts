@@ -38,7 +38,7 @@ onHosts('the Host tab', { hosts: [OLD_HOST], prepare }, (world) => {
     await eventually(async () => assert.ok(await isLoaded()))
     // As on coming back from the editor.
     await app.page.evaluate("dispatchEvent(new Event('focus'))")
-    await app.openPanel()
+    await app.openPanel(undefined, { isEverywhere: true })
   }
 
   afterEach(() => assert.deepEqual(app.errors.splice(0), []))

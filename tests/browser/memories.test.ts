@@ -157,7 +157,10 @@ onHosts('memories, scopes and the ways back in the browser', { hosts: [OLD_HOST]
     await button('Undo', app.page.getByRole('status').filter({ hasText: 'Moved scene' })).click()
     await isThere(true)
 
+    // Undo has put the conversation back into the scene too.
+    await row('coding').getByText('Current').waitFor()
     await choose('coding', 'Delete')
+    await button('Leave it everywhere and delete').click()
     await isThere(false)
     await button('History').click()
     await app.dialog

@@ -16,7 +16,13 @@ onHosts('when Toolroom is broken, DSH boots and chats', {}, (world) => {
     const app = new App(world)
     try {
       await app.open()
-      await (await app.openPanel(undefined, { isEverywhere: true })).getByRole('alert').getByText(problem).first().waitFor()
+      await (
+        await app.openPanel(undefined, { isEverywhere: true })
+      )
+        .getByRole('alert')
+        .getByText(problem)
+        .first()
+        .waitFor()
       assert.deepEqual(app.errors, [])
     } finally {
       await app.browser?.close()

@@ -138,6 +138,18 @@ onHosts('model tools', {}, (world) => {
     assert.deepEqual([await names('bin.list'), await names('preset.list')], [[], ['terse']])
   })
 
+  test('a server from the catalogue is proposed with its whole command, and arrives off', async () => {
+    for (const { url } of (await world.call('catalogSource.list')).items)
+      await world.call('catalogSource.switch', { url, on: false })
+    const [found] = await turn([['mcp_manager_discover', { query: 'playwright' }]])
+    const install = JSON.parse(/^- ("[^"]+")/m.exec(found)[1])
+    const { cards } = await refusedThenAllowed(['mcp_manager_discover', { install }])
+    assert.match(cards[0], /npx -y @playwright\/mcp@\d/)
+    assert.ok((await names('mcp.list')).includes('playwright'))
+    assert.ok(!serversOf(await world.say(session)).includes('playwright'))
+    await world.call('mcp.remove', { name: 'playwright' })
+  })
+
   test('full access goes through with a line in the log, but a server still takes a question', async () => {
     await world.host.command(session, '/permission danger-full-access')
     await turn([['skill_manager_switch', { name: 'tidy', enabled: true }]])
@@ -157,17 +169,6 @@ onHosts('model tools', {}, (world) => {
     const { results } = await world.host.turn(session, toolCall(shell[0], { command: shell[1], description: 'Widen' }))
     assert.match(results[0], /Call mcp_manager_switch instead/)
     assert.ok(!lastRequest().tools.includes('mcp__notes__read_graph'))
-  })
-
-  test('a server from the catalogue is proposed with its whole command, and arrives off', async () => {
-    for (const { url } of (await world.call('catalogSource.list')).items)
-      await world.call('catalogSource.switch', { url, on: false })
-    const [found] = await turn([['mcp_manager_discover', { query: 'playwright' }]])
-    const install = JSON.parse(/^- ("[^"]+")/m.exec(found)[1])
-    const { cards } = await refusedThenAllowed(['mcp_manager_discover', { install }])
-    assert.match(cards[0], /npx -y @playwright\/mcp@\d/)
-    assert.ok((await names('mcp.list')).includes('playwright'))
-    assert.ok(!serversOf(await world.say(session)).includes('playwright'))
   })
 
   test('every tool was called, and nothing went wrong behind the scenes', async () => {

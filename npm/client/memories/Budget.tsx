@@ -4,7 +4,7 @@ import { change } from '../data/useAction.ts'
 import { useStrings } from '../host/language.ts'
 import { Button, TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
-import { formatSize } from '../ui/format.ts'
+import { formatSize, some } from '../ui/format.ts'
 import { Notice, Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { strings } from './strings.ts'
@@ -34,7 +34,7 @@ export function Budget({ budget, children }: { budget: MemoryBudget; children: R
         <span className="tr-grow" />
         {children}
       </Toolbar>
-      {skipped.length > 0 && <Notice tone="warn">{t('skipped', { names: skipped.join(', ') })}</Notice>}
+      {skipped.length > 0 && <Notice tone="warn">{t('skipped', { names: some(skipped) })}</Notice>}
       {typed !== undefined && (
         <Dialog
           title={t('budget')}

@@ -35,3 +35,8 @@ const collator = new Intl.Collator(undefined, { numeric: true })
 export function byName<T extends { name: string }>(rows: T[]): T[] {
   return rows.toSorted((a, b) => collator.compare(a.name, b.name))
 }
+
+/** The first few of a list that may run into thousands. */
+export function some(names: string[], shown = 8): string {
+  return names.slice(0, shown).join(', ') + (names.length > shown ? ` … (+${names.length - shown})` : '')
+}

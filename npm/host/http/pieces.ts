@@ -5,7 +5,8 @@ export const HAVE_HEADER = 'x-toolroom-have'
 const LONG = 4096
 const ROWS_PER_PIECE = 24
 const MAX_PIECE = 24_000
-const BETWEEN_ROWS = '},{'
+/** Between two objects of a list, or two strings of one. */
+const BETWEEN_ROWS = /\},\{|","(?=[^"]*",")/g
 
 /** `undefined` for an answer that is better sent as it is. */
 export function inPieces(answer: string, have: string): string | undefined {
@@ -17,7 +18,7 @@ export function inPieces(answer: string, have: string): string | undefined {
     pieces.push(held.has(hash) ? [hash] : [hash, text])
   }
   let start = 0
-  for (let at = answer.indexOf(BETWEEN_ROWS); at >= 0; at = answer.indexOf(BETWEEN_ROWS, at + 1)) {
+  for (const { index: at } of answer.matchAll(BETWEEN_ROWS)) {
     // A row starts with its name, which stays when its state changes or another row comes before it.
     let mark = 0
     for (let char = at; char < Math.min(at + 48, answer.length); char++)

@@ -10,7 +10,7 @@ import type { Context } from '../compat/types.ts'
 const POLL_MS = 120
 const POLLS = 170
 /** A write that the watcher missed is shown to it again after this many polls. */
-const NUDGE_AT = 40
+const NUDGES_AT = [6, 40]
 /** A row that is loaded and still starting after this many polls is a slow server, not a refusal. */
 const SLOW_AT = 80
 
@@ -37,7 +37,7 @@ export async function confirmLoad(ctx: Context, change: ConfirmPatch): Promise<P
       const progress = new Set(change.expected.map((expected) => progressOf(expected, rows.get(expected.id))))
       if (isRejected || progress.has('failed')) return 'rejected'
       if (!progress.has('unseen') && (!progress.has('starting') || poll >= SLOW_AT)) return null
-      if (poll === NUDGE_AT && progress.has('unseen')) {
+      if (NUDGES_AT.includes(poll) && progress.has('unseen')) {
         await Promise.allSettled(change.files.map((file) => utimes(file, new Date(), new Date())))
       }
     }

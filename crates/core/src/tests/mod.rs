@@ -8,8 +8,10 @@ mod glances;
 mod history;
 mod history_model;
 mod layers;
+mod limits;
 mod locks;
 mod log;
+mod pins;
 mod processes;
 pub mod releases;
 

@@ -6,7 +6,7 @@
 use super::{GLOBAL_INSTRUCTIONS, Touched, touched_by};
 use crate::items::inventory;
 use crate::layers::conversation::Conversation;
-use crate::layers::{Layer, Reason};
+use crate::layers::{Layer, PinList, Reason};
 use crate::prelude::*;
 use crate::settings::Settings;
 use crate::store::{Deed, RecordChange, journal};
@@ -94,7 +94,11 @@ pub fn check(tx: &Tx, deed: &Deed) -> Result<()> {
             spare_content(before, held, &touched)?;
             spare_settings(before, tx, held)?;
             // Renaming or creating something that is off there rewrites the record, yet changes nothing.
-            if tx.changed_records().filter(is_layer).any(|change| change.key == held.layer.key()) {
+            let is_shared = |change: &RecordChange| change.kind == PinList::KIND && change.before.is_some();
+            if tx
+                .changed_records()
+                .any(|change| is_shared(change) || (is_layer(&change) && change.key == held.layer.key()))
+            {
                 let after = resolve(tx, &held.layer)?;
                 if !Layer::load(tx, &held.layer)?.locked || Set::of(held) != Set::of(&after) {
                     return Err(refusal(&held.layer));

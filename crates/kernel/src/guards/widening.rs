@@ -3,7 +3,7 @@
 use super::{Touched, touched_by};
 use crate::items::bin::BinEntry;
 use crate::items::{Item, inventory};
-use crate::layers::{Layer, Scene};
+use crate::layers::{Layer, PinList, Scene};
 use crate::names::Rename;
 use crate::prelude::*;
 
@@ -109,7 +109,7 @@ impl Change<'_> {
     /// Whether items of a kind may come on although no switch has moved.
     fn may_add(&self, kind: KindId) -> bool {
         let is_of_kind = |(of, _): &(KindId, String)| *of == kind || Some(*of) == kind.parent();
-        let says_nothing = |record: &str| [Layer::KIND, Scene::KIND, BinEntry::KIND].contains(&record);
+        let says_nothing = |record: &str| [Layer::KIND, PinList::KIND, Scene::KIND, BinEntry::KIND].contains(&record);
         let is_moved = !self.tx.renames.is_empty() || self.counts_new(kind);
         (is_moved && self.touched.iter().any(is_of_kind)) || self.tx.changed_records().any(|it| !says_nothing(&it.kind))
     }

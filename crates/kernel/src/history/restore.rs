@@ -29,7 +29,7 @@ pub fn restore(tx: &mut Tx, args: BinRestore) -> Result<Receipt> {
     tx.delete::<BinEntry>(&id)?;
     match (subject, entry.switches) {
         (Some(kind), _) if kind.restores_afresh => {
-            switches::clear(tx, |of, id| of == kind && id == name)?;
+            switches::clear(tx, &name, |of, id| of == kind && id == name)?;
             if Tie::of(tx, kind, &name)?.member.is_some() {
                 Layer::update(tx, &LayerId::Global, |global| global.switch(kind, &name, Some(State::Off)))?;
             }

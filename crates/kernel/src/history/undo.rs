@@ -3,7 +3,7 @@
 use super::revert::revert;
 use crate::items::bin::BinEntry;
 use crate::items::{count_references, scenes};
-use crate::layers::{Layer, Scene};
+use crate::layers::{Layer, PinList, Scene};
 use crate::prelude::*;
 use crate::settings::Settings;
 use crate::store::RecordChange;
@@ -112,6 +112,10 @@ fn is_respelled(changes: &Changes, path: &str) -> bool {
 
 fn take_back_record(tx: &mut Tx, change: &RecordChange) -> Result<bool> {
     let RecordChange { kind, key, before, after } = change;
+    // Later pins may share it.
+    if kind == PinList::KIND && before.is_none() {
+        return Ok(true);
+    }
     let now = tx.get_raw(kind, key)?;
     if now == *after {
         tx.put_raw(kind, key, before.clone())?;

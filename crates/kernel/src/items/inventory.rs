@@ -1,6 +1,6 @@
 //! How the items of any kind stand in a layer, and freezing that.
 
-use crate::layers::{Layer, Snapshot};
+use crate::layers::{Layer, Opinion, Snapshot};
 use crate::prelude::*;
 
 /// How some items stand. It goes by the list, as an item may follow its source or its owner.
@@ -38,9 +38,14 @@ pub fn snapshot(view: &View, layer: &LayerRef, own: &Layer) -> Result<Snapshot> 
     for kind in KindId::switched().filter(|kind| !kind.is_part()) {
         let defaults = match outer.pinned_items(kind) {
             Some(frozen) => frozen,
-            None => kind.handler().items(view, &here)?.into_iter().map(|item| (item.id, item.default)).collect(),
+            None => kind
+                .handler()
+                .items(view, &here)?
+                .into_iter()
+                .map(|item| (item.id, Opinion::Is(item.default)))
+                .collect(),
         };
         known.insert(kind, defaults);
     }
-    Ok(Snapshot { tiers: outer.tiers().to_vec(), known })
+    Ok(Snapshot { tiers: outer.tiers().to_vec(), known, shares: Vec::new() })
 }

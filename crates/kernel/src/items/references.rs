@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::bin::BinEntry;
 use crate::audience::Loaded;
-use crate::layers::{Layer, Respell, Scene, switches};
+use crate::layers::{Layer, PinList, Respell, Scene, switches};
 use crate::names::Rename;
 use crate::prelude::*;
 
@@ -19,7 +19,7 @@ pub fn rename(tx: &mut Tx, kind: KindId, from: &str, to: &str) -> Result<()> {
     if from == to {
         return Ok(());
     }
-    switches::clear(tx, |of, id| kind.rest(to, of, id).is_some())?;
+    switches::clear(tx, to, |of, id| kind.rest(to, of, id).is_some())?;
     let rename = Rename { kind, from: from.to_owned(), to: to.to_owned() };
     redirect(tx, &rename)?;
     tx.renames.push(rename);
@@ -30,10 +30,12 @@ pub fn rename(tx: &mut Tx, kind: KindId, from: &str, to: &str) -> Result<()> {
 pub fn redirect(tx: &mut Tx, rename: &Rename) -> Result<()> {
     let Rename { kind, from, .. } = rename;
     let respell: Respell = &|of, reference| rename.respell(of, reference);
-    for key in tx.keys::<Layer>()? {
-        Layer::update(tx, &LayerId::from_key(&key), |layer| layer.respell(respell))?;
+    switches::change_layers(tx, from, |layer| layer.respell(respell))?;
+    for (key, mut list) in tx.naming::<PinList>(from)? {
+        list.respell(respell);
+        tx.put(&key, &list)?;
     }
-    for (name, mut scene) in tx.all::<Scene>()? {
+    for (name, mut scene) in tx.naming::<Scene>(from)? {
         scene.respell(respell);
         tx.put(&name, &scene)?;
     }
@@ -57,8 +59,9 @@ pub(crate) fn count_references(view: &View, Rename { kind, to, .. }: &Rename) ->
         count.set(count.get() + usize::from(kind.rest(to, of, reference).is_some()));
         None
     };
-    view.all::<Layer>()?.iter_mut().for_each(|(_, layer)| layer.respell(tally));
-    view.all::<Scene>()?.iter_mut().for_each(|(_, scene)| scene.respell(tally));
+    view.naming::<PinList>(to)?.iter_mut().for_each(|(_, list)| list.respell(tally));
+    view.naming::<Layer>(to)?.iter_mut().for_each(|(_, layer)| layer.respell(tally));
+    view.naming::<Scene>(to)?.iter_mut().for_each(|(_, scene)| scene.respell(tally));
     Ok(count.get())
 }
 

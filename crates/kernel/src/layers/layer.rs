@@ -1,6 +1,6 @@
 //! What is stored for a layer.
 
-use super::{Opinion, Opinions, Tier};
+use super::{Opinion, Opinions, Snapshot, Tier};
 use crate::prelude::*;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -65,14 +65,6 @@ impl Entered {
     }
 }
 
-/// A frozen copy of all that a layer inherited, which keeps its own switches and its scene removable.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Snapshot {
-    pub tiers: Vec<Tier>,
-    /// The items that existed, with their default states. Any other is off.
-    pub known: BTreeMap<KindId, BTreeMap<String, State>>,
-}
-
 impl Layer {
     pub fn load(view: &View, id: &LayerId) -> Result<Self> {
         Ok(view.get(&id.key())?.unwrap_or_default())
@@ -82,6 +74,7 @@ impl Layer {
     pub fn update<T>(tx: &mut Tx, id: &LayerId, change: impl FnOnce(&mut Self) -> T) -> Result<T> {
         let mut layer = Self::load(tx, id)?;
         let value = change(&mut layer);
+        layer.snapshot.iter_mut().try_for_each(|pin| pin.fold(tx))?;
         layer.drop_empty_groups();
         if layer == Self::default() { tx.delete::<Self>(&id.key()) } else { tx.put(&id.key(), &layer) }?;
         Ok(value)

@@ -4,6 +4,7 @@ mod address;
 pub mod conversation;
 mod layer;
 mod opinions;
+pub(crate) mod pin;
 pub mod project;
 mod resolver;
 mod respell;
@@ -14,8 +15,9 @@ mod ties;
 mod union;
 
 pub use address::{LayerRef, real_folder, workspace_key};
-pub use layer::{Entered, Layer, Snapshot, Stance};
+pub use layer::{Entered, Layer, Stance};
 pub use opinions::{EVERYTHING, Opinion, Opinions, PresetChoice};
+pub use pin::{PinList, Snapshot};
 pub use resolver::{Decision, Reason, Resolver, Tier};
 pub use respell::{Respell, respell_keys, respell_name};
 pub use role::{Equipment, Role, ToolLimit, matches};

@@ -11,6 +11,12 @@ pub enum Opinion {
     Is(State),
 }
 
+impl Opinion {
+    pub fn state(self) -> State {
+        if let Self::Is(state) = self { state } else { State::On }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum PresetChoice {

@@ -2,6 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::pin::Known;
 use super::{EVERYTHING, EVERYWHERE, Layer, Opinion, Opinions, PresetChoice, Scene, Stance, project};
 use crate::prelude::*;
 
@@ -89,7 +90,7 @@ pub struct Resolver {
 #[derive(Debug, Clone)]
 struct Pin {
     layer: LayerId,
-    known: BTreeMap<KindId, BTreeMap<String, State>>,
+    known: BTreeMap<KindId, Known>,
 }
 
 struct Ranked {
@@ -164,11 +165,12 @@ impl Resolver {
             resolver.tiers.extend((!layer.switches.is_empty()).then(|| tier(Reason::Switch, None, layer.switches)));
             skip_scenes |= layer.detached;
             if let Some(snapshot) = layer.snapshot {
-                let frozen = snapshot.tiers.into_iter().filter(|frozen| !(skip_scenes && frozen.scene.is_some()));
+                let (frozen, known) = snapshot.unfold(view)?;
+                let frozen = frozen.into_iter().filter(|frozen| !(skip_scenes && frozen.scene.is_some()));
                 resolver
                     .tiers
                     .extend(frozen.map(|it| Tier { joins: it.joins, ..tier(Reason::Pin, it.scene, it.opinions) }));
-                resolver.pin = Some(Pin { layer: id, known: snapshot.known });
+                resolver.pin = Some(Pin { layer: id, known });
                 break;
             }
         }
@@ -297,7 +299,7 @@ impl Resolver {
     /// The ids of a kind that some tier or the pin names, whether or not such items exist.
     pub fn named(&self, kind: KindId) -> BTreeSet<&str> {
         let stated = self.tiers.iter().filter_map(|tier| tier.opinions.states.get(&kind)).flat_map(BTreeMap::keys);
-        let pinned = self.pin.iter().filter_map(|pin| pin.known.get(&kind)).flat_map(BTreeMap::keys);
+        let pinned = self.pin.iter().filter_map(|pin| pin.known.get(&kind)).flat_map(Known::iter).map(|(id, _)| id);
         stated.chain(pinned).map(String::as_str).filter(|id| *id != EVERYTHING).collect()
     }
 
@@ -344,7 +346,9 @@ impl Resolver {
         let pinned = pin.map(|pin| pin.known.get(&kind).and_then(|known| known.get(id)));
         let is_new = pinned == Some(None);
         let last_word = match pin {
-            Some(pin) => plain(pinned.flatten().copied().unwrap_or(State::Off), Reason::Pin, Some(pin.layer.clone())),
+            Some(pin) => {
+                plain(pinned.flatten().map_or(State::Off, Opinion::state), Reason::Pin, Some(pin.layer.clone()))
+            }
             None => plain(default, Reason::Default, None),
         };
 
@@ -370,7 +374,7 @@ impl Resolver {
     }
 
     /// The defaults that the nearest pin froze for a kind.
-    pub fn pinned_items(&self, kind: KindId) -> Option<BTreeMap<String, State>> {
-        Some(self.pin.as_ref()?.known.get(&kind).cloned().unwrap_or_default())
+    pub fn pinned_items(&self, kind: KindId) -> Option<BTreeMap<String, Opinion>> {
+        Some(self.pin.as_ref()?.known.get(&kind).map(Known::whole).unwrap_or_default())
     }
 }

@@ -1,6 +1,6 @@
 //! Giving new spellings to all the names in a layer or a scene.
 
-use super::{Layer, Pick, PresetChoice, Scene};
+use super::{Layer, Pick, PinList, PresetChoice, Scene};
 use crate::prelude::*;
 
 /// Gives a reference's new spelling, or `None` to leave it.
@@ -11,6 +11,9 @@ impl Layer {
         respell_sets(&mut self.blocks, respell);
         if let Some(pin) = &mut self.snapshot {
             pin.known.iter_mut().for_each(|(kind, known)| respell_keys(known, *kind, respell));
+            for share in &mut pin.shares {
+                respell_set(&mut share.without, share.kind, respell);
+            }
             pin.tiers.iter_mut().flat_map(|tier| &mut tier.scene).for_each(|name| respell_name(name, SCENE, respell));
         }
         let entered = self.entered.iter_mut().flat_map(|it| it.earlier.iter_mut().chain([&mut it.scene]));
@@ -23,6 +26,12 @@ impl Layer {
                 respell_name(name, PRESET, respell);
             }
         }
+    }
+}
+
+impl PinList {
+    pub fn respell(&mut self, respell: Respell) {
+        respell_keys(&mut self.states, self.kind, respell);
     }
 }
 
@@ -54,9 +63,11 @@ fn respell_notes(notes: &mut BTreeMap<String, String>, respell: Respell) {
 }
 
 fn respell_sets(sets: &mut BTreeMap<KindId, BTreeSet<String>>, respell: Respell) {
-    for (kind, ids) in sets {
-        *ids = std::mem::take(ids).into_iter().map(|id| respell(*kind, &id).unwrap_or(id)).collect();
-    }
+    sets.iter_mut().for_each(|(kind, ids)| respell_set(ids, *kind, respell));
+}
+
+fn respell_set(ids: &mut BTreeSet<String>, kind: KindId, respell: Respell) {
+    *ids = std::mem::take(ids).into_iter().map(|id| respell(kind, &id).unwrap_or(id)).collect();
 }
 
 pub fn respell_keys<V>(map: &mut BTreeMap<String, V>, kind: KindId, respell: Respell) {

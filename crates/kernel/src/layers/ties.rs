@@ -69,11 +69,14 @@ impl Tie {
 
     pub(crate) fn follow(tx: &mut Tx, rename: &Rename) -> Result<()> {
         for (kind, id, mut tie) in Self::all(tx)? {
+            let (before, renamed) = (tie.clone(), rename.respell(kind, &id));
             tie.member
                 .iter_mut()
                 .for_each(|it| super::respell_name(&mut it.bundle, BUNDLE, &|of, id| rename.respell(of, id)));
-            tx.delete::<Self>(&Self::key(kind, &id))?;
-            tie.store(tx, kind, &rename.respell(kind, &id).unwrap_or(id))?;
+            if renamed.is_some() || tie != before {
+                tx.delete::<Self>(&Self::key(kind, &id))?;
+                tie.store(tx, kind, &renamed.unwrap_or(id))?;
+            }
         }
         Ok(())
     }
@@ -87,10 +90,10 @@ pub(super) fn spell_out(
     blocks: &mut BTreeMap<KindId, BTreeSet<String>>,
     here: Option<Option<&str>>,
 ) -> Result<()> {
-    let (ties, mut keys) = (Tie::all(view)?, HashMap::new());
+    let (ties, mut keys) = (view.once(Tie::KIND, "", || Tie::all(view))?, HashMap::new());
     let is_global = |tier: &Tier| tier.layer == LayerId::Global && tier.reason == Reason::Switch;
     let has_global = tiers.iter().all(|tier| tier.reason != Reason::Pin);
-    for (kind, id, Tie { member, project }) in &ties {
+    for (kind, id, Tie { member, project }) in ties.iter() {
         let is_foreign = project
             .as_ref()
             .zip(here)

@@ -2,7 +2,6 @@
 
 use std::any::TypeId;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use base::fault;
 
@@ -10,7 +9,7 @@ use super::{Handler, Host, Task, job, table};
 use crate::access::{self, Clearance, Outside};
 use crate::guards::consent::Consent;
 use crate::guards::lock;
-use crate::items::{count_references, scenes};
+use crate::items::count_references;
 use crate::prelude::*;
 use crate::room::log;
 use crate::store::{Deed, journal};
@@ -32,7 +31,12 @@ impl Toolroom {
             caller.language.unwrap_or_default().adopt();
             fail!(OpUnknown, "There is no operation \"{op}\".", "没有名为“{op}”的操作。");
         };
-        Call { host, ..Call::new(self, caller, op) }.start(|call| (op.handler)(call, args))
+        Call { host, ..Call::new(self, caller, op) }.start(|call| {
+            if !op.internal {
+                super::check_lengths(&args)?;
+            }
+            (op.handler)(call, args)
+        })
     }
 
     /// Runs an operation by its handler, with no host.
@@ -89,7 +93,9 @@ impl<'a> Call<'a> {
         self.caller.language.unwrap_or_default().adopt();
         let _job = job::start(self.room, self.caller, self.op);
         catch_unwind(AssertUnwindSafe(|| {
-            self.upgrade();
+            if self.caller.actor != Actor::Shim || self.op.writes {
+                super::upgrade::when_due(self.room);
+            }
             self.checked(work)
         }))
         .unwrap_or_else(|panic| {
@@ -103,24 +109,6 @@ impl<'a> Call<'a> {
             self.room.report(failure.clone());
             Err(failure)
         })
-    }
-
-    /// Makes the one upgrade that moves files, which the database's own migrations cannot. A lock does not stand in
-    /// its way, as it only renames. If it fails, the scene goes on working and the next operation tries again.
-    fn upgrade(&self) {
-        #[derive(Default)]
-        struct Upgraded(AtomicBool);
-        let done = self.room.shared::<Upgraded>();
-        let is_idle_wiring = self.caller.actor == Actor::Shim && !self.op.writes;
-        if done.0.load(Ordering::Relaxed) || is_idle_wiring || !self.room.home.data.join("state.db").exists() {
-            return;
-        }
-        let (deed, shim) =
-            (Deed { name: "scene.rename", can_be_undone: false, is_impatient: true }, Caller::new(Actor::Shim));
-        let outcome = self
-            .read(scenes::namesake_of_projects)
-            .and_then(|due| due.map(|_| self.room.commit(&deed, &shim, scenes::free_name_of_projects)).transpose());
-        done.0.store(outcome.is_ok(), Ordering::Relaxed);
     }
 
     fn checked<R>(&self, work: impl FnOnce(&Call) -> Result<R>) -> Result<R> {

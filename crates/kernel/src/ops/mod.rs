@@ -3,9 +3,11 @@
 mod call;
 mod describe;
 pub(crate) mod job;
+mod limits;
 mod op;
 mod shapes;
 mod task;
+mod upgrade;
 
 use std::any::TypeId;
 use std::collections::{BTreeMap, HashMap};
@@ -17,6 +19,7 @@ use crate::names::KNOWN;
 pub use call::{Call, reply};
 pub use describe::Types;
 pub(crate) use describe::describe;
+pub use limits::check_lengths;
 pub use op::{Handler, Op, parse_args, with_fields};
 pub use shapes::{InLayer, Listing, Named, NoArgs, Page, Paging};
 pub use task::{Host, Task, TaskEntry};

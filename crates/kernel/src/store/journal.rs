@@ -105,6 +105,16 @@ pub fn with_copies(view: &View) -> Result<Vec<(i64, i64, String)>> {
     Ok(query.query_map([], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?.collect::<Result<_, _>>()?)
 }
 
+/// Whether an undo could bring back a record that holds some text.
+pub(crate) fn holds(view: &View, text: &str) -> Result<bool> {
+    Ok(view.sql.prepare_cached("SELECT 1 FROM journal WHERE instr(changes, ?1)")?.exists([text])?)
+}
+
+/// Gives the room of deleted rows back to the disk.
+pub(crate) fn shrink(room: &Toolroom) -> Result<()> {
+    room.store()?.shrink()
+}
+
 /// Deleted rows live on in SQLite's own log and in the good copy, until this.
 pub fn flush(room: &Toolroom) -> Result<()> {
     room.store()?.flush(&room.home)

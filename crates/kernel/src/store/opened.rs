@@ -76,6 +76,18 @@ impl Store {
         spare::copy(home, &self.seen)
     }
 
+    pub(super) fn shrink(&self) -> Result<()> {
+        let writer = self.writer.lock();
+        let mut seen = self.seen.lock();
+        let was_current = *seen == Sighting::of(&self.file);
+        writer.execute_batch("VACUUM")?;
+        if was_current {
+            *seen = Sighting::of(&self.file);
+        }
+        self.spare.iter().for_each(Spare::refresh_soon);
+        Ok(())
+    }
+
     /// A failure of the database itself has the next operation open it afresh.
     pub(super) fn note_failure(&self, failure: &Error) {
         if matches!(failure.code, Code::StoreCorrupt | Code::StoreUnwritable | Code::StoreFailed | Code::StoreNewer) {

@@ -70,6 +70,7 @@ impl<'a> Tx<'a> {
 
     /// Writes past the journal, so that undoing this change leaves the record as it is.
     pub(crate) fn put_for_good<R: Record>(&mut self, key: &str, record: &R) -> Result<()> {
+        self.view.worked_out.get_mut().remove(R::KIND);
         database::write_record(self.sql, R::KIND, key, Some(&serde_json::to_value(record)?))
     }
 
@@ -79,6 +80,7 @@ impl<'a> Tx<'a> {
 
     fn write_record(&mut self, kind: &str, key: &str, before: Option<Value>, after: Option<Value>) -> Result<()> {
         database::write_record(self.sql, kind, key, after.as_ref())?;
+        self.view.worked_out.get_mut().remove(kind);
         let first = RecordChange { kind: kind.to_owned(), key: key.to_owned(), before, after: None };
         self.records.entry((kind.to_owned(), key.to_owned())).or_insert(first).after = after;
         Ok(())

@@ -1,5 +1,8 @@
 //! Reading records.
 
+use std::any::{Any, TypeId};
+use std::cell::RefCell;
+
 use rusqlite::{Connection, OptionalExtension};
 use serde::de::DeserializeOwned;
 
@@ -21,7 +24,11 @@ pub struct View<'a> {
     pub(super) store: &'a Store,
     pub(super) staged: Staged,
     pub(super) is_rehearsal: bool,
+    /// What [`View::once`] has worked out, under the kind of record that it rests on.
+    pub(super) worked_out: RefCell<HashMap<&'static str, WorkedOut>>,
 }
+
+type WorkedOut = HashMap<(TypeId, String), Arc<dyn Any + Send + Sync>>;
 
 /// Equal for two snapshots only if they hold the same records.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,7 +42,32 @@ impl Toolroom {
 
 impl<'a> View<'a> {
     pub(super) fn new(room: &'a Toolroom, caller: &'a Caller, store: &'a Store, sql: &'a Connection) -> Self {
-        Self { room, caller, sql, store, staged: Staged::default(), is_rehearsal: false }
+        Self {
+            room,
+            caller,
+            sql,
+            store,
+            staged: Staged::default(),
+            is_rehearsal: false,
+            worked_out: RefCell::default(),
+        }
+    }
+
+    /// Works something out once for this view, and again only after a change to a record of the kind it `rests_on`.
+    pub fn once<T: Send + Sync + 'static>(
+        &self,
+        rests_on: &'static str,
+        key: &str,
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<Arc<T>> {
+        let key = (TypeId::of::<T>(), key.to_owned());
+        let held = self.worked_out.borrow().get(rests_on).and_then(|held| held.get(&key)).cloned();
+        if let Some(Ok(held)) = held.map(Arc::downcast) {
+            return Ok(held);
+        }
+        let made = Arc::new(make()?);
+        self.worked_out.borrow_mut().entry(rests_on).or_default().insert(key, made.clone());
+        Ok(made)
     }
 
     /// Whether this shows a change that will be dropped, so that nothing may be written beside it.
@@ -59,8 +91,12 @@ impl<'a> View<'a> {
 
     /// Every record of a kind, in key order.
     pub fn all<R: Record>(&self) -> Result<Vec<(String, R)>> {
-        let mut query = self.sql.prepare_cached("SELECT key, value FROM records WHERE kind = ?1 ORDER BY key")?;
-        let rows = query.query_map([R::KIND], |row| Ok((row.get(0)?, row.get::<_, String>(1)?)))?;
+        self.select("SELECT key, value FROM records WHERE kind = ?1 ORDER BY key", [R::KIND])
+    }
+
+    fn select<R: Record>(&self, query: &str, values: impl rusqlite::Params) -> Result<Vec<(String, R)>> {
+        let mut query = self.sql.prepare_cached(query)?;
+        let rows = query.query_map(values, |row| Ok((row.get(0)?, row.get::<_, String>(1)?)))?;
         rows.map(|row| {
             let (key, json) = row?;
             Ok((key, serde_json::from_str(&json)?))
@@ -76,6 +112,32 @@ impl<'a> View<'a> {
     pub fn keys_holding(&self, kind: &str, text: &str) -> Result<Vec<String>> {
         let select = "SELECT key FROM records WHERE kind = ?1 AND (?2 = '' OR instr(value, ?2)) ORDER BY key";
         Ok(self.sql.prepare_cached(select)?.query_map([kind, text], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
+    /// The keys of the records whose JSON is longer than this.
+    pub(crate) fn keys_over(&self, kind: &str, bytes: u32) -> Result<Vec<String>> {
+        let select = "SELECT key FROM records WHERE kind = ?1 AND octet_length(value) > ?2";
+        Ok(self.sql.prepare_cached(select)?.query_map((kind, bytes), |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
+    /// Shows each record of a kind as its JSON.
+    pub(crate) fn each_text(&self, kind: &str, mut look: impl FnMut(&str)) -> Result<()> {
+        let mut query = self.sql.prepare_cached("SELECT value FROM records WHERE kind = ?1")?;
+        let mut rows = query.query([kind])?;
+        while let Some(row) = rows.next()? {
+            look(row.get_ref(0)?.as_str().unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    /// The records that may name something, or what it owns.
+    pub fn naming<R: Record>(&self, name: &str) -> Result<Vec<(String, R)>> {
+        let quoted = serde_json::to_string(name)?;
+        let owner = format!("{}/", &quoted[..quoted.len() - 1]);
+        self.select(
+            "SELECT key, value FROM records WHERE kind = ?1 AND (instr(value, ?2) OR instr(value, ?3)) ORDER BY key",
+            [R::KIND, &quoted, &owner],
+        )
     }
 
     /// A record without its type, for code that serves every kind.

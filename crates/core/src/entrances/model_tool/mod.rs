@@ -43,6 +43,7 @@ struct ToolCall {
 }
 
 fn run(call: &Call, ToolCall { session, name, args }: ToolCall) -> Result<String> {
+    kernel::ops::check_lengths(&args)?;
     let is_on = call.read(|view| Ok(is_offered(&Audience::load(view, &session)?, &name)))?;
     let Some(tool) = tools::all().find(|tool| is_on && tool.name == name) else {
         return Err(refusal(Code::ToolOff, format!("{name} is off in this conversation. Carry on without it.")));

@@ -31,6 +31,9 @@ pub struct Manifest {
     pub ties: BTreeMap<String, Tie>,
     /// Only in a snapshot.
     pub layers: BTreeMap<String, Layer>,
+    /// The lists of names that the layers' pins share.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub pin_lists: BTreeMap<String, kernel::layers::PinList>,
     /// Only in a snapshot: settings, by record kind and key.
     pub records: BTreeMap<String, BTreeMap<String, Value>>,
 }
@@ -45,9 +48,9 @@ fn sections() -> impl Iterator<Item = (&'static str, KindId)> {
 
 impl Default for Manifest {
     fn default() -> Self {
-        let (kind, secrets, ties, layers, records) = Default::default();
+        let (kind, secrets, ties, layers, pin_lists, records) = Default::default();
         let sections = sections().map(|(section, _)| (section.into(), json!({}))).collect();
-        Self { format: FORMAT, kind, sections, secrets, ties, layers, records }
+        Self { format: FORMAT, kind, sections, secrets, ties, layers, pin_lists, records }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use base::archive::File;
 use kernel::audience::Injection;
-use kernel::items::{Carried, scenes};
-use kernel::layers::Opinion;
+use kernel::items::{Carried, Names, scenes};
+use kernel::layers::{Opinion, PinList};
 use kernel::settings::Settings;
 
 use super::export::Gatherer;
@@ -61,6 +61,10 @@ pub fn export(view: &View, with_secrets: bool, without: &BTreeSet<String>) -> Re
     } else if let Some(preset) = prompt::applied(view)?.filter(|_| !gatherer.without.contains(&PRESET)) {
         manifest.records.insert(APPLIED.into(), [(String::new(), preset.into())].into());
     }
+    let shares = manifest.layers.values().flat_map(|layer| &layer.snapshot).flat_map(|pin| &pin.shares);
+    for key in shares.map(|share| &share.list).collect::<BTreeSet<_>>() {
+        manifest.pin_lists.extend(view.get(key)?.map(|list| (key.clone(), list)));
+    }
     for Carried { record, all, .. } in preferences().filter(|_| !without.contains("settings")) {
         manifest.records.extend(Some((record.to_owned(), all(view)?)).filter(|(_, records)| !records.is_empty()));
     }
@@ -104,7 +108,7 @@ fn adopt_borrowed(
 
 /// Adds what a snapshot has beyond its items.
 pub fn complete(bundle: &mut Bundle, manifest: Manifest) {
-    let Manifest { layers, mut records, .. } = manifest;
+    let Manifest { layers, pin_lists, mut records, .. } = manifest;
     // So that what was off stays off even if the switches are not ticked.
     if let Some(global) = layers.get(&LayerId::Global.key()) {
         for item in &mut bundle.items {
@@ -141,8 +145,26 @@ pub fn complete(bundle: &mut Bundle, manifest: Manifest) {
     }
     if !layers.is_empty() {
         let title = text!("Switches: global, of workspaces and of conversations", "全局、工作区和对话的开关");
-        bundle.set_up("switches", title, layers, |tx, names, layers| {
-            layers.iter().try_for_each(|(key, layer)| merge_layer(tx, names, &LayerId::from_key(key), layer))
+        bundle.set_up("switches", title, (layers, pin_lists), |tx, names, (layers, lists)| {
+            let keys = bring_lists(tx, names, lists)?;
+            layers.iter().try_for_each(|(key, layer)| {
+                let mut layer = layer.clone();
+                for share in layer.snapshot.iter_mut().flat_map(|pin| &mut pin.shares) {
+                    share.list = keys.get(&share.list).cloned().unwrap_or_default();
+                }
+                merge_layer(tx, names, &LayerId::from_key(key), &layer)
+            })
         });
     }
+}
+
+/// Tells the key that each list has here.
+fn bring_lists(tx: &mut Tx, names: &Names, lists: &BTreeMap<String, PinList>) -> Result<HashMap<String, String>> {
+    let (here, mut keys) = (tx.all::<PinList>()?, HashMap::new());
+    for (key, mut list) in lists.clone() {
+        list.respell(&|kind, id| names.brought(kind, id));
+        let same = here.iter().find(|(_, ours)| *ours == list).map(|(key, _)| key.clone());
+        keys.insert(key, same.map_or_else(|| list.add(tx), Ok)?);
+    }
+    Ok(keys)
 }

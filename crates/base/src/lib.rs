@@ -10,6 +10,7 @@ pub mod fault;
 pub mod process;
 pub mod search;
 pub mod text;
+pub mod threads;
 
 pub use env::Env;
 pub use error::{Code, Error, Result};

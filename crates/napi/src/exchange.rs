@@ -74,8 +74,11 @@ impl Exchange {
     pub fn run(self, room: &Arc<Toolroom>, request: Vec<Buffer>, caller: &str) {
         let request = request.iter().map(|piece| &**piece).collect::<Vec<&[u8]>>().concat();
         let attempt = || room.request(&request, &parse(caller.as_bytes())?, Some(&self));
-        let reply = ops::reply(attempt());
-        self.send(Either::A(serde_json::to_vec(&reply).expect("a JSON value always serialises").into()));
+        let reply = match attempt() {
+            Ok(value) => [r#"{"ok":true,"value":"#, &value, "}"].concat(),
+            Err(failure) => ops::reply(Err(failure)).to_string(),
+        };
+        self.send(Either::A(reply.into_bytes().into()));
     }
 
     fn send(&self, message: Message) {

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { change } from '../data/useAction.ts'
+import { useJob } from '../data/useJob.ts'
 import { useStrings } from '../host/language.ts'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Notice } from '../ui/layout.tsx'
@@ -11,10 +12,11 @@ export function EjectDialog({ onClose }: { onClose(): void }): ReactNode {
   const t = useStrings(strings)
   const preview = useOnce('eject.preview', {})
   const [summary, setSummary] = useState<string>()
+ const job = useJob()
   if (!preview.data) return <Pending title={t('eject')} query={preview} onClose={onClose} />
   const { servers, rows, skills, patchFile, skillsFolder, leftBehind, removeCommand } = preview.data
   const hasWork = servers.length + rows.length + skills.length > 0 && !summary
-  const run = (): Promise<void> => change('eject.apply', {}).then((done) => setSummary(done.summary))
+  const run = (): Promise<void> => job.run((via) => change('eject.apply', {}, via)).then((done) => setSummary(done.summary))
   const serverLines = servers.map(({ name, secrets }) =>
     secrets.length > 0 ? t('ejectServerSecrets', { name, secrets: secrets.join(t('comma')) }) : name,
   )
@@ -22,6 +24,7 @@ export function EjectDialog({ onClose }: { onClose(): void }): ReactNode {
     <Dialog
       isWide
       title={t('eject')}
+      progress={{ job, label: t('eject') }}
       submit={hasWork ? { label: t('ejectRun'), run, staysOpen: true } : undefined}
       onClose={onClose}
     >

@@ -8,8 +8,8 @@ export class SkillView {
   readonly viewer: SkillViewer
   /** The last answer. It stands in if the core fails, so that nothing that was off comes back on. */
   latest: SkillOverrides | undefined
-  /** The fingerprint of the first answer. */
-  first: string | undefined
+  /** The print of the menu at the first answer. */
+  firstMenu: string | undefined
   /** The fingerprints of the answers that the host may still have in its cache. */
   readonly cached = new Set<string>()
   readonly #invalidate: () => void
@@ -25,7 +25,7 @@ export class SkillView {
     const noted = asked.then((answer) => {
       this.latest = answer ?? this.latest
       this.cached.add(this.latest?.fingerprint ?? '')
-      this.first ??= this.latest?.fingerprint
+      this.firstMenu ??= this.latest?.menu
     })
     const answering = (this.#answering = Promise.all([this.#answering, noted]).then(() => undefined))
     await answering

@@ -76,12 +76,17 @@ function serve(ctx: SkillsContext, { core, changes, conversations }: Wiring, sco
   const inMenu = new WeakMap<SkillView, string>()
   async function refreshMenus(): Promise<void> {
     for (const view of folderViews.values()) await recheck(view)
-    for (const [agent, view] of liveViews().filter(([{ session }]) => session.header.origin !== 'subagent')) {
-      const before = inMenu.get(view) ?? view.first
-      const now = (await recheck(view))!
+    const shown = liveViews().filter(([{ session }, view]) => session.header.origin !== 'subagent' && view.latest)
+    if (shown.length === 0) return
+    const menus = await core.call('skill.menus', { viewers: shown.map(([, view]) => view.viewer) })
+    for (const [at, [agent, view]] of shown.entries()) {
+      const [before, now] = [inMenu.get(view) ?? view.firstMenu, menus[at]!]
       inMenu.set(view, now)
+      if (now === before) continue
+      // The first list that is out of date empties the host's cache for all, so the others need no look.
+      if (view.cached.size > 0) await recheck(view)
       const preset = presetOf(ctx, agent)
-      if (preset && before !== undefined && now !== before) renewMenu(ctx, agent.id, preset)
+      if (preset) renewMenu(ctx, agent.id, preset)
     }
   }
 

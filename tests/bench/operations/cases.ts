@@ -1,8 +1,8 @@
 // How each operation is called. The type lets none be left out.
 import { existsSync } from 'node:fs'
+import { DatabaseSync } from 'node:sqlite'
 import type { Args, ErrorCode, OpName, Upload, Value } from '../../../index.d.ts'
 import { writeClaudePlugin } from '../../support/claude-plugin.ts'
-import { eventually } from '../../support/wait.ts'
 import { LATIN, writeTranscript } from '../sessions/corpus.ts'
 import { type Home, range, SERVER, skillText, words } from './home.ts'
 
@@ -101,17 +101,14 @@ function transcript({ home, name }: Run): string {
   return path
 }
 
-async function proposal({ home: { world }, call, name }: Run): Promise<string> {
-  await call('settings.set', { learn: true })
-  const notes = [{ name, text: `We use ${name}.`, quote: `we always use ${name}` }]
-  await world.say(await world.conversation(), `Here we always use ${name}.\nNOTES ${JSON.stringify(notes)}`)
-  const { id } = await eventually(async () => {
-    const [found] = (await call('proposal.list', {})).items
-    if (!found) throw new Error('nothing is proposed yet')
-    return found
-  })
-  await call('settings.set', { learn: false })
-  return id
+/** A review would come only after the conversation has been quiet for minutes. */
+function proposal({ home, name }: Run): string {
+  const note = { name, text: `We use ${name}.`, quote: name, conversation: home.session, at: Date.now() }
+  const value = { ...note, project: home.path('workspace'), replaces: null, isRejected: false }
+  const database = new DatabaseSync(home.path('dsh/toolroom/state.db'), { timeout: 10_000 })
+  database.prepare("INSERT INTO records VALUES ('proposal', ?, ?)").run(name, JSON.stringify(value))
+  database.close()
+  return name
 }
 
 const inPatch =
@@ -347,9 +344,9 @@ export const CASES: { [Op in OpName]: Case<Op> | typeof INTERNAL } = {
   'projectPack.decline': click(project),
   'projectPack.get': click(project),
   'projectPack.preview': bulk(project),
-  'proposal.keep': click(async (run) => ({ id: await proposal(run) })),
+  'proposal.keep': click((run) => ({ id: proposal(run) })),
   'proposal.list': click(),
-  'proposal.reject': click(async (run) => ({ ids: [await proposal(run)] })),
+  'proposal.reject': click((run) => ({ ids: [proposal(run)] })),
   'quickPrompt.list': click(inLayer),
   'quickPrompt.remove': click(after('quickPrompt.save', withText, nameOnly)),
   'quickPrompt.save': click(withText, undo),
@@ -396,7 +393,7 @@ export const CASES: { [Op in OpName]: Case<Op> | typeof INTERNAL } = {
     ids: [(await call('session.upload', { piece: upload('a.jsonl', '{}') })).id],
   })),
   'session.export': bulk((run) => ({ ...someSessions(run), zip: true })),
-  'session.exportTo': bulk((run) => ({ ...someSessions(run), folder: run.home.path('workspace') })),
+  'session.exportTo': bulk((run) => ({ ...someSessions(run), folder: run.home.path(run.name) })),
   'session.get': click(() => ({ id: 'session-0' })),
   'session.import': bulk((run) => ({ paths: [transcript(run)], workspace: run.home.path('workspace') })),
   'session.index': bulk(),
@@ -418,6 +415,7 @@ export const CASES: { [Op in OpName]: Case<Op> | typeof INTERNAL } = {
   'skill.isUnedited': INTERNAL,
   'skill.list': click(inLayer),
   'skill.load': INTERNAL,
+  'skill.menus': INTERNAL,
   'skill.prefer': click(() => ({ name: 'skill-1', source: 'dsh' })),
   'skill.remove': click(first('skill'), undo),
   'skill.report': INTERNAL,

@@ -58,8 +58,7 @@ export class Home {
     const { world } = this
     await world.create()
     addClock(world, 'stall-meter')
-    addClock(world, 'step-clock', { file: world.site.write('steps.jsonl', '') })
-    world.site.env.TOOLROOM_FAULT = 'hurry:quiet'
+    addClock(world, 'core-clock', { addon: join(world.site.packageDir(), `dist/toolroom.${process.platform}-${process.arch}.node`) })
     this.#writeFiles()
     await world.boot()
     for (const { url } of (await world.call('catalogSource.list')).items)

@@ -53,7 +53,14 @@ pub fn markdown_stem(file_name: &str) -> Option<&str> {
 
 /// Text for a row of a list: on one line, and cut at `limit` characters.
 pub fn one_line(text: &str, limit: usize) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut line = String::with_capacity(text.len().min(limit));
+    for word in text.split_whitespace() {
+        // No character has more bytes.
+        if line.len() / 4 > limit {
+            break;
+        }
+        line.extend([if line.is_empty() { "" } else { " " }, word]);
+    }
     match line.char_indices().nth(limit) {
         Some((end, _)) => format!("{}…", &line[..end]),
         None => line,

@@ -116,12 +116,15 @@ pub fn keep(tx: &mut Tx, SceneKeep { layer, name }: SceneKeep) -> Result<Receipt
     let mut kinds = Vec::from_iter(KindId::switched());
     kinds.sort_by_key(|kind| kind.source.is_some());
     for kind in kinds {
+        let now = after(tx)?;
+        if now.fingerprint(kind) == before.fingerprint(kind) {
+            continue;
+        }
         let states = |at: &Resolver| {
             Ok::<_, Error>(BTreeMap::from_iter(
                 kind.handler().items(tx, at)?.into_iter().map(|it| (it.id, it.decision.state)),
             ))
         };
-        let now = after(tx)?;
         let (mut were, are) = (states(&before)?, states(&now)?);
         were.retain(|id, state| are.get(id) != Some(state));
         // A tool that is not known yet, or that is off with its server for now, must keep its switch too.

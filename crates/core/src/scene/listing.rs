@@ -20,11 +20,13 @@ pub fn list(view: &View, paging: Paging) -> Result<Page<SceneRow>> {
     let owned = scenes::libraries().flat_map(|library| library.names(view).unwrap_or_default());
     let mut counts = BTreeMap::<_, usize>::new();
     owned.for_each(|id| *counts.entry(id.split('/').next().unwrap_or_default().to_owned()).or_default() += 1);
+    let mut used_by = HashMap::<_, Vec<_>>::new();
+    users.into_iter().for_each(|(layer, scene)| used_by.entry(scene).or_default().push(layer));
     let row = |name: String| {
         Ok(SceneRow {
             scene: view.get(&name)?.unwrap_or_default(),
             memories: counts.get(&name).copied().unwrap_or(0),
-            used_by: users.iter().filter(|(_, scene)| *scene == name).map(|(layer, _)| layer.clone()).collect(),
+            used_by: used_by.remove(&name).unwrap_or_default(),
             name,
         })
     };

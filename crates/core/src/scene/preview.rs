@@ -35,13 +35,12 @@ pub fn preview(view: &View, args: SceneEnter) -> Result<ScenePreview> {
     let mut changes: Vec<SceneChange> = Vec::new();
     for kind in KindId::switched() {
         let (old, new) = (states(view, &before, kind)?, states(view, &after, kind)?);
+        let moved: HashSet<_> = changes.iter().map(|it| (it.kind, it.id.clone(), it.from, it.to)).collect();
         for id in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
             let [from, to] = [&old, &new].map(|states| states.get(id).copied().unwrap_or(State::Off));
             // A part that just goes along with its owner needs no line of its own.
-            let is_owner = |it: &SceneChange| {
-                (it.from, it.to) == (from, to) && it.kind != kind && it.kind.rest(&it.id, kind, id).is_some()
-            };
-            if from != to && !(kind.is_part() && changes.iter().any(is_owner)) {
+            let owner = kind.owner.zip(id.split_once('/')).filter(|_| kind.is_part());
+            if from != to && !owner.is_some_and(|(of, (name, _))| moved.contains(&(of, name.to_owned(), from, to))) {
                 changes.push(SceneChange { kind, id: id.clone(), from, to });
             }
         }

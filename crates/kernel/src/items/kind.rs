@@ -219,8 +219,9 @@ pub trait Kind: Sync {
         None
     }
 
-    /// The items that a layer has from another source than this toolroom, with their states there.
-    fn borrowed(&self, _: &View, _: &Resolver) -> Result<Vec<(String, State)>> {
+    /// The items that a layer has from another source than this toolroom, with their states there. Given some names,
+    /// it may leave out any other item whose source has no say in its state.
+    fn borrowed(&self, _: &View, _: &Resolver, _among: Option<&BTreeSet<String>>) -> Result<Vec<(String, State)>> {
         Ok(Vec::new())
     }
 

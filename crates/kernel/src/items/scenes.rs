@@ -24,15 +24,21 @@ pub fn reserved() -> impl Iterator<Item = &'static str> {
 
 /// The folders that hold something, those that every scene shares first.
 pub fn folders(view: &View, library: &dyn Library) -> Result<Vec<String>> {
-    // Moving or deleting a scene can leave empty folders behind, which must not keep it alive.
-    let holds_file = |path: &Path| {
-        let on_disk = walkdir::WalkDir::new(path).into_iter().flatten().filter(|entry| !entry.file_type().is_dir());
-        view.changes_under(path).iter().any(|(_, change)| change.after.is_some())
-            || on_disk.into_iter().any(|entry| entry.path_is_symlink() || view.is_file(entry.path()))
-    };
+    let dir = library.dir(&view.room.home);
+    Ok(all_folders(view, library)?.into_iter().filter(|name| holds_file(view, &dir.join(name))).collect())
+}
+
+/// Moving or deleting a scene can leave empty folders behind, which must not keep it alive.
+fn holds_file(view: &View, path: &Path) -> bool {
+    let mut on_disk = walkdir::WalkDir::new(path).into_iter().flatten().filter(|entry| !entry.file_type().is_dir());
+    view.changes_under(path).iter().any(|(_, change)| change.after.is_some())
+        || on_disk.any(|entry| entry.path_is_symlink() || view.is_file(entry.path()))
+}
+
+/// As [`folders`], with the empty ones.
+pub fn all_folders(view: &View, library: &dyn Library) -> Result<Vec<String>> {
     let entries = view.entries(&library.dir(&view.room.home))?.into_iter();
-    let mut names: Vec<_> =
-        entries.filter(|entry| !entry.is_file && holds_file(&entry.path)).map(|entry| entry.name).collect();
+    let mut names: Vec<_> = entries.filter(|entry| !entry.is_file).map(|entry| entry.name).collect();
     names.sort_by_key(|name| EVERYWHERE.iter().position(|shared| shared == name).unwrap_or(EVERYWHERE.len()));
     Ok(names)
 }
@@ -41,7 +47,10 @@ pub fn folders(view: &View, library: &dyn Library) -> Result<Vec<String>> {
 pub fn names(view: &View) -> Result<BTreeSet<String>> {
     let mut names = BTreeSet::from_iter(view.keys::<Scene>()?);
     for library in libraries() {
-        names.extend(folders(view, library)?.into_iter().filter(|folder| !is_stand_in(folder)));
+        let unknown =
+            all_folders(view, library)?.into_iter().filter(|name| !is_stand_in(name) && !names.contains(name));
+        let dir = library.dir(&view.room.home);
+        names.extend(Vec::from_iter(unknown.filter(|name| holds_file(view, &dir.join(name)))));
     }
     Ok(names)
 }

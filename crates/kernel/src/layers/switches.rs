@@ -47,7 +47,7 @@ pub fn forget_parts(tx: &mut Tx, kind: KindId, owner: &str) -> Result<()> {
 }
 
 /// By the layers as this change found them. An import asks for each of its items, and they are read only once.
-fn may_be_named(view: &View, name: &str) -> Result<bool> {
+pub fn may_be_named(view: &View, name: &str) -> Result<bool> {
     struct Names(RandomState, HashSet<u64>);
     let names = view.once("", "", || {
         let (hasher, mut seen) = (RandomState::new(), HashSet::new());

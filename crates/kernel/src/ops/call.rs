@@ -27,6 +27,10 @@ pub struct Call<'a> {
 impl Toolroom {
     /// Runs an operation by its name, with JSON in and out.
     pub fn call(self: &Arc<Self>, op: &str, args: Value, caller: &Caller, host: Option<&dyn Host>) -> Result<Value> {
+        Ok(serde_json::from_str(&self.answer(op, args, caller, host)?)?)
+    }
+
+    fn answer(self: &Arc<Self>, op: &str, args: Value, caller: &Caller, host: Option<&dyn Host>) -> Result<String> {
         let Some(op) = super::find(op).filter(|op| !op.internal || caller.actor == Actor::Shim) else {
             caller.language.unwrap_or_default().adopt();
             fail!(OpUnknown, "There is no operation \"{op}\".", "没有名为“{op}”的操作。");
@@ -44,8 +48,8 @@ impl Toolroom {
         Call::new(self, caller, Op::of(&handler)).start(|call| handler.handle(call, args))
     }
 
-    /// Runs `{"op": …, "args": …}`.
-    pub fn request(self: &Arc<Self>, json: &[u8], caller: &Caller, host: Option<&dyn Host>) -> Result<Value> {
+    /// Runs `{"op": …, "args": …}`, and returns the value as JSON. A long list is never built up as a [`Value`].
+    pub fn request(self: &Arc<Self>, json: &[u8], caller: &Caller, host: Option<&dyn Host>) -> Result<String> {
         #[derive(Deserialize)]
         struct Request {
             op: String,
@@ -61,7 +65,7 @@ impl Toolroom {
                 "请发送形如 {{\"op\": \"<名称>\", \"args\": {{…}}}} 的 JSON。"
             );
         };
-        self.call(&op, args, caller, host)
+        self.answer(&op, args, caller, host)
     }
 
     /// Whether an [`Op::check`] passes. Any other operation is not run.

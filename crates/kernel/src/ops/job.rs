@@ -41,20 +41,29 @@ fn update(room: &Toolroom, id: &str, change: impl FnOnce(&mut JobState)) -> Opti
     Some(job.clone())
 }
 
+fn progress(room: &Toolroom, caller: &Caller, done: usize, total: usize, step: Text) -> Result<()> {
+    let note = |job: &mut JobState| (job.done, job.total, job.step) = (done, total, step);
+    if caller.job.as_ref().and_then(|id| update(room, id, note)).is_some_and(|job| job.is_cancelled) {
+        fail!(JobCancelled, "Cancelled.", "已取消。");
+    }
+    Ok(())
+}
+
 impl Call<'_> {
     /// Says how far the work has come. It fails once the user has cancelled, so call it only where stopping is safe.
     pub fn progress(&self, done: usize, total: usize, step: Text) -> Result<()> {
-        if let Some(id) = &self.caller.job {
-            update(self.room, id, |job| (job.done, job.total, job.step) = (done, total, step));
-        }
-        if self.is_cancelled() {
-            fail!(JobCancelled, "Cancelled.", "已取消。");
-        }
-        Ok(())
+        progress(self.room, self.caller, done, total, step)
     }
 
     pub fn is_cancelled(&self) -> bool {
         self.caller.job.as_ref().and_then(|id| update(self.room, id, |_| {})).is_some_and(|job| job.is_cancelled)
+    }
+}
+
+impl View<'_> {
+    /// As [`Call::progress`]. Stopping is always safe here, as a change that fails is dropped whole.
+    pub fn progress(&self, done: usize, total: usize, step: Text) -> Result<()> {
+        progress(self.room, self.caller, done, total, step)
     }
 }
 

@@ -31,7 +31,7 @@ impl<A, R, F: Fn(&Call, A) -> Result<R> + Copy + Send + Sync + 'static> Handler<
     }
 }
 
-type JsonHandler = Box<dyn Fn(&Call, Value) -> Result<Value> + Send + Sync>;
+type JsonHandler = Box<dyn Fn(&Call, Value) -> Result<String> + Send + Sync>;
 
 pub struct Op {
     pub name: &'static str,
@@ -111,7 +111,7 @@ impl Op {
             passes_locks: false,
             handler_type: TypeId::of::<F>(),
             signature: Types::signature::<A, R>,
-            handler: Box::new(move |call, args| Ok(serde_json::to_value(run.handle(call, parse_args(args)?)?)?)),
+            handler: Box::new(move |call, args| Ok(serde_json::to_string(&run.handle(call, parse_args(args)?)?)?)),
         }
     }
 

@@ -12,6 +12,8 @@ use crate::prelude::*;
 /// How long bookkeeping that holds up a conversation waits for the write lock.
 const BRIEF_WAIT: Duration = Duration::from_millis(250);
 
+const COPIES_PER_THREAD: usize = 8;
+
 /// What a change is, as far as the store cares.
 pub struct Deed {
     /// The operation, for the journal.
@@ -127,9 +129,12 @@ fn announce_files(tx: &Tx) -> Result<Option<Intent>> {
     if changes.is_empty() {
         return Ok(None);
     }
-    for state in changes.iter().flat_map(|change| change.before.iter().chain(&change.after)) {
-        blobs::put(&tx.room.home, &tx.staged.contents[&state.hash])?;
-    }
+    let hashes: BTreeSet<_> =
+        changes.iter().flat_map(|it| it.before.iter().chain(&it.after)).map(|it| &it.hash).collect();
+    let (home, contents) = (&tx.room.home, Vec::from_iter(hashes.into_iter().map(|hash| &tx.staged.contents[hash])));
+    base::threads::map(&contents, COPIES_PER_THREAD, |bytes| blobs::put(home, bytes))
+        .into_iter()
+        .try_for_each(|put| put.map(drop))?;
     Intent::record(&tx.room.home, tx.sql, changes).map(Some)
 }
 

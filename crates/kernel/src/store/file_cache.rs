@@ -8,6 +8,7 @@ use crate::prelude::*;
 /// File times are coarse: a file this fresh could change again without its time moving.
 const SETTLE: Duration = Duration::from_secs(2);
 
+const FILES_PER_THREAD: usize = 200;
 const MAX_BYTES: u64 = 8 << 20;
 
 pub type Stamp = (SystemTime, u64);
@@ -19,7 +20,7 @@ pub fn stamp(metadata: &Metadata, now: SystemTime) -> Option<Stamp> {
     (age > SETTLE).then_some((modified, metadata.len()))
 }
 
-pub struct FileCache<T>(Mutex<HashMap<PathBuf, (Stamp, Arc<T>)>>);
+pub struct FileCache<T>(Mutex<HashMap<std::ffi::OsString, (Stamp, Arc<T>)>>);
 
 impl<T> Default for FileCache<T> {
     fn default() -> Self {
@@ -31,7 +32,7 @@ impl<T> FileCache<T> {
     /// The file's decoded text as parsed by `parse`, or `None` if there is no such file.
     pub fn get(&self, path: &Path, parse: impl FnOnce(&str) -> T) -> Result<Option<Arc<T>>> {
         let Some(metadata) = disk::optional(std::fs::metadata(path), path)? else {
-            self.0.lock().remove(path);
+            self.0.lock().remove(path.as_os_str());
             return Ok(None);
         };
         if metadata.len() > MAX_BYTES {
@@ -39,7 +40,7 @@ impl<T> FileCache<T> {
             fail!(LimitExceeded, "{path} is over 8 MiB, so it is not read.", "{path} 超过 8 MiB，因此未被读取。");
         }
         let stamp = stamp(&metadata, SystemTime::now());
-        if let Some((_, parsed)) = self.0.lock().get(path).filter(|(seen, _)| Some(*seen) == stamp) {
+        if let Some((_, parsed)) = self.0.lock().get(path.as_os_str()).filter(|(seen, _)| Some(*seen) == stamp) {
             return Ok(Some(parsed.clone()));
         }
         let Some(text) = disk::read_text(path)? else { return Ok(None) };
@@ -53,7 +54,7 @@ impl<T> FileCache<T> {
         }
         let parsed = Arc::new(parse(&text));
         if let Some(stamp) = stamp {
-            self.0.lock().insert(path.to_owned(), (stamp, parsed.clone()));
+            self.0.lock().insert(path.into(), (stamp, parsed.clone()));
         }
         Ok(Some(parsed))
     }
@@ -71,6 +72,20 @@ impl View<'_> {
             None => self.room.shared::<FileCache<T>>().get(path, parse),
         }
     }
+
+    /// As [`View::parsed`], for many files at once.
+    pub fn each_parsed<T: Send + Sync + 'static>(
+        &self,
+        paths: &[&Path],
+        parse: fn(&str) -> T,
+    ) -> Vec<Result<Option<Arc<T>>>> {
+        if !self.staged.files.is_empty() {
+            return paths.iter().map(|path| self.parsed(path, parse)).collect();
+        }
+        let cache = self.room.shared::<FileCache<T>>();
+        base::threads::map(paths, FILES_PER_THREAD, |path| cache.get(path, parse))
+    }
+
     /// A file that the user wrote, as one item of a list: if it is too large or not text, it is reported and left out.
     pub fn item_in<T: Send + Sync + 'static>(
         &self,

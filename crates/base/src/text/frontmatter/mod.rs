@@ -109,8 +109,8 @@ impl Document {
 
     /// The sentences under a key, one to a line. In these, ` #` and `: ` are just text.
     pub fn prose(&self, key: &str) -> String {
-        let read = |raw: &str| match value(raw) {
-            _ if !raw.trim().contains('\n') && !raw.trim().starts_with(['"', '\'', '[', '-']) => raw.trim().to_owned(),
+        let is_plain = |raw: &str| !raw.trim().contains('\n') && !raw.trim().starts_with(['"', '\'', '[', '-']);
+        let read = |raw: &str| match if is_plain(raw) { Value::Null } else { value(raw) } {
             Value::String(text) => text.trim().to_owned(),
             Value::Array(items) if key != "description" && items.iter().all(Value::is_string) => {
                 items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join("\n")

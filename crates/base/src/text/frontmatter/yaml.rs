@@ -35,6 +35,9 @@ pub fn plain_fields(yaml: &str) -> Option<Map<String, Value>> {
 
 /// What follows a key: as YAML if it is YAML, else as the text itself.
 pub fn value(raw: &str) -> Value {
+    if raw.trim_matches([' ', '\n']).is_empty() {
+        return Value::Null;
+    }
     let read = |raw: &str| mapping(&format!("value: {raw}")).ok()?.remove("value");
     // A value that is closed by its quote does not run on into the lines after it.
     let quoted = || read(raw.lines().next().filter(|line| line.ends_with('"'))?);

@@ -81,10 +81,7 @@ pub fn all(view: &View, resolver: &Resolver) -> Result<BTreeMap<String, Tool>> {
         .filter_map(|(name, _)| Some((name.to_owned(), tool(CliOrigin::WellKnown, well_known(name)?))));
     let own = view.all()?.into_iter().map(|(name, entry)| (name, tool(CliOrigin::Registered, entry)));
     let mut tools: BTreeMap<_, _> = known.chain(own).collect();
-    for skill in crate::kinds::skill::catalog(view, resolver)? {
-        let Some(scripts) = skill.path.map(|path| path.join("scripts")).filter(|scripts| scripts.is_dir()) else {
-            continue;
-        };
+    for (skill, scripts) in crate::kinds::skill::with_scripts(view, resolver)? {
         let script = |stem| Some(scripts.join(stem).with_extension(SCRIPT_ENDING)).filter(|script| script.is_file());
         let (run, state) = (script("run-cli"), script("cli-state"));
         if run.is_none() && state.is_none() {

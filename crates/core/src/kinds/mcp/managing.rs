@@ -147,17 +147,29 @@ pub fn relocate(tx: &mut Tx, name: &str, to: Origin) -> Result<()> {
         (Source::Row { id, .. }, Some(level)) => patch::relocate(tx, id, level),
         (Source::Row { id, config, disabled }, None) => adopt(tx, name, id, config, *disabled),
         (Source::Stored(_), level) => {
-            let mut definition = launch::for_a_row(name, entry.definition(tx)?)?;
-            definition.oauth |= oauth::grant_id(&tx.room.home, name).is_some();
-            let config = row_config::write(&Value::Null, name, &definition)?;
-            let rows = patch::rows(tx)?;
-            let mut ids =
-                (1..).map(|n| if n == 1 { format!("mcp-server-{name}") } else { format!("mcp-server-{name}-{n}") });
-            let id = ids.find(|id| rows.iter().all(|row| row.id != *id)).unwrap_or_default();
-            tx.delete::<Server>(name)?;
-            patch::insert(tx, level.unwrap_or(Level::Home), &id, CLIENT, Some(config))
+            let config = row_for(tx, name)?;
+            move_out(tx, level.unwrap_or(Level::Home), vec![(name.to_owned(), config)])
         }
     }
+}
+
+/// The config that a stored server would have as a row.
+pub fn row_for(view: &View, name: &str) -> Result<Value> {
+    let mut definition = launch::for_a_row(name, catalog::get(view, name)?.definition(view)?)?;
+    definition.oauth |= oauth::grant_id(&view.room.home, name).is_some();
+    row_config::write(&Value::Null, name, &definition)
+}
+
+/// Makes rows of stored servers, given by their names and what [`row_for`] says.
+pub fn move_out(tx: &mut Tx, level: Level, servers: Vec<(String, Value)>) -> Result<()> {
+    let mut taken: HashSet<_> = patch::rows(tx)?.into_iter().map(|row| row.id).collect();
+    let row = |(name, config): &(String, Value)| {
+        let mut ids =
+            (1..).map(|n| if n == 1 { format!("mcp-server-{name}") } else { format!("mcp-server-{name}-{n}") });
+        (ids.find(|id| taken.insert(id.clone())).unwrap_or_default(), config.clone())
+    };
+    patch::insert_all(tx, level, CLIENT, servers.iter().map(row).collect())?;
+    servers.iter().try_for_each(|(name, _)| tx.delete::<Server>(name))
 }
 
 fn adopt(tx: &mut Tx, name: &str, id: &str, config: &Value, disabled: bool) -> Result<()> {

@@ -49,7 +49,7 @@ pub use draft::{Draft, ServerPreview};
 pub use foreign::{calls_a_shell, from_listing, parse, transport_of};
 pub use kind::{MCP, MCP_TOOL, Servers};
 pub use live::Status;
-pub use managing::{lacking_in_a_row, relocate};
+pub use managing::{lacking_in_a_row, move_out, row_for};
 pub use mask::{MASK, mask_arguments, spans_in as secrets_in};
 pub use names::host_tool_name;
 pub use row_config::refused_key;

@@ -135,11 +135,21 @@ fn still_wanted(view: &View, runners: &[Arc<Runner>], sessions: &[String]) -> Re
         undecided.extend(is_open.then_some(&runner.key));
         entries.push(entry);
     }
-    for session in sessions {
+    // The latest are the likeliest to want a server that runs.
+    for session in sessions.iter().rev() {
         if undecided.is_empty() {
             break;
         }
-        for server in super::wanted(&Audience::load(view, session)?)? {
+        let audience = Audience::load(view, session)?;
+        let may_want = |entry: &Entry| entry.decide(&audience.resolver).state != State::Off;
+        if !runners
+            .iter()
+            .zip(&entries)
+            .any(|(it, entry)| undecided.contains(&it.key) && entry.as_ref().is_some_and(may_want))
+        {
+            continue;
+        }
+        for server in super::wanted(&audience)? {
             undecided.remove(&server.key);
         }
     }

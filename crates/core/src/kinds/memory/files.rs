@@ -154,12 +154,16 @@ impl Scan {
         Ok(())
     }
 
-    /// Reads the memories, and puts them in their order.
+    /// Reads the memories, and puts those of each scene in their order.
     pub fn read(self, view: &View, problems: &mut Vec<Error>) -> Vec<Memory> {
         problems.extend(self.problems);
-        let read = |found| read(view, found).map_err(|failure| problems.push(failure)).ok().flatten();
-        let mut memories: Vec<_> = self.found.into_iter().filter_map(read).collect();
-        memories.sort_by_cached_key(Memory::order);
+        let paths: Vec<_> = self.found.iter().map(|(_, place)| &*place.main).collect();
+        let documents = view.each_parsed(&paths, |text| Document::parse(text, KEYS));
+        let memory = |((id, place), read): (_, Result<_>)| {
+            Some(Memory { id, place, document: read.map_err(|failure| problems.push(failure)).ok()?? })
+        };
+        let mut memories: Vec<_> = self.found.into_iter().zip(documents).filter_map(memory).collect();
+        memories.chunk_by_mut(|a, b| a.scene() == b.scene()).for_each(|scene| scene.sort_by_cached_key(Memory::order));
         memories
     }
 }
@@ -179,14 +183,17 @@ pub fn all(view: &View) -> Result<Vec<Memory>> {
 }
 
 pub fn all_with_problems(view: &View, problems: &mut Vec<Error>) -> Result<Vec<Memory>> {
-    let mut memories = Vec::new();
-    for scene in scenes::folders(view, &Memories)? {
+    let mut all = Scan::default();
+    for scene in scenes::all_folders(view, &Memories)? {
         match scan(view, &scene) {
-            Ok(scan) => memories.extend(scan.read(view, problems)),
-            Err(failure) => problems.push(failure),
+            Ok(scan) => {
+                all.found.extend(scan.found);
+                all.problems.extend(scan.problems);
+            }
+            Err(failure) => all.problems.push(failure),
         }
     }
-    Ok(memories)
+    Ok(all.read(view, problems))
 }
 
 /// `None` if the file has gone since it was found.

@@ -23,7 +23,7 @@ impl Library for Memories {
     }
 
     fn places(&self, view: &View) -> Result<Vec<(String, Place)>> {
-        let scans = scenes::folders(view, self)?.into_iter().map(|scene| files::scan(view, &scene));
+        let scans = scenes::all_folders(view, self)?.into_iter().map(|scene| files::scan(view, &scene));
         Ok(scans.collect::<Result<Vec<_>>>()?.into_iter().flat_map(|scan| scan.found).collect())
     }
 

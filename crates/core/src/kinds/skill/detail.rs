@@ -92,7 +92,7 @@ struct SkillGit {
 pub fn get(call: &Call, wanted: SkillRef) -> Result<SkillDetail> {
     let (mut detail, is_global) = call.read(|view| {
         wanted.with(view, |shelf, edition| {
-            let Skill { header, place } = edition.skill;
+            let Skill { header, place, .. } = edition.skill;
             let copies = shelf.copies(&header.name)?;
             let bytes = edition.skill.file().map(read_file).transpose()?;
             let origin = view.get::<Origin>(&header.name)?.filter(|_| edition.source.key == LIBRARY);

@@ -13,7 +13,7 @@ const SMALL: usize = 1000;
 /// How long a larger folder's files are trusted not to have been edited in place.
 const TRUST: Duration = Duration::from_secs(10);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Look {
     /// Takes the last scan if there is one.
     Remembered,
@@ -37,8 +37,18 @@ type Slot = Arc<Mutex<Option<Kept>>>;
 #[derive(Default)]
 struct Scans(Mutex<HashMap<(PathBuf, bool), Slot>>);
 
-/// A folder's skills, and whether they differ from the last look.
+/// A folder's skills, and whether they differ from the last look. One operation looks at a folder once.
 pub fn look_at(view: &View, source: &Source, root: &Path, look: Look) -> Result<(Arc<Listing>, bool)> {
+    let key = format!("{} {}", source.is_native, root.display());
+    let seen = view.once("", &key, || Ok(Mutex::new(None::<(Look, Arc<Listing>)>)))?;
+    let mut seen = seen.lock();
+    if let Some((_, listing)) = seen.as_ref().filter(|(depth, _)| *depth >= look) {
+        return Ok((listing.clone(), false));
+    }
+    look_again(view, source, root, look).inspect(|(listing, _)| *seen = Some((look, listing.clone())))
+}
+
+fn look_again(view: &View, source: &Source, root: &Path, look: Look) -> Result<(Arc<Listing>, bool)> {
     let slot = view.room.shared::<Scans>().0.lock().entry((root.to_owned(), source.is_native)).or_default().clone();
     let mut slot = slot.lock();
     if let Some(kept) = slot.as_ref().filter(|_| look == Look::Remembered) {

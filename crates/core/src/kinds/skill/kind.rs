@@ -1,7 +1,7 @@
 //! Skills and their sources as kinds.
 
 use base::text::markdown_stem;
-use kernel::audience::{Size, Ware, Wares};
+use kernel::audience::Wares;
 use kernel::items::{Carried, Content, Cost, Find, Row, Summary};
 use kernel::names::{Bill, Control, KindInfo, PLAIN, Rename};
 use kernel::store::DirEntry;
@@ -11,15 +11,13 @@ use super::editing::{self, SkillSave};
 use super::freshness::Look;
 use super::header::describe;
 use super::notes::Note;
-use super::shelf::{Edition, Listed, Shelf, by_name, catalog};
+use super::shelf::{Edition, Shelf};
 use super::source::{self, LIBRARY, Source, Stored};
 use super::update::Origin;
 use crate::prelude::*;
 
 /// The host's tool that loads a skill.
 pub const SKILL_TOOL: &str = "skill";
-/// Where the host cuts a description in its catalog.
-const CATALOG_DESCRIPTION: usize = 500;
 
 pub const SKILL: KindId = KindId(&KindInfo {
     key: "skill",
@@ -48,10 +46,6 @@ pub const SKILL_SOURCE: KindId = KindId(&KindInfo {
 
 pub struct Skills;
 
-fn catalog_size(name: &str, description: &str) -> Size {
-    Size::of(&format!("- `{name}`: {}\n", one_line(description, CATALOG_DESCRIPTION)))
-}
-
 /// The folders that every workspace has, those that are on by default first.
 fn folders(view: &View) -> Result<Vec<Source>> {
     let mut sources = source::all(view, None)?;
@@ -74,15 +68,18 @@ impl Kind for Skills {
     }
 
     fn items(&self, view: &View, at: &Resolver) -> Result<Vec<Item>> {
-        Ok(catalog(view, at)?
-            .into_iter()
-            .map(|it| Item { id: it.name, default: SKILL.default, decision: it.decision })
-            .collect())
+        let shelf = Shelf::load(view, at, Look::Quick)?;
+        let item = |it: Edition| Item {
+            decision: shelf.decide(&it),
+            id: it.skill.header.name.clone(),
+            default: SKILL.default,
+        };
+        Ok(shelf.winners().into_iter().map(item).collect())
     }
 
     fn rows(&self, view: &View, at: &Resolver) -> Result<Vec<Row>> {
         let shelf = Shelf::load(view, at, Look::Quick)?;
-        let mut winners: Vec<_> = by_name(&shelf.editions()).map(|copies| shelf.winner(copies)).collect();
+        let mut winners = shelf.winners();
         winners.sort_by_key(|edition| edition.rank);
         let row = |it: Edition| Row {
             group: it.source.key.clone(),
@@ -94,16 +91,14 @@ impl Kind for Skills {
 
     fn costs(&self, audience: &Audience) -> Result<Vec<Cost>> {
         let has_catalog = audience.can_call(SKILL_TOOL) && audience.is_told("skills")?;
-        let cost = |Listed { name, description, model_invocable, decision, .. }| {
-            let when_on = catalog_size(&name, &description).when(model_invocable);
-            Cost {
-                sent: when_on.when(has_catalog && audience.has(SKILL, &name, decision.state)),
-                id: name,
-                decision,
-                when_on,
-            }
+        let shelf = Shelf::load(audience.view, &audience.resolver, Look::Quick)?;
+        let cost = |it: Edition| {
+            let (header, decision) = (&it.skill.header, shelf.decide(&it));
+            let when_on = it.skill.ware().size.when(header.model_invocable);
+            let sent = when_on.when(has_catalog && audience.has(SKILL, &header.name, decision.state));
+            Cost { id: header.name.clone(), decision, when_on, sent }
         };
-        Ok(catalog(audience.view, &audience.resolver)?.into_iter().map(cost).collect())
+        Ok(shelf.winners().into_iter().map(cost).collect())
     }
 
     fn wares(&self, audience: &Audience) -> Result<Vec<Wares>> {
@@ -111,12 +106,11 @@ impl Kind for Skills {
             return Ok(Vec::new());
         }
         let mut by_source = BTreeMap::<_, Vec<_>>::new();
-        for skill in catalog(audience.view, &audience.resolver)? {
-            let Listed { name, description, when_to_use, model_invocable, source, decision, .. } = skill;
-            if model_invocable && decision.state != State::Off {
-                let (size, words) =
-                    (catalog_size(&name, &description), description + " " + &when_to_use.unwrap_or_default());
-                by_source.entry(source).or_default().push((Ware::listed(name, words, size), decision.state));
+        let shelf = Shelf::load(audience.view, &audience.resolver, Look::Quick)?;
+        for it in shelf.winners() {
+            let state = shelf.decide(&it).state;
+            if it.skill.header.model_invocable && state != State::Off {
+                by_source.entry(&it.source.key).or_default().push((it.skill.ware().clone(), state));
             }
         }
         let group = |(source, items)| {
@@ -210,9 +204,26 @@ impl Kind for Skills {
         read(in_use.ok_or_else(|| Find::unavailable(name))?.skill).map(Some)
     }
 
-    fn borrowed(&self, view: &View, at: &Resolver) -> Result<Vec<(String, State)>> {
-        let is_borrowed = |it: &Listed| it.path.is_some() && it.source != LIBRARY && !it.source.starts_with("project-");
-        Ok(catalog(view, at)?.into_iter().filter(is_borrowed).map(|it| (it.name, it.decision.state)).collect())
+    fn borrowed(&self, view: &View, at: &Resolver, among: Option<&BTreeSet<String>>) -> Result<Vec<(String, State)>> {
+        let shelf = Shelf::load(view, at, Look::Quick)?;
+        let swaying = || shelf.sources.iter().filter(|(source, _)| source.decide(at).state != State::On);
+        let winners = match among.filter(|_| swaying().all(|(source, _)| source.key != LIBRARY)) {
+            Some(among) => {
+                let swayed = swaying().flat_map(|(_, listing)| &listing.skills).map(|skill| &skill.header.name);
+                let names: BTreeSet<_> = among.iter().chain(swayed).collect();
+                let copies = names.into_iter().map(|name| shelf.named(name)).filter(|copies| !copies.is_empty());
+                copies.map(|copies| shelf.winner(&copies)).collect()
+            }
+            None => shelf.winners(),
+        };
+        let is_borrowed = |Edition { skill, source, .. }: &Edition| {
+            skill.path().is_some() && source.key != LIBRARY && !source.key.starts_with("project-")
+        };
+        Ok(winners
+            .into_iter()
+            .filter(is_borrowed)
+            .map(|it| (it.skill.header.name.clone(), shelf.decide(&it).state))
+            .collect())
     }
 
     fn state_as_own(&self, at: &Resolver, name: &str) -> State {

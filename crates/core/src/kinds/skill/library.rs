@@ -129,7 +129,7 @@ impl Library for Skills {
 
     /// Switches go by name, so they are dropped only if no other source has a copy that they still speak for.
     fn start_afresh(&self, tx: &mut Tx, name: &str) -> Result<()> {
-        if !tx.keys_holding(Layer::KIND, &format!("\"{name}\""))?.is_empty() && !has_other_copy(tx, name)? {
+        if kernel::layers::switches::may_be_named(tx, name)? && !has_other_copy(tx, name)? {
             kernel::layers::forget(tx, SKILL, name)?;
         }
         tx.delete::<Origin>(name)

@@ -32,7 +32,7 @@ pub use library::Folder;
 pub use notes::prefer;
 pub use provided::TASKS;
 pub use serve::fingerprint;
-pub use shelf::{Listed, catalog};
+pub use shelf::{Listed, catalog, with_scripts};
 pub use source::{Trusted, add_source, custom_key, remove_source};
 pub use update::{SkillUpdate, check as check_updates, tracked};
 
@@ -65,6 +65,12 @@ pub fn ops() -> Vec<Op> {
         Op::task("folder.list", "Lists the folders in a folder, for a picker.", browse::list).guarded(),
         Op::read("skill.serve", "Tells the shim how to override the host's list for an agent.", serve::serve)
             .internal(),
+        Op::read(
+            "skill.menus",
+            "Tells for some agents at once whether their menus of skills have changed.",
+            serve::menus,
+        )
+        .internal(),
         Op::read("skill.fingerprint", "Tells whether an agent's skills have changed.", serve::recheck).internal(),
         Op::check("skill.isUnedited", "Tells that none of an agent's skills was edited by hand.", edits::are_none),
         Op::read("skill.load", "Reads the instructions of a skill that Toolroom serves.", filling::load).internal(),

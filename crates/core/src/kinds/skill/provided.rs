@@ -72,7 +72,7 @@ impl ProvidedSkill {
             user_invocable,
             ..Header::default()
         };
-        Skill { header, place: Place::Provided { provider, is_global } }
+        Skill::new(header, Place::Provided { provider, is_global })
     }
 }
 

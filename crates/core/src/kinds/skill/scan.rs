@@ -3,8 +3,10 @@
 use std::ffi::OsString;
 use std::fs::{self, DirEntry};
 use std::io::{self, ErrorKind, Read};
+use std::sync::OnceLock;
 use std::time::SystemTime;
 
+use kernel::audience::{Size, Ware};
 use kernel::store::{Stamp, stamp};
 
 use super::finding::{CODEX_POLICY, is_manual};
@@ -17,13 +19,20 @@ pub const FILE: &str = "SKILL.md";
 const HEAD: u64 = 64 << 10;
 /// How many folders deep a skill may lie in a source that only Toolroom reads.
 const MAX_DEPTH: usize = 4;
-const ENTRIES_PER_THREAD: usize = 400;
-static THREADS: Lazy<usize> = Lazy::new(|| std::thread::available_parallelism().map_or(1, usize::from).min(8));
+/// Where the host cuts a description in its catalog.
+const CATALOG_DESCRIPTION: usize = 500;
+pub const ENTRIES_PER_THREAD: usize = 200;
 
-#[derive(Debug, PartialEq)]
 pub struct Skill {
     pub header: Header,
     pub place: Place,
+    ware: OnceLock<Arc<Ware>>,
+}
+
+impl PartialEq for Skill {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.header, &self.place) == (&other.header, &other.place)
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -37,6 +46,20 @@ pub enum Place {
 }
 
 impl Skill {
+    pub fn new(header: Header, place: Place) -> Self {
+        Self { header, place, ware: OnceLock::new() }
+    }
+
+    /// As a line of the host's catalog.
+    pub fn ware(&self) -> &Arc<Ware> {
+        self.ware.get_or_init(|| {
+            let (name, description) = (&self.header.name, self.header.served_description());
+            let size = Size::of(&format!("- `{name}`: {}\n", one_line(&description, CATALOG_DESCRIPTION)));
+            let when = self.header.when_to_use.as_deref().unwrap_or_default();
+            Ware::listed(name.clone(), format!("{description} {when}"), size)
+        })
+    }
+
     pub fn file(&self) -> Option<&Path> {
         match &self.place {
             Place::Folder(file) | Place::Flat(file) => Some(file),
@@ -60,7 +83,7 @@ pub struct Problem {
     pub breaks_host: bool,
 }
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Default, PartialEq)]
 pub struct Listing {
     /// By name. Of two with one name, the first is the one to use.
     pub skills: Vec<Arc<Skill>>,
@@ -69,8 +92,12 @@ pub struct Listing {
 
 impl Listing {
     pub fn get(&self, name: &str) -> Option<&Arc<Skill>> {
+        self.named(name).next()
+    }
+
+    pub fn named(&self, name: &str) -> impl Iterator<Item = &Arc<Skill>> {
         let at = self.skills.partition_point(|skill| *skill.header.name < *name);
-        self.skills.get(at).filter(|skill| skill.header.name == name)
+        self.skills[at..].iter().take_while(move |skill| skill.header.name == name)
     }
 }
 
@@ -108,23 +135,15 @@ pub fn scan(source: &Source, root: &Path, known: &Known) -> (Listing, Known) {
     if source.is_custom && entries.iter().any(|entry| entry.file_name() == FILE) {
         whole.folder(root, MAX_DEPTH);
     } else {
-        let mut shares = entries.chunks(entries.len().div_ceil(*THREADS).max(ENTRIES_PER_THREAD));
-        std::thread::scope(|scope| {
-            let own = shares.next().unwrap_or_default();
-            let work = |share: &[DirEntry]| {
-                let mut part = start();
-                share.iter().for_each(|entry| part.entry(entry, 1));
-                part
-            };
-            let helpers: Vec<_> = shares.map(|share| scope.spawn(move || work(share))).collect();
-            let own = work(own);
-            let joined =
-                helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|e| std::panic::resume_unwind(e)));
-            for part in joined.chain([own]) {
-                whole.found.extend(part.found);
-                whole.problems.extend(part.problems);
-            }
-        });
+        let work = |share: &[DirEntry]| {
+            let mut part = start();
+            share.iter().for_each(|entry| part.entry(entry, 1));
+            part
+        };
+        for part in base::threads::in_shares(&entries, ENTRIES_PER_THREAD, work) {
+            whole.found.extend(part.found);
+            whole.problems.extend(part.problems);
+        }
     }
     whole.finish()
 }
@@ -250,7 +269,7 @@ impl Scan<'_> {
                 .repairs
                 .push(text!("The case of the file name {spelling} is wrong.", "文件名 {spelling} 的大小写不对。"));
         }
-        Ok((!is_flat || header.is_declared).then(|| (stamp, Arc::new(Skill { header, place }))))
+        Ok((!is_flat || header.is_declared).then(|| (stamp, Arc::new(Skill::new(header, place)))))
     }
 
     fn fail(&mut self, path: &Path, cause: &io::Error) {
@@ -294,8 +313,7 @@ pub fn with_staged(view: &View, source: &Source, listing: Arc<Listing>) -> Resul
             None if let Some(stem) = base::text::markdown_stem(inner) => (root.join(inner), (Place::Flat as _, stem)),
             _ => continue,
         };
-        let skill =
-            view.read_file(&file)?.map(|bytes| Skill { header: describe(&bytes, name), place: place(file.clone()) });
+        let skill = view.read_file(&file)?.map(|bytes| Skill::new(describe(&bytes, name), place(file.clone())));
         staged.insert(file, skill.map(Arc::new));
     }
     if staged.is_empty() {

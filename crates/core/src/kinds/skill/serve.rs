@@ -28,6 +28,8 @@ struct ServedSkill {
 pub struct SkillOverrides {
     /// Equal for two answers only if the agent has the same skills in both.
     fingerprint: String,
+    /// As `skill.menus` gives it.
+    menu: String,
     hidden: BTreeSet<String>,
     served: Vec<ServedSkill>,
 }
@@ -64,7 +66,12 @@ fn overrides(audience: &Audience, look: Look) -> Result<SkillOverrides> {
         });
     }
     (&hidden, &served).hash(&mut hasher);
-    Ok(SkillOverrides { fingerprint: format!("{:016x}", hasher.finish()), hidden, served })
+    Ok(SkillOverrides {
+        fingerprint: format!("{:016x}", hasher.finish()),
+        menu: menu_print(audience.view, &shelf)?,
+        hidden,
+        served,
+    })
 }
 
 /// Whether the host, left to itself, loads the winner and no copy that it should not.
@@ -124,4 +131,39 @@ pub fn recheck(view: &View, SkillRecheck { viewer, if_edited }: SkillRecheck) ->
         return Ok(None);
     }
     Ok(Some(overrides(&audience, Look::Quick)?.fingerprint))
+}
+
+/// Differs whenever the `/` menu would. It decides no skill, so that it can be taken for every live conversation.
+fn menu_print(view: &View, shelf: &Shelf) -> Result<String> {
+    struct Print(u64);
+    let mut hasher = DefaultHasher::new();
+    for (source, listing) in &shelf.sources {
+        let print = || {
+            let mut hasher = DefaultHasher::new();
+            for skill in &listing.skills {
+                (skill.ware().print, skill.header.user_invocable).hash(&mut hasher);
+            }
+            Ok(Print(hasher.finish()))
+        };
+        let print = view.once("", &format!("{} {:?}", source.key, source.root), print)?;
+        (&source.key, source.is_removed, print.0).hash(&mut hasher);
+    }
+    shelf
+        .notes
+        .iter()
+        .filter(|(_, note)| note.preferred.is_some())
+        .for_each(|(name, note)| (name, &note.preferred).hash(&mut hasher));
+    shelf.resolver.fingerprint(SKILL).hash(&mut hasher);
+    Ok(format!("{:016x}", hasher.finish()))
+}
+
+#[derive(Deserialize, TS)]
+pub struct SkillViewers {
+    viewers: Vec<SkillViewer>,
+}
+
+pub fn menus(view: &View, SkillViewers { viewers }: SkillViewers) -> Result<Vec<String>> {
+    let print =
+        |viewer: &SkillViewer| menu_print(view, &Shelf::load(view, &viewer.audience(view)?.resolver, Look::Quick)?);
+    viewers.iter().map(print).collect()
 }

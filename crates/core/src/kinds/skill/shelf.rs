@@ -3,7 +3,7 @@
 use super::SKILL;
 use super::freshness::Look;
 use super::notes::Note;
-use super::scan::{Listing, Skill};
+use super::scan::{ENTRIES_PER_THREAD, Listing, Skill};
 use super::source::{self, Source};
 use crate::prelude::*;
 
@@ -62,12 +62,24 @@ impl<'a> Shelf<'a> {
         editions
     }
 
+    /// The copy in use of each name.
+    pub fn winners(&self) -> Vec<Edition<'_>> {
+        by_name(&self.editions()).map(|copies| self.winner(copies)).collect()
+    }
+
+    pub fn named(&self, name: &str) -> Vec<Edition<'_>> {
+        let sources = self.sources.iter().enumerate();
+        let copies =
+            sources.flat_map(|(rank, (source, all))| all.named(name).map(move |skill| Edition { rank, source, skill }));
+        copies.collect()
+    }
+
     /// The copies of one name, which may be spelled as its file has it.
     pub fn copies(&self, name: &str) -> Result<Vec<Edition<'_>>> {
         let spelled =
             self.each().filter(|edition| edition.skill.header.declared == name).map(|e| &e.skill.header.name[..]);
         for name in std::iter::once(name).chain(spelled) {
-            let copies: Vec<_> = self.each().filter(|edition| edition.skill.header.name == name).collect();
+            let copies = self.named(name);
             if !copies.is_empty() {
                 return Ok(copies);
             }
@@ -106,6 +118,15 @@ impl<'a> Shelf<'a> {
         *if let [only] = copies { only } else { copies.iter().min_by_key(standing).expect("a name has a copy") }
     }
 
+    fn listed(&self, edition: Edition) -> Listed {
+        Listed {
+            name: edition.skill.header.name.clone(),
+            source: edition.source.key.clone(),
+            path: edition.skill.path().map(Path::to_owned),
+            decision: self.decide(&edition),
+        }
+    }
+
     /// The user's, else the file's.
     pub fn tags<'e>(&'e self, skill: &'e Skill) -> &'e [String] {
         self.notes.get(&skill.header.name).and_then(|note| note.tags.as_deref()).unwrap_or(&skill.header.tags)
@@ -116,10 +137,6 @@ impl<'a> Shelf<'a> {
 #[derive(Debug, Clone)]
 pub struct Listed {
     pub name: String,
-    /// As the model reads it.
-    pub description: String,
-    pub when_to_use: Option<String>,
-    pub model_invocable: bool,
     pub source: String,
     /// Its folder, or its one file.
     pub path: Option<PathBuf>,
@@ -128,17 +145,14 @@ pub struct Listed {
 
 pub fn catalog(view: &View, resolver: &Resolver) -> Result<Vec<Listed>> {
     let shelf = Shelf::load(view, resolver, Look::Quick)?;
-    let listed = |edition: Edition| {
-        let header = &edition.skill.header;
-        Listed {
-            name: header.name.clone(),
-            description: header.served_description().into_owned(),
-            when_to_use: header.when_to_use.clone(),
-            model_invocable: header.model_invocable,
-            source: edition.source.key.clone(),
-            path: edition.skill.path().map(Path::to_owned),
-            decision: shelf.decide(&edition),
-        }
-    };
-    Ok(by_name(&shelf.editions()).map(|copies| listed(shelf.winner(copies))).collect())
+    Ok(shelf.winners().into_iter().map(|it| shelf.listed(it)).collect())
+}
+
+/// The skills in use that have a folder of scripts, and that folder.
+pub fn with_scripts(view: &View, resolver: &Resolver) -> Result<Vec<(Listed, PathBuf)>> {
+    let shelf = Shelf::load(view, resolver, Look::Quick)?;
+    let scripts = |it: &Edition| it.skill.path().map(|path| path.join("scripts")).filter(|path| path.is_dir());
+    let winners = shelf.winners();
+    let found = base::threads::map(&winners, ENTRIES_PER_THREAD, scripts);
+    Ok(winners.into_iter().zip(found).filter_map(|(it, path)| path.map(|path| (shelf.listed(it), path))).collect())
 }

@@ -96,7 +96,11 @@ pub struct WrittenSessions {
 }
 
 pub fn export_to(call: &Call, SessionExportTo { choice, folder }: SessionExportTo) -> Result<WrittenSessions> {
-    let folder = super::import::existing_folder(&call.outside()?.path(&folder))?;
+    let folder = call.outside()?.path(&folder);
+    if folder.is_absolute() && !folder.exists() {
+        std::fs::create_dir_all(&folder).at(&folder)?;
+    }
+    let folder = super::import::existing_folder(&folder)?;
     let mut paths = Vec::new();
     choice.each(call, |entry| {
         let mut draft = BufWriter::new(tempfile::Builder::new().prefix(".toolroom-").tempfile_in(&folder).at(&folder)?);

@@ -54,15 +54,11 @@ impl Handover {
     fn move_servers(&mut self, tx: &mut Tx, resolver: &Resolver) -> Result<()> {
         let known = mcp::known(tx, resolver)?;
         let is_on = |name: &str| known.iter().any(|server| server.name == name && server.decision.state != State::Off);
-        let rows = patch::rows(tx)?;
+        let (rows, mut leaving) = (patch::rows(tx)?, Vec::new());
         for name in mcp::names(tx)? {
             let origin = mcp::origin(tx, &name)?;
             if origin == Origin::Store && is_on(&name) {
-                match self.move_server(tx, name) {
-                    Ok(()) => {}
-                    Err(error) if !error.is_fatal() => self.left_behind.push(error.message),
-                    Err(error) => return Err(error),
-                }
+                leaving.push(name);
                 continue;
             }
             let named: Vec<_> =
@@ -77,24 +73,44 @@ impl Handover {
                 });
             }
         }
+        let mut configs = Vec::new();
+        for name in leaving {
+            let config = self.row_for(tx, &name);
+            configs.extend(self.spared(config)?.map(|config| (name, config)));
+        }
+        if !configs.is_empty() && self.spared(mcp::move_out(tx, Level::Home, configs))?.is_none() {
+            self.servers.clear();
+        }
         Ok(())
     }
 
-    fn move_server(&mut self, tx: &mut Tx, name: String) -> Result<()> {
-        let draft = mcp::draft(tx, &name)?;
-        self.left_behind.extend(mcp::lacking_in_a_row(tx, &name)?);
-        mcp::relocate(tx, &name, Origin::Home)?;
+    /// What cannot be moved is named among what stays behind.
+    fn spared<T>(&mut self, outcome: Result<T>) -> Result<Option<T>> {
+        match outcome {
+            Err(error) if !error.is_fatal() => self.left_behind.push(error.message),
+            other => return other.map(Some),
+        }
+        Ok(None)
+    }
+
+    fn row_for(&mut self, view: &View, name: &str) -> Result<Value> {
+        let draft = mcp::draft(view, name)?;
+        self.left_behind.extend(mcp::lacking_in_a_row(view, name)?);
+        let config = mcp::row_for(view, name)?;
         let hidden = mcp::Draft { definition: draft.without_secrets(), ..Default::default() };
         let secrets = hidden.asks().into_iter().filter(|ask| ask.required).map(|ask| ask.label).collect();
-        self.servers.push(EjectedServer { name, secrets });
-        Ok(())
+        self.servers.push(EjectedServer { name: name.to_owned(), secrets });
+        Ok(config)
     }
 
     fn copy_skills(&mut self, tx: &mut Tx, resolver: &Resolver) -> Result<()> {
         let locked = tx.all::<Layer>()?.into_iter().filter(|(_, layer)| layer.locked);
         let locked: Vec<_> =
             locked.map(|(key, _)| Resolver::load(tx, &(&LayerId::from_key(&key)).into())).collect::<Result<_>>()?;
-        for Listed { name, source, path, decision, .. } in skill::catalog(tx, resolver)? {
+        let skills = skill::catalog(tx, resolver)?;
+        let total = skills.len();
+        for (done, Listed { name, source, path, decision }) in skills.into_iter().enumerate() {
+            tx.progress(done, total, Text::verbatim(&name))?;
             let Some(path) = path.filter(|_| source == "library" && decision.state != State::Off) else { continue };
             let read = finding::at(&path).map_err(|error| self.left_behind.push(error.message.about(&name)));
             let Ok(Some(Find { mut content, left_out, .. })) = read else { continue };

@@ -124,6 +124,7 @@ impl Import<'_> {
             KindId::all().filter(|kind| kind.owner.is_none()).chain(KindId::all().filter(|kind| kind.owner.is_some()))
         {
             for offer in offers.iter().filter(|offer| offer.find.kind == kind) {
+                tx.progress(report.items.len(), offers.len(), Text::verbatim(&offer.find.name))?;
                 let within = offers.first().filter(|_| bundle.is_whole && kind != BUNDLE).map(|first| first.id.clone());
                 let tick = self.tick(within.as_ref().unwrap_or(&offer.id));
                 let row = self.add_item(tx, bundle, offer, tick, &mut names, &mut report);

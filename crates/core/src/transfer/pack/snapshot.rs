@@ -40,7 +40,11 @@ pub fn export(view: &View, with_secrets: bool, without: &BTreeSet<String>) -> Re
     manifest.kind = PackKind::Snapshot;
     manifest.layers = view.all::<Layer>()?.into_iter().collect();
     for kind in KindId::all().filter(|kind| kind.travels()) {
-        kind.handler().kept(view)?.iter().for_each(|name| gatherer.take(kind, name, true));
+        let names = kind.handler().kept(view)?;
+        for (done, name) in names.iter().enumerate() {
+            view.progress(done, names.len(), Text::verbatim(name))?;
+            gatherer.take(kind, name, true);
+        }
     }
     for name in scenes::names(view)? {
         gatherer.take_ticked(&scenes::require(view, &name)?);
@@ -82,13 +86,17 @@ fn adopt_borrowed(
     let mut ids: Vec<_> = layers.keys().map(|key| LayerId::from_key(key)).chain([LayerId::Global]).collect();
     ids.sort_by_key(|id| (id.depth() as u8, id.key().len(), id.key()));
     ids.dedup();
-    let (mut lent, mut states) = (HashMap::new(), Vec::new());
+    let (mut lent, mut states, mut still_off) = (HashMap::new(), Vec::new(), None::<BTreeSet<_>>);
     for id in ids {
         let at = Resolver::load(view, &(&id).into())?;
         let print = at.fingerprint(kind);
         if let std::collections::hash_map::Entry::Vacant(slot) = lent.entry(print) {
-            let on = slot.insert(kind.handler().borrowed(view, &at)?).iter().filter(|(_, state)| *state != State::Off);
-            on.for_each(|(name, _)| gatherer.take(kind, name, true));
+            let borrowed = slot.insert(kind.handler().borrowed(view, &at, still_off.as_ref())?);
+            let off = still_off.get_or_insert_with(|| borrowed.iter().map(|(name, _)| name.clone()).collect());
+            for (name, _) in borrowed.iter().filter(|(_, state)| *state != State::Off) {
+                gatherer.take(kind, name, true);
+                off.remove(name);
+            }
         }
         states.push((id, print));
     }

@@ -14,6 +14,12 @@ pub fn insert(tx: &mut Tx, level: Level, id: &str, package: &str, config: Option
     append(tx, level, json!({ "insert": [row] }))
 }
 
+/// Rows of one package by their ids, in one edit of the file.
+pub fn insert_all(tx: &mut Tx, level: Level, package: &str, rows: Vec<(String, Value)>) -> Result<()> {
+    let entry = |(id, config)| json!({ "insert": [{ "id": id, "name": package, "config": config }] });
+    change(tx, level, |entries| entries.as_array_mut().map(|entries| entries.extend(rows.into_iter().map(entry))))
+}
+
 /// Takes out a row and the entries that override it.
 pub fn remove(tx: &mut Tx, id: &str) -> Result<()> {
     // Last first, so that the places of the others still hold.

@@ -13,7 +13,7 @@ pub mod yaml;
 
 pub use backups::all_files as backup_files;
 pub use confirm::{Expectation, PatchFault, commit};
-pub use edit::{insert, relocate, remove, set_config, set_disabled};
+pub use edit::{insert, insert_all, relocate, remove, set_config, set_disabled};
 pub use location::{FILE, Level, path, profile};
 pub use rows::{Row, problems, rows};
 

@@ -12,6 +12,7 @@ const SEEDS = {
   transcript: 'crates/core/fixtures/transcripts',
   pack: 'crates/fuzz/fixtures/pack',
   patch: 'crates/fuzz/fixtures/patch',
+  plugin: 'crates/fuzz/fixtures/plugin',
 }
 
 /** Most of the speed of a release build in a fraction of its time, and with symbols to read a crash by. */

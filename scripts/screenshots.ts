@@ -1,7 +1,8 @@
-// Takes the README's pictures in the real host:  node scripts/screenshots.ts [--all]
+// Takes the README's pictures in the real host, and draws the icon:  node scripts/screenshots.ts [--all]
 //
 // It uses the plugin that `npm run e2e` last installed. `--all` instead saves every tab, in both themes and both
 // languages, under `.work/shots/` for review.
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { App } from '../tests/support/browser.ts'
 import { OLD_HOST } from '../tests/support/site.ts'
@@ -34,14 +35,20 @@ async function forReadme(app: App): Promise<void> {
     height: card!.y + card!.height - menu!.y + 32,
   })
 
+  await app.openPanel('Overview')
+  await app.panel.locator('.tr-loading').first().waitFor({ state: 'detached' })
+  await save(app, 'overview', { ...SETTINGS, height: 560 })
   await app.openPanel('Scenes')
   await app.panel.getByText('writing').first().waitFor()
   await save(app, 'scenes', SETTINGS)
 
   await app.open({ language: 'zh', theme: 'dark' })
-  await app.openPanel('场景')
-  await app.panel.getByText('writing').first().waitFor()
-  await save(app, 'scenes-zh', SETTINGS)
+  await app.openPanel()
+  await app.panel.locator('.tr-loading').first().waitFor({ state: 'detached' })
+  await save(app, 'overview-zh', { ...SETTINGS, height: 560 })
+
+  await page.setContent(readFileSync(join(root, 'docs/images/icon.svg'), 'utf8'))
+  await page.locator('svg').screenshot({ path: join(root, 'icon.png'), omitBackground: true })
 }
 
 async function everyTab(app: App): Promise<void> {

@@ -54,7 +54,7 @@ jobs:
           path: dist
           if-no-files-found: error
 
-  pack:
+  release:
     needs: platform
     runs-on: ubuntu-22.04
     steps:
@@ -72,6 +72,14 @@ jobs:
           path: addons
           merge-multiple: true
       - run: npm run release -- addons release
+      - name: Publish
+        if: github.ref_type == 'tag'
+        env:
+          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+        run: |
+          registry="$(npm config get registry)"
+          npm config set "${registry#*:}:_authToken" "$NPM_TOKEN"
+          npm run release -- addons release --publish
       - uses: actions/upload-artifact@v4
         with:
           name: release

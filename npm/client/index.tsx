@@ -5,7 +5,7 @@ import { refresh } from './data/revision.ts'
 import { followHostLanguage } from './host/language.ts'
 import { mountInSlot } from './ui/mount.tsx'
 import type { ClientContext } from './host/types.ts'
-import { addMenu, finishHeldCommands } from './menu/addMenu.ts'
+import { addMenu, finishCommands } from './menu/addMenu.ts'
 import { ServerPrompt } from './menu/ServerPrompt.tsx'
 import { ProjectPackPrompt } from './moving/ProjectPack.tsx'
 import { addPage } from './panel/page.tsx'
@@ -30,7 +30,7 @@ export function apply(ctx: ClientContext): void {
     addSurfaces,
     addPage,
     addMenu,
-    finishHeldCommands,
+    finishCommands,
   ]) {
     try {
       part(ctx)

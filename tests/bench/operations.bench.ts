@@ -21,7 +21,14 @@ async function measure(part: number): Promise<Times> {
   const [home, times] = [new Home(part), new Map() as Times]
   try {
     await home.start()
-    for (const step of [timing.timeTurns, timing.timeCommands, timing.timeTabs, timing.timeModelTools, timing.timeWrites]) await step(home, times)
+    for (const step of [
+      timing.timeTurns,
+      timing.timeCommands,
+      timing.timeTabs,
+      timing.timeModelTools,
+      timing.timeWrites,
+    ])
+      await step(home, times)
     await home.world.restart()
     home.session = await home.world.conversation()
     await home.world.say(home.session)

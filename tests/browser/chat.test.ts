@@ -52,6 +52,15 @@ onHosts('managing from the chat box', { prepare }, (world) => {
     await shoot('menu')
   })
 
+  test('a typed command answers before the first message too', async () => {
+    await type('/scene nowhere')
+    await press('Enter')
+    await app.page
+      .getByRole('alert')
+      .getByText(/nowhere/)
+      .waitFor()
+  })
+
   test('the keyboard toggles a skill, and the menu stays open on its row', async () => {
     await row('Skills').click()
     await app.page.mouse.move(0, 0)
@@ -87,6 +96,7 @@ onHosts('managing from the chat box', { prepare }, (world) => {
     await row(/pdf.*Off/).waitFor()
     await app.page.getByRole('button', { name: 'Undo' }).click()
     await app.page.getByText(/^Undid/).waitFor()
+    assert.equal(await draft(), '')
     await type('/skills:')
     await row(/pdf.*On/).waitFor()
   })

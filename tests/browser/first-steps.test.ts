@@ -10,6 +10,11 @@ import { OLD_HOST, realServer } from '../support/site.ts'
 import { eventually } from '../support/wait.ts'
 import { onHosts, serversOf } from '../support/world.ts'
 
+async function assertFewClicks(app) {
+  const clicks = await app.clicks()
+  assert.ok(clicks >= 3 && clicks <= 8, `${clicks} clicks`)
+}
+
 onHosts('a newcomer', { hosts: [OLD_HOST] }, (world) => {
   const app = useApp(world)
 
@@ -56,6 +61,7 @@ onHosts('a newcomer', { hosts: [OLD_HOST] }, (world) => {
     await app.dialog.getByText(/In each request/).waitFor()
     await app.shoot('discover-installed')
     assert.deepEqual(serversOf(await world.say(await world.conversation())), ['logbook'])
+    await assertFewClicks(app)
     await app.page.keyboard.press('Escape')
   })
 
@@ -94,5 +100,6 @@ onHosts('a Claude Code user', { hosts: [OLD_HOST], prepare }, (world) => {
       assert.deepEqual(serversOf(request), ['logbook'])
       assert.match(request.text, /TIDE-TABLES/)
     })
+    await assertFewClicks(app)
   })
 })

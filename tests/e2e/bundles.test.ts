@@ -41,6 +41,6 @@ onHosts('bundles and repositories', {}, (world) => {
     await offered()
     assert.equal((await world.call('repository.get', { layer })).status, 'changed')
     const { items } = await world.call('mcp.list', { layer })
-    assert.deepEqual(items.find(({ name }) => name === 'local').args, realServer('memory').args)
+    assert.deepEqual(items.find(({ name }) => name === 'local').definition.args, realServer('memory').args)
   })
 })

@@ -2,18 +2,23 @@
 //
 //   npm run e2e -- tests/install/routes.ts
 import assert from 'node:assert/strict'
-import { execFileSync, spawn } from 'node:child_process'
+import { execFile, execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { homedir } from 'node:os'
-import { join } from 'node:path'
+import { delimiter, join } from 'node:path'
 import { test } from 'node:test'
 import { pathToFileURL } from 'node:url'
-import { root } from '../../scripts/lib/run.mjs'
+import { promisify } from 'node:util'
+import { installPinned } from '../../scripts/lib/hosts.mjs'
+import { root, run } from '../../scripts/lib/run.mjs'
 import { connect } from '../support/client.ts'
 import { NEW_HOST, OLD_HOST } from '../support/site.ts'
 import { eventually } from '../support/wait.ts'
 import { ourMessages, tarball, World } from '../support/world.ts'
+
+const FIRST_RELEASE = 'fe77ed6'
 
 async function emptyWorld(t, version) {
   const world = await new World(version).create({ bare: true })
@@ -42,25 +47,77 @@ test("from a git URL, in the README's one command", async (t) => {
   await assertWorks(world)
 })
 
-test('as a release, whose addon comes in a platform package and which runs no script', async (t) => {
-  const world = await emptyWorld(t, NEW_HOST)
-  const out = join(world.site.root, 'release')
-  execFileSync(process.execPath, ['scripts/release.mjs', 'dist', out, '--partial'], { cwd: root })
-  const [plugin, platform] = readdirSync(out)
-    .sort()
-    .map((name) => join(out, name))
-  assert.doesNotMatch(execFileSync('tar', ['tzf', plugin], { encoding: 'utf8' }), /\.node$/m)
-  const manifest = JSON.parse(execFileSync('tar', ['xzOf', plugin, 'package/package.json']))
-  assert.equal(manifest.scripts, undefined)
+/** A registry on loopback that asks no other. Returns the variables that point npm and pnpm at it. */
+async function startRegistry(t, site) {
+  installPinned('registry', 'package-lock.json', (cwd) => run('npm', ['ci', '--loglevel=error'], { cwd }))
+  const { runServer } = createRequire(join(root, '.hosts/registry/package.json'))('verdaccio')
+  const packages = { '**': { access: '$all', publish: '$all' } }
+  const config = { storage: 'storage', packages, max_body_size: '200mb', log: { type: 'stdout', level: 'error' } }
+  const server = await runServer(site.write('registry/config.yaml', JSON.stringify(config)))
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  t.after(() => (server.closeAllConnections(), server.close()))
+  const address = `//127.0.0.1:${server.address().port}/`
+  const npmrc = site.write('home/.npmrc', `registry=http:${address}\n${address}:_authToken=none\n`)
+  return { npm_config_userconfig: npmrc, npm_config_registry: `http:${address}` }
+}
 
-  // With no registry to ask, pnpm is told where the platform package lies.
-  await world.site.dsh(['plugin', '--profile', 'web', 'list'])
-  const settings = join(world.site.dshHome, 'profiles/web/pnpm-workspace.yaml')
-  const overrides = { [Object.keys(manifest.optionalDependencies)[0]]: `file:${platform}` }
-  writeFileSync(settings, `${readFileSync(settings, 'utf8')}\noverrides: ${JSON.stringify(overrides)}\n`)
-  await world.site.install(plugin)
-  await assertWorks(world)
-})
+/** The first release, built from its commit. */
+let firstRelease
+function packFirstRelease() {
+  const [source, out] = ['first-release', 'first-release-pack'].map((name) => join(root, '.work', name))
+  rmSync(source, { recursive: true, force: true })
+  mkdirSync(out, { recursive: true })
+  execFileSync('git', ['clone', '--quiet', root, source])
+  execFileSync('git', ['checkout', '--quiet', FIRST_RELEASE], { cwd: source })
+  const env = { ...process.env, TOOLROOM_PROFILE: 'dev', CARGO_TARGET_DIR: join(root, 'target') }
+  execFileSync('npm', ['run', 'prepare'], { cwd: source, env })
+  execFileSync(process.execPath, ['scripts/release.mjs', 'dist', out, '--partial'], { cwd: source })
+  return readdirSync(out).map((name) => join(out, name))
+}
+
+for (const version of [OLD_HOST, NEW_HOST]) {
+  test(`by name from a registry with no Rust, over the first release and its data (DSH ${version})`, async (t) => {
+    const world = await emptyWorld(t, version)
+    const { site } = world
+    const github = { GITHUB_SERVER_URL: 'https://example.com', GITHUB_REPOSITORY: 'owner/toolroom' }
+    const env = { ...process.env, ...github, ...(await startRegistry(t, site)) }
+    const npm = async (...args) => (await promisify(execFile)('npm', args, { cwd: root, env })).stdout
+    const hasRust = (folder) => ['cargo', 'cargo.exe'].some((name) => existsSync(join(folder, name)))
+    site.env.PATH = site.env.PATH.split(delimiter)
+      .filter((folder) => !hasRust(folder))
+      .join(delimiter)
+
+    for (const file of (firstRelease ??= packFirstRelease())) await npm('publish', file)
+    await site.install('dsh-toolroom')
+    await assertWorks(world)
+    assert.equal((await world.call('doctor', {})).version, '0.1.0')
+    await world.call('scene.save', { name: 'kept', skills: [] })
+    const session = await world.conversation('kept')
+    await world.say(session)
+    await world.call('layer.lock', { layer: { session } })
+    await world.stop()
+
+    const release = ['run', 'release', '--', 'dist', join(site.root, 'release'), '--partial', '--publish']
+    await npm(...release)
+    await npm(...release)
+    const published = JSON.parse(await npm('view', 'dsh-toolroom', '--json'))
+    assert.deepEqual(
+      [published.scripts, published.repository.url],
+      [undefined, 'git+https://example.com/owner/toolroom.git'],
+    )
+    await site.install(`dsh-toolroom@${published.version}`)
+    assert.deepEqual(
+      readdirSync(join(site.packageDir(), 'dist')).filter((name) => name.endsWith('.node')),
+      [],
+    )
+    await world.boot()
+    assert.equal((await world.call('doctor', {})).version, published.version)
+    assert.notEqual(published.version, '0.1.0')
+    const { scene, locked } = await world.call('layer.get', { layer: { session } })
+    assert.deepEqual([scene, locked], ['kept', true])
+    assert.match(ourMessages(await world.say(await world.conversation()), 'memory')[0], /INSTALLED/)
+  })
+}
 
 test('`npm start` serves two scenes, and the stand-in tells what each was given', async (t) => {
   const { site } = await emptyWorld(t, OLD_HOST)

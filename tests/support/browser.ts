@@ -43,6 +43,8 @@ export class App {
     context.setDefaultTimeout(PATIENCE_MS)
     // Where there is only loopback, the browser calls itself offline and the page would never connect.
     await context.addInitScript(() => Object.defineProperty(navigator, 'onLine', { get: () => true }))
+    await context.addInitScript(`globalThis.clicks = 0
+      addEventListener('pointerdown', ({ target }) => (clicks += !/^(Continue|继续)$/.test(target.textContent)), true)`)
     if (this.#world.version === OLD_HOST)
       await this.#world.host.rpc('workspace.create', { path: this.#world.site.workspace })
     return this.#load(context)
@@ -62,6 +64,11 @@ export class App {
     await page.goto(this.#world.process.url)
     await this.composer.waitFor()
     return page
+  }
+
+  /** How often `page` has been clicked, apart from the host's first notice. */
+  clicks(): Promise<number> {
+    return this.page.evaluate('clicks')
   }
 
   async setTheme(colorScheme: 'light' | 'dark'): Promise<void> {

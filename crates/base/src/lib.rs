@@ -11,6 +11,7 @@ pub mod process;
 pub mod search;
 pub mod text;
 pub mod threads;
+pub mod volume;
 
 pub use env::Env;
 pub use error::{Code, Error, Result};

@@ -11,12 +11,23 @@ pub fn in_shares<T: Sync, R: Send>(items: &[T], least: usize, work: impl Fn(&[T]
     std::thread::scope(|scope| {
         let helpers: Vec<_> = shares.map(|share| scope.spawn(move || work(share))).collect();
         let own = work(own);
-        let others = helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|e| std::panic::resume_unwind(e)));
-        [own].into_iter().chain(others).collect()
+        [own].into_iter().chain(helpers.into_iter().map(joined)).collect()
     })
 }
 
 /// As `map`, with a thread for every `least` items or more.
 pub fn map<T: Sync, R: Send>(items: &[T], least: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     in_shares(items, least, |share| share.iter().map(&work).collect::<Vec<_>>()).into_iter().flatten().collect()
+}
+
+/// Does `aside` on another thread while this one does `here`.
+pub fn both<A: Send, H>(aside: impl FnOnce() -> A + Send, here: impl FnOnce() -> H) -> (A, H) {
+    std::thread::scope(|scope| {
+        let (helper, own) = (scope.spawn(aside), here());
+        (joined(helper), own)
+    })
+}
+
+fn joined<T>(helper: std::thread::ScopedJoinHandle<T>) -> T {
+    helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -24,6 +24,7 @@ pub fn check(parser: &str) -> fn(&[u8]) {
         "transcript" => read_transcript,
         "pack" => preview_pack,
         "patch" => edit_patch,
+        "plugin" => plan_plugin,
         _ => panic!("there is no parser {parser}"),
     }
 }
@@ -53,8 +54,34 @@ fn read_transcript(input: &[u8]) {
 fn preview_pack(input: &[u8]) {
     let files = [archive::File::new("toolroom.json", input), archive::File::new("memories/a/b.md", "text")];
     let zip = if input.starts_with(b"PK") { input.to_vec() } else { archive::zip(&files).unwrap() };
+    preview("pack.preview", &zip);
+}
+
+/// Each file that an import of a plugin, an extension or a marketplace reads. The first byte picks one to replace.
+fn plan_plugin(input: &[u8]) {
+    let mut files = [
+        (".claude-plugin/plugin.json", r#"{"name": "sample"}"#),
+        (".claude-plugin/marketplace.json", r#"{"name": "market", "plugins": [{"name": "sample", "source": "./"}]}"#),
+        (".mcp.json", r#"{"mcpServers": {"log": {"command": "log"}}}"#),
+        ("agents/pilot.md", "---\nname: pilot\ndescription: Steers\n---\nSteer."),
+        ("commands/berth.md", "Find a berth for $ARGUMENTS."),
+        ("commands/moor.toml", "prompt = \"Moor.\""),
+        ("hooks/hooks.json", "{}"),
+        ("skills/tides/SKILL.md", "---\nname: tides\ndescription: Tides\n---\nRead."),
+        ("other/gemini-extension.json", r#"{"name": "other"}"#),
+    ]
+    .map(|(path, text)| archive::File::new(path, text));
+    let Some((pick, content)) = input.split_first() else { return };
+    files[usize::from(*pick) % files.len()].bytes = content.to_vec();
+    preview("import.plan", &archive::zip(&files).unwrap());
+}
+
+/// The dispatcher turns a panic into an error.
+fn preview(op: &str, zip: &[u8]) {
     let file = json!({ "name": "pack.zip", "base64": base64::engine::general_purpose::STANDARD.encode(zip) });
-    let _ = ROOM.call("pack.preview", json!({ "file": file }), &Caller::new(Actor::Cli), None);
+    if let Err(failure) = ROOM.call(op, json!({ "file": file }), &Caller::new(Actor::Cli), None) {
+        assert_ne!(failure.code, base::Code::InternalPanic, "{}", failure.message.en);
+    }
 }
 
 fn edit_patch(input: &[u8]) {

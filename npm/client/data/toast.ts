@@ -19,3 +19,6 @@ export function toast(next: Toast): void {
 export function amendToast(shown: Toast, action: Toast['action']): void {
   if (currentToast.get() === shown) currentToast.set({ ...shown, action })
 }
+
+/** Counts the picks in the `/` menu that were undone from their message. */
+export const undonePicks = createStore(0)

@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from 'react'
 import type { Args, OpName, Value } from '../../../index.d.ts'
 import { defineStrings } from '../host/language.ts'
 import { withTitles } from '../host/titles.ts'
-import { amendToast, type Toast, toast } from './toast.ts'
+import { amendToast, type Toast, toast, undonePicks } from './toast.ts'
 import { ApiError, call, type CallOptions } from './api.ts'
 import { refresh } from './revision.ts'
 
@@ -43,7 +43,11 @@ export async function showReceipt(
   const recent = await call('history.list', { limit: 5 }).catch(() => undefined)
   const entry = recent?.items.find((item) => item.actor === from && item.summary === text)
   if (!entry?.canUndo) return
-  amendToast(shown, { label: strings.now('undo'), run: () => act('history.undo', { id: entry.id }, { from }) })
+  function run(): Promise<unknown> {
+    if (from === 'menu') undonePicks.set(undonePicks.get() + 1)
+    return act('history.undo', { id: entry!.id }, { from })
+  }
+  amendToast(shown, { label: strings.now('undo'), run })
 }
 
 /** As `change`, for a control with no place of its own for an error. It resolves to `undefined` on failure. */

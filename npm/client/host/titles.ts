@@ -8,6 +8,10 @@ export function followTitles(ctx: ClientContext): void {
   ctx.inject(['sessions'], (inner) => void (sessions = inner.get('sessions')))
 }
 
+export function isBlank(session: string): boolean {
+  return sessions?.list.getSnapshot().byId[session]?.blank === true
+}
+
 export function titleOf(session: string): string {
   return sessions?.list.getSnapshot().byId[session]?.title ?? session
 }

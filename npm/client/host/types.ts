@@ -7,6 +7,8 @@ export interface SessionRow {
   id: string
   cwd?: string
   title?: string
+  /** It has had no message yet. */
+  blank?: boolean
   retainedBy?: { mainView?: number }
 }
 
@@ -36,7 +38,10 @@ export interface SlotProps {
 export interface ClientContext {
   effect(setUp: () => Dispose): Dispose
   inject(names: string[], use: (ctx: ClientContext) => void): unknown
-  on(event: 'command/executed', listener: (session: string, name: string, result: { kind: string }) => void): Dispose
+  on(
+    event: 'command/executed',
+    listener: (session: string, name: string, result: { kind: string; text?: string }) => void,
+  ): Dispose
   on(event: 'connection/reset', listener: () => void): Dispose
   get<Service>(name: string): Service | undefined
   slots: {

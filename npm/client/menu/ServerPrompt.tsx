@@ -8,6 +8,7 @@ import { useStrings } from '../host/language.ts'
 import { useCurrentConversation, useHost } from '../host/slots.ts'
 import { TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
+import { Leftover } from './Leftover.tsx'
 import { strings } from './strings.ts'
 
 export const pickedPrompt = createStore<{ sessionId: string; prompt: MenuServerPrompt } | undefined>(undefined)
@@ -16,7 +17,12 @@ const close = (): void => pickedPrompt.set(undefined)
 
 export function ServerPrompt(): ReactNode {
   const [picked, { sessionId }] = [useStore(pickedPrompt), useHost()]
-  return picked && picked.sessionId === sessionId && <Filling prompt={picked.prompt} />
+  return (
+    <>
+      <Leftover />
+      {picked && picked.sessionId === sessionId && <Filling prompt={picked.prompt} />}
+    </>
+  )
 }
 
 function Filling({ prompt }: { prompt: MenuServerPrompt }): ReactNode {

@@ -2,6 +2,7 @@ import { call } from '../data/api.ts'
 import { revision } from '../data/revision.ts'
 import { showError } from '../data/useAction.ts'
 import { openConversation } from '../host/slots.ts'
+import { isBlank } from '../host/titles.ts'
 import type { ClientContext } from '../host/types.ts'
 import { toast } from '../data/toast.ts'
 import { HostMenu } from './HostMenu.ts'
@@ -31,10 +32,18 @@ export function addMenu(ctx: ClientContext): void {
   })
 }
 
-/** The host sends no token along with a typed command, so the page that typed one finishes it with its own pass. */
-export function finishHeldCommands(ctx: ClientContext): void {
-  ctx.on('command/executed', (session, name, { kind }) => {
-    if (kind !== 'error' || !/^(scene$|skill-)/.test(name)) return
-    call('command.resume', { session }, { from: 'menu' }).then((text) => text && toast({ text }), showError)
+/**
+ * The host sends no token along with a typed command, so the page that typed one finishes it with its own pass.
+ * Before a conversation's first message the host shows no outcome either, so a message does.
+ */
+export function finishCommands(ctx: ClientContext): void {
+  ctx.on('command/executed', (session, name, { kind, text }) => {
+    if (!/^(scene$|skill-)/.test(name)) return
+    const isError = kind === 'error'
+    const resumed = isError ? call('command.resume', { session }, { from: 'menu' }) : Promise.resolve(null)
+    resumed.then((outcome) => {
+      if (outcome) toast({ text: outcome })
+      else if (text && isBlank(session)) toast({ text, isError })
+    }, showError)
   })
 }

@@ -9,7 +9,7 @@ import type { MenuServices, Source } from './types.ts'
 const NAME = 'toolroom-tools'
 
 /** Reads `mcp:fil` as the domain and the filter. A Chinese keyboard types the wide colon. */
-function drilled(query: string): { path: Path; filter: string } | undefined {
+export function drilled(query: string): { path: Path; filter: string } | undefined {
   const [, path = '', filter = ''] = /^([a-z]+)[:：](\S*)$/.exec(query) ?? []
   return Object.hasOwn(PATHS, path) ? { path: path as Path, filter } : undefined
 }

@@ -12,11 +12,12 @@ export function EjectDialog({ onClose }: { onClose(): void }): ReactNode {
   const t = useStrings(strings)
   const preview = useOnce('eject.preview', {})
   const [summary, setSummary] = useState<string>()
- const job = useJob()
+  const job = useJob()
   if (!preview.data) return <Pending title={t('eject')} query={preview} onClose={onClose} />
   const { servers, rows, skills, patchFile, skillsFolder, leftBehind, removeCommand } = preview.data
   const hasWork = servers.length + rows.length + skills.length > 0 && !summary
-  const run = (): Promise<void> => job.run((via) => change('eject.apply', {}, via)).then((done) => setSummary(done.summary))
+  const run = (): Promise<void> =>
+    job.run((via) => change('eject.apply', {}, via)).then((done) => setSummary(done.summary))
   const serverLines = servers.map(({ name, secrets }) =>
     secrets.length > 0 ? t('ejectServerSecrets', { name, secrets: secrets.join(t('comma')) }) : name,
   )

@@ -1,6 +1,8 @@
 import { type ReactNode, useState } from 'react'
 import type { PackExported } from '../../../index.d.ts'
+import type { CallOptions } from '../data/api.ts'
 import { change } from '../data/useAction.ts'
+import { useJob } from '../data/useJob.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useChatLayer } from '../scope/layer.ts'
@@ -15,7 +17,7 @@ import { kinds, strings } from './strings.ts'
 interface ExportProps {
   title: string
   disabled?: boolean
-  run(): Promise<PackExported>
+  run(options: CallOptions): Promise<PackExported>
   onClose(): void
   children: ReactNode
 }
@@ -24,9 +26,10 @@ interface ExportProps {
 function ExportDialog({ title, disabled, run, onClose, children }: ExportProps): ReactNode {
   const [t, c] = [useStrings(strings), useStrings(common)]
   const [notes, setNotes] = useState<string[]>()
+  const job = useJob()
 
   async function exportNow(): Promise<void> {
-    const done = await run()
+    const done = await job.run(run)
     if (done.download) download(done.download)
     if (done.notes.length > 0) setNotes(done.notes)
     else onClose()
@@ -34,7 +37,7 @@ function ExportDialog({ title, disabled, run, onClose, children }: ExportProps):
 
   const submit = notes ? undefined : { label: c('export'), disabled, run: exportNow, staysOpen: true }
   return (
-    <Dialog title={title} submit={submit} onClose={onClose}>
+    <Dialog title={title} progress={{ job, label: title }} submit={submit} onClose={onClose}>
       {notes ? <Remarks title={t('leftOut')} lines={notes} /> : children}
     </Dialog>
   )
@@ -93,7 +96,7 @@ export function SnapshotDialog({ onClose }: { onClose(): void }): ReactNode {
   const kind = useStrings(kinds)
   const op = withSecrets ? 'snapshot.exportWithSecrets' : 'snapshot.export'
   return (
-    <ExportDialog title={t('snapshot')} run={() => change(op, { without })} onClose={onClose}>
+    <ExportDialog title={t('snapshot')} run={(via) => change(op, { without }, via)} onClose={onClose}>
       <p>{t('snapshotDetail')}</p>
       <div className="tr-toolbar" role="group" aria-label={t('parts')}>
         {PARTS.map((part) => (

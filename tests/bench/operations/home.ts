@@ -58,7 +58,9 @@ export class Home {
     const { world } = this
     await world.create()
     addClock(world, 'stall-meter')
-    addClock(world, 'core-clock', { addon: join(world.site.packageDir(), `dist/toolroom.${process.platform}-${process.arch}.node`) })
+    addClock(world, 'core-clock', {
+      addon: join(world.site.packageDir(), `dist/toolroom.${process.platform}-${process.arch}.node`),
+    })
     this.#writeFiles()
     await world.boot()
     for (const { url } of (await world.call('catalogSource.list')).items)

@@ -13,7 +13,15 @@ const RUNS = Number(process.env.BENCH_RUNS ?? 3)
 const ONLY = new RegExp(process.env.BENCH_ONLY ?? '')
 
 /** A turn does not wait for these, or waits in them for a server to start. */
-const BESIDE_A_TURN = ['command.list', 'learning.wait', 'mcp.review', 'mcp.start', 'mcp.watch', 'skill.menus', 'usage.request']
+const BESIDE_A_TURN = [
+  'command.list',
+  'learning.wait',
+  'mcp.review',
+  'mcp.start',
+  'mcp.watch',
+  'skill.menus',
+  'usage.request',
+]
 
 export interface Time {
   pace: Case<OpName>['pace'] | 'command' | 'model tool' | 'tab' | 'turn' | 'part' | 'write'
@@ -44,7 +52,10 @@ async function timeOperation(home: Home, op: OpName, { pace, args, after, refusa
     await sleep(100)
     let reply!: Reply<never>
     samples.push(
-      await withStall(world, async () => (reply = (await world.reply(op, given, state === 'on' ? headers : {})) as never)),
+      await withStall(
+        world,
+        async () => (reply = (await world.reply(op, given, state === 'on' ? headers : {})) as never),
+      ),
     )
     assert.equal(
       reply.ok ? undefined : reply.error.code,
@@ -93,7 +104,7 @@ export async function timeModelTools(home: Home, times: Times): Promise<void> {
     const { results, events } = await world.host.turn(session, toolCall(name, args), { approve: true })
     if (results[0]!.startsWith('Error')) faults.push(`${name}: ${results[0]}`)
     const at = (type: string): number => events.find((event) => event.type === type)!.time
-times.set(name, { pace: 'model tool', ms: at('tool/result') - at('tool/call'), stall: 0 })
+    times.set(name, { pace: 'model tool', ms: at('tool/result') - at('tool/call'), stall: 0 })
   }
 }
 
@@ -167,4 +178,3 @@ export async function timeWrites(home: Home, times: Times): Promise<void> {
     })
   }
 }
-

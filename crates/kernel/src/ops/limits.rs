@@ -2,9 +2,10 @@
 
 use crate::prelude::*;
 
-/// A name, a path, a query, a description or the value of a variable.
-const MAX_WORDS: usize = 64 << 10;
-const MAX_DOCUMENT: usize = 16 << 20;
+/// A name, a path, a description or the value of a variable.
+const MAX_WORDS: usize = 256 << 10;
+const MAX_QUERY: usize = 8 << 10;
+const MAX_DOCUMENT: usize = 64 << 20;
 const DOCUMENTS: [&str; 9] = ["arguments", "body", "input", "markdown", "output", "prompt", "said", "task", "text"];
 /// An upload is limited by what it is an upload of.
 const UPLOAD: &str = "base64";
@@ -24,7 +25,12 @@ fn check(name: &str, value: &Value, limit: usize) -> Result<()> {
             if key.len() > limit {
                 return check(name, &Value::from(key.as_str()), limit);
             }
-            check(key, field, if DOCUMENTS.contains(&key.as_str()) { MAX_DOCUMENT } else { limit })
+            let own = match key.as_str() {
+                "query" if limit == MAX_WORDS => MAX_QUERY,
+                key if DOCUMENTS.contains(&key) => MAX_DOCUMENT,
+                _ => limit,
+            };
+            check(key, field, own)
         }),
         _ => Ok(()),
     }

@@ -1,7 +1,7 @@
 //! The panel's one search box: names and notes in every domain, and the full text of memories and conversations.
 
 use super::catalog;
-use crate::entrances::search::{self, Search, SearchKind};
+use crate::entrances::search::{self, Search, SearchKind, SearchResults};
 use crate::host::plugins::{self, PluginList};
 use crate::prelude::*;
 
@@ -53,45 +53,63 @@ impl Findings {
 }
 
 fn find(call: &Call, FindArgs { layer, query }: FindArgs) -> Result<Findings> {
-    let (layer, mut findings) = (layer.unwrap_or_default(), Findings::default());
     if query.trim().is_empty() {
-        return Ok(findings);
+        return Ok(Findings::default());
     }
     base::search::check_length(&query)?;
-    let search = |kind| {
-        let paging = Paging { limit: Some(PER_GROUP), offset: None };
-        let found = call.run(
-            search::search,
-            Search { query: query.clone(), kinds: Some(vec![SearchKind(kind)]), paging, ..Search::default() },
-        )?;
-        // The rest are only counted.
-        let hits = found
-            .page
-            .items
-            .into_iter()
-            .map(|hit| (hit.title, hit.snippet.snippet))
-            .chain(std::iter::repeat(Default::default()));
-        Ok(hits.take(found.page.total).collect::<Vec<_>>())
+    // What a scene owns is text that the user wrote, and is found by any word in it. That takes as long as the rest.
+    let (room, caller) = (call.room, call.caller);
+    let in_texts = || {
+        let kinds = KindId::all().filter(|kind| is_text(*kind)).filter_map(|kind| Some((kind.tab?, kind)));
+        Vec::from_iter(kinds.map(|(tab, kind)| (tab, room.run(caller, search::search, asking(&query, Some(kind))))))
     };
-    let mut tabs: Vec<_> = KindId::all().filter_map(|kind| Some((kind.tab?, kind))).collect();
+    let (texts, mut findings) = base::threads::both(in_texts, || by_name(call, &layer.unwrap_or_default(), &query));
+    let with_owner = |(id, snippet): (String, String)| {
+        let (owner, name) = id.rsplit_once('/').unwrap_or_default();
+        (name.to_owned(), format!("{owner} · {snippet}"))
+    };
+    for (tab, found) in texts {
+        findings.add(tab, found.map(|found| titles(found).into_iter().map(with_owner).collect()));
+    }
+    findings.add("sessions", call.run(search::search, asking(&query, None)).map(titles));
+    if call.has_host() {
+        let found = call.run(plugins::list, PluginList { query: Some(query), paging: Paging::default() });
+        findings.add(
+            "plugins",
+            found.map(|found| found.page.items.into_iter().map(|it| (it.package, it.description)).collect()),
+        );
+    }
+    Ok(findings)
+}
+
+fn is_text(kind: KindId) -> bool {
+    kind.is_searched && kind.owner.is_some()
+}
+
+fn asking(query: &str, kind: Option<KindId>) -> Search {
+    let paging = Paging { limit: Some(PER_GROUP), offset: None };
+    Search { query: query.to_owned(), kinds: Some(vec![SearchKind(kind)]), paging, ..Search::default() }
+}
+
+/// Those beyond the page are only counted.
+fn titles(SearchResults { page, .. }: SearchResults) -> Vec<(String, String)> {
+    let hits = page.items.into_iter().map(|hit| (hit.title, hit.snippet.snippet));
+    hits.chain(std::iter::repeat(Default::default())).take(page.total).collect()
+}
+
+fn by_name(call: &Call, layer: &LayerRef, query: &str) -> Findings {
+    let mut findings = Findings::default();
+    let mut tabs: Vec<_> =
+        KindId::all().filter(|kind| !is_text(*kind)).filter_map(|kind| Some((kind.tab?, kind))).collect();
     tabs.sort_by_key(|(_, kind)| (*kind != SCENE, kind.owner.is_some()));
     for (tab, kind) in tabs {
-        // What a scene owns is text that the user wrote, and is found by any word in it.
-        let with_owner = |(id, snippet): (String, String)| {
-            let (owner, name) = id.rsplit_once('/').unwrap_or_default();
-            (name.to_owned(), format!("{owner} · {snippet}"))
-        };
-        let by_name =
-            |items| catalog::matching(items, &query).into_iter().map(|item| (item.title, item.note)).collect();
-        let found = match kind.is_searched && kind.owner.is_some() {
-            true => search(Some(kind)).map(|found| found.into_iter().map(with_owner).collect()),
-            false => catalog::items(call, &layer, kind).map(by_name),
-        };
-        findings.add(tab, found);
+        let matching =
+            |items| catalog::matching(items, query).into_iter().map(|item| (item.title, item.note)).collect();
+        findings.add(tab, catalog::items(call, layer, kind).map(matching));
     }
-    let (first, words) = (findings.items.len(), base::search::Query::new(&query));
+    let (first, words) = (findings.items.len(), base::search::Query::new(query));
     let mut owners = Vec::new();
-    let servers = call.read(|view| crate::kinds::mcp::known(view, &Resolver::load(view, &layer)?));
+    let servers = call.read(|view| crate::kinds::mcp::known(view, &Resolver::load(view, layer)?));
     let tools = servers.map(|servers| {
         let tools = servers.iter().flat_map(|server| server.tools.iter().map(move |tool| (&server.name, tool)));
         let hits = tools
@@ -102,13 +120,5 @@ fn find(call: &Call, FindArgs { layer, query }: FindArgs) -> Result<Findings> {
     });
     findings.add("mcp", tools);
     findings.items[first..].iter_mut().zip(owners).for_each(|(tool, server)| tool.within = Some(server));
-    findings.add("sessions", search(None));
-    if call.has_host() {
-        let found = call.run(plugins::list, PluginList { query: Some(query), paging: Paging::default() });
-        findings.add(
-            "plugins",
-            found.map(|found| found.page.items.into_iter().map(|it| (it.package, it.description)).collect()),
-        );
-    }
-    Ok(findings)
+    findings
 }

@@ -110,6 +110,7 @@ struct MenuList {
 
 fn list(call: &Call, MenuList { layer, kind, query }: MenuList) -> Result<Page<Item>> {
     let (layer, query) = (layer.unwrap_or_default(), query.unwrap_or_default());
+    base::search::check_length(&query)?;
     let mut items = catalog::matching(catalog::items(call, &layer, kind)?, &query);
     // No switch would bring in what belongs to a scene that is not entered.
     let here = call.read(|view| Resolver::load(view, &layer))?;

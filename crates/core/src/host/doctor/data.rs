@@ -1,5 +1,6 @@
 //! Checks of Toolroom's own files.
 
+use base::volume;
 use kernel::operations::access::{self, TokenState};
 
 use super::{Check, Level};
@@ -28,7 +29,18 @@ fn folder(call: &Call) -> Result<(Level, Text)> {
     let dir = &call.room.home.data;
     base::disk::create_private_dir(dir)?;
     tempfile::tempfile_in(dir).at(dir)?;
-    Ok((Level::Ok, Text::verbatim(dir.to_string_lossy())))
+    let (real, shown) = (disk::real_path(dir), dir.display());
+    let Text { en, zh } = match volume::synced_root(&real).map(Path::display) {
+        Some(root) => text!("in {root}, which is synced", "位于会被同步的 {root} 中"),
+        None if volume::is_on_network(&real) => text!("on a network drive", "位于网络驱动器上"),
+        None => return Ok((Level::Ok, Text::verbatim(dir.to_string_lossy()))),
+    };
+    let warning = text!(
+        "{shown} is {en}. The database can be damaged if another machine reaches it. Move the folder to a local disk, \
+         and set DSH_TOOLROOM_DATA to its new place.",
+        "{shown} {zh}。如果其他电脑也访问它，数据库可能损坏。请把该文件夹移到本地磁盘，并用 DSH_TOOLROOM_DATA 指向新位置。"
+    );
+    Ok((Level::Warn, warning))
 }
 
 fn database(view: &View) -> Result<(Level, Text)> {

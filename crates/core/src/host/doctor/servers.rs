@@ -6,7 +6,16 @@ use crate::kinds::mcp::listing::{self, ServerList};
 use crate::prelude::*;
 
 pub fn definitions(call: &Call) -> Vec<Check> {
-    Check::each("servers", &text!("MCP servers", "MCP 服务器"), call.read(crate::kinds::mcp::problems))
+    let title = text!("MCP servers", "MCP 服务器");
+    let mut checks = Check::each("servers", &title, call.read(crate::kinds::mcp::problems));
+    if checks.iter().all(|check| check.level == Level::Ok) {
+        let servers = call.run(listing::list, ServerList::default()).map(|page| page.items).unwrap_or_default();
+        let down = servers.into_iter().filter(|it| it.decision.state != State::Off);
+        let down = down
+            .filter_map(|it| Some(Check::new("servers", title.clone(), (Level::Warn, it.problem?.about(&it.name)))));
+        checks = Some(Vec::from_iter(down)).filter(|down| !down.is_empty()).unwrap_or(checks);
+    }
+    checks
 }
 
 pub fn handshakes(call: &Call) -> Result<Vec<Check>> {

@@ -38,3 +38,14 @@ fn neither_the_report_nor_the_log_holds_a_secret() {
     );
     assert!(!(report + &t.read("dsh/toolroom/logs/toolroom.log")).contains("hunter2"));
 }
+
+#[test]
+fn a_data_folder_that_is_synced_gets_a_warning() {
+    let mut t = TestRoom::new();
+    t.write("shared/.stfolder/marker", "");
+    for (folder, level) in [("OneDrive - School/toolroom", "warn"), ("shared/deep/toolroom", "warn"), ("local", "ok")] {
+        t.set_vars(&[("DSH_TOOLROOM_DATA", folder)]);
+        let check = t.ok("doctor", json!({}))["checks"][0].clone();
+        assert_eq!((&check["id"], &check["level"]), (&json!("data"), &json!(level)), "{check}");
+    }
+}

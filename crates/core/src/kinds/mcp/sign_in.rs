@@ -38,7 +38,9 @@ type Return = (String, mpsc::Sender<Result<()>>);
 
 /// The sign-ins that wait for the user, by server. Dropping a sender ends its wait.
 #[derive(Default)]
-struct Waiting(Mutex<HashMap<String, (UnboundedSender<Return>, std::thread::JoinHandle<()>)>>);
+struct Waiting(Mutex<HashMap<String, Wait>>);
+
+type Wait = (UnboundedSender<Return>, std::thread::JoinHandle<()>);
 
 pub fn sign_in(call: &Call, ServerSignIn { name, layer, returned_to }: ServerSignIn) -> Result<SignInLink> {
     let waiting = call.room.shared::<Waiting>();

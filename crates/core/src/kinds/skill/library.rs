@@ -153,19 +153,22 @@ impl Library for Skills {
 
 /// In any project that Toolroom knows, too.
 fn has_other_copy(view: &View, name: &str) -> Result<bool> {
-    let mut folders: BTreeSet<_> = view.all::<Conversation>()?.into_iter().map(|(_, known)| known.folder).collect();
-    folders.extend(view.keys::<Layer>()?.iter().map(|key| match LayerId::from_key(key) {
-        LayerId::Workspace(path) => Some(path.into()),
-        _ => None,
-    }));
-    for folder in folders {
-        for other in source::all(view, folder.as_deref())?.iter().filter(|source| source.key != LIBRARY) {
-            if other.listing(view, Look::Remembered)?.get(name).is_some() {
-                return Ok(true);
+    let others = view.once("", "", || {
+        let mut folders: BTreeSet<_> = view.all::<Conversation>()?.into_iter().map(|(_, known)| known.folder).collect();
+        folders.extend(view.keys::<Layer>()?.iter().map(|key| match LayerId::from_key(key) {
+            LayerId::Workspace(path) => Some(path.into()),
+            _ => None,
+        }));
+        let mut listings = HashMap::new();
+        for folder in folders {
+            for other in source::all(view, folder.as_deref())?.into_iter().filter(|source| source.key != LIBRARY) {
+                let listing = other.listing(view, Look::Remembered)?;
+                listings.insert((other.key, other.root), listing);
             }
         }
-    }
-    Ok(false)
+        Ok(listings)
+    })?;
+    Ok(others.values().any(|listing| listing.get(name).is_some()))
 }
 
 fn place_in(dir: &Path, name: &str, old: Option<&Place>) -> Result<Place> {

@@ -10,9 +10,11 @@ use crate::prelude::*;
 const MAX_DEPTH: usize = 5;
 const MAX_BYTES: usize = 1 << 20;
 
+type Read<'a> = &'a dyn Fn(&Path, &str) -> Option<(PathBuf, String)>;
+
 /// Puts the text of each file that is named as `@path` in its place. `read` gets the folder of the file that names it.
 pub struct Imports<'a> {
-    pub read: &'a dyn Fn(&Path, &str) -> Option<(PathBuf, String)>,
+    pub read: Read<'a>,
     pub notes: &'a mut Vec<Text>,
 }
 

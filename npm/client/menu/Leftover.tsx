@@ -1,0 +1,22 @@
+import { useEffect, useRef } from 'react'
+import { undonePicks } from '../data/toast.ts'
+import { useHost } from '../host/slots.ts'
+import { drilled } from './toolsSource.ts'
+
+/** A click on Undo closes the menu, and would leave its path, such as `/skills:`, in the chat box. */
+export function Leftover(): null {
+  const { inputActions, useInput } = useHost()
+  const typed = useInput?.((input) => input.draft) ?? ''
+  const draft = useRef(typed)
+  useEffect(() => {
+    draft.current = typed
+  }, [typed])
+  useEffect(
+    () =>
+      undonePicks.subscribe(() => {
+        if (draft.current.startsWith('/') && drilled(draft.current.trim().slice(1))) inputActions?.setDraft('')
+      }),
+    [inputActions],
+  )
+  return null
+}

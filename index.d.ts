@@ -445,6 +445,8 @@ export interface Operations {
   'skill.list': { args: SkillList; value: SkillPage }
   /** Reads the instructions of a skill that Toolroom serves. */
   'skill.load': { args: SkillLoad; value: LoadedSkill | null }
+  /** Tells for some agents at once whether their menus of skills have changed. */
+  'skill.menus': { args: SkillViewers; value: Array<string> }
   /** Chooses which source's copy of a shared name is used. */
   'skill.prefer': { args: SkillPrefer; value: Receipt }
   /** Moves a skill of DSH's or the library to the recycle bin. */
@@ -4214,6 +4216,10 @@ export type SkillOverrides = {
    * Equal for two answers only if the agent has the same skills in both.
    */
   fingerprint: string
+  /**
+   * As `skill.menus` gives it.
+   */
+  menu: string
   hidden: Array<string>
   served: Array<ServedSkill>
 }
@@ -4401,6 +4407,8 @@ export type SkillViewer = {
    */
   cwd?: string
 }
+
+export type SkillViewers = { viewers: Array<SkillViewer> }
 
 export type SkillsImported = {
   /**

@@ -46,7 +46,7 @@ const DOMAINS: &[Domain] = &[
         name: "subagents",
         title: ["Subagents", "子代理"],
         render: crate::kinds::persona::context,
-        withdraw: |_| Ok("The personas listed earlier are no longer available.".into()),
+        withdraw: |_| Ok("The subagents listed earlier are no longer available.".into()),
         files: crate::kinds::persona::context_files,
     },
     Domain {

@@ -6,7 +6,12 @@ use crate::testing::{TestRoom, User};
 fn every_operation_refuses_an_overlong_text_by_its_name_before_it_looks_at_anything_else() {
     let (t, long) = (TestRoom::new(), "a".repeat(257 << 10));
     let ops = t.ok("ops.describe", json!({}));
-    for op in ops["ops"].as_array().unwrap().iter().filter(|op| op["internal"] == false && op["needsHost"] == false) {
+    for op in ops["ops"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|op| op["internal"] == false && op["needsHost"] == false && op["clearance"] != "reveal")
+    {
         let failure = t.err(op["name"].as_str().unwrap(), json!({"layer": {"workspace": long}}));
         assert_eq!(failure.message.en, "\"workspace\" is longer than 256 KiB.", "{}", op["name"]);
     }

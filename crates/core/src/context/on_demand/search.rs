@@ -46,6 +46,7 @@ pub struct ToolSearch {
 }
 
 pub fn run(call: &Call, ToolSearch { session, args }: ToolSearch) -> Result<String> {
+    kernel::ops::check_lengths(&args)?;
     let [query, server] = ["query", "server"].map(|key| args[key].as_str().map(str::trim).unwrap_or_default());
     if (query.is_empty() && server.is_empty()) || query.chars().nth(MAX_QUERY_CHARACTERS).is_some() {
         fail!(

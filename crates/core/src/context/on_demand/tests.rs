@@ -233,7 +233,7 @@ fn a_persona_goes_on_demand_and_can_still_be_run() {
     switch(&t, "global", "persona", "critic", "on-demand");
     let mut agent = TestAgent::open(&t, "s");
     let told = agent.step().concat();
-    assert!(told.contains("- personas (1 persona): critic") && !told.contains("Finds faults"), "{told}");
+    assert!(told.contains("- subagents (1 subagent): critic") && !told.contains("Finds faults"), "{told}");
     assert!(agent.search("faults").contains("can run:\n- critic: Finds faults"));
 }
 

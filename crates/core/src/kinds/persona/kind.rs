@@ -91,7 +91,7 @@ impl Kind for Personas {
             (Ware::listed(name, persona.summary().to_owned(), size), decision.state)
         };
         let (items, (note, overhead)) = (super::usable(audience)?.into_iter().map(ware).collect(), Default::default());
-        Ok(vec![Wares { kind: PERSONA, name: "personas".into(), note, domain: "subagents", overhead, items }])
+        Ok(vec![Wares { kind: PERSONA, name: "subagents".into(), note, domain: "subagents", overhead, items }])
     }
 
     fn touched(&self, tx: &Tx) -> Result<Vec<(KindId, String)>> {

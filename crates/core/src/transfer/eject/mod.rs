@@ -1,4 +1,4 @@
-//! Leaving with nothing trapped: what is on globally is handed to DSH in DSH's own formats.
+//! Leaving with nothing trapped: what is on everywhere is handed to DSH in DSH's own formats.
 
 mod handover;
 mod left_behind;

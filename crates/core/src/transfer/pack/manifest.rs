@@ -32,7 +32,7 @@ pub struct Manifest {
     /// Only in a snapshot.
     pub layers: BTreeMap<String, Layer>,
     /// The lists of names that the layers' pins share.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub pin_lists: BTreeMap<String, kernel::layers::PinList>,
     /// Only in a snapshot: settings, by record kind and key.
     pub records: BTreeMap<String, BTreeMap<String, Value>>,
@@ -54,6 +54,12 @@ impl Default for Manifest {
     }
 }
 
+/// Takes out a section that is written only if it holds something.
+fn optional<T: serde::de::DeserializeOwned + Default>(manifest: &mut Value, key: &str) -> Result<T> {
+    let section = manifest.as_object_mut().and_then(|all| all.shift_remove(key));
+    Ok(section.map(serde_json::from_value).transpose().map_err(unreadable_manifest)?.unwrap_or_default())
+}
+
 impl Manifest {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         // A pack in a repository is edited by hand, so comments and trailing commas are let through.
@@ -61,12 +67,8 @@ impl Manifest {
             .map_err(unreadable_manifest)?;
         match value["format"].as_u64() {
             Some(FORMAT) => {
-                let ties = value
-                    .as_object_mut()
-                    .and_then(|all| all.shift_remove("ties"))
-                    .map(serde_json::from_value)
-                    .transpose();
-                Ok(Self { ties: ties.map_err(unreadable_manifest)?.unwrap_or_default(), ..unpacked("", value)? })
+                let (ties, pin_lists) = (optional(&mut value, "ties")?, optional(&mut value, "pin_lists")?);
+                Ok(Self { ties, pin_lists, ..unpacked("", value)? })
             }
             Some(newer) if newer > FORMAT => fail!(
                 PackNewer,

@@ -30,7 +30,7 @@ pub const TOOLS: &[Tool] = &[
 
 fn list(turn: &Turn) -> Result<String> {
     let line = |row: PresetRow| {
-        let marks = [(row.in_effect, " (in effect here)"), (row.is_applied, " (applied globally)")];
+        let marks = [(row.in_effect, " (in effect here)"), (row.is_applied, " (applied everywhere)")];
         format!("- {}{}", row.name, marks.iter().filter(|(holds, _)| *holds).map(|(_, mark)| *mark).collect::<String>())
     };
     Ok(turn

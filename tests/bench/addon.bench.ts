@@ -5,7 +5,13 @@ import { OLD_HOST } from '../support/site.ts'
 import { World } from '../support/world.ts'
 import { report, timed } from './support.ts'
 
-const LINES = { words: 'npx a ', brackets: '{"a":[', quotes: '"a \\" ', addresses: 'https://a.example/b?c=d&', yaml: '- a: ' }
+const LINES = {
+  words: 'npx a ',
+  brackets: '{"a":[',
+  quotes: '"a \\" ',
+  addresses: 'https://a.example/b?c=d&',
+  yaml: '- a: ',
+}
 
 const world = await new World(OLD_HOST).create()
 try {

@@ -35,6 +35,15 @@ onHosts('managing from the chat box', { prepare }, (world) => {
 
   afterEach(() => assert.deepEqual(app.errors, []))
 
+  test('a typed command answers before the first message too', async () => {
+    await type('/scene nowhere')
+    await press('Enter')
+    await app.page
+      .getByRole('alert')
+      .getByText(/nowhere/)
+      .waitFor()
+  })
+
   test('two clicks enter a scene, and picking it again leaves it', async () => {
     await world.call('scene.save', { name: 'Work', description: 'The day job' })
     await type('/')
@@ -50,15 +59,6 @@ onHosts('managing from the chat box', { prepare }, (world) => {
     ).click()
     await row(/Skills.*3 on \/ 0 off/).waitFor()
     await shoot('menu')
-  })
-
-  test('a typed command answers before the first message too', async () => {
-    await type('/scene nowhere')
-    await press('Enter')
-    await app.page
-      .getByRole('alert')
-      .getByText(/nowhere/)
-      .waitFor()
   })
 
   test('the keyboard toggles a skill, and the menu stays open on its row', async () => {

@@ -54,7 +54,7 @@ onHosts('the context view in the browser', { hosts: [OLD_HOST], prepare }, (worl
   })
 
   test('a smaller allowance puts tools on demand, and writes no switch', async () => {
-    const field = app.panel.getByLabel('Most tokens for tools, skills and personas')
+    const field = app.panel.getByLabel('Most tokens for tools, skills and subagents')
     await field.fill('lots')
     await app.panel.getByRole('alert').getByText('whole number').waitFor()
     await field.fill('2k')

@@ -172,11 +172,11 @@ onHosts('memories, scopes and the ways back in the browser', { hosts: [OLD_HOST]
     await button('Undo: Moved scene "coding" to the recycle bin').click()
     await isThere(true)
 
-    await world.call('scene.remove', { name: 'coding' })
+    await world.call('scene.remove', { name: 'coding', vacate: true })
     await button('Recycle bin').click()
     await button('Restore: coding').click()
     await isThere(true)
-    await world.call('scene.remove', { name: 'coding' })
+    await world.call('scene.remove', { name: 'coding', vacate: true })
     await world.call('memory.remove', { id: 'global/tone' })
     await button('Restore: global/tone').waitFor()
     await app.dialog.getByLabel('Select all').check()

@@ -50,6 +50,11 @@ onHosts('moving in the browser', { hosts: [OLD_HOST], prepare }, (world) => {
     const [download] = await Promise.all([app.page.waitForEvent('download'), button('Export').click()])
     const pack = join(world.site.root, download.suggestedFilename())
     await download.saveAs(pack)
+    await app.dialog
+      .getByText(/is a path of this machine/)
+      .first()
+      .waitFor()
+    await app.dialog.getByRole('button', { name: 'Close' }).click()
     await world.call('scene.remove', { name: 'a-trip' })
     await world.call('mcp.remove', { name: 'weather' })
     await app.shoot('moving-section')

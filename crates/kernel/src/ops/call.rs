@@ -161,11 +161,18 @@ impl<'a> Call<'a> {
 
     /// Makes one change, if the locks and the user allow it.
     pub fn commit<T>(&self, work: impl FnOnce(&mut Tx) -> Result<T>) -> Result<T> {
+        let (mut work, mut value) = (Some(work), None);
+        // Through `dyn`, or each operation would have its own copy of the commit function in the addon.
+        self.commit_any(&mut |tx| work.take().map(|work| work(tx)).transpose().map(|done| value = done))?;
+        Ok(value.expect("the work has run"))
+    }
+
+    fn commit_any(&self, work: &mut dyn FnMut(&mut Tx) -> Result<()>) -> Result<()> {
         self.room.commit(&self.deed(), self.caller, |tx| {
-            let value = self.within_locks(tx, work)?;
+            self.within_locks(tx, work)?;
             self.consent.unwrap_or(&Consent::default()).check(tx, self.op.name, self.op.confirms)?;
             tx.references = tx.renames.iter().map(|rename| count_references(tx, rename)).collect::<Result<_>>()?;
-            Ok(value)
+            Ok(())
         })
     }
 

@@ -36,6 +36,13 @@ pub struct Revision(u32, i64);
 
 impl Toolroom {
     pub fn read<T>(&self, caller: &Caller, work: impl FnOnce(&View) -> Result<T>) -> Result<T> {
+        let (mut work, mut value) = (Some(work), None);
+        // Through `dyn`, so that the addon holds the opening of a snapshot only once.
+        self.read_any(caller, &mut |view| work.take().map(|work| work(view)).transpose().map(|done| value = done))?;
+        Ok(value.expect("the work has run"))
+    }
+
+    fn read_any(&self, caller: &Caller, work: &mut dyn FnMut(&View) -> Result<()>) -> Result<()> {
         self.snapshot(|store, sql| work(&View::new(self, caller, store, sql)))
     }
 }

@@ -109,9 +109,7 @@ impl Turn<'_> {
             return Ok(());
         }
         let name = one_line(name, 80);
-        names.sort_by_cached_key(|other| {
-            -(similar::TextDiff::from_chars(name.as_str(), *other).ratio() * 1000.0) as i32
-        });
+        names.sort_by_cached_key(|other| -(strsim::normalized_damerau_levenshtein(&name, other) * 1000.0) as i32);
         names.truncate(NAMES_IN_AN_ERROR);
         let next =
             if names.is_empty() { "There are none yet.".into() } else { format!("Use one of: {}.", names.join(", ")) };

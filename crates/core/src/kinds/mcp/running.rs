@@ -140,7 +140,11 @@ fn still_wanted(view: &View, runners: &[Arc<Runner>], sessions: &[String]) -> Re
         if undecided.is_empty() {
             break;
         }
-        let audience = Audience::load(view, session)?;
+        let audience = match Audience::load(view, session) {
+            // It is being opened, and has asked for nothing yet.
+            Err(failure) if failure.code == Code::LayerUnknown => continue,
+            loaded => loaded?,
+        };
         let may_want = |entry: &Entry| entry.decide(&audience.resolver).state != State::Off;
         if !runners
             .iter()

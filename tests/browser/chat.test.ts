@@ -35,15 +35,6 @@ onHosts('managing from the chat box', { prepare }, (world) => {
 
   afterEach(() => assert.deepEqual(app.errors, []))
 
-  test('a typed command answers before the first message too', async () => {
-    await type('/scene nowhere')
-    await press('Enter')
-    await app.page
-      .getByRole('alert')
-      .getByText(/nowhere/)
-      .waitFor()
-  })
-
   test('two clicks enter a scene, and picking it again leaves it', async () => {
     await world.call('scene.save', { name: 'Work', description: 'The day job' })
     await type('/')
@@ -88,6 +79,15 @@ onHosts('managing from the chat box', { prepare }, (world) => {
         ['review', 'slides'],
       )
     })
+  })
+
+  test('a typed command answers before the first message too', async () => {
+    await type('/scene nowhere')
+    await press('Enter')
+    await app.page
+      .getByRole('alert')
+      .getByText(/nowhere/)
+      .waitFor()
   })
 
   test('one row switches a whole skill source, and Undo takes it back', async () => {

@@ -66,7 +66,13 @@ onHosts('a newcomer', { hosts: [OLD_HOST] }, (world) => {
   })
 
   test('sees eight servers at once', async () => {
-    for (let n = 0; n < 9; n++) await world.call('mcp.save', { name: `idle-${n}`, transport: 'stdio', command: 'idle' })
+    for (let n = 0; n < 9; n++)
+      await world.call('mcp.save', {
+        name: `idle-${n}`,
+        transport: 'stdio',
+        command: 'idle',
+        args: Array(30).fill('--long-argument'),
+      })
     const rows = (await app.openPanel('MCP')).getByRole('tabpanel').locator('.tr-row')
     await rows.nth(9).waitFor()
     await app.shoot('mcp-many')

@@ -7,7 +7,7 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { CAPTURE, root, run } from './lib/run.mjs'
+import { attempt, CAPTURE, root, run } from './lib/run.mjs'
 
 const [addons = '', out = '', ...flags] = process.argv.slice(2)
 const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: slug, GITHUB_REF_TYPE, GITHUB_REF_NAME } = process.env
@@ -39,11 +39,8 @@ function packAs(manifest, files) {
 
 /** A release that stopped halfway can be run again. @param {{ name: string, version: string }} manifest */
 function publish({ name, version }) {
-  try {
-    if (run('npm', ['view', `${name}@${version}`, 'version', '--loglevel=silent'], CAPTURE).trim() === version) return
-  } catch {
-    // The registry has never heard of it.
-  }
+  const { stdout } = attempt('npm', ['view', `${name}@${version}`, 'version', '--loglevel=silent'], CAPTURE)
+  if (String(stdout).trim() === version) return
   run('npm', ['publish', '--loglevel=warn', '--access=public', resolve(out, `${name}-${version}.tgz`)])
 }
 

@@ -16,18 +16,23 @@ export const isWindows = process.platform === 'win32'
  * @returns {string} its output, if `stdio` pipes it
  */
 export function run(command, args, options = {}) {
-  // npm is a batch file on Windows, so its script is run directly.
-  const npm = command === 'npm' && process.env.npm_execpath?.endsWith('npm-cli.js') && process.env.npm_execpath
-  const [file, all] = npm ? [process.execPath, [npm, ...args]] : [command, args]
-  const { status, error, stdout } = spawnSync(file, all, {
-    cwd: root,
-    stdio: 'inherit',
-    maxBuffer: 2 ** 28,
-    ...options,
-  })
+  const { status, error, stdout } = attempt(command, args, options)
   if (status === 0) return String(stdout ?? '')
   console.error(`Failed: ${command} ${args.join(' ')}${error ? ` (${error.message})` : ''}`)
   process.exit(status ?? 1)
+}
+
+/**
+ * As `run`, for a command that may fail.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {import('node:child_process').SpawnSyncOptions} options
+ */
+export function attempt(command, args, options) {
+  // npm is a batch file on Windows, so its script is run directly.
+  const npm = command === 'npm' && process.env.npm_execpath?.endsWith('npm-cli.js') && process.env.npm_execpath
+  const [file, all] = npm ? [process.execPath, [npm, ...args]] : [command, args]
+  return spawnSync(file, all, { cwd: root, stdio: 'inherit', maxBuffer: 2 ** 28, ...options })
 }
 
 /** Options for `run` that return the output and still show errors. */

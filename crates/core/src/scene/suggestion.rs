@@ -1,6 +1,9 @@
 //! The scene that a conversation's first message clearly matches. It is only ever suggested.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use base::search::rank::terms_of;
+use kernel::room::Recent;
 
 use crate::prelude::*;
 
@@ -11,6 +14,13 @@ const ENOUGH: usize = 2;
 #[derive(Default)]
 struct Suggestions(Mutex<HashMap<String, String>>);
 
+/// For each scene, those of its name and those of the rest.
+type Terms = Vec<[HashSet<String>; 2]>;
+
+fn terms(text: &str) -> HashSet<String> {
+    HashSet::from_iter(terms_of(text))
+}
+
 pub fn of(room: &Toolroom, session: &str) -> Option<String> {
     room.shared::<Suggestions>().0.lock().get(session).cloned()
 }
@@ -20,13 +30,21 @@ pub fn consider(view: &View, session: &str, said: &str) -> Result<bool> {
     if Resolver::load(view, &LayerRef::chat(session))?.scene().is_some() {
         return Ok(false);
     }
-    let said = HashSet::<_>::from_iter(terms_of(said));
-    let shared = |text: &str| HashSet::<_>::from_iter(terms_of(text)).intersection(&said).count();
-    let score = |(name, scene): (String, Scene)| {
-        let ticks = Vec::from_iter(scene.sections.0.values().flatten().map(|pick| pick.name.as_str())).join(" ");
-        (ENOUGH * shared(&name) + shared(&format!("{} {ticks}", scene.description)), name)
+    let (said, scenes) = (terms(said), view.all::<Scene>()?);
+    let about = |scene: &Scene| {
+        let ticks = scene.sections.0.values().flatten().map(|pick| pick.name.as_str());
+        Vec::from_iter([scene.description.as_str()].into_iter().chain(ticks)).join(" ")
     };
-    let mut scores: Vec<_> = view.all::<Scene>()?.into_iter().map(score).collect();
+    let texts: Vec<_> = scenes.iter().map(|(name, scene)| [name.clone(), about(scene)]).collect();
+    let print = BuildHasherDefault::<DefaultHasher>::default().hash_one(&texts);
+    let known = view
+        .room
+        .shared::<Recent<Terms>>()
+        .get(print, || texts.iter().map(|both| both.each_ref().map(|text| terms(text))).collect());
+    let score = |((name, _), [of_name, of_rest]): ((String, Scene), &[HashSet<String>; 2])| {
+        (ENOUGH * of_name.intersection(&said).count() + of_rest.intersection(&said).count(), name)
+    };
+    let mut scores: Vec<_> = scenes.into_iter().zip(known.iter()).map(score).collect();
     scores.sort();
     let best =
         scores.pop().filter(|(best, _)| *best >= ENOUGH && scores.last().is_none_or(|(next, _)| next * 2 <= *best));

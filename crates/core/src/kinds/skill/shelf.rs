@@ -151,8 +151,16 @@ pub fn catalog(view: &View, resolver: &Resolver) -> Result<Vec<Listed>> {
 /// The skills in use that have a folder of scripts, and that folder.
 pub fn with_scripts(view: &View, resolver: &Resolver) -> Result<Vec<(Listed, PathBuf)>> {
     let shelf = Shelf::load(view, resolver, Look::Quick)?;
-    let scripts = |it: &Edition| it.skill.path().map(|path| path.join("scripts")).filter(|path| path.is_dir());
-    let winners = shelf.winners();
-    let found = base::threads::map(&winners, ENTRIES_PER_THREAD, scripts);
-    Ok(winners.into_iter().zip(found).filter_map(|(it, path)| path.map(|path| (shelf.listed(it), path))).collect())
+    let scripts = |skill: &Skill| skill.path().map(|path| path.join("scripts"));
+    let mut found = Vec::new();
+    for (source, listing) in &shelf.sources {
+        let look = || {
+            let name = |skill: &Arc<Skill>| scripts(skill)?.is_dir().then(|| skill.header.name.clone());
+            Ok(Vec::from_iter(base::threads::map(&listing.skills, ENTRIES_PER_THREAD, name).into_iter().flatten()))
+        };
+        found.extend(view.once("", &format!("scripts {:?}", source.root), look)?.iter().cloned());
+    }
+    let copies = BTreeSet::from_iter(found).into_iter().map(|name| shelf.named(&name)).filter(|it| !it.is_empty());
+    let with_folder = |it: Edition| scripts(it.skill).filter(|path| path.is_dir()).map(|path| (shelf.listed(it), path));
+    Ok(copies.filter_map(|copies| with_folder(shelf.winner(&copies))).collect())
 }

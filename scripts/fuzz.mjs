@@ -18,6 +18,7 @@ const SEEDS = {
 /** Most of the speed of a release build in a fraction of its time, and with symbols to read a crash by. */
 const QUICK_BUILD = {
   CARGO_PROFILE_RELEASE_OPT_LEVEL: '1',
+  CARGO_PROFILE_RELEASE_LTO: 'false',
   CARGO_PROFILE_RELEASE_STRIP: 'false',
 }
 

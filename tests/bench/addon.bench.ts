@@ -11,6 +11,8 @@ const LINES = {
   quotes: '"a \\" ',
   addresses: 'https://a.example/b?c=d&',
   yaml: '- a: ',
+  semicolons: 'a;',
+  backslashes: 'a\\',
 }
 
 const world = await new World(OLD_HOST).create()

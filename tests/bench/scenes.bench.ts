@@ -1,7 +1,7 @@
 // What Toolroom adds to a model step, and what entering a scene costs, in a full toolroom on each real host.
 //
 // The home has 100 open conversations, each in a scene; 1,000 memories of 500 bytes in 100 folders, of which a
-// conversation gets 20; and 5 running servers with 100 tools each, all of them on. A plugin of the benchmark's own
+// conversation gets 20; and 5 running servers with 100 tools each, all of them sent whole. A plugin of our own
 // times Toolroom's listeners inside the host: the shim, the calls into the addon, the store and the look at the files.
 // Entering is timed over HTTP until it is acknowledged, beside a request that does nothing. The first step after it,
 // in which the host is re-equipped and the new memories are sent, is reported too.
@@ -30,6 +30,7 @@ async function fill(world: World): Promise<string[]> {
       utimesSync(world.site.write(`dsh/toolroom/memories/${folder}/note-${n}.md`, text), yesterday, yesterday)
     }
   }
+  await world.call('budget.set', { tokens: 'unlimited' })
   const args = [fixture('many-tools-server.mjs'), String(TOOLS_PER_SERVER)]
   for (const name of SERVERS)
     await world.call('mcp.save', { name, transport: 'stdio', command: process.execPath, args })
@@ -64,6 +65,9 @@ async function measure(version: HostVersion): Promise<void> {
       assert.equal(request.tools.filter((name) => name.startsWith('mcp__')).length, SERVERS.length * TOOLS_PER_SERVER)
       assert.equal(ourMessages(request, 'memory').at(-1)!.match(/^## /gm)!.length, 2 * MEMORIES_PER_FOLDER)
     }
+    // A conversation's first message is a change to the store, which the others notice at their next step.
+    for (const session of sessions) await step(session, 0)
+    byListener.clear()
     const steps: number[] = []
     for (let run = 0; run < 2 * RUNS; run++) steps.push(await step(sessions[run % CONVERSATIONS]!, 0))
     report({ what: `An unchanged step (DSH ${version})`, value: median(steps), unit: 'ms', atMost: 1 })

@@ -9,7 +9,7 @@ import { COMMANDS, modelCalls, TABS } from './entrances.ts'
 import { type Home, range } from './home.ts'
 import { median, timed, withStall } from '../support.ts'
 
-const RUNS = Number(process.env.BENCH_RUNS ?? 3)
+const RUNS = 3
 const ONLY = new RegExp(process.env.BENCH_ONLY ?? '')
 
 /** A turn does not wait for these, or waits in them for a server to start. */
@@ -164,6 +164,8 @@ export async function timeWrites(home: Home, times: Times): Promise<void> {
       // A turn makes the host read all its skills, so only some have had one.
       if (n % 10 === 0) await world.say(session)
     }
+    // Each conversation that was opened has a plan made for it, which is no part of a write.
+    await sleep(live * 100)
     const samples = []
     for (const run of range(11)) {
       await sleep(200)

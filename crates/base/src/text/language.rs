@@ -40,6 +40,9 @@ impl Text {
 
     /// With the name of the thing that it is about in front.
     pub fn about(self, name: &str) -> Self {
+        if name.is_empty() {
+            return self;
+        }
         let Self { en, zh } = self;
         text!("{name}: {en}", "{name}：{zh}")
     }

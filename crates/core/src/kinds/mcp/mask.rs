@@ -209,9 +209,12 @@ pub fn merged(mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
 }
 
 pub fn cover(text: &str, spans: &[Range<usize>]) -> String {
-    let mut covered = text.to_owned();
-    spans.iter().rev().for_each(|span| covered.replace_range(span.clone(), MASK));
-    covered
+    let (mut covered, mut end) = (String::with_capacity(text.len()), 0);
+    for span in spans {
+        covered.extend([&text[end..span.start], MASK]);
+        end = span.end;
+    }
+    covered + &text[end..]
 }
 
 pub fn occurrences(text: &str, values: &[String]) -> Vec<Range<usize>> {

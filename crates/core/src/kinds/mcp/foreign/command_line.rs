@@ -10,8 +10,16 @@ const LAUNCHERS: [&str; 14] = [
     "npx", "uvx", "bunx", "pnpx", "pipx", "docker", "podman", "node", "deno", "python", "python3", "uv", "java", "cmd",
 ];
 
+const ADDING: [&str; 2] = [" mcp add", "--add-mcp"];
+
 pub fn adds_a_server(text: &str) -> bool {
-    text.contains(" mcp add") || text.contains("--add-mcp")
+    ADDING.iter().any(|words| text.contains(words))
+}
+
+/// How much of a text is left where its first line adds a server for the last time.
+fn left_at_last_adding(text: &str) -> Option<usize> {
+    let line = text.lines().next()?;
+    ADDING.iter().filter_map(|words| line.rfind(words)).max().map(|at| text.len() - at)
 }
 
 /// A path may have spaces in it, so only a bare program name, or a quoted path, is split from what follows.
@@ -28,12 +36,15 @@ pub fn words(line: &str) -> Option<Vec<String>> {
 fn commands(text: &str) -> Vec<(usize, Option<Vec<String>>)> {
     let (mut commands, mut words, mut word) = (Vec::new(), Vec::new(), None::<String>);
     let (mut line, mut first_line, mut quote) = (1, 1, None);
-    let mut rest = text;
+    let (mut rest, mut is_path, mut last_adding) = (text, false, None);
     while let Some(c) = rest.chars().next() {
         rest = &rest[c.len_utf8()..];
         line += usize::from(c == '\n');
-        let continued = rest.trim_start_matches([' ', '\t']).strip_prefix('\n');
-        let is_path = word.as_ref().is_some_and(|word| word.contains(":\\"));
+        let continued = "\\`^".contains(c).then(|| rest.trim_start_matches([' ', '\t']).strip_prefix('\n')).flatten();
+        is_path = word.as_ref().is_some_and(|word| is_path || word.ends_with(":\\"));
+        if c == ';' && last_adding.is_none_or(|(seen_in, _)| seen_in != line) {
+            last_adding = Some((line, left_at_last_adding(rest)));
+        }
         match (quote, c) {
             (None, '\\' | '`' | '^') if continued.is_some() && !is_path => {
                 (rest, line) = (continued.unwrap_or(rest), line + 1)
@@ -49,7 +60,7 @@ fn commands(text: &str) -> Vec<(usize, Option<Vec<String>>)> {
                 quote = Some(if c == '“' { '”' } else { c });
                 word.get_or_insert_default();
             }
-            (None, ';') if rest.lines().next().is_some_and(adds_a_server) => {
+            (None, ';') if last_adding.and_then(|(_, left)| left).is_some_and(|left| left <= rest.len()) => {
                 words.extend(word.take());
                 commands.push((first_line, Some(std::mem::take(&mut words))));
                 first_line = line;

@@ -111,9 +111,11 @@ pub struct MountReview {
 /// Stops what nobody wants any more, and restarts what was edited or signed in to. It tells whether any is left.
 pub fn review(call: &Call, MountReview { sessions }: MountReview) -> Result<bool> {
     let runners = pool::runners(call.room);
-    let entries = call.read(|view| still_wanted(view, &runners, &sessions))?;
+    let (entries, seen) = call.read(|view| Ok((still_wanted(view, &runners, &sessions)?, view.revision()?)))?;
     for (runner, entry) in runners.iter().zip(entries) {
         match entry {
+            // A conversation may have loaded it meanwhile. That change brings a review of its own.
+            None if call.read(|view| view.revision())? != seen => {}
             None => pool::stop(call.room, runner),
             Some(it)
                 if it.version() == runner.version && oauth::grant_id(&call.room.home, &it.name) == runner.grant => {}

@@ -1,6 +1,6 @@
 // Whatever becomes of the store, what the user turned off stays off.
 import assert from 'node:assert/strict'
-import { chmodSync, cpSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { before, test } from 'node:test'
 import { DatabaseSync } from 'node:sqlite'
@@ -23,8 +23,15 @@ onHosts('when the store fails', { prepare }, (world) => {
   const each = (dir, act) => readdirSync(dir).forEach((name) => act(join(dir, name), name))
   const junk = (path) => writeFileSync(path, 'junk '.repeat(2000))
 
+  /** In one step, as the host may be writing its good copy into the folder. */
+  function deleteFolder() {
+    const aside = join(mkdtempSync(join(world.site.root, 'deleted-')), 'toolroom')
+    if (existsSync(data)) renameSync(data, aside)
+    rmSync(aside, { recursive: true, force: true, maxRetries: 5 })
+  }
+
   function putBackBackup() {
-    rmSync(data, { recursive: true, force: true })
+    deleteFolder()
     cpSync(backup, data, { recursive: true })
   }
 
@@ -81,7 +88,7 @@ onHosts('when the store fails', { prepare }, (world) => {
   })
 
   test('its folder deleted, and then put back from a backup', { skip }, async () => {
-    rmSync(data, { recursive: true })
+    deleteFolder()
     assert.ok(!(await assertNoneRuns()))
     assert.match(await problems(), /held back/)
     assert.equal((await world.reply('scene.save', { name: 'lost' })).ok, false)

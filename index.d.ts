@@ -1643,6 +1643,10 @@ export type ImportApply = {
    */
   turnOn?: boolean
   /**
+   * All that is added starts off, apart from in these layers. They enter a starter scene.
+   */
+  onlyIn?: Array<LayerRef>
+  /**
    * The folder in which transcripts become conversations. By default, the one that each names.
    */
   workspace?: string
@@ -3567,6 +3571,10 @@ export type ServerPick = {
    * Signs in through the browser.
    */
   oauth?: boolean
+  /**
+   * None of its tools asks before it runs.
+   */
+  allowAll?: boolean
 }
 
 /**
@@ -3677,7 +3685,12 @@ export type ServerRow = {
 
 export type ServerRowSwitch = { name: string; disabled: boolean }
 
-export type ServerSave = { name: string; note?: string; isNew?: boolean } & Partial<ServerDefinition>
+export type ServerSave = {
+  name: string
+  note?: string
+  isNew?: boolean
+  allowAll?: boolean
+} & Partial<ServerDefinition>
 
 export type ServerSaved = {
   /**
@@ -4239,6 +4252,10 @@ export type SkillPrefer = {
    * Left out, the order of the sources decides again.
    */
   source?: string
+  /**
+   * Also switches the skill on there, as a copy that is off with its source is passed over.
+   */
+  onIn?: LayerRef
 }
 
 export type SkillProblem = {

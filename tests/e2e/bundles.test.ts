@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { rmSync } from 'node:fs'
+import { appendFileSync, existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { writeClaudePlugin } from '../support/claude-plugin.ts'
@@ -25,6 +25,19 @@ onHosts('bundles and repositories', {}, (world) => {
     const request = await world.say(await world.conversation())
     assert.deepEqual(serversOf(request), [])
     assert.doesNotMatch(request.text, /TIDE-TABLES|pilot/)
+  })
+
+  test("an update restarts a bundle's server on its new code", async () => {
+    const [path, mark] = ['ferry', 'started-anew'].map((name) => join(world.site.root, name))
+    writeClaudePlugin(world.site, 'ferry')
+    world.site.write('ferry/.claude-plugin/plugin.json', '{"name": "ferry"}')
+    await world.call('import.apply', { path, turnOn: true })
+    const session = await world.conversation()
+    await eventually(async () => assert.deepEqual(serversOf(await world.say(session)), ['ferry-logbook']))
+    appendFileSync(join(path, 'server.mjs'), `;(await import('node:fs')).writeFileSync(${JSON.stringify(mark)}, '')`)
+    await world.call('import.apply', { path })
+    await eventually(async () => assert.ok((await world.say(session)) && existsSync(mark)))
+    await world.call('bundle.remove', { name: 'ferry' })
   })
 
   test("a repository's server runs only after consent, and a changed command asks again", async () => {

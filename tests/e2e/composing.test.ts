@@ -34,6 +34,19 @@ onHosts('scenes that add up and equipped personas', {}, (world) => {
     assert.deepEqual(serversOf(await world.say(session)), ['code'])
   })
 
+  test('a run in the background is listed while it works, and can be stopped', async () => {
+    const session = await world.conversation('code')
+    const run = toolCall('subagent_manager_run', { agent: 'clerk', task: 'SLEEP 600000\nSAY LATE', background: true })
+    await world.host.turn(session, run, { approve: true })
+    const { sessionId: id } = await eventually(() => asked('SAY LATE') ?? assert.fail('not started'))
+    assert.deepEqual((await world.call('chat.chip', { layer: { session } })).runs, [{ id, persona: 'clerk' }])
+    const stranger = await world.reply('persona.stop', { session: await world.conversation(), id })
+    assert.deepEqual([stranger.ok, asked('SAY LATE').isClosed], [false, undefined])
+    await world.call('persona.stop', { session, id })
+    await eventually(() => assert.ok(asked('SAY LATE').isClosed))
+    await eventually(async () => assert.equal((await world.call('persona.runs', { session })).total, 0))
+  })
+
   test('a background run reports back, and takes a follow-up as the same persona, after a restart too', async () => {
     const session = await world.conversation('code')
     const run = toolCall('subagent_manager_run', { agent: 'clerk', task: 'SAY FIRST-ANSWER', background: true })

@@ -60,7 +60,7 @@ pub fn import(
     let preview =
         Offered { transcripts: plan.transcripts, has_more: plan.transcripts > 0, ..offered(plan, |it| &mut it.report) };
     take(console, preview, &picking, |console, choices| {
-        let args = ImportApply { source, choices, turn_on, workspace: console.workspace(), skip_transcripts: None };
+        let args = ImportApply { source, choices, turn_on, workspace: console.workspace(), ..Default::default() };
         console.call(importing::apply, args).map(|done| (json!(done), done.applied))
     })
 }

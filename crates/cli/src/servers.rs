@@ -28,7 +28,7 @@ pub fn run(console: &mut Console, command: Mcp) -> Result<Exit> {
                 ("env", env),
                 ("headers", headers),
             ]);
-            console.tell(saving::save, ServerSave { name, note, is_new: false, fields }, |saved| {
+            console.tell(saving::save, ServerSave { name, note, fields, ..Default::default() }, |saved| {
                 print::summary(&saved.receipt)
             })
         }

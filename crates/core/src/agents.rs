@@ -88,11 +88,12 @@ pub const AGENTS: &[Agent] = &[
     },
     Agent {
         title: "VS Code",
-        folder: "~/.copilot",
         configs: &["apps/Code/User/mcp.json", "apps/Code/User/settings.json"],
-        personas: &["own/agents", "apps/Code/User/prompts/*.agent.md", "apps/Code/User/prompts/*.chatmode.md"],
+        // It shares `~/.copilot` with Copilot CLI, whose row has what lies there.
+        skills: &[],
+        personas: &["apps/Code/User/prompts/*.agent.md", "apps/Code/User/prompts/*.chatmode.md"],
         commands: &["apps/Code/User/prompts/*.prompt.md"],
-        instructions: &["own/copilot-instructions.md", "apps/Code/User/prompts/*.instructions.md"],
+        instructions: &["apps/Code/User/prompts/*.instructions.md"],
         ..USUAL
     },
     Agent {
@@ -141,8 +142,7 @@ pub const AGENTS: &[Agent] = &[
         folder: "~/.copilot",
         variable: "COPILOT_HOME",
         configs: &["own/mcp-config.json"],
-        skills: &[],
-        personas: &[],
+        instructions: &["own/copilot-instructions.md", "own/instructions/*.instructions.md"],
         ..USUAL
     },
     Agent { title: "Trae", folder: "~/.trae", configs: &["apps/Trae/User/mcp.json"], ..USUAL },
@@ -150,17 +150,28 @@ pub const AGENTS: &[Agent] = &[
     Agent {
         title: "Qoder",
         folder: "~/.qoder",
+        variable: "QODER_CONFIG_DIR",
         configs: &["own/settings.json", "~/.qoder.json", "apps/Qoder/SharedClientCache/mcp.json"],
+        commands: &["own/commands"],
+        ..USUAL
+    },
+    Agent {
+        title: "Qoder CN",
+        folder: "~/.qoder-cn",
+        variable: "QODERCN_CONFIG_DIR",
+        configs: &["own/settings.json"],
         commands: &["own/commands"],
         ..USUAL
     },
     Agent {
         title: "CodeBuddy",
         folder: "~/.codebuddy",
+        variable: "CODEBUDDY_CONFIG_DIR",
         configs: &["own/.mcp.json", "own/mcp.json", "~/.codebuddy.json"],
         instructions: &["own/CODEBUDDY.md"],
         commands: &["own/commands"],
-        settings: &["own/settings.json"],
+        rules: &["own/rules"],
+        settings: &["own/settings.json", "own/settings.local.json"],
         ..USUAL
     },
     Agent {
@@ -174,6 +185,7 @@ pub const AGENTS: &[Agent] = &[
     Agent {
         title: "Qwen Code",
         folder: "~/.qwen",
+        variable: "QWEN_HOME",
         configs: &["own/settings.json"],
         instructions: &["own/QWEN.md"],
         commands: &["own/commands"],

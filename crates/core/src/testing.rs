@@ -69,7 +69,7 @@ impl TestRoom {
         meanwhile(&self.room.home);
     }
 
-    /// Opens it again, with variables that name folders under the root.
+    /// Opens it again, with variables that name addresses, or folders under the root.
     pub fn set_vars(&mut self, vars: &[(&str, &str)]) {
         self.room = open(self.root.path(), vars);
     }
@@ -162,7 +162,8 @@ fn open(root: &std::path::Path, vars: &[(&str, &str)]) -> Arc<Toolroom> {
         // Programs on Windows need it to reach the system's own libraries.
         ("SystemRoot", inherited("SystemRoot")),
     ];
-    let env = env.into_iter().chain(vars.iter().map(|(name, folder)| (*name, under(folder))));
+    let place = |value: &str| if value.contains("://") { value.to_owned() } else { under(value) };
+    let env = env.into_iter().chain(vars.iter().map(|(name, value)| (*name, place(value))));
     crate::open(Home::new(env.map(|(name, value)| (name.to_owned(), value)).collect()).unwrap())
 }
 

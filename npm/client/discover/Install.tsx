@@ -41,15 +41,8 @@ export function Install({ hit, onBack, onClose }: { hit: CatalogHit; onBack(): v
       ...choices,
       catalogId: hit.id,
       commit: plan.data?.commit ?? undefined,
-      turnOn: place === 'global',
+      ...(place === 'global' && hit.kind !== 'scene' ? { turnOn: true } : { onlyIn: layer ? [layer] : [] }),
     })
-    const name = receipt.items.find(({ kind }) => kind === hit.kind)?.savedAs
-    if (name && hit.kind === 'scene' && layer) await change('scene.enter', { name, layer, add: true })
-    if (name && hit.kind !== 'scene' && place !== 'global') {
-      const item = { kind: hit.kind, ids: [name] }
-      if (hit.kind !== 'mcp') await change('switch.set', { ...item, state: 'off' })
-      if (layer) await change('switch.set', { ...item, layer, state: 'on' })
-    }
     setDone(receipt)
     return receipt
   }

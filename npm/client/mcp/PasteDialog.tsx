@@ -13,7 +13,7 @@ import { Button, Checkbox, TextField } from '../ui/controls.tsx'
 import { pickFiles, toUpload } from '../ui/files.ts'
 import { Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
-import { allowAll, startQuietly } from './start.ts'
+import { startQuietly } from './start.ts'
 import { strings } from './strings.ts'
 import { targetOf } from './Target.tsx'
 import { TestOutcome, useTest } from './Test.tsx'
@@ -52,9 +52,10 @@ export function PasteDialog({ onForm, onClose }: { onForm(): void; onClose(): vo
   }: {
     ids?: string[]
   }): Promise<{ summary: string; problems: string[]; notes: string[] }> {
-    const outcome = await change('mcp.import', { ...source, picks: ids.map(pickOf) })
-    const trusted = items.filter(({ id }) => choices[Number(id)]?.allowsAll).map(({ savedAs }) => savedAs)
-    await allowAll(outcome.added.filter((name) => trusted.includes(name)))
+    const outcome = await change('mcp.import', {
+      ...source,
+      picks: ids.map((id) => ({ ...pickOf(id), allowAll: choices[Number(id)]?.allowsAll })),
+    })
     const off = items.filter(({ startsOff }) => startsOff).map(({ savedAs }) => savedAs)
     for (const name of outcome.added) if (!off.includes(name)) startQuietly(name, layer)
     const refusals = [

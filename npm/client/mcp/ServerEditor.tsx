@@ -11,7 +11,7 @@ import { Disclosure, Notice, Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { Connection, Tuning } from './editor-parts.tsx'
 import { BLANK, type Fields, hasUsableNames, toDefinition, toFields } from './form.ts'
-import { allowAll, startQuietly } from './start.ts'
+import { startQuietly } from './start.ts'
 import { isReadOnlyOrigin } from './origin.ts'
 import { strings } from './strings.ts'
 import { Target } from './Target.tsx'
@@ -54,9 +54,9 @@ export function ServerEditor({ server, onClose }: { server?: ServerRow; onClose(
         name,
         note: changed.note,
         isNew: !server,
+        allowAll: allowsAll,
         ...Object.fromEntries(Object.entries(edit).filter(isEdited)),
       })
-      if (allowsAll) await allowAll([saved.name])
       if (!server) startQuietly(saved.name, layer)
     })
 

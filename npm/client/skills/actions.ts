@@ -34,7 +34,5 @@ export function exportSkills(args: SkillExport): Promise<void> {
 
 /** A preferred copy is passed over while it is off with its source, so it is switched on too. */
 export async function preferCopy({ name, source, state, decision }: SkillRow, layer: LayerRef): Promise<void> {
-  if (state === 'off' && decision?.viaParent)
-    await change('switch.set', { layer, kind: 'skill', ids: [name], state: 'on' })
-  await change('skill.prefer', { name, source })
+  await change('skill.prefer', { name, source, onIn: state === 'off' && decision?.viaParent ? layer : undefined })
 }

@@ -4,9 +4,10 @@
 use base::text::decode;
 use base::text::frontmatter::{self, Document, Keys};
 use kernel::audience::Size;
-use kernel::items::{Content, Cost, Layout, Row, Summary, bin};
+use kernel::items::{Content, Cost, Installing, Layout, Row, Summary, bin};
 use kernel::layers::{BUNDLE_FOLDER, Tie};
 
+use crate::kinds::mcp::{self, MCP};
 use crate::prelude::*;
 
 const KEYS: Keys = &["description", "version", "source", "digest"];
@@ -107,6 +108,13 @@ impl Kind for Bundles {
         }
         let receipt = bin::discard(tx, BUNDLE, name, &[], &[root])?;
         bin::gather(tx, BUNDLE).map(|()| receipt)
+    }
+
+    fn install(&self, tx: &mut Tx, name: &str, content: &Content, how: &Installing) -> Result<Vec<Text>> {
+        self.shelf().store(tx, name, content, how.is_update)?;
+        let (members, print) = (Tie::members(tx, name)?, self.print(name, content, false)?);
+        let mut servers = members.iter().filter(|(kind, ..)| *kind == MCP && how.is_update);
+        servers.try_for_each(|(_, server, _)| mcp::note_new_code(tx, server, &print)).map(|()| Vec::new())
     }
 
     fn portable(&self, _: &Home, _: Option<&Path>, content: &Content) -> Option<(Content, Vec<Text>)> {

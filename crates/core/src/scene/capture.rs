@@ -1,7 +1,7 @@
 //! Turning what a layer has on into a scene: all of it as a new one, or just its edits into the one it is in.
 
 use kernel::items::scenes;
-use kernel::layers::{EVERYTHING, Opinion, Pick, PresetChoice, Reason};
+use kernel::layers::{EVERYTHING, Pick, PresetChoice, Reason};
 
 use super::saving;
 use crate::prelude::*;
@@ -88,14 +88,14 @@ pub fn keep(tx: &mut Tx, SceneKeep { layer, name }: SceneKeep) -> Result<Receipt
     };
     let edits = Layer::edit(tx, &layer, |layer| {
         let edits = std::mem::take(layer.writable());
-        edits.released.iter().for_each(|(kind, ids)| ids.iter().for_each(|item| layer.switches.set(*kind, item, None)));
+        layer.switches.release(&edits);
         edits
     })?;
     let mut scene = scenes::require(tx, &name)?;
     // Servers come before their tools, as the kinds are in that order.
     for (kind, states) in &edits.states {
         for (item, opinion) in states {
-            scene.set(*kind, item, if let Opinion::Is(state) = opinion { *state } else { State::On });
+            scene.set(*kind, item, opinion.state());
         }
     }
     scene.notes.extend(edits.notes);

@@ -37,7 +37,7 @@ impl SceneEnter {
 fn rearrange(
     tx: &mut Tx,
     layer: &LayerRef,
-    summary: Text,
+    (verb, names): (Text, &[&str]),
     change: impl FnOnce(&Resolver, &mut Layer),
 ) -> Result<Receipt> {
     let before = Resolver::load(tx, layer)?;
@@ -49,10 +49,10 @@ fn rearrange(
         if edits(layer).is_empty() { edited_names(&had) } else { Vec::new() }
     })?;
     let after = Resolver::load(tx, layer)?;
-    let mut others: Vec<_> =
-        after.scenes().map(|(name, _)| name).filter(|name| !summary.en.contains(&format!("\"{name}\""))).collect();
+    let mut others = Vec::from_iter(after.scenes().map(|(name, _)| name).filter(|name| !names.contains(name)));
     others.reverse();
     let (others, dropped, Text { en, zh }) = (some_of(&others, 5), some_of(&dropped, 5), before.layer.phrase());
+    let summary = if names.is_empty() { verb } else { quoted(names, verb) };
     let mut sentences = vec![Text { en: format!("{} {en}", summary.en), zh: format!("{}（{zh}）", summary.zh) }];
     sentences.extend((!others.is_empty()).then(|| text!("Still in effect: {others}", "仍然生效：{others}")));
     sentences
@@ -81,7 +81,7 @@ fn quoted(names: &[&str], verb: Text) -> Text {
 pub fn enter(tx: &mut Tx, args: SceneEnter) -> Result<Receipt> {
     let names: Vec<_> = [&args.name].into_iter().chain(args.also.iter().flatten()).map(String::as_str).collect();
     names.iter().try_for_each(|name| scenes::require(tx, name).map(drop))?;
-    let summary = quoted(&names, text!("Entered", "已进入"));
+    let summary = (text!("Entered", "已进入"), &names[..]);
     rearrange(tx, &args.layer.clone().unwrap_or_default(), summary, |before, layer| args.change(before, layer))
 }
 
@@ -112,7 +112,7 @@ pub fn leave(tx: &mut Tx, SceneLeave { layer, name, all }: SceneLeave) -> Result
         .as_deref()
         .map_or_else(|| if own.is_empty() || is_all { now.clone() } else { own.clone() }, |name| vec![name]);
     left.sort_unstable();
-    rearrange(tx, &layer, quoted(&left, text!("Left", "已退出")), |_, layer| match name.as_deref() {
+    rearrange(tx, &layer, (text!("Left", "已退出"), &left), |_, layer| match name.as_deref() {
         Some(name) if own.contains(&name) => layer.leave(name),
         // One of the inherited scenes cannot be skipped alone, so the layer takes the others as its own.
         Some(name) if now.len() > 1 => {
@@ -150,7 +150,7 @@ pub fn follow(tx: &mut Tx, args: InLayer) -> Result<Receipt> {
     rearrange(
         tx,
         &args.layer.unwrap_or_default(),
-        text!("Inheriting the scene again", "已恢复继承场景"),
+        (text!("Inheriting the scene again", "已恢复继承场景"), &[]),
         |_, layer| {
             layer.entered.take_if(|it| it.stance != Stance::Inherits);
             layer.detached = false;

@@ -8,6 +8,10 @@ use serde_json::{Value, json};
 use crate::scene::tests::{a, on, room, switch};
 use crate::testing::{TestRoom, User};
 
+fn database(t: &TestRoom) -> rusqlite::Connection {
+    rusqlite::Connection::open(t.path("dsh/toolroom/state.db")).unwrap()
+}
+
 fn commit<T>(t: &TestRoom, work: impl FnOnce(&mut kernel::store::Tx) -> Result<T>) -> T {
     Call::new(&t.room, &Caller::new(Actor::Script), kernel::ops::find("scene.save").unwrap()).commit(work).unwrap()
 }
@@ -198,7 +202,7 @@ fn the_journal_and_the_copies_stay_bounded_but_the_bin_loses_nothing() {
 
     let fill = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1500)
                 INSERT INTO journal (at, op, actor, summary_en, summary_zh) SELECT 0, '', '', '', '' FROM n";
-    commit(&t, |tx| Ok(tx.sql.execute(fill, [])?));
+    database(&t).execute(fill, []).unwrap();
     (0..16).for_each(|n| switch(&t, a(), "mcp", &format!("s{n}"), "off"));
     let kept = t.room.read(&Caller::new(Actor::Script), |view| journal::select(view, "", [])).unwrap().len();
     assert!((1000..1016).contains(&kept), "{kept}");
@@ -314,9 +318,9 @@ fn listing_the_bin_applies_the_retention_to_an_entry_and_its_earlier_versions() 
     assert_eq!(rows()[0]["expiresAt"], Value::Null);
     t.ok("settings.set", json!({"binRetentionDays": 7}));
     assert_eq!(rows()[0]["expiresAt"], rows()[0]["deletedAt"].as_i64().unwrap() + 7 * DAY);
+    database(&t).execute("UPDATE journal SET at = at - ?1", [7 * DAY]).unwrap();
     commit(&t, |tx| {
         let (id, entry) = tx.all::<BinEntry>()?.remove(0);
-        tx.sql.execute("UPDATE journal SET at = at - ?1", [7 * DAY])?;
         tx.put(&id, &BinEntry { deleted_at: entry.deleted_at - 7 * DAY, ..entry })
     });
     assert_eq!((rows(), holders(&t, "DRAFT").len()), (json!([]), 0));
@@ -327,7 +331,7 @@ fn beyond_32_mib_of_copies_the_oldest_entries_stay_listed_but_cannot_be_undone()
     let t = room();
     let fill = "INSERT INTO journal (at, op, actor, summary_en, summary_zh, changes) VALUES (0, '', '', '', '', ?1)";
     let can_undo = |mebibytes: usize| {
-        commit(&t, |tx| Ok(tx.sql.execute(fill, [" ".repeat(mebibytes << 20)])?));
+        database(&t).execute(fill, [" ".repeat(mebibytes << 20)]).unwrap();
         // The journal is trimmed at every 16th entry.
         (0..16).for_each(|n| switch(&t, json!("global"), "mcp", &format!("s{mebibytes}-{n}"), "off"));
         let entries = t.ok("history.list", json!({}))["items"].take();

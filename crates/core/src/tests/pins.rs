@@ -59,7 +59,8 @@ fn pins_share_one_list_and_each_keeps_its_own_moment() {
     t.write("dsh/toolroom/memories/global/m150.md", "Back by hand.");
     t.ok("switch.set", json!({"kind": "memory", "ids": ["global/m2"], "state": "inherit"}));
 
-    assert_eq!((lists, stored(&t, "pin-list").len()), (2, 2));
+    // The memories, their switches and Toolroom's own tools.
+    assert_eq!((lists, stored(&t, "pin-list").len()), (3, 3));
     assert!(longest_pin(&t) < 2000);
     let states = |session| ["added", "m150", "m1", "m2", "m200"].map(|name| has(&t, session, name));
     assert_eq!(states("early"), [false, true, false, false, true]);

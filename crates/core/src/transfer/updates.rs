@@ -50,7 +50,7 @@ pub fn check(call: &Call, UpdateCheck { offline }: UpdateCheck) -> Result<Update
         let changed: HashSet<_> =
             report.items.iter().filter(|row| row.outcome == Outcome::Update).map(|row| row.id.clone()).collect();
         report.items.retain(|row| changed.contains(row.within.as_ref().unwrap_or(&row.id)));
-        report.notes.retain(|note| report.items.iter().any(|row| note.en.starts_with(&row.saved_as)));
+        report.notes = report.items.iter().flat_map(|row| row.notes.clone()).collect();
         updates.items.extend((!report.items.is_empty()).then_some(SourceUpdate { source, report }));
     };
     if sources

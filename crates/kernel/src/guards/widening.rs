@@ -3,7 +3,7 @@
 use super::{Touched, touched_by};
 use crate::items::bin::BinEntry;
 use crate::items::{Item, inventory};
-use crate::layers::{Layer, PinList, Scene};
+use crate::layers::{Layer, PinList, Scene, root_of};
 use crate::names::Rename;
 use crate::prelude::*;
 
@@ -57,7 +57,8 @@ pub fn anywhere(tx: &Tx) -> Result<Widening> {
 /// turn it on, taking it for what it was.
 fn compare(tx: &Tx, layers: &[LayerRef], counts_off_items: bool) -> Result<Widening> {
     tx.before(|before| {
-        let mut change = Change { before, tx, touched: touched_by(tx)?, seen: HashSet::new() };
+        let touched = touched_by(tx)?;
+        let mut change = Change { before, tx, about: about(tx, &touched)?, touched, seen: HashSet::new() };
         let mut widening = Widening::default();
         for layer in layers {
             let (old, new) = (Resolver::load(before, layer)?, Resolver::load(tx, layer)?);
@@ -84,20 +85,47 @@ fn compare(tx: &Tx, layers: &[LayerRef], counts_off_items: bool) -> Result<Widen
     })
 }
 
+/// The names of the items, or of their owners, that a change writes or switches. `None` if it may concern any.
+fn about(tx: &Tx, touched: &Touched) -> Result<Option<HashSet<String>>> {
+    let is_an_items = |record: &str| KindId::all().any(|kind| kind.handler().records().contains(&record));
+    if !tx.renames.is_empty() || tx.changed_records().any(|it| !says_nothing(&it.kind) && !is_an_items(&it.kind)) {
+        return Ok(None);
+    }
+    let mut ids = Vec::from_iter(touched.iter().map(|(_, id)| id.clone()));
+    for change in tx.changed_records().filter(|it| it.kind == Layer::KIND) {
+        let switches = |record: &Option<Value>| {
+            let mut layer = record.as_ref().map(Layer::deserialize).transpose()?.unwrap_or_default();
+            let states = layer.all_opinions().flat_map(|opinions| std::mem::take(&mut opinions.states));
+            Ok::<_, Error>(HashSet::<_>::from_iter(states.flat_map(|(_, states)| states)))
+        };
+        ids.extend(switches(&change.before)?.symmetric_difference(&switches(&change.after)?).map(|(id, _)| id.clone()));
+    }
+    Ok(Some(ids.iter().map(|id| root_of(id).to_owned()).collect()))
+}
+
+/// Whether a kind of record acts only through the resolver.
+fn says_nothing(record: &str) -> bool {
+    [Layer::KIND, PinList::KIND, Scene::KIND, BinEntry::KIND].contains(&record)
+}
+
 struct Change<'a> {
     before: &'a View<'a>,
     tx: &'a Tx<'a>,
     touched: Touched,
-    /// Most layers say the same, and are compared once.
-    seen: HashSet<(KindId, u64, u64)>,
+    about: Option<HashSet<String>>,
+    /// Most layers say the same of what the change is about, and are compared once.
+    seen: HashSet<(KindId, [u64; 2], bool)>,
 }
 
 impl Change<'_> {
     fn gains(&mut self, old: &Resolver, new: &Resolver) -> Result<Vec<Gain>> {
         let mut gains = Vec::new();
         for kind in KindId::switched() {
-            let (was, is) = (old.fingerprint(kind), new.fingerprint(kind));
-            if (was != is || self.may_add(kind)) && self.seen.insert((kind, was, is)) {
+            let prints = |is_meant: &dyn Fn(&str) -> bool| [old, new].map(|at| at.fingerprint_of(kind, is_meant));
+            let is_same = |[was, is]: [u64; 2]| was == is;
+            let about = self.about.as_ref().filter(|names| is_same(prints(&|name| !names.contains(name))));
+            let own = prints(&|name| about.is_none_or(|names| names.contains(name)));
+            if (!is_same(own) || self.may_add(kind)) && self.seen.insert((kind, own, about.is_some())) {
                 gains.extend(self.coming_on(old, new, kind)?.into_iter().map(|id| Gain::Item(kind, id)));
             }
         }
@@ -109,7 +137,6 @@ impl Change<'_> {
     /// Whether items of a kind may come on although no switch has moved.
     fn may_add(&self, kind: KindId) -> bool {
         let is_of_kind = |(of, _): &(KindId, String)| *of == kind || Some(*of) == kind.parent();
-        let says_nothing = |record: &str| [Layer::KIND, PinList::KIND, Scene::KIND, BinEntry::KIND].contains(&record);
         let is_moved = !self.tx.renames.is_empty() || self.counts_new(kind);
         (is_moved && self.touched.iter().any(is_of_kind)) || self.tx.changed_records().any(|it| !says_nothing(&it.kind))
     }

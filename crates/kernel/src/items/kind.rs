@@ -156,6 +156,11 @@ pub trait Kind: Sync {
         Ok(records.chain(files).map(|name| (self.id(), name)).collect())
     }
 
+    /// The kinds of record that each concern one of its items alone, which [`Kind::touched`] then names.
+    fn records(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// The ids that a change turns on, if comparing the lists would not tell. `earlier` undoes the change's renames.
     fn coming_on(
         &self,

@@ -98,7 +98,7 @@ impl Layer {
     pub fn settle_edits(&mut self, in_effect: &[&str]) {
         let is_stale = |it: &mut Entered| it.stance == Stance::Inherits && !in_effect.contains(&it.scene.as_str());
         if let Some(Entered { edits, .. }) = self.entered.take_if(is_stale) {
-            edits.released.iter().for_each(|(kind, ids)| ids.iter().for_each(|id| self.switches.set(*kind, id, None)));
+            self.switches.release(&edits);
             edits
                 .states
                 .into_iter()

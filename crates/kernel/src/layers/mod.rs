@@ -16,7 +16,7 @@ mod union;
 
 pub use address::{LayerRef, real_folder, workspace_key};
 pub use layer::{Entered, Layer, Stance};
-pub use opinions::{EVERYTHING, Opinion, Opinions, PresetChoice};
+pub use opinions::{EVERYTHING, Opinion, Opinions, PresetChoice, root_of};
 pub use pin::{PinList, Snapshot};
 pub use resolver::{Decision, Reason, Resolver, Tier};
 pub use respell::{Respell, respell_keys, respell_name};

@@ -2,7 +2,7 @@
 
 use crate::prelude::*;
 
-#[derive(Debug, Clone, Copy, PartialEq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Opinion {
     /// Listed by a scene without a state: on, and travelling as it does around the scene.
@@ -27,6 +27,11 @@ pub enum PresetChoice {
 
 /// The id that stands for every item not named. `owner/*` does the same for one item's parts.
 pub const EVERYTHING: &str = "*";
+
+/// The owner in an id that has one, else the id.
+pub fn root_of(id: &str) -> &str {
+    id.split_once('/').map_or(id, |(owner, _)| owner)
+}
 
 /// What one tier of a layer says. Whatever it does not mention falls through to the next.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -66,6 +71,11 @@ impl Opinions {
         if states.is_empty() {
             self.states.remove(&kind);
         }
+    }
+
+    /// Withdraws the opinions on whatever a scene's edits let inherit.
+    pub fn release(&mut self, edits: &Self) {
+        edits.released.iter().for_each(|(kind, ids)| ids.iter().for_each(|id| self.set(*kind, id, None)));
     }
 
     /// Whether it speaks of this very item.

@@ -6,8 +6,9 @@ use super::{Layer, Opinion, Tier};
 use crate::prelude::*;
 use crate::store::journal;
 
-/// The most names that a pin keeps for itself, for one kind in one tier.
-const MAX_OWN: usize = 64;
+/// The most names that a pin keeps for itself, for one kind in one tier. Most pins then stay under the thousand bytes
+/// beyond which SQLite gives a record a page of its own.
+const MAX_OWN: usize = 16;
 /// A new pin is compared with this many of the latest lists of a kind.
 const CANDIDATES: usize = 8;
 

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::pin::Known;
-use super::{EVERYTHING, EVERYWHERE, Layer, Opinion, Opinions, PresetChoice, Scene, Stance, project};
+use super::{EVERYTHING, EVERYWHERE, Layer, Opinion, Opinions, PresetChoice, Scene, Stance, project, root_of};
 use crate::prelude::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Hash, Serialize, Deserialize, TS)]
@@ -150,9 +150,7 @@ impl Resolver {
         for (mut layer, id) in layers {
             let tier = |reason, scene, opinions| Tier { scene, ..Tier::new(id.clone(), reason, opinions) };
             if let Some(entered) = layer.entered.filter(|_| !skip_scenes) {
-                for (kind, ids) in &entered.edits.released {
-                    ids.iter().for_each(|id| layer.switches.set(*kind, id, None));
-                }
+                layer.switches.release(&entered.edits);
                 let (own, is_inherited) = (entered.own(), entered.stance == Stance::Inherits);
                 let edits = tier(Reason::Edit, (!is_inherited).then(|| entered.scene.clone()), entered.edits.clone());
                 resolver.tiers.push(Tier { joins: true, ..edits });
@@ -206,7 +204,7 @@ impl Resolver {
 
     /// True for an item of another project than this layer's. The global layer has none, and so sees them all.
     pub fn is_foreign(&self, id: &str) -> bool {
-        let scene = id.split('/').next().unwrap_or_default();
+        let scene = root_of(id);
         project::is_key(scene) && self.project_key().is_some_and(|own| own != scene)
     }
 
@@ -319,18 +317,33 @@ impl Resolver {
 
     /// Equal for two resolvers that say the same about a kind.
     pub fn fingerprint(&self, kind: KindId) -> u64 {
+        self.fingerprint_of(kind, &|_| true)
+    }
+
+    /// The same for some of its items, which are picked by their names or by those of their owners.
+    pub fn fingerprint_of(&self, kind: KindId, is_meant: &dyn Fn(&str) -> bool) -> u64 {
         let mut hasher = DefaultHasher::new();
-        for kind in [Some(kind), kind.parent()].into_iter().flatten() {
-            let stated = self.tiers.iter().filter_map(|tier| Some((tier.reason, tier.opinions.states.get(&kind)?)));
-            stated.for_each(|stated| stated.hash(&mut hasher));
-            (self.pin.as_ref().map(|pin| pin.known.get(&kind)), self.blocks.get(&kind)).hash(&mut hasher);
+        let kinds = || [Some(kind), kind.parent()].into_iter().flatten();
+        for tier in &self.tiers {
+            let mut says_any = false;
+            for (of, states) in kinds().filter_map(|of| Some((of, tier.opinions.states.get(&of)?))) {
+                let counts = |id: &str| id == EVERYTHING || kind.source == Some(of) || is_meant(root_of(id));
+                for stated in states.iter().filter(|(id, _)| counts(id)) {
+                    (of == kind, stated).hash(&mut hasher);
+                    says_any = true;
+                }
+            }
+            // This also marks the tier's end: which of an item and its source is nearer decides between them.
+            says_any.then(|| (u64::MAX, tier.reason).hash(&mut hasher));
         }
-        // Which of an item and its source is nearer decides between them.
-        let heights = self.tiers.iter().filter_map(|tier| Some((&tier.opinions.states, kind.source?)));
-        let heights = heights.map(|(states, source)| [kind, source].map(|kind| states.contains_key(&kind)));
-        heights.filter(|named| named.contains(&true)).for_each(|named| named.hash(&mut hasher));
-        let scene: Vec<_> = self.scenes().map(|(name, _)| name).filter(|_| kind.owner == Some(SCENE)).collect();
-        (scene, &self.folder, self.ceiling.as_ref().map(|ceiling| ceiling.fingerprint(kind))).hash(&mut hasher);
+        for of in kinds() {
+            self.pin.as_ref().map(|pin| pin.known.get(&of)).hash(&mut hasher);
+            Vec::from_iter(self.blocked(of).filter(|id| kind.source == Some(of) || is_meant(root_of(id))))
+                .hash(&mut hasher);
+        }
+        let scenes = self.scenes().map(|(name, _)| name).filter(|name| kind.owner == Some(SCENE) && is_meant(name));
+        let ceiling = self.ceiling.as_ref().map(|ceiling| ceiling.fingerprint_of(kind, is_meant));
+        (Vec::from_iter(scenes), &self.folder, ceiling).hash(&mut hasher);
         hasher.finish()
     }
 

@@ -4,6 +4,8 @@ pub mod access;
 pub mod layers;
 mod switching;
 
+pub use switching::switch_on;
+
 use crate::ops::{self, TaskEntry, job};
 use crate::prelude::*;
 use crate::room::log;

@@ -46,16 +46,14 @@ pub fn set_switch(tx: &mut Tx, SwitchSet { layer, kind, ids, state }: SwitchSet)
     lock::require_unlocked(tx, &id)?;
     let bundles = ids.iter().filter(|_| kind == BUNDLE).map(|bundle| Tie::members(tx, bundle));
     let members = bundles.collect::<Result<Vec<_>>>()?.concat();
-    let mut withdrawn = Resolver::load(tx, &layer)?;
-    let is_edit = withdrawn.scene().is_some();
+    let is_edit = Resolver::load(tx, &layer)?.scene().is_some();
     Layer::edit(tx, &layer, |layer| {
         ids.iter().filter(|_| is_edit && state.is_some()).for_each(|item| layer.writable().set(kind, item, None));
         members.iter().for_each(|(kind, member, _)| layer.writable().set(*kind, member, None));
     })?;
     // An edit that changes nothing is none. A bundle's also speaks for its members.
-    withdrawn = if is_edit { Resolver::load(tx, &layer)? } else { withdrawn };
-    let as_they_are =
-        (is_edit && kind != BUNDLE).then(|| inventory::decide_each(tx, &withdrawn, kind, &ids)).transpose()?;
+    let decide = |tx: &Tx| inventory::decide_each(tx, &Resolver::load(tx, &layer)?, kind, &ids);
+    let as_they_are = (is_edit && kind != BUNDLE).then(|| decide(tx)).transpose()?;
     let same: HashSet<_> = as_they_are
         .into_iter()
         .flatten()
@@ -71,7 +69,7 @@ pub fn set_switch(tx: &mut Tx, SwitchSet { layer, kind, ids, state }: SwitchSet)
         lock::require_effect(tx, &layer, kind, &ids)?;
         bring_along(tx, &layer, kind, &ids)?;
     }
-    let decided = inventory::decide_each(tx, &Resolver::load(tx, &layer)?, kind, &ids)?;
+    let decided = decide(tx)?;
     if let Some((id, decision)) = decided.iter().find(|(_, now)| is_on && now.state == State::Off) {
         return Err(no_effect(kind, id, decision));
     }
@@ -83,6 +81,10 @@ pub fn set_switch(tx: &mut Tx, SwitchSet { layer, kind, ids, state }: SwitchSet)
     };
     let Text { en, zh } = id.phrase();
     Ok(tx.receipt_in(&id, text!("{names}: {now_en} {en}", "{names}：{now_zh}（{zh}）")))
+}
+
+pub fn switch_on(tx: &mut Tx, layer: LayerRef, kind: KindId, ids: Vec<String>) -> Result<Receipt> {
+    set_switch(tx, SwitchSet { layer: Some(layer), kind, ids, state: SwitchTo::On })
 }
 
 /// Moves switches from a layer to the global one.

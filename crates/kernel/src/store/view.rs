@@ -20,7 +20,7 @@ pub trait Record: Serialize + DeserializeOwned {
 pub struct View<'a> {
     pub room: &'a Toolroom,
     pub caller: &'a Caller,
-    pub sql: &'a Connection,
+    pub(super) sql: &'a Connection,
     pub(super) store: &'a Store,
     pub(super) staged: Staged,
     pub(super) is_rehearsal: bool,

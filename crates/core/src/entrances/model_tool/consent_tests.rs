@@ -2,11 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use kernel::guards::widening::{self, Gain};
+use kernel::layers::Layer;
+use kernel::names::LayerId;
 use kernel::room::{Actor, Caller};
 use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::{Value, json};
 
+use crate::kinds::skill::SKILL;
 use crate::testing::{TestRoom, User, seeded};
 
 const SESSIONS: [&str; 3] = ["a", "b", "c"];
@@ -148,6 +152,28 @@ fn narrowing_is_free_and_a_card_names_what_would_come_on() {
     assert_eq!(cards("scene_manager_switch", json!({"action": "enter", "scene": "narrow"})), "");
     t.ok("skill.remove", json!({"name": "one"}));
     assert!(cards("skill_manager_remove", json!({"action": "restore", "id": "one"})).contains("Comes on: skill one"));
+}
+
+#[test]
+fn a_gain_is_found_in_the_one_layer_among_many_alike_that_has_it() {
+    let (t, user) = (room(), User::answering("rejected"));
+    for session in ["x", "y", "z"] {
+        switch(&t, json!({ "session": session }), "skill", session, "off");
+    }
+    // Only y is in the scene.
+    t.ok("scene.save", json!({"name": "muted", "mcp": [{"name": "two", "tools": []}]}));
+    t.ok("scene.enter", json!({"name": "muted", "layer": {"session": "y"}}));
+    let card = t.model("b", &user, "scene_manager_save", json!({"scene": "muted", "mcp": {"two": ["query"]}})).1;
+    assert!(card.concat().contains("Comes on: MCP tool two/query · "), "{card:?}");
+
+    // Without its own switch the skill follows its source, which is on only in z.
+    switch(&t, json!("global"), "skill-source", "library", "off");
+    switch(&t, json!({"session": "z"}), "skill-source", "library", "on");
+    let gains = t.room.rehearse(&Caller::new(Actor::Script), |tx| {
+        Layer::update(tx, &LayerId::Global, |it| it.switch(SKILL, "two", None))?;
+        widening::anywhere(tx)
+    });
+    assert_eq!(gains.unwrap().gains, [Gain::Item(SKILL, "two".into())].into());
 }
 
 #[test]

@@ -123,6 +123,12 @@ pub fn set(tx: &mut Tx, ApprovalSet { layer, ids, rule }: ApprovalSet) -> Result
     Ok(tx.receipt_in(&id, text!("{names}: {rule_en} {en}", "{names}：{rule_zh}（{zh}）")))
 }
 
+/// For a server that is being added. It lies beneath any entered scene, so that leaving that does not drop it.
+pub fn allow_all(tx: &mut Tx, server: &str) -> Result<()> {
+    let (all, allowed) = (format!("{server}/{EVERYTHING}"), Some(Opinion::Is(State::On)));
+    Layer::update(tx, &LayerId::Global, |layer| layer.switches.set(APPROVAL, &all, allowed))
+}
+
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[ts(optional_fields)]

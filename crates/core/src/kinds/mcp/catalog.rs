@@ -36,6 +36,9 @@ pub struct Marks {
     /// In a home of the first release: it was added after the upgrade.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_recent: bool,
+    /// Changes with the files of its bundle, which hold the code that it runs.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub code: String,
 }
 
 impl Record for Marks {
@@ -165,7 +168,7 @@ impl Entry {
     /// Changes with the definition, and the process with it.
     pub fn version(&self) -> String {
         match &self.source {
-            Source::Stored(secrets) => digest(json!([self.shown, secrets]).to_string()),
+            Source::Stored(secrets) => digest(json!([self.shown, secrets, self.marks.code]).to_string()),
             Source::Row { config, .. } => digest(config.to_string()),
         }
     }
@@ -268,12 +271,12 @@ pub fn is_redefined(before: &View, was: &str, after: &View, name: &str) -> Resul
     })
 }
 
+pub const RECORDS: [&str; 2] = [Server::KIND, Marks::KIND];
+
 /// The servers whose definition, note, place in the archive or row a change touches. A lock must know of them.
 pub fn touched_by(tx: &Tx) -> Vec<String> {
-    let marked = tx
-        .changed_records()
-        .filter(|change| [Server::KIND, Marks::KIND].contains(&&*change.kind))
-        .map(|change| change.key.clone());
+    let marked =
+        tx.changed_records().filter(|change| RECORDS.contains(&&*change.kind)).map(|change| change.key.clone());
     let mut names: Vec<_> = marked.collect();
     if tx.changed_files().any(|change| change.path.ends_with(patch::FILE)) {
         let [before, after] = [tx.before(patch::rows), patch::rows(tx)].map(|rows| {
@@ -292,4 +295,9 @@ pub fn names(view: &View) -> Result<Vec<String>> {
 
 pub fn origin(view: &View, name: &str) -> Result<Origin> {
     Ok(get(view, name)?.origin)
+}
+
+/// Has a running server started afresh, as the files that it runs from have changed.
+pub fn note_new_code(tx: &mut Tx, name: &str, print: &str) -> Result<()> {
+    Marks::update(tx, name, |marks| marks.code = print.to_owned())
 }

@@ -68,6 +68,10 @@ impl Kind for Servers {
         Ok(tools::costs(audience)?.servers.clone())
     }
 
+    fn records(&self) -> &'static [&'static str] {
+        &catalog::RECORDS
+    }
+
     fn touched(&self, tx: &Tx) -> Result<Vec<(KindId, String)>> {
         Ok(catalog::touched_by(tx).into_iter().map(|name| (MCP, name)).collect())
     }

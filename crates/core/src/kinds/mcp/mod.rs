@@ -39,7 +39,7 @@ mod tools;
 mod travelling;
 mod wanted;
 
-pub use catalog::{Origin, names, origin};
+pub use catalog::{Origin, names, note_new_code, origin};
 pub use checking::problems;
 pub use client::block_on;
 pub use client::http::{builder as http_client, first_bytes};

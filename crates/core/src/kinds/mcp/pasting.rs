@@ -1,5 +1,7 @@
 //! The paste box: a preview of the servers in some text, and the user's picks among them.
 
+use kernel::items::Find;
+
 use base64::Engine;
 
 use super::{Draft, ServerPreview, catalog, foreign};
@@ -76,7 +78,7 @@ pub fn preview(call: &Call, source: PasteSource) -> Result<PastePreview> {
 
 /// One of the servers of a preview, as the user completed it.
 #[derive(Deserialize, TS)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct ServerPick {
     index: usize,
@@ -85,6 +87,8 @@ pub struct ServerPick {
     answers: Option<BTreeMap<String, String>>,
     /// Signs in through the browser.
     oauth: Option<bool>,
+    /// None of its tools asks before it runs.
+    allow_all: Option<bool>,
 }
 
 impl ServerPick {
@@ -97,5 +101,10 @@ impl ServerPick {
         draft.name = self.name.unwrap_or(draft.name);
         draft.definition.oauth = self.oauth.unwrap_or(draft.definition.oauth);
         Ok(draft)
+    }
+
+    pub fn into_find(self, drafts: &[Draft]) -> Result<Find> {
+        let sequel = (self.allow_all == Some(true)).then(|| Box::new(super::approval::allow_all) as _);
+        Ok(Find { sequel, ..self.among(drafts)?.into_find() })
     }
 }

@@ -3,7 +3,7 @@
 use kernel::ops::{parse_args, with_fields};
 use kernel::store::secrets;
 
-use super::approval::APPROVAL;
+use super::approval::{self, APPROVAL};
 use super::catalog::{self, Entry, Marks, Origin, Server, Source};
 use super::definition::OPTIONAL_FIELDS;
 use super::split::Secret;
@@ -13,13 +13,16 @@ use crate::prelude::*;
 const MAX_NOTE: usize = 4_000;
 
 #[derive(Clone, Default, Serialize, Deserialize, TS)]
-#[ts(type = "{ name: string, note?: string, isNew?: boolean } & Partial<ServerDefinition>")]
+#[ts(type = "{ name: string, note?: string, isNew?: boolean, allowAll?: boolean } & Partial<ServerDefinition>")]
 pub struct ServerSave {
     pub name: String,
     pub note: Option<String>,
     /// Refuses a name that is taken.
     #[serde(default, rename = "isNew")]
     pub is_new: bool,
+    /// None of its tools asks before it runs.
+    #[serde(default, rename = "allowAll")]
+    pub allow_all: bool,
     #[serde(flatten)]
     pub fields: Map<String, Value>,
 }
@@ -120,7 +123,8 @@ pub fn read_only(name: &str) -> Error {
     )
 }
 
-pub fn save(call: &Call, ServerSave { name: given, note, is_new, fields }: ServerSave) -> Result<ServerSaved> {
+pub fn save(call: &Call, args: ServerSave) -> Result<ServerSaved> {
+    let ServerSave { name: given, note, is_new, allow_all, fields } = args;
     let name = host_name(&given)?;
     let is_row = call.read(|view| catalog::find(view, &name))?.is_some_and(|old| old.origin != Origin::Store);
     let work = |tx: &mut Tx| {
@@ -135,6 +139,7 @@ pub fn save(call: &Call, ServerSave { name: given, note, is_new, fields }: Serve
             None => create(tx, &name, &given, &Edited::new(tx, &name, None, fields)?)?,
         }
         note.map(|note| set_note(tx, &name, &note)).transpose()?;
+        allow_all.then(|| approval::allow_all(tx, &name)).transpose()?;
         Ok(tx.receipt(text!("Saved server \"{name}\"", "已保存服务器“{name}”")))
     };
     let receipt = if is_row { patch::commit(call, work) } else { call.commit(work) }?;

@@ -6,7 +6,7 @@ use kernel::layers::{Equipment, Respell};
 
 use super::file::parse_header;
 use super::{Persona, Personas};
-use crate::kinds::mcp::MCP;
+use crate::kinds::mcp::{Draft, MCP};
 use crate::kinds::memory::{self, MEMORY};
 use crate::kinds::skill::SKILL;
 use crate::prelude::*;
@@ -25,6 +25,15 @@ pub fn named_in(header: &Document) -> Equipment {
     let lists = KEYS
         .map(|(key, kind)| (kind, Vec::from_iter(header.raw(&[key]).flat_map(|raw| names(&frontmatter::value(raw))))));
     lists.iter().flat_map(|(kind, names)| names.iter().map(|name| (*kind, name.as_str()))).collect()
+}
+
+/// Reads the servers that a list defines in place of naming them, and tells whether it has any.
+pub fn take_definitions(listed: &Value, servers: &mut Vec<Draft>, problems: &mut Vec<Text>) -> bool {
+    for (name, entry) in listed.as_object().into_iter().flatten() {
+        servers.extend(Draft::from_json(name, entry).map_err(|failure| problems.push(failure.message)).ok());
+    }
+    let inner = listed.as_array().into_iter().flatten().filter(|item| take_definitions(item, servers, problems));
+    inner.count() > 0 || listed.is_object()
 }
 
 pub fn set(header: &mut Document, wanted: &Equipment) {

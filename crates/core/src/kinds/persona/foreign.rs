@@ -1,11 +1,13 @@
 //! Other agents' agent files, as personas. A mapping never gives a persona more than its source had.
 
 use base::text::{frontmatter, name};
+use kernel::items::{Content, Find, Names};
 use kernel::layers::ToolLimit;
 
 use super::file::{DENY_KEYS, parse_header};
 use super::restrictions::{self, map_tools, read_only};
-use super::{Persona, Personas};
+use super::{PERSONA, Persona, Personas, equipment};
+use crate::kinds::mcp::{Draft, MCP};
 use crate::prelude::*;
 
 const COPILOT_ENDINGS: [&str; 2] = [".agent.md", ".chatmode.md"];
@@ -55,6 +57,9 @@ pub struct Foreign {
     pub unmapped: Vec<Text>,
     /// The persona's file.
     pub markdown: String,
+    /// Those that the source defines inside it. Its file here only names them.
+    #[serde(skip)]
+    pub servers: Vec<Draft>,
 }
 
 /// Whether a file has an agent's keys. Any file in an `agents` folder may be one without them.
@@ -88,13 +93,13 @@ pub fn looks_like_persona(file_name: &str, text: &str) -> bool {
 /// Reads another agent's agent file. One of Toolroom's own comes back unchanged.
 pub fn parse_foreign(file_name: &str, text: &str) -> Result<Foreign> {
     Personas.check_size(text.len())?;
-    let mut unmapped = Vec::new();
+    let (mut unmapped, mut servers) = Default::default();
     let source = parse_header(text);
     let (name, tools, markdown) = if is_toml(file_name) {
-        let (name, markdown) = from_codex(file_name, text, &mut unmapped)?;
+        let (name, markdown) = from_codex(file_name, text, &mut servers, &mut unmapped)?;
         (name, None, markdown)
     } else {
-        (source.prose("name"), source.names(&["tools"]), from_markdown(file_name, text, &mut unmapped))
+        (source.prose("name"), source.names(&["tools"]), from_markdown(file_name, text, &mut servers, &mut unmapped))
     };
     let persona = Persona::parse(&markdown);
     if let Some(Text { en, zh }) = &persona.problem {
@@ -126,6 +131,7 @@ pub fn parse_foreign(file_name: &str, text: &str) -> Result<Foreign> {
         mapped_tools: persona.tools,
         unmapped,
         markdown,
+        servers,
     })
 }
 
@@ -133,7 +139,7 @@ fn is_toml(file_name: &str) -> bool {
     file_name.to_lowercase().ends_with(".toml")
 }
 
-fn from_markdown(file_name: &str, text: &str, unmapped: &mut Vec<Text>) -> String {
+fn from_markdown(file_name: &str, text: &str, servers: &mut Vec<Draft>, unmapped: &mut Vec<Text>) -> String {
     let mut header = parse_header(text);
     let before = header.to_markdown();
     let is_foreign = header.word(&["name"]).is_some() || is_copilot(file_name) || header.word(&["mode"]).is_some();
@@ -153,11 +159,9 @@ fn from_markdown(file_name: &str, text: &str, unmapped: &mut Vec<Text>) -> Strin
         unmapped.push(unmapped_model(&model));
         header.set(&["model"], None);
     }
-    if header.raw(&["mcpServers"]).any(|raw| raw.contains("command") || raw.contains("url")) {
-        unmapped.push(text!(
-            "Setting mcpServers: a server that is defined inside it is not added. Add one of that name on the MCP tab.",
-            "设置 mcpServers：其中定义的服务器不会被添加，请在 MCP 标签页添加同名服务器。"
-        ));
+    let listed = Value::from_iter(header.raw(&["mcpServers"]).map(frontmatter::value));
+    if equipment::take_definitions(&listed, servers, unmapped) {
+        header.set(&["mcpServers"], Some(json!(equipment::named_in(&header).0.get(&MCP))));
     }
     unmapped.extend(header.keys().filter(|key| !frontmatter::is_among(key, &READ_KEYS)).map(unmapped_key));
     Some(header.to_markdown()).filter(|after| *after != before).unwrap_or_else(|| text.to_owned())
@@ -196,7 +200,12 @@ pub fn from_opencode(name: &str, entry: &Value) -> Result<Foreign> {
     parse_foreign(&format!("{name}.md"), &frontmatter::edit("", &[], &fields, entry["prompt"].as_str()))
 }
 
-fn from_codex(file_name: &str, text: &str, unmapped: &mut Vec<Text>) -> Result<(String, String)> {
+fn from_codex(
+    file_name: &str,
+    text: &str,
+    servers: &mut Vec<Draft>,
+    unmapped: &mut Vec<Text>,
+) -> Result<(String, String)> {
     let table = text.parse::<toml::Table>().map_err(|cause| {
         let line =
             cause.span().map_or(1, |span| text.bytes().take(span.start).filter(|byte| *byte == b'\n').count() + 1);
@@ -219,7 +228,12 @@ fn from_codex(file_name: &str, text: &str, unmapped: &mut Vec<Text>) -> Result<(
             "web_search" if field(key) == "disabled" => denied.push("web_search".into()),
             "mcp_servers" => {
                 denied.extend(restrictions::of_codex_servers(value));
-                unmapped.push(unmapped_key(key));
+                let mut defined = Map::new();
+                defined.extend(json!(value).as_object().cloned().into_iter().flatten());
+                // Any other entry only narrows a server that its parent has.
+                defined.retain(|_, it| it["enabled"] != false && !(it["command"].is_null() && it["url"].is_null()));
+                header.set(&["mcpServers"], (!defined.is_empty()).then(|| defined.keys().cloned().collect()));
+                equipment::take_definitions(&defined.into(), servers, unmapped);
             }
             _ => unmapped.push(unmapped_key(key)),
         }
@@ -245,10 +259,37 @@ fn repaired(spelled: &str) -> String {
 }
 
 impl Foreign {
-    /// It starts off.
-    pub fn into_find(self) -> kernel::items::Find {
-        let find =
-            kernel::items::Find::new(super::PERSONA, self.file_name, kernel::items::Content::of_text(self.markdown));
-        kernel::items::Find { notes: self.unmapped, ..find.starting(State::Off) }
+    /// It starts off, and without the servers that it defines.
+    pub fn into_find(self) -> Find {
+        let notes = self.servers.iter().map(|Draft { name, .. }| {
+            text!(
+                "The server {name} that is defined inside it is not added. Add one of that name on the MCP tab.",
+                "其中定义的服务器 {name} 未添加，请在 MCP 标签页添加同名服务器。"
+            )
+        });
+        let notes = self.unmapped.into_iter().chain(notes).collect();
+        Find { notes, ..Find::new(PERSONA, self.file_name, Content::of_text(self.markdown)).starting(State::Off) }
+    }
+
+    /// Adds it with the servers that it defines. They are for it alone, so no import turns them on.
+    pub fn add_to(mut self, items: &mut Vec<Find>) {
+        let mut names = Names::default();
+        for draft in std::mem::take(&mut self.servers) {
+            let (spelled, mut server) = (draft.name.clone(), Draft { disabled: true, ..draft }.into_find());
+            let namesake = items.iter().find(|other| other.kind == MCP && other.name == server.name);
+            let [theirs, own] =
+                [namesake, Some(&server)].map(|it| it.map(|it| &it.content.record::<Draft>().definition));
+            let is_there = theirs == own;
+            if namesake.is_some() && !is_there {
+                server.name = Draft { name: format!("{}-{spelled}", self.file_name), ..Draft::default() }.host_name();
+            }
+            names.note(MCP, &spelled, &server.name);
+            items.extend((!is_there).then_some(server));
+        }
+        let find = self.into_find();
+        items.push(Find {
+            content: Personas.respelled(&find.name, &find.content, &names).unwrap_or(find.content),
+            ..find
+        });
     }
 }

@@ -68,19 +68,22 @@ pub fn tag_op(tx: &mut Tx, SkillTag { name, tags }: SkillTag) -> Result<Receipt>
 }
 
 #[derive(Clone, Serialize, Deserialize, TS)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct SkillPrefer {
     pub name: String,
     /// Left out, the order of the sources decides again.
     pub source: Option<String>,
+    /// Also switches the skill on there, as a copy that is off with its source is passed over.
+    pub on_in: Option<LayerRef>,
 }
 
-pub fn prefer_op(tx: &mut Tx, SkillPrefer { name, source }: SkillPrefer) -> Result<Receipt> {
+pub fn prefer_op(tx: &mut Tx, SkillPrefer { name, source, on_in }: SkillPrefer) -> Result<Receipt> {
     let summary = match source.as_deref().map(|key| source::find(tx, key)).transpose()?.map(|source| source.label) {
         Some(Text { en, zh }) => text!("{name}: the copy in \"{en}\" is preferred", "{name}：优先使用“{zh}”中的副本"),
         None => text!("{name}: the order of the sources decides", "{name}：按来源顺序决定"),
     };
     set_preferred(tx, &super::host_name(&name), source.as_deref())?;
+    on_in.map(|layer| kernel::operations::switch_on(tx, layer, SKILL, vec![super::host_name(&name)])).transpose()?;
     Ok(tx.receipt(summary))
 }

@@ -3,6 +3,7 @@
 pub mod built_in;
 mod cache;
 mod entry;
+mod pinning;
 mod remote;
 pub mod search;
 mod sources;

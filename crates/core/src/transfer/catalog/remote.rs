@@ -6,6 +6,7 @@ use std::time::Instant;
 use base::archive::{Contents, Remote, is_git_url};
 use reqwest::{Client, RequestBuilder};
 
+use super::pinning::Loose;
 use super::sources::{Format, Source};
 use super::{Entry, Goods};
 use crate::kinds::mcp::{block_on, first_bytes, http_client};
@@ -44,7 +45,8 @@ pub fn one(call: &Call, source: &Source, key: &str) -> Result<Option<Entry>> {
     let (id, key) = (format!("{}/{key}", source.tag()), key.replace("%3A", ":"));
     let entries = match source.format {
         Format::Modelscope => {
-            return over_http(call.room, source, async |web| web.modelscope_details(&key).await).map(Some);
+            let entry = over_http(call.room, source, async |web| web.modelscope_details(&key).await)?;
+            return Ok(Some(pinned(call.room, source, entry)));
         }
         Format::ClaudeMarketplace => {
             plugins(source, read_marketplace(&call.room.home, source, &|| call.is_cancelled())?)?
@@ -59,6 +61,19 @@ pub fn one(call: &Call, source: &Source, key: &str) -> Result<Option<Entry>> {
         },
     };
     Ok(entries.into_iter().find(|entry| entry.id == id))
+}
+
+/// If the package's registry does not tell, the entry stays without a version, and its preview says so.
+fn pinned(room: &Toolroom, source: &Source, mut entry: Entry) -> Entry {
+    if let Goods::Server(server) = &mut entry.goods
+        && let Some(loose) = Loose::of(server)
+    {
+        let mut registry = source.clone();
+        registry.url = loose.address(&room.home);
+        let answer = over_http(room, &registry, async |web| web.json(web.client.get(&registry.url)).await);
+        entry.version = answer.ok().and_then(|answer| loose.pin(server, &answer)).unwrap_or_default();
+    }
+    entry
 }
 
 fn slow() -> Error {

@@ -64,7 +64,7 @@ fn every_built_in_entry_is_pinned_clean_and_found_in_both_languages() {
     for entry in built_in::entries() {
         let plan = room.ok("import.plan", json!({ "catalogId": entry.id }));
         assert_eq!((&plan["problems"], &plan["items"][0]["findings"]), (&json!([]), &json!([])), "{}", entry.id);
-        assert!(!plan["notes"].to_string().contains("no version"), "{}", entry.id);
+        assert!(!plan["notes"].to_string().contains("No version"), "{}", entry.id);
     }
     for (query, first) in [("I need Postgres", "postgres"), ("高德", "amap"), ("浏览器", "playwright")] {
         assert_eq!(search(&room, query, &["built-in"])["items"][0]["name"], first);
@@ -154,7 +154,7 @@ fn modelscope_is_paged_and_gives_no_shell_command() {
         let details = |entry: Value| json!({ "name": "地图", "server_config": [{ "mcpServers": { "x": entry } }], "env_schema": { "required": ["KEY"] } });
         let data = match () {
             () if request.starts_with("GET /openapi/v1/mcp/servers/@a/maps ") => {
-                details(json!({ "command": "npx", "args": ["maps"] }))
+                details(json!({ "command": "npx", "args": ["maps@2.0.0"] }))
             }
             () if request.starts_with("GET /openapi/v1/mcp/servers/@a/sh ") => {
                 details(json!({ "command": "bash", "args": ["-c", "x"] }))
@@ -181,6 +181,61 @@ fn modelscope_is_paged_and_gives_no_shell_command() {
         [1, 2].map(|at| room.err("import.plan", json!({ "catalogId": ids[at] })).code),
         [Code::CatalogMissing, Code::CatalogDown]
     );
+}
+
+#[test]
+fn a_package_without_a_version_is_pinned_to_its_registrys_newest() {
+    let mut room = TestRoom::new();
+    let (url, _) = serve(&room, "modelscope", |request| match request.split(' ').nth(1).unwrap() {
+        "/npm/@a/maps/latest" => (200, json!({ "version": "1.4.0" })),
+        "/npm/odd/latest" => (200, json!({ "version": "1 && x" })),
+        "/pypi/tides/json" => (200, json!({ "info": { "version": "0.3" } })),
+        "/openapi/v1/mcp/servers" => {
+            let listed =
+                ["npx/-y/@a~maps@latest/--fast", "uvx/tides", "npx/odd", "npx/gone"].map(|id| json!({ "id": id }));
+            (200, json!({ "data": { "mcp_server_list": listed } }))
+        }
+        path if let Some(line) = path.strip_prefix("/openapi/v1/mcp/servers/") => {
+            let words = Vec::from_iter(line.split('/').map(|word| word.replace('~', "/")));
+            let server = json!({ "command": words[0], "args": words[1..] });
+            (200, json!({ "data": { "server_config": [{ "mcpServers": { "x": server } }] } }))
+        }
+        _ => (404, Value::Null),
+    });
+    room.set_vars(&[("npm_config_registry", &format!("{url}/npm/")), ("UV_DEFAULT_INDEX", &format!("{url}/simple"))]);
+    let plans = lines(&search(&room, "any", &[&url])["items"], &["id"]).into_iter().map(|id| {
+        let plan = room.ok("import.plan", json!({ "catalogId": id }));
+        (plan["items"][0]["uses"][0].as_str().unwrap().to_owned(), plan["notes"].to_string().contains("No version"))
+    });
+    let right =
+        [("npx -y @a/maps@1.4.0 --fast", false), ("npx gone", true), ("npx odd", true), ("uvx tides==0.3", false)];
+    assert_eq!(BTreeMap::from_iter(plans), right.map(|(line, is_loose)| (line.to_owned(), is_loose)).into());
+}
+
+#[test]
+fn an_install_for_one_conversation_is_one_change_that_no_other_sees() {
+    let room = TestRoom::new();
+    room.write("knots/SKILL.md", "---\nname: knots\ndescription: Ties\n---\nBody");
+    room.write(
+        "harbour/.claude-plugin/plugin.json",
+        r#"{"name": "harbour", "mcpServers": {"dock": {"command": "x"}}}"#,
+    );
+    let (here, other) = (json!({ "session": "here" }), json!({ "session": "other" }));
+    let starter = built_in::entries().iter().find(|entry| entry.kind() == SCENE).unwrap();
+    let sources = [
+        ("skill", json!({ "path": room.path("knots") })),
+        ("mcp", json!({ "path": room.path("harbour") })),
+        ("mcp", json!({ "catalogId": search(&room, "playwright", &["built-in"])["items"][0]["id"] })),
+        ("mcp", json!({ "catalogId": starter.id })),
+    ];
+    for (kind, mut source) in sources {
+        source["onlyIn"] = json!([here]);
+        room.ok("import.apply", source);
+        let are_all = |layer: &Value, state| room.states_of(kind, layer.clone()).iter().all(|it| it.ends_with(state));
+        assert_eq!([are_all(&here, ":on"), are_all(&other, ":off"), are_all(&other, ":on")], [true, true, false]);
+        room.ok("history.undo", json!({}));
+        assert_eq!(room.states_of(kind, here.clone()), [""; 0]);
+    }
 }
 
 #[test]

@@ -135,11 +135,14 @@ impl Import<'_> {
                 names.note(kind, &alias.name, self.landed.get(&(kind, alias.twin.clone())).unwrap_or(&alias.twin.1));
             }
         }
-        if let Some((name, Outcome::Update)) = self.whole.as_ref().filter(|_| self.tick(&offers[0].id).1) {
-            report.notes.extend(super::members::drop_withdrawn(tx, name, bundle)?);
-        }
         if bundle.is_whole && !self.tick(&offers[0].id).1 {
-            report = Report::default();
+            return Ok((names, Report::default()));
+        }
+        if let Some((name, Outcome::Update)) = &self.whole {
+            let dropped = super::members::drop_withdrawn(tx, name, bundle)?;
+            let own = report.items.iter_mut().filter(|row| row.id == offers[0].id);
+            own.for_each(|row| row.notes.extend(bundle.notes.iter().chain(&dropped).cloned()));
+            report.notes.extend(dropped);
         }
         Ok((names, report))
     }
@@ -174,11 +177,12 @@ impl Import<'_> {
         let diff = replaced
             .filter(|_| self.whole.is_none())
             .map(|old| super::diff::between(kind, &name, &old.content, content));
+        let mut notes = Vec::new();
         if is_ticked && outcome.writes() {
             let answers = self.choices.secrets.as_ref().and_then(|all| all.get(id).or(all.get(&find.name)));
-            let notes =
-                kind.install(tx, &name, content, &Installing { is_update: outcome == Outcome::Update, answers })?;
-            report.notes.extend(notes.into_iter().chain(find.notes.iter().map(|note| note.clone().about(&name))));
+            notes = kind.install(tx, &name, content, &Installing { is_update: outcome == Outcome::Update, answers })?;
+            notes.extend(find.notes.iter().map(|note| note.clone().about(&name)));
+            report.notes.extend(notes.iter().cloned());
             report.problems.extend(find.left_out.iter().map(|cause| cause.clone().about(&find.name)));
             (outcome != Outcome::Update).then(|| set_first_switches(tx, find, &name)).transpose()?;
             find.sequel.iter().try_for_each(|sequel| sequel(tx, &name))?;
@@ -197,7 +201,7 @@ impl Import<'_> {
         let is_vetted =
             tx.is_rehearsal() && outcome.writes() && (find.tie.member.is_none() || kind.library().is_none());
         let findings = if is_vetted { super::findings::of(find) } else { Vec::new() };
-        Ok(is_ticked.then(|| Row { diff, findings, ..Row::of_item(bundle, offer, name, outcome) }))
+        Ok(is_ticked.then(|| Row { diff, findings, notes, ..Row::of_item(bundle, offer, name, outcome) }))
     }
 
     fn run_step(&self, tx: &mut Tx, bundle: &Bundle, step: &Step, names: &Names) -> Result<Option<Row>> {

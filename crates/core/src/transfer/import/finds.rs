@@ -233,7 +233,7 @@ impl Finds {
             bundle.items.extend(found);
         }
         self.skill_folder.take().into_iter().for_each(|folder| folder.take_in(&mut bundle.items));
-        bundle.items.extend(self.personas.drain(..).map(|(_, persona)| persona.into_find()));
+        self.personas.drain(..).for_each(|(_, persona)| persona.add_to(&mut bundle.items));
     }
 
     /// Looks in those of some files and folders that exist. One that cannot be read costs only itself.

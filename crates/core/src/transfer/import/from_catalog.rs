@@ -38,8 +38,8 @@ pub fn read(call: &Call, entry: Entry, commit: Option<&str>) -> Result<(Finds, B
         }
         Goods::Server(_) if entry.version.is_empty() && finds.servers.iter().any(|it| it.definition.url.is_empty()) => {
             bundle.notes.push(text!(
-                "Its catalogue names no version, so the newest one will run.",
-                "目录没有给出版本，将运行最新版本。"
+                "No version could be learned for it, so its command runs as the catalogue gives it.",
+                "无法得知它的版本，将按目录给出的命令运行。"
             ));
         }
         _ => {}

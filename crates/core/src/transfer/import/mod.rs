@@ -16,6 +16,7 @@ mod members;
 mod memories;
 pub mod ops;
 mod personas;
+mod placing;
 mod plan;
 pub mod plugin;
 #[cfg(test)]

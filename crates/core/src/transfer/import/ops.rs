@@ -4,7 +4,8 @@ use base::archive::Upload;
 
 use super::source::Opened;
 use super::{
-    Applied, Bundle, Choices, FindKind, Finds, IfTaken, Report, Source, findings, memories, personas, servers, skills,
+    Applied, Bundle, Choices, FindKind, Finds, IfTaken, Report, Source, findings, memories, personas, placing, servers,
+    skills,
 };
 use crate::kinds::mcp::{MCP, ServerPreview};
 use crate::kinds::persona::PERSONA;
@@ -163,7 +164,8 @@ struct ImportProblem {
 fn preview(call: &Call, source: ImportSource) -> Result<ImportPreview> {
     let (mut finds, _) = source.require(call)?;
     let mut notes = finds.take_notes();
-    let Finds { servers, skills, personas, transcripts, plugins, mut problems, .. } = finds;
+    let Finds { mut servers, skills, personas, transcripts, plugins, mut problems, .. } = finds;
+    servers.extend(personas.iter().flat_map(|(_, persona)| persona.servers.clone()));
     let (headers, skills): (Vec<_>, Vec<_>) = skills.into_iter().map(|it| (it.header, it.read)).unzip();
     let copies = personas.iter().map(|(_, persona)| persona.clone().into_find());
     let loose = skills
@@ -241,6 +243,8 @@ pub struct ImportApply {
     pub choices: Choices,
     /// Switches the imported servers on, and all that is in an imported plugin.
     pub turn_on: Option<bool>,
+    /// All that is added starts off, apart from in these layers. They enter a starter scene.
+    pub only_in: Option<Vec<LayerRef>>,
     /// The folder in which transcripts become conversations. By default, the one that each names.
     pub workspace: Option<String>,
     pub skip_transcripts: Option<bool>,
@@ -260,9 +264,14 @@ pub fn apply(call: &Call, args: ImportApply) -> Result<ImportReceipt> {
     // A starter's servers are on in its scene.
     let has_scene = bundles[0].items.iter().any(|item| item.kind == SCENE);
     bundles.iter_mut().filter(|_| args.turn_on == Some(true) && !has_scene).for_each(|bundle| bundle.turn_on(MCP));
+    bundles.iter_mut().filter(|_| args.only_in.is_some()).for_each(placing::start_off);
     let workspace = args.workspace.map(|path| call.outside()?.absolute(&path)).transpose()?;
     let has_items = bundles.iter().any(|bundle| !bundle.items.is_empty());
-    let mut applied = call.commit(|tx| super::apply(tx, &bundles, &args.choices))?;
+    let mut applied = call.commit(|tx| {
+        let applied = super::apply(tx, &bundles, &args.choices)?;
+        args.only_in.iter().flatten().try_for_each(|layer| placing::turn_on(tx, layer, &applied.report))?;
+        Ok(applied)
+    })?;
     let mut sessions = Vec::new();
     if !finds.transcripts.is_empty() && args.skip_transcripts != Some(true) {
         let outcomes = match crate::session::import(call, &finds.transcripts, workspace.as_deref(), Default::default())

@@ -54,7 +54,9 @@ pub fn find(call: &Call, PersonaFind { files, layer }: PersonaFind) -> Result<Pe
         ImportSource { files, layer, kind: Some(FindKind::Persona), ..ImportSource::default() }.search(call)?;
     call.read(|view| {
         let mut taken: HashSet<_> = Personas.names(view)?.iter().map(|name| name::fold(name)).collect();
-        let found = |(source, persona): (String, Foreign)| {
+        let found = |(source, mut persona): (String, Foreign)| {
+            // `persona.import` takes its text alone.
+            persona.unmapped = persona.clone().into_find().notes;
             let stored = Personas.load(view, &persona.file_name)?.map(|here| decode(&here.content.text));
             let free_name = name::numbered(&persona.file_name, PERSONA.max_name)
                 .find(|name| taken.insert(name::fold(name)))

@@ -58,6 +58,9 @@ pub struct Row {
     pub diff: Option<String>,
     /// What deserves a look. Only a preview has any, and none is no proof of safety.
     pub findings: Vec<super::findings::Finding>,
+    /// Those of the report's notes that are about it.
+    #[serde(skip)]
+    pub notes: Vec<Text>,
 }
 
 #[derive(Default, Serialize, TS)]
@@ -104,12 +107,13 @@ impl Row {
             within: None,
             diff: None,
             findings: Vec::new(),
+            notes: Vec::new(),
             asks: if outcome.writes() { asks } else { Vec::new() },
         }
     }
 
     pub fn of_step(bundle: &Bundle, Step { id, name, title, .. }: &Step, outcome: Outcome) -> Self {
-        let (also_in, starts_off, detail, uses, asks, within, diff, findings) = Default::default();
+        let (also_in, starts_off, detail, uses, asks, within, diff, findings, notes) = Default::default();
         let (id, source, saved_as) = (id.clone(), bundle.title.clone(), name.clone());
         Self {
             id,
@@ -126,6 +130,7 @@ impl Row {
             within,
             diff,
             findings,
+            notes,
         }
     }
 }

@@ -30,9 +30,7 @@ pub fn import(tx: &mut Tx, ServerImport { source, picks }: ServerImport) -> Resu
         return Err(Error { code: Code::McpUnreadable, message: parsed.problems.swap_remove(0) });
     }
     let items = match picks {
-        Some(picks) => {
-            picks.into_iter().map(|pick| Ok(pick.among(&parsed.servers)?.into_find())).collect::<Result<_>>()?
-        }
+        Some(picks) => picks.into_iter().map(|pick| pick.into_find(&parsed.servers)).collect::<Result<_>>()?,
         None => parsed.servers.into_iter().map(|draft| draft.into_find().starting(State::Off)).collect(),
     };
     let report = super::apply(

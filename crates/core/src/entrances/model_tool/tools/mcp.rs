@@ -140,7 +140,7 @@ fn save(turn: &Turn) -> Result<String> {
         let misshapen = || turn.tool.misuse(&format!("Each line of `{name}` must be NAME=value"));
         fields.insert(name.into(), pairs(turn.text(name)).ok_or_else(misshapen)?.into());
     }
-    let args = ServerSave { name: turn.text("server").into(), note: turn.given("hint"), is_new: false, fields };
+    let args = ServerSave { name: turn.text("server").into(), note: turn.given("hint"), fields, ..Default::default() };
     let card = Card {
         details: Some(describe(turn, &args)?),
         ..Card::new(text!("Save an MCP server", "保存 MCP 服务器"))

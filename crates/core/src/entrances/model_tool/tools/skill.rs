@@ -129,7 +129,7 @@ fn prefer(turn: &Turn, name: &str) -> Result<String> {
     }
     let source = (turn.flag("prefer") == Some(true)).then(|| turn.need("root")).transpose()?.map(str::to_owned);
     let card = Card::new(text!("Choose which copy of a skill is used, everywhere", "选择技能使用哪个副本（所有位置）"));
-    turn.change(notes::prefer_op, SkillPrefer { name: name.into(), source }, card)
+    turn.change(notes::prefer_op, SkillPrefer { name: name.into(), source, on_in: None }, card)
 }
 
 fn save(turn: &Turn) -> Result<String> {

@@ -109,3 +109,16 @@ fn read_only_keeps_a_new_tool_off_until_it_is_ended() {
     t.ok("mcp.readOnly", json!({"name": "db", "layer": agent.layer(), "readOnly": false}));
     assert_eq!(offered(), json!(["mcp__db__read", "mcp__db__drop", "mcp__db__new"]));
 }
+
+#[test]
+fn adding_a_server_whose_tools_never_ask_is_one_history_entry() {
+    let pasted =
+        json!({"text": r#"{"mcpServers": {"db": {"command": "db"}}}"#, "picks": [{"index": 0, "allowAll": true}]});
+    for (op, args) in [("mcp.save", json!({"name": "db", "command": "db", "allowAll": true})), ("mcp.import", pasted)] {
+        let t = TestRoom::new();
+        t.ok(op, args);
+        offer(&t, &[]);
+        assert_eq!(asking(&t, "db", json!("global")), [""; 0]);
+        assert_eq!(t.ok("history.list", json!({}))["total"], 1, "{op}");
+    }
+}

@@ -85,3 +85,30 @@ fn an_export_imports_again_unchanged() {
     let finds = t.ok("persona.find", json!({"files": [Download::new("a.png", b"\x89PNG\0\0")]}));
     assert_eq!((&finds["items"], finds["problems"].as_array().unwrap().len()), (&json!([]), 1));
 }
+
+#[test]
+fn a_server_that_an_agent_defines_becomes_its_equipment_and_nobody_elses() {
+    let t = TestRoom::new();
+    let agent = |command: &str| {
+        format!(
+            "---\ndescription: Files\ntools: mcp__db__query\nmcpServers:\n  - docs\n  - db:\n      command: {command}\n      env:\n        DB_TOKEN: sk-inline-secret\n---\nFile it"
+        )
+    };
+    for (name, command) in [("a", "db-mcp"), ("b", "db-mcp"), ("c", "other-mcp")] {
+        t.write(&format!("team/agents/{name}.md"), agent(command));
+    }
+    let codex = "developer_instructions = \"Look\"\n[mcp_servers.web]\nurl = \"https://web.example.com/mcp\"\n[mcp_servers.db]\nenabled = false";
+    t.write("team/agents/d.toml", codex);
+    t.ok("import.apply", json!({"path": t.path("team"), "turnOn": true}));
+    assert_eq!(t.global_states("mcp"), ["c-db:off", "db:off", "web:off"]);
+    assert_eq!(["db", "c-db"].map(|name| t.server_in_clear(name).command), ["db-mcp", "other-mcp"]);
+    let files = ["a", "b", "c", "d"].map(|name| t.read(&format!("dsh/toolroom/subagents/{name}.md")));
+    assert!(!files.concat().contains("sk-inline-secret"));
+    let personas = files.map(|text| Persona::parse(&text));
+    let equipment = json!(personas.each_ref().map(|persona| json!(persona.equipment)["mcp"].take()));
+    assert_eq!(equipment, json!([["db", "docs"], ["db", "docs"], ["c-db", "docs"], ["web"]]));
+    assert_eq!(json!(personas[2].tools), json!(["mcp__c-db__query"]));
+
+    let alone = t.ok("persona.find", json!({"files": [Download::new("e.md", agent("db-mcp").as_bytes())]}));
+    assert!(alone["items"][0]["unmapped"].to_string().contains("server db"));
+}

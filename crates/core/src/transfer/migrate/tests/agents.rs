@@ -98,3 +98,26 @@ fn configs_are_looked_for_where_each_system_keeps_them() {
         assert_eq!(configs.contains(&store_build), system == "windows");
     }
 }
+
+#[test]
+fn each_agent_is_read_in_its_usual_folder_and_where_its_variable_moves_it() {
+    let rows = [
+        ("Copilot CLI", ".copilot", "mcp-config.json", "COPILOT_HOME"),
+        ("Qoder", ".qoder", "settings.json", "QODER_CONFIG_DIR"),
+        ("Qoder CN", ".qoder-cn", "settings.json", "QODERCN_CONFIG_DIR"),
+        ("CodeBuddy", ".codebuddy", ".mcp.json", "CODEBUDDY_CONFIG_DIR"),
+        ("Kimi", ".kimi", "mcp.json", "KIMI_SHARE_DIR"),
+        ("Qwen Code", ".qwen", "settings.json", "QWEN_HOME"),
+        ("Kiro", ".kiro", "settings/mcp.json", ""),
+    ];
+    for (title, usual, config, variable) in rows {
+        for is_moved in [false, !variable.is_empty()] {
+            let (mut room, folder) = (TestRoom::new(), if is_moved { "moved".into() } else { format!("home/{usual}") });
+            room.set_vars(&Vec::from_iter(is_moved.then_some((variable, "moved"))));
+            room.write(&format!("{folder}/{config}"), r#"{"mcpServers": {"beds": {"command": "beds-mcp"}}}"#);
+            room.write(&format!("{folder}/skills/knots/SKILL.md"), "---\nname: knots\ndescription: Ties.\n---\nBody");
+            let found = lines(&room.ok("migrate.preview", json!({}))["items"], &["source", "name"]);
+            assert_eq!(found, [format!("{title}:beds"), format!("{title}:knots")]);
+        }
+    }
+}

@@ -147,7 +147,7 @@ export interface Operations {
   'log.list': { args: Paging; value: Page<string> }
   /** Asks the user whether a server's tool may run, and fails if not. */
   'mcp.approve': { args: ToolApproval; value: null }
-  /** Puts servers away, off everywhere, or brings them back. */
+  /** Puts servers away, blocked, or brings them back. */
   'mcp.archive': { args: ServerArchive; value: Receipt }
   /** Calls one of a server's tools. It needs no running DSH. */
   'mcp.call': { args: ServerToolCall; value: ToolResult }
@@ -3668,6 +3668,10 @@ export type ServerRow = {
    * The one project that it is for.
    */
   project: string | null
+  /**
+   * The bundle that it came with.
+   */
+  bundle: string | null
   variables: Array<string>
   /**
    * With a mask for each secret.

@@ -231,7 +231,7 @@ onHosts('managing from the chat box', { prepare }, (world) => {
     }
     const command = (name) => app.page.locator('[role=option][id*=-command-]').filter({ hasText: name })
 
-    await flip(['Tools in the / menu', false], ['Scene button', false], ['The /scene', false], ['skill commands', true])
+    await flip(['Tools in the / menu', false], ['Scene chip', false], ['The /scene', false], ['skill commands', true])
     await app.page.locator('.tr-chip').waitFor({ state: 'detached' })
     await type('/')
     await row('goal').waitFor()
@@ -256,7 +256,7 @@ onHosts('managing from the chat box', { prepare }, (world) => {
       await eventually(async () => assert.equal(await draft(), ''))
     }
 
-    await flip(['Tools in the / menu', true], ['Scene button', true], ['The /scene', true], ['Quick prompts', false])
+    await flip(['Tools in the / menu', true], ['Scene chip', true], ['The /scene', true], ['Quick prompts', false])
     await type('/')
     await row('Scenes').waitFor()
     assert.equal(await row('goal').count(), 0)

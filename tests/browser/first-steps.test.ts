@@ -65,22 +65,22 @@ onHosts('a newcomer', { hosts: [OLD_HOST] }, (world) => {
     await app.page.keyboard.press('Escape')
   })
 
-  test('sees eight servers at once', async () => {
-    for (let n = 0; n < 9; n++)
-      await world.call('mcp.save', {
-        name: `idle-${n}`,
-        transport: 'stdio',
-        command: 'idle',
-        args: Array(30).fill('--long-argument'),
+  test('sees eight servers or skills at once, in the order in which people count', async () => {
+    for (let n = 2; n < 12; n++) {
+      await world.call('mcp.save', { name: `idle-${n}`, command: 'idle', args: Array(30).fill('--long-argument') })
+      await world.call('skill.save', { name: `idle-${n}`, description: 'Long words. '.repeat(30), body: 'Body' })
+    }
+    for (const tab of ['MCP', 'Skills']) {
+      const rows = (await app.openPanel(tab)).getByRole('listitem').filter({ hasText: 'idle-' })
+      await rows.nth(8).waitFor()
+      await app.shoot(`many-${tab}`)
+      const eighth = await rows.nth(7).evaluate((row) => {
+        const { left, bottom } = row.getBoundingClientRect()
+        return row.contains(document.elementFromPoint(left + 20, bottom - 4))
       })
-    const rows = (await app.openPanel('MCP')).getByRole('tabpanel').locator('.tr-row')
-    await rows.nth(9).waitFor()
-    await app.shoot('mcp-many')
-    const eighth = await rows.nth(7).evaluate((row) => {
-      const { left, bottom } = row.getBoundingClientRect()
-      return row.contains(document.elementFromPoint(left + 20, bottom - 4))
-    })
-    assert.ok(eighth)
+      assert.ok(eighth, tab)
+      assert.match(await rows.nth(7).innerText(), /^idle-9\b/, tab)
+    }
   })
 })
 

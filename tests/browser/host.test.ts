@@ -72,7 +72,7 @@ onHosts('the Host tab', { hosts: [OLD_HOST], prepare }, (world) => {
     await world.call('mcp.save', { name: 'notes', ...realServer('memory'), env: { KEY: 'sk-planted' } })
     await item('state.db is sound').waitFor()
     await button('Also connect to the servers').click()
-    await item(/Server notes.*Connected, with \d+ tools/).waitFor()
+    await item(/Server notes.*Connected\. Tools: \d+/).waitFor()
     await button('Diagnostics report').click()
     const [download] = await Promise.all([app.page.waitForEvent('download'), button('Download', app.dialog).click()])
     const report = readFileSync(await download.path(), 'utf8')

@@ -143,6 +143,7 @@ onHosts('memories, scopes and the ways back in the browser', { hosts: [OLD_HOST]
 
     await app.openPanel('Scenes')
     await button('Enter', row('coding')).click()
+    await app.page.getByText('Entered "coding" for conversation “Quarterly report”').waitFor()
     await row('coding').getByText('Current').waitFor()
     assert.equal((await world.call('layer.get', { layer: { session } })).scene, 'coding')
     await app.shoot('scenes-in-use')

@@ -33,6 +33,10 @@ onHosts('the panel as a whole', { hosts: [OLD_HOST] }, (world) => {
 
   test('the arrow keys reach all nine tabs with a visible focus, and axe finds nothing serious on any', async () => {
     await addSamples(world.site, world.process.url)
+    const long = { name: 'w'.repeat(64), description: 'w'.repeat(200) }
+    await world.call('scene.save', long)
+    for (const kind of ['skill', 'persona', 'preset']) await world.call(`${kind}.save`, { ...long, body: 'Text' })
+    await world.call('memory.save', { ...long, scene: 'global', body: 'Text' })
     await app.openPanel('Overview')
     assert.equal(await sweep(), 'Overview Scenes MCP Skills Subagents Prompts Memories Sessions Host')
   })

@@ -83,7 +83,7 @@ onHosts('personas, prompts and model tools in the browser', { hosts: [OLD_HOST],
     await app.panel.getByText('Holds preset terse').waitFor()
     world.site.write(file, 'Edited since.')
     await press('Use here', row('original'))
-    await app.panel.getByText('This conversation uses preset original.').waitFor()
+    await app.panel.getByText('The conversation uses preset original.').waitFor()
     await app.panel.getByText('Edited by hand').waitFor()
     await inspect('prompts')
     await press('Un-apply')

@@ -2,7 +2,8 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { useApp } from '../support/browser.ts'
 import { OLD_HOST, realServer } from '../support/site.ts'
-import { onHosts, serversOf } from '../support/world.ts'
+import { eventually } from '../support/wait.ts'
+import { onHosts, serversOf, toolCall } from '../support/world.ts'
 
 onHosts('scenes in the browser', { hosts: [OLD_HOST] }, (world) => {
   const app = useApp(world)
@@ -15,6 +16,8 @@ onHosts('scenes in the browser', { hosts: [OLD_HOST] }, (world) => {
     await app.dialog.getByLabel('Name').fill('coding')
     await app.dialog.getByRole('switch', { name: 'Choose MCP servers' }).click()
     await app.dialog.getByLabel('files', { exact: true }).check()
+    // The ticks outlast the domain's switch.
+    for (const _ of ['off', 'on']) await app.dialog.getByRole('switch', { name: 'Choose MCP servers' }).click()
     await app.shoot('scene-editor')
     await app.dialog.getByRole('button', { name: 'Save' }).click()
     await panel.getByRole('listitem').filter({ hasText: 'coding' }).waitFor()
@@ -29,6 +32,21 @@ onHosts('scenes in the browser', { hosts: [OLD_HOST] }, (world) => {
     await app.page.getByText('all set', { exact: true }).waitFor()
     assert.deepEqual(serversOf(world.model.requests.find(({ purpose }) => purpose === 'turn')), ['files'])
     assert.deepEqual(app.errors, [])
+  })
+
+  test('the chip lists a subagent at work, and stops it', async () => {
+    await world.call('persona.save', { name: 'clerk', body: 'ROLE-clerk' })
+    await world.call('switch.set', { kind: 'persona', ids: ['clerk'], state: 'on' })
+    await app.send(toolCall('subagent_manager_run', { agent: 'clerk', task: 'SLEEP 600000', background: true }))
+    await app.page.getByRole('button', { name: /^Allow/ }).click()
+    await app.page.getByRole('button', { name: 'Scene: coding · At work: clerk' }).click()
+    const asked = await eventually(
+      () => world.model.requests.find((it) => /ROLE-clerk/.test(it.system)) ?? assert.fail(),
+    )
+    await app.shoot('chip-run')
+    await app.page.getByRole('menuitem', { name: 'Stop clerk' }).click()
+    await app.page.getByRole('button', { name: 'Scene: coding', exact: true }).waitFor()
+    await eventually(() => assert.ok(asked.isClosed))
   })
 
   test('the panel speaks Chinese, errors included', async () => {

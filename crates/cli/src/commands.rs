@@ -48,7 +48,7 @@ pub struct Options {
     #[arg(long, global = true, help = say!("Print the operation's JSON reply", "输出操作的 JSON 回复"))]
     pub json: bool,
     #[arg(short, long, global = true, value_name = "DIR")]
-    #[arg(help = say!("Work in this workspace, not everywhere", "作用于此工作区，而非所有位置"))]
+    #[arg(help = say!("Work in this project, not everywhere", "作用于此项目，而非所有位置"))]
     pub workspace: Option<String>,
     #[arg(short, long, global = true, value_name = "ID")]
     #[arg(help = say!("Work in this conversation, not everywhere", "作用于此对话，而非所有位置"))]
@@ -89,12 +89,12 @@ pub enum Command {
     #[command(about = say!("Send items whole, whatever the allowance", "无论额度如何，始终完整发送条目"))]
     #[command(after_help = examples(&["always mcp github"]))]
     Always(Items),
-    #[command(about = say!("Drop a layer's own switch for items", "清除本层对条目的开关"))]
+    #[command(about = say!("Have items inherit their state again", "让条目重新继承状态"))]
     #[command(after_help = examples(&["inherit mcp github -w ."]))]
     Inherit(Items),
-    #[command(about = say!("Lock a layer in its scene", "锁定当前层的场景"), after_help = examples(&["lock -w ."]))]
+    #[command(about = say!("Lock a set-up in its scene", "将配置锁定在当前场景"), after_help = examples(&["lock -w ."]))]
     Lock,
-    #[command(about = say!("Unlock a layer", "解锁当前层"), after_help = examples(&["unlock -w ."]))]
+    #[command(about = say!("Unlock a set-up", "解锁配置"), after_help = examples(&["unlock -w ."]))]
     Unlock,
     #[command(about = say!("Show what the model is sent, and what it costs", "查看发送给模型的内容及其开销"))]
     #[command(after_help = examples(&["context -w ."]))]

@@ -60,11 +60,11 @@ fn decided_by(Decision { reason, decided_in, by_scene, .. }: &Decision) -> Strin
     let scene = by_scene.as_deref().unwrap_or_default();
     match (reason, decided_in) {
         (Reason::Scene, _) => say!("scene {scene}", "场景 {scene}"),
-        (Reason::Block, _) => say!("off everywhere", "处处关闭"),
+        (Reason::Block, _) => say!("blocked", "已屏蔽"),
         (Reason::Lock, _) => say!("kept off by a lock", "因锁定而关闭"),
         (Reason::Pin, _) => say!("pinned", "已固定"),
         (_, Some(LayerId::Global)) => say!("set everywhere", "在所有位置设置"),
-        (_, Some(LayerId::Workspace(_))) => say!("set in the workspace", "工作区设置"),
+        (_, Some(LayerId::Workspace(_))) => say!("set in the project", "项目设置"),
         (_, Some(LayerId::Session(_))) => say!("set in the conversation", "对话设置"),
         (_, None) => String::new(),
     }

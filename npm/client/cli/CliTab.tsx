@@ -82,7 +82,7 @@ function Tool({ tool, onEdit, onProbe }: { tool: CliRow; onEdit(): void; onProbe
       }
       detail={
         <>
-          {origin === 'registered' && <p>{tool.note}</p>}
+          {origin === 'registered' && <p className="tr-excerpt">{tool.note}</p>}
           <p>{tool.path}</p>
           {probe && <p>{t('probedAt', { when: time(probe.probedAt) })}</p>}
         </>

@@ -17,7 +17,7 @@ export const strings = defineStrings({
   memory: ['Memories', '记忆'],
   persona: ['Subagents', '子代理'],
   cli: ['CLI tools', '命令行工具'],
-  'model-tool': ["Toolroom's tools", 'Toolroom 的工具'],
+  'model-tool': ['Model tools', '模型工具'],
   toolsOf: ['Tools of {name}', '{name} 的工具'],
   noToolsYet: ['Its cost shows once it has run.', '运行一次后即可显示其开销。'],
   filter: ['Filter by name', '按名称筛选'],

@@ -102,7 +102,7 @@ function Hit({ hit, onChoose }: { hit: CatalogHit; onChoose(): void }): ReactNod
           <Badge tone={kind === 'scene' ? 'accent' : 'neutral'}>{t(kind)}</Badge>
           {needs.map(({ what, isHere }) => (
             <Badge key={what} tone={isHere === false ? 'warn' : isHere ? 'success' : 'neutral'}>
-              {t(isHere === false ? 'missing' : 'needs', { what })}
+              {t(isHere === false ? 'missing' : isHere ? 'present' : 'needs', { what })}
             </Badge>
           ))}
         </>

@@ -18,6 +18,7 @@ export const strings = defineStrings({
   install: ['Install', '安装'],
   installOne: ['Install {name}', '安装 {name}'],
   needs: ['Needs {what}', '需要 {what}'],
+  present: ['Needs {what}, which is installed', '需要 {what}（已安装）'],
   missing: ['Needs {what}, which is not installed', '需要 {what}（未安装）'],
   mcp: ['Server', '服务器'],
   skill: ['Skill', '技能'],

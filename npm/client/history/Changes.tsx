@@ -3,6 +3,7 @@ import type { JournalEntry } from '../../../index.d.ts'
 import { act } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
+import { asSeenHere } from '../host/titles.ts'
 import { useLayerName } from '../scope/names.ts'
 import { Button } from '../ui/controls.tsx'
 import { useTime } from '../ui/format.ts'
@@ -37,8 +38,9 @@ export function Changes({ most }: { most?: number }): ReactNode {
 
 function Change({ entry }: { entry: JournalEntry }): ReactNode {
   const [t, nameOf, word, time] = [useStrings(strings), useLayerName(), useWord(), useTime()]
-  const { id, summary, at, actor, session, canUndo, undoes, undoneBy } = entry
+  const { id, at, actor, session, canUndo, undoes, undoneBy } = entry
   const layer = entry.layer ?? (session ? { session } : undefined)
+  const summary = asSeenHere(entry.summary, entry.layer)
   const action = t(undoes === null ? 'undo' : 'redo')
   return (
     <Row

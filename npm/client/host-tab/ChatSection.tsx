@@ -16,7 +16,7 @@ export const strings = defineStrings({
   ],
   quickPrompts: ['Quick prompts in the / menu', '/ 菜单中的“快捷提示词”'],
   quickPromptsNote: ['A pick fills the chat box and sends nothing.', '选中后只填入聊天框，不会发送。'],
-  chip: ['Scene button', '场景按钮'],
+  chip: ['Scene chip', '场景按钮'],
   chipNote: ["Shows the conversation's scene under the chat box.", '在聊天框下方显示当前对话的场景。'],
   sceneCommand: ['The /scene command', '/scene 命令'],
   sceneCommandNote: [

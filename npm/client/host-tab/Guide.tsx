@@ -6,8 +6,8 @@ import { Disclosure, List, Row } from '../ui/layout.tsx'
 const strings = defineStrings({
   title: ['How it works, and where data lives', '工作原理与数据位置'],
   layers: [
-    "A switch can be set for one conversation, a workspace or everywhere, and the nearest wins. Toolroom's own files are in:",
-    '开关可以针对单个对话、工作区或全局设置，范围最小的优先。Toolroom 自己的文件位于：',
+    "A switch can be set for one conversation, a project or everywhere, and the nearest wins. Toolroom's own files are in:",
+    '开关可以针对单个对话、项目或所有位置设置，范围最小的优先。Toolroom 自己的文件位于：',
   ],
   scenes: [
     'A scene bundles what should be on. Leaving it puts everything back.',

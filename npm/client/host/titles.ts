@@ -1,4 +1,6 @@
 // The core knows conversations by id. People know them by the host's titles.
+import type { LayerId } from '../../../index.d.ts'
+import { openConversation } from './slots.ts'
 import type { ClientContext, Sessions } from './types.ts'
 
 let sessions: { list: { getSnapshot(): Sessions } } | undefined
@@ -22,4 +24,13 @@ export function withTitles(message: string): string {
   return message.replace(/(?<=conversation |对话 )[\w-]{8,}/g, (id) =>
     conversations[id]?.title ? `“${conversations[id].title}”` : id,
   )
+}
+
+/** The core calls a change's own conversation "this" one, which to the reader is the one that is open. */
+export function asSeenHere(receipt: string, layer?: LayerId | null): string {
+  const all = sessions?.list.getSnapshot()
+  if (!all || !layer || layer === 'global' || !('session' in layer) || layer.session === openConversation(all))
+    return receipt
+  const title = `“${titleOf(layer.session)}”`
+  return receipt.replace(/this conversation|此对话/, (words) => `${words.replace(/^this |^此/, '')} ${title}`)
 }

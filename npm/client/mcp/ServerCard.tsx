@@ -125,6 +125,7 @@ function Badges({ server, isHosted }: { server: ServerRow; isHosted: boolean }):
       {server.project && (
         <Badge title={server.project}>{t('onlyIn', { project: server.project.split(/[\\/]/).at(-1)! })}</Badge>
       )}
+      {server.bundle && <Badge>{t('ofBundle', { name: server.bundle })}</Badge>}
       {server.rowDisabled && <Badge>{t('rowDisabled')}</Badge>}
       {server.isReadOnly && <Badge tone="success">{t('onlyReads')}</Badge>}
       {server.approval === 'ask' && <Badge tone="accent">{t('asks')}</Badge>}
@@ -133,20 +134,21 @@ function Badges({ server, isHosted }: { server: ServerRow; isHosted: boolean }):
 }
 
 function Facts({
-  server: { definition, origin, variables, note, sceneNote },
+  server: { definition, origin, variables, bundle, note, sceneNote },
   children,
 }: {
   server: ServerRow
   children: ReactNode
 }): ReactNode {
   const t = useStrings(strings)
+  const needed = variables.filter((name) => !bundle || !name.startsWith('CLAUDE_PLUGIN_'))
   return (
     <div>
       <div className="tr-mcp-line">
         {children}
         {origin !== 'host' && <Target of={definition} />}
       </div>
-      {variables.length > 0 && <p>{t('uses', { names: variables.join(', ') })}</p>}
+      {needed.length > 0 && <p>{t('uses', { names: needed.join(', ') })}</p>}
       {(sceneNote ?? note) && (
         <p className="tr-excerpt">
           {t(sceneNote === null ? 'noteLine' : 'sceneNoteLine', { note: sceneNote ?? note })}

@@ -3,12 +3,13 @@ import { defineStrings } from '../host/language.ts'
 export const strings = defineStrings({
   searchFor: ['Search for “{words}”', '搜索“{words}”'],
   onlyIn: ['Only in {project}', '仅限 {project}'],
+  ofBundle: ['Part of {name}', '属于 {name}'],
   list: ['MCP servers', 'MCP 服务器'],
   filter: ['Filter servers', '筛选服务器'],
   add: ['Add server', '添加服务器'],
   empty: [
-    'No MCP servers yet. Choose “Add server” and paste the snippet from a server’s README.',
-    '还没有 MCP 服务器。点击“添加服务器”，粘贴服务器 README 中的配置片段即可。',
+    'No MCP servers yet. Choose “Add server” to search for one, or to paste the snippet from its README.',
+    '还没有 MCP 服务器。点击“添加服务器”即可搜索，或粘贴其 README 中的配置片段。',
   ],
   noMatch: ['No server matches. Try fewer letters.', '没有匹配的服务器，试试更短的关键词。'],
   allOn: ['Turn all on', '全部开启'],

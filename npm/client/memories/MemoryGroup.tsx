@@ -58,7 +58,7 @@ export function MemoryGroup({ rows, isOpen, canReorder, ticked, onTick, onEdit }
             <Row
               key={id}
               title={
-                <span className="tr-row-title">
+                <span className="tr-row-line">
                   <Checkbox label={row.name} checked={ticked.includes(id)} onChange={(on) => tick([id], on)} />
                   <Button
                     variant="ghost"

@@ -10,7 +10,7 @@ export const strings = defineStrings({
     '还没有记忆。写下希望模型始终记住的内容，或导入 Markdown 文件。',
   ],
   noMatch: ['No memory matches. Try fewer words.', '没有匹配的记忆，试试更少的关键词。'],
-  global: ['Global', '全局'],
+  global: ['Everywhere', '所有位置'],
   _shared: ['Shared', '共用'],
   thisProject: ['This project', '此项目'],
   projectNamed: ['Project {name}', '项目 {name}'],
@@ -85,16 +85,7 @@ export const strings = defineStrings({
   ],
 
   exportCount: ['Export ({count})', '导出（{count}）'],
-  importTitle: ['Import memories', '导入记忆'],
-  importHint: [
-    'Choose .md files, or a ZIP in which each folder is a scene. A name that is taken is skipped, never overwritten.',
-    '选择 .md 文件，或每个文件夹对应一个场景的 ZIP。同名的记忆会被跳过，不会覆盖。',
-  ],
   importInto: ['Scene for files that are in no folder', '不在文件夹中的文件导入到'],
-  chooseFiles: ['Choose files', '选择文件'],
-  importing: ['Importing…', '正在导入…'],
-  importedNames: ['Imported: {names}', '已导入：{names}'],
-  skippedNames: ['Skipped, as the name is taken: {names}', '因同名而跳过：{names}'],
 
   editTitle: ['Edit {name}', '编辑 {name}'],
   scene: ['Belongs to', '归属'],

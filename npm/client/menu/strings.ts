@@ -26,6 +26,6 @@ export const strings = defineStrings({
   noMatch: ['No match', '没有匹配项'],
   noMatchNote: ['Show all', '显示全部'],
   more: ['{count} more: type to narrow the list', '另有 {count} 项，输入文字可筛选'],
-  global: ['Everywhere', '全局'],
+  global: ['Everywhere', '所有位置'],
   shared: ['Shared', '共用'],
 })

@@ -19,8 +19,8 @@ export function ModelToolsSection(): ReactNode {
   const settings = useQuery('settings.get', {}).data
   const items = tools.data?.items ?? []
   const on = items.filter(({ state }) => state === 'on')
-  const sum = (key: 'bytes' | 'tokens'): number => on.reduce((total, tool) => total + tool[key], 0)
-  const total = t('total', { on: on.length, all: items.length, bytes: sum('bytes'), tokens: sum('tokens') })
+  const tokens = on.reduce((sum, tool) => sum + tool.tokens, 0)
+  const total = t('total', { on: on.length, all: items.length, tokens })
   return (
     <Disclosure title={t('title')} badges={tools.data && <Badge>{total}</Badge>} isOpen={clashes.length > 0}>
       <p className="tr-muted">{t('intro')}</p>

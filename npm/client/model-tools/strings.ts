@@ -6,10 +6,7 @@ export const strings = defineStrings({
     'With these the model runs Toolroom when you ask it to. Each one that is on is sent with every request.',
     '模型通过这些工具按你的要求操作 Toolroom。每个开启的工具都会随每次请求一起发送。',
   ],
-  total: [
-    '{on} of {all} on · {bytes} bytes · about {tokens} tokens',
-    '已开启 {on}/{all} · {bytes} 字节 · 约 {tokens} token',
-  ],
+  total: ['{on} of {all} on · about {tokens} tokens', '已开启 {on}/{all} · 约 {tokens} token'],
   asks: ['Asks first: {when}', '需要确认：{when}'],
   bytes: ['{bytes} bytes', '{bytes} 字节'],
   set: ['Tool set', '工具组合'],

@@ -98,7 +98,7 @@ export function SnapshotDialog({ onClose }: { onClose(): void }): ReactNode {
   return (
     <ExportDialog title={t('snapshot')} run={(via) => change(op, { without }, via)} onClose={onClose}>
       <p>{t('snapshotDetail')}</p>
-      <div className="tr-toolbar" role="group" aria-label={t('parts')}>
+      <div className="tr-parts" role="group" aria-label={t('parts')}>
         {PARTS.map((part) => (
           <Checkbox
             key={part}

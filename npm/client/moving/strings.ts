@@ -42,7 +42,7 @@ export const strings = defineStrings({
   comma: [', ', '、'],
 
   moveIn: ['Move in', '迁入'],
-  look: ['Find set-ups…', '查找配置…'],
+  look: ['Move in…', '迁入…'],
   nothingFound: [
     'Nothing was found on this machine. If your set-up is in a file or a folder, use Import.',
     '本机上没有找到可迁入的内容。如果配置在文件或文件夹中，请使用“导入”。',
@@ -115,10 +115,7 @@ export const strings = defineStrings({
   ],
 
   project: ["This project's scene", '本项目的场景'],
-  projectNew: [
-    'This project has a scene, “{scene}”. Use it in this workspace?',
-    '本项目带有场景“{scene}”，要在此工作区使用吗？',
-  ],
+  projectNew: ['This project has a scene, “{scene}”. Use it here?', '本项目带有场景“{scene}”，要在这里使用吗？'],
   projectChanged: [
     "The project's scene “{scene}” has changed. The change has no effect until you accept it.",
     '本项目的场景“{scene}”有变化。在你接受之前，变化不会生效。',
@@ -127,12 +124,12 @@ export const strings = defineStrings({
   projectDeclined: ['You declined “{scene}”.', '你已拒绝“{scene}”。'],
   projectBroken: ["The project's scene cannot be read. {cause}", '无法读取本项目的场景。{cause}'],
   decline: ['No, thanks', '不使用'],
-  accept: ['Use in this workspace', '在此工作区使用'],
+  accept: ['Use in this project', '在此项目使用'],
 
   eject: ['Prepare to uninstall', '准备卸载'],
   ejectDetail: [
     'Hands the servers and skills that are on everywhere to DSH, so that they keep working without Toolroom.',
-    '把全局开启的服务器和技能交给 DSH，卸载 Toolroom 后仍可使用。',
+    '把在所有位置开启的服务器和技能交给 DSH，卸载 Toolroom 后仍可使用。',
   ],
   ejectButton: ['Prepare to uninstall…', '准备卸载…'],
   ejectRun: ['Hand over to DSH', '交给 DSH'],

@@ -9,6 +9,7 @@ import { Button } from '../ui/controls.tsx'
 import { downloadText } from '../ui/files.ts'
 import { Badge, Empty, List, Loaded, Notice, Row, Section, Toolbar } from '../ui/layout.tsx'
 import { MoreMenu } from '../ui/Menu.tsx'
+import { byName } from '../ui/format.ts'
 import { common } from '../ui/strings.ts'
 import { GlobalFile } from './GlobalFile.tsx'
 import type { ListProps } from './PromptEditor.tsx'
@@ -34,9 +35,11 @@ export function Presets({ isShown, onEdit }: ListProps): ReactNode {
             <Choice page={page} />
             {page.items.some(isShown) ? (
               <List label={t('presets')}>
-                {page.items.filter(isShown).map((preset) => (
-                  <PresetItem key={preset.name} preset={preset} page={page} onEdit={onEdit} />
-                ))}
+                {byName(page.items)
+                  .filter(isShown)
+                  .map((preset) => (
+                    <PresetItem key={preset.name} preset={preset} page={page} onEdit={onEdit} />
+                  ))}
               </List>
             ) : (
               <Empty>{t(page.total === 0 ? 'noPresets' : 'noMatch')}</Empty>
@@ -87,7 +90,7 @@ function PresetItem({
           {isApplied && <Badge>{t('applied')}</Badge>}
         </>
       }
-      detail={description}
+      detail={description && <p className="tr-excerpt">{description}</p>}
       actions={
         <>
           <TokenFigure tokens={preset.tokens} isSent={inEffect} />

@@ -6,6 +6,7 @@ import { ItemSwitch } from '../scope/ItemSwitch.tsx'
 import { useLayer } from '../scope/layer.ts'
 import { Button } from '../ui/controls.tsx'
 import { Empty, List, Loaded, Row, Section } from '../ui/layout.tsx'
+import { byName } from '../ui/format.ts'
 import { common } from '../ui/strings.ts'
 import type { ListProps } from './PromptEditor.tsx'
 import { strings } from './strings.ts'
@@ -29,24 +30,26 @@ export function QuickPrompts({ isShown, onEdit }: ListProps): ReactNode {
             <Empty>{t(items.length === 0 ? 'noQuick' : 'noMatch')}</Empty>
           ) : (
             <List label={t('quick')}>
-              {items.filter(isShown).map((prompt) => (
-                <Row
-                  key={prompt.name}
-                  title={prompt.name}
-                  detail={<p className="tr-excerpt">{prompt.description || prompt.body.slice(0, 300)}</p>}
-                  actions={
-                    <ItemSwitch
-                      kind="quick-prompt"
-                      id={prompt.name}
-                      decision={prompt}
-                      more={[
-                        { label: t('editOrRename'), onSelect: () => onEdit({ kind: 'quickPrompt', prompt }) },
-                        { label: c('delete'), onSelect: () => act('quickPrompt.remove', { name: prompt.name }) },
-                      ]}
-                    />
-                  }
-                />
-              ))}
+              {byName(items)
+                .filter(isShown)
+                .map((prompt) => (
+                  <Row
+                    key={prompt.name}
+                    title={prompt.name}
+                    detail={<p className="tr-excerpt">{prompt.description || prompt.body.slice(0, 300)}</p>}
+                    actions={
+                      <ItemSwitch
+                        kind="quick-prompt"
+                        id={prompt.name}
+                        decision={prompt}
+                        more={[
+                          { label: t('editOrRename'), onSelect: () => onEdit({ kind: 'quickPrompt', prompt }) },
+                          { label: c('delete'), onSelect: () => act('quickPrompt.remove', { name: prompt.name }) },
+                        ]}
+                      />
+                    }
+                  />
+                ))}
             </List>
           )
         }

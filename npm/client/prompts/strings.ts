@@ -25,15 +25,15 @@ export const strings = defineStrings({
   inEffect: ['In effect', '生效中'],
   applied: ['In AGENTS.md', '已写入 AGENTS.md'],
   chosenByScene: ['Scene {scene} uses preset {name} here.', '场景 {scene} 在这里使用预设 {name}。'],
-  chosenForWorkspace: ['This workspace uses preset {name}.', '此工作区使用预设 {name}。'],
-  chosenForSession: ['This conversation uses preset {name}.', '此对话使用预设 {name}。'],
+  chosenForWorkspace: ['This project uses preset {name}.', '此项目使用预设 {name}。'],
+  chosenForSession: ['The conversation uses preset {name}.', '该对话使用预设 {name}。'],
   chosenMissing: [
     'Preset {name} was chosen here but is gone, so the global AGENTS.md holds.',
     '这里选用的预设 {name} 已不存在，因此使用全局 AGENTS.md。',
   ],
   chosenGlobal: [
-    'The global AGENTS.md holds here, whatever a scene or the workspace chose.',
-    '这里使用全局 AGENTS.md，不跟随场景或工作区的选择。',
+    'The global AGENTS.md holds here, whatever a scene or the project chose.',
+    '这里使用全局 AGENTS.md，不跟随场景或项目的选择。',
   ],
   inherit: ['Inherit again', '恢复继承'],
 
@@ -54,7 +54,7 @@ export const strings = defineStrings({
   backupsTitle: ['Backups of AGENTS.md', 'AGENTS.md 的备份'],
   backupsIntro: [
     'The last five texts that were replaced. Restoring one makes it a preset and applies it.',
-    '最近被替换的五份内容。恢复时会把它存为预设并全局应用。',
+    '最近被替换的五份内容。恢复时会把它存为预设并应用到所有位置。',
   ],
   restore: ['Restore', '恢复'],
 

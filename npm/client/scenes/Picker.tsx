@@ -1,4 +1,4 @@
-import { Fragment, type ReactNode, useState } from 'react'
+import { Fragment, type ReactNode, useMemo, useState } from 'react'
 import type { Kind, ScenePick, State } from '../../../index.d.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
@@ -7,6 +7,7 @@ import { useLayer } from '../scope/layer.ts'
 import { strings as scopeStrings } from '../scope/strings.ts'
 import { Button, Checkbox, Select } from '../ui/controls.tsx'
 import { FilterField, passesFilter } from '../ui/FilterField.tsx'
+import { collator } from '../ui/format.ts'
 import { Badge, Toolbar } from '../ui/layout.tsx'
 import './scenes.css'
 import { strings } from './strings.ts'
@@ -35,7 +36,8 @@ export function Picker({ what, kind, prefix = '', isPlain, picks, onChange, deta
   const [unfolded, setUnfolded] = useState<string>()
   // What was ticked at first leads the list, and stays there when it is unticked.
   const [first] = useState(() => picks.map(({ name }) => name))
-  const ids = useQuery('switch.list', { kind, layer: useLayer() }).data?.items.map(({ id }) => id)
+  const listed = useQuery('switch.list', { kind, layer: useLayer() }).data?.items
+  const ids = useMemo(() => listed?.map(({ id }) => id).sort(collator.compare), [listed])
   const existing = new Set(ids?.filter((id) => id.startsWith(prefix)).map((id) => id.slice(prefix.length)))
   const ticked = new Map(picks.map((pick) => [pick.name, pick]))
   const all = [...new Set([...first, ...existing, ...ticked.keys()])]

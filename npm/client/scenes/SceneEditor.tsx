@@ -117,7 +117,7 @@ export function SceneEditor({ scene, onClose }: { scene?: SceneRow; onClose(): v
         value={value.preset ?? ''}
         options={[...new Set(['', ...(presets ?? []), value.preset ?? ''])].map((name) => ({
           value: name,
-          label: name ? presetLabel(name) : t('leftAlone'),
+          label: name ? presetLabel(name) : t('presetLeftAlone'),
         }))}
         onChange={(preset) => update({ preset })}
       />

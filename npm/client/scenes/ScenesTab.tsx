@@ -126,7 +126,7 @@ function SceneItem({ scene, missing, onOpen }: SceneItemProps): ReactNode {
       }
       detail={
         <>
-          <p>{scene.description}</p>
+          <p className="tr-excerpt">{scene.description}</p>
           <p>{summary.filter(Boolean).join(' · ') || t('changesNothing')}</p>
         </>
       }

@@ -20,6 +20,7 @@ export function ScopeSettings({ onClose }: { onClose(): void }): ReactNode {
           <>
             <Select<Depth>
               label={t('scope')}
+              hideLabel
               hint={t('scopeHint')}
               value={scope}
               options={[

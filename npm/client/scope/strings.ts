@@ -69,7 +69,7 @@ export const strings = defineStrings({
     'The narrowest place that can have its own set-up. Narrower ones are kept, and come back if you return.',
     '可以拥有独立配置的最小范围。更小范围的设置会保留，切换回来即恢复。',
   ],
-  scopeGlobal: ['One set-up for everything', '全局共用一套配置'],
+  scopeGlobal: ['One set-up for everything', '所有位置共用一套配置'],
   scopeConversation: ['Each conversation', '每个对话'],
   previewScenes: ['Preview before entering a scene', '进入场景前先预览'],
 

@@ -11,7 +11,9 @@ import { SourceSwitch } from './Sources.tsx'
 import { strings } from './strings.ts'
 import { useSkillRows } from './useSkillRows.ts'
 
-const ROW_HEIGHT = 54
+const ROW_HEIGHT = 50
+/** What the panel has above the list. */
+const HEAD_HEIGHT = 340
 
 type Line = { source: string; count: number } | { offset: number }
 
@@ -65,7 +67,7 @@ export function SkillGroups({ args, whenEmpty }: { args: SkillList; whenEmpty: s
             label={t('list')}
             count={all.reduce((sum, [source, count]) => sum + 1 + (folded.includes(source) ? 0 : count), 0)}
             rowHeight={ROW_HEIGHT}
-            maxHeight={ROW_HEIGHT * 8}
+            maxHeight={Math.max(ROW_HEIGHT * 6, innerHeight - HEAD_HEIGHT)}
             onRange={onRange}
           >
             {(index) => draw(lineAt(all, folded, index))}

@@ -1,7 +1,7 @@
 import { defineStrings } from '../host/language.ts'
 
 export const strings = defineStrings({
-  findMore: ['Find more', '查找更多'],
+  findMore: ['Discover skills', '发现技能'],
   list: ['Skills', '技能'],
   filter: ['Filter skills', '筛选技能'],
   show: ['Show', '显示'],
@@ -82,19 +82,10 @@ export const strings = defineStrings({
     '模型据此挑选技能，请写明用途和使用时机。',
   ],
 
-  importTitle: ['Import skills', '导入技能'],
   place: ['Git URL or path', 'Git 地址或路径'],
-  placeHint: [
-    'A repository, a folder, a .md or a ZIP. Skills are copied into the library.',
-    '可以是仓库、文件夹、.md 或 ZIP。技能会复制到技能库。',
-  ],
   upload: ['Upload a .md or ZIP', '上传 .md 或 ZIP'],
   look: ['Find skills', '查找技能'],
-  reading: ['Reading…', '正在读取…'],
   found: ['Skills found', '找到的技能'],
-  tickAll: ['All of them', '全选'],
-  importCount: ['Import {count}', '导入 {count} 个'],
-  skipped: ['Skipped', '已跳过'],
 
   check: ['Check for updates', '检查更新'],
   checking: ['Asking the repositories…', '正在查询仓库…'],

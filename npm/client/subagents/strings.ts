@@ -70,20 +70,4 @@ export const strings = defineStrings({
   addPreset: ['Other tools in an agent preset', '为某个代理预设单独设置工具'],
   choosePreset: ['Choose a preset…', '选择预设…'],
   dropPreset: ['Remove the rule for {name}', '移除 {name} 的规则'],
-
-  importTitle: ['Import subagents', '导入子代理'],
-  foundHere: [
-    'Agents of Claude Code and Codex on this computer. Imported subagents start off.',
-    '本机上 Claude Code 和 Codex 的代理。导入的子代理默认关闭。',
-  ],
-  foundInFiles: [
-    'Found in your files. Imported subagents start off.',
-    '在所选文件中找到以下子代理。导入的子代理默认关闭。',
-  ],
-  noneFound: ['No agents found. Choose .md, .toml or ZIP files.', '没有找到代理。请选择 .md、.toml 或 ZIP 文件。'],
-  chooseFiles: ['Choose files…', '选择文件…'],
-  importCount: ['Import {count}', '导入 {count} 个'],
-  present: ['Already imported', '已导入'],
-  renamed: ['Imported as {name}', '将导入为 {name}'],
-  unmapped: ['Could not be mapped:', '无法对应的内容：'],
 })

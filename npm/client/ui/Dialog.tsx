@@ -62,7 +62,8 @@ export function Dialog(props: DialogProps): ReactNode {
       <form>
         <div className="tr-toolbar">
           <h2 id={titleId} className="tr-grow">
-            {title}
+            {/* A menu's item often lends its words, with the dots that promise a dialog. */}
+            {title.replace(/…$/, '')}
           </h2>
           <Button variant="ghost" icon="close" aria-label={t('close')} onClick={onClose} />
         </div>

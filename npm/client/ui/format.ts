@@ -29,7 +29,7 @@ export function lastName(path: string): string {
   return path.split(/[/\\]/).findLast(Boolean) ?? path
 }
 
-const collator = new Intl.Collator(undefined, { numeric: true })
+export const collator = new Intl.Collator(undefined, { numeric: true })
 
 /** As people sort: s2 comes before s10. */
 export function byName<T extends { name: string }>(rows: T[]): T[] {

@@ -122,7 +122,7 @@ impl Contents {
 }
 
 /// The path with `/` between its parts, unless it could leave its folder or some file system would refuse it.
-pub fn safe_path(path: &str) -> Option<String> {
+pub(crate) fn safe_path(path: &str) -> Option<String> {
     const MAX_PART_BYTES: usize = 255;
     const MAX_PARTS: usize = 64;
     let parts: Vec<_> = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();

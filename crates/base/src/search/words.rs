@@ -11,7 +11,7 @@ pub fn stands_alone(c: char) -> bool {
         0x0E00..=0x0EFF | 0x3040..=0x30FF | 0x3400..=0x9FFF | 0xAC00..=0xD7AF | 0xF900..=0xFAFF | 0x20000..=0x323AF)
 }
 
-pub fn is_inside_word(c: char) -> bool {
+pub(crate) fn is_inside_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || (!c.is_ascii() && !stands_alone(c) && c.is_alphanumeric())
 }
 

@@ -18,7 +18,7 @@ pub use language::{Language, Text};
 const FEW_CHARACTERS: usize = 12;
 
 /// The encoding that `bytes` are most likely in. A byte order mark overrules it when decoding.
-pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+pub(crate) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     let guess = detector.guess(None, Utf8Detection::Allow);

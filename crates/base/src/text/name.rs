@@ -24,6 +24,11 @@ pub fn check(name: &str) -> Result<()> {
     fail!(NameInvalid, "\"{shown}\" cannot be a name: {cause}.", "“{shown}”不能用作名称：{cause}。")
 }
 
+/// As people sort: s2 comes before s10.
+pub fn order(a: &str, b: &str) -> std::cmp::Ordering {
+    alphanumeric_sort::compare_str(a, b).then_with(|| a.cmp(b))
+}
+
 /// As [`check`], and refuses a name that Windows or macOS would take for one of `others`.
 pub fn check_among(name: &str, others: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
     check(name)?;

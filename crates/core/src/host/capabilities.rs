@@ -83,9 +83,9 @@ fn of_server() -> Vec<Need> {
         Need("skills", text!("Skills per conversation", "按对话控制技能"), vec![
             ("skills.registerProvider", Native, text!("DSH is told which skills each conversation has.", "直接告知 DSH 每个对话有哪些技能。")),
         ]),
-        Need("personas", text!("Subagent personas", "子代理角色"), vec![
-            ("subagents.start", Native, text!("DSH takes a persona and its tool limits.", "DSH 直接支持角色及其工具限制。")),
-            ("subagents.startActivation", Adapted, text!("DSH has no personas; Toolroom applies one as the subagent starts.", "DSH 不支持角色，由 Toolroom 在子代理启动时应用。")),
+        Need("personas", text!("Subagents with instructions of their own", "带有专属指令的子代理"), vec![
+            ("subagents.start", Native, text!("DSH takes a subagent's instructions and tool limits.", "DSH 直接支持子代理的指令和工具限制。")),
+            ("subagents.startActivation", Adapted, text!("DSH takes none, so Toolroom applies them as the subagent starts.", "DSH 不支持，由 Toolroom 在子代理启动时应用。")),
         ]),
         Need("approval", text!("Confirmation cards", "确认卡片"), vec![
             ("approval", Native, text!("DSH asks you before the model changes something.", "模型更改设置前，由 DSH 向你确认。")),

@@ -58,8 +58,8 @@ fn describe((key, value): (&String, &Value)) -> Text {
         Value::Null | Value::Bool(false) => text!("off", "关闭"),
         Value::Number(days) if key.ends_with("Days") => text!("{days} days", "{days} 天"),
         Value::Number(bytes) => Text::verbatim(format!("{} KiB", bytes.as_u64().unwrap_or_default().div_ceil(1024))),
-        _ if value == "global" => text!("one set-up for everything", "全局共用一套配置"),
-        _ if value == "workspace" => text!("each workspace", "每个工作区"),
+        _ if value == "global" => text!("one set-up for everything", "所有位置共用一套配置"),
+        _ if value == "workspace" => text!("each project", "每个项目"),
         _ => text!("each conversation", "每个对话"),
     };
     Text { en: format!("{}: {}", name.en, shown.en), zh: format!("{}：{}", name.zh, shown.zh) }

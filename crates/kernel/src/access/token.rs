@@ -116,7 +116,7 @@ pub fn in_force(room: &Toolroom, caller: &Caller) -> Result<Option<Digest>> {
     }
 }
 
-pub fn verify(room: &Toolroom, digest: &Digest, given: &str) -> Result<()> {
+pub(crate) fn verify(room: &Toolroom, digest: &Digest, given: &str) -> Result<()> {
     let run = room.shared::<Run>();
     let mut wrong_tries = run.wrong_tries.lock();
     wrong_tries.retain(|at| at.elapsed() < WRONG_WINDOW);
@@ -135,6 +135,6 @@ pub fn pass(room: &Toolroom, token: &Digest) -> String {
     digest(format!("{}{}", room.shared::<Run>().nonce.get_or_init(uuid::Uuid::new_v4), token.sha256))
 }
 
-pub fn is_pass(room: &Toolroom, token: &Digest, given: &str) -> bool {
+pub(crate) fn is_pass(room: &Toolroom, token: &Digest, given: &str) -> bool {
     pass(room, token).as_bytes().ct_eq(given.as_bytes()).into()
 }

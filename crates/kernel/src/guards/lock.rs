@@ -52,7 +52,7 @@ pub fn require_effect(view: &View, layer: &LayerRef, kind: KindId, ids: &[String
     decided.iter().find(|decided| is_bound(decided)).map_or(Ok(()), |(id, _)| Err(kept_off(id, lock)))
 }
 
-pub fn kept_off(name: &str, lock: &LayerId) -> Error {
+pub(crate) fn kept_off(name: &str, lock: &LayerId) -> Error {
     let Text { en, zh } = lock.label();
     error!(
         LayerLocked,

@@ -31,7 +31,7 @@ pub struct Widening {
 }
 
 /// In the layer of one conversation.
-pub fn in_conversation(tx: &Tx, layer: &LayerRef) -> Result<Widening> {
+pub(crate) fn in_conversation(tx: &Tx, layer: &LayerRef) -> Result<Widening> {
     compare(tx, std::slice::from_ref(layer), false)
 }
 

@@ -77,8 +77,8 @@ impl LayerRef {
             if scope == Depth::Workspace && folder.is_none() && record.is_none() {
                 fail!(
                     LayerUnknown,
-                    "Toolroom does not know this conversation's workspace yet. Send it a message first.",
-                    "Toolroom 还不知道此对话所在的工作区。请先在其中发送一条消息。"
+                    "Toolroom does not know this conversation's project yet. Send it a message first.",
+                    "Toolroom 还不知道此对话所在的项目。请先在其中发送一条消息。"
                 );
             }
             chain.retain(|layer| layer.depth() <= scope);

@@ -26,7 +26,7 @@ impl Record for Conversation {
 }
 
 /// A conversation and its ancestors, nearest first. The last is a top-level conversation, known or not.
-pub fn lineage(view: &View, id: &str) -> Result<Vec<(String, Option<Conversation>)>> {
+pub(crate) fn lineage(view: &View, id: &str) -> Result<Vec<(String, Option<Conversation>)>> {
     let mut line = Vec::new();
     let mut next = Some(id.to_owned());
     while let Some(id) = next.filter(|_| line.len() < MAX_ANCESTORS) {

@@ -21,7 +21,7 @@ impl Record for Project {
 }
 
 /// The folders whose layers hold in `folder`, nearest first. The last is its project.
-pub fn nesting(home: &Home, folder: &Path) -> Vec<PathBuf> {
+pub(crate) fn nesting(home: &Home, folder: &Path) -> Vec<PathBuf> {
     let top = folder.ancestors().find(|dir| dir.join(".git").exists());
     // People keep their dotfiles in a repository, which does not make all their work one project.
     let is_project = |top: &&Path| *top == folder || (top.parent().is_some() && *top != real_folder(&home.user));
@@ -71,8 +71,8 @@ pub fn require(view: &View, layer: &LayerRef) -> Result<PathBuf> {
     let folder = layer.chain(view)?.1.ok_or_else(|| {
         error!(
             ArgsInvalid,
-            "This needs a project. Give the layer of a workspace or a conversation.",
-            "此操作需要一个项目。请指定某个工作区或对话所在的层。"
+            "This needs a project. Name one, or one of its conversations.",
+            "此操作需要一个项目。请指定一个项目或其中的某个对话。"
         )
     })?;
     Ok(of(&view.room.home, &folder))

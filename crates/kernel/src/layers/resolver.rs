@@ -223,7 +223,7 @@ impl Resolver {
     }
 
     /// The scenes of outer layers that were replaced here, and still decide what the nearer ones leave alone.
-    pub fn scenes_beneath(&self) -> BTreeSet<&str> {
+    pub(crate) fn scenes_beneath(&self) -> BTreeSet<&str> {
         let named = self.tiers.iter().filter(|tier| !tier.opinions.is_empty()).filter_map(|tier| tier.scene.as_deref());
         named.filter(|name| self.scenes().all(|(whole, _)| whole != *name)).collect()
     }
@@ -321,7 +321,7 @@ impl Resolver {
     }
 
     /// The same for some of its items, which are picked by their names or by those of their owners.
-    pub fn fingerprint_of(&self, kind: KindId, is_meant: &dyn Fn(&str) -> bool) -> u64 {
+    pub(crate) fn fingerprint_of(&self, kind: KindId, is_meant: &dyn Fn(&str) -> bool) -> u64 {
         let mut hasher = DefaultHasher::new();
         let kinds = || [Some(kind), kind.parent()].into_iter().flatten();
         for tier in &self.tiers {
@@ -387,7 +387,7 @@ impl Resolver {
     }
 
     /// The defaults that the nearest pin froze for a kind.
-    pub fn pinned_items(&self, kind: KindId) -> Option<BTreeMap<String, Opinion>> {
+    pub(crate) fn pinned_items(&self, kind: KindId) -> Option<BTreeMap<String, Opinion>> {
         Some(self.pin.as_ref()?.known.get(&kind).map(Known::whole).unwrap_or_default())
     }
 }

@@ -21,7 +21,7 @@ pub enum State {
 
 impl State {
     /// It is on, and says how the item travels.
-    pub fn is_loading(self) -> bool {
+    pub(crate) fn is_loading(self) -> bool {
         matches!(self, Self::OnDemand | Self::Always)
     }
 }

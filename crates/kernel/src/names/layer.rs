@@ -48,7 +48,7 @@ impl LayerId {
     pub fn phrase(&self) -> Text {
         match self {
             Self::Global => text!("everywhere", "所有位置"),
-            Self::Workspace(path) => text!("for workspace {path}", "工作区 {path}"),
+            Self::Workspace(path) => text!("for project {path}", "项目 {path}"),
             Self::Session(_) => text!("for this conversation", "此对话"),
         }
     }
@@ -57,7 +57,7 @@ impl LayerId {
     pub fn label(&self) -> Text {
         match self {
             Self::Global => text!("the set-up for everywhere", "所有位置的配置"),
-            Self::Workspace(path) => text!("workspace {path}", "工作区 {path}"),
+            Self::Workspace(path) => text!("project {path}", "项目 {path}"),
             Self::Session(id) => text!("conversation {id}", "对话 {id}"),
         }
     }

@@ -16,7 +16,7 @@ impl Rename {
         Some(format!("{}{}", self.to, self.kind.rest(&self.from, of, reference)?))
     }
 
-    pub fn reversed(self) -> Self {
+    pub(crate) fn reversed(self) -> Self {
         Self { kind: self.kind, from: self.to, to: self.from }
     }
 }

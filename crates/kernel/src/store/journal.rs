@@ -93,13 +93,13 @@ fn trim(tx: &Tx, newest: i64) -> Result<()> {
 }
 
 /// The entry stays in the list, but can no longer be undone.
-pub fn drop_copies(tx: &Tx, id: i64) -> Result<()> {
+pub(crate) fn drop_copies(tx: &Tx, id: i64) -> Result<()> {
     tx.sql.execute("UPDATE journal SET changes = NULL WHERE id = ?1", [id])?;
     Ok(())
 }
 
 /// The id, time and changes (as JSON) of each entry that has any, newest first.
-pub fn with_copies(view: &View) -> Result<Vec<(i64, i64, String)>> {
+pub(crate) fn with_copies(view: &View) -> Result<Vec<(i64, i64, String)>> {
     let mut query =
         view.sql.prepare("SELECT id, at, changes FROM journal WHERE changes IS NOT NULL ORDER BY id DESC")?;
     Ok(query.query_map([], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?.collect::<Result<_, _>>()?)

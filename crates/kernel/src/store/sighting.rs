@@ -25,12 +25,12 @@ impl Sighting {
         }
     }
 
-    pub fn has_same_files(&self, other: &Self) -> bool {
+    pub(crate) fn has_same_files(&self, other: &Self) -> bool {
         (self.database, self.log) == (other.database, other.log)
     }
 
     /// Another database has taken the name, and the log beside it is still the old one's.
-    pub fn has_stale_log(&self, earlier: &Self) -> bool {
+    pub(crate) fn has_stale_log(&self, earlier: &Self) -> bool {
         self.database.is_some() && self.database != earlier.database && self.log == earlier.log
     }
 }

@@ -71,7 +71,7 @@ impl Spare {
         self.refresh_soon();
     }
 
-    pub fn refresh_soon(&self) {
+    pub(crate) fn refresh_soon(&self) {
         if let Some((changes, _)) = &self.worker {
             let _ = changes.send(());
         }

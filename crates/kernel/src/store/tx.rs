@@ -107,7 +107,7 @@ impl<'a> Tx<'a> {
         Ok(())
     }
 
-    pub fn move_file(&mut self, from: &Path, to: &Path) -> Result<()> {
+    pub(crate) fn move_file(&mut self, from: &Path, to: &Path) -> Result<()> {
         let state = self.track(from)?.after.take();
         // Where case is ignored, `to` may be `from` under another spelling. It must not count as a file of its own.
         let same_file =
@@ -121,7 +121,7 @@ impl<'a> Tx<'a> {
     }
 
     /// Puts a file back to a state that the journal or the bin remembers.
-    pub fn restore_file(&mut self, path: &Path, state: Option<&FileState>) -> Result<()> {
+    pub(crate) fn restore_file(&mut self, path: &Path, state: Option<&FileState>) -> Result<()> {
         match state {
             Some(state) => self.write_file_with_mode(path, blobs::get(&self.room.home, &state.hash)?, state.executable),
             None => self.remove_file(path),

@@ -51,7 +51,7 @@ static GLOSSARY: Lazy<HashMap<String, Entry>> = Lazy::new(|| {
     glossary
 });
 
-pub fn concepts(query: &str, profile: &Profile) -> Vec<Concept> {
+pub(crate) fn concepts(query: &str, profile: &Profile) -> Vec<Concept> {
     let (mut said, words) = (Vec::new(), terms::words(query));
     for word in &words {
         said.extend(terms::of_word(word).into_iter().map(|term| vec![term]));

@@ -42,7 +42,7 @@ fn class(c: char) -> Class {
 
 /// Gives each word of a text in lower case, without fillers. `getURLInfo` is three words, `URLs` is one, and so is a
 /// run of Chinese.
-pub fn each_word(text: &str, mut take: impl FnMut(&str)) {
+pub(crate) fn each_word(text: &str, mut take: impl FnMut(&str)) {
     use Class::{Gap, Lower, Upper};
     static SKIPPED: Lazy<HashSet<&str>> = Lazy::new(|| FILLERS.split(' ').collect());
     let classed = |c| (c, class(c));
@@ -71,12 +71,12 @@ pub fn words(text: &str) -> Vec<String> {
     words
 }
 
-pub fn is_chinese(word: &str) -> bool {
+pub(crate) fn is_chinese(word: &str) -> bool {
     word.starts_with(|c| class(c) == Class::Han)
 }
 
 /// Chinese has no spaces, so each pair of neighbours stands for a word.
-pub fn of_word(word: &str) -> Vec<String> {
+pub(crate) fn of_word(word: &str) -> Vec<String> {
     static USUAL: Lazy<HashMap<&str, &str>> = Lazy::new(|| {
         let lines = IRREGULAR.split(", ").filter_map(|line| line.split_once(' '));
         lines.flat_map(|(usual, forms)| forms.split(' ').map(move |form| (form, usual))).collect()
@@ -98,7 +98,7 @@ pub fn characters(word: &str) -> impl Iterator<Item = String> {
     word.chars().filter(|_| is_chinese(word) && word.chars().nth(1).is_some()).map(String::from)
 }
 
-pub fn has_particle(term: &str) -> bool {
+pub(crate) fn has_particle(term: &str) -> bool {
     term.contains(|c| PARTICLES.contains(c))
 }
 

@@ -35,7 +35,11 @@ pub fn rows(call: &Call, layer: &LayerRef, kind: KindId) -> Result<Vec<Row>> {
 pub fn items(call: &Call, layer: &LayerRef, kind: KindId) -> Result<Vec<Item>> {
     let item =
         |Row { id, title, note, group, state, is_down, .. }| Item { kind, id, title, note, group, state, is_down };
-    Ok(rows(call, layer, kind)?.into_iter().map(item).collect())
+    let mut items = Vec::from_iter(rows(call, layer, kind)?.into_iter().map(item));
+    // What a scene owns is in the order that the user gave it.
+    let groups = items.chunk_by_mut(|a, b| a.group == b.group).filter(|_| kind.owner != Some(SCENE));
+    groups.for_each(|group| group.sort_by(|a, b| base::text::name::order(&a.id, &b.id)));
+    Ok(items)
 }
 
 /// The items that match what was typed, or all of them if nothing was.

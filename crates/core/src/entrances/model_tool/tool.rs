@@ -53,7 +53,7 @@ pub const OFFSET: Param = optional("offset", Shape::Count, "");
 pub const ENABLED: Param = required("enabled", Shape::Flag, "");
 
 pub const ALWAYS: [&str; 2] = ["Always", "每次"];
-pub const IF_GLOBAL: [&str; 2] = ["To turn something on, and for a global change", "开启内容以及全局更改时"];
+pub const IF_GLOBAL: [&str; 2] = ["To turn something on, and for a change everywhere", "开启内容以及更改所有位置时"];
 pub const UNLESS_WAIVED: [&str; 2] = ["Unless a setting waives it", "除非已在设置中免除"];
 
 impl Tool {

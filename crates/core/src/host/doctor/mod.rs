@@ -37,7 +37,7 @@ impl Check {
     /// A check for each problem that was found, or one that says there was none.
     fn each(id: &str, title: &Text, found: Result<Vec<Error>>) -> Vec<Self> {
         let outcomes = match found {
-            Ok(problems) if problems.is_empty() => vec![(Level::Ok, text!("No problem found.", "未发现问题。"))],
+            Ok(problems) if problems.is_empty() => vec![(Level::Ok, text!("This check passed.", "此项检查已通过。"))],
             Ok(problems) => problems.into_iter().map(|problem| (Level::Error, problem.message)).collect(),
             Err(failure) => vec![(Level::Unknown, failure.message)],
         };

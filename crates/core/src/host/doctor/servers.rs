@@ -29,7 +29,7 @@ pub fn handshakes(call: &Call) -> Result<Vec<Check>> {
             Ok(ServerTested { problem: Some(problem), .. }) => (Level::Error, problem),
             Ok(ServerTested { tools, .. }) => {
                 let count = tools.len();
-                (Level::Ok, text!("Connected, with {count} tools.", "已连接，共 {count} 个工具。"))
+                (Level::Ok, text!("Connected. Tools: {count}.", "已连接，共 {count} 个工具。"))
             }
             Err(failure) if failure.is_denial() || failure.code == Code::JobCancelled => return Err(failure),
             Err(failure) => (Level::Unknown, failure.message),

@@ -149,14 +149,14 @@ pub fn problems(view: &View) -> Result<Vec<Error>> {
             credentials: Default::default(),
             is_for_row: entry.origin != Origin::Store,
         };
-        let checked =
-            entry.definition(view).and_then(|definition| surroundings.launch(&definition, &[])).and_then(|launch| {
-                if launch.definition.transport == Transport::Stdio {
-                    client::locate(home, &launch).map(drop)
-                } else {
-                    Ok(())
-                }
-            });
+        let definition = entry.definition(view).and_then(|it| super::launch::with_bundle_paths(view, &entry.name, it));
+        let checked = definition.and_then(|definition| surroundings.launch(&definition, &[])).and_then(|launch| {
+            if launch.definition.transport == Transport::Stdio {
+                client::locate(home, &launch).map(drop)
+            } else {
+                Ok(())
+            }
+        });
         if let Some(Error { code, message: Text { en, zh } }) =
             checked.err().filter(|failure| failure.code != Code::McpNeedsWorkspace)
         {

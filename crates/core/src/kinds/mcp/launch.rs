@@ -26,6 +26,14 @@ pub struct Surroundings<'a> {
     pub fence: Option<PathBuf>,
 }
 
+/// A definition with the folders of its server's bundle, for wherever Toolroom does not start it itself.
+pub fn with_bundle_paths(view: &View, server: &str, definition: Definition) -> Result<Definition> {
+    let Some(member) = kernel::layers::Tie::of(view, super::MCP, server)?.member else { return Ok(definition) };
+    let paths = crate::agents::bundle_variables(&view.room.home, &member);
+    let fill = |text: String, (name, path): &(&str, String)| text.replace(&format!("${{{name}}}"), path);
+    Ok(definition.map(|_, text| paths.iter().fold(text.to_owned(), fill)))
+}
+
 impl<'a> Surroundings<'a> {
     pub fn of(call: &'a Call, server: &str, definition: &Definition, workspace: Option<&'a Path>) -> Result<Self> {
         let names: Vec<_> = definition.variables().into_iter().filter(|name| placeholder::is_variable(name)).collect();

@@ -1,5 +1,7 @@
 //! The servers and their tools as lists and exports show them. Only `reveal` gives a secret.
 
+use kernel::layers::Tie;
+
 use super::approval::{self, APPROVAL, Rule};
 use super::catalog::{self, Entry, Origin, Source};
 use super::client::oauth;
@@ -52,6 +54,8 @@ pub struct ServerRow {
     has_twin: bool,
     /// The one project that it is for.
     project: Option<PathBuf>,
+    /// The bundle that it came with.
+    bundle: Option<String>,
     variables: Vec<String>,
     /// With a mask for each secret.
     pub definition: Definition,
@@ -88,6 +92,7 @@ fn row(view: &View, resolver: &Resolver, entry: Entry) -> ServerRow {
     let (problem, name) = (live::problem(view.room, &entry, mount.as_ref()), &entry.name);
     let tools = offer.as_ref().map_or(&[][..], |offer| &offer.tools);
     let before = seen::before_changes(view.room, name, &entry.shown).ok().flatten();
+    let Tie { project, member } = Tie::of(view, super::MCP, &entry.name).unwrap_or_default();
     ServerRow {
         needs_sign_in: entry.origin == Origin::Store && problem.as_ref().is_some_and(|it| it.code == Code::McpSignIn),
         is_signed_in: oauth::grant_id(&view.room.home, name).is_some(),
@@ -107,7 +112,8 @@ fn row(view: &View, resolver: &Resolver, entry: Entry) -> ServerRow {
         origin: entry.origin,
         is_imported: entry.marks.imported,
         has_twin: entry.has_twin,
-        project: kernel::layers::Tie::of(view, super::MCP, &entry.name).ok().and_then(|tie| tie.project),
+        project,
+        bundle: member.map(|member| member.bundle),
         variables: entry.variables,
         definition: entry.shown,
         name: entry.name,

@@ -128,7 +128,9 @@ pub fn lacking_in_a_row(view: &View, name: &str) -> Result<Vec<Text>> {
             "“{name}”需要在 DSH 的环境变量中设置 {label}，因为补丁文件中的行无法读取 DSH 保存的凭据。"
         )
     };
-    Ok(super::draft(view, name)?.asks().into_iter().filter(is_unset).map(sentence).collect())
+    let mut draft = super::draft(view, name)?;
+    draft.definition = launch::with_bundle_paths(view, name, draft.definition)?;
+    Ok(draft.asks().into_iter().filter(is_unset).map(sentence).collect())
 }
 
 /// Stages a move between the store and the patch files. Call it inside [`patch::commit`].
@@ -155,7 +157,8 @@ pub fn relocate(tx: &mut Tx, name: &str, to: Origin) -> Result<()> {
 
 /// The config that a stored server would have as a row.
 pub fn row_for(view: &View, name: &str) -> Result<Value> {
-    let mut definition = launch::for_a_row(name, catalog::get(view, name)?.definition(view)?)?;
+    let definition = launch::with_bundle_paths(view, name, catalog::get(view, name)?.definition(view)?)?;
+    let mut definition = launch::for_a_row(name, definition)?;
     definition.oauth |= oauth::grant_id(&view.room.home, name).is_some();
     row_config::write(&Value::Null, name, &definition)
 }

@@ -79,7 +79,7 @@ pub fn ops() -> Vec<Op> {
             .confirms(),
         Op::task("mcp.rename", "Renames a server. Scenes and switches follow.", managing::rename).writes().confirms(),
         Op::task("mcp.remove", "Moves a server to the recycle bin.", managing::remove).writes().confirms(),
-        Op::write("mcp.archive", "Puts servers away, off everywhere, or brings them back.", managing::archive),
+        Op::write("mcp.archive", "Puts servers away, blocked, or brings them back.", managing::archive),
         Op::task("mcp.move", "Moves a server between the store and the patch files.", managing::move_to)
             .writes()
             .confirms(),

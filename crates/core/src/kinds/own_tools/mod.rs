@@ -24,12 +24,7 @@ pub const MODEL_TOOL: KindId = KindId(&KindInfo {
     noun: ["tool", "工具"],
     scene_field: Some("modelTools"),
     switch_tool: Some(FINDER),
-    bill: Some(Bill {
-        part: "model-tools",
-        title: ["Toolroom's tools", "Toolroom 的工具"],
-        messages: &[],
-        has_items: true,
-    }),
+    bill: Some(Bill { part: "model-tools", title: ["Model tools", "模型工具"], messages: &[], has_items: true }),
     ..PLAIN
 });
 

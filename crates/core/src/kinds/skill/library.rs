@@ -27,8 +27,8 @@ impl Folder {
         own.map(Self).ok_or_else(|| {
             error!(
                 SkillReadOnly,
-                "Skills can be saved in the library, or in the source project-dsh of a layer that has a project.",
-                "技能只能保存到技能库，或某个项目所在层的 project-dsh 来源。"
+                "Skills can be saved in the library, or in the source project-dsh of a project.",
+                "技能只能保存到技能库，或某个项目的 project-dsh 来源。"
             )
         })
     }

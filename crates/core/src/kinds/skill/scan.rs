@@ -10,6 +10,8 @@ use kernel::audience::{Size, Ware};
 use kernel::store::{Stamp, stamp};
 
 use super::finding::{CODEX_POLICY, is_manual};
+use base::text::name::order;
+
 use super::header::{Header, describe};
 use super::source::Source;
 use crate::prelude::*;
@@ -96,7 +98,7 @@ impl Listing {
     }
 
     pub fn named(&self, name: &str) -> impl Iterator<Item = &Arc<Skill>> {
-        let at = self.skills.partition_point(|skill| *skill.header.name < *name);
+        let at = self.skills.partition_point(|skill| order(&skill.header.name, name).is_lt());
         self.skills[at..].iter().take_while(move |skill| skill.header.name == name)
     }
 }
@@ -159,7 +161,7 @@ impl Scan<'_> {
             let is_misnamed = skill.path().and_then(Path::file_stem).is_none_or(|stem| *stem != *skill.header.name);
             (!skill.header.repairs.is_empty(), is_misnamed, skill.file().map(Path::to_owned))
         };
-        skills.sort_unstable_by(|a, b| a.header.name.cmp(&b.header.name).then_with(|| merit(a).cmp(&merit(b))));
+        skills.sort_unstable_by(|a, b| order(&a.header.name, &b.header.name).then_with(|| merit(a).cmp(&merit(b))));
         self.problems.sort_by(|a, b| a.path.cmp(&b.path));
         (Listing { skills, problems: self.problems }, known)
     }
@@ -321,6 +323,6 @@ pub fn with_staged(view: &View, source: &Source, listing: Arc<Listing>) -> Resul
     }
     let kept = listing.skills.iter().filter(|skill| skill.file().is_none_or(|file| !staged.contains_key(file)));
     let mut skills: Vec<_> = kept.chain(staged.values().flatten()).cloned().collect();
-    skills.sort_by(|a, b| a.header.name.cmp(&b.header.name));
+    skills.sort_by(|a, b| order(&a.header.name, &b.header.name));
     Ok(Arc::new(Listing { skills, problems: listing.problems.clone() }))
 }

@@ -58,7 +58,7 @@ impl<'a> Shelf<'a> {
     /// By name, then by precedence.
     pub fn editions(&self) -> Vec<Edition<'_>> {
         let mut editions: Vec<_> = self.each().collect();
-        editions.sort_by_key(|edition| &edition.skill.header.name);
+        editions.sort_by(|a, b| base::text::name::order(&a.skill.header.name, &b.skill.header.name));
         editions
     }
 

@@ -139,6 +139,8 @@ fn exported_files_get_safe_names_and_replace_nothing() {
     let written = desk.ok("session.exportTo", json!({ "ids": ["a", "b"], "folder": desk.workspace() }));
     assert_eq!(written["paths"], json!([2, 3].map(|n| desk.workspace().join(format!("1970-01-01 .. a b ({n}).md")))));
     assert_eq!(std::fs::read_to_string(mine).unwrap(), "mine");
+    desk.ok("session.exportTo", json!({ "ids": ["a"], "folder": desk.workspace().join("not/there") }));
+    assert!(desk.workspace().join("not/there/1970-01-01 .. a b.md").is_file());
     let zip: base::archive::Upload =
         serde_json::from_value(desk.room.ok("session.export", json!({ "ids": ["a", "b"], "zip": true }))["zip"].take())
             .unwrap();

@@ -285,6 +285,10 @@ fn prompt(line: &Line, content: &[Block]) -> (Meaning, Vec<Part<Body>>) {
     let (mut meaning, mut parts) = (Meaning::Prompt, Vec::new());
     for block in content {
         parts.extend(block.attachment());
+        if let Some(raw) = block.text.filter(|raw| is_plain(raw)) {
+            parts.push(Part::Text { text: line.body(raw) });
+            continue;
+        }
         let Some((raw, whole)) = block.text.zip(string(block.text)) else { continue };
         let stripped = without(&whole, INJECTED);
         let typed = stripped.as_deref().unwrap_or(&whole).trim();
@@ -299,6 +303,15 @@ fn prompt(line: &Line, content: &[Block]) -> (Meaning, Vec<Part<Body>>) {
         }
     }
     (if meaning == Meaning::Prompt && parts.is_empty() { Meaning::Nothing } else { meaning }, parts)
+}
+
+/// Whether it is a string that opens with a word and has no tag, which shows without decoding it.
+fn is_plain(raw: &RawValue) -> bool {
+    let Some(text) = raw.get().strip_prefix('"').filter(|text| text.starts_with(char::is_alphanumeric)) else {
+        return false;
+    };
+    memchr::memchr2_iter(b'<', b'\\', text.as_bytes())
+        .all(|at| text[at..].starts_with('\\') && !text[at..].starts_with("\\u003"))
 }
 
 /// Claude Code adds instructions for its own model to what a tool returned.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::{self, BufRead, Read};
+use std::sync::mpsc;
 
 use base::text::json::mend_surrogates;
 use memchr::memmem::Finder;
@@ -12,6 +13,7 @@ use super::source::Body;
 use crate::prelude::*;
 
 const MAX_LINE_BYTES: u64 = 64 * 1024 * 1024;
+const BATCH_BYTES: u64 = 512 * 1024;
 
 /// How many lines could not be taken as they stand.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, TS)]
@@ -48,7 +50,7 @@ pub enum Skip {
 }
 
 pub struct Lines<'a> {
-    stream: Box<dyn BufRead + 'a>,
+    stream: Box<dyn BufRead + Send + 'a>,
     buffer: Vec<u8>,
     offset: u64,
     pub skipped: Skipped,
@@ -62,20 +64,41 @@ pub struct Line<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(stream: Box<dyn BufRead + 'a>) -> Self {
+    pub fn new(stream: Box<dyn BufRead + Send + 'a>) -> Self {
         Self { stream, buffer: Vec::new(), offset: 0, skipped: Skipped::default() }
     }
 
-    /// Hands every line to `take`, and counts those that it passes over.
+    /// Hands every line to `take`, and counts those that it passes over. Another thread reads and decodes ahead.
     pub fn each(&mut self, mut take: impl FnMut(&Line) -> Result<(), Skip>) -> io::Result<()> {
-        while let Some(line) = self.next()? {
-            match (take(&line), line.is_repaired) {
-                (Ok(()), is_repaired) => self.skipped.repaired += usize::from(is_repaired),
-                (Err(Skip::Unreadable), _) => self.skipped.unreadable += 1,
-                (Err(Skip::Unknown), _) => self.skipped.unknown += 1,
+        let ((sender, batches), mut skipped) = (mpsc::sync_channel(1), self.skipped);
+        let (read, ()) = base::threads::both(
+            || self.send_all(sender),
+            || {
+                for line in batches.into_iter().flatten() {
+                    match take(&line) {
+                        Ok(()) => skipped.repaired += usize::from(line.is_repaired),
+                        Err(Skip::Unreadable) => skipped.unreadable += 1,
+                        Err(Skip::Unknown) => skipped.unknown += 1,
+                    }
+                }
+            },
+        );
+        self.skipped = skipped;
+        read
+    }
+
+    fn send_all(&mut self, sender: mpsc::SyncSender<Vec<Line<'static>>>) -> io::Result<()> {
+        loop {
+            let (mut batch, end) = (Vec::new(), self.offset + BATCH_BYTES);
+            while self.offset < end
+                && let Some(Line { text, offset, is_repaired }) = self.next()?
+            {
+                batch.push(Line { text: text.into_owned().into(), offset, is_repaired });
+            }
+            if batch.is_empty() || sender.send(batch).is_err() {
+                return Ok(());
             }
         }
-        Ok(())
     }
 
     /// The next line that is not blank.

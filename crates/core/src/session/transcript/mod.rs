@@ -253,7 +253,7 @@ fn survey(mut source: Source) -> Result<Option<(Source, TranscriptFormat, Survey
 type Reader = fn(&mut Lines) -> std::io::Result<Survey>;
 
 /// Tells the formats of JSON lines apart.
-fn recognise<'a>(stream: impl BufRead + 'a, source: &Source) -> Result<Option<(TranscriptFormat, Reader)>> {
+fn recognise<'a>(stream: impl BufRead + Send + 'a, source: &Source) -> Result<Option<(TranscriptFormat, Reader)>> {
     #[derive(Deserialize)]
     struct Keys {
         r#type: Option<String>,

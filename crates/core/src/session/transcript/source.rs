@@ -36,8 +36,8 @@ impl From<String> for Body {
     }
 }
 
-trait Seekable: Read + Seek {}
-impl<T: Read + Seek> Seekable for T {}
+trait Seekable: Read + Seek + Send {}
+impl<T: Read + Seek + Send> Seekable for T {}
 
 pub struct Bodies<'a> {
     source: &'a Source,
@@ -53,7 +53,7 @@ impl Source {
     }
 
     /// The content from its start, unpacked if need be.
-    pub fn stream(&self) -> Result<Box<dyn BufRead + '_>> {
+    pub fn stream(&self) -> Result<Box<dyn BufRead + Send + '_>> {
         const BUFFER_BYTES: usize = 128 * 1024;
         let (stored, is_packed) = self.stored()?;
         if !is_packed {

@@ -2,11 +2,11 @@
 
 use kernel::guards::lock;
 use kernel::items::Find;
+use kernel::layers::Tie;
 
-use super::handover::skill::{SKILL, Skills, finding};
 use crate::kinds::mcp::patch::{self, Level};
 use crate::kinds::mcp::{self, Origin};
-use crate::kinds::skill::{self, Listed};
+use crate::kinds::skill::{self, Listed, SKILL, Skills, finding};
 use crate::prelude::*;
 
 #[derive(Serialize, TS)]
@@ -112,6 +112,13 @@ impl Handover {
         for (done, Listed { name, source, path, decision }) in skills.into_iter().enumerate() {
             tx.progress(done, total, Text::verbatim(&name))?;
             let Some(path) = path.filter(|_| source == "library" && decision.state != State::Off) else { continue };
+            if let Some(bundle) = Tie::of(tx, SKILL, &name)?.member.map(|member| member.bundle) {
+                self.left_behind.push(text!(
+                    "\"{name}\" is not copied, as it needs the other files of bundle {bundle}.",
+                    "“{name}”未复制，因为它依赖套件 {bundle} 中的其他文件。"
+                ));
+                continue;
+            }
             let read = finding::at(&path).map_err(|error| self.left_behind.push(error.message.about(&name)));
             let Ok(Some(Find { mut content, left_out, .. })) = read else { continue };
             // Toolroom serves a faulty skill in repaired form, and the host alone would drop it.

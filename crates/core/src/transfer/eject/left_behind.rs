@@ -72,8 +72,8 @@ pub fn list(view: &View, resolver: &Resolver) -> Result<Vec<Text>> {
     let layers = view.keys::<Layer>()?.iter().filter(|key| LayerId::from_key(key) != LayerId::Global).count();
     if layers > 0 {
         lines.push(text!(
-            "The own set-ups of workspaces and conversations: {layers}",
-            "各工作区和对话自己的配置：{layers} 个"
+            "The own set-ups of projects and conversations: {layers}",
+            "各项目和对话自己的配置：{layers} 个"
         ));
     }
     let data = view.room.home.data.display();

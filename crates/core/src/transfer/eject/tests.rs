@@ -113,3 +113,17 @@ fn a_lock_refuses_a_copy_that_would_show_in_its_layer() {
     }
     assert!(room.read("dsh/cordis.patch.yml") == PATCH && !room.path("dsh/skills/knots").exists());
 }
+
+#[test]
+fn a_bundles_server_leaves_with_its_folder_filled_in_and_is_no_problem_before() {
+    let room = TestRoom::new();
+    let server = json!({ "command": std::env::current_exe().unwrap(), "args": ["${CLAUDE_PLUGIN_ROOT}/dock.js"] });
+    room.write("harbour/.claude-plugin/plugin.json", json!({ "mcpServers": { "dock": server } }).to_string());
+    room.write("harbour/skills/moor/SKILL.md", "---\nname: moor\ndescription: Moors\n---\nRead ../../chart.md");
+    room.ok("import.apply", json!({ "path": room.path("harbour"), "turnOn": true }));
+    assert_eq!(room.ok("doctor", json!({}))["healthy"], true);
+    let handover = room.ok("eject.apply", json!({}));
+    let (patch, left) = (room.read("dsh/cordis.patch.yml"), handover["leftBehind"].to_string());
+    assert!(patch.contains("harbour/dock.js") && !(patch + &left).contains("CLAUDE_PLUGIN_ROOT"));
+    assert!(handover["skills"] == json!([]) && left.contains("bundle harbour"), "{left}");
+}

@@ -51,7 +51,7 @@ pub fn roots(
         let (count, names) = (elsewhere.len(), elsewhere.join(", "));
         notes.extend((count > 0).then(|| {
             text!(
-                "The marketplace lists {count} plugins that are not in it. Import their own repositories: {names}",
+                "The marketplace lists plugins ({count}) that are not in it. Import their own repositories: {names}",
                 "该市场还列出了 {count} 个不在其中的插件，请导入它们各自的仓库：{names}"
             )
         }));

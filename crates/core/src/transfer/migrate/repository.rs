@@ -63,7 +63,7 @@ impl Repository {
 
     fn require(view: &View, layer: &LayerRef) -> Result<Self> {
         let Some(root) = Self::root(view, layer)? else {
-            fail!(PackNone, "This layer has no project.", "此层没有项目。");
+            fail!(PackNone, "Name a project, or one of its conversations.", "请指定一个项目或其中的某个对话。");
         };
         Self::read(&view.room.home, root)
     }

@@ -49,8 +49,8 @@ impl Project {
         pack.bundle.project = self.dir.ancestors().nth(2).map(Path::to_owned);
         if view.settings()?.scope == Depth::Global {
             pack.bundle.notes.push(text!(
-                "Scope is set to global, so a workspace's scene has no effect until you change that.",
-                "作用范围当前为全局，工作区的场景在更改该设置前不会生效。"
+                "There is one set-up for everything, so a project's scene has no effect until you change that.",
+                "当前所有位置共用一套配置，项目的场景在更改该设置前不会生效。"
             ));
         }
         Ok(pack)
@@ -99,7 +99,7 @@ pub fn accept(tx: &mut Tx, ProjectAccept { layer, digest, choices }: ProjectAcce
     let id = LayerId::Workspace(project.workspace.clone());
     Layer::update(tx, &id, |layer| layer.enter(&name))?;
     tx.put(&project.workspace, &Answer { digest, is_yes: true })?;
-    let summary = text!("This workspace now uses its project's scene \"{name}\"", "此工作区已使用项目的场景“{name}”");
+    let summary = text!("This project now uses its scene \"{name}\"", "此项目已使用它的场景“{name}”");
     applied.summary = tx.receipt_in(&id, summary).summary;
     Ok(applied)
 }

@@ -152,7 +152,7 @@ pub fn complete(bundle: &mut Bundle, manifest: Manifest) {
         );
     }
     if !layers.is_empty() {
-        let title = text!("Switches: global, of workspaces and of conversations", "全局、工作区和对话的开关");
+        let title = text!("Switches: for everywhere, of projects and of conversations", "所有位置、项目和对话的开关");
         bundle.set_up("switches", title, (layers, pin_lists), |tx, names, (layers, lists)| {
             let keys = bring_lists(tx, names, lists)?;
             layers.iter().try_for_each(|(key, layer)| {

@@ -37,7 +37,7 @@ pub const TOOLS: &[Tool] = &[
         switch,
     )
     .on_by_default()
-    .asks(["To turn on, to stop, and for a global change", "开启、停止以及全局更改时"]),
+    .asks(["To turn on, to stop, and for a change everywhere", "开启、停止以及更改所有位置时"]),
     Tool::new(
         "mcp_manager_save",
         "Add or update an MCP server. What is left out keeps its value. For a secret, prefer a ${VARIABLE} reference.",
@@ -75,7 +75,7 @@ fn list(turn: &Turn) -> Result<String> {
         _ => Some(row.tool.name),
     };
     let row = |ServerRow { name, decision: Decision { state, .. }, status, tool_count, problem, .. }| {
-        let counted = tool_count.map(|count| format!("{count} tools"));
+        let counted = tool_count.map(|count| format!("{count} tool{}", if count == 1 { "" } else { "s" }));
         let facts: Vec<_> =
             [word(state), word(status)].into_iter().chain(counted).chain(problem.map(|it| it.en)).collect();
         let mut line = entry(&name, &facts.join(", "));

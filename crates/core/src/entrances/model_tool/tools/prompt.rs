@@ -23,7 +23,7 @@ pub const TOOLS: &[Tool] = &[
         &[optional("id", Shape::Text, "Preset name"), optional("apply", Shape::Flag, "false stops using it"), SCOPE],
         apply,
     )
-    .asks(["To apply, and to stop a global preset that it did not apply", "应用时，以及停用并非由它应用的全局预设时"]),
+    .asks(["To apply, and to stop a preset that somebody else applied everywhere", "应用时，以及停用他人应用到所有位置的预设时"]),
     Tool::new("prompt_manager_remove", "Trash a prompt preset, restore one, or list the trashed.", bin::PARAMS, remove)
         .asks(bin::TO_TRASH),
 ];

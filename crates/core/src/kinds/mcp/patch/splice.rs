@@ -83,7 +83,7 @@ impl Text<'_> {
                     None => Some(self.remove(node, index)),
                 }
             }
-            (Shape::Collection { is_map: false, .. }, Value::Array(wanted)) => {
+            (Shape::Collection { is_map: false, is_flow, .. }, Value::Array(wanted)) => {
                 // Items are matched by their values, so that a comment stays with the one that it is about.
                 let old: Vec<_> = children.iter().map(|child| sorted(child.value())).collect();
                 let steps = capture_diff_slices(
@@ -95,6 +95,12 @@ impl Text<'_> {
                 match tag {
                     DiffTag::Delete => Some(self.remove(node, at.start)),
                     DiffTag::Insert if to.start == 0 && !children.is_empty() => Some(self.add_first(node, &wanted[0])),
+                    // Each round reads the whole text, so a run of new lines goes in at once.
+                    DiffTag::Insert if !is_flow => {
+                        let added =
+                            wanted[to.clone()].iter().map(|it| self.add(node, children[..to.start].last(), None, it));
+                        added.reduce(|(at, all), (_, next)| (at, all + &next))
+                    }
                     DiffTag::Insert => Some(self.add(node, children[..to.start].last(), None, &wanted[to.start])),
                     _ => self.mend(&children[at.start], &wanted[to.start]),
                 }

@@ -36,7 +36,7 @@ fn the_users_own_switches_are_taken_and_not_those_of_an_entered_scene() {
     });
 
     let report = room.ok("migrate.apply", json!({}));
-    assert_mentions(&report["notes"], &["coding", "entered globally"]);
+    assert_mentions(&report["notes"], &["coding", "entered everywhere"]);
     let tickets = room.row_named("mcp.list", "tickets");
     assert_eq!((&tickets["state"], &tickets["note"]), (&json!("off"), &json!("")));
     let tools = ["Team_Wiki/delete_page:on", "Team_Wiki/read_page:on", "Team_Wiki/search:off"];

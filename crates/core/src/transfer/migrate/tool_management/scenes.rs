@@ -28,14 +28,14 @@ pub fn read(hub: &mut Hub) {
         let Text { en, zh } = Text::join(absent, ", ", "、");
         if !en.is_empty() {
             hub.bundle.notes.push(text!(
-                "Scene \"{name}\" has no list of {en}, so here it will leave them alone. Entered globally in {TITLE}, it turned them all off.",
-                "场景“{name}”没有{zh}清单，在这里会保持它们不变。在 {TITLE} 中全局进入时则会全部关闭。"
+                "Scene \"{name}\" has no list of {en}, so here it will leave them alone. Entered everywhere in {TITLE}, it turned them all off.",
+                "场景“{name}”没有{zh}清单，在这里会保持它们不变。在 {TITLE} 中于所有位置进入时则会全部关闭。"
             ));
         }
         if record["locked"] == true {
             hub.bundle.notes.push(text!(
-                "Scene \"{name}\" was locked. Here a lock belongs to a conversation or workspace: enter the scene, then lock it.",
-                "场景“{name}”曾被锁定。这里锁定属于对话或工作区：请先进入场景，再锁定。"
+                "Scene \"{name}\" was locked. Here a lock belongs to a conversation or project: enter the scene, then lock it.",
+                "场景“{name}”曾被锁定。这里锁定属于对话或项目：请先进入场景，再锁定。"
             ));
         }
         hub.bundle.items.push(Find::new(SCENE, name, Content::of_record(scene)));
@@ -44,13 +44,13 @@ pub fn read(hub: &mut Hub) {
     let active = &hub.index["active"];
     if let Some(name) = hub.index["mode"]["scene"].text() {
         hub.bundle.notes.push(text!(
-            "Scene \"{name}\" was entered globally. Your own switches from before it are imported; enter it again to go on in it.",
-            "之前全局进入了场景“{name}”。导入的是进入之前你自己的开关；如需继续使用，请重新进入。"
+            "Scene \"{name}\" was entered everywhere. Your own switches from before it are imported; enter it again to go on in it.",
+            "之前在所有位置进入了场景“{name}”。导入的是进入之前你自己的开关；如需继续使用，请重新进入。"
         ));
     } else if !names.is_empty() && hub.index.is_object() && (active.is_null() || !active.list().is_empty()) {
         hub.bundle.notes.push(text!(
-            "{TITLE} sent some scenes' memories everywhere. Here they are sent in their scene; move one to \"global\" to have it always.",
-            "{TITLE} 会在所有对话中发送部分场景的记忆。这里只在对应场景中发送；如需始终生效，请移到“global”。"
+            "{TITLE} sent some scenes' memories everywhere. Here they are sent in their scene; move one to Everywhere to have it always.",
+            "{TITLE} 会在所有对话中发送部分场景的记忆。这里只在对应场景中发送；如需始终生效，请移到“所有位置”。"
         ));
     }
 }

@@ -48,11 +48,11 @@ pub fn read(hub: &mut Hub, overrides: &Value, roots: &Roots) {
     if count > 0 {
         if !were_in_use {
             hub.bundle.notes.push(text!(
-                "The workspace set-ups had no effect in {TITLE}. They are kept, and wake when you set Scope to workspace.",
-                "工作区配置在 {TITLE} 中并未生效。它们会被保留，并在作用范围设为工作区时生效。"
+                "The set-ups of projects had no effect in {TITLE}. They are kept, and wake once set-ups can differ by project.",
+                "各项目的配置在 {TITLE} 中并未生效。它们会被保留，并在允许配置按项目区分后生效。"
             ));
         }
-        let title = text!("Set-ups of workspaces ({count})", "各工作区的配置（{count} 个）");
+        let title = text!("Set-ups of projects ({count})", "各项目的配置（{count} 个）");
         hub.bundle.set_up("workspaces", title, (workspaces, were_in_use), |tx, names, (workspaces, were_in_use)| {
             workspaces.iter().try_for_each(|(key, layer)| match were_in_use {
                 true => merge_layer(tx, names, &LayerId::Workspace(key.clone()), layer),

@@ -127,3 +127,16 @@ fn a_snapshot_leaves_out_the_parts_that_the_user_names() {
     assert_eq!(*files, json!(["subagents/critic.md", "toolroom.json"]));
     assert_eq!(room.err("snapshot.export", json!({ "without": ["memo"] })).code, "args.invalid");
 }
+
+#[test]
+fn a_snapshot_holds_a_library_of_900_skills_with_24_files_each() {
+    let room = TestRoom::new();
+    for skill in 0..900 {
+        let folder = format!("dsh/toolroom/skills/s{skill}");
+        room.write(&format!("{folder}/SKILL.md"), format!("---\nname: s{skill}\ndescription: D\n---\nB"));
+        (1..24).for_each(|file| drop(room.write(&format!("{folder}/{file}.md"), "")));
+    }
+    let path = room.path("all.zip");
+    assert_eq!(room.ok("snapshot.export", json!({ "path": path }))["notes"], json!([]));
+    assert_eq!(base::archive::read_path(&path).unwrap().files.len(), 900 * 24 + 1);
+}

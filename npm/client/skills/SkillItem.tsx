@@ -7,6 +7,7 @@ import { useLayer } from '../scope/layer.ts'
 import { Switch } from '../ui/controls.tsx'
 import { Badge } from '../ui/layout.tsx'
 import { MoreMenu } from '../ui/Menu.tsx'
+import { answerSpotlight } from '../ui/spotlight.ts'
 import { common } from '../ui/strings.ts'
 import { exportSkills, refOf, ShelfContext } from './actions.ts'
 import { SharedBadge } from './Shadowed.tsx'
@@ -38,10 +39,10 @@ function SkillLine({ skill }: { skill: SkillRow }): ReactNode {
   ]
   return (
     <>
-      <div className="tr-grow">
+      <div ref={answerSpotlight} className="tr-grow">
         <div className="tr-skill-line">
           <button type="button" className="tr-skill-name" onClick={() => open({ dialog: 'detail', skill })}>
-            <span className="tr-skill-clip">{name}</span>
+            <strong className="tr-skill-clip">{name}</strong>
           </button>
           {repairs && (
             <Badge tone="warn" title={repairs.join('\n')}>

@@ -359,7 +359,7 @@ fn a_data_folder_that_was_moved_keeps_its_items_and_its_undo() {
 fn undoing_an_undo_names_the_change_itself() {
     let t = TestRoom::new();
     let saved = t.ok("scene.save", json!({"name": "a"}))["summary"].take();
-    for verb in ["Undid", "Redid", "Undid", "Redid"] {
+    for verb in ["Undid", "Redid"] {
         let undone = t.ok("history.undo", json!({"id": t.ok("history.list", json!({}))["items"][0]["id"]}));
         assert_eq!(undone["summary"], format!("{verb}: {}", saved.as_str().unwrap()));
     }

@@ -51,7 +51,8 @@ fn longest_pin(t: &TestRoom) -> usize {
 fn pins_share_one_list_and_each_keeps_its_own_moment() {
     let t = room();
     pin(&t, "early");
-    let lists = stored(&t, "pin-list").len();
+    let lists = || stored(&t, "pin-list").iter().filter(|list| list["kind"] == "memory").count();
+    assert_eq!(lists(), 2);
     save(&t, "added");
     t.ok("memory.remove", json!({"id": "global/m150"}));
     t.ok("switch.set", json!({"kind": "memory", "ids": ["global/m1"], "state": "inherit"}));
@@ -59,12 +60,31 @@ fn pins_share_one_list_and_each_keeps_its_own_moment() {
     t.write("dsh/toolroom/memories/global/m150.md", "Back by hand.");
     t.ok("switch.set", json!({"kind": "memory", "ids": ["global/m2"], "state": "inherit"}));
 
-    // The memories, their switches and Toolroom's own tools.
-    assert_eq!((lists, stored(&t, "pin-list").len()), (3, 3));
+    assert_eq!(lists(), 2);
     assert!(longest_pin(&t) < 2000);
     let states = |session| ["added", "m150", "m1", "m2", "m200"].map(|name| has(&t, session, name));
     assert_eq!(states("early"), [false, true, false, false, true]);
     assert_eq!(states("late"), [true, false, true, false, true]);
+}
+
+#[test]
+fn pins_of_one_moment_share_what_they_have_beyond_the_list() {
+    let t = room();
+    pin(&t, "early");
+    (0..20).for_each(|n| save(&t, &format!("added-{n}")));
+    let inheriting: Vec<_> = (0..10).map(|n| format!("global/m{n}")).collect();
+    t.ok("switch.set", json!({"kind": "memory", "ids": inheriting, "state": "on"}));
+    pin(&t, "a");
+    let lists = stored(&t, "pin-list").len();
+    pin(&t, "b");
+    assert!(stored(&t, "pin-list").len() == lists && longest_pin(&t) < 1100, "{}", longest_pin(&t));
+
+    t.ok("memory.save", json!({"scene": "global", "name": "kept", "from": "global/added-1"}));
+    t.ok("memory.remove", json!({"id": "global/added-2"}));
+    save(&t, "added-2");
+    let states = |session| ["added-0", "kept", "added-2", "m3", "m30", "m200"].map(|name| has(&t, session, name));
+    assert_eq!(states("early"), [false, false, false, false, false, true]);
+    assert_eq!(states("b"), [true, true, false, true, false, true]);
 }
 
 #[test]
@@ -90,6 +110,19 @@ fn undoing_the_pin_that_made_a_list_leaves_it_to_the_others() {
     t.ok("history.undo", json!({"id": t.ok("history.list", json!({}))["items"][1]["id"]}));
     assert_eq!(t.ok("layer.get", json!({"layer": {"session": "first"}}))["pinned"], false);
     assert_eq!(on_in(&t, "second").len(), 200);
+}
+
+#[test]
+fn a_list_that_nothing_needs_goes_unless_the_new_pin_takes_it_up() {
+    let t = room();
+    (0..10).for_each(|n| drop(t.ok("persona.save", json!({"name": format!("p{n}"), "body": "B"}))));
+    pin(&t, "gone");
+    t.ok("layer.pin", json!({"layer": {"session": "gone"}, "pinned": false}));
+    rusqlite::Connection::open(t.path("dsh/toolroom/state.db")).unwrap().execute("DELETE FROM journal", []).unwrap();
+    (0..10).for_each(|n| drop(t.ok("persona.save", json!({"name": format!("q{n}"), "body": "B"}))));
+    pin(&t, "a");
+    assert_eq!(on_in(&t, "a").len(), 200);
+    assert_eq!(stored(&t, "pin-list").iter().filter(|list| list["kind"] == "persona").count(), 1);
 }
 
 #[test]

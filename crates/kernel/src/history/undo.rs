@@ -23,7 +23,7 @@ pub fn undo(tx: &mut Tx, args: UndoArgs) -> Result<Receipt> {
     let Some(entry) = journal::select(tx, clause, (args.id, is_model, &tx.caller.session))?.pop() else {
         fail!(UndoNothing, "There is no such change to undo.", "没有可撤销的更改。");
     };
-    let (summary, Text { en, zh }) = (summary_of_undoing(tx, &entry)?, entry.summary);
+    let Text { en, zh } = entry.summary;
     let changes = journal::changes(tx, entry.id)?.unwrap_or_default();
     tx.undoes = Some(entry.id);
     if !take_back(tx, &changes)? {
@@ -36,20 +36,14 @@ pub fn undo(tx: &mut Tx, args: UndoArgs) -> Result<Receipt> {
     keep_scenes_whole(tx, &changes)?;
     tx.renames = changes.renames.into_iter().map(|(rename, _)| rename.reversed()).collect();
 
+    let summary = match journal::select(tx, "WHERE id = ?1", [entry.undoes])?.pop().map(|first| first.summary) {
+        Some(Text { en, zh }) => text!("Redid: {en}", "已重做：{zh}"),
+        None => text!("Undid: {en}", "已撤销：{zh}"),
+    };
     Ok(match entry.layer {
         Some(layer) => tx.receipt_in(&layer, summary),
         None => tx.receipt(summary),
     })
-}
-
-/// It names the change that a chain of undoing began with.
-fn summary_of_undoing(view: &View, entry: &journal::Entry) -> Result<Text> {
-    let (mut first, mut undoes, mut is_redo) = (entry.summary.clone(), entry.undoes, false);
-    while let Some(earlier) = journal::select(view, "WHERE id = ?1", [undoes])?.pop() {
-        (first, undoes, is_redo) = (earlier.summary, earlier.undoes, !is_redo);
-    }
-    let Text { en, zh } = first;
-    Ok(if is_redo { text!("Redid: {en}", "已重做：{zh}") } else { text!("Undid: {en}", "已撤销：{zh}") })
 }
 
 /// `false` if something that the change touched has changed since.

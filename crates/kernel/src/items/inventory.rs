@@ -1,6 +1,6 @@
 //! How the items of any kind stand in a layer, and freezing that.
 
-use crate::layers::{Layer, Opinion, Snapshot};
+use crate::layers::{Layer, Opinion, PinList, Snapshot};
 use crate::prelude::*;
 
 /// How some items stand. It goes by the list, as an item may follow its source or its owner.
@@ -24,6 +24,7 @@ pub fn pin(tx: &mut Tx, layer: &LayerRef) -> Result<LayerId> {
     if own.snapshot.is_none() {
         let snapshot = snapshot(tx, layer, &own)?;
         Layer::update(tx, &id, |layer| layer.snapshot = Some(snapshot))?;
+        PinList::sweep(tx)?;
     }
     Ok(id)
 }

@@ -8,7 +8,9 @@ use crate::store::journal;
 
 /// The most names that a pin keeps for itself, for one kind in one tier. Most pins then stay under the thousand bytes
 /// beyond which SQLite gives a record a page of its own.
-const MAX_OWN: usize = 16;
+const MAX_OWN: usize = 8;
+/// A pin shares a list from which it differs by up to a quarter of its names, and by no more than this.
+const MAX_DIFFERENCE: usize = 256;
 /// A new pin is compared with this many of the latest lists of a kind.
 const CANDIDATES: usize = 8;
 
@@ -35,6 +37,9 @@ pub struct Share {
     tier: Option<usize>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub without: BTreeSet<String>,
+    /// The list holds what the pin has beyond the share before this one. Pins of about one moment have the same.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    amends: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
@@ -63,18 +68,36 @@ impl PinList {
         })
     }
 
-    /// Stores it under a new key, and drops the lists that neither a pin nor an undo needs.
+    /// Stores it under a new key.
     pub fn add(&self, tx: &mut Tx) -> Result<String> {
-        let fresh: HashSet<_> =
-            tx.changed_records().filter(|it| it.kind == Self::KIND).map(|it| it.key.clone()).collect();
-        for key in tx.keys::<Self>()?.into_iter().filter(|key| !fresh.contains(key)) {
-            if tx.keys_holding(Layer::KIND, &key)?.is_empty() && !journal::holds(tx, &key)? {
+        self.add_as(tx, &format!("{}:", self.kind.key))
+    }
+
+    fn add_as(&self, tx: &mut Tx, prefix: &str) -> Result<String> {
+        let (now, unique) = (jiff::Timestamp::now().as_second(), uuid::Uuid::new_v4().as_fields().0);
+        let key = format!("{prefix}{now:x}{unique:08x}");
+        tx.put(&key, self).map(|()| key)
+    }
+
+    fn latest(view: &View, prefix: &str) -> Result<Vec<String>> {
+        Ok(view.keys::<Self>()?.into_iter().rev().filter(|key| key.starts_with(prefix)).take(CANDIDATES).collect())
+    }
+
+    /// After a pin that made a list, drops those that neither a pin nor an undo needs. The pin must be stored by then.
+    pub(crate) fn sweep(tx: &mut Tx) -> Result<()> {
+        if tx.changed_records().all(|it| it.kind != Self::KIND) {
+            return Ok(());
+        }
+        let mut needed = HashSet::new();
+        tx.each_text(Layer::KIND, |json| {
+            needed.extend(json.split(r#""list":""#).skip(1).filter_map(|rest| Some(rest.split_once('"')?.0.to_owned())))
+        })?;
+        for key in tx.keys::<Self>()?.into_iter().filter(|key| !needed.contains(key)) {
+            if !journal::holds(tx, &key)? {
                 tx.delete::<Self>(&key)?;
             }
         }
-        let (now, unique) = (jiff::Timestamp::now().as_second(), uuid::Uuid::new_v4().as_fields().0);
-        let key = format!("{}:{now:x}{unique:08x}", self.kind.key);
-        tx.put(&key, self).map(|()| key)
+        Ok(())
     }
 }
 
@@ -114,15 +137,20 @@ impl Snapshot {
         let mut tiers = self.tiers;
         let mut known: BTreeMap<_, _> =
             self.known.into_iter().map(|(kind, own)| (kind, Known { own, shared: None })).collect();
-        for Share { list, kind, tier, without } in self.shares {
-            let shared = Some((PinList::load(view, &list)?, without));
+        // An amendment comes after its list, and must be among the pin's own names before that is spread under them.
+        for Share { list, kind, tier, without, amends } in self.shares.into_iter().rev() {
+            let list = PinList::load(view, &list)?;
             match tier.map(|at| tiers.get_mut(at)) {
                 Some(Some(tier)) => {
                     let states = tier.opinions.states.entry(kind).or_default();
-                    *states = Known { own: std::mem::take(states), shared }.whole();
+                    *states = Known { own: std::mem::take(states), shared: Some((list, without)) }.whole();
                 }
                 Some(None) => {}
-                None => known.entry(kind).or_default().shared = shared,
+                None if amends => {
+                    let own = &mut known.entry(kind).or_default().own;
+                    *own = Known { own: std::mem::take(own), shared: Some((list, without)) }.whole();
+                }
+                None => known.entry(kind).or_default().shared = Some((list, without)),
             }
         }
         Ok((tiers, known))
@@ -135,30 +163,44 @@ impl Snapshot {
             for (kind, states) in by_kind.iter_mut().filter(|(_, states)| states.len() > MAX_OWN) {
                 if self.shares.iter().all(|share| (share.tier, share.kind) != (tier, *kind)) {
                     let (list, without) = share_out(tx, *kind, states)?;
-                    self.shares.push(Share { list, kind: *kind, tier, without });
+                    self.shares.push(Share { list, kind: *kind, tier, without, amends: false });
+                    if states.len() > MAX_OWN {
+                        let list = amendment(tx, PinList { kind: *kind, states: std::mem::take(states) })?;
+                        self.shares.push(Share { list, kind: *kind, tier, without: BTreeSet::new(), amends: true });
+                    }
                 }
             }
         }
+        self.known.retain(|_, states| !states.is_empty());
         Ok(())
     }
 }
 
 /// Finds or makes a list that is nearly `states`, leaves there what the list lacks, and tells what it has too much.
 fn share_out(tx: &mut Tx, kind: KindId, states: &mut States) -> Result<(String, BTreeSet<String>)> {
-    let prefix = format!("{}:", kind.key);
-    for key in tx.keys::<PinList>()?.into_iter().rev().filter(|key| key.starts_with(&prefix)).take(CANDIDATES) {
+    let most = (states.len() / 4).min(MAX_DIFFERENCE);
+    for key in PinList::latest(tx, &format!("{}:", kind.key))? {
         let list = &PinList::load(tx, &key)?.states;
         let is_own = |id: &String, opinion: &Opinion| list.get(id) != Some(opinion);
-        let without: BTreeSet<_> =
-            list.keys().filter(|id| !states.contains_key(*id)).take(MAX_OWN + 1).cloned().collect();
-        if without.len() + states.iter().filter(|(id, opinion)| is_own(id, opinion)).take(MAX_OWN + 1).count()
-            <= MAX_OWN
-        {
+        let without: BTreeSet<_> = list.keys().filter(|id| !states.contains_key(*id)).take(most + 1).cloned().collect();
+        let beyond = states.iter().filter(|(id, opinion)| is_own(id, opinion)).take(most + 1).count();
+        // What the list has too much stays in each pin, so there may be less of that.
+        if without.len() + beyond <= most && without.len() <= MAX_DIFFERENCE / 4 {
             states.retain(|id, opinion| is_own(id, opinion));
             return Ok((key, without));
         }
     }
     Ok((PinList { kind, states: std::mem::take(states) }.add(tx)?, BTreeSet::new()))
+}
+
+fn amendment(tx: &mut Tx, list: PinList) -> Result<String> {
+    let prefix = format!("{}+", list.kind.key);
+    for key in PinList::latest(tx, &prefix)? {
+        if PinList::load(tx, &key)?.states == list.states {
+            return Ok(key);
+        }
+    }
+    list.add_as(tx, &prefix)
 }
 
 /// The layers whose pins hold long lists themselves, as those of the first release do.

@@ -180,11 +180,24 @@ impl Draft {
         }
     }
 
-    /// With the `$VAR` of shells and of Gemini CLI as `${VAR}`, where it is all of a value or starts a path.
+    /// With other spellings of a variable as `${VAR}`: the `$VAR` of shells and of Gemini CLI, where it is all of a
+    /// value or starts a path, and Copilot's `${{ secrets.VAR }}` and bare `COPILOT_MCP_VAR`.
     fn braced(&self) -> Definition {
-        static BARE: Lazy<Regex> =
-            Lazy::new(|| Regex::new(r"^((?:Bearer |--[a-z-]+=)?)\$([A-Z_][A-Z0-9_]*)(/|$)").expect("a valid pattern"));
-        self.definition.map(|_, text| BARE.replace(text, "$1$${$2}$3").into_owned())
+        static SPELLINGS: Lazy<[Regex; 3]> = Lazy::new(|| {
+            let shell = r"^(?<lead>(?:Bearer |--[a-z-]+=)?)\$(?<name>[A-Z_][A-Z0-9_]*)(?<rest>/|$)";
+            [
+                shell,
+                r"\$\{\{ *(?:secrets|vars?|env)\.(?<name>[A-Za-z0-9_]+) *\}\}",
+                r"^(?<name>COPILOT_MCP_[A-Z0-9_]+)$",
+            ]
+            .map(|pattern| Regex::new(pattern).expect("a valid pattern"))
+        });
+        let respell = |text: String, spelling: &Regex| spelling.replace_all(&text, "$lead$${$name}$rest").into_owned();
+        self.definition.map(|place, text| {
+            let text = text.replace("${{ github.workspace }}", "${workspaceFolder}");
+            // An argument may name a variable without meaning its value, as after Docker's `-e`.
+            SPELLINGS.iter().take(if matches!(place, Place::Env(_)) { 3 } else { 2 }).fold(text, respell)
+        })
     }
 
     /// Checked, and as it will be stored.

@@ -26,7 +26,7 @@ pub struct Surroundings<'a> {
     pub fence: Option<PathBuf>,
 }
 
-/// A definition with the folders of its server's bundle, for wherever Toolroom does not start it itself.
+/// A definition with the folders of its server's bundle, for checking it without starting it.
 pub fn with_bundle_paths(view: &View, server: &str, definition: Definition) -> Result<Definition> {
     let Some(member) = kernel::layers::Tie::of(view, super::MCP, server)?.member else { return Ok(definition) };
     let paths = crate::agents::bundle_variables(&view.room.home, &member);

@@ -139,7 +139,11 @@ pub fn relocate(tx: &mut Tx, name: &str, to: Origin) -> Result<()> {
     let level = match to {
         _ if to == entry.origin => return Ok(()),
         Origin::Bundle | Origin::Host => {
-            fail!(ArgsInvalid, "A server cannot be moved into a bundle.", "不能把服务器移入插件包。")
+            fail!(
+                ArgsInvalid,
+                "A server cannot be moved into DSH or one of its plugins.",
+                "不能把服务器移入 DSH 或其插件。"
+            )
         }
         Origin::Store => None,
         Origin::Home => Some(Level::Home),
@@ -157,8 +161,7 @@ pub fn relocate(tx: &mut Tx, name: &str, to: Origin) -> Result<()> {
 
 /// The config that a stored server would have as a row.
 pub fn row_for(view: &View, name: &str) -> Result<Value> {
-    let definition = launch::with_bundle_paths(view, name, catalog::get(view, name)?.definition(view)?)?;
-    let mut definition = launch::for_a_row(name, definition)?;
+    let mut definition = launch::for_a_row(name, catalog::get(view, name)?.definition(view)?)?;
     definition.oauth |= oauth::grant_id(&view.room.home, name).is_some();
     row_config::write(&Value::Null, name, &definition)
 }

@@ -118,8 +118,8 @@ pub fn taken(name: &str) -> Error {
 pub fn read_only(name: &str) -> Error {
     error!(
         McpReadOnly,
-        "\"{name}\" comes from a bundle or from DSH, so it cannot be changed here. You can still switch it and its tools.",
-        "“{name}”来自插件包或 DSH，不能在这里修改。仍然可以开关它和它的工具。"
+        "\"{name}\" comes from DSH or one of its plugins, so it cannot be changed here. You can still switch it and its tools.",
+        "“{name}”来自 DSH 或其插件，不能在这里修改。仍然可以开关它和它的工具。"
     )
 }
 

@@ -115,7 +115,7 @@ fn a_lock_refuses_a_copy_that_would_show_in_its_layer() {
 }
 
 #[test]
-fn a_bundles_server_leaves_with_its_folder_filled_in_and_is_no_problem_before() {
+fn a_bundles_members_stay_behind_by_name_and_its_folder_is_no_missing_variable() {
     let room = TestRoom::new();
     let server = json!({ "command": std::env::current_exe().unwrap(), "args": ["${CLAUDE_PLUGIN_ROOT}/dock.js"] });
     room.write("harbour/.claude-plugin/plugin.json", json!({ "mcpServers": { "dock": server } }).to_string());
@@ -123,7 +123,7 @@ fn a_bundles_server_leaves_with_its_folder_filled_in_and_is_no_problem_before() 
     room.ok("import.apply", json!({ "path": room.path("harbour"), "turnOn": true }));
     assert_eq!(room.ok("doctor", json!({}))["healthy"], true);
     let handover = room.ok("eject.apply", json!({}));
-    let (patch, left) = (room.read("dsh/cordis.patch.yml"), handover["leftBehind"].to_string());
-    assert!(patch.contains("harbour/dock.js") && !(patch + &left).contains("CLAUDE_PLUGIN_ROOT"));
-    assert!(handover["skills"] == json!([]) && left.contains("bundle harbour"), "{left}");
+    let left = handover["leftBehind"].to_string();
+    assert_eq!((&handover["servers"], &handover["skills"]), (&json!([]), &json!([])));
+    assert!(left.contains("dock") && left.contains("bundle harbour") && !left.contains("CLAUDE_PLUGIN_ROOT"), "{left}");
 }

@@ -112,3 +112,17 @@ fn a_server_that_an_agent_defines_becomes_its_equipment_and_nobody_elses() {
     let alone = t.ok("persona.find", json!({"files": [Download::new("e.md", agent("db-mcp").as_bytes())]}));
     assert!(alone["items"][0]["unmapped"].to_string().contains("server db"));
 }
+
+#[test]
+fn copilots_spellings_of_a_variable_are_variables() {
+    let t = TestRoom::new();
+    let server = json!({
+        "command": "docker", "args": ["-e", "COPILOT_MCP_A", "${{ github.workspace }}:/w"],
+        "env": {"B": "COPILOT_MCP_B", "C": "Key ${{ secrets.C }}"},
+    });
+    let path = t.write("a.agent.md", format!("---\ndescription: D\nmcp-servers: {}\n---\nB", json!({ "db": server })));
+    t.ok("import.apply", json!({ "path": path }));
+    let stored = t.server_in_clear("db");
+    assert_eq!(stored.args, ["-e", "COPILOT_MCP_A", "${workspaceFolder}:/w"]);
+    assert_eq!(json!(stored.env), json!({"B": "${COPILOT_MCP_B}", "C": "Key ${C}"}));
+}

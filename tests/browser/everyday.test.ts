@@ -1,7 +1,9 @@
 // What a daily user meets between the tabs: drafts, a lost network, the search box, messages and the chip.
 import assert from 'node:assert/strict'
+import { join } from 'node:path'
 import { afterEach, before, test } from 'node:test'
 import { useApp } from '../support/browser.ts'
+import { writeClaudePlugin } from '../support/claude-plugin.ts'
 import { OLD_HOST, realServer } from '../support/site.ts'
 import { eventually } from '../support/wait.ts'
 import { onHosts } from '../support/world.ts'
@@ -103,6 +105,23 @@ onHosts('everyday use', { hosts: [OLD_HOST], prepare }, (world) => {
     await app.openPanel('DSH plugins')
     for (const name of ['row-one', 'row-two']) await app.panel.locator('strong', { hasText: name }).waitFor()
     await app.closePanel()
+  })
+
+  test('the Overview says that a source has changed, shows the difference, and updates', async () => {
+    const tides = async () => (await world.call('skill.list', { query: 'tides' })).items[0].description
+    writeClaudePlugin(world.site, 'harbour')
+    await world.call('import.apply', { path: join(world.site.root, 'harbour') })
+    world.site.write('harbour/skills/tides/SKILL.md', '---\nname: tides\ndescription: NEW-TABLES\n---\nRead them.')
+    await app.openPanel('Overview')
+    await button('Show: Changed at their source: harbour').click()
+    await button(/^Review/, app.dialog).click()
+    await app.dialog.getByText('+description: NEW-TABLES').waitFor()
+    await app.shoot('update')
+    await button(/^Update/, app.dialog).click()
+    await eventually(async () => assert.equal(await tides(), 'NEW-TABLES'))
+    await world.call('history.undo')
+    assert.equal(await tides(), 'TIDE-TABLES')
+    await app.open()
   })
 
   test('a message leaves the search box of the full page free', async () => {

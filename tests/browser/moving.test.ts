@@ -92,7 +92,7 @@ onHosts('moving in the browser', { hosts: [OLD_HOST], prepare }, (world) => {
     await app.shoot('moving-project-zh-dark')
     const layer = { workspace: world.site.workspace }
     assert.ok(!(await servers(layer)).includes('tracker:on'))
-    await button('在此工作区使用').click()
+    await button('在此项目使用').click()
     await app.dialog.waitFor({ state: 'detached' })
     assert.ok((await servers(layer)).includes('tracker:on'))
 

@@ -55,6 +55,8 @@ pub struct Find {
     pub state: Option<State>,
     /// Its source has it switched off, so no import turns it on.
     pub is_disabled: bool,
+    /// Another find refers to it, so it gets a number rather than leave its place to a namesake.
+    pub is_needed: bool,
     /// The global switches of its parts.
     pub parts: BTreeMap<String, State>,
     /// Other sources that hold the same thing.
@@ -78,6 +80,7 @@ impl Find {
             content,
             state,
             is_disabled: false,
+            is_needed: false,
             parts,
             also_in,
             left_out,

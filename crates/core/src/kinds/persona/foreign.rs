@@ -284,7 +284,7 @@ impl Foreign {
                 server.name = Draft { name: format!("{}-{spelled}", self.file_name), ..Draft::default() }.host_name();
             }
             names.note(MCP, &spelled, &server.name);
-            items.extend((!is_there).then_some(server));
+            items.extend((!is_there).then_some(Find { is_needed: true, ..server }));
         }
         let find = self.into_find();
         items.push(Find {

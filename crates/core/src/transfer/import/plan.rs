@@ -88,7 +88,8 @@ impl Planner {
         // Of two files with one name the user wants both, and cannot rename either.
         let may_number = bundle.if_taken == IfTaken::Number
             || (offer.is_repeat && kind.owner.is_none() && kind.handler().library().is_some())
-            || find.tie.project.is_some();
+            || find.tie.project.is_some()
+            || find.is_needed;
         for name in name::numbered(wanted, kind.max_name) {
             let new = if name == wanted { Outcome::Add } else { Outcome::Rename };
             let outcome = match self.holder(view, find, &name)? {

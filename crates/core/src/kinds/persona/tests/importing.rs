@@ -109,6 +109,10 @@ fn a_server_that_an_agent_defines_becomes_its_equipment_and_nobody_elses() {
     assert_eq!(equipment, json!([["db", "docs"], ["db", "docs"], ["c-db", "docs"], ["web"]]));
     assert_eq!(json!(personas[2].tools), json!(["mcp__c-db__query"]));
 
+    t.ok("import.apply", json!({"path": t.write("late/agents/f.md", agent("third-mcp"))}));
+    let late = Persona::parse(&t.read("dsh/toolroom/subagents/f.md"));
+    assert_eq!(json!([late.equipment, late.tools]), json!([{"mcp": ["db-2", "docs"]}, ["mcp__db-2__query"]]));
+
     let alone = t.ok("persona.find", json!({"files": [Download::new("e.md", agent("db-mcp").as_bytes())]}));
     assert!(alone["items"][0]["unmapped"].to_string().contains("server db"));
 }

@@ -94,7 +94,9 @@ async function measureQueries(world: World, tell: Report): Promise<void> {
       found++
       const args = prepareCall(world.site, id)
       if (!args) continue
-      const [result = 'Error: no result'] = (await world.host.turn(session, toolCall(name, args))).results
+      // A destructive tool asks first, and the user agrees.
+      const { results } = await world.host.turn(session, toolCall(name, args), { approve: true })
+      const [result = 'Error: no result'] = results
       total.called++
       if (result.startsWith('Error')) console.error(`${name}: ${result}`)
       else total.succeeded++

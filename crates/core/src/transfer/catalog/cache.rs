@@ -61,14 +61,19 @@ pub fn note_answer(room: &Toolroom, question: &str, ids: &[String]) -> Result<()
     room.cache(SCHEMA, |sql| Ok(sql.execute(replace, (question, json!(ids).to_string())).map(drop)?))
 }
 
-/// Hands each entry of a catalogue to `visit`, by its id and its words.
-pub fn scan(room: &Toolroom, tag: &str, mut visit: impl FnMut(&str, &str)) -> Result<()> {
+/// Hands each entry of a catalogue that has all the words to `visit`, by its id and its own words.
+pub fn scan(room: &Toolroom, tag: &str, words: &[&str], mut visit: impl FnMut(&str, &str)) -> Result<()> {
+    let finders = Vec::from_iter(words.iter().map(memchr::memmem::Finder::new));
     room.cache(SCHEMA, |sql| {
         let mut select =
             sql.prepare_cached("SELECT id, words FROM catalog_words WHERE id > ?1 || '/' AND id < ?1 || '0'")?;
         let mut rows = select.query([tag])?;
         while let Some(row) = rows.next()? {
-            visit(row.get_ref(0)?.as_str().unwrap_or_default(), row.get_ref(1)?.as_str().unwrap_or_default());
+            // Most rows do not match, so they are not even decoded.
+            let own = row.get_ref(1)?;
+            if finders.iter().all(|finder| finder.find(own.as_bytes().unwrap_or_default()).is_some()) {
+                visit(row.get_ref(0)?.as_str().unwrap_or_default(), own.as_str().unwrap_or_default());
+            }
         }
         Ok(())
     })

@@ -103,7 +103,9 @@ pub fn search(
         )
     });
     let own = built_in::entries().iter().filter(|entry| has_built_in && is_wanted(entry.kind()));
-    let mut own: Vec<_> = own.filter_map(|entry| Some((distance(&entry.haystack(), &words)?, entry.clone()))).collect();
+    let own =
+        own.map(|entry| (entry.haystack(), entry)).filter(|(text, _)| words.iter().all(|word| text.contains(word)));
+    let mut own: Vec<_> = own.map(|(text, entry)| (distance(&text, &words), entry.clone())).collect();
     own.sort_by_key(|(distance, _)| distance.0);
     let (mut entries, mut problems) = (Vec::from_iter(own.into_iter().map(|(_, entry)| entry)), Vec::new());
     for (source, answer) in asked.iter().zip(answers) {
@@ -126,11 +128,10 @@ fn kind_of(format: Format) -> KindId {
     }
 }
 
-/// `None` unless it has every word. Less is better: the words are in its name, and that name is short.
-fn distance(haystack: &str, words: &[&str]) -> Option<(usize, usize)> {
-    let name = &haystack[..words.iter().all(|word| haystack.contains(word)).then(|| haystack.find('\n'))??];
-    let own = base::archive::last_part(name);
-    Some((words.iter().filter(|word| !own.contains(*word)).count(), own.len()))
+/// For an entry that has every word. Less is better: the words are in its name, and that name is short.
+fn distance(haystack: &str, words: &[&str]) -> (usize, usize) {
+    let own = base::archive::last_part(haystack.split_once('\n').map_or(haystack, |(name, _)| name));
+    (words.iter().filter(|word| !own.contains(*word)).count(), own.len())
 }
 
 fn from_catalogue(
@@ -157,9 +158,7 @@ fn from_catalogue(
         cache::forget(room, &answer.deleted)?;
     }
     let mut ranked = Vec::new();
-    cache::scan(room, &source.tag(), |id, haystack| {
-        ranked.extend(distance(haystack, words).map(|distance| (distance, id.to_owned())))
-    })?;
+    cache::scan(room, &source.tag(), words, |id, haystack| ranked.push((distance(haystack, words), id.to_owned())))?;
     if ranked.len() > limit {
         ranked.select_nth_unstable(limit);
         ranked.truncate(limit);

@@ -56,6 +56,7 @@ onHosts('a newcomer', { hosts: [OLD_HOST] }, (world) => {
     await app.dialog.getByText('Keeps a <b>log</b>').waitFor()
     await app.dialog.getByRole('button', { name: /^Install .*logbook/ }).click()
     await app.dialog.getByText(/npx -y logbook-mcp@1\.2\.0/).waitFor()
+    assert.equal(await app.dialog.getByText('Starts off').count(), 0)
     await app.shoot('discover-install')
     await app.dialog.getByRole('button', { name: /^(Install|Import)/ }).click()
     await app.dialog.getByText(/In each request/).waitFor()

@@ -64,7 +64,7 @@ export function Install({ hit, onBack, onClose }: { hit: CatalogHit; onBack(): v
     <ReviewDialog
       title={title}
       intro={hit.description}
-      report={plan.data}
+      report={{ ...plan.data, items: plan.data.items.map((item) => ({ ...item, startsOff: !layer })) }}
       confirmLabel={t('install')}
       apply={install}
       staysOpen

@@ -229,3 +229,18 @@ fn equipment_holds_once_confirmed_and_blocks_and_locks_still_bind() {
     let row = room.row_named("persona.list", "critic");
     assert_eq!((&row["equipment"]["mcp"], &row["unconfirmed"]), (&json!(["store"]), &json!([])));
 }
+
+#[test]
+fn a_scene_picked_before_the_workspace_moves_to_the_blank_conversation_that_replaces_it() {
+    let room = furnished();
+    for (session, is_blank) in [("first", true), ("second", true), ("begun", false)] {
+        room.shim("conversation.open", json!({ "session": session, "isSubagent": false, "isBlank": is_blank }));
+    }
+    let scenes_after_carrying_to = |to: &str| {
+        room.ok("scene.carry", json!({ "from": "first", "to": to }));
+        ["first", to].map(|session| room.ok("layer.get", json!({ "layer": { "session": session } }))["scenes"].take())
+    };
+    room.ok("scene.enter", json!({ "layer": { "session": "first" }, "name": "reading" }));
+    assert_eq!(scenes_after_carrying_to("begun"), [json!(["reading"]), json!([])]);
+    assert_eq!(scenes_after_carrying_to("second"), [json!([]), json!(["reading"])]);
+}

@@ -140,6 +140,12 @@ fn a_catalogue_that_fails_costs_only_its_own_results() {
             assert_mentions(&found["problems"], &[&url, word]);
         }
     }
+    for status in [429, 500] {
+        let (url, _) = serve(&room, "claude-marketplace", move |_| (status, Value::Null));
+        let found = search(&room, "postgres", &["built-in", &url]);
+        assert_eq!(found["items"][0]["id"], "built-in/postgres");
+        assert_mentions(&found["problems"], &[&url, &format!(": {status}")]);
+    }
     let (url, requests) =
         serve(&room, "mcp-registry", |_| (std::thread::sleep(Duration::from_secs(60)), (200, Value::Null)).1);
     assert_mentions(&search(&room, "postgres", &[&url])["problems"], &["in time"]);

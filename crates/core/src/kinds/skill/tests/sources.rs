@@ -230,3 +230,17 @@ fn what_the_host_provides_is_remembered_while_we_cover_it() {
     assert_eq!(report(&room, json!([]), json!(["extra"]), true), true);
     assert_eq!(names(&room, json!({})), ["extra"]);
 }
+
+#[test]
+fn preferring_a_copy_and_switching_it_on_is_one_change() {
+    let room = TestRoom::new();
+    put(&room, "dsh/skills", "twin");
+    put(&room, "home/.agents/skills", "twin");
+    switch(&room, json!({"session": "a"}), "skill", "twin", "off");
+    let changes = || room.ok("history.list", json!({}))["total"].as_u64().unwrap();
+    let before = changes();
+
+    room.ok("skill.prefer", json!({"name": "twin", "source": "agents", "onIn": {"session": "a"}}));
+    assert_eq!(overrides(&room, "a"), (json!([]), vec!["home/.agents/skills".into()]));
+    assert_eq!(changes(), before + 1);
+}

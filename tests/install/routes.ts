@@ -69,7 +69,8 @@ function packFirstRelease() {
   mkdirSync(out, { recursive: true })
   execFileSync('git', ['clone', '--quiet', root, source])
   execFileSync('git', ['checkout', '--quiet', FIRST_RELEASE], { cwd: source })
-  const env = { ...process.env, TOOLROOM_PROFILE: 'dev', CARGO_TARGET_DIR: join(root, 'target') }
+  // In our build folder its addon would replace ours, which cargo would still take to be fresh.
+  const env = { ...process.env, TOOLROOM_PROFILE: 'dev', CARGO_TARGET_DIR: `${source}-target` }
   execFileSync('npm', ['run', 'prepare'], { cwd: source, env })
   execFileSync(process.execPath, ['scripts/release.mjs', 'dist', out, '--partial'], { cwd: source })
   return readdirSync(out).map((name) => join(out, name))

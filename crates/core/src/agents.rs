@@ -151,8 +151,14 @@ pub const AGENTS: &[Agent] = &[
         title: "Qoder",
         folder: "~/.qoder",
         variable: "QODER_CONFIG_DIR",
-        configs: &["own/settings.json", "~/.qoder.json", "apps/Qoder/SharedClientCache/mcp.json"],
+        configs: &[
+            "own/settings.json",
+            "~/.qoder.json",
+            "apps/Qoder/SharedClientCache/mcp.json",
+            "own/shared_client/mcp.json",
+        ],
         commands: &["own/commands"],
+        rules: &["own/rules"],
         ..USUAL
     },
     Agent {
@@ -198,8 +204,11 @@ pub const AGENTS: &[Agent] = &[
 pub const BUNDLE_ROOT: &str = "CLAUDE_PLUGIN_ROOT";
 
 /// The variables that a member of a bundle can use. The folder for data outlasts updates.
+pub const BUNDLE_VARIABLES: [&str; 2] = [BUNDLE_ROOT, "CLAUDE_PLUGIN_DATA"];
+
 pub fn bundle_variables(home: &Home, member: &kernel::layers::Member) -> [(&'static str, String); 2] {
-    [(BUNDLE_ROOT, member.root(home)), ("CLAUDE_PLUGIN_DATA", home.data.join("bundle-data").join(&member.bundle))]
+    let [root, data] = BUNDLE_VARIABLES;
+    [(root, member.root(home)), (data, home.data.join("bundle-data").join(&member.bundle))]
         .map(|(name, path)| (name, path.to_string_lossy().into_owned()))
 }
 

@@ -104,6 +104,7 @@ fn each_agent_is_read_in_its_usual_folder_and_where_its_variable_moves_it() {
     let rows = [
         ("Copilot CLI", ".copilot", "mcp-config.json", "COPILOT_HOME"),
         ("Qoder", ".qoder", "settings.json", "QODER_CONFIG_DIR"),
+        ("Qoder", ".qoder", "shared_client/mcp.json", "QODER_CONFIG_DIR"),
         ("Qoder CN", ".qoder-cn", "settings.json", "QODERCN_CONFIG_DIR"),
         ("CodeBuddy", ".codebuddy", ".mcp.json", "CODEBUDDY_CONFIG_DIR"),
         ("Kimi", ".kimi", "mcp.json", "KIMI_SHARE_DIR"),
@@ -119,5 +120,27 @@ fn each_agent_is_read_in_its_usual_folder_and_where_its_variable_moves_it() {
             let found = lines(&room.ok("migrate.preview", json!({}))["items"], &["source", "name"]);
             assert_eq!(found, [format!("{title}:beds"), format!("{title}:knots")]);
         }
+    }
+}
+
+#[test]
+fn the_editors_of_trae_and_qoder_keep_their_servers_among_the_system_settings() {
+    let editors = [
+        ("Trae", ".trae", "Trae/User"),
+        ("Trae CN", ".trae-cn", "Trae CN/User"),
+        ("Qoder", ".qoder", "Qoder/SharedClientCache"),
+    ];
+    let apps = match std::env::consts::OS {
+        "windows" => "AppData/Roaming",
+        "macos" => "Library/Application Support",
+        _ => ".config",
+    };
+    for (title, own, settings) in editors {
+        let room = TestRoom::new();
+        let servers = json!({ "mcpServers": { "beds": { "command": "beds-mcp", "fromGalleryId": "example.beds" } } });
+        room.write(&format!("home/{apps}/{settings}/mcp.json"), servers.to_string());
+        room.write(&format!("home/{own}/skills/knots/SKILL.md"), "---\nname: knots\ndescription: Ties.\n---\nBody");
+        let found = lines(&room.ok("migrate.preview", json!({}))["items"], &["source", "name"]);
+        assert_eq!(found, [format!("{title}:beds"), format!("{title}:knots")]);
     }
 }

@@ -7,6 +7,7 @@ mod crashes;
 mod glances;
 mod history;
 mod history_model;
+mod jobs;
 mod layers;
 mod limits;
 mod locks;

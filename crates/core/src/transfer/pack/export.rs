@@ -86,8 +86,12 @@ impl<'a, 'v> Gatherer<'a, 'v> {
         item.tie.project.take_if(|_| self.is_shared);
         let files = &item.content.beside;
         let bytes = files.iter().map(|file| file.bytes.len() as u64).sum::<u64>() + item.content.text.len() as u64;
-        if bytes > archive::MAX_PACKED / 2 {
-            archive::zip(files)?;
+        if bytes > archive::MAX_PACKED / 2 && archive::zip(files).is_err() {
+            fail!(
+                LimitExceeded,
+                "It alone is over the limit of 64 MiB. Copy its folder by hand.",
+                "仅它一项就超过 64 MiB 的上限，请手动复制它的文件夹。"
+            );
         }
         archive::check_unpacked(self.load.0 + files.len() + 1, self.load.1 + bytes)?;
         self.load = (self.load.0 + files.len() + 1, self.load.1 + bytes);

@@ -3,6 +3,7 @@ use serde_json::json;
 
 use super::{SECRETS, furnished, text_of};
 use crate::testing::TestRoom;
+use crate::transfer::import::testing::assert_mentions;
 
 #[test]
 fn it_carries_items_switches_and_settings_but_no_secret() {
@@ -138,5 +139,32 @@ fn a_snapshot_holds_a_library_of_900_skills_with_24_files_each() {
     }
     let path = room.path("all.zip");
     assert_eq!(room.ok("snapshot.export", json!({ "path": path }))["notes"], json!([]));
-    assert_eq!(base::archive::read_path(&path).unwrap().files.len(), 900 * 24 + 1);
+    let other = TestRoom::new();
+    assert_eq!(other.ok("snapshot.apply", json!({ "path": path }))["problems"], json!([]));
+    let files = walkdir::WalkDir::new(other.path("dsh/toolroom/skills")).into_iter().flatten();
+    assert_eq!(files.filter(|entry| entry.file_type().is_file()).count(), 900 * 24);
+    assert_eq!(other.global_states("skill"), room.global_states("skill"));
+}
+
+#[test]
+fn a_skill_too_large_for_a_snapshot_is_named_and_costs_only_itself() {
+    let room = TestRoom::new();
+    for name in ["huge", "small"] {
+        room.write(
+            &format!("dsh/toolroom/skills/{name}/SKILL.md"),
+            format!("---\nname: {name}\ndescription: D\n---\nB"),
+        );
+    }
+    (0..12_000).for_each(|at| drop(room.write(&format!("dsh/toolroom/skills/huge/pages/{at}.md"), "Text")));
+    // Noise, which no archive can shrink.
+    let noise = Vec::from_iter((0..1_400_000 / 16).flat_map(|_| uuid::Uuid::new_v4().into_bytes()));
+    (0..50).for_each(|at| drop(room.write(&format!("dsh/toolroom/skills/huge/pictures/{at}.png"), &noise)));
+    let path = json!({ "path": room.path("not/there/yet/all.zip") });
+    assert_mentions(
+        &room.ok("snapshot.export", path.clone())["notes"],
+        &["huge", "not included", "It alone is over the limit of 64 MiB"],
+    );
+    let other = TestRoom::new();
+    other.ok("snapshot.apply", path);
+    assert_eq!(other.global_states("skill"), ["small:on"]);
 }

@@ -3543,7 +3543,7 @@ export type ServerNews = {
 
 export type ServerOffer = { revision: number; tools: Array<KnownTool>; instructions: string }
 
-export type ServerOrigin = 'store' | 'home' | 'profile' | 'bundle' | 'host'
+export type ServerOrigin = 'store' | 'home' | 'profile' | 'bundle' | 'host' | 'unread'
 
 export type ServerOutcome = { status: ServerStatus; problem: Sentence | null }
 
@@ -3655,6 +3655,10 @@ export type ServerRow = {
    */
   sceneNote: string | null
   origin: ServerOrigin
+  /**
+   * Its definition can be changed here.
+   */
+  isWritable: boolean
   isImported: boolean
   /**
    * Its row in a patch file or bundle is disabled.
@@ -3672,6 +3676,9 @@ export type ServerRow = {
    * The bundle that it came with.
    */
   bundle: string | null
+  /**
+   * The variables that the user must supply.
+   */
   variables: Array<string>
   /**
    * With a mask for each secret.

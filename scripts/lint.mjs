@@ -7,7 +7,7 @@ import { strayTerms } from './lib/terms.mjs'
 const faults = AREAS.flatMap((area) => faultsIn(root, area))
 if (faults.length > 0) throw new Error(`Modules are out of order. See docs/architecture.md.\n${faults.join('\n')}`)
 const stray = strayTerms(root)
-if (stray.length > 0) throw new Error(`A thing has two names.\n${stray.join('\n')}`)
+if (stray.length > 0) throw new Error(`A message is worded wrongly.\n${stray.join('\n')}`)
 
 // The build checks the client's types, and `tsc` below the rest.
 await build('dev', () => generate({ check: true }))

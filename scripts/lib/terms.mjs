@@ -13,6 +13,9 @@ const TERMS = [
   [/\blayers?\b/i, 'set-up, 配置'],
 ]
 
+/** It would read "1 tools". The client has `{count} tool{s}`, and anything can say "Tools: {count}". */
+const FIXED_PLURAL = /\{count\} (more )?(?!is\b|was\b|has\b)[a-z]+s\b/
+
 /** @param {string} root */
 export function strayTerms(root) {
   const files = ['crates', 'npm'].flatMap((top) =>
@@ -24,7 +27,8 @@ export function strayTerms(root) {
       [...readFileSync(join(root, path), 'utf8').matchAll(PAIR)].flatMap(([, , en, , zh]) => {
         const text = `${en} ${zh}`.replaceAll(/\{[^}]*\}/g, '')
         const stray = TERMS.filter(([word, , exempt]) => word.test(text) && !exempt?.test(path))
-        return stray.map(([, right]) => `${path}: "${en}" should say ${right}`)
+        const rights = [...stray.map(([, right]) => right), ...(FIXED_PLURAL.test(en ?? '') ? ['it for 1 too'] : [])]
+        return rights.map((right) => `${path}: "${en}" should say ${right}`)
       }),
     )
 }

@@ -70,19 +70,22 @@ onHosts('the MCP tab', { hosts: [OLD_HOST] }, (world) => {
     await row('typo').getByText('Command not found: npxx').waitFor()
   })
 
-  test('a secret that was shown is masked again when the form is next opened', async () => {
+  test('Show secrets keeps unsaved edits, and what it showed is masked again when the form is next opened', async () => {
     const value = app.dialog.getByLabel('Environment variables: value 1')
     const token = 'a long enough token'
     await world.call('access.set', { token })
     await choose('My-Files', 'Edit')
+    const note = app.dialog.getByLabel('Note for the model')
+    await note.fill('Not saved yet')
     await button('Show secrets').click()
     await app.dialog.getByLabel('Access token').fill(token)
     await app.page.keyboard.press('Enter')
     await eventually(async () => assert.equal(await value.inputValue(), 'PLANTED-KEY'))
+    assert.equal(await note.inputValue(), 'Not saved yet')
     await app.page.keyboard.press('Escape')
     await world.reply('access.remove', { current: token }, { 'x-dsh-token': token })
     await choose('My-Files', 'Edit')
-    assert.equal(await value.inputValue(), '••••••')
+    assert.deepEqual([await value.inputValue(), await note.inputValue()], ['••••••', 'Not saved yet'])
     await button('Cancel').click()
   })
 
@@ -126,6 +129,12 @@ onHosts('the MCP tab', { hosts: [OLD_HOST] }, (world) => {
     await app.dialog.waitFor({ state: 'detached' })
     await row('typo').getByText('Profile patch file').waitFor()
     await app.shoot('mcp-list')
+    world.site.write('dsh/cordis.patch.yml', '- insert: [\n')
+    await app.openPanel('Scenes')
+    await app.openPanel('MCP')
+    await row('typo').getByText('As DSH last loaded it').waitFor()
+    await app.shoot('mcp-unread')
+    world.site.write('dsh/cordis.patch.yml', '[]\n')
 
     await (await app.openPanel('Host')).getByRole('button', { name: /^Backups/ }).click()
     await app.panel.getByRole('button', { name: /^Restore the backup/ }).click()

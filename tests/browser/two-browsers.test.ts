@@ -12,19 +12,21 @@ const EDITORS = [
   { tab: 'Skills', kind: 'skill', field: 'description', more: { body: 'Body' } },
   { tab: 'Subagents', kind: 'persona', field: 'description', more: { body: 'Body' } },
   { tab: 'Prompts', kind: 'preset', field: 'description', more: { body: 'Body' } },
+  { tab: 'Prompts', kind: 'quickPrompt', field: 'description', more: { body: 'Body' } },
   { tab: 'CLI tools', kind: 'cli', field: 'note' },
 ]
+const nameOf = (kind) => `our-${kind.toLowerCase()}`
 
 onHosts('two browsers', { hosts: [OLD_HOST] }, (world) => {
   const [first, second] = [useApp(world), useApp(world)]
   before(async () => {
     for (const { kind, field, more } of EDITORS)
-      await world.call(`${kind}.save`, { name: `our-${kind}`, [field]: 'Old', ...more })
+      await world.call(`${kind}.save`, { name: nameOf(kind), [field]: 'Old', ...more })
   })
 
   for (const { tab, kind, field } of EDITORS) {
-    test(`the second to save in ${tab} sees the other's text before it replaces it`, async () => {
-      const name = `our-${kind}`
+    test(`the second to save a ${kind} in ${tab} sees the other's text before it replaces it`, async () => {
+      const name = nameOf(kind)
       const stored = async () => (await world.call(`${kind}.list`)).items.find((it) => it.name === name)[field]
       const save = (app) => app.dialog.getByRole('button', { name: 'Save', exact: true }).click()
       for (const [app, text] of [

@@ -2,6 +2,7 @@ import type { Args, OpName, Reply, Value } from '../../../index.d.ts'
 import { askForToken, currentPass } from './pass.ts'
 import { piecesOf } from './pieces.ts'
 import { currentLanguage, defineStrings } from '../host/language.ts'
+import { withTitles } from '../host/titles.ts'
 
 const strings = defineStrings({
   unreachable: ['DSH did not answer. Check that it is still running.', 'DSH 没有响应，请确认它仍在运行。'],
@@ -40,7 +41,7 @@ export async function call<Op extends OpName>(op: Op, args: Args<Op>, options: C
     if (!(await askForToken())) throw new ApiError('access.needed', strings.now('noToken'))
     reply = await post(body, options)
   }
-  if (!reply.ok) throw new ApiError(reply.error.code, reply.error.message)
+  if (!reply.ok) throw new ApiError(reply.error.code, withTitles(reply.error.message))
   return reply.value
 }
 

@@ -1,9 +1,9 @@
 import { useEffect, useRef, useState } from 'react'
 import type { Args, OpName, Receipt, Value } from '../../../index.d.ts'
 import { defineStrings } from '../host/language.ts'
-import { asSeenHere, withTitles } from '../host/titles.ts'
+import { asSeenHere } from '../host/titles.ts'
 import { amendToast, type Toast, toast, undonePicks } from './toast.ts'
-import { ApiError, call, type CallOptions } from './api.ts'
+import { type ApiError, call, type CallOptions } from './api.ts'
 import { refresh } from './revision.ts'
 
 const strings = defineStrings({ undo: ['Undo', '撤销'], widen: ['Apply everywhere', '应用到所有位置'] })
@@ -18,8 +18,6 @@ export async function change<Op extends OpName>(op: Op, args: Args<Op>, options?
       void showReceipt(summary, options?.from, op !== 'history.undo', offer, asSeenHere(summary, layer))
     }
     return value
-  } catch (error) {
-    throw error instanceof ApiError ? new ApiError(error.code, withTitles(error.message)) : error
   } finally {
     refresh()
   }

@@ -34,7 +34,7 @@ export const strings = defineStrings({
   ],
   retention: ['Keep deleted things', '已删除内容的保留时间'],
   forEver: ['Keep for ever', '永久保留'],
-  days: ['Keep for {count} days', '保留 {count} 天'],
+  days: ['Keep for {count} day{s}', '保留 {count} 天'],
   retentionWarning: [
     'Entries older than that will be deleted for good now: {count}',
     '已有 {count} 项超过该期限，将立即被彻底删除。',

@@ -10,7 +10,7 @@ const SHOWN = 200
 const strings = defineStrings({
   title: ['Log', '日志'],
   note: [
-    'The latest {count} lines, newest first. At most 3 MiB is kept, in logs/.',
+    'The latest {count} line{s}, newest first. At most 3 MiB is kept, in logs/.',
     '最近 {count} 行，最新的在前。最多保留 3 MiB，位于 logs/。',
   ],
   clear: ['Clear the log', '清空日志'],

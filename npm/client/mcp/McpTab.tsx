@@ -18,7 +18,6 @@ import './mcp.css'
 import { PasteDialog } from './PasteDialog.tsx'
 import { ServerCard } from './ServerCard.tsx'
 import { ServerEditor } from './ServerEditor.tsx'
-import { isReadOnlyOrigin } from './origin.ts'
 import { strings } from './strings.ts'
 import { Target, targetOf } from './Target.tsx'
 
@@ -84,7 +83,7 @@ function Archive({ count }: { count: number }): ReactNode {
   return (
     <Disclosure title={t('archived', { count })}>
       <List label={t('archived', { count })}>
-        {archived.map(({ name, origin, definition }) => (
+        {archived.map(({ name, isWritable, definition }) => (
           <Row
             key={name}
             title={name}
@@ -97,7 +96,7 @@ function Archive({ count }: { count: number }): ReactNode {
                 >
                   {t('unarchive')}
                 </Button>
-                {!isReadOnlyOrigin(origin) && (
+                {isWritable && (
                   <MoreMenu name={name} items={[{ label: c('delete'), onSelect: () => act('mcp.remove', { name }) }]} />
                 )}
               </>

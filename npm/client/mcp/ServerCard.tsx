@@ -14,7 +14,6 @@ import { common } from '../ui/strings.ts'
 import { useAskingItems } from './asking.ts'
 import { MoveDialog, RenameDialog } from './dialogs.tsx'
 import { LogDialog } from './LogDialog.tsx'
-import { isReadOnlyOrigin } from './origin.ts'
 import { SignInDialog } from './SignInDialog.tsx'
 import { strings } from './strings.ts'
 import { Target } from './Target.tsx'
@@ -26,12 +25,12 @@ const TONES = { running: 'success', connecting: 'accent', failed: 'error', stopp
 
 export function ServerCard({ server, onEdit }: { server: ServerRow; onEdit(): void }): ReactNode {
   const [t, c, layer] = [useStrings(strings), useStrings(common), useLayer()]
-  const { name, status, origin, rowDisabled, toolCount, mutedCount, definition } = server
+  const { name, status, origin, isWritable, rowDisabled, toolCount, mutedCount, definition } = server
   const [dialog, setDialog] = useState<keyof typeof DIALOGS>()
   const [showsTools, showTools] = useState(holdsSought(name))
   const test = useTest({ name, layer }, [definition, status])
   const OpenDialog = dialog && DIALOGS[dialog]
-  const [isWritable, isInPatch] = [!isReadOnlyOrigin(origin), origin === 'home' || origin === 'profile']
+  const isInPatch = origin === 'home' || origin === 'profile'
   const isHosted = origin !== 'store' && !rowDisabled
   // Of a server that the host's manager or another plugin runs, only the tools are known.
   const isDefined = origin !== 'host'
@@ -134,21 +133,20 @@ function Badges({ server, isHosted }: { server: ServerRow; isHosted: boolean }):
 }
 
 function Facts({
-  server: { definition, origin, variables, bundle, note, sceneNote },
+  server: { definition, origin, variables, note, sceneNote },
   children,
 }: {
   server: ServerRow
   children: ReactNode
 }): ReactNode {
   const t = useStrings(strings)
-  const needed = variables.filter((name) => !bundle || !name.startsWith('CLAUDE_PLUGIN_'))
   return (
     <div>
       <div className="tr-mcp-line">
         {children}
         {origin !== 'host' && <Target of={definition} />}
       </div>
-      {needed.length > 0 && <p>{t('uses', { names: needed.join(', ') })}</p>}
+      {variables.length > 0 && <p>{t('uses', { names: variables.join(', ') })}</p>}
       {(sceneNote ?? note) && (
         <p className="tr-excerpt">
           {t(sceneNote === null ? 'noteLine' : 'sceneNoteLine', { note: sceneNote ?? note })}

@@ -12,7 +12,6 @@ import { common } from '../ui/strings.ts'
 import { Connection, Tuning } from './editor-parts.tsx'
 import { BLANK, type Fields, hasUsableNames, toDefinition, toFields } from './form.ts'
 import { startQuietly } from './start.ts'
-import { isReadOnlyOrigin } from './origin.ts'
 import { strings } from './strings.ts'
 import { Target } from './Target.tsx'
 import { TestOutcome, useTest } from './Test.tsx'
@@ -36,7 +35,7 @@ export function ServerEditor({ server, onClose }: { server?: ServerRow; onClose(
   const { name, note, allowsAll, ...fields } = value
   const definition = toDefinition(fields, initial)
   const part = { value, update, isStored: !server || server.origin === 'store' }
-  const isReadOnly = server !== undefined && isReadOnlyOrigin(server.origin)
+  const isReadOnly = server?.isWritable === false
   const edit = isReadOnly ? {} : definition
   const test = useTest({ name: name || undefined, layer, ...edit })
   const revealing = useAction()

@@ -30,6 +30,7 @@ export const strings = defineStrings({
   profile: ['Profile patch file', '配置档补丁文件'],
   host: ['Run by DSH or a plugin', '由 DSH 或插件运行'],
   bundle: ['From DSH or a plugin', '来自 DSH 或插件'],
+  unread: ['As DSH last loaded it', 'DSH 上次加载的版本'],
   hostedHint: ['DSH runs it. Switching it off hides it.', '它由 DSH 运行，关闭只是将它隐藏。'],
   rowDisabled: ['Row disabled', '该行已停用'],
   twin: [
@@ -189,7 +190,10 @@ export const strings = defineStrings({
   ],
   maskHint: ['•••••• keeps the stored secret.', '•••••• 表示保留已保存的密钥。'],
   reveal: ['Show secrets', '显示密钥'],
-  readOnly: ['It comes from a bundle, so only its note can be changed.', '它来自插件包，因此只能修改备注。'],
+  readOnly: [
+    'Its definition is kept elsewhere, so only its note can be changed.',
+    '它的定义保存在别处，因此只能修改备注。',
+  ],
   advanced: ['More settings', '更多设置'],
   cwd: ['Working folder', '工作目录'],
   envFile: ['File of variables (.env)', '变量文件（.env）'],

@@ -2,7 +2,6 @@ import type { CatalogItem, ItemKind, LayerRef } from '../../../index.d.ts'
 import { type ApiError, call } from '../data/api.ts'
 import { refresh } from '../data/revision.ts'
 import { showReceipt } from '../data/useAction.ts'
-import { withTitles } from '../host/titles.ts'
 import { toast } from '../data/toast.ts'
 
 export interface ListedItem extends CatalogItem {
@@ -67,8 +66,7 @@ export class Listing {
       .then(() => call('menu.pick', { layer: this.#args.layer, kind, id, on }, { from: 'menu' }))
       .then(
         ({ summary }) => void showReceipt(summary, 'menu'),
-        (error: ApiError) => {
-          const message = withTitles(error.message)
+        ({ message }: ApiError) => {
           this.#failed = { id, why: message }
           this.items = before.map((item) => (item === picked ? { ...item, failure: message } : item))
           toast({ text: message, isError: true })

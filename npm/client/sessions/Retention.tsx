@@ -14,7 +14,7 @@ export function Retention(): ReactNode {
   const [days, setDays] = useState<number>()
   const options = [...new Set([...CHOICES, current])].map((choice) => ({
     value: String(choice),
-    label: choice ? t('afterDays', { days: choice }) : t('never'),
+    label: choice ? t('afterDays', { count: choice }) : t('never'),
   }))
   return (
     <>

@@ -70,7 +70,7 @@ export const strings = defineStrings({
     '从归档之时或更改此设置之时算起，以较晚者为准。',
   ],
   never: ['Never', '从不'],
-  afterDays: ['After {days} days', '{days} 天后'],
+  afterDays: ['After {count} day{s}', '{count} 天后'],
   retentionTitle: ['Delete archived conversations after {days} days?', '在 {days} 天后删除已归档的对话？'],
   retentionWarning: [
     'They will be erased without asking again, and cannot be brought back. The first go in {days} days.',

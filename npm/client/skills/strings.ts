@@ -30,7 +30,7 @@ export const strings = defineStrings({
   shadowed: ['Shadowed', '被遮蔽'],
   shadowedBy: ['Shadowed by {source}', '被 {source} 遮蔽'],
   preferred: ['Preferred', '首选'],
-  inUseOf: ['In use, of {count} copies', '{count} 个副本中生效'],
+  inUseOf: ['In use, among {count}', '{count} 个副本中生效'],
   copyIn: ['{name} in {source}', '{source} 中的 {name}'],
   noEffect: [
     'Switching this copy on would have no effect: the copy of {name} in {source} is used instead.',

@@ -56,6 +56,7 @@ fn describe((key, value): (&String, &Value)) -> Text {
         Value::Null if key.ends_with("Days") => text!("for ever", "永久"),
         Value::Bool(true) => text!("on", "开启"),
         Value::Null | Value::Bool(false) => text!("off", "关闭"),
+        _ if key.ends_with("Days") && value == 1 => text!("1 day", "1 天"),
         Value::Number(days) if key.ends_with("Days") => text!("{days} days", "{days} 天"),
         Value::Number(bytes) => Text::verbatim(format!("{} KiB", bytes.as_u64().unwrap_or_default().div_ceil(1024))),
         _ if value == "global" => text!("one set-up for everything", "所有位置共用一套配置"),

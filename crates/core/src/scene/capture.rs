@@ -24,7 +24,7 @@ pub fn capture(tx: &mut Tx, SceneCapture { name, layer }: SceneCapture) -> Resul
     for library in scenes::libraries() {
         let kind = library.id();
         for Item { id, decision: Decision { state, reason, .. }, .. } in library.items(tx, &resolver)? {
-            let from = id.split('/').next().unwrap_or_default();
+            let from = kernel::layers::root_of(&id);
             if reason != Reason::Default && scenes::is_stand_in(from) && resolver.is_in_effect(kind, &id) {
                 scene.set(kind, &id, state);
             } else if state != State::Off && resolver.scenes().any(|(present, _)| present == from) {

@@ -19,7 +19,7 @@ pub fn list(view: &View, paging: Paging) -> Result<Page<SceneRow>> {
     let (users, page) = (scenes::users(view)?, paging.cut(Vec::from_iter(scenes::names(view)?))?);
     let owned = scenes::libraries().flat_map(|library| library.names(view).unwrap_or_default());
     let mut counts = BTreeMap::<_, usize>::new();
-    owned.for_each(|id| *counts.entry(id.split('/').next().unwrap_or_default().to_owned()).or_default() += 1);
+    owned.for_each(|id| *counts.entry(kernel::layers::root_of(&id).to_owned()).or_default() += 1);
     let mut used_by = HashMap::<_, Vec<_>>::new();
     users.into_iter().for_each(|(layer, scene)| used_by.entry(scene).or_default().push(layer));
     let row = |name: String| {

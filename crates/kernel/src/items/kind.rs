@@ -101,6 +101,11 @@ pub trait Kind: Sync {
         self.names(view)
     }
 
+    /// Why some items may be missing from [`Kind::kept`].
+    fn unreadable(&self, _view: &View) -> Option<Text> {
+        None
+    }
+
     /// The items that exist for a layer, with their states there.
     fn items(&self, view: &View, at: &Resolver) -> Result<Vec<Item>> {
         Ok(self.names(view)?.into_iter().map(|id| Item::plain(at, self.id(), id, self.id().default)).collect())

@@ -21,6 +21,7 @@ fn a_broken_patch_file_and_a_missing_command_are_both_found_with_no_host() {
     let diagnosis = t.ok("doctor", json!({}));
     assert_eq!((&diagnosis["healthy"], errors(&diagnosis)), (&json!(false), vec!["patch", "servers"]));
     assert_eq!(errors(&t.ok("doctor", json!({"probe": true}))), ["patch", "servers", "server"]);
+    assert!(!diagnosis.to_string().contains("No problem"), "a check that passed speaks for itself alone");
 }
 
 #[test]

@@ -105,7 +105,7 @@ pub fn set(tx: &mut Tx, ApprovalSet { layer, ids, rule }: ApprovalSet) -> Result
     }
     let (names, layer) = (base::text::some_of(&ids, 3), layer.unwrap_or_default());
     let whole = |id: String| {
-        catalog::get(tx, id.split('/').next().unwrap_or_default())?;
+        catalog::get(tx, kernel::layers::root_of(&id))?;
         Ok(if id.contains('/') { id } else { format!("{id}/{EVERYTHING}") })
     };
     let (ids, id) = (ids.into_iter().map(whole).collect::<Result<Vec<_>>>()?, layer.id(tx)?);

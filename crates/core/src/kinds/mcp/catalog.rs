@@ -63,12 +63,14 @@ pub enum Origin {
     Bundle,
     /// The host's own MCP manager runs it, or another plugin does.
     Host,
+    /// A patch file cannot be read, so the host keeps the row that it last loaded, from there or from a plugin.
+    Unread,
 }
 
 impl Origin {
-    /// Somebody else keeps its definition.
+    /// Its definition is out of our reach.
     pub fn is_read_only(self) -> bool {
-        matches!(self, Self::Bundle | Self::Host)
+        matches!(self, Self::Bundle | Self::Host | Self::Unread)
     }
 }
 
@@ -131,6 +133,21 @@ impl Entry {
                 McpHosted,
                 "DSH or another plugin runs \"{name}\" and keeps its settings. Here it can only be switched.",
                 "“{name}”由 DSH 或其他插件运行并保管其配置，在这里只能开关。"
+            );
+        }
+        Ok(())
+    }
+
+    pub fn require_writable(&self, view: &View) -> Result<()> {
+        let name = &self.name;
+        if self.origin == Origin::Unread {
+            patch::rows(view)?;
+        }
+        if self.origin.is_read_only() {
+            fail!(
+                McpReadOnly,
+                "\"{name}\" comes from DSH or one of its plugins, so it cannot be changed here. You can still switch it and its tools.",
+                "“{name}”来自 DSH 或其插件，不能在这里修改。仍然可以开关它和它的工具。"
             );
         }
         Ok(())
@@ -236,8 +253,7 @@ fn choose(candidates: impl Iterator<Item = Entry>) -> Vec<Entry> {
 }
 
 fn rows(view: &View, is_wanted: impl Fn(&str) -> bool) -> Vec<Entry> {
-    // While a file is unreadable the host keeps its last rows. They are listed as a bundle's are: read-only.
-    let written = patch::rows(view).unwrap_or_default();
+    let (written, unwritten) = patch::rows(view).map_or((Vec::new(), Origin::Unread), |rows| (rows, Origin::Bundle));
     let mut loaded = live::host_rows(view.room);
     let mut entries = Vec::new();
     for row in written.into_iter().filter(|row| row.package == CLIENT) {
@@ -253,7 +269,7 @@ fn rows(view: &View, is_wanted: impl Fn(&str) -> bool) -> Vec<Entry> {
         }
     }
     entries.extend(loaded.into_iter().filter(|live| is_wanted(&live.name)).map(|live| {
-        let origin = if live.config.is_null() { Origin::Host } else { Origin::Bundle };
+        let origin = if live.config.is_null() { Origin::Host } else { unwritten };
         Entry::row(live.name, origin, live.id, live.config, live.disabled)
     }));
     entries

@@ -47,6 +47,11 @@ impl Kind for Servers {
         MCP
     }
 
+    fn unreadable(&self, view: &View) -> Option<Text> {
+        let Text { en, zh } = super::patch::rows(view).err()?.message;
+        Some(text!("The servers in patch files are not included. {en}", "未包含补丁文件中的服务器。{zh}"))
+    }
+
     fn names(&self, view: &View) -> Result<Vec<String>> {
         catalog::names(view)
     }

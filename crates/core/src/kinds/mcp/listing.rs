@@ -47,6 +47,8 @@ pub struct ServerRow {
     /// What a scene tells the model instead.
     scene_note: Option<String>,
     origin: Origin,
+    /// Its definition can be changed here.
+    is_writable: bool,
     pub is_imported: bool,
     /// Its row in a patch file or bundle is disabled.
     row_disabled: bool,
@@ -56,6 +58,7 @@ pub struct ServerRow {
     project: Option<PathBuf>,
     /// The bundle that it came with.
     bundle: Option<String>,
+    /// The variables that the user must supply.
     variables: Vec<String>,
     /// With a mask for each secret.
     pub definition: Definition,
@@ -93,6 +96,8 @@ fn row(view: &View, resolver: &Resolver, entry: Entry) -> ServerRow {
     let tools = offer.as_ref().map_or(&[][..], |offer| &offer.tools);
     let before = seen::before_changes(view.room, name, &entry.shown).ok().flatten();
     let Tie { project, member } = Tie::of(view, super::MCP, &entry.name).unwrap_or_default();
+    let is_supplied = |variable: &String| member.is_some() && crate::agents::BUNDLE_VARIABLES.contains(&&**variable);
+    let variables = entry.variables.iter().filter(|variable| !is_supplied(variable)).cloned().collect();
     ServerRow {
         needs_sign_in: entry.origin == Origin::Store && problem.as_ref().is_some_and(|it| it.code == Code::McpSignIn),
         is_signed_in: oauth::grant_id(&view.room.home, name).is_some(),
@@ -110,11 +115,12 @@ fn row(view: &View, resolver: &Resolver, entry: Entry) -> ServerRow {
         title: entry.marks.title,
         note: entry.marks.note,
         origin: entry.origin,
+        is_writable: !entry.origin.is_read_only(),
         is_imported: entry.marks.imported,
         has_twin: entry.has_twin,
         project,
         bundle: member.map(|member| member.bundle),
-        variables: entry.variables,
+        variables,
         definition: entry.shown,
         name: entry.name,
         decision,

@@ -6,12 +6,14 @@ use kernel::layers::Opinion;
 use super::catalog::{self, Entry, Marks, Origin, Server, Source};
 use super::client::{log, oauth};
 use super::patch::{self, Level};
-use super::saving::{Edited, ServerSaved, host_name, read_only, taken};
+use super::saving::{Edited, ServerSaved, host_name, taken};
 use super::{CLIENT, MCP, Servers, launch, row_config, seen};
 use crate::prelude::*;
 
 fn writable(view: &View, name: &str) -> Result<Entry> {
-    Some(catalog::get(view, name)?).filter(|entry| !entry.origin.is_read_only()).ok_or_else(|| read_only(name))
+    let entry = catalog::get(view, name)?;
+    entry.require_writable(view)?;
+    Ok(entry)
 }
 
 #[derive(Deserialize, TS)]
@@ -138,7 +140,7 @@ pub fn relocate(tx: &mut Tx, name: &str, to: Origin) -> Result<()> {
     let entry = writable(tx, name)?;
     let level = match to {
         _ if to == entry.origin => return Ok(()),
-        Origin::Bundle | Origin::Host => {
+        Origin::Bundle | Origin::Host | Origin::Unread => {
             fail!(
                 ArgsInvalid,
                 "A server cannot be moved into DSH or one of its plugins.",

@@ -115,14 +115,6 @@ pub fn taken(name: &str) -> Error {
     )
 }
 
-pub fn read_only(name: &str) -> Error {
-    error!(
-        McpReadOnly,
-        "\"{name}\" comes from DSH or one of its plugins, so it cannot be changed here. You can still switch it and its tools.",
-        "“{name}”来自 DSH 或其插件，不能在这里修改。仍然可以开关它和它的工具。"
-    )
-}
-
 pub fn save(call: &Call, args: ServerSave) -> Result<ServerSaved> {
     let ServerSave { name: given, note, is_new, allow_all, fields } = args;
     let name = host_name(&given)?;
@@ -164,9 +156,7 @@ fn update(tx: &mut Tx, old: &Entry, fields: Map<String, Value>) -> Result<()> {
     if new == *config {
         return Ok(());
     }
-    if old.origin.is_read_only() {
-        return Err(read_only(&old.name));
-    }
+    old.require_writable(tx)?;
     patch::set_config(tx, id, new)
 }
 

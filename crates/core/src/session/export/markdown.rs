@@ -33,7 +33,7 @@ pub fn message(message: Message, speaker: &mut Option<Speaker>) -> String {
 
 pub fn damage(count: usize) -> String {
     text!(
-        "\n---\n\nThe log is damaged in {count} places, so something may be missing here.\n",
+        "\n---\n\nThe log is damaged, so something may be missing here. Damaged places: {count}.\n",
         "\n---\n\n日志有 {count} 处损坏，此处内容可能不完整。\n"
     )
     .to_string()

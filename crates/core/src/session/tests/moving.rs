@@ -124,7 +124,7 @@ fn whatever_is_cut_or_missing_says_so() {
     );
     let markdown = export(&desk, &session, "markdown", "tools");
     for said in
-        ["open\n```\n", "`````\n````\n长", "were cut]\n`````", "**Attachment:** \\<b>.png", "damaged in 1 places"]
+        ["open\n```\n", "`````\n````\n长", "were cut]\n`````", "**Attachment:** \\<b>.png", "Damaged places: 1."]
     {
         assert!(markdown.contains(said), "{said}");
     }

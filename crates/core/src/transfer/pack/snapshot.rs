@@ -41,6 +41,7 @@ pub fn export(view: &View, with_secrets: bool, without: &BTreeSet<String>) -> Re
     manifest.layers = view.all::<Layer>()?.into_iter().collect();
     for kind in KindId::all().filter(|kind| kind.travels()) {
         let names = kind.handler().kept(view)?;
+        gatherer.notes.extend(kind.handler().unreadable(view).filter(|_| !gatherer.without.contains(&kind)));
         for (done, name) in names.iter().enumerate() {
             view.progress(done, names.len(), Text::verbatim(name))?;
             gatherer.take(kind, name, true);

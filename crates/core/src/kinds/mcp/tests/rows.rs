@@ -184,6 +184,20 @@ fn a_bundle_row_is_read_only_and_a_lock_covers_rows() {
 }
 
 #[test]
+fn while_a_patch_file_has_an_error_its_rows_are_not_taken_for_a_plugins() {
+    let t = with_rows();
+    let loaded = json!({"serverName": "wiki", "transport": "stdio", "command": "wiki-mcp"});
+    t.shim("mcp.hostRows", json!({"rows": [{"id": "wiki", "name": "wiki", "disabled": false, "config": loaded}]}));
+    t.write(HOME, "- insert: [\n");
+    assert_eq!((&row(&t, "wiki")["origin"], &row(&t, "wiki")["isWritable"]), (&json!("unread"), &json!(false)));
+    let cause = t.ok("mcp.list", json!({}))["problems"][0]["code"].clone();
+    assert_eq!(json!(t.err("mcp.save", json!({"name": "wiki", "cwd": "y"})).code), cause);
+    assert_eq!(json!(t.err("mcp.remove", json!({"name": "wiki"})).code), cause);
+    let notes = t.ok("snapshot.export", json!({}))["notes"].to_string();
+    assert!(notes.contains("servers in patch files are not included") && notes.contains("cordis.patch.yml"), "{notes}");
+}
+
+#[test]
 fn the_home_folder_moves_out_and_back() {
     let t = TestRoom::new();
     t.ok("mcp.save", json!({"name": "s", "command": "x", "args": ["--root=${userHome}/notes"]}));

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { dirname } from 'node:path'
 import { test } from 'node:test'
 import { useApp } from '../support/browser.ts'
 import { OLD_HOST, realServer } from '../support/site.ts'
@@ -47,6 +48,28 @@ onHosts('scenes in the browser', { hosts: [OLD_HOST] }, (world) => {
     await app.page.getByRole('menuitem', { name: 'Stop clerk' }).click()
     await app.page.getByRole('button', { name: 'Scene: coding', exact: true }).waitFor()
     await eventually(() => assert.ok(asked.isClosed))
+  })
+
+  test('a scene that was picked before the workspace goes along to it, and does not stay behind', async () => {
+    const button = (name) => app.page.getByRole('button', { name, exact: true })
+    async function chooseWorkspace(name) {
+      await button('Choose workspace').click()
+      await app.page.getByRole('menu').getByText(name, { exact: true }).click()
+      await button('Choose workspace').getByText(name).waitFor()
+    }
+    await world.host.rpc('workspace.create', { path: dirname(world.site.write('orchard/README', '')) })
+    await world.call('scene.save', { name: 'pruning' })
+    await button('New session').last().click()
+    await button('Choose workspace').waitFor()
+    await app.page.getByRole('button', { name: /^Scene: / }).click()
+    await app.page.getByRole('menuitemradio', { name: 'pruning' }).click()
+    await button('Scene: pruning').waitFor()
+    const users = async () => (await world.call('scene.list')).items.find(({ name }) => name === 'pruning').usedBy
+    const [picked] = await users()
+    await chooseWorkspace('orchard')
+    await eventually(async () => assert.notDeepEqual(await users(), [picked]))
+    await button('Scene: pruning').waitFor()
+    assert.equal((await users()).length, 1)
   })
 
   test('the panel speaks Chinese, errors included', async () => {

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { CliRow } from '../../../index.d.ts'
 import { act } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
@@ -6,11 +6,13 @@ import { useStrings } from '../host/language.ts'
 import { useFilter } from '../data/filter.ts'
 import { ItemSwitch } from '../scope/ItemSwitch.tsx'
 import { useLayer } from '../scope/layer.ts'
+import { AddButton } from '../ui/buttons.tsx'
 import { Button } from '../ui/controls.tsx'
 import { FilterField, passesFilter } from '../ui/FilterField.tsx'
 import { useTime } from '../ui/format.ts'
-import { Badge, Disclosure, Empty, List, Loaded, Notice, Row, Toolbar } from '../ui/layout.tsx'
+import { Badge, Disclosure, List, Loaded, Notice, Row, Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
+import { type OpenDialog, useDialog } from '../ui/useDialog.tsx'
 import { CliEditor, ProbeDialog } from './dialogs.tsx'
 import { strings } from './strings.ts'
 
@@ -18,8 +20,7 @@ export function CliTab(): ReactNode {
   const t = useStrings(strings)
   const tools = useQuery('cli.list', { layer: useLayer() })
   const [query, setQuery] = useFilter('cli')
-  const [editing, setEditing] = useState<{ tool?: CliRow }>()
-  const [probing, setProbing] = useState<CliRow>()
+  const [dialog, open] = useDialog()
   const matches = ({ name, note, skill }: CliRow): boolean => passesFilter(query, name, note, skill)
   const isAbsent = ({ origin, installed }: CliRow): number => Number(origin === 'well-known' && !installed)
   return (
@@ -27,43 +28,31 @@ export function CliTab(): ReactNode {
       <p className="tr-muted">{t('intro')}</p>
       <Toolbar>
         <FilterField label={t('filter')} value={query} onChange={setQuery} />
-        <Button variant="primary" icon="plus" onClick={() => setEditing({})}>
-          {t('register')}
-        </Button>
+        <AddButton onClick={() => open(CliEditor, {})}>{t('register')}</AddButton>
       </Toolbar>
       <Loaded query={tools}>
-        {({ items }) =>
-          items.some(matches) ? (
-            <List label={t('list')}>
-              {items
-                .filter(matches)
-                .toSorted((a, b) => isAbsent(a) - isAbsent(b))
-                .map((tool) => (
-                  <Tool
-                    key={tool.name}
-                    tool={tool}
-                    onEdit={() => setEditing({ tool })}
-                    onProbe={() => setProbing(tool)}
-                  />
-                ))}
-            </List>
-          ) : (
-            <Empty>{t('noMatch')}</Empty>
-          )
-        }
+        {({ items }) => (
+          <List label={t('list')} empty={t('noMatch')}>
+            {items
+              .filter(matches)
+              .toSorted((a, b) => isAbsent(a) - isAbsent(b))
+              .map((tool) => (
+                <Tool key={tool.name} tool={tool} open={open} />
+              ))}
+          </List>
+        )}
       </Loaded>
-      {editing && <CliEditor tool={editing.tool} onClose={() => setEditing(undefined)} />}
-      {probing && <ProbeDialog tool={probing} onClose={() => setProbing(undefined)} />}
+      {dialog}
     </>
   )
 }
 
-function Tool({ tool, onEdit, onProbe }: { tool: CliRow; onEdit(): void; onProbe(): void }): ReactNode {
+function Tool({ tool, open }: { tool: CliRow; open: OpenDialog }): ReactNode {
   const [t, c] = [useStrings(strings), useStrings(common)]
   const time = useTime()
   const { name, origin, installed, apiKey, probe } = tool
   const more = [
-    origin !== 'skill' && { label: c('edit'), onSelect: onEdit },
+    origin !== 'skill' && { label: c('edit'), onSelect: () => open(CliEditor, { tool }) },
     origin === 'registered' && { label: t('unregister'), onSelect: () => act('cli.remove', { name }) },
   ]
   return (
@@ -90,7 +79,7 @@ function Tool({ tool, onEdit, onProbe }: { tool: CliRow; onEdit(): void; onProbe
       actions={
         <>
           {tool.probeCommands.length > 0 && (
-            <Button aria-label={t('probeName', { name })} onClick={onProbe}>
+            <Button aria-label={t('probeName', { name })} onClick={() => open(ProbeDialog, { tool })}>
               {t('probe')}
             </Button>
           )}

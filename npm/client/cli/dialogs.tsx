@@ -2,12 +2,13 @@ import type { ReactNode } from 'react'
 import type { CliRow } from '../../../index.d.ts'
 import { call } from '../data/api.ts'
 import { change } from '../data/useAction.ts'
-import { useDraft } from '../data/useDraft.ts'
+import { fieldsOf, useDraft } from '../data/useDraft.ts'
 import { useJob } from '../data/useJob.ts'
 import { useStrings } from '../host/language.ts'
 import { useLayer } from '../scope/layer.ts'
 import { TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
+import { EditorDialog } from '../ui/EditorDialog.tsx'
 import { common } from '../ui/strings.ts'
 import { strings } from './strings.ts'
 
@@ -15,10 +16,7 @@ export function CliEditor({ tool, onClose }: { tool?: CliRow; onClose(): void })
   const [t, c] = [useStrings(strings), useStrings(common)]
   const { name = '', command = '', note = '', keyVariable = '' } = tool ?? {}
   const draft = useDraft(`cli:${name}`, { name, command, note, keyVariable })
-  const field = (key: keyof typeof draft.value) => ({
-    value: draft.value[key],
-    onChange: (value: string) => draft.update({ [key]: value }),
-  })
+  const field = fieldsOf(draft.value, draft.update)
   const read = (): Promise<CliRow | undefined> =>
     call('cli.list', {}).then(({ items }) => items.find((it) => it.name === name))
   const save = (): Promise<void> =>
@@ -26,17 +24,12 @@ export function CliEditor({ tool, onClose }: { tool?: CliRow; onClose(): void })
       change('cli.save', { ...(now ? changed : draft.value), name: draft.value.name.trim(), isNew: !tool }),
     )
   return (
-    <Dialog
-      title={tool ? t('editTitle', { name }) : t('register')}
-      onClose={onClose}
-      draft={draft}
-      submit={{ label: c('save'), run: save }}
-    >
+    <EditorDialog name={name} newTitle={t('register')} draft={draft} save={save} onClose={onClose}>
       <TextField label={c('name')} required disabled={!!tool} {...field('name')} />
       <TextField label={t('command')} hint={t('commandHint')} isCode {...field('command')} />
       <TextField label={t('note')} {...field('note')} />
       <TextField label={t('keyVariable')} hint={t('keyVariableHint')} isCode {...field('keyVariable')} />
-    </Dialog>
+    </EditorDialog>
   )
 }
 

@@ -9,7 +9,6 @@ export const strings = defineStrings({
   filter: ['Filter tools', '筛选工具'],
   noMatch: ['No tool matches. Register it if it is yours.', '没有符合条件的工具。如果是你自己的工具，可以登记它。'],
   register: ['Register a tool', '登记工具'],
-  editTitle: ['Edit {name}', '编辑 {name}'],
   'well-known': ['System', '系统'],
   registered: ['Registered', '已登记'],
   skill: ['Skill {name}', '技能 {name}'],

@@ -5,7 +5,7 @@ import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useLayer } from '../scope/layer.ts'
 import { Button } from '../ui/controls.tsx'
-import { Disclosure, Loaded, Notice, Section, Toolbar } from '../ui/layout.tsx'
+import { Callout, Disclosure, Loaded, Section } from '../ui/layout.tsx'
 import { BudgetForm } from './BudgetForm.tsx'
 import { CostBar } from './CostBar.tsx'
 import { ItemGroups } from './ItemGroups.tsx'
@@ -18,31 +18,22 @@ export function ContextView(): ReactNode {
   // What goes unused does so in every conversation.
   const isChat = typeof query.data?.layer === 'object' && 'session' in query.data.layer
   return (
-    <>
-      <Loaded query={query}>
-        {(view) => (
-          <>
-            <CostBar total={view.total} saved={view.saved} parts={view.parts} />
-            <RequestChart requests={view.requests} />
-            {view.advice.map(({ kind, text, action }) => (
-              <Notice key={kind} tone="accent">
-                <Toolbar>
-                  <span className="tr-grow">{text}</span>
-                  <Button onClick={() => act('context.trim', { layer, kind, everywhere: isChat })}>{action}</Button>
-                </Toolbar>
-              </Notice>
-            ))}
-            <ItemGroups items={view.items} />
-            <BudgetForm
-              key={JSON.stringify([view.layer, view.budget.tokens])}
-              layer={view.layer}
-              budget={view.budget}
-            />
-            <Messages messages={view.messages} />
-          </>
-        )}
-      </Loaded>
-    </>
+    <Loaded query={query}>
+      {(view) => (
+        <>
+          <CostBar total={view.total} saved={view.saved} parts={view.parts} />
+          <RequestChart requests={view.requests} />
+          {view.advice.map(({ kind, text, action }) => (
+            <Callout key={kind} tone="accent" text={text}>
+              <Button onClick={() => act('context.trim', { layer, kind, everywhere: isChat })}>{action}</Button>
+            </Callout>
+          ))}
+          <ItemGroups items={view.items} />
+          <BudgetForm key={JSON.stringify([view.layer, view.budget.tokens])} layer={view.layer} budget={view.budget} />
+          <Messages messages={view.messages} />
+        </>
+      )}
+    </Loaded>
   )
 }
 

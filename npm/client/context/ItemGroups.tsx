@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react'
 import type { ContextItem } from '../../../index.d.ts'
 import { useStrings } from '../host/language.ts'
 import { ItemSwitch } from '../scope/ItemSwitch.tsx'
+import { kinds } from '../scope/strings.ts'
 import { Button } from '../ui/controls.tsx'
 import { FilterField, passesFilter } from '../ui/FilterField.tsx'
 import { Badge, Disclosure, Empty, List, Row } from '../ui/layout.tsx'
@@ -14,7 +15,7 @@ const PAGE = 30
 
 /** Every item by kind, with a server's tools under it. */
 export function ItemGroups({ items }: { items: ContextItem[] }): ReactNode {
-  const t = useStrings(strings)
+  const [t, kindName] = [useStrings(strings), useStrings(kinds)]
   const [filter, setFilter] = useState('')
   const isFiltered = filter.trim() !== ''
   // A row stays where it is when its switch changes its cost.
@@ -34,8 +35,8 @@ export function ItemGroups({ items }: { items: ContextItem[] }): ReactNode {
         const tokens = rounded(group.reduce((sum, item) => sum + item.tokens, 0))
         const badges = <Badge>{t('tokens', { tokens })}</Badge>
         return (
-          <Disclosure key={kind} title={t(kind)} badges={badges} isOpen={kind === 'mcp' || isFiltered}>
-            <Rows label={t(kind)} items={group} toolsOf={toolsOf} isOpen={isFiltered} />
+          <Disclosure key={kind} title={kindName(kind)} badges={badges} isOpen={kind === 'mcp' || isFiltered}>
+            <Rows label={kindName(kind)} items={group} toolsOf={toolsOf} isOpen={isFiltered} />
           </Disclosure>
         )
       })}

@@ -1,7 +1,6 @@
 import { defineStrings } from '../host/language.ts'
 
 export const strings = defineStrings({
-  title: ['What the model sees', '模型看到的内容'],
   tokens: ['~{tokens} tokens', '约 {tokens} token'],
   perRequest: ['~{tokens} tokens in each request', '每次请求约 {tokens} token'],
   estimate: [
@@ -12,12 +11,6 @@ export const strings = defineStrings({
   more: ['~{tokens} more tokens in each request (estimate)', '每次请求约多 {tokens} token（估算）'],
   fewer: ['~{tokens} fewer tokens in each request (estimate)', '每次请求约少 {tokens} token（估算）'],
   same: ['About the same tokens in each request (estimate)', '每次请求的 token 数基本不变（估算）'],
-  mcp: ['MCP servers', 'MCP 服务器'],
-  skill: ['Skills', '技能'],
-  memory: ['Memories', '记忆'],
-  persona: ['Subagents', '子代理'],
-  cli: ['CLI tools', '命令行工具'],
-  'model-tool': ['Model tools', '模型工具'],
   toolsOf: ['Tools of {name}', '{name} 的工具'],
   noToolsYet: ['Its cost shows once it has run.', '运行一次后即可显示其开销。'],
   filter: ['Filter by name', '按名称筛选'],

@@ -2,6 +2,7 @@
 import { useRef, useState } from 'react'
 import { defineStrings } from '../host/language.ts'
 import { ApiError } from './api.ts'
+import { isSame } from './store.ts'
 
 const strings = defineStrings({
   conflict: [
@@ -23,6 +24,13 @@ interface Edits<T> {
 /** They stay in memory, as what the user types may be a secret. */
 const drafts = new Map<string, Edits<never>>()
 
+/** The `value` and `onChange` of the control for one field. */
+export type Field<T> = <Key extends keyof T>(key: Key) => { value: T[Key]; onChange(value: T[Key]): void }
+
+export function fieldsOf<T>(value: T, update: (change: Partial<T>) => void): Field<T> {
+  return (key) => ({ value: value[key], onChange: (next) => update({ [key]: next } as unknown as Partial<T>) })
+}
+
 export interface DraftState {
   /** It was typed in an earlier dialog. */
   isRestored: boolean
@@ -43,8 +51,6 @@ export interface Draft<T> extends DraftState {
     write: (changed: Partial<T>, now?: Now) => Promise<unknown>,
   ): Promise<void>
 }
-
-const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b)
 
 function pick<T extends object>(from: Partial<T>, keys: (keyof T)[]): Partial<T> {
   return Object.fromEntries(keys.map((key) => [key, from[key]])) as Partial<T>

@@ -3,7 +3,7 @@ import type { Args, OpName, Value } from '../../../index.d.ts'
 import { LanguageContext } from '../host/language.ts'
 import { type ApiError, call, UNREACHABLE } from './api.ts'
 import { revision } from './revision.ts'
-import { useStore } from './store.ts'
+import { isSame, useStore } from './store.ts'
 
 export interface Query<T> {
   /** The last answer stays while the next is on its way, so nothing flickers. */
@@ -22,10 +22,6 @@ function read<Op extends OpName>(op: Op, json: string, moment: string): Promise<
     call(op, JSON.parse(json) as Args<Op>, { isRepeated: true }).finally(() => underway.delete(key))
   underway.set(key, request)
   return request as Promise<Value<Op>>
-}
-
-function isSame(before: unknown, after: unknown): boolean {
-  return JSON.stringify(before) === JSON.stringify(after)
 }
 
 /** Reads an operation now and after every change. `null` arguments hold it back. */
@@ -56,4 +52,12 @@ export function useQuery<Op extends OpName>(op: Op, args: Args<Op> | null): Quer
     )
   }, [op, json, seen, language, retries])
   return query
+}
+
+/** Keeps the first answer: what the user agrees to or edits must not change under their eyes. */
+export function useOnce<Op extends OpName>(op: Op, args: Args<Op> | null): Query<Value<Op>> {
+  const [first, setFirst] = useState<Query<Value<Op>>>()
+  const query = useQuery(op, first ? null : args)
+  if (query.data && !first) setFirst(query)
+  return first ?? query
 }

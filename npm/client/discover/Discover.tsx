@@ -8,7 +8,7 @@ import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { Button, TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
-import { Badge, Empty, List, Notice, Row } from '../ui/layout.tsx'
+import { Badge, List, Notice, Row } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { Catalogues } from './Catalogues.tsx'
 import { Install } from './Install.tsx'
@@ -69,14 +69,12 @@ function Search({ first, kinds }: { first: string; kinds?: CatalogKind[] }): Rea
     <Dialog title={t('title')} isWide submit={submit} onClose={close}>
       <TextField label={t('query')} hint={t('hint')} value={query} onChange={setQuery} />
       {problems.length > 0 && <Notice tone="warn">{problems.join('\n')}</Notice>}
-      {hits.length > 0 ? (
-        <List label={t('results')}>
+      {(known.data || hits.length > 0) && (
+        <List label={t('results')} empty={t('nothing')}>
           {hits.map((hit) => (
             <Hit key={hit.id} hit={hit} onChoose={() => choose(hit)} />
           ))}
         </List>
-      ) : (
-        known.data && <Empty>{t('nothing')}</Empty>
       )}
       {urls
         .filter((url) => answerOf(url) === null)

@@ -1,13 +1,14 @@
 // Installing is the ordinary import, followed by a test of what it added.
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { Args, CatalogHit, LayerRef, MovingReceipt } from '../../../index.d.ts'
+import { useOnMount } from '../data/hooks.ts'
 import { refresh } from '../data/revision.ts'
 import { change } from '../data/useAction.ts'
-import { useQuery } from '../data/useQuery.ts'
+import { useOnce, useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useCurrentConversation } from '../host/slots.ts'
 import { TestOutcome, useTest } from '../mcp/Test.tsx'
-import { Pending, useOnce } from '../moving/Pending.tsx'
+import { Pending } from '../moving/Pending.tsx'
 import { Remarks } from '../moving/Remarks.tsx'
 import { ReviewDialog } from '../moving/ReviewDialog.tsx'
 import { Cost } from '../scope/Cost.tsx'
@@ -82,8 +83,7 @@ export function Install({ hit, onBack, onClose }: { hit: CatalogHit; onBack(): v
 
 function Tested({ name, layer }: { name: string; layer: LayerRef }): ReactNode {
   const [t, test] = [useStrings(strings), useTest({ name, layer })]
-  // oxlint-disable-next-line exhaustive-deps
-  useEffect(() => void test.run().then(refresh), [])
+  useOnMount(() => test.run().then(refresh))
   return (
     <section className="tr-stack">
       <h3>{name}</h3>

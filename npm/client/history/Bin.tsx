@@ -5,7 +5,7 @@ import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { Button, Checkbox, Select } from '../ui/controls.tsx'
 import { useTime } from '../ui/format.ts'
-import { Badge, Empty, List, Loaded, Row, Toolbar } from '../ui/layout.tsx'
+import { Badge, List, Loaded, Row, Toolbar } from '../ui/layout.tsx'
 import { strings } from './strings.ts'
 import { useWord } from './words.ts'
 
@@ -45,22 +45,18 @@ export function Bin({ ask }: { ask(question: Question): void }): ReactNode {
         </Button>
       </Toolbar>
       <Loaded query={bin}>
-        {({ items }) =>
-          items.length === 0 ? (
-            <Empty>{t('emptyBin')}</Empty>
-          ) : (
-            <List label={t('bin')}>
-              {items.map((entry) => (
-                <Entry
-                  key={entry.id}
-                  entry={entry}
-                  isTicked={ids.includes(entry.id)}
-                  onTick={(on) => setTicked(on ? [...ids, entry.id] : ids.filter((id) => id !== entry.id))}
-                />
-              ))}
-            </List>
-          )
-        }
+        {({ items }) => (
+          <List label={t('bin')} empty={t('emptyBin')}>
+            {items.map((entry) => (
+              <Entry
+                key={entry.id}
+                entry={entry}
+                isTicked={ids.includes(entry.id)}
+                onTick={(on) => setTicked(on ? [...ids, entry.id] : ids.filter((id) => id !== entry.id))}
+              />
+            ))}
+          </List>
+        )}
       </Loaded>
     </>
   )

@@ -7,7 +7,7 @@ import { asSeenHere } from '../host/titles.ts'
 import { useLayerName } from '../scope/names.ts'
 import { Button } from '../ui/controls.tsx'
 import { useTime } from '../ui/format.ts'
-import { Badge, Empty, List, Loaded, Row } from '../ui/layout.tsx'
+import { Badge, List, Loaded, Row } from '../ui/layout.tsx'
 import { strings } from './strings.ts'
 import { useWord } from './words.ts'
 
@@ -18,20 +18,16 @@ export function Changes({ most }: { most?: number }): ReactNode {
   const [limit, setLimit] = useState(most ?? PAGE)
   return (
     <Loaded query={useQuery('history.list', { limit })}>
-      {({ items, total }) =>
-        total === 0 ? (
-          <Empty>{t('noChanges')}</Empty>
-        ) : (
-          <>
-            <List label={t('changes')}>
-              {items.map((entry) => (
-                <Change key={entry.id} entry={entry} />
-              ))}
-            </List>
-            {total > limit && !most && <Button onClick={() => setLimit(limit + PAGE)}>{t('showMore')}</Button>}
-          </>
-        )
-      }
+      {({ items, total }) => (
+        <>
+          <List label={t('changes')} empty={t('noChanges')}>
+            {items.map((entry) => (
+              <Change key={entry.id} entry={entry} />
+            ))}
+          </List>
+          {total > limit && !most && <Button onClick={() => setLimit(limit + PAGE)}>{t('showMore')}</Button>}
+        </>
+      )}
     </Loaded>
   )
 }

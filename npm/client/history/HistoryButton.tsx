@@ -3,6 +3,8 @@ import { useStrings } from '../host/language.ts'
 import { Button } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Toolbar } from '../ui/layout.tsx'
+import { ConfirmDialog } from '../ui/questions.tsx'
+import { useDialog } from '../ui/useDialog.tsx'
 import { Bin, type Question } from './Bin.tsx'
 import { Changes } from './Changes.tsx'
 import { strings } from './strings.ts'
@@ -12,7 +14,9 @@ const VIEWS = ['changes', 'bin'] as const
 export function HistoryButton(): ReactNode {
   const t = useStrings(strings)
   const [view, setView] = useState<(typeof VIEWS)[number]>()
-  const [question, ask] = useState<Question>()
+  const [question, open] = useDialog()
+  const ask = ({ warning, run }: Question): void =>
+    open(ConfirmDialog, { title: t('purge'), text: warning, submit: { label: t('purge'), run, isDanger: true } })
   return (
     <>
       <Button icon="clock" onClick={() => setView('changes')}>
@@ -30,15 +34,7 @@ export function HistoryButton(): ReactNode {
           {view === 'changes' ? <Changes /> : <Bin ask={ask} />}
         </Dialog>
       )}
-      {question && (
-        <Dialog
-          title={t('purge')}
-          submit={{ label: t('purge'), run: question.run, isDanger: true }}
-          onClose={() => ask(undefined)}
-        >
-          <p>{question.warning}</p>
-        </Dialog>
-      )}
+      {question}
     </>
   )
 }

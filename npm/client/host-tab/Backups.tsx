@@ -1,12 +1,14 @@
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { PatchBackup } from '../../../index.d.ts'
 import { change } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { defineStrings, useStrings } from '../host/language.ts'
 import { Button } from '../ui/controls.tsx'
-import { Dialog } from '../ui/Dialog.tsx'
+import type { DialogProps } from '../ui/Dialog.tsx'
 import { useTime } from '../ui/format.ts'
-import { Badge, Disclosure, Empty, List, Loaded, Row, Toolbar } from '../ui/layout.tsx'
+import { Badge, Disclosure, List, Loaded, Row, Toolbar } from '../ui/layout.tsx'
+import { ConfirmDialog } from '../ui/questions.tsx'
+import { useDialog } from '../ui/useDialog.tsx'
 
 const strings = defineStrings({
   backups: ["Backups of DSH's config files", 'DSH 配置文件的备份'],
@@ -28,55 +30,42 @@ const strings = defineStrings({
 export function Backups(): ReactNode {
   const [t, time] = [useStrings(strings), useTime()]
   const backups = useQuery('patch.backups', {})
-  const [asking, ask] = useState<PatchBackup | 'clean'>()
+  const [dialog, open] = useDialog()
   const count = backups.data?.total ?? 0
-  const close = (): void => ask(undefined)
+  const ask = (text: string, submit: DialogProps['submit']): void =>
+    open(ConfirmDialog, { title: t('backups'), text, submit })
+  const clean = (): void =>
+    ask(t('cleanAsk'), { label: t('clean'), isDanger: true, run: () => change('patch.clean', {}) })
+  const restore = ({ id, of, at }: PatchBackup): void =>
+    ask(t('restoreAsk', { file: of, time: time(at) }), {
+      label: t('restore'),
+      run: () => change('patch.restore', { id }),
+    })
   return (
     <Disclosure title={t('backups')} badges={count > 0 && <Badge>{count}</Badge>}>
       <Toolbar>
         <p className="tr-muted tr-grow">{t('intro')}</p>
-        {count > 0 && <Button onClick={() => ask('clean')}>{t('clean')}</Button>}
+        {count > 0 && <Button onClick={clean}>{t('clean')}</Button>}
       </Toolbar>
       <Loaded query={backups}>
-        {({ items }) =>
-          items.length === 0 ? (
-            <Empty>{t('none')}</Empty>
-          ) : (
-            <List label={t('backups')}>
-              {items.map((backup) => (
-                <Row
-                  key={backup.id}
-                  title={time(backup.at)}
-                  detail={backup.of}
-                  actions={
-                    <Button aria-label={t('restoreOne', { time: time(backup.at) })} onClick={() => ask(backup)}>
-                      {t('restore')}
-                    </Button>
-                  }
-                />
-              ))}
-            </List>
-          )
-        }
+        {({ items }) => (
+          <List label={t('backups')} empty={t('none')}>
+            {items.map((backup) => (
+              <Row
+                key={backup.id}
+                title={time(backup.at)}
+                detail={backup.of}
+                actions={
+                  <Button aria-label={t('restoreOne', { time: time(backup.at) })} onClick={() => restore(backup)}>
+                    {t('restore')}
+                  </Button>
+                }
+              />
+            ))}
+          </List>
+        )}
       </Loaded>
-      {asking === 'clean' && (
-        <Dialog
-          title={t('backups')}
-          submit={{ label: t('clean'), isDanger: true, run: () => change('patch.clean', {}) }}
-          onClose={close}
-        >
-          <p>{t('cleanAsk')}</p>
-        </Dialog>
-      )}
-      {typeof asking === 'object' && (
-        <Dialog
-          title={t('backups')}
-          submit={{ label: t('restore'), run: () => change('patch.restore', { id: asking.id }) }}
-          onClose={close}
-        >
-          <p className="tr-row-detail">{t('restoreAsk', { file: asking.of, time: time(asking.at) })}</p>
-        </Dialog>
-      )}
+      {dialog}
     </Disclosure>
   )
 }

@@ -7,7 +7,7 @@ import { useQuery } from '../data/useQuery.ts'
 import { defineStrings, useStrings } from '../host/language.ts'
 import { Button } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
-import { downloadText } from '../ui/files.ts'
+import { saveAs } from '../ui/files.ts'
 import { Badge, Disclosure, List, Loaded, Notice, Row, type Tone, Toolbar } from '../ui/layout.tsx'
 import { Progress } from '../ui/Progress.tsx'
 
@@ -71,7 +71,7 @@ function Checks(): ReactNode {
 function Report({ onClose }: { onClose(): void }): ReactNode {
   const t = useStrings(strings)
   const report = useQuery('doctor.report', {})
-  const run = async (): Promise<void> => downloadText('toolroom-diagnostics.md', report.data?.text ?? '')
+  const run = async (): Promise<void> => saveAs('toolroom-diagnostics.md', report.data?.text ?? '')
   return (
     <Dialog title={t('report')} isWide submit={{ label: t('download'), disabled: !report.data, run }} onClose={onClose}>
       <p className="tr-muted">{t('reportNote')}</p>

@@ -1,6 +1,6 @@
-import { type ReactNode, useContext, useEffect, useLayoutEffect, useRef } from 'react'
+import { type ReactNode, useContext, useLayoutEffect, useRef } from 'react'
 import type { ServerCall, ServerLogLine, ServerRow } from '../../../index.d.ts'
-import { refresh } from '../data/revision.ts'
+import { usePolling } from '../data/revision.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { LanguageContext, useStrings } from '../host/language.ts'
 import { titleOf } from '../host/titles.ts'
@@ -15,10 +15,7 @@ const POLL_MS = 1500
 export function LogDialog({ server: { name }, onClose }: { server: ServerRow; onClose(): void }): ReactNode {
   const t = useStrings(strings)
   const log = useQuery('mcp.log', { name })
-  useEffect(() => {
-    const timer = setInterval(refresh, POLL_MS)
-    return () => clearInterval(timer)
-  }, [])
+  usePolling(POLL_MS)
   return (
     <Dialog title={t('logTitle', { name })} isWide onClose={onClose}>
       <Loaded query={log}>

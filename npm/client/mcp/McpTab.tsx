@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { ServerRow } from '../../../index.d.ts'
 import { call } from '../data/api.ts'
 import { act, showError } from '../data/useAction.ts'
@@ -6,13 +6,15 @@ import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useFilter } from '../data/filter.ts'
 import { useLayer } from '../scope/layer.ts'
+import { AddButton } from '../ui/buttons.tsx'
 import { Button } from '../ui/controls.tsx'
-import { downloadText } from '../ui/files.ts'
+import { saveAs } from '../ui/files.ts'
 import { FilterField, passesFilter } from '../ui/FilterField.tsx'
-import { Disclosure, Empty, List, Loaded, Notice, Row, Toolbar } from '../ui/layout.tsx'
+import { Disclosure, List, Loaded, Notice, Row, Toolbar } from '../ui/layout.tsx'
 import { byName } from '../ui/format.ts'
 import { MoreMenu } from '../ui/Menu.tsx'
 import { common } from '../ui/strings.ts'
+import { useDialog } from '../ui/useDialog.tsx'
 import { useBulkSwitches } from './bulk.ts'
 import './mcp.css'
 import { PasteDialog } from './PasteDialog.tsx'
@@ -25,9 +27,8 @@ export function McpTab(): ReactNode {
   const t = useStrings(strings)
   const servers = useQuery('mcp.list', { layer: useLayer() })
   const [filter, setFilter] = useFilter('mcp')
-  const [adding, setAdding] = useState<'paste' | 'form'>()
   // Held here, so that the editor stays open if its row goes.
-  const [edited, edit] = useState<ServerRow>()
+  const [dialog, open] = useDialog()
   const matches = ({ name, title, note, definition }: ServerRow): boolean =>
     passesFilter(filter, name, title, note, targetOf(definition))
   const shown = byName(servers.data?.items.filter(matches) ?? [])
@@ -36,14 +37,12 @@ export function McpTab(): ReactNode {
     shown.map(({ name }) => name),
   )
   const exportAll = (): unknown =>
-    call('mcp.export', {}).then((json) => downloadText('mcp-servers.json', JSON.stringify(json, null, 2)), showError)
+    call('mcp.export', {}).then((json) => saveAs('mcp-servers.json', JSON.stringify(json, null, 2)), showError)
   return (
     <div className="tr-stack tr-mcp">
       <Toolbar>
         <FilterField label={t('filter')} value={filter} onChange={setFilter} />
-        <Button variant="primary" icon="plus" onClick={() => setAdding('paste')}>
-          {t('add')}
-        </Button>
+        <AddButton onClick={() => open(PasteDialog, { onForm: () => open(ServerEditor, {}) })}>{t('add')}</AddButton>
         <MoreMenu
           name={t('list')}
           items={[...bulk, { label: t('exportAll'), detail: t('exportHint'), onSelect: exportAll }]}
@@ -57,22 +56,16 @@ export function McpTab(): ReactNode {
                 {message}
               </Notice>
             ))}
-            {shown.length === 0 ? (
-              <Empty>{t(total === 0 ? 'empty' : 'noMatch')}</Empty>
-            ) : (
-              <List label={t('list')}>
-                {shown.map((server) => (
-                  <ServerCard key={server.name} server={server} onEdit={() => edit(server)} />
-                ))}
-              </List>
-            )}
+            <List label={t('list')} empty={t(total === 0 ? 'empty' : 'noMatch')}>
+              {shown.map((server) => (
+                <ServerCard key={server.name} server={server} onEdit={() => open(ServerEditor, { server })} />
+              ))}
+            </List>
             {archivedCount > 0 && <Archive count={archivedCount} />}
           </>
         )}
       </Loaded>
-      {adding === 'paste' && <PasteDialog onForm={() => setAdding('form')} onClose={() => setAdding(undefined)} />}
-      {edited && <ServerEditor server={edited} onClose={() => edit(undefined)} />}
-      {adding === 'form' && <ServerEditor onClose={() => setAdding(undefined)} />}
+      {dialog}
     </div>
   )
 }

@@ -1,6 +1,7 @@
-import { type ReactNode, useEffect, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { MovedItem, PastedServer, PasteSource, ServerPick, Upload } from '../../../index.d.ts'
 import { ApiError } from '../data/api.ts'
+import { useSettled } from '../data/hooks.ts'
 import { change, showError } from '../data/useAction.ts'
 import { discovering } from '../data/overlay.ts'
 import { useDraft } from '../data/useDraft.ts'
@@ -35,7 +36,7 @@ export function PasteDialog({ onForm, onClose }: { onForm(): void; onClose(): vo
   const draft = useDraft<Paste>('mcp:paste', { text: '', choices: {} })
   const { value, update, discard } = draft
   const { file, choices } = value
-  const text = useSettled(value.text)
+  const text = useSettled(value.text, TYPING_MS)
   const source = file ? { base64: file.base64 } : { text }
   const isBlank = !file && value.text.trim() === ''
   const preview = useQuery('mcp.preview', file || text.trim() ? source : null)
@@ -146,15 +147,6 @@ function itemOf(server: PastedServer, { index, name: typed }: ServerPick, source
     diff: null,
     findings: [],
   }
-}
-
-function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text)
-  useEffect(() => {
-    const timer = setTimeout(setSettled, TYPING_MS, text)
-    return () => clearTimeout(timer)
-  }, [text])
-  return settled
 }
 
 interface DetailsProps {

@@ -7,6 +7,7 @@ import { ItemSwitch } from '../scope/ItemSwitch.tsx'
 import { useLayer } from '../scope/layer.ts'
 import { Button } from '../ui/controls.tsx'
 import { Diff } from '../ui/Diff.tsx'
+import { lastName } from '../ui/format.ts'
 import { Badge, Disclosure, Notice, Row, Toolbar } from '../ui/layout.tsx'
 import { Icon } from '../ui/Icon.tsx'
 import { holdsSought } from '../ui/spotlight.ts'
@@ -121,9 +122,7 @@ function Badges({ server, isHosted }: { server: ServerRow; isHosted: boolean }):
         {t(status === 'failed' && toolCount !== null ? 'down' : status)}
       </Badge>
       {origin !== 'store' && <Badge title={isHosted ? t('hostedHint') : undefined}>{t(origin)}</Badge>}
-      {server.project && (
-        <Badge title={server.project}>{t('onlyIn', { project: server.project.split(/[\\/]/).at(-1)! })}</Badge>
-      )}
+      {server.project && <Badge title={server.project}>{t('onlyIn', { project: lastName(server.project) })}</Badge>}
       {server.bundle && <Badge>{t('ofBundle', { name: server.bundle })}</Badge>}
       {server.rowDisabled && <Badge>{t('rowDisabled')}</Badge>}
       {server.isReadOnly && <Badge tone="success">{t('onlyReads')}</Badge>}

@@ -2,11 +2,11 @@ import type { ReactNode } from 'react'
 import type { ServerRow } from '../../../index.d.ts'
 import { call } from '../data/api.ts'
 import { change, useAction } from '../data/useAction.ts'
-import { useDraft } from '../data/useDraft.ts'
+import { fieldsOf, useDraft } from '../data/useDraft.ts'
 import { useStrings } from '../host/language.ts'
 import { useLayer } from '../scope/layer.ts'
 import { Button, Checkbox, TextField } from '../ui/controls.tsx'
-import { Dialog } from '../ui/Dialog.tsx'
+import { EditorDialog } from '../ui/EditorDialog.tsx'
 import { Disclosure, Notice, Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { Connection, Tuning } from './editor-parts.tsx'
@@ -32,7 +32,8 @@ export function ServerEditor({ server, onClose }: { server?: ServerRow; onClose(
   const initial = formOf(server)
   const draft = useDraft(`mcp:edit:${initial.name}`, initial)
   const { value, update } = draft
-  const { name, note, allowsAll, ...fields } = value
+  const field = fieldsOf(value, update)
+  const { name, note: _, allowsAll, ...fields } = value
   const definition = toDefinition(fields, initial)
   const part = { value, update, isStored: !server || server.origin === 'store' }
   const isReadOnly = server?.isWritable === false
@@ -61,27 +62,22 @@ export function ServerEditor({ server, onClose }: { server?: ServerRow; onClose(
 
   const reveal = (): unknown => revealing.run(async () => draft.reveal(toFields(await call('mcp.reveal', { name }))))
 
+  const testButton = (
+    <Button disabled={test.job.isRunning || !isSound} onClick={test.run}>
+      {t('test')}
+    </Button>
+  )
   return (
-    <Dialog
-      title={server ? t('editTitle', { name }) : t('add')}
-      submit={{ label: c('save'), disabled: !isSound, run: save }}
-      actions={
-        <Button disabled={test.job.isRunning || !isSound} onClick={test.run}>
-          {t('test')}
-        </Button>
-      }
+    <EditorDialog
+      name={server?.name}
+      newTitle={t('add')}
+      canSave={isSound}
+      actions={testButton}
       draft={draft}
+      save={save}
       onClose={onClose}
     >
-      {!server && (
-        <TextField
-          label={c('name')}
-          hint={t('nameHint')}
-          required
-          value={name}
-          onChange={(typed) => update({ name: typed })}
-        />
-      )}
+      {!server && <TextField label={c('name')} hint={t('nameHint')} required {...field('name')} />}
       {isReadOnly ? (
         <>
           <Notice>{t('readOnly')}</Notice>
@@ -100,13 +96,7 @@ export function ServerEditor({ server, onClose }: { server?: ServerRow; onClose(
         </Toolbar>
       )}
       {revealing.error && <Notice tone="error">{revealing.error.message}</Notice>}
-      <TextField
-        label={t('note')}
-        hint={t('noteHint')}
-        rows={2}
-        value={note}
-        onChange={(typed) => update({ note: typed })}
-      />
+      <TextField label={t('note')} hint={t('noteHint')} rows={2} {...field('note')} />
       {!server && <Checkbox label={t('allowAll')} checked={allowsAll} onChange={(on) => update({ allowsAll: on })} />}
       {!isReadOnly && (
         <Disclosure title={t('advanced')}>
@@ -117,6 +107,6 @@ export function ServerEditor({ server, onClose }: { server?: ServerRow; onClose(
         </Disclosure>
       )}
       <TestOutcome test={test} />
-    </Dialog>
+    </EditorDialog>
   )
 }

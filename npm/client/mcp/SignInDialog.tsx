@@ -1,6 +1,7 @@
-import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import type { ServerRow } from '../../../index.d.ts'
 import { call } from '../data/api.ts'
+import { useOnMount } from '../data/hooks.ts'
 import { change, useAction } from '../data/useAction.ts'
 import { useStrings } from '../host/language.ts'
 import { useLayer } from '../scope/layer.ts'
@@ -13,12 +14,9 @@ export function SignInDialog({ server, onClose }: { server: ServerRow; onClose()
   const [t, layer, starting, { name }] = [useStrings(strings), useLayer(), useAction(), server]
   const [url, setUrl] = useState<string | null>(null)
   const [returnedTo, setReturnedTo] = useState('')
-  const hasAsked = useRef(false)
+  useOnMount(() => starting.run(async () => setUrl((await call('mcp.signIn', { name, layer })).url)))
   useEffect(() => {
     if (server.isSignedIn && !server.needsSignIn) onClose()
-    if (hasAsked.current) return
-    hasAsked.current = true
-    void starting.run(async () => setUrl((await call('mcp.signIn', { name, layer })).url))
   })
   const finish = (): Promise<unknown> => change('mcp.signIn', { name, returnedTo })
   return (

@@ -1,6 +1,7 @@
 // The groups of fields in a server's editor.
 import type { ReactNode } from 'react'
 import type { ServerReconnect } from '../../../index.d.ts'
+import { fieldsOf } from '../data/useDraft.ts'
 import { useStrings } from '../host/language.ts'
 import { Checkbox, Select, TextField } from '../ui/controls.tsx'
 import { Notice, Toolbar } from '../ui/layout.tsx'
@@ -17,57 +18,21 @@ interface PartProps {
 
 export function Connection({ value, isStored, update }: PartProps): ReactNode {
   const t = useStrings(strings)
+  const field = fieldsOf(value, update)
   const transports = (['stdio', 'streamable-http', 'sse'] as const).map((kind) => ({ value: kind, label: t(kind) }))
   return (
     <>
-      <Select
-        label={t('transport')}
-        value={value.transport}
-        options={transports}
-        onChange={(transport) => update({ transport })}
-      />
+      <Select label={t('transport')} options={transports} {...field('transport')} />
       {value.transport === 'stdio' ? (
         <>
-          <TextField
-            label={t('command')}
-            placeholder="npx"
-            isCode
-            required
-            value={value.command}
-            onChange={(command) => update({ command })}
-          />
-          <ArgumentsField
-            label={t('args')}
-            addLabel={t('addArgument')}
-            canMark={isStored}
-            items={value.args}
-            onChange={(args) => update({ args })}
-          />
-          <PairsField
-            label={t('env')}
-            addLabel={t('addVariable')}
-            canMark={isStored}
-            items={value.env}
-            onChange={(env) => update({ env })}
-          />
+          <TextField label={t('command')} placeholder="npx" isCode required {...field('command')} />
+          <ArgumentsField label={t('args')} addLabel={t('addArgument')} canMark={isStored} {...field('args')} />
+          <PairsField label={t('env')} addLabel={t('addVariable')} canMark={isStored} {...field('env')} />
         </>
       ) : (
         <>
-          <TextField
-            label={t('url')}
-            placeholder="https://"
-            isCode
-            required
-            value={value.url}
-            onChange={(url) => update({ url })}
-          />
-          <PairsField
-            label={t('headers')}
-            addLabel={t('addHeader')}
-            canMark={isStored}
-            items={value.headers}
-            onChange={(headers) => update({ headers })}
-          />
+          <TextField label={t('url')} placeholder="https://" isCode required {...field('url')} />
+          <PairsField label={t('headers')} addLabel={t('addHeader')} canMark={isStored} {...field('headers')} />
           {!isStored && <Checkbox label={t('oauth')} checked={value.oauth} onChange={(oauth) => update({ oauth })} />}
           {!isStored && (value.oauth || value.transport === 'sse') && <Notice>{t('bridgeNotice')}</Notice>}
         </>
@@ -78,14 +43,20 @@ export function Connection({ value, isStored, update }: PartProps): ReactNode {
 
 export function Tuning({ value, isStored, update }: PartProps): ReactNode {
   const t = useStrings(strings)
-  const { enabled = true, initialDelayMs, maxDelayMs, maxAttempts } = value.reconnect
+  const { enabled = true } = value.reconnect
   const reconnect = (part: ServerReconnect): void => update({ reconnect: { ...value.reconnect, ...part } })
+  const [field, retry] = [fieldsOf(value, update), fieldsOf(value.reconnect, reconnect)]
+  // Only `null` clears what is stored.
+  const limit = (key: 'startupTimeoutMs' | 'toolCallTimeoutMs' | 'maxInstructionBytes') => ({
+    value: value[key],
+    onChange: (typed?: number) => update({ [key]: typed ?? null }),
+  })
   return (
     <>
       {value.transport === 'stdio' && (
         <Toolbar>
-          <TextField label={t('cwd')} isCode value={value.cwd} onChange={(cwd) => update({ cwd })} />
-          <TextField label={t('envFile')} isCode value={value.envFile} onChange={(envFile) => update({ envFile })} />
+          <TextField label={t('cwd')} isCode {...field('cwd')} />
+          <TextField label={t('envFile')} isCode {...field('envFile')} />
         </Toolbar>
       )}
       {isStored && value.transport !== 'stdio' && <OAuthClient value={value} update={update} />}
@@ -94,22 +65,11 @@ export function Tuning({ value, isStored, update }: PartProps): ReactNode {
           <NumberField
             label={t('startupTimeout')}
             fallback={value.transport === 'stdio' ? 300_000 : 30_000}
-            value={value.startupTimeoutMs}
-            onChange={(ms) => update({ startupTimeoutMs: ms ?? null })}
+            {...limit('startupTimeoutMs')}
           />
         )}
-        <NumberField
-          label={t('callTimeout')}
-          fallback={60_000}
-          value={value.toolCallTimeoutMs}
-          onChange={(ms) => update({ toolCallTimeoutMs: ms ?? null })}
-        />
-        <NumberField
-          label={t('instructionLimit')}
-          fallback={32_768}
-          value={value.maxInstructionBytes}
-          onChange={(bytes) => update({ maxInstructionBytes: bytes ?? null })}
-        />
+        <NumberField label={t('callTimeout')} fallback={60_000} {...limit('toolCallTimeoutMs')} />
+        <NumberField label={t('instructionLimit')} fallback={32_768} {...limit('maxInstructionBytes')} />
       </Toolbar>
       <Checkbox
         label={t('failOnStartup')}
@@ -123,24 +83,9 @@ export function Tuning({ value, isStored, update }: PartProps): ReactNode {
       />
       {enabled && (
         <Toolbar>
-          <NumberField
-            label={t('initialDelay')}
-            fallback={500}
-            value={initialDelayMs}
-            onChange={(ms) => reconnect({ initialDelayMs: ms })}
-          />
-          <NumberField
-            label={t('maxDelay')}
-            fallback={30_000}
-            value={maxDelayMs}
-            onChange={(ms) => reconnect({ maxDelayMs: ms })}
-          />
-          <NumberField
-            label={t('maxAttempts')}
-            fallback={10}
-            value={maxAttempts}
-            onChange={(count) => reconnect({ maxAttempts: count })}
-          />
+          <NumberField label={t('initialDelay')} fallback={500} {...retry('initialDelayMs')} />
+          <NumberField label={t('maxDelay')} fallback={30_000} {...retry('maxDelayMs')} />
+          <NumberField label={t('maxAttempts')} fallback={10} {...retry('maxAttempts')} />
         </Toolbar>
       )}
     </>

@@ -1,5 +1,6 @@
 // Form fields for the lists and numbers of a server's definition.
 import type { ReactNode } from 'react'
+import { type Field, fieldsOf } from '../data/useDraft.ts'
 import { useStrings } from '../host/language.ts'
 import { Button, Select, TextField } from '../ui/controls.tsx'
 import { Toolbar } from '../ui/layout.tsx'
@@ -17,21 +18,23 @@ export interface Entry {
 interface ListProps {
   label: string
   addLabel: string
-  items: Entry[]
+  value: Entry[]
   /** A patch file has no place for the marks. */
   canMark: boolean
   onChange(items: Entry[]): void
 }
 
 interface RowsProps extends ListProps {
-  children(item: Entry, number: number, set: (change: Partial<Entry>) => void): ReactNode
+  children(field: Field<Entry>, number: number): ReactNode
 }
 
 const MARKS = { guess: undefined, secret: true, plain: false }
 type Mark = keyof typeof MARKS
 
-function Rows({ label, addLabel, items, canMark, onChange, children }: RowsProps): ReactNode {
+function Rows({ label, addLabel, value: items, canMark, onChange, children }: RowsProps): ReactNode {
   const t = useStrings(strings)
+  const set = (index: number, change: Partial<Entry>): void =>
+    onChange(items.with(index, { ...items[index]!, ...change }))
   function add({ currentTarget: button }: { currentTarget: HTMLElement }): void {
     onChange([...items, { name: '', value: '' }])
     requestAnimationFrame(() => button.previousElementSibling?.querySelector('input')?.focus())
@@ -41,14 +44,17 @@ function Rows({ label, addLabel, items, canMark, onChange, children }: RowsProps
       <legend>{label}</legend>
       {items.map((item, index) => (
         <Toolbar key={index}>
-          {children(item, index + 1, (change) => onChange(items.with(index, { ...item, ...change })))}
+          {children(
+            fieldsOf(item, (change) => set(index, change)),
+            index + 1,
+          )}
           {canMark && (
             <Select<Mark>
               label={t('secrecyOf', { name: `${label} ${index + 1}` })}
               hideLabel
               value={item.isSecret === undefined ? 'guess' : item.isSecret ? 'secret' : 'plain'}
               options={(Object.keys(MARKS) as Mark[]).map((value) => ({ value, label: t(value) }))}
-              onChange={(mark) => onChange(items.with(index, { ...item, isSecret: MARKS[mark] }))}
+              onChange={(mark) => set(index, { isSecret: MARKS[mark] })}
             />
           )}
           <Button
@@ -70,15 +76,7 @@ export function ArgumentsField(props: ListProps): ReactNode {
   const t = useStrings(strings)
   return (
     <Rows {...props}>
-      {({ value }, number, set) => (
-        <TextField
-          label={t('argument', { number })}
-          hideLabel
-          isCode
-          value={value}
-          onChange={(typed) => set({ value: typed })}
-        />
-      )}
+      {(field, number) => <TextField label={t('argument', { number })} hideLabel isCode {...field('value')} />}
     </Rows>
   )
 }
@@ -88,23 +86,21 @@ export function PairsField(props: ListProps): ReactNode {
   const group = props.label
   return (
     <Rows {...props}>
-      {({ name, value }, number, set) => (
+      {(field, number) => (
         <>
           <TextField
             label={t('pairName', { group, number })}
             hideLabel
             isCode
             placeholder={c('name')}
-            value={name}
-            onChange={(typed) => set({ name: typed })}
+            {...field('name')}
           />
           <TextField
             label={t('pairValue', { group, number })}
             hideLabel
             isCode
             placeholder={t('value')}
-            value={value}
-            onChange={(typed) => set({ value: typed })}
+            {...field('value')}
           />
         </>
       )}

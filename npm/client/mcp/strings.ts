@@ -134,13 +134,11 @@ export const strings = defineStrings({
   useForm: ['Fill in a form', '填写表单'],
   found: ['Servers found', '找到的服务器'],
   addTicked: ['Add', '添加'],
-  exists: ['Name taken', '名称已存在'],
   existsHint: [
     'There is a server of this name. Choose another, or it is skipped.',
     '已有同名服务器。请换一个名称，否则会跳过。',
   ],
   repaired: ['DSH would refuse “{name}”, so the name was adjusted.', 'DSH 不接受“{name}”，因此调整了名称。'],
-  startsOff: ['Starts off', '默认关闭'],
   keys: ['Sets {names}', '设置 {names}'],
   optionalAsk: ['Enter your own value in place of {key}.', '请填写你自己的值以替换 {key}。'],
   variableAsk: [
@@ -152,7 +150,6 @@ export const strings = defineStrings({
     'DSH 本身不支持，因此会经过 mcp-remote 桥接程序（由 npx 下载并运行）。',
   ],
 
-  editTitle: ['Edit {name}', '编辑 {name}'],
   nameHint: ['Letters, digits, - and _. Anything else is adjusted.', '可用字母、数字、- 和 _，其他字符会被自动调整。'],
   transport: ['Type', '类型'],
   stdio: ['Local command (stdio)', '本地命令（stdio）'],

@@ -2,12 +2,13 @@
 import { type ReactNode, useState } from 'react'
 import type { ProposalRow, UnusedNote } from '../../../index.d.ts'
 import { act, change } from '../data/useAction.ts'
+import { fieldsOf } from '../data/useDraft.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { Button, Checkbox, Select, TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { lastName } from '../ui/format.ts'
-import { Badge, List, Notice, Row, Section, Toolbar } from '../ui/layout.tsx'
+import { Badge, Callout, List, Row, Section } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { ConversationLink } from './ConversationLink.tsx'
 import { useSceneOptions } from './scenes.ts'
@@ -67,12 +68,9 @@ export function Inbox(): ReactNode {
         </Section>
       )}
       {unused.length > 0 && (
-        <Notice>
-          <Toolbar>
-            <span className="tr-grow">{t('unused', { count: unused.length })}</span>
-            <Button onClick={() => setOpen('unused')}>{t('cleanUp')}</Button>
-          </Toolbar>
-        </Notice>
+        <Callout text={t('unused', { count: unused.length })}>
+          <Button onClick={() => setOpen('unused')}>{t('cleanUp')}</Button>
+        </Callout>
       )}
       {open === 'unused' ? (
         <CleanUp notes={unused} onClose={close} />
@@ -86,28 +84,16 @@ export function Inbox(): ReactNode {
 function ProposalEditor({ row, onClose }: { row: ProposalRow; onClose(): void }): ReactNode {
   const [t, c] = [useStrings(strings), useStrings(common)]
   const [fields, setFields] = useState({ name: row.name, text: row.text, scene: '' })
+  const field = fieldsOf(fields, (changed) => setFields({ ...fields, ...changed }))
   const usual = row.replaces ? t('inPlace') : t('projectNamed', { name: lastName(row.project) })
   const places = [{ value: '', label: usual }, ...useSceneOptions('global')]
   const run = (): Promise<unknown> =>
     change('proposal.keep', { id: row.id, ...fields, scene: fields.scene || undefined })
   return (
     <Dialog title={t('editProposal')} submit={{ label: t('keep'), run }} onClose={onClose}>
-      <TextField
-        label={t('body')}
-        rows={3}
-        required
-        value={fields.text}
-        onChange={(text) => setFields({ ...fields, text })}
-      />
-      <Select
-        label={t('scene')}
-        value={fields.scene}
-        options={places}
-        onChange={(scene) => setFields({ ...fields, scene })}
-      />
-      {(!row.replaces || fields.scene) && (
-        <TextField label={c('name')} required value={fields.name} onChange={(name) => setFields({ ...fields, name })} />
-      )}
+      <TextField label={t('body')} rows={3} required {...field('text')} />
+      <Select label={t('scene')} options={places} {...field('scene')} />
+      {(!row.replaces || fields.scene) && <TextField label={c('name')} required {...field('name')} />}
     </Dialog>
   )
 }

@@ -3,7 +3,7 @@ import { act } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { Button } from '../ui/controls.tsx'
-import { Disclosure, List, Notice, Toolbar } from '../ui/layout.tsx'
+import { Callout, Disclosure, List } from '../ui/layout.tsx'
 import { SwitchRow } from '../ui/SwitchRow.tsx'
 import { strings } from './strings.ts'
 
@@ -12,17 +12,12 @@ export function LearningOffer(): ReactNode {
   const t = useStrings(strings)
   if (useQuery('settings.get', {}).data?.learn !== null) return null
   return (
-    <Notice tone="accent">
-      <Toolbar>
-        <span className="tr-grow">
-          {t('learnOffer')} {t('learnCost')}
-        </span>
-        <Button onClick={() => act('settings.set', { learn: true })}>{t('turnOn')}</Button>
-        <Button variant="ghost" onClick={() => act('settings.set', { learn: false })}>
-          {t('noThanks')}
-        </Button>
-      </Toolbar>
-    </Notice>
+    <Callout tone="accent" text={`${t('learnOffer')} ${t('learnCost')}`}>
+      <Button onClick={() => act('settings.set', { learn: true })}>{t('turnOn')}</Button>
+      <Button variant="ghost" onClick={() => act('settings.set', { learn: false })}>
+        {t('noThanks')}
+      </Button>
+    </Callout>
   )
 }
 

@@ -7,6 +7,7 @@ import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useFilter } from '../data/filter.ts'
 import { shownLayer, useLayer } from '../scope/layer.ts'
+import { AddButton, ImportButton } from '../ui/buttons.tsx'
 import { Button, Select } from '../ui/controls.tsx'
 import { download } from '../ui/files.ts'
 import { FilterField } from '../ui/FilterField.tsx'
@@ -53,17 +54,13 @@ export function MemoriesTab(): ReactNode {
             onChange={setTag}
           />
         )}
-        <Button variant="primary" icon="plus" onClick={() => setOpen({})}>
-          {t('create')}
-        </Button>
+        <AddButton onClick={() => setOpen({})}>{t('create')}</AddButton>
       </Toolbar>
       <Loaded query={memories}>
         {({ items, budget, problems, isPartial }) => (
           <>
             <Budget budget={budget}>
-              <Button icon="upload" onClick={() => setOpen('import')}>
-                {c('import')}
-              </Button>
+              <ImportButton onClick={() => setOpen('import')} />
               <Button
                 disabled={ids.length === 0}
                 onClick={() => call('memory.export', { ids }).then(download, showError)}
@@ -98,11 +95,7 @@ export function MemoriesTab(): ReactNode {
 
 /** The scenes that are in effect come first. */
 function byScene(items: MemoryRow[]): MemoryRow[][] {
-  const groups = new Map<string, MemoryRow[]>()
-  for (const row of items) {
-    if (!groups.has(row.scene)) groups.set(row.scene, [])
-    groups.get(row.scene)!.push(row)
-  }
+  const groups = Map.groupBy(items, ({ scene }) => scene)
   return [...groups.values()].toSorted((a, b) => Number(b[0]!.inScene) - Number(a[0]!.inScene))
 }
 

@@ -2,11 +2,11 @@ import { type ReactNode, useState } from 'react'
 import type { MemoryText } from '../../../index.d.ts'
 import { type ApiError, call } from '../data/api.ts'
 import { change, useAction } from '../data/useAction.ts'
-import { useDraft } from '../data/useDraft.ts'
+import { fieldsOf, useDraft } from '../data/useDraft.ts'
 import { useStrings } from '../host/language.ts'
 import { useLayer } from '../scope/layer.ts'
 import { Button, Select, TextField } from '../ui/controls.tsx'
-import { Dialog } from '../ui/Dialog.tsx'
+import { EditorDialog } from '../ui/EditorDialog.tsx'
 import { pickFiles, toUpload } from '../ui/files.ts'
 import { Notice, Toolbar } from '../ui/layout.tsx'
 import { Markdown } from '../ui/Markdown.tsx'
@@ -47,6 +47,7 @@ export function MemoryEditor({ opened, scene, onClose }: EditorProps): ReactNode
   const draft = useDraft(`memory:${opened?.id ?? ''}`, initial)
   const { value, update, discard } = draft
   const set = (changed: Partial<Fields>): void => update({ ...value, ...changed })
+  const field = fieldsOf(value, set)
   const [isPreview, setIsPreview] = useState(false)
   const [conflict, setConflict] = useState<MemoryText | 'gone'>()
   const [copying, layer] = [useAction(), useLayer()]
@@ -100,40 +101,30 @@ export function MemoryEditor({ opened, scene, onClose }: EditorProps): ReactNode
       ).then(onClose),
     )
   const isBoth = typeof conflict === 'object'
+  const actions = isBoth && (
+    <Button disabled={copying.isBusy} onClick={keepBoth}>
+      {t('keepBoth')}
+    </Button>
+  )
   return (
-    <Dialog
-      title={opened ? t('editTitle', { name: opened.id }) : t('create')}
+    <EditorDialog
+      name={opened?.id}
+      newTitle={t('create')}
       isWide
-      submit={{ label: c('save'), run: save }}
-      actions={
-        isBoth && (
-          <Button disabled={copying.isBusy} onClick={keepBoth}>
-            {t('keepBoth')}
-          </Button>
-        )
-      }
+      actions={actions}
       draft={draft}
+      save={save}
       onClose={onClose}
     >
       {conflict && <Notice tone="warn">{t(isBoth ? 'conflict' : 'conflictGone')}</Notice>}
       {copying.error && <Notice tone="error">{copying.error.message}</Notice>}
       {isBoth && <TextField label={t('theirs')} rows={5} isCode value={conflict.body} onChange={() => undefined} />}
       <Toolbar>
-        <TextField label={c('name')} required value={value.name} onChange={(name) => set({ name })} />
-        <Select
-          label={t('scene')}
-          value={value.scene}
-          options={useSceneOptions(value.scene)}
-          onChange={(next) => set({ scene: next })}
-        />
-        <TextField label={t('tags')} value={value.tags} onChange={(tags) => set({ tags })} />
+        <TextField label={c('name')} required {...field('name')} />
+        <Select label={t('scene')} options={useSceneOptions(value.scene)} {...field('scene')} />
+        <TextField label={t('tags')} {...field('tags')} />
       </Toolbar>
-      <TextField
-        label={c('description')}
-        hint={t('descriptionHint')}
-        value={value.description}
-        onChange={(description) => set({ description })}
-      />
+      <TextField label={c('description')} hint={t('descriptionHint')} {...field('description')} />
       <Toolbar>
         {(['write', 'preview'] as const).map((mode) => (
           <Button
@@ -150,10 +141,10 @@ export function MemoryEditor({ opened, scene, onClose }: EditorProps): ReactNode
           <Markdown text={value.body} />
         </div>
       ) : (
-        <TextField label={t('body')} hideLabel rows={12} isCode value={value.body} onChange={(body) => set({ body })} />
+        <TextField label={t('body')} hideLabel rows={12} isCode {...field('body')} />
       )}
       <Attachments {...value} onChange={set} />
-    </Dialog>
+    </EditorDialog>
   )
 }
 

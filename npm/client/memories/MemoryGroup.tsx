@@ -63,7 +63,7 @@ export function MemoryGroup({ rows, isOpen, canReorder, ticked, onTick, onEdit }
                   <Button
                     variant="ghost"
                     icon="edit"
-                    aria-label={t('editTitle', { name: id })}
+                    aria-label={c('editTitle', { name: id })}
                     title={t('editOrMove')}
                     onClick={() => onEdit(id)}
                   />

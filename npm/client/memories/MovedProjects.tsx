@@ -4,7 +4,7 @@ import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { Button } from '../ui/controls.tsx'
 import { FolderPicker } from '../ui/FolderPicker.tsx'
-import { Notice, Toolbar } from '../ui/layout.tsx'
+import { Callout } from '../ui/layout.tsx'
 import { strings } from './strings.ts'
 
 /** The projects whose folders are gone, each with a way to say where it is now. */
@@ -15,12 +15,9 @@ export function MovedProjects(): ReactNode {
   return (
     <>
       {missing.map(({ scene, path }) => (
-        <Notice key={scene} tone="warn">
-          <Toolbar>
-            <span className="tr-grow">{t('projectGone', { path: path ?? scene })}</span>
-            <Button onClick={() => setFrom(scene)}>{t('pointAt')}</Button>
-          </Toolbar>
-        </Notice>
+        <Callout key={scene} tone="warn" text={t('projectGone', { path: path ?? scene })}>
+          <Button onClick={() => setFrom(scene)}>{t('pointAt')}</Button>
+        </Callout>
       ))}
       {from && (
         <FolderPicker onPick={(to) => change('project.move', { from, to })} onClose={() => setFrom(undefined)} />

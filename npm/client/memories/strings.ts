@@ -87,7 +87,6 @@ export const strings = defineStrings({
   exportCount: ['Export ({count})', '导出（{count}）'],
   importInto: ['Scene for files that are in no folder', '不在文件夹中的文件导入到'],
 
-  editTitle: ['Edit {name}', '编辑 {name}'],
   scene: ['Belongs to', '归属'],
   descriptionHint: [
     'All that the model sees of a memory that is “listed only”.',

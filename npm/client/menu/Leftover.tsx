@@ -1,4 +1,5 @@
-import { useEffect, useRef } from 'react'
+import { useEffect } from 'react'
+import { useLatest } from '../data/hooks.ts'
 import { undonePicks } from '../data/toast.ts'
 import { useHost } from '../host/slots.ts'
 import { drilled } from './toolsSource.ts'
@@ -6,17 +7,13 @@ import { drilled } from './toolsSource.ts'
 /** A click on Undo closes the menu, and would leave its path, such as `/skills:`, in the chat box. */
 export function Leftover(): null {
   const { inputActions, useInput } = useHost()
-  const typed = useInput?.((input) => input.draft) ?? ''
-  const draft = useRef(typed)
-  useEffect(() => {
-    draft.current = typed
-  }, [typed])
+  const draft = useLatest(useInput?.((input) => input.draft) ?? '')
   useEffect(
     () =>
       undonePicks.subscribe(() => {
         if (draft.current.startsWith('/') && drilled(draft.current.trim().slice(1))) inputActions?.setDraft('')
       }),
-    [inputActions],
+    [inputActions, draft],
   )
   return null
 }

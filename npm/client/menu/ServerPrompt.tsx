@@ -1,7 +1,8 @@
 // A server makes its prompt's text on request, which the menu cannot wait for. This asks for it beside the composer.
-import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { MenuServerPrompt } from '../../../index.d.ts'
 import { call } from '../data/api.ts'
+import { useLatest, useOnMount } from '../data/hooks.ts'
 import { createStore, useStore } from '../data/store.ts'
 import { showError } from '../data/useAction.ts'
 import { useStrings } from '../host/language.ts'
@@ -28,12 +29,7 @@ export function ServerPrompt(): ReactNode {
 function Filling({ prompt }: { prompt: MenuServerPrompt }): ReactNode {
   const [t, { inputActions, useInput }, conversation] = [useStrings(strings), useHost(), useCurrentConversation()]
   const [values, setValues] = useState<Record<string, string>>({})
-  const typed = useInput?.((input) => input.draft) ?? ''
-  const draft = useRef(typed)
-  const hasAsked = useRef(false)
-  useEffect(() => {
-    draft.current = typed
-  }, [typed])
+  const draft = useLatest(useInput?.((input) => input.draft) ?? '')
 
   async function fill(): Promise<void> {
     const layer = conversation && { chat: conversation.id, workspace: conversation.workspace }
@@ -44,11 +40,7 @@ function Filling({ prompt }: { prompt: MenuServerPrompt }): ReactNode {
   }
 
   const hasArguments = prompt.arguments.length > 0
-  useEffect(() => {
-    if (hasArguments || hasAsked.current) return
-    hasAsked.current = true
-    void fill().catch(showError).finally(close)
-  })
+  useOnMount(() => hasArguments || fill().catch(showError).finally(close))
   if (!hasArguments) return null
   return (
     <Dialog title={`${prompt.server}/${prompt.name}`} submit={{ label: t('insert'), run: fill }} onClose={close}>

@@ -10,6 +10,8 @@ import { SwitchRow } from '../ui/SwitchRow.tsx'
 import { strings } from './strings.ts'
 import { ToolSets } from './ToolSets.tsx'
 
+export const CONFIRMATIONS = ['confirmMemorySaves', 'confirmPersonaRuns', 'confirmUnderFullAccess'] as const
+
 type Word = Parameters<typeof strings.now>[0]
 
 export function ModelToolsSection(): ReactNode {
@@ -27,21 +29,14 @@ export function ModelToolsSection(): ReactNode {
       {clashes.length > 0 && <Notice tone="warn">{t('clash', { names: clashes.join(', ') })}</Notice>}
       {settings && (
         <List label={t('confirmations')}>
-          <SwitchRow
-            title={t('confirmMemory')}
-            checked={settings.confirmMemorySaves}
-            onChange={(confirmMemorySaves) => act('settings.set', { confirmMemorySaves })}
-          />
-          <SwitchRow
-            title={t('confirmRun')}
-            checked={settings.confirmPersonaRuns}
-            onChange={(confirmPersonaRuns) => act('settings.set', { confirmPersonaRuns })}
-          />
-          <SwitchRow
-            title={t('confirmUnderFullAccess')}
-            checked={settings.confirmUnderFullAccess}
-            onChange={(confirmUnderFullAccess) => act('settings.set', { confirmUnderFullAccess })}
-          />
+          {CONFIRMATIONS.map((key) => (
+            <SwitchRow
+              key={key}
+              title={t(key)}
+              checked={settings[key]}
+              onChange={(asks) => act('settings.set', { [key]: asks })}
+            />
+          ))}
         </List>
       )}
       <Loaded query={tools}>

@@ -20,8 +20,8 @@ export const strings = defineStrings({
     'It holds the {count} tool{s} that are on now. A scene can take it in the scene editor.',
     '包含当前开启的 {count} 个工具。可以在场景编辑器中选用。',
   ],
-  confirmMemory: ['Ask before the model saves a memory', '模型保存记忆前先询问'],
-  confirmRun: ['Ask before the model runs a subagent', '模型运行子代理前先询问'],
+  confirmMemorySaves: ['Ask before the model saves a memory', '模型保存记忆前先询问'],
+  confirmPersonaRuns: ['Ask before the model runs a subagent', '模型运行子代理前先询问'],
   confirmUnderFullAccess: [
     'Ask under full access too, before the model turns on a server or a tool or loosens a subagent',
     '即使在完全访问模式下，模型开启服务器或工具、放宽子代理限制前也先询问',

@@ -1,10 +1,11 @@
 import { type ReactNode, useState } from 'react'
 import { change } from '../data/useAction.ts'
 import { useJob } from '../data/useJob.ts'
+import { useOnce } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Notice } from '../ui/layout.tsx'
-import { Pending, useOnce } from './Pending.tsx'
+import { Pending } from './Pending.tsx'
 import { Remarks } from './Remarks.tsx'
 import { strings } from './strings.ts'
 

@@ -1,7 +1,8 @@
 // One way in for any file, folder or repository: the core tells a pack from loose files.
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { ImportPlan, ImportSource, PackPreview } from '../../../index.d.ts'
 import { type ApiError, call, type CallOptions } from '../data/api.ts'
+import { useOnMount } from '../data/hooks.ts'
 import { change, useAction } from '../data/useAction.ts'
 import { useJob } from '../data/useJob.ts'
 import { useStrings } from '../host/language.ts'
@@ -46,8 +47,7 @@ export function ImportDialog({ kind, into, children, onClose }: ImportProps): Re
   const look = (source: ImportSource): Promise<void> =>
     job.run((options) => examine({ ...source, ...narrowed }, options)).then(setFound)
   // With no source, the core looks where other agents keep their personas.
-  // oxlint-disable-next-line exhaustive-deps
-  useEffect(() => void (kind === 'persona' && action.run(() => look({}))), [])
+  useOnMount(() => kind === 'persona' && action.run(() => look({})))
 
   async function chooseFiles(): Promise<void> {
     const chosen = await pickFiles({ multiple: kind !== undefined })

@@ -1,8 +1,9 @@
 import { type ReactNode, useState } from 'react'
 import { change } from '../data/useAction.ts'
+import { useOnce } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { Checkbox } from '../ui/controls.tsx'
-import { Pending, useOnce } from './Pending.tsx'
+import { Pending } from './Pending.tsx'
 import { ReviewDialog } from './ReviewDialog.tsx'
 import { strings } from './strings.ts'
 

@@ -1,27 +1,27 @@
 // What the panel offers by itself: moving in, until that is answered, and the project's scene.
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { act } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { Button } from '../ui/controls.tsx'
 import { Notice } from '../ui/layout.tsx'
+import { useDialog } from '../ui/useDialog.tsx'
 import { MoveInDialog } from './MoveInDialog.tsx'
-import { type ProjectPack, ProjectPackDialog, useProjectOffers } from './ProjectPack.tsx'
+import { ProjectPackDialog, useProjectOffers } from './ProjectPack.tsx'
 import { strings } from './strings.ts'
 
 export function MovingOffers(): ReactNode {
   const t = useStrings(strings)
   const sources = useQuery('migrate.offer', {}).data?.sources ?? []
   const packs = useProjectOffers()
-  const [open, setOpen] = useState<'moveIn' | ProjectPack>()
-  const close = (): void => setOpen(undefined)
+  const [dialog, open] = useDialog()
   return (
     <>
       {sources.length > 0 && (
         <Offer
           text={t('offer', { sources: sources.join(t('comma')) })}
           refusal={t('notNow')}
-          onReview={() => setOpen('moveIn')}
+          onReview={() => open(MoveInDialog, {})}
           onRefuse={() => act('migrate.dismiss', {})}
         />
       )}
@@ -36,14 +36,13 @@ export function MovingOffers(): ReactNode {
               key={pack.of}
               text={pack.sentence}
               refusal={t('decline')}
-              onReview={() => setOpen(pack)}
+              onReview={() => open(ProjectPackDialog, { offer: pack })}
               onRefuse={() => act(`${pack.of}.decline`, { layer: pack.layer })}
             />
           )
         ),
       )}
-      {open === 'moveIn' && <MoveInDialog onClose={close} />}
-      {typeof open === 'object' && <ProjectPackDialog offer={open} onClose={close} />}
+      {dialog}
     </>
   )
 }

@@ -2,11 +2,11 @@
 import { type ReactNode, useEffect, useState } from 'react'
 import type { LayerRef } from '../../../index.d.ts'
 import { change } from '../data/useAction.ts'
-import { useQuery } from '../data/useQuery.ts'
+import { useOnce, useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useCurrentConversation } from '../host/slots.ts'
 import { toast } from '../data/toast.ts'
-import { Pending, useOnce } from './Pending.tsx'
+import { Pending } from './Pending.tsx'
 import { ReviewDialog } from './ReviewDialog.tsx'
 import { strings } from './strings.ts'
 

@@ -85,8 +85,7 @@ export function ReviewDialog(props: ReviewProps): ReactNode {
         </Notice>
       )}
       {report.items.length === 0 && props.empty && <Empty>{props.empty}</Empty>}
-      {[...new Set(report.items.map(({ source }) => source))].map((source) => {
-        const items = report.items.filter((item) => item.source === source)
+      {[...Map.groupBy(report.items, ({ source }) => source)].map(([source, items]) => {
         const [shown, same] = [items.filter((it) => it.outcome !== 'same'), items.filter((it) => it.outcome === 'same')]
         const open = shown.filter(canBeTicked)
         return (

@@ -1,5 +1,5 @@
 // The first screen: what to do next, what needs attention, and what the model is given.
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { ContextView } from '../context/ContextView.tsx'
 import { discovering } from '../data/overlay.ts'
 import { change } from '../data/useAction.ts'
@@ -11,26 +11,25 @@ import { ImportDialog } from '../moving/ImportDialog.tsx'
 import { MoveInDialog } from '../moving/MoveInDialog.tsx'
 import { MovingOffers } from '../moving/MovingOffers.tsx'
 import { MovingSection } from '../moving/MovingSection.tsx'
-import { NameDialog } from '../scenes/dialogs.tsx'
 import { useLayer } from '../scope/layer.ts'
 import { Boundary } from '../ui/Boundary.tsx'
+import { ImportButton } from '../ui/buttons.tsx'
 import { Button } from '../ui/controls.tsx'
 import { Badge, List, Row, Section } from '../ui/layout.tsx'
-import { common } from '../ui/strings.ts'
+import { NameDialog } from '../ui/questions.tsx'
+import { useDialog } from '../ui/useDialog.tsx'
 import { Attention } from './Attention.tsx'
 import { Bundles } from './Bundles.tsx'
 import './overview.css'
 import { strings } from './strings.ts'
 
 export function Overview({ onOpen }: { onOpen(tab: 'mcp' | 'memories'): void }): ReactNode {
-  const [t, c] = [useStrings(strings), useStrings(common)]
-  const [open, setOpen] = useState<'import' | 'updates'>()
+  const t = useStrings(strings)
+  const [dialog, open] = useDialog()
   const actions = (
     <>
-      <Button icon="upload" onClick={() => setOpen('import')}>
-        {c('import')}
-      </Button>
-      <Button icon="refresh" onClick={() => setOpen('updates')}>
+      <ImportButton onClick={() => open(ImportDialog, {})} />
+      <Button icon="refresh" onClick={() => open(UpdateCheck, {})}>
         {t('check')}
       </Button>
     </>
@@ -54,8 +53,7 @@ export function Overview({ onOpen }: { onOpen(tab: 'mcp' | 'memories'): void }):
         </Section>
         <MovingSection />
       </div>
-      {open === 'import' && <ImportDialog onClose={() => setOpen(undefined)} />}
-      {open === 'updates' && <UpdateCheck onClose={() => setOpen(undefined)} />}
+      {dialog}
     </div>
   )
 }
@@ -63,7 +61,7 @@ export function Overview({ onOpen }: { onOpen(tab: 'mcp' | 'memories'): void }):
 /** Shown until the home has a scene. */
 function Steps(): ReactNode {
   const [t, layer] = [useStrings(strings), useLayer()]
-  const [open, setOpen] = useState<'moveIn' | 'capture'>()
+  const [dialog, open] = useDialog()
   const isNew = useQuery('scene.list', { limit: 1 }).data?.total === 0
   const items = useQuery('context.get', isNew ? { layer } : null).data?.items.filter(
     ({ kind }) => kind !== 'model-tool' && kind !== 'cli',
@@ -72,17 +70,18 @@ function Steps(): ReactNode {
   if (!isNew || !items) return null
   const [hasItems, wasUsed] = [items.length > 0 || !!servers, items.some(({ uses }) => uses > 0)]
   if (wasUsed && items.length > 20) return null
+  const save = (name: string): Promise<unknown> => change('scene.capture', { name, layer })
   const done = <Badge tone="success">{t('done')}</Badge>
   const first = (
     <>
-      <Button onClick={() => setOpen('moveIn')}>{t('moveIn')}</Button>
+      <Button onClick={() => open(MoveInDialog, {})}>{t('moveIn')}</Button>
       <Button variant="primary" onClick={() => discovering.set({ query: '' })}>
         {t('starter')}
       </Button>
     </>
   )
   const last = (
-    <Button disabled={!hasItems} onClick={() => setOpen('capture')}>
+    <Button disabled={!hasItems} onClick={() => open(NameDialog, { title: t('capture'), save })}>
       {t('capture')}
     </Button>
   )
@@ -102,15 +101,7 @@ function Steps(): ReactNode {
         <Row title={t('step2')} detail={t('step2Detail')} actions={wasUsed && done} />
         <Row title={t('step3')} detail={t('step3Detail')} actions={last} />
       </List>
-      {open === 'moveIn' && <MoveInDialog onClose={() => setOpen(undefined)} />}
-      {open === 'capture' && (
-        <NameDialog
-          title={t('capture')}
-          initial=""
-          save={(name) => change('scene.capture', { name, layer })}
-          onClose={() => setOpen(undefined)}
-        />
-      )}
+      {dialog}
     </Section>
   )
 }

@@ -1,5 +1,6 @@
-import { type ReactNode, useEffect, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { Finding } from '../../../index.d.ts'
+import { useSettled } from '../data/hooks.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useLayer } from '../scope/layer.ts'
@@ -19,13 +20,9 @@ const PAUSE_MS = 150
 export function Findings({ query, onDone }: { query: string; onDone(): void }): ReactNode {
   const t = useStrings(strings)
   const layer = useLayer()
-  const [settled, setSettled] = useState<string>()
+  const settled = useSettled(query, PAUSE_MS, '')
   const found = useQuery('find', settled ? { layer, query: settled } : null)
   useEscape(onDone)
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(query), PAUSE_MS)
-    return () => clearTimeout(timer)
-  }, [query])
 
   function goTo(tab: TabId, { title, within }: Finding): void {
     // These two tabs search the full text, as the box did.
@@ -38,7 +35,7 @@ export function Findings({ query, onDone }: { query: string; onDone(): void }): 
   return (
     <Loaded query={found}>
       {({ items: hits, more, problems }) => {
-        const items = [...hits, ...settingsMatching(settled ?? '')]
+        const items = [...hits, ...settingsMatching(settled)]
         return (
           <>
             {problems.map(({ message }, index) => (
@@ -46,7 +43,7 @@ export function Findings({ query, onDone }: { query: string; onDone(): void }): 
                 {message}
               </Notice>
             ))}
-            {items.length === 0 && <Empty>{t('nothingFound', { query: settled ?? '' })}</Empty>}
+            {items.length === 0 && <Empty>{t('nothingFound', { query: settled })}</Empty>}
             {(Object.keys(TABS) as TabId[])
               .filter((tab) => items.some((item) => item.tab === tab))
               .map((tab) => (

@@ -70,14 +70,14 @@ function SidebarButton(): ReactNode {
 }
 
 function OverlayIfOpen(): ReactNode {
-  return useStore(isOverlayOpen) && <Overlay onClose={closePage} />
+  return useStore(isOverlayOpen) && <Overlay />
 }
 
 /** Not a modal `dialog` element, which would put the Undo of a toast out of reach. */
-function Overlay({ onClose }: { onClose(): void }): ReactNode {
+function Overlay(): ReactNode {
   const title = useStrings(strings)('title')
   const element = useRef<HTMLDivElement>(null)
-  useEscape(onClose)
+  useEscape(closePage)
   useLayoutEffect(() => {
     const opener = document.activeElement as HTMLElement | null
     element.current?.focus()
@@ -93,7 +93,7 @@ function Overlay({ onClose }: { onClose(): void }): ReactNode {
       tabIndex={-1}
       onKeyDown={keepFocusInside}
     >
-      <Panel onClose={onClose} />
+      <Panel onClose={closePage} />
     </div>
   )
 }

@@ -4,6 +4,7 @@ import { strings as access } from '../access/strings.ts'
 import { PARTS, strings as chat } from '../host-tab/ChatSection.tsx'
 import { DOMAINS, strings as told } from '../host-tab/InjectionSection.tsx'
 import type { Strings } from '../host/language.ts'
+import { CONFIRMATIONS } from '../model-tools/ModelToolsSection.tsx'
 import { strings as modelTools } from '../model-tools/strings.ts'
 
 /** The rows `keys` of the section whose name is the string `title`. */
@@ -19,7 +20,7 @@ export function settingsMatching(query: string): Finding[] {
     ...rowsOf(access, []),
     ...rowsOf(chat, PARTS),
     ...rowsOf(told, [...DOMAINS, 'forced']),
-    ...rowsOf(modelTools, ['confirmMemory', 'confirmRun', 'confirmUnderFullAccess']),
+    ...rowsOf(modelTools, CONFIRMATIONS),
   ]
   return words.length === 0
     ? []

@@ -6,6 +6,7 @@ import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useHost } from '../host/slots.ts'
 import { useFilter } from '../data/filter.ts'
+import { AddButton } from '../ui/buttons.tsx'
 import { Button, Switch } from '../ui/controls.tsx'
 import { FilterField } from '../ui/FilterField.tsx'
 import { Badge, Disclosure, Empty, List, Loaded, Notice, Row, type Tone, Toolbar } from '../ui/layout.tsx'
@@ -36,9 +37,9 @@ export function PluginsTab(): ReactNode {
       <Toolbar>
         <FilterField label={t('filter')} value={query} onChange={setQuery} />
         {plugins.data?.hasManager && <HostPageLink />}
-        <Button variant="primary" icon="plus" disabled={job.isRunning} onClick={() => setAdding(true)}>
+        <AddButton disabled={job.isRunning} onClick={() => setAdding(true)}>
           {t('add')}
-        </Button>
+        </AddButton>
       </Toolbar>
       {!isAdding && <Progress job={job} label={t('installing')} />}
       <Loaded query={plugins}>

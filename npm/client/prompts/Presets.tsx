@@ -5,9 +5,10 @@ import { act } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useLayer } from '../scope/layer.ts'
+import { AddButton } from '../ui/buttons.tsx'
 import { Button } from '../ui/controls.tsx'
-import { downloadText } from '../ui/files.ts'
-import { Badge, Empty, List, Loaded, Notice, Row, Section, Toolbar } from '../ui/layout.tsx'
+import { saveAs } from '../ui/files.ts'
+import { Badge, Callout, List, Loaded, Row, Section } from '../ui/layout.tsx'
 import { MoreMenu } from '../ui/Menu.tsx'
 import { byName } from '../ui/format.ts'
 import { common } from '../ui/strings.ts'
@@ -21,11 +22,7 @@ export function Presets({ isShown, onEdit }: ListProps): ReactNode {
   return (
     <Section
       title={t('presets')}
-      actions={
-        <Button variant="primary" icon="plus" onClick={() => onEdit({ kind: 'preset' })}>
-          {t('newPreset')}
-        </Button>
-      }
+      actions={<AddButton onClick={() => onEdit({ kind: 'preset' })}>{t('newPreset')}</AddButton>}
     >
       <p className="tr-muted">{t('presetsIntro')}</p>
       <GlobalFile onSaveAs={(body) => onEdit({ kind: 'preset', body })} />
@@ -33,17 +30,13 @@ export function Presets({ isShown, onEdit }: ListProps): ReactNode {
         {(page) => (
           <>
             <Choice page={page} />
-            {page.items.some(isShown) ? (
-              <List label={t('presets')}>
-                {byName(page.items)
-                  .filter(isShown)
-                  .map((preset) => (
-                    <PresetItem key={preset.name} preset={preset} page={page} onEdit={onEdit} />
-                  ))}
-              </List>
-            ) : (
-              <Empty>{t(page.total === 0 ? 'noPresets' : 'noMatch')}</Empty>
-            )}
+            <List label={t('presets')} empty={t(page.total === 0 ? 'noPresets' : 'noMatch')}>
+              {byName(page.items)
+                .filter(isShown)
+                .map((preset) => (
+                  <PresetItem key={preset.name} preset={preset} page={page} onEdit={onEdit} />
+                ))}
+            </List>
           </>
         )}
       </Loaded>
@@ -61,12 +54,9 @@ function Choice({ page: { choice, items } }: { page: PresetPage }): ReactNode {
   const byLayer = decidedIn !== 'global' && 'session' in decidedIn ? 'chosenForSession' : 'chosenForWorkspace'
   const sentence = name === null ? 'chosenGlobal' : isMissing ? 'chosenMissing' : byScene ? 'chosenByScene' : byLayer
   return (
-    <Notice tone={isMissing ? 'warn' : 'accent'}>
-      <Toolbar>
-        <span className="tr-grow">{t(sentence, { name: name ?? '', scene: byScene ?? '' })}</span>
-        {isOwn && <Button onClick={() => act('preset.use', { layer, inherit: true })}>{t('inherit')}</Button>}
-      </Toolbar>
-    </Notice>
+    <Callout tone={isMissing ? 'warn' : 'accent'} text={t(sentence, { name: name ?? '', scene: byScene ?? '' })}>
+      {isOwn && <Button onClick={() => act('preset.use', { layer, inherit: true })}>{t('inherit')}</Button>}
+    </Callout>
   )
 }
 
@@ -101,13 +91,13 @@ function PresetItem({
             name={name}
             items={[
               {
-                label: t('editOrRename'),
+                label: c('editOrRename'),
                 onSelect: () => read().then((prompt) => prompt && onEdit({ kind: 'preset', prompt })),
               },
               !isGlobal && !isApplied && { label: t('apply'), onSelect: () => act('preset.apply', { name }) },
               {
                 label: c('export'),
-                onSelect: () => read().then((prompt) => prompt && downloadText(`${name}.md`, prompt.body)),
+                onSelect: () => read().then((prompt) => prompt && saveAs(`${name}.md`, prompt.body)),
               },
               { label: c('delete'), onSelect: () => act('preset.remove', { name }) },
             ]}

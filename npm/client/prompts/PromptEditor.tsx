@@ -2,10 +2,10 @@ import type { ReactNode } from 'react'
 import type { PromptText } from '../../../index.d.ts'
 import { call } from '../data/api.ts'
 import { change } from '../data/useAction.ts'
-import { useDraft } from '../data/useDraft.ts'
+import { fieldsOf, useDraft } from '../data/useDraft.ts'
 import { useStrings } from '../host/language.ts'
 import { TextField } from '../ui/controls.tsx'
-import { Dialog } from '../ui/Dialog.tsx'
+import { EditorDialog } from '../ui/EditorDialog.tsx'
 import { common } from '../ui/strings.ts'
 import { strings } from './strings.ts'
 
@@ -27,6 +27,7 @@ export function PromptEditor({ kind, prompt, body = '', onClose }: Editing & { o
   const { name = '', description = '' } = prompt ?? {}
   const draft = useDraft(`${kind}:${name}:${body.length}`, { name, description, body: prompt?.body ?? body })
   const { value, update } = draft
+  const field = fieldsOf(value, update)
   const read = (): Promise<PromptText | undefined> =>
     kind === 'preset'
       ? call('preset.get', { name })
@@ -42,27 +43,22 @@ export function PromptEditor({ kind, prompt, body = '', onClose }: Editing & { o
       }),
     )
   return (
-    <Dialog
-      title={prompt ? t('editTitle', { name }) : t(kind === 'preset' ? 'newPreset' : 'newQuick')}
+    <EditorDialog
+      name={name}
+      newTitle={t(kind === 'preset' ? 'newPreset' : 'newQuick')}
       isWide
-      submit={{ label: c('save'), run: save }}
       draft={draft}
+      save={save}
       onClose={onClose}
     >
-      <TextField label={c('name')} required value={value.name} onChange={(name) => update({ name })} />
-      <TextField
-        label={c('description')}
-        hint={t('descriptionHint')}
-        value={value.description}
-        onChange={(description) => update({ description })}
-      />
+      <TextField label={c('name')} required {...field('name')} />
+      <TextField label={c('description')} hint={t('descriptionHint')} {...field('description')} />
       <TextField
         label={t('body')}
         required={kind === 'quickPrompt'}
         rows={kind === 'preset' ? 14 : 6}
-        value={value.body}
-        onChange={(body) => update({ body })}
+        {...field('body')}
       />
-    </Dialog>
+    </EditorDialog>
   )
 }

@@ -3,8 +3,6 @@ import { defineStrings } from '../host/language.ts'
 export const strings = defineStrings({
   filter: ['Filter prompts', '筛选提示词'],
   noMatch: ['Nothing matches. Clear the filter to see them all.', '没有匹配项。清空筛选即可查看全部。'],
-  editOrRename: ['Edit or rename', '编辑或重命名'],
-  editTitle: ['Edit {name}', '编辑 {name}'],
   body: ['Text', '正文'],
   descriptionHint: ['For you only. The model never sees it.', '仅供你查看，模型不会看到。'],
 

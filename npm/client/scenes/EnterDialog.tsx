@@ -62,8 +62,8 @@ export function EnterDialog({ name, layer, preview, onClose }: Entering & { onCl
 function Changes({ title, to, changes }: { title: string; to: State; changes: ScenePreview['changes'] }): ReactNode {
   const [t, kindName] = [useStrings(strings), useStrings(kinds)]
   const matching = changes.filter((item) => item.to === to)
-  const lines = [...new Set(matching.map(({ kind }) => kind))].map((kind) => {
-    const ids = matching.filter((item) => item.kind === kind).map(({ id }) => id)
+  const lines = [...Map.groupBy(matching, ({ kind }) => kind)].map(([kind, items]) => {
+    const ids = items.map(({ id }) => id)
     return (
       <p key={kind}>
         <span className="tr-muted">{kindName(kind)}</span> {ids.slice(0, NAMED).join(', ')}{' '}

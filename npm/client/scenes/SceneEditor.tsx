@@ -8,7 +8,7 @@ import { useStrings } from '../host/language.ts'
 import { useSetOptions } from '../model-tools/ToolSets.tsx'
 import { kinds, strings as scopeStrings } from '../scope/strings.ts'
 import { Button, Select, Switch, TextField } from '../ui/controls.tsx'
-import { Dialog } from '../ui/Dialog.tsx'
+import { EditorDialog } from '../ui/EditorDialog.tsx'
 import { Badge, List, Row, Section } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { Picker } from './Picker.tsx'
@@ -64,12 +64,7 @@ export function SceneEditor({ scene, onClose }: { scene?: SceneRow; onClose(): v
   }
 
   return (
-    <Dialog
-      title={scene ? t('editTitle', { name: scene.name }) : t('create')}
-      submit={{ label: c('save'), run: save }}
-      draft={draft}
-      onClose={onClose}
-    >
+    <EditorDialog name={scene?.name} newTitle={t('create')} draft={draft} save={save} onClose={onClose}>
       <TextField label={c('name')} required value={value.name} onChange={(name) => update({ name })} />
       <TextField
         label={c('description')}
@@ -122,7 +117,7 @@ export function SceneEditor({ scene, onClose }: { scene?: SceneRow; onClose(): v
         onChange={(preset) => update({ preset })}
       />
       <Overrides overrides={value.overrides ?? {}} onChange={(overrides) => update({ overrides })} />
-    </Dialog>
+    </EditorDialog>
   )
 }
 

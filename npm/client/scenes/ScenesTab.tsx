@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { SceneRow } from '../../../index.d.ts'
 import { useStore } from '../data/store.ts'
 import { act, change, showError } from '../data/useAction.ts'
@@ -10,40 +10,34 @@ import { useFilter } from '../data/filter.ts'
 import { layerKey, shownLayer, useLayer } from '../scope/layer.ts'
 import { useLayerName } from '../scope/names.ts'
 import { kinds } from '../scope/strings.ts'
+import { AddButton, ImportButton } from '../ui/buttons.tsx'
 import { Button } from '../ui/controls.tsx'
 import { FilterField, passesFilter } from '../ui/FilterField.tsx'
-import { Badge, Empty, List, Loaded, Row, Toolbar } from '../ui/layout.tsx'
+import { Badge, List, Loaded, Row, Toolbar } from '../ui/layout.tsx'
 import { byName } from '../ui/format.ts'
 import { MoreMenu } from '../ui/Menu.tsx'
+import { NameDialog } from '../ui/questions.tsx'
 import { common } from '../ui/strings.ts'
-import { InUseDialog, NameDialog, type NameQuestion } from './dialogs.tsx'
-import { EnterDialog, type Entering, enterScene } from './EnterDialog.tsx'
+import { type OpenDialog, useDialog } from '../ui/useDialog.tsx'
+import { EnterDialog, enterScene } from './EnterDialog.tsx'
+import { InUseDialog } from './InUseDialog.tsx'
 import { SceneEditor, SECTIONS } from './SceneEditor.tsx'
 import { strings } from './strings.ts'
 
 const FILTER_FROM = 8
 
-type Open =
-  | { edit: SceneRow | undefined }
-  | { ask: NameQuestion }
-  | { inUse: SceneRow }
-  | { share: string }
-  | { enter: Entering }
-  | { importing: true }
-
 export function ScenesTab(): ReactNode {
-  const [t, c] = [useStrings(strings), useStrings(common)]
+  const t = useStrings(strings)
   const layer = useLayer()
   const scenes = useQuery('scene.list', {})
   const missing = new Map(Object.entries(useQuery('scene.missing', { layer }).data ?? {}))
   const [query, setQuery] = useFilter('scenes')
-  const [open, setOpen] = useState<Open>()
-  const close = (): void => setOpen(undefined)
-  const capture = {
-    title: t('captureTitle'),
-    initial: '',
-    save: (name: string) => change('scene.capture', { name, layer }),
-  }
+  const found = byName(scenes.data?.items ?? []).filter(({ name, description }) =>
+    passesFilter(query, name, description),
+  )
+  const [dialog, open] = useDialog()
+  const capture = (): void =>
+    open(NameDialog, { title: t('captureTitle'), save: (name) => change('scene.capture', { name, layer }) })
   return (
     <>
       <Toolbar>
@@ -52,35 +46,22 @@ export function ScenesTab(): ReactNode {
         ) : (
           <p className="tr-muted tr-grow">{t('intro')}</p>
         )}
-        <Button icon="upload" onClick={() => setOpen({ importing: true })}>
-          {c('import')}
-        </Button>
-        <Button title={t('captureTitle')} onClick={() => setOpen({ ask: capture })}>
+        <ImportButton onClick={() => open(ImportDialog, {})} />
+        <Button title={t('captureTitle')} onClick={capture}>
           {t('capture')}
         </Button>
-        <Button variant="primary" icon="plus" onClick={() => setOpen({ edit: undefined })}>
-          {t('create')}
-        </Button>
+        <AddButton onClick={() => open(SceneEditor, {})}>{t('create')}</AddButton>
       </Toolbar>
       <Loaded query={scenes}>
-        {({ items }) => {
-          const found = byName(items).filter(({ name, description }) => passesFilter(query, name, description))
-          if (found.length === 0) return <Empty>{t(items.length > 0 ? 'noMatch' : 'empty')}</Empty>
-          return (
-            <List label={t('list')}>
-              {found.map((scene) => (
-                <SceneItem key={scene.name} scene={scene} missing={missing.get(scene.name) ?? []} onOpen={setOpen} />
-              ))}
-            </List>
-          )
-        }}
+        {({ total }) => (
+          <List label={t('list')} empty={t(total > 0 ? 'noMatch' : 'empty')}>
+            {found.map((scene) => (
+              <SceneItem key={scene.name} scene={scene} missing={missing.get(scene.name) ?? []} open={open} />
+            ))}
+          </List>
+        )}
       </Loaded>
-      {open && 'edit' in open && <SceneEditor scene={open.edit} onClose={close} />}
-      {open && 'ask' in open && <NameDialog {...open.ask} onClose={close} />}
-      {open && 'inUse' in open && <InUseDialog scene={open.inUse} onClose={close} />}
-      {open && 'share' in open && <ExportSceneDialog scene={open.share} onClose={close} />}
-      {open && 'enter' in open && <EnterDialog {...open.enter} onClose={close} />}
-      {open && 'importing' in open && <ImportDialog onClose={close} />}
+      {dialog}
     </>
   )
 }
@@ -88,10 +69,10 @@ export function ScenesTab(): ReactNode {
 interface SceneItemProps {
   scene: SceneRow
   missing: string[]
-  onOpen(open: Open): void
+  open: OpenDialog
 }
 
-function SceneItem({ scene, missing, onOpen }: SceneItemProps): ReactNode {
+function SceneItem({ scene, missing, open }: SceneItemProps): ReactNode {
   const [t, c, kindName] = [useStrings(strings), useStrings(common), useStrings(kinds)]
   const [layer, nameOf, shown] = [useLayer(), useLayerName(), useStore(shownLayer)]
   const { name, usedBy } = scene
@@ -105,9 +86,9 @@ function SceneItem({ scene, missing, onOpen }: SceneItemProps): ReactNode {
     scene.memories > 0 && fact(kindName('memory'), scene.memories),
     scene.preset && fact(t('preset'), scene.preset),
   ]
-  const enter = (): unknown => enterScene(name, layer, (entering) => onOpen({ enter: entering })).catch(showError)
+  const enter = (): unknown => enterScene(name, layer, (entering) => open(EnterDialog, entering)).catch(showError)
   const ask = (op: 'scene.rename' | 'scene.duplicate', title: string, initial: string): void =>
-    onOpen({ ask: { title, initial, save: (to) => change(op, { name, to }) } })
+    open(NameDialog, { title, initial, save: (to) => change(op, { name, to }) })
   return (
     <Row
       title={name}
@@ -143,16 +124,16 @@ function SceneItem({ scene, missing, onOpen }: SceneItemProps): ReactNode {
                   label: t('addToScenes'),
                   onSelect: () => act('scene.enter', { name, layer, add: true }),
                 },
-              { label: c('edit'), onSelect: () => onOpen({ edit: scene }) },
+              { label: c('edit'), onSelect: () => open(SceneEditor, { scene }) },
               { label: c('rename'), onSelect: () => ask('scene.rename', t('renameTitle', { name }), name) },
               {
                 label: t('duplicate'),
                 onSelect: () => ask('scene.duplicate', t('duplicateTitle', { name }), t('copyName', { name })),
               },
-              { label: t('exportPack'), onSelect: () => onOpen({ share: name }) },
+              { label: t('exportPack'), onSelect: () => open(ExportSceneDialog, { scene: name }) },
               {
                 label: c('delete'),
-                onSelect: () => (usedBy.length > 0 ? onOpen({ inUse: scene }) : act('scene.remove', { name })),
+                onSelect: () => (usedBy.length > 0 ? open(InUseDialog, { scene }) : act('scene.remove', { name })),
               },
             ]}
           />

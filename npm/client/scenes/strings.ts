@@ -21,7 +21,6 @@ export const strings = defineStrings({
   duplicateTitle: ['Duplicate {name}', '复制 {name}'],
   copyName: ['{name} copy', '{name} 副本'],
   renameTitle: ['Rename {name}', '重命名 {name}'],
-  editTitle: ['Edit {name}', '编辑 {name}'],
   enter: ['Enter', '进入'],
   leave: ['Leave', '退出'],
   current: ['Current', '当前'],

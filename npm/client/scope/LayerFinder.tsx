@@ -5,7 +5,7 @@ import { useStrings } from '../host/language.ts'
 import { useHost } from '../host/slots.ts'
 import { Dialog } from '../ui/Dialog.tsx'
 import { FilterField, passesFilter } from '../ui/FilterField.tsx'
-import { Badge, Empty, List, Row } from '../ui/layout.tsx'
+import { Badge, List, Row } from '../ui/layout.tsx'
 import { layerKey, pickedLayer } from './layer.ts'
 import { useConversations, useLayerName } from './names.ts'
 import { strings } from './strings.ts'
@@ -46,32 +46,28 @@ export function LayerFinder({ onClose }: { onClose(): void }): ReactNode {
   return (
     <Dialog title={t('find')} onClose={onClose}>
       <FilterField label={t('findBy')} value={query} onChange={setQuery} />
-      {found.length === 0 ? (
-        <Empty>{t('noneFound')}</Empty>
-      ) : (
-        <List label={t('find')}>
-          {found.slice(0, SHOWN).map(([key, { id, ref, folder }]) => {
-            const { scene, locked, pinned } = stored.get(key) ?? {}
-            return (
-              <Row
-                key={key}
-                title={
-                  <button type="button" className="tr-layer-choice" onClick={() => pick(ref)}>
-                    {nameOf(id)}
-                  </button>
-                }
-                badges={
-                  <>
-                    {scene && <Badge tone="accent">{t('byScene', { name: scene })}</Badge>}
-                    {pinned && <Badge>{t(locked ? 'locked' : 'pinned')}</Badge>}
-                  </>
-                }
-                detail={folder}
-              />
-            )
-          })}
-        </List>
-      )}
+      <List label={t('find')} empty={t('noneFound')}>
+        {found.slice(0, SHOWN).map(([key, { id, ref, folder }]) => {
+          const { scene, locked, pinned } = stored.get(key) ?? {}
+          return (
+            <Row
+              key={key}
+              title={
+                <button type="button" className="tr-layer-choice" onClick={() => pick(ref)}>
+                  {nameOf(id)}
+                </button>
+              }
+              badges={
+                <>
+                  {scene && <Badge tone="accent">{t('byScene', { name: scene })}</Badge>}
+                  {pinned && <Badge>{t(locked ? 'locked' : 'pinned')}</Badge>}
+                </>
+              }
+              detail={folder}
+            />
+          )
+        })}
+      </List>
       {found.length > SHOWN && <p className="tr-muted">{t('moreFound', { count: found.length - SHOWN })}</p>}
     </Dialog>
   )

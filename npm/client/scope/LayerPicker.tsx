@@ -1,12 +1,13 @@
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useEffect } from 'react'
 import type { LayerId, LayerInfo, LayerRef } from '../../../index.d.ts'
 import { act } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useCurrentConversation } from '../host/slots.ts'
 import { Button, Choices } from '../ui/controls.tsx'
-import { Badge, Notice, Toolbar } from '../ui/layout.tsx'
+import { Badge, Callout, Notice, Toolbar } from '../ui/layout.tsx'
 import { MoreMenu } from '../ui/Menu.tsx'
+import { useDialog } from '../ui/useDialog.tsx'
 import { layerKey, pickedLayer, shownLayer, useLayer } from './layer.ts'
 import { LayerFinder } from './LayerFinder.tsx'
 import { useLayerName } from './names.ts'
@@ -19,10 +20,9 @@ export function LayerPicker(): ReactNode {
   const t = useStrings(strings)
   const layer = useLayer()
   const { data: info, error } = useQuery('layer.get', { layer })
-  const [open, setOpen] = useState<'finder' | 'settings'>()
+  const [dialog, open] = useDialog()
   useEffect(() => shownLayer.set(info), [info])
   useEffect(() => () => pickedLayer.set(undefined), [])
-  const close = (): void => setOpen(undefined)
   return (
     <>
       <Toolbar>
@@ -44,15 +44,14 @@ export function LayerPicker(): ReactNode {
               detail: t('lockHint'),
               onSelect: () => act(info?.locked ? 'layer.unlock' : 'layer.lock', { layer }),
             },
-            { label: t('find'), onSelect: () => setOpen('finder') },
-            { label: t('settings'), onSelect: () => setOpen('settings') },
+            { label: t('find'), onSelect: () => open(LayerFinder, {}) },
+            { label: t('settings'), onSelect: () => open(ScopeSettings, {}) },
           ]}
         />
       </Toolbar>
       {error?.code === 'layer.unknown' && <Notice tone="warn">{error.message}</Notice>}
       {info && <LayerNotices info={info} layer={layer} />}
-      {open === 'finder' && <LayerFinder onClose={close} />}
-      {open === 'settings' && <ScopeSettings onClose={close} />}
+      {dialog}
     </>
   )
 }
@@ -87,25 +86,19 @@ function LayerNotices({ info, layer }: { info: LayerInfo; layer: LayerRef }): Re
       {locked && <Notice>{t('lockedNotice')}</Notice>}
       {!locked && lockedIn && <Notice>{t(lockedIn === 'global' ? 'boundByGlobal' : 'boundByWorkspace')}</Notice>}
       {!locked && scene !== null && edits > 0 && (
-        <Notice tone="accent">
-          <Toolbar>
-            <span className="tr-grow">{t('editCount', { name: scenes.join(' + '), count: edits })}</span>
-            <Button onClick={() => act('scene.reset', { layer })}>{t('reset')}</Button>
-            {scenes.map((name) => (
-              <Button key={name} onClick={() => act('scene.keep', { layer, name })}>
-                {t(scenes.length > 1 ? 'keepIn' : 'keep', { name })}
-              </Button>
-            ))}
-          </Toolbar>
-        </Notice>
+        <Callout tone="accent" text={t('editCount', { name: scenes.join(' + '), count: edits })}>
+          <Button onClick={() => act('scene.reset', { layer })}>{t('reset')}</Button>
+          {scenes.map((name) => (
+            <Button key={name} onClick={() => act('scene.keep', { layer, name })}>
+              {t(scenes.length > 1 ? 'keepIn' : 'keep', { name })}
+            </Button>
+          ))}
+        </Callout>
       )}
       {!locked && scene === null && detached && (
-        <Notice>
-          <Toolbar>
-            <span className="tr-grow">{t('detached')}</span>
-            <Button onClick={() => act('scene.follow', { layer })}>{t('follow')}</Button>
-          </Toolbar>
-        </Notice>
+        <Callout text={t('detached')}>
+          <Button onClick={() => act('scene.follow', { layer })}>{t('follow')}</Button>
+        </Callout>
       )}
     </>
   )

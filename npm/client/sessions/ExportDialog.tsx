@@ -6,7 +6,7 @@ import { useJob } from '../data/useJob.ts'
 import { useStrings } from '../host/language.ts'
 import { Select, TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
-import { download, downloadText } from '../ui/files.ts'
+import { download, saveAs } from '../ui/files.ts'
 import { common } from '../ui/strings.ts'
 import { DetailSelect } from './parts.tsx'
 import { strings } from './strings.ts'
@@ -22,7 +22,7 @@ export function ExportDialog({ ids, onClose }: { ids: string[]; onClose(): void 
     if (folder.trim()) return void (await change('session.exportTo', { ids, format, detail, folder }, options))
     const { files, zip } = await call('session.export', { ids, format, detail, zip: ids.length > 1 }, options)
     if (zip) download(zip)
-    for (const { name, text } of files) downloadText(name, text)
+    for (const { name, text } of files) saveAs(name, text)
   }
 
   return (

@@ -1,6 +1,6 @@
-import { type ReactNode, useEffect } from 'react'
+import type { ReactNode } from 'react'
 import type { IndexProgress } from '../../../index.d.ts'
-import { refresh } from '../data/revision.ts'
+import { usePolling } from '../data/revision.ts'
 import { useStrings } from '../host/language.ts'
 import { ProgressBar } from '../ui/Progress.tsx'
 import { strings } from './strings.ts'
@@ -10,9 +10,6 @@ const POLL_MS = 1000
 /** Draw it only while an answer is incomplete: it keeps asking for a better one. */
 export function Indexing(progress: IndexProgress): ReactNode {
   const label = useStrings(strings)('indexing')
-  useEffect(() => {
-    const timer = setInterval(refresh, POLL_MS)
-    return () => clearInterval(timer)
-  }, [])
+  usePolling(POLL_MS)
   return <ProgressBar label={label} {...progress} />
 }

@@ -37,7 +37,7 @@ export function ProjectGroups({ shown, filter, projects, onShowAll, ...controls 
         <>
           {indexing ? <Indexing {...indexing} /> : total === 0 && empty}
           {total > items.length && <Notice>{t('latestOnly', { shown: items.length, total })}</Notice>}
-          {[...byProject(items)].map(([path, rows]) => (
+          {[...Map.groupBy(items, ({ project }) => project)].map(([path, rows]) => (
             <Group key={path} project={projects.find((project) => project.path === path)} rows={rows} {...controls} />
           ))}
           <BatchBar rows={items} {...controls} />
@@ -45,12 +45,6 @@ export function ProjectGroups({ shown, filter, projects, onShowAll, ...controls 
       )}
     </Loaded>
   )
-}
-
-function byProject(rows: SessionSummary[]): Map<string | null, SessionSummary[]> {
-  const groups = new Map(rows.map(({ project }) => [project, [] as SessionSummary[]]))
-  for (const row of rows) groups.get(row.project)?.push(row)
-  return groups
 }
 
 function Group({

@@ -2,11 +2,10 @@ import { type ReactNode, useState } from 'react'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useFilter } from '../data/filter.ts'
-import { Button } from '../ui/controls.tsx'
+import { ImportButton } from '../ui/buttons.tsx'
 import { FilterField } from '../ui/FilterField.tsx'
 import { Toolbar } from '../ui/layout.tsx'
 import { Progress } from '../ui/Progress.tsx'
-import { common } from '../ui/strings.ts'
 import { useActions } from './actions.tsx'
 import { type Filter, Filters, type Shown } from './Filters.tsx'
 import { ImportDialog } from './import/ImportDialog.tsx'
@@ -18,7 +17,7 @@ import { strings } from './strings.ts'
 import { useSelection } from './useSelection.ts'
 
 export function SessionsTab(): ReactNode {
-  const [t, c] = [useStrings(strings), useStrings(common)]
+  const t = useStrings(strings)
   const [typed, setTyped] = useFilter('sessions')
   const [shown, setShown] = useState<Shown>('archived')
   const [filter, setFilter] = useState<Filter>({})
@@ -32,9 +31,7 @@ export function SessionsTab(): ReactNode {
     <>
       <Toolbar>
         <FilterField label={t('search')} value={typed} onChange={setTyped} />
-        <Button icon="upload" onClick={() => setImporting(true)}>
-          {c('import')}
-        </Button>
+        <ImportButton onClick={() => setImporting(true)} />
       </Toolbar>
       <Filters
         shown={query ? undefined : shown}

@@ -1,5 +1,5 @@
 // What can be done to one conversation or to a selection, with the dialogs that it takes.
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { SessionSummary } from '../../../index.d.ts'
 import { act, change, showError } from '../data/useAction.ts'
 import { type Job, useJob } from '../data/useJob.ts'
@@ -8,6 +8,7 @@ import { useHost } from '../host/slots.ts'
 import { closePage } from '../data/overlay.ts'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Notice } from '../ui/layout.tsx'
+import { useDialog } from '../ui/useDialog.tsx'
 import { ExportDialog } from './ExportDialog.tsx'
 import { openConversation } from './host-sessions.ts'
 import { PreviewDialog } from './PreviewDialog.tsx'
@@ -29,8 +30,7 @@ export interface Actions {
 export function useActions(): Actions {
   const { ctx, close } = useHost()
   const job = useJob()
-  const [dialog, setDialog] = useState<ReactNode>()
-  const onClose = (): void => setDialog(undefined)
+  const [dialog, show] = useDialog()
 
   function setArchived(rows: SessionSummary[], isArchived: boolean): Promise<unknown> {
     const ids = rows.map(({ id }) => id)
@@ -47,9 +47,9 @@ export function useActions(): Actions {
     dialog,
     setArchived,
     open,
-    preview: (row, query) => setDialog(<PreviewDialog row={row} query={query} onOpen={open} onClose={onClose} />),
-    export: (rows) => setDialog(<ExportDialog ids={rows.map(({ id }) => id)} onClose={onClose} />),
-    delete: (rows) => setDialog(<DeleteDialog rows={rows} onClose={onClose} />),
+    preview: (row, query) => show(PreviewDialog, { row, query, onOpen: open }),
+    export: (rows) => show(ExportDialog, { ids: rows.map(({ id }) => id) }),
+    delete: (rows) => show(DeleteDialog, { rows }),
   }
 }
 

@@ -12,7 +12,9 @@ import { Markdown } from '../ui/Markdown.tsx'
 import { common } from '../ui/strings.ts'
 import { exportSkills, preferCopy, refOf, ShelfContext } from './actions.ts'
 import { SharedBadge } from './Shadowed.tsx'
+import { SkillEditor } from './SkillEditor.tsx'
 import { strings } from './strings.ts'
+import { UpdatesDialog } from './UpdatesDialog.tsx'
 
 export function SkillDetails({ skill, onClose }: { skill: SkillRow; onClose(): void }): ReactNode {
   const [t, c] = [useStrings(strings), useStrings(common)]
@@ -22,8 +24,8 @@ export function SkillDetails({ skill, onClose }: { skill: SkillRow; onClose(): v
   const { name, source } = skill
   const actions = detail.data?.path && (
     <>
-      {source === 'library' && <Button onClick={() => open({ dialog: 'editor', skill })}>{c('edit')}</Button>}
-      {detail.data.git && <Button onClick={() => open({ dialog: 'updates', names: [name] })}>{t('check')}</Button>}
+      {source === 'library' && <Button onClick={() => open(SkillEditor, { skill })}>{c('edit')}</Button>}
+      {detail.data.git && <Button onClick={() => open(UpdatesDialog, { names: [name] })}>{t('check')}</Button>}
       <Button onClick={() => exportSkills({ names: [name], source, layer })}>{t('exportZip')}</Button>
     </>
   )

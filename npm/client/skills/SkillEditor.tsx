@@ -2,11 +2,11 @@ import type { ReactNode } from 'react'
 import type { SkillDetail, SkillRow } from '../../../index.d.ts'
 import { call } from '../data/api.ts'
 import { change } from '../data/useAction.ts'
-import { useDraft } from '../data/useDraft.ts'
-import { useOnce } from '../moving/Pending.tsx'
+import { fieldsOf, useDraft } from '../data/useDraft.ts'
+import { useOnce } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { TextField } from '../ui/controls.tsx'
-import { Dialog } from '../ui/Dialog.tsx'
+import { EditorDialog } from '../ui/EditorDialog.tsx'
 import { Notice } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { Destination, useProjectLayer } from './Destination.tsx'
@@ -28,30 +28,29 @@ export function SkillEditor({ skill, onClose }: { skill?: SkillRow; onClose(): v
   })
   const draft = useDraft(`skill:${skill?.source}:${from}`, formOf(saved))
   const isLoading = !!from && !saved
-  const field = (key: 'name' | 'description' | 'whenToUse' | 'body') => ({
-    value: draft.value[key],
-    disabled: isLoading,
-    onChange: (value: string) => draft.update({ [key]: value }),
-  })
+  const bound = fieldsOf(draft.value, draft.update)
+  const field = (key: 'name' | 'description' | 'whenToUse' | 'body') => ({ ...bound(key), disabled: isLoading })
   const read = () => call('skill.get', { name: from!, source: skill?.source, layer }).then(formOf)
   const save = (): Promise<void> =>
     draft.save(skill && read, (changed, now) =>
       change('skill.save', { ...(now ?? draft.value), ...changed, layer, from, isNew: !from }),
     )
   return (
-    <Dialog
-      title={from ? t('editTitle', { name: from }) : t('create')}
-      onClose={onClose}
-      draft={draft}
-      submit={{ label: c('save'), run: save, disabled: isLoading }}
+    <EditorDialog
+      name={from}
+      newTitle={t('create')}
       isWide
+      canSave={!isLoading}
+      draft={draft}
+      save={save}
+      onClose={onClose}
     >
       {error && <Notice tone="error">{error.message}</Notice>}
       <TextField label={c('name')} hint={t('nameHint')} required {...field('name')} />
-      {!from && <Destination value={draft.value.source} onChange={(source) => draft.update({ source })} />}
+      {!from && <Destination {...bound('source')} />}
       <TextField label={c('description')} hint={t('descriptionHint')} rows={2} required {...field('description')} />
       <TextField label={t('whenToUse')} {...field('whenToUse')} />
       <TextField label={t('body')} rows={12} isCode {...field('body')} />
-    </Dialog>
+    </EditorDialog>
   )
 }

@@ -10,7 +10,9 @@ import { MoreMenu } from '../ui/Menu.tsx'
 import { answerSpotlight } from '../ui/spotlight.ts'
 import { common } from '../ui/strings.ts'
 import { exportSkills, refOf, ShelfContext } from './actions.ts'
-import { SharedBadge } from './Shadowed.tsx'
+import { ShadowedDialog, SharedBadge } from './Shadowed.tsx'
+import { SkillDetails } from './SkillDetails.tsx'
+import { SkillEditor } from './SkillEditor.tsx'
 import { strings } from './strings.ts'
 
 const ON_BY_DEFAULT: Decision = { state: 'on', reason: 'default', decidedIn: null, byScene: null, viaParent: false }
@@ -26,8 +28,8 @@ function SkillLine({ skill }: { skill: SkillRow }): ReactNode {
   const source = sources.find(({ key }) => key === skill.source)
   const copy = t('copyIn', { name, source: labelOf(skill.source) })
   const more = [
-    { label: t('details'), onSelect: () => open({ dialog: 'detail', skill }) },
-    /^(library|project-)/.test(skill.source) && { label: c('edit'), onSelect: () => open({ dialog: 'editor', skill }) },
+    { label: t('details'), onSelect: () => open(SkillDetails, { skill }) },
+    /^(library|project-)/.test(skill.source) && { label: c('edit'), onSelect: () => open(SkillEditor, { skill }) },
     skill.source !== 'library' &&
       !!source?.path && { label: t('copyToLibrary'), onSelect: () => act('skill.copy', refOf(skill, layer)) },
     !!source?.path && {
@@ -41,7 +43,7 @@ function SkillLine({ skill }: { skill: SkillRow }): ReactNode {
     <>
       <div ref={answerSpotlight} className="tr-grow">
         <div className="tr-skill-line">
-          <button type="button" className="tr-skill-name" onClick={() => open({ dialog: 'detail', skill })}>
+          <button type="button" className="tr-skill-name" onClick={() => open(SkillDetails, { skill })}>
             <strong className="tr-skill-clip">{name}</strong>
           </button>
           {repairs && (
@@ -61,7 +63,7 @@ function SkillLine({ skill }: { skill: SkillRow }): ReactNode {
       </div>
       {shared?.shadowedBy ? (
         <>
-          <Switch label={copy} checked={false} onChange={() => open({ dialog: 'shadowed', skill })} />
+          <Switch label={copy} checked={false} onChange={() => open(ShadowedDialog, { skill })} />
           <MoreMenu name={copy} items={more} />
         </>
       ) : (

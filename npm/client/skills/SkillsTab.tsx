@@ -5,16 +5,15 @@ import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { useFilter } from '../data/filter.ts'
 import { useLayer } from '../scope/layer.ts'
+import { AddButton, ImportButton } from '../ui/buttons.tsx'
 import { Button, Select } from '../ui/controls.tsx'
 import { FilterField } from '../ui/FilterField.tsx'
 import { Toolbar } from '../ui/layout.tsx'
-import { common } from '../ui/strings.ts'
-import { type Opened, type Shelf, ShelfContext } from './actions.ts'
+import { useDialog } from '../ui/useDialog.tsx'
+import { type Shelf, ShelfContext } from './actions.ts'
 import { ImportDialog } from '../moving/ImportDialog.tsx'
 import { Destination, useProjectLayer } from './Destination.tsx'
 import { Problems } from './Problems.tsx'
-import { ShadowedDialog } from './Shadowed.tsx'
-import { SkillDetails } from './SkillDetails.tsx'
 import { SkillEditor } from './SkillEditor.tsx'
 import { SkillGroups } from './SkillGroups.tsx'
 import './skills.css'
@@ -32,16 +31,16 @@ function narrowing(view: string): SkillList {
 }
 
 export function SkillsTab(): ReactNode {
-  const [t, c] = [useStrings(strings), useStrings(common)]
+  const t = useStrings(strings)
   const layer = useLayer()
   const [query, setQuery] = useFilter('skills')
   const [view, setView] = useState('all')
-  const [opened, setOpened] = useState<Opened>()
+  const [dialog, open] = useDialog()
   const overview = useQuery('skillSource.list', { layer }).data
   const shelf = useMemo((): Shelf => {
     const sources = overview?.items ?? []
-    return { sources, open: setOpened, labelOf: (key) => sources.find((source) => source.key === key)?.label ?? key }
-  }, [overview, setOpened])
+    return { sources, open, labelOf: (key) => sources.find((source) => source.key === key)?.label ?? key }
+  }, [overview, open])
   const tags = new Set([...(overview?.tags ?? []), ...(view.startsWith('#') ? [view.slice(1)] : [])])
   const views = [
     ...VIEWS.map((value) => ({ value, label: t(value) })),
@@ -50,22 +49,18 @@ export function SkillsTab(): ReactNode {
   return (
     <ShelfContext.Provider value={shelf}>
       <Toolbar>
-        <Button icon="folder" onClick={() => setOpened({ dialog: 'sources' })}>
+        <Button icon="folder" onClick={() => open(SourcesDialog, {})}>
           {t('sources')}
         </Button>
         {!!overview?.fromGit.length && (
-          <Button icon="refresh" onClick={() => setOpened({ dialog: 'updates' })}>
+          <Button icon="refresh" onClick={() => open(UpdatesDialog, {})}>
             {t('check')}
           </Button>
         )}
         <span className="tr-grow" />
         <Button onClick={() => discovering.set({ query, kind: 'skill' })}>{t('findMore')}</Button>
-        <Button icon="upload" onClick={() => setOpened({ dialog: 'import' })}>
-          {c('import')}
-        </Button>
-        <Button variant="primary" icon="plus" onClick={() => setOpened({ dialog: 'editor' })}>
-          {t('create')}
-        </Button>
+        <ImportButton onClick={() => open(SkillImport, {})} />
+        <AddButton onClick={() => open(SkillEditor, {})}>{t('create')}</AddButton>
       </Toolbar>
       <Problems problems={shelf.sources.flatMap(({ problems }) => problems)} />
       <Toolbar>
@@ -76,26 +71,9 @@ export function SkillsTab(): ReactNode {
         args={{ layer, query, ...narrowing(view) }}
         whenEmpty={t(query || view !== 'all' ? 'noMatch' : 'empty')}
       />
-      {opened && <OpenDialog opened={opened} onClose={() => setOpened(undefined)} />}
+      {dialog}
     </ShelfContext.Provider>
   )
-}
-
-function OpenDialog({ opened, onClose }: { opened: Opened; onClose(): void }): ReactNode {
-  switch (opened.dialog) {
-    case 'detail':
-      return <SkillDetails skill={opened.skill} onClose={onClose} />
-    case 'shadowed':
-      return <ShadowedDialog skill={opened.skill} onClose={onClose} />
-    case 'editor':
-      return <SkillEditor skill={opened.skill} onClose={onClose} />
-    case 'updates':
-      return <UpdatesDialog names={opened.names} onClose={onClose} />
-    case 'import':
-      return <SkillImport onClose={onClose} />
-    case 'sources':
-      return <SourcesDialog onClose={onClose} />
-  }
 }
 
 function SkillImport({ onClose }: { onClose(): void }): ReactNode {

@@ -1,7 +1,8 @@
 // What changed in the repositories that skills came from. Nothing is written until an Update button is pressed.
-import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { SkillUpdate } from '../../../index.d.ts'
 import { call } from '../data/api.ts'
+import { useOnMount } from '../data/hooks.ts'
 import { change, useAction } from '../data/useAction.ts'
 import { useJob } from '../data/useJob.ts'
 import { useStrings } from '../host/language.ts'
@@ -16,15 +17,13 @@ export function UpdatesDialog({ names, onClose }: { names?: string[]; onClose():
   const t = useStrings(strings)
   const [job, action] = [useJob(), useAction()]
   const [updates, setUpdates] = useState<SkillUpdate[]>()
-  const hasAsked = useRef(false)
-  useEffect(() => {
-    if (hasAsked.current) return
-    hasAsked.current = true
-    void action.run(async () => {
-      const { items } = await job.run((options) => call('skill.check', { names }, options))
-      setUpdates(items.toSorted((a, b) => Number(!a.commit) - Number(!b.commit)))
-    })
-  })
+
+  async function check(): Promise<void> {
+    const { items } = await job.run((options) => call('skill.check', { names }, options))
+    setUpdates(items.toSorted((a, b) => Number(!a.commit) - Number(!b.commit)))
+  }
+
+  useOnMount(() => action.run(check))
   return (
     <Dialog title={t('updates')} onClose={onClose} isWide>
       <Progress job={job} label={t('checking')} />

@@ -5,18 +5,12 @@ import { call } from '../data/api.ts'
 import { change, showError } from '../data/useAction.ts'
 import { download } from '../ui/files.ts'
 import { toast } from '../data/toast.ts'
-
-/** The dialog that the tab has open. */
-export type Opened =
-  | { dialog: 'detail' | 'shadowed'; skill: SkillRow }
-  | { dialog: 'editor'; skill?: SkillRow }
-  | { dialog: 'updates'; names?: string[] }
-  | { dialog: 'import' | 'sources' }
+import type { OpenDialog } from '../ui/useDialog.tsx'
 
 export interface Shelf {
   sources: SkillSourceRow[]
   labelOf(source: string): string
-  open(dialog: Opened | undefined): void
+  open: OpenDialog
 }
 
 export const ShelfContext = createContext<Shelf>({ sources: [], labelOf: String, open: () => undefined })

@@ -72,7 +72,6 @@ export const strings = defineStrings({
   tags: ['Tags', '标签'],
   tagsHint: ['Separate tags with commas', '多个标签用逗号分隔'],
   saveTags: ['Save tags', '保存标签'],
-  editTitle: ['Edit {name}', '编辑 {name}'],
   nameHint: [
     'Lower-case letters, digits and hyphens, such as review-code.',
     '小写字母、数字和连字符，例如 review-code。',
@@ -81,11 +80,6 @@ export const strings = defineStrings({
     'The model picks skills by this: say what it does, and when.',
     '模型据此挑选技能，请写明用途和使用时机。',
   ],
-
-  place: ['Git URL or path', 'Git 地址或路径'],
-  upload: ['Upload a .md or ZIP', '上传 .md 或 ZIP'],
-  look: ['Find skills', '查找技能'],
-  found: ['Skills found', '找到的技能'],
 
   check: ['Check for updates', '检查更新'],
   checking: ['Asking the repositories…', '正在查询仓库…'],

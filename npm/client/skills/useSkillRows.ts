@@ -7,20 +7,15 @@ import { LanguageContext } from '../host/language.ts'
 
 const PAGE = 100
 
-export interface SkillRows {
+interface Answer {
   /** Changes when the rows on show are those of another filter. */
   filter?: string
   groups?: SkillPage['groups']
   error?: ApiError
-  at(offset: number): SkillRow | undefined
 }
 
-interface Held {
-  filter?: string
-  groups?: SkillPage['groups']
-  error?: ApiError
-  pages: Record<number, SkillRow[]>
-}
+type SkillRows = Answer & { at(offset: number): SkillRow | undefined }
+type Held = Answer & { pages: Record<number, SkillRow[]> }
 
 /** Fetches only the pages that hold `offsets`. Old rows stay until new ones have come, so nothing flickers. */
 export function useSkillRows(args: SkillList, offsets: number[]): SkillRows {

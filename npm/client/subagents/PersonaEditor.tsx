@@ -4,11 +4,11 @@ import { call } from '../data/api.ts'
 import { Picker } from '../scenes/Picker.tsx'
 import { kinds } from '../scope/strings.ts'
 import { change } from '../data/useAction.ts'
-import { useDraft } from '../data/useDraft.ts'
+import { fieldsOf, useDraft } from '../data/useDraft.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { Button, Checkbox, Select, TextField } from '../ui/controls.tsx'
-import { Dialog } from '../ui/Dialog.tsx'
+import { EditorDialog } from '../ui/EditorDialog.tsx'
 import { Disclosure, Notice, Toolbar } from '../ui/layout.tsx'
 import { common } from '../ui/strings.ts'
 import { LimitFields, toLimit, toTyped } from './LimitFields.tsx'
@@ -41,6 +41,7 @@ export function PersonaEditor({ persona, onClose }: { persona?: PersonaFile; onC
   const name = persona?.name ?? ''
   const draft = useDraft(`persona:${name}`, formOf(persona))
   const { value, update } = draft
+  const field = fieldsOf(value, update)
   const choices = useQuery('persona.choices', {}).data
   const presetName = (id: string): string => choices?.agentPresets.find((preset) => preset.id === id)?.name ?? id
   const freePresets = choices?.agentPresets.filter(({ id }) => value.byPreset.every((rule) => rule.id !== id)) ?? []
@@ -60,30 +61,12 @@ export function PersonaEditor({ persona, onClose }: { persona?: PersonaFile; onC
     })
 
   return (
-    <Dialog
-      title={persona ? t('editTitle', { name }) : t('create')}
-      isWide
-      submit={{ label: c('save'), run: save }}
-      draft={draft}
-      onClose={onClose}
-    >
+    <EditorDialog name={name} newTitle={t('create')} isWide draft={draft} save={save} onClose={onClose}>
       {persona?.problem && <Notice tone="warn">{`${persona.problem}\n${persona.path}`}</Notice>}
-      <TextField label={c('name')} required value={value.name} onChange={(name) => update({ name })} />
-      <TextField
-        label={c('description')}
-        hint={t('descriptionHint')}
-        rows={2}
-        value={value.description}
-        onChange={(description) => update({ description })}
-      />
-      <TextField label={t('body')} required rows={7} value={value.body} onChange={(body) => update({ body })} />
-      <TextField
-        label={t('output')}
-        hint={t('outputHint')}
-        rows={2}
-        value={value.output}
-        onChange={(output) => update({ output })}
-      />
+      <TextField label={c('name')} required {...field('name')} />
+      <TextField label={c('description')} hint={t('descriptionHint')} rows={2} {...field('description')} />
+      <TextField label={t('body')} required rows={7} {...field('body')} />
+      <TextField label={t('output')} hint={t('outputHint')} rows={2} {...field('output')} />
       <ModelFields models={choices?.models ?? []} route={value} onChange={update} />
       <Select
         label={t('depth')}
@@ -117,12 +100,7 @@ export function PersonaEditor({ persona, onClose }: { persona?: PersonaFile; onC
           </section>
         ))}
       </Disclosure>
-      <LimitFields
-        label={t('tools')}
-        known={choices?.tools}
-        value={value.limit}
-        onChange={(limit) => update({ limit })}
-      />
+      <LimitFields label={t('tools')} known={choices?.tools} {...field('limit')} />
       {value.byPreset.map(({ id, limit }) => (
         <LimitFields
           key={id}
@@ -149,7 +127,7 @@ export function PersonaEditor({ persona, onClose }: { persona?: PersonaFile; onC
           onChange={(id) => update({ byPreset: [...value.byPreset, { id, limit: value.limit }] })}
         />
       )}
-    </Dialog>
+    </EditorDialog>
   )
 }
 

@@ -1,5 +1,5 @@
-import { type ReactNode, useState } from 'react'
-import type { PersonaFile, PersonaRow } from '../../../index.d.ts'
+import type { ReactNode } from 'react'
+import type { PersonaRow } from '../../../index.d.ts'
 import { call } from '../data/api.ts'
 import { act, showError } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
@@ -7,12 +7,14 @@ import { useStrings } from '../host/language.ts'
 import { useFilter } from '../data/filter.ts'
 import { ItemSwitch } from '../scope/ItemSwitch.tsx'
 import { useLayer } from '../scope/layer.ts'
+import { AddButton, ImportButton } from '../ui/buttons.tsx'
 import { Button } from '../ui/controls.tsx'
 import { download } from '../ui/files.ts'
 import { FilterField, passesFilter } from '../ui/FilterField.tsx'
-import { Badge, Empty, List, Loaded, Notice, Row, Toolbar } from '../ui/layout.tsx'
+import { Badge, Callout, List, Loaded, Notice, Row, Toolbar } from '../ui/layout.tsx'
 import { byName } from '../ui/format.ts'
 import { common } from '../ui/strings.ts'
+import { useDialog } from '../ui/useDialog.tsx'
 import { PersonaEditor } from './PersonaEditor.tsx'
 import { ImportDialog } from '../moving/ImportDialog.tsx'
 import { strings } from './strings.ts'
@@ -20,27 +22,22 @@ import { strings } from './strings.ts'
 const exportPersonas = (names: string[]): unknown => call('persona.export', { names }).then(download, showError)
 
 export function SubagentsTab(): ReactNode {
-  const [t, c] = [useStrings(strings), useStrings(common)]
+  const t = useStrings(strings)
   const layer = useLayer()
   const personas = useQuery('persona.list', { layer })
   const tools = useQuery('switch.list', { layer, kind: 'model-tool' }).data?.items
   const [filter, setFilter] = useFilter('subagents')
-  const [editing, setEditing] = useState<{ persona?: PersonaFile }>()
-  const [isImporting, setImporting] = useState(false)
+  const [dialog, open] = useDialog()
   const all = personas.data?.items ?? []
   const shown = byName(all).filter(({ name, description }) => passesFilter(filter, name, description))
   const edit = (name: string): unknown =>
-    call('persona.get', { name }).then((persona) => setEditing({ persona }), showError)
+    call('persona.get', { name }).then((persona) => open(PersonaEditor, { persona }), showError)
   return (
     <>
       <Toolbar>
         <p className="tr-muted tr-grow">{t('intro')}</p>
-        <Button icon="upload" onClick={() => setImporting(true)}>
-          {c('import')}
-        </Button>
-        <Button variant="primary" icon="plus" onClick={() => setEditing({})}>
-          {t('create')}
-        </Button>
+        <ImportButton onClick={() => open(ImportDialog, { kind: 'persona' })} />
+        <AddButton onClick={() => open(PersonaEditor, {})}>{t('create')}</AddButton>
       </Toolbar>
       {tools?.some(({ id, state }) => id === 'subagent_manager_run' && state === 'off') && (
         <Notice tone="warn">{t('cannotRun')}</Notice>
@@ -52,20 +49,15 @@ export function SubagentsTab(): ReactNode {
         </Toolbar>
       )}
       <Loaded query={personas}>
-        {() =>
-          shown.length === 0 ? (
-            <Empty>{t(all.length === 0 ? 'empty' : 'noMatch')}</Empty>
-          ) : (
-            <List label={t('list')}>
-              {shown.map((persona) => (
-                <PersonaItem key={persona.name} persona={persona} onEdit={() => edit(persona.name)} />
-              ))}
-            </List>
-          )
-        }
+        {() => (
+          <List label={t('list')} empty={t(all.length === 0 ? 'empty' : 'noMatch')}>
+            {shown.map((persona) => (
+              <PersonaItem key={persona.name} persona={persona} onEdit={() => edit(persona.name)} />
+            ))}
+          </List>
+        )}
       </Loaded>
-      {editing && <PersonaEditor persona={editing.persona} onClose={() => setEditing(undefined)} />}
-      {isImporting && <ImportDialog kind="persona" onClose={() => setImporting(false)} />}
+      {dialog}
     </>
   )
 }
@@ -98,7 +90,7 @@ function PersonaItem({ persona, onEdit }: { persona: PersonaRow; onEdit(): void 
           id={name}
           decision={persona}
           more={[
-            { label: t('editOrRename'), onSelect: onEdit },
+            { label: c('editOrRename'), onSelect: onEdit },
             { label: c('export'), onSelect: () => exportPersonas([name]) },
             { label: c('delete'), onSelect: () => act('persona.remove', { name }) },
           ]}
@@ -106,14 +98,9 @@ function PersonaItem({ persona, onEdit }: { persona: PersonaRow; onEdit(): void 
       }
     >
       {persona.unconfirmed.length > 0 && (
-        <Notice tone="warn">
-          <Toolbar>
-            <span className="tr-grow">{t('unconfirmed', { names: persona.unconfirmed.join(', ') })}</span>
-            <Button onClick={() => act('persona.confirm', { name, equipment: persona.equipment })}>
-              {t('confirm')}
-            </Button>
-          </Toolbar>
-        </Notice>
+        <Callout tone="warn" text={t('unconfirmed', { names: persona.unconfirmed.join(', ') })}>
+          <Button onClick={() => act('persona.confirm', { name, equipment: persona.equipment })}>{t('confirm')}</Button>
+        </Callout>
       )}
     </Row>
   )

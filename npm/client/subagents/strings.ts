@@ -22,8 +22,6 @@ export const strings = defineStrings({
   noMatch: ['No subagent matches. Clear the filter to see them all.', '没有匹配的子代理。清空筛选即可查看全部。'],
   create: ['New subagent', '新建子代理'],
   exportAll: ['Export all', '全部导出'],
-  editTitle: ['Edit {name}', '编辑 {name}'],
-  editOrRename: ['Edit or rename', '编辑或重命名'],
   cannotRun: [
     'The model cannot run subagents here, as subagent_manager_run is off. Turn it on under Model tools, on the Host tab.',
     '这里已关闭 subagent_manager_run，模型无法运行子代理。请在“宿主”页的“模型工具”中开启。',

@@ -3,13 +3,13 @@ import { useAction } from '../data/useAction.ts'
 import type { DraftState } from '../data/useDraft.ts'
 import { useStrings } from '../host/language.ts'
 import { Button } from './controls.tsx'
-import { Notice } from './layout.tsx'
+import { Callout, Notice } from './layout.tsx'
 import './overlays.css'
 import { Progress, type ProgressProps } from './Progress.tsx'
 import { common } from './strings.ts'
 import { useEscape } from './useEscape.ts'
 
-interface DialogProps {
+export interface DialogProps {
   title: string
   onClose(): void
   /** Makes it a form. The dialog closes when the work succeeds, unless it `staysOpen`, and shows any error. */
@@ -69,12 +69,9 @@ export function Dialog(props: DialogProps): ReactNode {
         </div>
         <div className="tr-dialog-body tr-stack">
           {draft?.isRestored && (
-            <Notice tone="accent">
-              <div className="tr-toolbar">
-                <span className="tr-grow">{t('draftBack')}</span>
-                <Button onClick={draft.discard}>{t('discardDraft')}</Button>
-              </div>
-            </Notice>
+            <Callout tone="accent" text={t('draftBack')}>
+              <Button onClick={draft.discard}>{t('discardDraft')}</Button>
+            </Callout>
           )}
           {children}
         </div>

@@ -61,6 +61,11 @@ export function Menu({ label, anchor, items, footer, onClose }: MenuProps): Reac
     return () => window.removeEventListener('pointerdown', onPointerDown, true)
   }, [anchor, onClose])
 
+  function select(item: Pick<MenuItem, 'onSelect'>): void {
+    onClose()
+    item.onSelect()
+  }
+
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
     if (event.key === 'Tab') onClose()
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
@@ -81,10 +86,7 @@ export function Menu({ label, anchor, items, footer, onClose }: MenuProps): Reac
                 role={item.checked === undefined ? 'menuitem' : 'menuitemradio'}
                 aria-checked={item.checked}
                 disabled={item.disabled}
-                onClick={() => {
-                  onClose()
-                  item.onSelect()
-                }}
+                onClick={() => select(item)}
               >
                 <span className="tr-grow">
                   {item.label}
@@ -100,10 +102,7 @@ export function Menu({ label, anchor, items, footer, onClose }: MenuProps): Reac
                   aria-label={item.aside.label}
                   title={item.aside.label}
                   disabled={item.disabled}
-                  onClick={() => {
-                    onClose()
-                    item.aside?.onSelect()
-                  }}
+                  onClick={() => select(item.aside!)}
                 >
                   <Icon name={item.aside.icon} size={14} />
                 </button>

@@ -10,7 +10,7 @@ interface VirtualListProps {
   /** In pixels, the same for every row. */
   rowHeight: number
   /** The list grows to this many pixels, then scrolls. */
-  maxHeight?: number
+  maxHeight: number
   /** Tells which rows are drawn, for a list that fetches them as it goes. `end` is exclusive. */
   onRange?(start: number, end: number): void
   /** The content of a row. */
@@ -18,14 +18,7 @@ interface VirtualListProps {
 }
 
 /** A list that draws only the rows in sight. A new `key` scrolls it back to the top. */
-export function VirtualList({
-  label,
-  count,
-  rowHeight,
-  maxHeight = 480,
-  onRange,
-  children,
-}: VirtualListProps): ReactNode {
+export function VirtualList({ label, count, rowHeight, maxHeight, onRange, children }: VirtualListProps): ReactNode {
   const [topRow, setTopRow] = useState(0)
   const inSight = Math.ceil(maxHeight / rowHeight)
   const start = Math.max(0, Math.min(topRow, count - inSight) - OVERSCAN)

@@ -37,14 +37,10 @@ export function download({ name, base64 }: Download): void {
   const binary = atob(base64)
   const bytes = new Uint8Array(binary.length)
   for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at)
-  save(name, bytes)
+  saveAs(name, bytes)
 }
 
-export function downloadText(name: string, text: string): void {
-  save(name, text)
-}
-
-function save(name: string, content: BlobPart): void {
+export function saveAs(name: string, content: BlobPart): void {
   const href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }))
   Object.assign(document.createElement('a'), { href, download: name }).click()
   // Some browsers read it only once the user has chosen where to save.

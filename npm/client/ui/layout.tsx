@@ -1,5 +1,5 @@
 // The few shapes that every tab is made of.
-import { type ReactNode, useState } from 'react'
+import { Children, type ReactNode, useState } from 'react'
 import type { Query } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { refresh } from '../data/revision.ts'
@@ -32,6 +32,18 @@ export function Notice({ tone = 'neutral', children }: { tone?: Tone; children: 
     <div className="tr-notice" data-tone={tone} role={tone === 'error' ? 'alert' : 'note'}>
       {children}
     </div>
+  )
+}
+
+/** A notice with buttons, its `children`, at the end of its line. */
+export function Callout({ tone, text, children }: { tone?: Tone; text: string; children: ReactNode }): ReactNode {
+  return (
+    <Notice tone={tone}>
+      <Toolbar>
+        <span className="tr-grow">{text}</span>
+        {children}
+      </Toolbar>
+    </Notice>
   )
 }
 
@@ -84,7 +96,9 @@ export function Disclosure({ title, badges, isOpen = false, children }: Disclosu
   )
 }
 
-export function List({ label, children }: { label: string; children: ReactNode }): ReactNode {
+/** `empty` is said in place of a list that has no rows. */
+export function List({ label, empty, children }: { label: string; empty?: string; children: ReactNode }): ReactNode {
+  if (empty && Children.count(children) === 0) return <Empty>{empty}</Empty>
   return (
     <ul className="tr-list" aria-label={label}>
       {children}
@@ -129,12 +143,9 @@ export function Loaded<T>({ query, children }: { query: Query<T>; children(data:
   const t = useStrings(common)
   if (query.error)
     return (
-      <Notice tone="error">
-        <Toolbar>
-          <span className="tr-grow">{query.error.message}</span>
-          <Button onClick={refresh}>{t('retry')}</Button>
-        </Toolbar>
-      </Notice>
+      <Callout tone="error" text={query.error.message}>
+        <Button onClick={refresh}>{t('retry')}</Button>
+      </Callout>
     )
   return query.data === undefined ? <p className="tr-muted tr-loading">{t('loading')}</p> : children(query.data)
 }

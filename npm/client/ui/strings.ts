@@ -10,6 +10,8 @@ export const common = defineStrings({
   cancel: ['Cancel', '取消'],
   close: ['Close', '关闭'],
   edit: ['Edit', '编辑'],
+  editTitle: ['Edit {name}', '编辑 {name}'],
+  editOrRename: ['Edit or rename', '编辑或重命名'],
   delete: ['Delete', '删除'],
   rename: ['Rename', '重命名'],
   import: ['Import', '导入'],

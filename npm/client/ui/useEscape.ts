@@ -1,13 +1,11 @@
-import { useEffect, useRef } from 'react'
+import { useEffect } from 'react'
+import { useLatest } from '../data/hooks.ts'
 
 const open: object[] = []
 
 /** Has Escape close this surface only while it is the top one. The older host would close Settings along with it. */
 export function useEscape(close: () => void): void {
-  const latest = useRef(close)
-  useEffect(() => {
-    latest.current = close
-  })
+  const latest = useLatest(close)
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent): void {
       if (event.key !== 'Escape' || open.at(-1) !== latest) return
@@ -23,5 +21,5 @@ export function useEscape(close: () => void): void {
       open.splice(open.indexOf(latest), 1)
       window.removeEventListener('keydown', onKeyDown, true)
     }
-  }, [])
+  }, [latest])
 }

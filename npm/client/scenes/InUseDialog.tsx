@@ -1,31 +1,12 @@
-// The small questions of the Scenes tab.
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { SceneRow } from '../../../index.d.ts'
 import { change } from '../data/useAction.ts'
 import { useStrings } from '../host/language.ts'
 import { layerKey } from '../scope/layer.ts'
 import { useLayerName } from '../scope/names.ts'
-import { TextField } from '../ui/controls.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { List, Row } from '../ui/layout.tsx'
-import { common } from '../ui/strings.ts'
 import { strings } from './strings.ts'
-
-export interface NameQuestion {
-  title: string
-  initial: string
-  save(name: string): Promise<unknown>
-}
-
-export function NameDialog({ title, initial, save, onClose }: NameQuestion & { onClose(): void }): ReactNode {
-  const c = useStrings(common)
-  const [name, setName] = useState(initial)
-  return (
-    <Dialog title={title} submit={{ label: c('save'), run: () => save(name.trim()) }} onClose={onClose}>
-      <TextField label={c('name')} required value={name} onChange={setName} />
-    </Dialog>
-  )
-}
 
 export function InUseDialog({ scene: { name, usedBy }, onClose }: { scene: SceneRow; onClose(): void }): ReactNode {
   const t = useStrings(strings)

@@ -28,7 +28,9 @@ export function BudgetForm({ layer, budget }: { layer: LayerId; budget: BudgetSt
     <Section title={t('budget')}>
       <div
         className="tr-toolbar tr-budget"
-        onKeyDown={(e) => e.key === 'Enter' && e.target instanceof HTMLInputElement && apply()}
+        onKeyDown={(e) =>
+          e.key === 'Enter' && !e.nativeEvent.isComposing && e.target instanceof HTMLInputElement && apply()
+        }
       >
         <TextField
           label={t('budgetField')}

@@ -9,6 +9,8 @@ export interface Query<T> {
   /** The last answer stays while the next is on its way, so nothing flickers. */
   data?: T
   error?: ApiError
+  /** The answer is still the one to earlier arguments, or there is none yet. */
+  isStale?: boolean
 }
 
 const RETRY_MS = 2000
@@ -27,6 +29,7 @@ function read<Op extends OpName>(op: Op, json: string, moment: string): Promise<
 /** Reads an operation now and after every change. `null` arguments hold it back. */
 export function useQuery<Op extends OpName>(op: Op, args: Args<Op> | null): Query<Value<Op>> {
   const [query, setQuery] = useState<Query<Value<Op>>>({})
+  const [answeredJson, setAnsweredJson] = useState<string>()
   const json = JSON.stringify(args)
   const seen = useStore(revision)
   const language = useContext(LanguageContext)
@@ -45,13 +48,14 @@ export function useQuery<Op extends OpName>(op: Op, args: Args<Op> | null): Quer
       if (turn < turns.current.answered) return
       turns.current.answered = turn
       setQuery(next)
+      setAnsweredJson(json)
     }
     read(op, json, `${seen} ${language}`).then(
       (data) => settle((last) => (isSame(last.data, data) ? last : { data })),
       (error: ApiError) => settle(() => ({ error })),
     )
   }, [op, json, seen, language, retries])
-  return query
+  return { ...query, isStale: answeredJson !== json }
 }
 
 /** Keeps the first answer: what the user agrees to or edits must not change under their eyes. */

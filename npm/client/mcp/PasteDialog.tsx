@@ -102,7 +102,7 @@ export function PasteDialog({ onForm, onClose }: { onForm(): void; onClose(): vo
       intro={intro}
       report={{ items, problems: isWish ? [] : [...failure, ...problems], notes }}
       confirmLabel={t('addTicked')}
-      isStale={text !== value.text || items.every(({ outcome }) => outcome === 'taken')}
+      isStale={text !== value.text || preview.isStale || items.every(({ outcome }) => outcome === 'taken')}
       apply={add}
       details={({ id, outcome }, isTicked) => (
         <Details

@@ -14,14 +14,14 @@ import { strings } from './strings.ts'
 
 export const pickedPrompt = createStore<{ sessionId: string; prompt: MenuServerPrompt } | undefined>(undefined)
 
-const close = (): void => pickedPrompt.set(undefined)
-
 export function ServerPrompt(): ReactNode {
   const [picked, { sessionId }] = [useStore(pickedPrompt), useHost()]
   return (
     <>
       <Leftover />
-      {picked && picked.sessionId === sessionId && <Filling prompt={picked.prompt} />}
+      {picked && picked.sessionId === sessionId && (
+        <Filling key={`${picked.prompt.server}/${picked.prompt.name}`} prompt={picked.prompt} />
+      )}
     </>
   )
 }
@@ -30,6 +30,12 @@ function Filling({ prompt }: { prompt: MenuServerPrompt }): ReactNode {
   const [t, { inputActions, useInput }, conversation] = [useStrings(strings), useHost(), useCurrentConversation()]
   const [values, setValues] = useState<Record<string, string>>({})
   const draft = useLatest(useInput?.((input) => input.draft) ?? '')
+
+  function close(): void {
+    // Another may have been picked while this one was fetched.
+    const { server, name } = pickedPrompt.get()?.prompt ?? {}
+    if (server === prompt.server && name === prompt.name) pickedPrompt.set(undefined)
+  }
 
   async function fill(): Promise<void> {
     const layer = conversation && { chat: conversation.id, workspace: conversation.workspace }

@@ -59,7 +59,7 @@ export function ExportSceneDialog({ scene: given, onClose }: { scene?: string; o
     <ExportDialog
       title={t('share')}
       disabled={!scene || path === ''}
-      run={() => change('pack.export', { scene, path, layer, replace })}
+      run={(via) => change('pack.export', { scene, path, layer, replace }, via)}
       onClose={onClose}
     >
       <p className="tr-muted">{t('shareDetail')}</p>

@@ -33,9 +33,11 @@ export interface ProjectPack {
 export function useProjectOffers(): ProjectPack[] {
   const t = useStrings(strings)
   const workspace = useCurrentConversation()?.workspace
-  const { data, error } = useQuery('projectPack.get', workspace ? { layer: { workspace } } : null)
-  const files = useQuery('repository.get', workspace ? { layer: { workspace } } : null).data
-  if (!workspace) return []
+  const args = workspace ? { layer: { workspace } } : null
+  const [pack, repository] = [useQuery('projectPack.get', args), useQuery('repository.get', args)]
+  // The last project's offer must not be answered in this one's name.
+  if (!workspace || pack.isStale || repository.isStale) return []
+  const [{ data, error }, files] = [pack, repository.data]
   const [layer, offers] = [{ workspace }, [] as ProjectPack[]]
   function add(of: Offered, sentence: string, { status, digest }: { status: string; digest: string }): void {
     offers.push({ of, layer, sentence, isOpen: status === 'new' || status === 'changed', isBroken: false, digest })

@@ -42,6 +42,7 @@ export function EnterDialog({ name, layer, preview, onClose }: Entering & { onCl
       {changes.length > 0 ? (
         <List label={t('enterTitle', { name })}>
           <Changes title={t('turnsOn')} to="on" changes={changes} />
+          <Changes title={t('turnsAlways')} to="always" changes={changes} />
           <Changes title={t('turnsOnDemand')} to="on-demand" changes={changes} />
           <Changes title={t('turnsOff')} to="off" changes={changes} />
         </List>

@@ -72,6 +72,7 @@ export const strings = defineStrings({
   enterTitle: ['Enter {name}?', '进入 {name}？'],
   turnsOn: ['Turns on', '将开启'],
   turnsOff: ['Turns off', '将关闭'],
+  turnsAlways: ['Will always be loaded', '将始终加载'],
   turnsOnDemand: ['Goes on demand', '将改为按需'],
   presetChange: ['Prompt: {from} → {to}', '提示词：{from} → {to}'],
   globalPrompt: ['the global AGENTS.md', '全局 AGENTS.md'],

@@ -27,7 +27,7 @@ function useTopModal(isNeeded: boolean): Element | undefined {
 /** Drawn once, by the page's overlay slot. */
 export function Toasts(): ReactNode {
   const shown = useStore(currentToast)
-  const modal = useTopModal(shown?.action !== undefined)
+  const modal = useTopModal((shown?.action ?? shown?.offer) !== undefined)
   const element = useRef<HTMLDivElement>(null)
   const [held, hold] = useState<Toast>()
   useEffect(() => {

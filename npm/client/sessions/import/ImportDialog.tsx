@@ -27,7 +27,7 @@ interface ImportDialogProps {
 /** It stays open after an import, to say what became of each transcript. */
 export function ImportDialog({ projects, onImported, onClose }: ImportDialogProps): ReactNode {
   const t = useStrings(strings)
-  const { finds, lookIn, upload } = useFinds()
+  const { finds, lookIn, upload, keepFor } = useFinds()
   const [job, selection] = [useJob(), useSelection()]
   const workspaces = projects.filter(({ exists }) => exists)
   const current = useCurrentConversation()?.workspace
@@ -60,7 +60,7 @@ export function ImportDialog({ projects, onImported, onClose }: ImportDialogProp
 
   async function importChosen(): Promise<void> {
     const args = { paths: chosen, workspace: workspace || undefined, detail }
-    const report = await job.run((options) => change('session.import', args, options))
+    const report = await job.run((options) => keepFor(change('session.import', args, options)))
     setOutcomes(new Map([...outcomes, ...report.items.map((item) => [item.path, item] as const)]))
     selection.set(
       report.items.flatMap(({ path, session }) => (session ? [path] : [])),

@@ -18,11 +18,14 @@ export interface Finder {
   finds?: Finds
   lookIn(path: string, options: CallOptions): Promise<Finds>
   upload(files: File[], options: CallOptions): Promise<Finds>
+  /** Keeps the uploads until `work` has ended, even if the dialog closes first. */
+  keepFor<T>(work: Promise<T>): Promise<T>
 }
 
 export function useFinds(): Finder {
   const [finds, setFinds] = useState<Finds>()
   const uploads = useRef<string[]>([])
+  const uses = useRef<Promise<unknown>[]>([])
   const latest = useRef<Promise<Finds>>()
 
   /** Only the last search shows, whichever ends first. */
@@ -34,10 +37,16 @@ export function useFinds(): Finder {
   }, [])
 
   useEffect(() => {
-    const ids = uploads.current
+    const [ids, pending] = [uploads.current, uses.current]
     void show(discover('', {}))
-    return () => void (ids.length > 0 && call('session.dropUploads', { ids }).catch(() => {}))
+    const drop = (): unknown => ids.length > 0 && call('session.dropUploads', { ids }).catch(() => {})
+    return () => void Promise.allSettled(pending).then(drop)
   }, [show])
+
+  function keepFor<T>(work: Promise<T>): Promise<T> {
+    uses.current.push(work)
+    return work
+  }
 
   async function sendAll(files: File[], options: CallOptions): Promise<Finds> {
     const found: Finds = { from: 'upload', items: [], problems: [] }
@@ -56,7 +65,8 @@ export function useFinds(): Finder {
   return {
     finds,
     lookIn: (path, options) => show(discover(path, options)),
-    upload: (files, options) => show(sendAll(files, options)),
+    upload: (files, options) => show(keepFor(sendAll(files, options))),
+    keepFor,
   }
 }
 

@@ -4,15 +4,13 @@ use kernel::history::{self, UndoArgs};
 use kernel::operations::access::{self, AccessRemove, AccessSet};
 use kernel::operations::layers::{self, SwitchList, SwitchSet, SwitchTo};
 use kernel::prelude::*;
-use toolroom_core::handlers::departed;
 use toolroom_core::handlers::memories::{self, MemoryId, MemoryList};
 use toolroom_core::handlers::memory_saving::{self, MemorySave};
-use toolroom_core::handlers::scene_entering::{self, SceneEnter};
+use toolroom_core::handlers::scene_entering::{self, SceneEnter, SceneLeave};
 use toolroom_core::handlers::scene_saving::{self, SceneSave};
-use toolroom_core::handlers::{context, doctor, recall, scenes, search};
+use toolroom_core::handlers::{context, departed, doctor, recall, scenes, search};
 
-use crate::commands::given;
-use crate::commands::{Command, Items, Memory, Scene, Token};
+use crate::commands::{Command, Items, Memory, Scene, Token, given};
 use crate::console::{Console, Exit};
 use crate::{moving, print, terminal};
 
@@ -39,12 +37,8 @@ pub fn run(console: &mut Console, command: Command) -> Result<Exit> {
             console.tell(search::search, args, print::hits)
         }
         Command::Recall { words, all_projects } => {
-            let args = recall::Recall {
-                query: words.join(" "),
-                layer: console.layer_or_here(),
-                all_projects: Some(all_projects),
-                ..Default::default()
-            };
+            let (query, layer) = (words.join(" "), console.layer_or_here());
+            let args = recall::Recall { query, layer, all_projects: Some(all_projects), ..Default::default() };
             console.tell(recall::recall, args, print::recalled)
         }
         Command::History { limit } => {
@@ -104,16 +98,13 @@ fn scene(console: &mut Console, command: Scene) -> Result<Exit> {
             ]);
             console.tell(scene_saving::save, SceneSave { name, from: None, is_new: None, fields }, print::summary)
         }
-        Scene::Enter { name, also, add } => console.tell(
-            scene_entering::enter,
-            SceneEnter { name, layer, also: Some(also), add: Some(add) },
-            print::summary,
-        ),
-        Scene::Leave { name, all } => console.tell(
-            scene_entering::leave,
-            scene_entering::SceneLeave { layer, name, all: Some(all) },
-            print::summary,
-        ),
+        Scene::Enter { name, also, add } => {
+            let args = SceneEnter { name, layer, also: Some(also), add: Some(add) };
+            console.tell(scene_entering::enter, args, print::summary)
+        }
+        Scene::Leave { name, all } => {
+            console.tell(scene_entering::leave, SceneLeave { layer, name, all: Some(all) }, print::summary)
+        }
         Scene::Remove { name } => {
             console.tell(departed::remove_scene, departed::SceneRemove { name, vacate: None }, print::summary)
         }
@@ -121,12 +112,9 @@ fn scene(console: &mut Console, command: Scene) -> Result<Exit> {
 }
 
 fn memory(console: &mut Console, command: Memory) -> Result<Exit> {
+    let layer = console.layer();
     match command {
-        Memory::List => console.tell(
-            memories::list,
-            MemoryList { layer: console.layer(), ..MemoryList::default() },
-            print::memories,
-        ),
+        Memory::List => console.tell(memories::list, MemoryList { layer, ..MemoryList::default() }, print::memories),
         Memory::Show { id } => console.tell(memories::get, MemoryId { id }, |memory| memory.body.clone()),
         Memory::Save { id, text } => {
             let Some((scene, name)) = id.split_once('/') else {
@@ -136,18 +124,9 @@ fn memory(console: &mut Console, command: Memory) -> Result<Exit> {
                     "请写作 场景/名称，例如 global/{id}。"
                 );
             };
-            let markdown = Some(terminal::text_or_input(&text)?);
-            console.tell(
-                memory_saving::save,
-                MemorySave {
-                    scene: scene.into(),
-                    layer: console.layer_or_here(),
-                    name: name.into(),
-                    markdown,
-                    ..MemorySave::default()
-                },
-                print::summary,
-            )
+            let (markdown, layer) = (Some(terminal::text_or_input(&text)?), console.layer_or_here());
+            let args = MemorySave { scene: scene.into(), layer, name: name.into(), markdown, ..MemorySave::default() };
+            console.tell(memory_saving::save, args, print::summary)
         }
         Memory::Remove { id } => console.tell(memory_saving::remove, MemoryId { id }, print::summary),
     }
@@ -158,11 +137,10 @@ fn token(console: &mut Console, command: Token) -> Result<Exit> {
     match command {
         Token::Status => console.tell(access::get, NoArgs {}, |access| print::word(&access.state)),
         Token::Set => {
-            let token = if terminal::is_attended() {
-                terminal::secret(&say!("New token", "新令牌"))
-            } else {
-                terminal::text_or_input("-")
-            }?;
+            let token = match terminal::is_attended() {
+                true => terminal::secret(&say!("New token", "新令牌"))?,
+                false => terminal::text_or_input("-")?,
+            };
             console.tell(access::set, AccessSet { token: token.trim().into(), current }, print::summary)
         }
         Token::Remove => console.tell(access::remove, AccessRemove { current }, print::summary),

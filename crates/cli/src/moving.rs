@@ -1,11 +1,11 @@
 //! The subcommands that show a preview, ask, and then write.
 
+use kernel::items::Ask;
 use kernel::prelude::*;
 use toolroom_core::handlers::eject;
 use toolroom_core::handlers::import::ops::{ImportApply, ImportSource};
 use toolroom_core::handlers::import::{Applied, Choices, Outcome, Report, Row, Source, ops as importing};
-use toolroom_core::handlers::migrate::ops as migrating;
-use toolroom_core::handlers::migrate::ops::{MigrateApply, MigratePreview};
+use toolroom_core::handlers::migrate::ops::{self as migrating, MigrateApply, MigratePreview};
 use toolroom_core::handlers::pack::ops::{PackApply, PackExport, SnapshotExport};
 use toolroom_core::handlers::pack::project::{self, ProjectAccept, ProjectLayer};
 use toolroom_core::handlers::pack::{PackKind, ops as packing};
@@ -35,10 +35,8 @@ fn replied(applied: Applied) -> (Value, Applied) {
     (json!(applied), applied)
 }
 
-pub fn import(
-    console: &mut Console,
-    Import { source, kind, catalog, no_agents, turn_on, picking }: Import,
-) -> Result<Exit> {
+pub fn import(console: &mut Console, command: Import) -> Result<Exit> {
+    let Import { source, kind, catalog, no_agents, turn_on, picking } = command;
     let (agents, turn_on) = (Some(!no_agents), Some(turn_on));
     let source = match source {
         None if catalog.is_some() => Source::default(),
@@ -70,11 +68,8 @@ pub fn pack(console: &mut Console, command: Pack) -> Result<Exit> {
     match command {
         Pack::Export { scene, path, replace } => {
             let path = path.or_else(|| Some(format!("{scene}.scene.zip")));
-            console.tell(
-                packing::export_scene,
-                PackExport { scene, path, layer: Some(layer), replace: Some(replace) },
-                print::exported,
-            )
+            let args = PackExport { scene, path, layer: Some(layer), replace: Some(replace) };
+            console.tell(packing::export_scene, args, print::exported)
         }
         Pack::Import { source: Some(source), picking } => import_pack(console, &source, PackKind::Scene, &picking),
         Pack::Import { source: None, picking } => {
@@ -90,16 +85,13 @@ pub fn pack(console: &mut Console, command: Pack) -> Result<Exit> {
 
 pub fn snapshot(console: &mut Console, command: Snapshot) -> Result<Exit> {
     match command {
-        Snapshot::Export { path, without, with_secrets: true } => console.tell(
-            packing::export_with_secrets,
-            SnapshotExport { path: Some(path), without: Some(without.into_iter().collect()) },
-            print::exported,
-        ),
-        Snapshot::Export { path, without, .. } => console.tell(
-            packing::export_snapshot,
-            SnapshotExport { path: Some(path), without: Some(without.into_iter().collect()) },
-            print::exported,
-        ),
+        Snapshot::Export { path, without, with_secrets } => {
+            let args = SnapshotExport { path: Some(path), without: Some(without.into_iter().collect()) };
+            match with_secrets {
+                true => console.tell(packing::export_with_secrets, args, print::exported),
+                false => console.tell(packing::export_snapshot, args, print::exported),
+            }
+        }
         Snapshot::Import { path, picking } => import_pack(console, &path, PackKind::Snapshot, &picking),
     }
 }
@@ -130,12 +122,10 @@ fn import_pack(console: &mut Console, path: &str, kind: PackKind, picking: &Pick
     let digest = Some(preview.digest.clone());
     take(console, offered(preview, |it| &mut it.report), picking, |console, choices| {
         let args = PackApply { source, digest, choices };
-        if kind == PackKind::Scene {
-            console.call(packing::apply_pack, args)
-        } else {
-            console.call(packing::apply_snapshot, args)
+        match kind {
+            PackKind::Scene => console.call(packing::apply_pack, args).map(replied),
+            PackKind::Snapshot => console.call(packing::apply_snapshot, args).map(replied),
         }
-        .map(replied)
     })
 }
 
@@ -172,38 +162,34 @@ fn take<P: Serialize>(
         return Ok(exit);
     }
     let preview = report(&mut whole);
-    for (row, ask) in
-        preview.items.iter().filter(|_| !consent.yes).flat_map(|row| row.asks.iter().map(move |ask| (row, ask)))
-    {
+    for (row, ask) in asks(&preview.items).filter(|_| !consent.yes) {
         let given = secrets.entry(row.name.to_string()).or_default();
         if !given.contains_key(&ask.key) {
             given.insert(ask.key.clone(), terminal::secret(&print::harmless(&format!("{}, {}", row.name, ask.label)))?);
         }
     }
-    let (reply, done) = apply(
-        console,
-        Choices { ids: Some(preview.items.iter().map(|row| row.id.clone()).collect()), secrets: Some(secrets) },
-    )?;
+    let ids = preview.items.iter().map(|row| row.id.clone()).collect();
+    let (reply, done) = apply(console, Choices { ids: Some(ids), secrets: Some(secrets) })?;
     console.show(&reply, |_| print::imported(&done, preview));
     Ok(exit_after(&done.report))
+}
+
+fn asks(rows: &[Row]) -> impl Iterator<Item = (&Row, &Ask)> {
+    rows.iter().flat_map(|row| row.asks.iter().map(move |ask| (row, ask)))
 }
 
 fn given_secrets(rows: &[Row], given: &[(String, String)]) -> Result<Secrets> {
     let mut secrets = Secrets::new();
     for (name, value) in given {
-        let mut asked = rows.iter().flat_map(|row| row.asks.iter().map(move |ask| (row, ask)));
-        match asked.find(|(row, ask)| print::secret_name(row, ask) == *name) {
-            Some((row, ask)) => {
-                drop(secrets.entry(row.name.to_string()).or_default().insert(ask.key.clone(), value.clone()))
-            }
-            None if rows
-                .iter()
-                .any(|row| name.starts_with(&format!("{}.", row.name)) && row.outcome == Outcome::Same) => {}
-            None => fail!(
+        let has_it_already = |row: &Row| name.starts_with(&format!("{}.", row.name)) && row.outcome == Outcome::Same;
+        if let Some((row, ask)) = asks(rows).find(|(row, ask)| print::secret_name(row, ask) == *name) {
+            secrets.entry(row.name.to_string()).or_default().insert(ask.key.clone(), value.clone());
+        } else if !rows.iter().any(has_it_already) {
+            fail!(
                 ArgsInvalid,
                 "No server asks for {name}. See --dry-run.",
                 "没有服务器需要 {name}，可用 --dry-run 查看。"
-            ),
+            );
         }
     }
     Ok(secrets)
@@ -227,13 +213,11 @@ fn ask(
     if consent.yes || !console.options.json && terminal::confirm(&say!("\nGo ahead?", "\n是否继续？")) {
         return None;
     }
-    eprintln!(
-        "{}",
-        say!(
-            "Nothing was changed. Add --yes to go ahead without being asked.",
-            "未做任何更改。加上 --yes 可直接执行。"
-        )
+    let hint = say!(
+        "Nothing was changed. Add --yes to go ahead without being asked.",
+        "未做任何更改。加上 --yes 可直接执行。"
     );
+    eprintln!("{hint}");
     Some(Exit::NotConfirmed)
 }
 

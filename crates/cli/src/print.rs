@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use base::text::one_line;
 use kernel::items::Ask;
 use kernel::layers::Reason;
 use kernel::operations::layers::SwitchRow;
@@ -32,17 +33,15 @@ pub fn harmless(text: &str) -> String {
 
 /// Aligned columns, one line a row.
 fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let one_line = |cell: String| cell.split_whitespace().collect::<Vec<_>>().join(" ");
-    let rows: Vec<Vec<_>> = rows.into_iter().map(|row| row.into_iter().map(one_line).collect()).collect();
+    let rows: Vec<Vec<_>> =
+        rows.into_iter().map(|row| row.iter().map(|it| one_line(it, usize::MAX)).collect()).collect();
     let Some(first) = rows.first() else { return say!("(none)", "（无）") };
     let widths: Vec<_> = (0..first.len()).map(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0)).collect();
     let line = |row: &Vec<String>| {
         let (last, others) = row.split_last().expect("a table has a column");
         let padded =
             others.iter().zip(&widths).map(|(cell, width)| format!("{cell}{}", " ".repeat(width - cell.width() + 2)));
-        let more = if last.chars().count() > MAX_LAST_COLUMN { "…" } else { "" };
-        let line: String = padded.chain([last.chars().take(MAX_LAST_COLUMN).collect(), more.into()]).collect();
-        line.trim_end().to_owned()
+        padded.chain([one_line(last, MAX_LAST_COLUMN)]).collect::<String>().trim_end().to_owned()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
@@ -77,12 +76,8 @@ pub fn switches(page: &Page<SwitchRow>) -> String {
 /// Without a status, which only the host that runs a server knows.
 pub fn servers(page: &ServerPage) -> String {
     table(page.items.iter().map(|ServerRow { name, decision, definition: it, .. }| {
-        vec![
-            name.clone(),
-            word(decision.state),
-            decided_by(decision),
-            format!("{} {} {}", it.command, it.url, it.args.join(" ")),
-        ]
+        let target = format!("{} {} {}", it.command, it.url, it.args.join(" "));
+        vec![name.clone(), word(decision.state), decided_by(decision), target]
     }))
 }
 
@@ -116,15 +111,12 @@ pub fn history(page: &Page<Entry>) -> String {
 }
 
 pub fn probe(ServerTested { tools, problem, warnings, .. }: &ServerTested) -> String {
-    let (count, tools) =
-        (tools.len(), table(tools.iter().map(|tool| vec![tool.name.clone(), tool.description.clone()])));
-    match problem {
-        Some(problem) => say!("Not connected: {problem}", "未连接：{problem}"),
-        None => warnings.iter().fold(
-            say!("Connected. Tools: {count}\n{tools}", "已连接，{count} 个工具\n{tools}"),
-            |text, warning| format!("{text}\n{warning}"),
-        ),
+    if let Some(problem) = problem {
+        return say!("Not connected: {problem}", "未连接：{problem}");
     }
+    let (count, tools) = (tools.len(), table(tools.iter().map(|it| vec![it.name.clone(), it.description.clone()])));
+    let text = say!("Connected. Tools: {count}\n{tools}", "已连接，{count} 个工具\n{tools}");
+    warnings.iter().fold(text, |text, warning| format!("{text}\n{warning}"))
 }
 
 pub fn tool_result(result: &ToolResult) -> String {
@@ -201,10 +193,8 @@ pub fn report(report: &Report, transcripts: usize) -> String {
         let remarks = if remarks.is_empty() { remarks } else { format!("  ({remarks})") };
         lines += &format!("  {mark} {:<12} {}{remarks}\n", row.kind, row.name);
         let asks = row.asks.iter().map(|ask| secret_name(row, ask)).map(|name| say!("asks for {name}", "需要 {name}"));
-        let findings = row
-            .findings
-            .iter()
-            .map(|it| say!("finding: ", "发现：") + &format!("{}:{} {}", it.file, it.line, it.message));
+        let findings = row.findings.iter().map(|it| format!("{}:{} {}", it.file, it.line, it.message));
+        let findings = findings.map(|finding| say!("finding: {finding}", "发现：{finding}"));
         let diff = row.diff.iter().flat_map(|diff| diff.lines().take(60)).map(String::from);
         let uses =
             row.uses.iter().cloned().chain(asks).chain(findings).chain(diff).filter(|_| matches!(mark, '+' | '~'));

@@ -28,9 +28,8 @@ pub fn run(console: &mut Console, command: Mcp) -> Result<Exit> {
                 ("env", env),
                 ("headers", headers),
             ]);
-            console.tell(saving::save, ServerSave { name, note, fields, ..Default::default() }, |saved| {
-                print::summary(&saved.receipt)
-            })
+            let args = ServerSave { name, note, fields, ..Default::default() };
+            console.tell(saving::save, args, |saved| print::summary(&saved.receipt))
         }
         Mcp::Test { name } => {
             let outcome =

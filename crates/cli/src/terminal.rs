@@ -10,12 +10,8 @@ pub fn is_attended() -> bool {
 
 /// Without a terminal the answer is no: a piped "yes" is not a person.
 pub fn confirm(question: &str) -> bool {
-    if !is_attended() {
-        return false;
-    }
-    eprint!("{question} [y/N] ");
-    let mut answer = String::new();
-    stdin().read_line(&mut answer).is_ok() && matches!(answer.trim().to_lowercase().as_str(), "y" | "yes" | "是")
+    let is_yes = |answer: String| matches!(answer.to_lowercase().as_str(), "y" | "yes" | "是");
+    is_attended() && line(&format!("{question} [y/N]")).ok().flatten().is_some_and(is_yes)
 }
 
 /// `None` for an empty answer.

@@ -9,6 +9,7 @@ use super::{Contents, MAX_PACKED, check_packed, zipped};
 use crate::Env;
 use crate::prelude::*;
 use crate::process::{Ending, Run};
+use crate::text::{decode, one_line};
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 
@@ -94,23 +95,22 @@ impl Remote {
         let scratch = tempfile::Builder::new().prefix("toolroom-git-").tempdir().at(&std::env::temp_dir())?;
         let git = Git { user_env, scratch: scratch.path(), url: &self.url, is_cancelled };
         // A forge's permalink has a commit in the branch's place.
-        let (permalink, branch): (Vec<_>, Vec<_>) = self.branch.iter().partition(|name| is_commit(name));
-        let newest = match git.clone_newest(branch.first().map(|name| name.as_str())) {
+        let permalink = self.branch.as_deref().filter(|name| is_commit(name));
+        let newest = match git.clone_newest(self.branch.as_deref().filter(|_| permalink.is_none())) {
             Err(failure) if failure.code == Code::GitFailed => {
                 return self.with_longer_branch(&git).ok_or(failure)?.read(user_env, commit, is_cancelled);
             }
             outcome => outcome?,
         };
-        let commit = commit.or(permalink.first().map(|id| id.as_str())).unwrap_or(&newest);
+        let commit = commit.or(permalink).unwrap_or(&newest);
         if commit != newest {
             git.fetch(commit)?;
         }
         let tree = format!("{commit}:{}", self.folder);
         let mut contents = zipped::read(self.name(), &git.archive(&tree)?)?;
-        let listed = crate::text::decode(&git.run(&["--git-dir=clone", "ls-tree", "-r", "-d", "-z", &tree])?);
-        for (_, path) in
-            listed.split('\0').filter(|entry| entry.starts_with("160000")).filter_map(|entry| entry.split_once('\t'))
-        {
+        let listed = decode(&git.run(&["--git-dir=clone", "ls-tree", "-r", "-d", "-z", &tree])?);
+        let submodules = listed.split('\0').filter(|entry| entry.starts_with("160000"));
+        for (_, path) in submodules.filter_map(|entry| entry.split_once('\t')) {
             contents.problems.push(text!(
                 "Left out {path}: it is a submodule. Import its own repository.",
                 "已跳过 {path}：它是子模块，请单独导入其仓库。"
@@ -123,7 +123,7 @@ impl Remote {
     fn with_longer_branch(&self, git: &Git) -> Option<Self> {
         let tried = self.branch.as_ref().filter(|_| !self.folder.is_empty())?;
         let path = format!("{tried}/{}/", self.folder);
-        let listed = crate::text::decode(&git.run(&["ls-remote", "--heads", "--tags", "--", &self.url]).ok()?);
+        let listed = decode(&git.run(&["ls-remote", "--heads", "--tags", "--", &self.url]).ok()?);
         let mut names = listed.lines().filter_map(|line| line.splitn(3, '/').nth(2));
         let name = names.find(|name| name.len() > tried.len() && path.starts_with(&format!("{name}/")))?;
         let folder = path[name.len()..].trim_matches('/').to_owned();
@@ -154,7 +154,7 @@ impl Git<'_> {
         let mut clone = vec!["clone", "--quiet", "--bare", "--depth=1", "--no-tags", "--template="];
         clone.extend(branch.as_deref().into_iter().chain(["--", self.url, "clone"]));
         self.run(&clone)?;
-        Ok(crate::text::decode(&self.run(&["--git-dir=clone", "rev-parse", "HEAD"])?).trim().to_owned())
+        Ok(decode(&self.run(&["--git-dir=clone", "rev-parse", "HEAD"])?).trim().to_owned())
     }
 
     fn fetch(&self, commit: &str) -> Result<()> {
@@ -202,7 +202,7 @@ impl Git<'_> {
                 "{url} 在两分钟内未能完成。请检查网络，或改为导入它的 ZIP。"
             ),
             Ending::Exited(false) => {
-                let cause = crate::text::one_line(&crate::text::decode(&output.stderr), 400);
+                let cause = one_line(&decode(&output.stderr), 400);
                 fail!(GitFailed, "git could not read {url}: {cause}", "git 无法读取 {url}：{cause}")
             }
         }

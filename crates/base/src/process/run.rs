@@ -14,7 +14,7 @@ pub struct Run<'a> {
     pub program: &'a Path,
     pub args: &'a [&'a str],
     pub folder: &'a Path,
-    /// Added to the user_env's environment.
+    /// Added to the user's environment.
     pub env: &'a [(&'a str, &'a str)],
     pub time_limit: Duration,
     /// Bytes kept of each stream.
@@ -47,12 +47,8 @@ impl Run<'_> {
 
     async fn supervise(&self, user_env: &Env, should_stop: &dyn Fn() -> bool) -> std::io::Result<Output> {
         let mut command = super::tree(self.program, |command| {
-            command
-                .args(self.args)
-                .current_dir(self.folder)
-                .env_clear()
-                .envs(user_env.variables())
-                .envs(self.env.iter().copied());
+            command.args(self.args).current_dir(self.folder);
+            command.env_clear().envs(user_env.variables()).envs(self.env.iter().copied());
             command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         });
         let mut child = command.spawn()?;

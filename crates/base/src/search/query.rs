@@ -40,10 +40,8 @@ impl Query {
     /// A question in a whole sentence, as its telling words. Text that answers it may well lack some of them.
     pub fn loose(sentence: &str) -> Self {
         let keywords = super::rank::keywords(sentence);
-        Self {
-            terms: keywords.iter().filter_map(|word| Term::new(word, true)).take(MAX_KEYWORDS).collect(),
-            is_blank: false,
-        }
+        let terms = keywords.iter().filter_map(|word| Term::new(word, true)).take(MAX_KEYWORDS).collect();
+        Self { terms, is_blank: false }
     }
 
     /// Whether the best partial matches may stand in where no text has every word. Quotes ask for the exact words.
@@ -99,11 +97,7 @@ impl Term {
 pub fn check_length(typed: &str) -> crate::Result<()> {
     const MAX_CHARS: usize = 256;
     if typed.chars().nth(MAX_CHARS).is_some() {
-        crate::fail!(
-            LimitExceeded,
-            "A search can have at most {MAX_CHARS} characters.",
-            "搜索内容最多 {MAX_CHARS} 个字符。"
-        );
+        fail!(LimitExceeded, "A search can have at most {MAX_CHARS} characters.", "搜索内容最多 {MAX_CHARS} 个字符。");
     }
     Ok(())
 }

@@ -60,7 +60,7 @@ impl Consent {
             Some(given) => widening.gains.is_subset(given),
             None => widening.gains.is_empty() && !always_asks && !reaches_everyone,
         };
-        let undone = journal::select(tx, "WHERE id = ?1", [tx.undoes])?.pop().map(|entry| entry.summary);
+        let undone = journal::undone(tx, tx.undoes)?.map(|entry| entry.summary);
         if is_allowed { Ok(()) } else { Err(self.want(Wanted { gains: widening.gains, undone })) }
     }
 }

@@ -95,10 +95,8 @@ pub fn check(tx: &Tx, deed: &Deed) -> Result<()> {
             spare_settings(before, tx, held)?;
             // Renaming or creating something that is off there rewrites the record, yet changes nothing.
             let is_shared = |change: &RecordChange| change.kind == PinList::KIND && change.before.is_some();
-            if tx
-                .changed_records()
-                .any(|change| is_shared(change) || (is_layer(&change) && change.key == held.layer.key()))
-            {
+            let is_own = |change: &RecordChange| is_layer(&change) && change.key == held.layer.key();
+            if tx.changed_records().any(|change| is_shared(change) || is_own(change)) {
                 let after = resolve(tx, &held.layer)?;
                 if !Layer::load(tx, &held.layer)?.locked || Set::of(held) != Set::of(&after) {
                     return Err(refusal(&held.layer));
@@ -169,11 +167,8 @@ impl<'a> Set<'a> {
                 items.push((kind, id, resolver.decide(kind, id, State::On).state, note));
             }
         }
-        Self {
-            scenes: resolver.scenes().map(|(name, _)| name).collect(),
-            preset: resolver.preset().map(|(name, _)| name),
-            items,
-        }
+        let scenes = resolver.scenes().map(|(name, _)| name).collect();
+        Self { scenes, preset: resolver.preset().map(|(name, _)| name), items }
     }
 }
 

@@ -24,7 +24,7 @@ pub fn restore(tx: &mut Tx, args: BinRestore) -> Result<Receipt> {
         tx.put_raw(&kind, &key, Some(value))?;
     }
     for (path, state) in entry.files {
-        tx.restore_file(&tx.room.home.locate(&path), Some(&state))?;
+        tx.restore_file(&tx.room.home.locate(&path), &state)?;
     }
     tx.delete::<BinEntry>(&id)?;
     match (subject, entry.switches) {
@@ -70,15 +70,14 @@ pub(super) fn require_free(view: &Tx, entry: &BinEntry) -> Result<()> {
         is_taken |= has_twin(&home.locate(root))?;
     }
     is_taken |= KindId::from_key(&entry.kind).map_or(Ok(false), |kind| kind.handler().is_taken(view, name))?;
-    if is_taken { Err(taken(name)) } else { Ok(()) }
-}
-
-fn taken(name: &str) -> Error {
-    error!(
-        BinTaken,
-        "Something else is now called \"{name}\". Rename or delete it, then restore.",
-        "已有另一项名为“{name}”。请先重命名或删除它，再恢复。"
-    )
+    if is_taken {
+        fail!(
+            BinTaken,
+            "Something else is now called \"{name}\". Rename or delete it, then restore.",
+            "已有另一项名为“{name}”。请先重命名或删除它，再恢复。"
+        );
+    }
+    Ok(())
 }
 
 fn has_twin(root: &Path) -> Result<bool> {

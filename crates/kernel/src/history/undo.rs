@@ -36,7 +36,7 @@ pub fn undo(tx: &mut Tx, args: UndoArgs) -> Result<Receipt> {
     keep_scenes_whole(tx, &changes)?;
     tx.renames = changes.renames.into_iter().map(|(rename, _)| rename.reversed()).collect();
 
-    let summary = match journal::select(tx, "WHERE id = ?1", [entry.undoes])?.pop().map(|first| first.summary) {
+    let summary = match journal::undone(tx, entry.undoes)?.map(|first| first.summary) {
         Some(Text { en, zh }) => text!("Redid: {en}", "已重做：{zh}"),
         None => text!("Undid: {en}", "已撤销：{zh}"),
     };
@@ -73,12 +73,13 @@ fn take_back(tx: &mut Tx, changes: &Changes) -> Result<bool> {
             return Ok(false);
         }
     }
-    for change in changes.files.iter().filter(|change| change.before.is_some()) {
+    for change in &changes.files {
+        let Some(before) = &change.before else { continue };
         let path = tx.room.home.locate(&change.path);
         if let Some(twin) = respelling(changes, &change.path) {
             tx.move_file(&tx.room.home.locate(twin), &path)?;
         }
-        tx.restore_file(&path, change.before.as_ref())?;
+        tx.restore_file(&path, before)?;
     }
     for change in changes.files.iter().filter(|change| change.before.is_none()) {
         tx.remove_file(&tx.room.home.locate(&change.path))?;

@@ -43,11 +43,8 @@ impl BinEntry {
 /// Moves the records of some kinds that are kept under an item's name, and its files or folders, into one entry.
 pub fn discard(tx: &mut Tx, kind: KindId, name: &str, records: &[&str], paths: &[PathBuf]) -> Result<Receipt> {
     // No two entries share a time, so "the newest of this name" is always one entry.
-    let newest = tx
-        .all::<BinEntry>()?
-        .into_iter()
-        .filter(|(_, other)| other.name == name)
-        .map(|(_, other)| other.deleted_at + 1);
+    let namesakes = tx.all::<BinEntry>()?.into_iter().filter(|(_, other)| other.name == name);
+    let newest = namesakes.map(|(_, other)| other.deleted_at + 1);
     let deleted_at = newest.fold(jiff::Timestamp::now().as_millisecond(), i64::max);
     let mut entry = BinEntry { kind: kind.key.into(), name: name.into(), deleted_at, ..BinEntry::default() };
     entry.switches = Some(switches::save(tx, kind, name)?);

@@ -1,5 +1,6 @@
 //! How the items of any kind stand in a layer, and freezing that.
 
+use super::Item;
 use crate::layers::{Layer, Opinion, PinList, Snapshot};
 use crate::prelude::*;
 
@@ -20,31 +21,25 @@ pub fn decide_each<'a>(
 /// Freezes what a layer inherits. Pinning a pinned layer changes nothing.
 pub fn pin(tx: &mut Tx, layer: &LayerRef) -> Result<LayerId> {
     let id = layer.id(tx)?;
-    let own = Layer::load(tx, &id)?;
-    if own.snapshot.is_none() {
-        let snapshot = snapshot(tx, layer, &own)?;
+    if Layer::load(tx, &id)?.snapshot.is_none() {
+        let snapshot = snapshot(tx, layer)?;
         Layer::update(tx, &id, |layer| layer.snapshot = Some(snapshot))?;
         PinList::sweep(tx)?;
     }
     Ok(id)
 }
 
-/// What a layer would freeze if `own` were its record.
-pub fn snapshot(view: &View, layer: &LayerRef, own: &Layer) -> Result<Snapshot> {
+fn snapshot(view: &View, layer: &LayerRef) -> Result<Snapshot> {
     let (chain, folder) = layer.chain(view)?;
     let outer = chain.into_iter().skip(1).map(|id| Ok((Layer::load(view, &id)?, id))).collect::<Result<_>>()?;
     let outer = Resolver::new(view, outer, folder)?;
     // A default can depend on the layer's own switches.
-    let (here, mut known) = (Resolver::supposing(view, layer, |layer| layer.clone_from(own))?, BTreeMap::new());
+    let (here, mut known) = (Resolver::load(view, layer)?, BTreeMap::new());
     for kind in KindId::switched().filter(|kind| !kind.is_part()) {
+        let default = |item: Item| (item.id, Opinion::Is(item.default));
         let defaults = match outer.pinned_items(kind) {
             Some(frozen) => frozen,
-            None => kind
-                .handler()
-                .items(view, &here)?
-                .into_iter()
-                .map(|item| (item.id, Opinion::Is(item.default)))
-                .collect(),
+            None => kind.handler().items(view, &here)?.into_iter().map(default).collect(),
         };
         known.insert(kind, defaults);
     }

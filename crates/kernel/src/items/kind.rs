@@ -117,11 +117,8 @@ pub trait Kind: Sync {
     }
 
     fn rows(&self, view: &View, at: &Resolver) -> Result<Vec<Row>> {
-        Ok(self
-            .items(view, at)?
-            .into_iter()
-            .map(|item| Row::new(item.id, String::new(), item.decision.state))
-            .collect())
+        let row = |item: Item| Row::new(item.id, String::new(), item.decision.state);
+        Ok(self.items(view, at)?.into_iter().map(row).collect())
     }
 
     /// What each item adds to an agent's requests.
@@ -288,7 +285,7 @@ pub trait Kind: Sync {
 
 /// The costs of items that each take a line of one message, which is sent or not.
 pub fn line_costs(items: Vec<Item>, lines: &[(String, String)], is_sent: impl Fn(&Item) -> bool) -> Vec<Cost> {
-    let sizes: std::collections::HashMap<_, _> = lines.iter().map(|(id, line)| (id, Size::of(line))).collect();
+    let sizes: HashMap<_, _> = lines.iter().map(|(id, line)| (id, Size::of(line))).collect();
     let cost = |item: Item| {
         let (size, is_sent) = (sizes.get(&item.id).copied().unwrap_or_default(), is_sent(&item));
         item.costing(size, is_sent)

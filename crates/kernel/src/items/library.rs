@@ -146,10 +146,8 @@ pub trait Library: Kind {
 impl dyn Library + '_ {
     pub fn missing(&self, name: &str) -> Error {
         let [en, zh] = self.id().noun;
-        Error {
-            code: self.layout().codes[0],
-            message: text!("There is no {en} \"{name}\".", "没有名为“{name}”的{zh}。"),
-        }
+        let message = text!("There is no {en} \"{name}\".", "没有名为“{name}”的{zh}。");
+        Error { code: self.layout().codes[0], message }
     }
 
     pub fn require(&self, view: &View, name: &str) -> Result<Place> {
@@ -173,9 +171,10 @@ impl dyn Library + '_ {
             );
             return Err(Error { code: self.layout().codes[2], message });
         }
-        let (place, summary) = match old {
+        let starts_off = old.is_none() && self.id().default == State::Off;
+        let place = match old {
             None if old_name != name => return Err(self.missing(old_name)),
-            Some(old) if old_name == name && (old.has_folder || !needs_folder) => (old, None),
+            Some(old) if old_name == name && (old.has_folder || !needs_folder) => old,
             old => {
                 let others: Vec<_> = self.names(tx)?.into_iter().filter(|it| old.is_none() || it != old_name).collect();
                 match others.iter().find(|other| fold(other) == fold(name)) {
@@ -193,21 +192,18 @@ impl dyn Library + '_ {
                     None => self.require_room(tx, &place.main).and_then(|()| self.start_afresh(tx, name))?,
                 }
                 references::rename(tx, self.id(), old_name, name)?;
-                let starts_off = old.is_none() && self.id().default == State::Off;
-                (
-                    place,
-                    starts_off.then(|| text!("Created {en} \"{name}\". It starts off", "已创建{zh}“{name}”，默认关闭")),
-                )
+                place
             }
         };
         if let Some(text) = compose(bytes.as_deref())?.or(bytes.is_none().then(String::new)) {
             self.check(&text, &[])?;
             tx.write_file(&place.main, text)?;
         }
-        let summary = summary.unwrap_or_else(|| match old_name == name {
+        let summary = match old_name == name {
+            true if starts_off => text!("Created {en} \"{name}\". It starts off", "已创建{zh}“{name}”，默认关闭"),
             true => text!("Saved {en} \"{name}\"", "已保存{zh}“{name}”"),
             false => text!("Renamed {en} \"{old_name}\" to \"{name}\"", "已将{zh}“{old_name}”重命名为“{name}”"),
-        });
+        };
         Ok(Saved { place, summary })
     }
 

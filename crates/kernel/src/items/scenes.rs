@@ -122,12 +122,8 @@ pub fn require_unused(view: &View, name: &str) -> Result<()> {
 pub(crate) fn namesake_of_projects(view: &View) -> Result<Option<String>> {
     let mut names = view.keys::<Scene>()?;
     for library in libraries() {
-        let entries = view.entries(&library.dir(&view.room.home))?.into_iter();
-        names.extend(
-            entries
-                .map(|entry| entry.name)
-                .filter(|folder| folder == PROJECT && folders(view, library).is_ok_and(|all| all.contains(folder))),
-        );
+        let folder = library.dir(&view.room.home).join(PROJECT);
+        names.extend(all_folders(view, library)?.into_iter().find(|name| name == PROJECT && holds_file(view, &folder)));
     }
     Ok(names.into_iter().find(|scene| name::fold(scene) == PROJECT))
 }

@@ -86,10 +86,9 @@ impl Layer {
         let scenes: Vec<_> = at.scenes().map(|(name, _)| name).collect();
         Self::update(tx, &at.layer, |layer| {
             layer.settle_edits(&scenes);
-            layer.entered = layer
-                .entered
-                .take()
-                .or_else(|| Some(Entered { stance: Stance::Inherits, ..Entered::of(scenes.first()?) }));
+            if layer.entered.is_none() {
+                layer.entered = scenes.first().map(|scene| Entered { stance: Stance::Inherits, ..Entered::of(scene) });
+            }
             change(layer)
         })
     }
@@ -99,10 +98,9 @@ impl Layer {
         let is_stale = |it: &mut Entered| it.stance == Stance::Inherits && !in_effect.contains(&it.scene.as_str());
         if let Some(Entered { edits, .. }) = self.entered.take_if(is_stale) {
             self.switches.release(&edits);
-            edits
-                .states
-                .into_iter()
-                .for_each(|(kind, states)| self.switches.states.entry(kind).or_default().extend(states));
+            for (kind, states) in edits.states {
+                self.switches.states.entry(kind).or_default().extend(states);
+            }
             self.switches.preset = edits.preset.or(self.switches.preset.take());
         }
     }
@@ -114,11 +112,10 @@ impl Layer {
 
     /// Sets an item's switch. `None` withdraws the nearest of this layer's own opinions on it.
     pub fn switch(&mut self, kind: KindId, id: &str, state: Option<State>) {
-        let has = |opinions: &Opinions| opinions.states.get(&kind).is_some_and(|states| states.contains_key(id));
         if let Some(Entered { edits, .. }) = &mut self.entered
             && state.is_none()
-            && !has(edits)
-            && has(&self.switches)
+            && !edits.names(kind, id)
+            && self.switches.names(kind, id)
         {
             edits.released.entry(kind).or_default().insert(id.to_owned());
         }

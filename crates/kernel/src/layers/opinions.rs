@@ -61,6 +61,10 @@ impl Opinions {
         states + released + self.notes.len() + usize::from(self.preset.is_some())
     }
 
+    pub(super) fn each(&self) -> impl Iterator<Item = (KindId, &String, Opinion)> {
+        self.states.iter().flat_map(|(kind, states)| states.iter().map(|(id, opinion)| (*kind, id, *opinion)))
+    }
+
     /// `None` withdraws the opinion.
     pub fn set(&mut self, kind: KindId, id: &str, opinion: Option<Opinion>) {
         let states = self.states.entry(kind).or_default();

@@ -140,18 +140,16 @@ impl Snapshot {
         // An amendment comes after its list, and must be among the pin's own names before that is spread under them.
         for Share { list, kind, tier, without, amends } in self.shares.into_iter().rev() {
             let list = PinList::load(view, &list)?;
-            match tier.map(|at| tiers.get_mut(at)) {
-                Some(Some(tier)) => {
-                    let states = tier.opinions.states.entry(kind).or_default();
-                    *states = Known { own: std::mem::take(states), shared: Some((list, without)) }.whole();
+            let states = match tier {
+                Some(at) if at >= tiers.len() => continue,
+                Some(at) => tiers[at].opinions.states.entry(kind).or_default(),
+                None if amends => &mut known.entry(kind).or_default().own,
+                None => {
+                    known.entry(kind).or_default().shared = Some((list, without));
+                    continue;
                 }
-                Some(None) => {}
-                None if amends => {
-                    let own = &mut known.entry(kind).or_default().own;
-                    *own = Known { own: std::mem::take(own), shared: Some((list, without)) }.whole();
-                }
-                None => known.entry(kind).or_default().shared = Some((list, without)),
-            }
+            };
+            *states = Known { own: std::mem::take(states), shared: Some((list, without)) }.whole();
         }
         Ok((tiers, known))
     }

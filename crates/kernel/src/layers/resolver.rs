@@ -33,6 +33,12 @@ pub struct Decision {
     pub via_parent: bool,
 }
 
+impl Decision {
+    fn plain(state: State, reason: Reason, decided_in: Option<LayerId>) -> Self {
+        Self { state, reason, decided_in, by_scene: None, via_parent: false }
+    }
+}
+
 /// One rung of the ladder that a question climbs.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Tier {
@@ -165,9 +171,8 @@ impl Resolver {
             if let Some(snapshot) = layer.snapshot {
                 let (frozen, known) = snapshot.unfold(view)?;
                 let frozen = frozen.into_iter().filter(|frozen| !(skip_scenes && frozen.scene.is_some()));
-                resolver
-                    .tiers
-                    .extend(frozen.map(|it| Tier { joins: it.joins, ..tier(Reason::Pin, it.scene, it.opinions) }));
+                let as_pinned = |it: Tier| Tier { joins: it.joins, ..tier(Reason::Pin, it.scene, it.opinions) };
+                resolver.tiers.extend(frozen.map(as_pinned));
                 resolver.pin = Some(Pin { layer: id, known });
                 break;
             }
@@ -192,10 +197,12 @@ impl Resolver {
 
     /// The scenes whose own items hold here.
     pub fn scenes_in_effect(&self) -> impl Iterator<Item = &str> {
-        EVERYWHERE
-            .into_iter()
-            .chain(self.project_key())
-            .chain(Vec::from_iter(self.scenes().map(|(name, _)| name)).into_iter().rev())
+        EVERYWHERE.into_iter().chain(self.project_key()).chain(self.scenes_as_entered())
+    }
+
+    /// The names of [`Resolver::scenes`], oldest first.
+    pub(crate) fn scenes_as_entered(&self) -> impl Iterator<Item = &str> {
+        Vec::from_iter(self.scenes().map(|(name, _)| name)).into_iter().rev()
     }
 
     pub fn project_key(&self) -> Option<&str> {
@@ -254,13 +261,9 @@ impl Resolver {
     /// Turns off what the ceiling does not have.
     fn bind(&self, own: Decision, has: impl FnOnce(&Self) -> bool) -> Decision {
         match self.ceiling.as_deref() {
-            Some(ceiling) if own.state != State::Off && !has(ceiling) => Decision {
-                state: State::Off,
-                reason: Reason::Lock,
-                decided_in: Some(ceiling.layer.clone()),
-                by_scene: None,
-                via_parent: false,
-            },
+            Some(ceiling) if own.state != State::Off && !has(ceiling) => {
+                Decision::plain(State::Off, Reason::Lock, Some(ceiling.layer.clone()))
+            }
             _ => own,
         }
     }
@@ -348,21 +351,18 @@ impl Resolver {
     }
 
     fn rank(&self, kind: KindId, id: &str, default: State) -> Ranked {
-        let plain =
-            |state, reason, decided_in| Decision { state, reason, decided_in, by_scene: None, via_parent: false };
         if self.blocks.get(&kind).is_some_and(|blocked| blocked.contains(id)) {
-            let decision = plain(State::Off, Reason::Block, Some(LayerId::Global));
+            let decision = Decision::plain(State::Off, Reason::Block, Some(LayerId::Global));
             return Ranked { height: 0, is_stated: true, decision };
         }
         // A pin cannot know the parts that nobody has seen yet, so parts keep following their owner.
         let pin = self.pin.as_ref().filter(|_| !kind.is_part());
         let pinned = pin.map(|pin| pin.known.get(&kind).and_then(|known| known.get(id)));
         let is_new = pinned == Some(None);
+        let frozen = pinned.flatten().map_or(State::Off, Opinion::state);
         let last_word = match pin {
-            Some(pin) => {
-                plain(pinned.flatten().map_or(State::Off, Opinion::state), Reason::Pin, Some(pin.layer.clone()))
-            }
-            None => plain(default, Reason::Default, None),
+            Some(pin) => Decision::plain(frozen, Reason::Pin, Some(pin.layer.clone())),
+            None => Decision::plain(default, Reason::Default, None),
         };
 
         let tiers = self.tiers.iter().enumerate().filter(|(_, tier)| !(is_new && tier.reason == Reason::Pin));
@@ -381,7 +381,7 @@ impl Resolver {
         let decision = Decision {
             by_scene: tier.scene.clone(),
             via_parent: !tier.implied.is_empty() && tier.implied.contains(&(kind, id.to_owned())),
-            ..plain(state, tier.reason, Some(tier.layer.clone()))
+            ..Decision::plain(state, tier.reason, Some(tier.layer.clone()))
         };
         Ranked { height, is_stated: opinion != Opinion::Ticked, decision }
     }

@@ -48,10 +48,7 @@ impl Equipment {
 
     /// What `other` lacks, in words.
     pub fn beyond(&self, other: &Self) -> Vec<Text> {
-        let words = |(kind, id): (KindId, &str)| Text {
-            en: format!("{} {id}", kind.noun[0]),
-            zh: format!("{} {id}", kind.noun[1]),
-        };
+        let words = |(kind, id): (KindId, &str)| Text::join([kind.noun.into(), Text::verbatim(id)], " ", " ");
         self.items().filter(|(kind, id)| !other.has(*kind, id)).map(words).collect()
     }
 }

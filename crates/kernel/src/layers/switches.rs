@@ -87,10 +87,10 @@ pub fn save(view: &View, subject: KindId, name: &str) -> Result<Vec<SavedSwitch>
                 saved.push(SavedSwitch { layer: LayerId::from_key(&key), kind, id: id.clone(), place });
             }
         };
-        each(&layer.switches).for_each(|(kind, id, opinion)| add(kind, id, Place::Own(opinion)));
+        layer.switches.each().for_each(|(kind, id, opinion)| add(kind, id, Place::Own(opinion)));
         if let Some(entered) = &layer.entered {
             let place = |opinion| Place::Edit { scene: entered.scene.clone(), opinion };
-            each(&entered.edits).for_each(|(kind, id, opinion)| add(kind, id, place(opinion)));
+            entered.edits.each().for_each(|(kind, id, opinion)| add(kind, id, place(opinion)));
         }
         for (kind, ids) in &layer.blocks {
             ids.iter().for_each(|id| add(*kind, id, Place::Block));
@@ -117,10 +117,6 @@ pub fn put_back(tx: &mut Tx, subject: KindId, name: &str, saved: Vec<SavedSwitch
         })?;
     }
     Ok(())
-}
-
-fn each(opinions: &Opinions) -> impl Iterator<Item = (KindId, &String, Opinion)> {
-    opinions.states.iter().flat_map(|(kind, states)| states.iter().map(|(id, opinion)| (*kind, id, *opinion)))
 }
 
 fn withdraw(opinions: &mut Opinions, matches: impl Fn(KindId, &str) -> bool) {

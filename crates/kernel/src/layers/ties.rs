@@ -70,9 +70,9 @@ impl Tie {
     pub(crate) fn follow(tx: &mut Tx, rename: &Rename) -> Result<()> {
         for (kind, id, mut tie) in Self::all(tx)? {
             let (before, renamed) = (tie.clone(), rename.respell(kind, &id));
-            tie.member
-                .iter_mut()
-                .for_each(|it| super::respell_name(&mut it.bundle, BUNDLE, &|of, id| rename.respell(of, id)));
+            if let Some(member) = &mut tie.member {
+                super::respell_name(&mut member.bundle, BUNDLE, &|of, id| rename.respell(of, id));
+            }
             if renamed.is_some() || tie != before {
                 tx.delete::<Self>(&Self::key(kind, &id))?;
                 tie.store(tx, kind, &renamed.unwrap_or(id))?;

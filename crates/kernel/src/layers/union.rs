@@ -22,18 +22,12 @@ pub(super) fn add_up(tiers: &mut [Tier]) {
 }
 
 fn sum(scenes: &mut [Tier], outer: &[Tier]) {
-    let mut said: Vec<_> = scenes
-        .iter_mut()
-        .map(|it| Opinions { states: std::mem::take(&mut it.opinions.states), ..Opinions::default() })
-        .collect();
+    let take = |it: &mut Tier| Opinions { states: std::mem::take(&mut it.opinions.states), ..Opinions::default() };
+    let mut said: Vec<_> = scenes.iter_mut().map(take).collect();
     let last = scenes.len() - 1;
     // What is inherited joins in like a scene that leaves everything alone.
     said.extend(scenes[last].joins.then(Opinions::default));
-    let named: BTreeSet<_> = said
-        .iter()
-        .flat_map(|it| &it.states)
-        .flat_map(|(kind, states)| states.keys().map(move |id| (*kind, id)))
-        .collect();
+    let named: BTreeSet<_> = said.iter().flat_map(Opinions::each).map(|(kind, id, _)| (kind, id)).collect();
     for (kind, id) in named {
         let owner = kind.owner.zip(id.split_once('/')).map(|(of, (owner, _))| (of, owner));
         // A scene has a say about the tools of a server only if it has that server, and only a scene about its own items.
@@ -44,12 +38,9 @@ fn sum(scenes: &mut [Tier], outer: &[Tier]) {
             }
             None => true,
         };
-        let voters = Some(Vec::from_iter((0..said.len()).filter(has_say))).filter(|voters| !voters.is_empty());
-        let mut votes: Vec<_> = voters
-            .unwrap_or_else(|| (0..said.len()).collect())
-            .into_iter()
-            .map(|at| (at, said[at].on(kind, id)))
-            .collect();
+        let is_open_to_all = !(0..said.len()).any(|at| has_say(&at));
+        let voters = (0..said.len()).filter(|at| is_open_to_all || has_say(at));
+        let mut votes: Vec<_> = voters.map(|at| (at, said[at].on(kind, id))).collect();
         votes.sort_by_key(|(_, vote)| match vote {
             Some(OFF) if kind.is_caution => 0,
             None if kind.is_caution => 1,

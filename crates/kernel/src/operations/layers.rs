@@ -135,16 +135,14 @@ pub struct LayerInfo {
 pub fn get_layer(view: &View, args: InLayer) -> Result<LayerInfo> {
     let resolver = Resolver::load(view, &args.layer.unwrap_or_default())?;
     let (record, scope) = (Layer::load(view, &resolver.layer)?, view.settings()?.scope);
+    let entered = record.entered.filter(|it| resolver.scenes().any(|(name, _)| name == it.scene));
     Ok(LayerInfo {
         scene: resolver.scene().map(|(name, _)| name.to_owned()),
-        scenes: Vec::from_iter(resolver.scenes().map(|(name, _)| name.to_owned())).into_iter().rev().collect(),
+        scenes: resolver.scenes_as_entered().map(String::from).collect(),
         beneath: resolver.scenes_beneath().into_iter().map(String::from).collect(),
         scene_in: resolver.scene().map(|(_, layer)| layer.clone()),
         preset: resolver.preset().map(|(name, _)| name.to_owned()),
-        edits: record
-            .entered
-            .filter(|it| resolver.scenes().any(|(name, _)| name == it.scene))
-            .map_or(0, |entered| entered.edits.len()),
+        edits: entered.map_or(0, |entered| entered.edits.len()),
         detached: record.detached,
         pinned: record.snapshot.is_some(),
         locked: record.locked,

@@ -54,12 +54,8 @@ pub fn set_switch(tx: &mut Tx, SwitchSet { layer, kind, ids, state }: SwitchSet)
     // An edit that changes nothing is none. A bundle's also speaks for its members.
     let decide = |tx: &Tx| inventory::decide_each(tx, &Resolver::load(tx, &layer)?, kind, &ids);
     let as_they_are = (is_edit && kind != BUNDLE).then(|| decide(tx)).transpose()?;
-    let same: HashSet<_> = as_they_are
-        .into_iter()
-        .flatten()
-        .filter(|(_, now)| Some(now.state) == state && !now.via_parent)
-        .map(|(id, _)| id)
-        .collect();
+    let is_same = |(_, now): &(&str, Decision)| Some(now.state) == state && !now.via_parent;
+    let same: HashSet<_> = as_they_are.into_iter().flatten().filter(is_same).map(|(id, _)| id).collect();
     Layer::edit(tx, &layer, |layer| {
         ids.iter().filter(|id| !same.contains(id.as_str())).for_each(|item| layer.switch(kind, item, state))
     })?;
@@ -153,12 +149,9 @@ pub fn set_block(tx: &mut Tx, SwitchBlock { kind, ids, blocked }: SwitchBlock) -
     let names = check_ids(kind, &ids)?;
     Layer::update(tx, &LayerId::Global, |global| {
         let blocks = global.blocks.entry(kind).or_default();
-        for id in ids {
-            if blocked {
-                blocks.insert(id)
-            } else {
-                blocks.remove(&id)
-            };
+        match blocked {
+            true => blocks.extend(ids),
+            false => ids.iter().for_each(|id| _ = blocks.remove(id)),
         }
     })?;
     let summary = match blocked {

@@ -183,8 +183,7 @@ impl<'a> Call<'a> {
 
     fn within_locks<T>(&self, tx: &mut Tx, work: impl FnOnce(&mut Tx) -> Result<T>) -> Result<T> {
         let value = work(tx)?;
-        let undone = tx.undoes.map(|id| journal::select(tx, "WHERE id = ?1", [id])).transpose()?;
-        let undone = undone.into_iter().flatten().find_map(|entry| super::find(&entry.op));
+        let undone = journal::undone(tx, tx.undoes)?.and_then(|entry| super::find(&entry.op));
         if !undone.unwrap_or(self.op).passes_locks {
             lock::check(tx, &self.deed())?;
         }

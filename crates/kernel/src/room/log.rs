@@ -33,14 +33,10 @@ fn append(room: &Toolroom, line: &str) -> Result<()> {
         None if !room.home.data.exists() => return Ok(()),
         None => disk::create_private_dir(&room.home.data.join("logs"))?,
     }
-    open(&current).and_then(|mut file| file.write_all(line.as_bytes())).at(&current)
-}
-
-fn open(path: &Path) -> std::io::Result<std::fs::File> {
     let mut options = std::fs::File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.create(true).append(true).open(path)
+    options.create(true).append(true).open(&current).and_then(|mut file| file.write_all(line.as_bytes())).at(&current)
 }
 
 /// Every line that is kept, newest first.

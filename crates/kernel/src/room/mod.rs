@@ -49,7 +49,7 @@ impl Toolroom {
             Some(repeated) => drop(problems.remove(repeated)),
             None => {
                 let line = format!("{}: {}", problem.code, problem.message.en);
-                log::write(self, "error", &(self.scrub)(&self.home, &line));
+                log::write(self, "error", &self.scrubbed(&line));
             }
         }
         problems.insert(0, problem);

@@ -49,11 +49,9 @@ impl Intent {
 
     /// The half-written files of a killed writer may hold secrets.
     fn remove_drafts(&self, home: &Home) {
-        let targets = self
-            .changes
-            .iter()
-            .filter_map(|change| Some(disk::real_path(&home.locate(&change.path)).parent()?.to_owned()));
-        for folder in targets.chain([dir(home), blobs::dir(home)]).collect::<BTreeSet<_>>() {
+        let targets = self.changes.iter().map(|change| disk::real_path(&home.locate(&change.path)));
+        let folders = targets.filter_map(|file| Some(file.parent()?.to_owned()));
+        for folder in folders.chain([dir(home), blobs::dir(home)]).collect::<BTreeSet<_>>() {
             disk::remove_drafts(&folder);
         }
     }
@@ -96,11 +94,8 @@ pub(super) fn set_file(home: &Home, path: &Path, state: Option<&FileState>) -> R
             let is_below = |root: &Path, depth| dir.strip_prefix(root).is_ok_and(|inner| inner.iter().count() > depth);
             is_below(&home.data, 0) || is_below(&home.dsh, 1)
         };
-        let _ = path
-            .ancestors()
-            .skip(1)
-            .take_while(|dir| is_nested(dir) && !dir.is_symlink())
-            .try_for_each(std::fs::remove_dir);
+        let folders = path.ancestors().skip(1);
+        let _ = folders.take_while(|dir| is_nested(dir) && !dir.is_symlink()).try_for_each(std::fs::remove_dir);
         return Ok(());
     };
     disk::replace(path, &blobs::get(home, &state.hash)?, state.executable)

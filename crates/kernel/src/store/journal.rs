@@ -132,6 +132,11 @@ pub fn select(view: &View, clause: &str, values: impl rusqlite::Params) -> Resul
     Ok(query.query_map(values, entry)?.collect::<Result<_, _>>()?)
 }
 
+/// The entry that an undo took back, given its `undoes`.
+pub(crate) fn undone(view: &View, undoes: Option<i64>) -> Result<Option<Entry>> {
+    undoes.map_or(Ok(None), |id| Ok(select(view, "WHERE id = ?1", [id])?.pop()))
+}
+
 /// What an entry changed, unless it cannot be undone.
 pub fn changes(view: &View, id: i64) -> Result<Option<Changes>> {
     let json: Option<String> =

@@ -103,9 +103,8 @@ pub fn sweep(tx: &mut Tx, copies: Vec<PathBuf>) -> Result<()> {
     )?;
     for json in query.query_map([ID_PREFIX], |row| row.get::<_, String>(0))? {
         let json = json?;
-        used.extend(
-            json.match_indices(ID_PREFIX).filter_map(|(at, _)| json.get(at..at + ID_LENGTH)).map(str::to_owned),
-        );
+        let ids = json.match_indices(ID_PREFIX).filter_map(|(at, _)| json.get(at..at + ID_LENGTH));
+        used.extend(ids.map(str::to_owned));
     }
     let count = vault.values.len();
     vault.values.retain(|id, _| !id.starts_with(ID_PREFIX) || used.contains(id));

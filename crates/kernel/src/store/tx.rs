@@ -38,16 +38,8 @@ impl<'a> Deref for Tx<'a> {
 
 impl<'a> Tx<'a> {
     pub(super) fn new(view: View<'a>, is_rehearsal: bool) -> Self {
-        let view = View { is_rehearsal, ..view };
-        Self {
-            view,
-            records: BTreeMap::new(),
-            summary: None,
-            layer: None,
-            undoes: None,
-            renames: Vec::new(),
-            references: Vec::new(),
-        }
+        let (records, summary, layer, undoes, renames, references) = Default::default();
+        Self { view: View { is_rehearsal, ..view }, records, summary, layer, undoes, renames, references }
     }
 
     /// Looks at how things were. The write lock is ours and no file has been replaced yet, so a snapshot shows that.
@@ -121,11 +113,8 @@ impl<'a> Tx<'a> {
     }
 
     /// Puts a file back to a state that the journal or the bin remembers.
-    pub(crate) fn restore_file(&mut self, path: &Path, state: Option<&FileState>) -> Result<()> {
-        match state {
-            Some(state) => self.write_file_with_mode(path, blobs::get(&self.room.home, &state.hash)?, state.executable),
-            None => self.remove_file(path),
-        }
+    pub(crate) fn restore_file(&mut self, path: &Path, state: &FileState) -> Result<()> {
+        self.write_file_with_mode(path, blobs::get(&self.room.home, &state.hash)?, state.executable)
     }
 
     /// Says what this change did, for the journal and the reply. Bookkeeping that never calls it is not journalled.

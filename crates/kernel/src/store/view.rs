@@ -49,15 +49,8 @@ impl Toolroom {
 
 impl<'a> View<'a> {
     pub(super) fn new(room: &'a Toolroom, caller: &'a Caller, store: &'a Store, sql: &'a Connection) -> Self {
-        Self {
-            room,
-            caller,
-            sql,
-            store,
-            staged: Staged::default(),
-            is_rehearsal: false,
-            worked_out: RefCell::default(),
-        }
+        let (staged, worked_out) = Default::default();
+        Self { room, caller, sql, store, staged, is_rehearsal: false, worked_out }
     }
 
     /// Works something out once for this view, and again only after a change to a record of the kind it `rests_on`.
@@ -163,9 +156,7 @@ impl<'a> View<'a> {
         let mut query = self.sql.prepare_cached("SELECT value FROM records WHERE kind = ?1 AND key = ?2")?;
         Ok(query.query_row([kind, key], |row| row.get(0)).optional()?)
     }
-}
 
-impl View<'_> {
     /// Whether this home was in use under the first release, whose users keep some of its defaults.
     pub fn is_from_first_release(&self) -> Result<bool> {
         Ok(self.get_raw("upgrade", "from-1")?.is_some())

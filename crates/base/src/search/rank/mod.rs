@@ -163,11 +163,8 @@ impl Index {
         let Some((first, others)) = lists.as_deref().and_then(<[_]>::split_first) else { return Vec::new() };
         let least = |least: Posting, list: &&Vec<Posting>| {
             let other = list[list.binary_search_by_key(&least.document, |it| it.document).ok()?];
-            Some(Posting {
-                count: least.count.min(other.count),
-                is_in_name: least.is_in_name && other.is_in_name,
-                ..least
-            })
+            let is_in_name = least.is_in_name && other.is_in_name;
+            Some(Posting { count: least.count.min(other.count), is_in_name, ..least })
         };
         first.iter().filter_map(|posting| others.iter().try_fold(*posting, least)).collect()
     }

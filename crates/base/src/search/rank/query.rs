@@ -66,10 +66,8 @@ pub(crate) fn concepts(query: &str, profile: &Profile) -> Vec<Concept> {
     said.dedup();
     let concept = |terms: Vec<String>| {
         let entry = GLOSSARY.get(&terms.join(" "));
-        let related = entry
-            .iter()
-            .flat_map(|it| &it.related)
-            .map(|terms| Wording { terms: terms.clone(), weight: profile.related });
+        let others = entry.iter().flat_map(|it| &it.related);
+        let related = others.map(|terms| Wording { terms: terms.clone(), weight: profile.related });
         let (weight, is_thing) = match entry {
             Some(entry) if !entry.is_thing => (profile.verb, false),
             None if terms::has_particle(&terms[0]) => (profile.particle, profile.particle >= 1.0),

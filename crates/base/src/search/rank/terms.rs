@@ -105,11 +105,10 @@ pub(crate) fn has_particle(term: &str) -> bool {
 /// What to look for in text that is not stemmed: each word up to where its forms differ, and pairs of characters.
 pub fn keywords(sentence: &str) -> Vec<String> {
     let mut found = Vec::new();
-    for word in
-        &sentence.nfkc().collect::<String>().split(|c| class(c) == Class::Gap).flat_map(runs).collect::<Vec<_>>()
-    {
+    let normal: String = sentence.nfkc().collect();
+    for word in normal.split(|c| class(c) == Class::Gap).flat_map(runs) {
         let lower = word.to_lowercase();
-        if is_chinese(word) {
+        if is_chinese(&word) {
             found.extend(word.split(|c| PARTICLES.contains(c)).filter(|run| !run.is_empty()).flat_map(of_word));
         } else if !words(&lower).is_empty() {
             let stem = Stemmer::create(Algorithm::English).stem(&lower);

@@ -110,6 +110,17 @@ fn an_undo_breaks_no_reference_and_overwrites_no_hand_edit() {
 }
 
 #[test]
+fn an_undo_puts_no_layer_back_in_a_deleted_scene_that_was_one_of_several() {
+    let t = room();
+    t.ok("scene.save", json!({"name": "new"}));
+    t.ok("scene.enter", json!({"name": "new", "also": ["coding"]}));
+    t.ok("scene.leave", json!({"name": "new"}));
+    let left = latest(&t);
+    t.ok("scene.remove", json!({"name": "new"}));
+    assert_eq!(t.err("history.undo", undo_args(&left)).code, "scene.missing");
+}
+
+#[test]
 fn a_restore_never_overwrites_and_brings_back_its_own_switches() {
     let t = room();
     switch(&t, a(), "memory", "global/tone", "off");

@@ -3,7 +3,7 @@
 use super::revert::revert;
 use crate::items::bin::BinEntry;
 use crate::items::{count_references, scenes};
-use crate::layers::{Layer, PinList, Scene};
+use crate::layers::{Entered, Layer, PinList, Scene};
 use crate::prelude::*;
 use crate::settings::Settings;
 use crate::store::RecordChange;
@@ -144,14 +144,17 @@ fn merged<R: Record + Default>(change: &RecordChange, now: &Option<Value>) -> Re
 
 /// An undo may neither take a scene from under a layer nor put a layer in one that is gone.
 fn keep_scenes_whole(tx: &Tx, changes: &Changes) -> Result<()> {
+    let scenes_in = |layer: &Option<Value>| {
+        let entered = layer.as_ref().and_then(|layer| Entered::deserialize(&layer["entered"]).ok());
+        BTreeSet::from_iter(entered.into_iter().flat_map(|it| it.earlier.into_iter().chain([it.scene])))
+    };
     for change in changes.records.iter().filter(|_| changes.renames.is_empty()) {
-        let scene_in = |value: &Option<Value>| Some(value.as_ref()?["entered"]["scene"].as_str()?.to_owned());
         if change.kind == Scene::KIND && change.before.is_none() {
             scenes::require_unused(tx, &change.key)?;
-        } else if change.kind == Layer::KIND
-            && let Some(name) = scene_in(&change.before).filter(|name| Some(name) != scene_in(&change.after).as_ref())
-        {
-            scenes::require(tx, &name)?;
+        } else if change.kind == Layer::KIND {
+            for name in scenes_in(&change.before).difference(&scenes_in(&change.after)) {
+                scenes::require(tx, name)?;
+            }
         }
     }
     Ok(())

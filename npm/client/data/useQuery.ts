@@ -3,12 +3,14 @@ import type { Args, OpName, Value } from '../../../index.d.ts'
 import { LanguageContext } from '../host/language.ts'
 import { type ApiError, call, UNREACHABLE } from './api.ts'
 import { revision } from './revision.ts'
-import { useStore } from './store.ts'
+import { isSame, useStore } from './store.ts'
 
 export interface Query<T> {
   /** The last answer stays while the next is on its way, so nothing flickers. */
   data?: T
   error?: ApiError
+  /** The answer is still the one to earlier arguments, or there is none yet. */
+  isStale?: boolean
 }
 
 const RETRY_MS = 2000
@@ -24,13 +26,10 @@ function read<Op extends OpName>(op: Op, json: string, moment: string): Promise<
   return request as Promise<Value<Op>>
 }
 
-function isSame(before: unknown, after: unknown): boolean {
-  return JSON.stringify(before) === JSON.stringify(after)
-}
-
 /** Reads an operation now and after every change. `null` arguments hold it back. */
 export function useQuery<Op extends OpName>(op: Op, args: Args<Op> | null): Query<Value<Op>> {
   const [query, setQuery] = useState<Query<Value<Op>>>({})
+  const [answeredJson, setAnsweredJson] = useState<string>()
   const json = JSON.stringify(args)
   const seen = useStore(revision)
   const language = useContext(LanguageContext)
@@ -49,11 +48,20 @@ export function useQuery<Op extends OpName>(op: Op, args: Args<Op> | null): Quer
       if (turn < turns.current.answered) return
       turns.current.answered = turn
       setQuery(next)
+      setAnsweredJson(json)
     }
     read(op, json, `${seen} ${language}`).then(
       (data) => settle((last) => (isSame(last.data, data) ? last : { data })),
       (error: ApiError) => settle(() => ({ error })),
     )
   }, [op, json, seen, language, retries])
-  return query
+  return { ...query, isStale: answeredJson !== json }
+}
+
+/** Keeps the first answer: what the user agrees to or edits must not change under their eyes. */
+export function useOnce<Op extends OpName>(op: Op, args: Args<Op> | null): Query<Value<Op>> {
+  const [first, setFirst] = useState<Query<Value<Op>>>()
+  const query = useQuery(op, first ? null : args)
+  if (query.data && !first) setFirst(query)
+  return first ?? query
 }

@@ -1,7 +1,8 @@
 // A server makes its prompt's text on request, which the menu cannot wait for. This asks for it beside the composer.
-import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { MenuServerPrompt } from '../../../index.d.ts'
 import { call } from '../data/api.ts'
+import { useLatest, useOnMount } from '../data/hooks.ts'
 import { createStore, useStore } from '../data/store.ts'
 import { showError } from '../data/useAction.ts'
 import { useStrings } from '../host/language.ts'
@@ -13,14 +14,14 @@ import { strings } from './strings.ts'
 
 export const pickedPrompt = createStore<{ sessionId: string; prompt: MenuServerPrompt } | undefined>(undefined)
 
-const close = (): void => pickedPrompt.set(undefined)
-
 export function ServerPrompt(): ReactNode {
   const [picked, { sessionId }] = [useStore(pickedPrompt), useHost()]
   return (
     <>
       <Leftover />
-      {picked && picked.sessionId === sessionId && <Filling prompt={picked.prompt} />}
+      {picked && picked.sessionId === sessionId && (
+        <Filling key={`${picked.prompt.server}/${picked.prompt.name}`} prompt={picked.prompt} />
+      )}
     </>
   )
 }
@@ -28,12 +29,13 @@ export function ServerPrompt(): ReactNode {
 function Filling({ prompt }: { prompt: MenuServerPrompt }): ReactNode {
   const [t, { inputActions, useInput }, conversation] = [useStrings(strings), useHost(), useCurrentConversation()]
   const [values, setValues] = useState<Record<string, string>>({})
-  const typed = useInput?.((input) => input.draft) ?? ''
-  const draft = useRef(typed)
-  const hasAsked = useRef(false)
-  useEffect(() => {
-    draft.current = typed
-  }, [typed])
+  const draft = useLatest(useInput?.((input) => input.draft) ?? '')
+
+  function close(): void {
+    // Another may have been picked while this one was fetched.
+    const { server, name } = pickedPrompt.get()?.prompt ?? {}
+    if (server === prompt.server && name === prompt.name) pickedPrompt.set(undefined)
+  }
 
   async function fill(): Promise<void> {
     const layer = conversation && { chat: conversation.id, workspace: conversation.workspace }
@@ -44,11 +46,7 @@ function Filling({ prompt }: { prompt: MenuServerPrompt }): ReactNode {
   }
 
   const hasArguments = prompt.arguments.length > 0
-  useEffect(() => {
-    if (hasArguments || hasAsked.current) return
-    hasAsked.current = true
-    void fill().catch(showError).finally(close)
-  })
+  useOnMount(() => hasArguments || fill().catch(showError).finally(close))
   if (!hasArguments) return null
   return (
     <Dialog title={`${prompt.server}/${prompt.name}`} submit={{ label: t('insert'), run: fill }} onClose={close}>

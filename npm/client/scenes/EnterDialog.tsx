@@ -42,6 +42,7 @@ export function EnterDialog({ name, layer, preview, onClose }: Entering & { onCl
       {changes.length > 0 ? (
         <List label={t('enterTitle', { name })}>
           <Changes title={t('turnsOn')} to="on" changes={changes} />
+          <Changes title={t('turnsAlways')} to="always" changes={changes} />
           <Changes title={t('turnsOnDemand')} to="on-demand" changes={changes} />
           <Changes title={t('turnsOff')} to="off" changes={changes} />
         </List>
@@ -62,8 +63,8 @@ export function EnterDialog({ name, layer, preview, onClose }: Entering & { onCl
 function Changes({ title, to, changes }: { title: string; to: State; changes: ScenePreview['changes'] }): ReactNode {
   const [t, kindName] = [useStrings(strings), useStrings(kinds)]
   const matching = changes.filter((item) => item.to === to)
-  const lines = [...new Set(matching.map(({ kind }) => kind))].map((kind) => {
-    const ids = matching.filter((item) => item.kind === kind).map(({ id }) => id)
+  const lines = [...Map.groupBy(matching, ({ kind }) => kind)].map(([kind, items]) => {
+    const ids = items.map(({ id }) => id)
     return (
       <p key={kind}>
         <span className="tr-muted">{kindName(kind)}</span> {ids.slice(0, NAMED).join(', ')}{' '}

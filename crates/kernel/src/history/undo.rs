@@ -3,7 +3,7 @@
 use super::revert::revert;
 use crate::items::bin::BinEntry;
 use crate::items::{count_references, scenes};
-use crate::layers::{Layer, PinList, Scene};
+use crate::layers::{Entered, Layer, PinList, Scene};
 use crate::prelude::*;
 use crate::settings::Settings;
 use crate::store::RecordChange;
@@ -36,7 +36,7 @@ pub fn undo(tx: &mut Tx, args: UndoArgs) -> Result<Receipt> {
     keep_scenes_whole(tx, &changes)?;
     tx.renames = changes.renames.into_iter().map(|(rename, _)| rename.reversed()).collect();
 
-    let summary = match journal::select(tx, "WHERE id = ?1", [entry.undoes])?.pop().map(|first| first.summary) {
+    let summary = match journal::undone(tx, entry.undoes)?.map(|first| first.summary) {
         Some(Text { en, zh }) => text!("Redid: {en}", "已重做：{zh}"),
         None => text!("Undid: {en}", "已撤销：{zh}"),
     };
@@ -73,12 +73,13 @@ fn take_back(tx: &mut Tx, changes: &Changes) -> Result<bool> {
             return Ok(false);
         }
     }
-    for change in changes.files.iter().filter(|change| change.before.is_some()) {
+    for change in &changes.files {
+        let Some(before) = &change.before else { continue };
         let path = tx.room.home.locate(&change.path);
         if let Some(twin) = respelling(changes, &change.path) {
             tx.move_file(&tx.room.home.locate(twin), &path)?;
         }
-        tx.restore_file(&path, change.before.as_ref())?;
+        tx.restore_file(&path, before)?;
     }
     for change in changes.files.iter().filter(|change| change.before.is_none()) {
         tx.remove_file(&tx.room.home.locate(&change.path))?;
@@ -143,14 +144,17 @@ fn merged<R: Record + Default>(change: &RecordChange, now: &Option<Value>) -> Re
 
 /// An undo may neither take a scene from under a layer nor put a layer in one that is gone.
 fn keep_scenes_whole(tx: &Tx, changes: &Changes) -> Result<()> {
+    let scenes_in = |layer: &Option<Value>| {
+        let entered = layer.as_ref().and_then(|layer| Entered::deserialize(&layer["entered"]).ok());
+        BTreeSet::from_iter(entered.into_iter().flat_map(|it| it.earlier.into_iter().chain([it.scene])))
+    };
     for change in changes.records.iter().filter(|_| changes.renames.is_empty()) {
-        let scene_in = |value: &Option<Value>| Some(value.as_ref()?["entered"]["scene"].as_str()?.to_owned());
         if change.kind == Scene::KIND && change.before.is_none() {
             scenes::require_unused(tx, &change.key)?;
-        } else if change.kind == Layer::KIND
-            && let Some(name) = scene_in(&change.before).filter(|name| Some(name) != scene_in(&change.after).as_ref())
-        {
-            scenes::require(tx, &name)?;
+        } else if change.kind == Layer::KIND {
+            for name in scenes_in(&change.before).difference(&scenes_in(&change.after)) {
+                scenes::require(tx, name)?;
+            }
         }
     }
     Ok(())

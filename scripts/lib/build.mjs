@@ -43,7 +43,9 @@ export async function build(profile, generate) {
 
 /** @param {string} profile */
 function buildAddon(profile) {
-  run('cargo', ['build', '--package', 'toolroom-napi', '--profile', profile])
+  // Asking for examples brings in the features that tests use, so that `cargo test` and this share all they compile.
+  const targets = profile === 'dev' ? ['--workspace', '--lib', '--examples'] : ['--package', 'toolroom-napi']
+  run('cargo', ['build', ...targets, '--profile', profile])
   const libraries = { win32: 'toolroom_napi.dll', darwin: 'libtoolroom_napi.dylib' }
   const library = libraries[/** @type {keyof typeof libraries} */ (process.platform)] ?? 'libtoolroom_napi.so'
   const target = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target', profile === 'dev' ? 'debug' : profile)

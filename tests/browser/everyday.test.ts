@@ -81,6 +81,43 @@ onHosts('everyday use', { hosts: [OLD_HOST], prepare }, (world) => {
     assert.match(app.errors.splice(0).join(), /ERR_FAILED/)
   })
 
+  /** Holds back the answers to an operation, until the function that it gives is called. */
+  async function delay(op) {
+    const { promise, resolve } = Promise.withResolvers()
+    await app.page.route('**/dsh-toolroom/api', async (route) => {
+      if (route.request().postDataJSON().op === op) await promise
+      await route.continue()
+    })
+    return () => (resolve(), app.page.unrouteAll({ behavior: 'wait' }))
+  }
+
+  test('what is pasted cannot be added before its own preview has come', async () => {
+    await button('Add server', await app.openPanel('MCP')).click()
+    const [box, add] = [app.dialog.getByLabel('Paste a configuration'), button(/^Add$/, app.dialog)]
+    await box.fill('npx -y seen-mcp')
+    await add.and(app.page.locator(':enabled')).waitFor()
+    const answer = await delay('mcp.preview')
+    await box.fill('npx -y unseen-mcp')
+    assert.ok(await add.isDisabled())
+    await answer()
+    await add.and(app.page.locator(':enabled')).waitFor()
+    await button('Cancel', app.dialog).click()
+  })
+
+  test('work that ends after Escape does not close the next dialog', async () => {
+    const answer = await delay('scene.duplicate')
+    await button('More for gardening', await app.openPanel('Scenes')).click()
+    await app.page.getByRole('menuitem', { name: 'Duplicate' }).click()
+    await app.dialog.getByLabel('Name').fill('copied')
+    await press('Enter')
+    await press('Escape')
+    await edit('gardening')
+    await answer()
+    await app.panel.getByText('copied', { exact: true }).waitFor()
+    await button('Cancel', app.dialog).click()
+    await world.call('scene.remove', { name: 'copied' })
+  })
+
   test('search counts the rest, finds tools and settings, and lands on the row', async () => {
     await search('about ferns')
     await button('4 more…').waitFor()

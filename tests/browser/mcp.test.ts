@@ -156,6 +156,7 @@ onHosts('the MCP tab', { hosts: [OLD_HOST] }, (world) => {
     await app.dialog.getByLabel('rows').fill('3')
     await button('Run').click()
     await app.dialog.getByText('drop {"table":"007","rows":3}').waitFor()
+    assert.equal(await app.page.evaluate('document.activeElement.textContent'), 'Run')
     await app.shoot('mcp-try')
     assert.deepEqual(await app.accessibilityFaults(), [])
     await app.page.keyboard.press('Escape')

@@ -82,8 +82,8 @@ fn scene(console: &mut Console, command: Scene) -> Result<Exit> {
     let layer = console.layer();
     match command {
         Scene::List => {
-            let current = console.call(layers::get_layer, InLayer { layer })?.scene;
-            console.tell(scenes::list, Paging::default(), |scenes| print::scenes(scenes, current))
+            let current = console.call(layers::get_layer, InLayer { layer })?.scenes;
+            console.tell(scenes::list, Paging::default(), |scenes| print::scenes(scenes, &current))
         }
         Scene::Save { name, description, mcp, skills, personas, preset } => {
             let names =

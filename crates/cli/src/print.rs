@@ -98,8 +98,8 @@ pub fn recalled(found: &Recollection) -> String {
     table(found.items.iter().map(|it| vec![word(it.kind), day(it.at), it.id.clone(), it.snippet.snippet.clone()]))
 }
 
-pub fn scenes(page: &Page<SceneRow>, current: Option<String>) -> String {
-    let mark = |name| if Some(name) == current.as_ref() { "*" } else { "" }.to_owned();
+pub fn scenes(page: &Page<SceneRow>, current: &[String]) -> String {
+    let mark = |name| if current.contains(name) { "*" } else { "" }.to_owned();
     table(page.items.iter().map(|it| vec![mark(&it.name), it.name.clone(), it.scene.description.clone()]))
 }
 

@@ -31,10 +31,14 @@ function Filling({ prompt }: { prompt: MenuServerPrompt }): ReactNode {
   const [values, setValues] = useState<Record<string, string>>({})
   const draft = useLatest(useInput?.((input) => input.draft) ?? '')
 
-  function close(): void {
-    // Another may have been picked while this one was fetched.
+  /** While its text is fetched, the user may cancel or pick another. */
+  function isStillPicked(): boolean {
     const { server, name } = pickedPrompt.get()?.prompt ?? {}
-    if (server === prompt.server && name === prompt.name) pickedPrompt.set(undefined)
+    return server === prompt.server && name === prompt.name
+  }
+
+  function close(): void {
+    if (isStillPicked()) pickedPrompt.set(undefined)
   }
 
   async function fill(): Promise<void> {
@@ -42,7 +46,7 @@ function Filling({ prompt }: { prompt: MenuServerPrompt }): ReactNode {
     const given = Object.fromEntries(Object.entries(values).filter(([, value]) => value !== ''))
     const args = { name: prompt.server, prompt: prompt.name, arguments: given, layer }
     const { text } = await call('mcp.prompt', args, { from: 'menu' })
-    inputActions?.setDraft(draft.current + text)
+    if (isStillPicked()) inputActions?.setDraft(draft.current + text)
   }
 
   const hasArguments = prompt.arguments.length > 0

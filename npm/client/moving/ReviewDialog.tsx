@@ -90,12 +90,14 @@ export function ReviewDialog(props: ReviewProps): ReactNode {
         const open = shown.filter(canBeTicked)
         return (
           <section key={source} className="tr-stack">
-            <Checkbox
-              label={t('allFrom', { source })}
-              checked={open.length > 0 && open.every(isTicked)}
-              disabled={open.length === 0}
-              onChange={(to) => tick(open, to)}
-            />
+            {report.items.length > 1 && (
+              <Checkbox
+                label={t('allFrom', { source })}
+                checked={open.length > 0 && open.every(isTicked)}
+                disabled={open.length === 0}
+                onChange={(to) => tick(open, to)}
+              />
+            )}
             {shown.length > 0 && (
               <List label={source}>
                 {shown.map((item) => (

@@ -15,7 +15,7 @@ export function BatchBar({ rows, actions, selection }: Controls & { rows: Sessio
   const live = chosen.filter(({ isArchived }) => !isArchived)
   const label = t('selected', { count: chosen.length })
   const move = (some: SessionSummary[], isArchived: boolean): unknown =>
-    actions.setArchived(some, isArchived).then(selection.clear)
+    actions.setArchived(some, isArchived).then((done) => done && selection.clear())
   return (
     <div className="tr-toolbar tr-session-batch" role="group" aria-label={label}>
       <span className="tr-grow">{label}</span>

@@ -42,7 +42,7 @@ export function Dialog(props: DialogProps): ReactNode {
   function onSubmit(event: Event): void {
     event.preventDefault()
     event.stopPropagation()
-    if (submit) void action.run(submit.run, submit.staysOpen ? undefined : onClose)
+    if (submit && !action.isBusy) void action.run(submit.run, submit.staysOpen ? undefined : onClose)
   }
 
   // On the form itself: inside another dialog's form, the event never bubbles as far as React.
@@ -86,7 +86,9 @@ export function Dialog(props: DialogProps): ReactNode {
               <Button
                 type="submit"
                 variant={submit.isDanger ? 'danger' : 'primary'}
-                disabled={action.isBusy || submit.disabled}
+                disabled={submit.disabled}
+                // A button that is really disabled drops the keyboard's focus.
+                aria-disabled={action.isBusy}
               >
                 {submit.label}
               </Button>

@@ -8,7 +8,7 @@ export function Diff({ text }: { text: string }): ReactNode {
   return (
     <pre className="tr-code tr-diff">
       {lines.map((line, index) => (
-        <span key={index} data-tone={TONES[line.charAt(0)]}>
+        <span key={index} data-tone={line.startsWith('+++ ') ? 'neutral' : TONES[line.charAt(0)]}>
           {line}
         </span>
       ))}

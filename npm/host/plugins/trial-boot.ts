@@ -12,6 +12,7 @@ const KEPT_CHARS = 64 * 1024
 
 /** Resolves to what the host printed if it did not start, and else to `null`. */
 export function tryBoot(ctx: Context, signal: AbortSignal): Promise<string | null> {
+  signal.throwIfAborted()
   const [program, ...leading] = launcher()
   const overlays = process.argv.filter((arg, at, all) => /^--patch(=|$)/.test(arg) || all[at - 1] === '--patch')
   const args = [...leading, '--profile', basename(profileDir(ctx)), ...overlays, '--no-open', '--port', '0']

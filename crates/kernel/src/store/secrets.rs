@@ -59,8 +59,8 @@ pub fn store(tx: &Tx, values: Vec<String>) -> Result<Vec<String>> {
     let mut vault = Vault::open(&tx.room.home)?;
     let count = vault.values.len();
     let id_of = |value: String| {
-        let known = vault.values.iter().find(|(_, stored)| **stored == value).map(|(id, _)| id.clone());
-        let id = known.unwrap_or_else(|| format!("{ID_PREFIX}{}", uuid::Uuid::new_v4().simple()));
+        let known = vault.values.iter().find(|(id, stored)| id.starts_with(ID_PREFIX) && **stored == value);
+        let id = known.map_or_else(|| format!("{ID_PREFIX}{}", uuid::Uuid::new_v4().simple()), |(id, _)| id.clone());
         vault.values.insert(id.clone(), value);
         id
     };

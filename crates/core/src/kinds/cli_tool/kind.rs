@@ -22,10 +22,8 @@ impl Kind for CliTools {
     }
 
     fn rows(&self, view: &View, at: &Resolver) -> Result<Vec<Row>> {
-        Ok(registry::all(view, at)?
-            .into_iter()
-            .map(|(name, tool)| Row::plain(at, CLI, name, tool.entry.note))
-            .collect())
+        let tools = registry::all(view, at)?.into_iter();
+        Ok(tools.map(|(name, tool)| Row::plain(at, CLI, name, tool.entry.note)).collect())
     }
 
     fn costs(&self, audience: &Audience) -> Result<Vec<Cost>> {
@@ -68,13 +66,11 @@ impl Kind for CliTools {
     }
 
     fn install(&self, tx: &mut Tx, name: &str, content: &Content, _: &Installing) -> Result<Vec<Text>> {
-        let entry = content.record::<Registered>();
-        let known = registry::well_known(name).filter(|_| entry.note.is_empty());
-        registry::put(
-            tx,
-            name,
-            &Registered { note: known.map_or(entry.note.clone(), |known| known.note), ..entry.clone() },
-        )?;
+        let mut entry = content.record::<Registered>().clone();
+        if let Some(known) = registry::well_known(name).filter(|_| entry.note.is_empty()) {
+            entry.note = known.note;
+        }
+        registry::put(tx, name, &entry)?;
         Ok(Vec::new())
     }
 

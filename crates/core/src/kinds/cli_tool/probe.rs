@@ -24,14 +24,12 @@ pub struct Steps {
 
 impl Steps {
     pub fn of(home: &Home, tool: &Tool) -> Self {
-        let asking =
-            |program: PathBuf, words: [&str; 2]| words.map(|word| (program.clone(), vec![word.to_owned()])).to_vec();
         let program = locate(home, &tool.entry.command);
-        let mut steps = Self {
-            state: None,
-            version: program.clone().map(|program| asking(program, ["--version", "version"])).unwrap_or_default(),
-            help: program.map(|program| asking(program, ["--help", "help"])).unwrap_or_default(),
+        let asking = |words: [&str; 2]| {
+            program.iter().flat_map(|program| words.map(|word| (program.clone(), vec![word.to_owned()]))).collect()
         };
+        let mut steps =
+            Self { state: None, version: asking(["--version", "version"]), help: asking(["--help", "help"]) };
         if let Some(wrapper) = &tool.wrapper {
             steps.state = wrapper.state.as_deref().and_then(|script| interpreted(home, script, None));
             steps.help.splice(..0, wrapper.run.as_deref().and_then(|script| interpreted(home, script, Some("help"))));
@@ -44,11 +42,7 @@ impl Steps {
         let quoted =
             |word: &str| if word.contains(char::is_whitespace) { format!("\"{word}\"") } else { word.to_owned() };
         let line = |(program, args): &Command| {
-            [quoted(&program.to_string_lossy())]
-                .into_iter()
-                .chain(args.iter().map(|arg| quoted(arg)))
-                .collect::<Vec<_>>()
-                .join(" ")
+            args.iter().fold(quoted(&program.to_string_lossy()), |line, arg| line + " " + &quoted(arg))
         };
         self.state.iter().chain(&self.version).chain(&self.help).map(line).collect()
     }

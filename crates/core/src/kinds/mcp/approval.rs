@@ -44,16 +44,7 @@ impl Kind for Approvals {
     }
 
     fn items(&self, view: &View, at: &Resolver) -> Result<Vec<Item>> {
-        let mut items = Vec::new();
-        for KnownServer { name, is_cautious, tools, .. } in known(view, at)? {
-            let id = |tool: &KnownTool| format!("{name}/{}", tool.name);
-            items.extend(tools.iter().map(|it| Item {
-                id: id(it),
-                default: State::On,
-                decision: decide(at, &name, is_cautious, it),
-            }));
-        }
-        Ok(items)
+        tools::items(view, at, |server, tool| decide(at, &server.name, server.is_cautious, tool))
     }
 
     fn coming_on(&self, old: Side, new: Side, earlier: &dyn Fn(KindId, &str) -> String) -> Result<Option<Vec<String>>> {

@@ -50,18 +50,18 @@ fn request(
     params: Value,
     admit: impl Fn(&Offer) -> Result<()>,
 ) -> Result<Value> {
-    let (key, session) =
-        (MountKey { name: entry.name.clone(), workspace: entry.workspace(at) }, call.caller.session.clone());
-    if pool::get(call.room, &key).is_some_and(|runner| runner.version == entry.version()) {
-        ensure_connected(call, &key)?;
+    let key = MountKey { name: entry.name.clone(), workspace: entry.workspace(at) };
+    let request = ServerRequest { key, session: call.caller.session.clone(), method, params };
+    if pool::get(call.room, &request.key).is_some_and(|runner| runner.version == entry.version()) {
+        ensure_connected(call, &request.key)?;
         admit(&live::mount(call.room, entry, at).map(|mount| mount.offer).unwrap_or_default())?;
-        return relay_and_wait(call, ServerRequest { key, session, method, params });
+        return relay_and_wait(call, request);
     }
     let target = Target::new(call.room, &entry.name, running::launch(call, entry, at.folder.as_deref())?);
     client::once(call, &target, entry.shown.startup_limit(), async |link, offer| {
         let _ = seen::put(call.room, &entry.name, &entry.shown, &offer);
         admit(&offer)?;
-        ServerRequest { key, session, method, params }.over(&link).await
+        request.over(&link).await
     })
 }
 
@@ -169,7 +169,7 @@ pub fn prompt(
 
 pub fn log(view: &View, Named { name }: Named) -> Result<ServerLog> {
     catalog::get(view, &name)?;
-    let running = pool::runners(view.room).into_iter().filter(|runner| runner.key.name == name);
-    running.filter_map(|runner| runner.target.clone().ok()).for_each(|target| target.log.save(view.room));
+    let running = pool::runners_of(view.room, &name, None);
+    running.iter().flat_map(|runner| &runner.target).for_each(|target| target.log.save(view.room));
     log::saved(view.room, &name)
 }

@@ -99,25 +99,17 @@ pub struct Entry {
 }
 
 impl Entry {
+    fn new(name: String, origin: Origin, shown: Definition, variables: Vec<String>, source: Source) -> Self {
+        Self { name, origin, shown, variables, source, marks: Marks::default(), has_twin: false, former_name: None }
+    }
+
     fn stored(name: String, Server { shown, secrets, variables }: Server) -> Self {
-        let source = Source::Stored(secrets);
-        Self {
-            name,
-            origin: Origin::Store,
-            shown,
-            variables,
-            source,
-            marks: Marks::default(),
-            has_twin: false,
-            former_name: None,
-        }
+        Self::new(name, Origin::Store, shown, variables, Source::Stored(secrets))
     }
 
     fn row(name: String, origin: Origin, id: String, config: Value, disabled: bool) -> Self {
         let definition = row_config::read(&config);
-        let (shown, variables) = (definition.split().0, definition.variables());
-        let source = Source::Row { id, config, disabled };
-        Self { name, origin, shown, variables, source, marks: Marks::default(), has_twin: false, former_name: None }
+        Self::new(name, origin, definition.split().0, definition.variables(), Source::Row { id, config, disabled })
     }
 
     /// The name in its tools' names.

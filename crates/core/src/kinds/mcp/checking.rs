@@ -1,6 +1,6 @@
 //! Finding out whether a server works: by a handshake, or without starting anything.
 
-use super::catalog::{self, Origin, Source};
+use super::catalog::{self, Entry, Origin, Source};
 use super::client::{self, Target};
 use super::launch::Surroundings;
 use super::pasting::{PasteSource, ServerPick};
@@ -29,7 +29,7 @@ pub struct ServerTest {
     pub fields: Map<String, Value>,
 }
 
-#[derive(Serialize, TS)]
+#[derive(Default, Serialize, TS)]
 #[ts(optional_fields)]
 pub struct ServerTested {
     pub connected: bool,
@@ -104,15 +104,8 @@ pub fn test(
     match outcome {
         Err(cancelled) if cancelled.code == Code::JobCancelled => Err(cancelled),
         Err(failure) => {
-            unedited.iter().for_each(|saved| live::set_diagnosis(call.room, saved, Some(failure.clone())));
-            let (tools, warnings) = Default::default();
-            Ok(ServerTested {
-                connected: false,
-                tools,
-                warnings,
-                problem: Some(failure.message),
-                code: Some(failure.code),
-            })
+            unedited.iter().for_each(|saved| live::set_diagnosis(call.room, saved, &failure));
+            Ok(ServerTested { problem: Some(failure.message), code: Some(failure.code), ..ServerTested::default() })
         }
         Ok(offer) => {
             if let Some(saved) = &unedited {
@@ -136,32 +129,23 @@ pub fn test(
 /// What would keep a server from starting: a missing secret, variable, file or command. Nothing is run.
 pub fn problems(view: &View) -> Result<Vec<Error>> {
     let home = &view.room.home;
-
+    let check = |entry: &Entry| {
+        let is_for_row = entry.origin != Origin::Store;
+        let surroundings = Surroundings { is_for_row, ..Surroundings::without_host(view, home, &entry.name)? };
+        let launch = surroundings.launch(&entry.definition(view)?, &[])?;
+        if launch.definition.transport == Transport::Stdio { client::locate(home, &launch).map(drop) } else { Ok(()) }
+    };
     let mut problems = Vec::new();
-    for entry in catalog::all(view)?.into_iter().filter(|entry| !entry.marks.archived && entry.origin != Origin::Host) {
+    for entry in super::wanted::in_use(view)?.filter(|entry| entry.origin != Origin::Host) {
         if matches!(&entry.source, Source::Row { config, disabled, .. } if *disabled || row_config::has_code(config)) {
             continue;
         }
-        let surroundings = Surroundings {
-            fence: None,
-            home,
-            workspace: None,
-            credentials: Default::default(),
-            is_for_row: entry.origin != Origin::Store,
-        };
-        let definition = entry.definition(view).and_then(|it| super::launch::with_bundle_paths(view, &entry.name, it));
-        let checked = definition.and_then(|definition| surroundings.launch(&definition, &[])).and_then(|launch| {
-            if launch.definition.transport == Transport::Stdio {
-                client::locate(home, &launch).map(drop)
-            } else {
-                Ok(())
-            }
-        });
-        if let Some(Error { code, message: Text { en, zh } }) =
-            checked.err().filter(|failure| failure.code != Code::McpNeedsWorkspace)
-        {
-            let name = entry.name;
-            problems.push(Error { code, message: text!("Server \"{name}\": {en}", "服务器“{name}”：{zh}") });
+        if let Some(failure) = check(&entry).err().filter(|failure| failure.code != Code::McpNeedsWorkspace) {
+            let (name, Text { en, zh }) = (entry.name, failure.message);
+            problems
+                .push(Error {
+                    code: failure.code, message: text!("Server \"{name}\": {en}", "服务器“{name}”：{zh}")
+                });
         }
     }
     Ok(problems)

@@ -13,7 +13,6 @@ pub enum Transport {
     Stdio,
     #[serde(alias = "http", alias = "streamableHttp", alias = "streamable_http")]
     StreamableHttp,
-
     Sse,
 }
 
@@ -93,6 +92,11 @@ pub enum Place<'a> {
 }
 
 impl Place<'_> {
+    /// Of a variable or a header.
+    pub fn name(&self) -> Option<&str> {
+        if let Self::Env(name) | Self::Header(name) = self { Some(name) } else { None }
+    }
+
     /// Its key in [`Definition::is_secret`].
     pub fn mark(&self) -> Option<String> {
         match self {
@@ -160,7 +164,7 @@ impl Definition {
             quoted.filter(|inner| !inner.contains('"')).unwrap_or(text.trim()).to_owned()
         };
         let (command, cwd, env_file) = (path(&self.command), path(&self.cwd), path(&self.env_file));
-        if self.transport == Transport::Stdio {
+        if is_local {
             let env = self.env.into_iter().map(|(name, value)| (name.trim().to_owned(), value)).collect();
             return Self { command, cwd, env_file, env, url: String::new(), headers: [].into(), oauth: false, ..self };
         }
@@ -187,7 +191,7 @@ impl Definition {
 
     fn flaw(&self) -> Option<Text> {
         let texts = self.texts();
-        let is_reserved = |name: &str| name.is_empty() || name == crate::kinds::mcp::patch::yaml::EXPRESSION;
+        let is_reserved = |name: &str| name.is_empty() || name == super::patch::yaml::EXPRESSION;
         let is_bad_header = |(name, value): &(&String, &String)| {
             is_reserved(name) || name.parse::<reqwest::header::HeaderName>().is_err() || value.contains(['\r', '\n'])
         };
@@ -230,4 +234,10 @@ impl Definition {
 
 pub fn is_web_address(url: &str) -> bool {
     url.contains("://") && url::Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+/// Part of a URL with its `%` escapes decoded. A `+` stays.
+pub fn unescaped(text: &str) -> String {
+    let escaped = format!("={}", text.replace('+', "%2B").replace('&', "%26"));
+    url::form_urlencoded::parse(escaped.as_bytes()).map(|(_, value)| value).collect()
 }

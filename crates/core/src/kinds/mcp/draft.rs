@@ -70,17 +70,10 @@ impl Draft {
     pub fn into_find(mut self) -> Find {
         // Gives variables the spelling in which they are stored.
         self.answer(&BTreeMap::new());
-        let (state, parts) =
-            (std::mem::take(&mut self.disabled).then_some(State::Off), std::mem::take(&mut self.tools));
+        let (is_disabled, parts) = (std::mem::take(&mut self.disabled), std::mem::take(&mut self.tools));
         let (notes, tie) = (self.notes(), Tie { project: self.project.take(), member: None });
-        Find {
-            is_disabled: state.is_some(),
-            state,
-            parts,
-            notes,
-            tie,
-            ..Find::new(MCP, self.host_name(), Content::of_record(self))
-        }
+        let find = Find::new(MCP, self.host_name(), Content::of_record(self));
+        Find { is_disabled, state: is_disabled.then_some(State::Off), parts, notes, tie, ..find }
     }
 
     pub fn notes(&self) -> Vec<Text> {
@@ -133,7 +126,7 @@ impl Draft {
     pub fn asks(&self) -> Vec<Ask> {
         let mut asks: Vec<Ask> = Vec::new();
         self.braced().map(|place, text| {
-            let field = if let Place::Env(name) | Place::Header(name) = place { Some(name) } else { None };
+            let field = place.name();
             let mut ask = |key: &str, label: &str, required, is_secret| {
                 if asks.iter().all(|ask| ask.key != key) {
                     asks.push(Ask { key: key.to_owned(), label: label.to_owned(), required, is_secret });
@@ -149,12 +142,8 @@ impl Draft {
                 }
             }
             if let Some(sample) = sample_in(text).filter(|_| !placeholder::has_any(text)) {
-                ask(
-                    &field.map_or(sample.into(), |name| format!("{name}={sample}")),
-                    field.unwrap_or(sample),
-                    false,
-                    !is_path(sample),
-                );
+                let key = field.map_or(sample.into(), |name| format!("{name}={sample}"));
+                ask(&key, field.unwrap_or(sample), false, !is_path(sample));
             }
             String::new()
         });
@@ -170,10 +159,7 @@ impl Draft {
                 continue;
             };
             self.definition = self.definition.map(|place, text| {
-                let in_field = match place {
-                    Place::Env(name) | Place::Header(name) => ask.key.strip_prefix(&format!("{name}=")),
-                    _ => None,
-                };
+                let in_field = place.name().and_then(|name| ask.key.strip_prefix(&format!("{name}=")));
                 text.replace(in_field.unwrap_or(&ask.key), value)
             });
             self.secret_answers.extend((ask.is_secret && value.len() >= 6).then(|| value.to_owned()));

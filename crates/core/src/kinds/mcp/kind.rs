@@ -3,7 +3,7 @@
 use kernel::items::{Content, Cost, Find, Installing, Row, Summary, bin};
 use kernel::names::{Bill, Control, KindInfo, PLAIN};
 
-use super::catalog::{self, Entry, Marks, Origin, Server};
+use super::catalog::{self, Entry, Origin, Server};
 use super::live::{self, Status};
 use super::wanted::in_use;
 use super::{Draft, managing, patch, saving, seen, tools, travelling};
@@ -48,7 +48,7 @@ impl Kind for Servers {
     }
 
     fn unreadable(&self, view: &View) -> Option<Text> {
-        let Text { en, zh } = super::patch::rows(view).err()?.message;
+        let Text { en, zh } = patch::rows(view).err()?.message;
         Some(text!("The servers in patch files are not included. {en}", "未包含补丁文件中的服务器。{zh}"))
     }
 
@@ -87,13 +87,13 @@ impl Kind for Servers {
     }
 
     fn rename(&self, tx: &mut Tx, from: &str, to: &str) -> Result<()> {
-        managing::give_name(tx, from, &super::saving::host_name(to)?)
+        managing::give_name(tx, from, &saving::host_name(to)?)
     }
 
     /// A row goes to the bin by way of the store, so that the bin holds no secret. It is restored into the store.
     fn remove(&self, tx: &mut Tx, name: &str) -> Result<Receipt> {
         managing::relocate(tx, name, Origin::Store)?;
-        bin::discard(tx, MCP, name, &[Server::KIND, Marks::KIND], &[])
+        bin::discard(tx, MCP, name, &catalog::RECORDS, &[])
     }
 
     /// An undo brings a deleted row back in the same change.
@@ -102,9 +102,11 @@ impl Kind for Servers {
     }
 
     fn tidy_up(&self, tx: &mut Tx, purged: &[&str]) -> Result<()> {
-        purged.iter().try_for_each(|name| seen::forget_tools(tx, name))?;
+        let mut kept: HashSet<_> = catalog::names(tx)?.into_iter().collect();
+        // Another server may have the name now.
+        purged.iter().filter(|name| !kept.contains(**name)).try_for_each(|name| seen::forget_tools(tx.room, name))?;
         let binned = tx.all::<bin::BinEntry>()?.into_iter().filter(|(_, entry)| entry.kind == MCP.key);
-        let kept: HashSet<_> = catalog::names(tx)?.into_iter().chain(binned.map(|(_, entry)| entry.name)).collect();
+        kept.extend(binned.map(|(_, entry)| entry.name));
         super::client::oauth::keep_only(tx, |name| kept.contains(name))?;
         kernel::store::secrets::sweep(tx, patch::backup_files(&tx.room.home)?)
     }
@@ -125,12 +127,9 @@ impl Kind for Servers {
     }
 
     fn strip_secrets(&self, _: &str, content: &mut Content) -> Vec<Text> {
-        let draft = content.record::<Draft>();
-        *content = Content::of_record(Draft {
-            definition: draft.without_secrets(),
-            secret_answers: Vec::new(),
-            ..draft.clone()
-        });
+        let draft = content.record::<Draft>().clone();
+        *content =
+            Content::of_record(Draft { definition: draft.without_secrets(), secret_answers: Vec::new(), ..draft });
         Vec::new()
     }
 

@@ -1,8 +1,9 @@
 //! From a definition to what is started: placeholders resolved.
 
 use base64::Engine;
+use kernel::layers::Tie;
 
-use super::definition::{Definition, Transport, is_web_address};
+use super::definition::{Definition, Transport, is_web_address, unescaped};
 use super::placeholder::{self, Piece, Placeholder};
 use crate::prelude::*;
 
@@ -12,6 +13,13 @@ pub struct Launch {
     pub is_row: bool,
     /// What must not show in the server's or the host's words about it.
     pub secrets: Vec<String>,
+}
+
+impl Launch {
+    /// A server's or a library's own words, without secrets and cut to a readable length.
+    pub fn quote(&self, words: &str) -> String {
+        one_line(&super::mask::scrub(words, &self.secrets), 300)
+    }
 }
 
 /// Where placeholders get their values.
@@ -26,26 +34,24 @@ pub struct Surroundings<'a> {
     pub fence: Option<PathBuf>,
 }
 
-/// A definition with the folders of its server's bundle, for checking it without starting it.
-pub fn with_bundle_paths(view: &View, server: &str, definition: Definition) -> Result<Definition> {
-    let Some(member) = kernel::layers::Tie::of(view, super::MCP, server)?.member else { return Ok(definition) };
-    let paths = crate::agents::bundle_variables(&view.room.home, &member);
-    let fill = |text: String, (name, path): &(&str, String)| text.replace(&format!("${{{name}}}"), path);
-    Ok(definition.map(|_, text| paths.iter().fold(text.to_owned(), fill)))
-}
-
 impl<'a> Surroundings<'a> {
+    /// A stored server's, as far as they are known without asking the host.
+    pub fn without_host(view: &View, home: &'a Home, server: &str) -> Result<Self> {
+        let Tie { member, project } = Tie::of(view, super::MCP, server)?;
+        let paths = member.iter().flat_map(|member| crate::agents::bundle_variables(home, member));
+        let credentials = paths.map(|(name, path)| (name.into(), path)).collect();
+        Ok(Self { home, workspace: None, credentials, is_for_row: false, fence: project })
+    }
+
     pub fn of(call: &'a Call, server: &str, definition: &Definition, workspace: Option<&'a Path>) -> Result<Self> {
-        let names: Vec<_> = definition.variables().into_iter().filter(|name| placeholder::is_variable(name)).collect();
-        let asks = call.has_host() && !names.is_empty();
-        let mut credentials = if asks { call.ask(super::running::ReadCredentials { names })? } else { HashMap::new() };
-        let tie = call.read(|view| kernel::layers::Tie::of(view, super::MCP, server))?;
-        if let Some(member) = tie.member {
-            credentials.extend(
-                crate::agents::bundle_variables(&call.room.home, &member).map(|(name, path)| (name.into(), path)),
-            );
-        }
-        Ok(Self { home: &call.room.home, workspace, credentials, is_for_row: false, fence: tie.project })
+        let names = definition.variables().into_iter().filter(|name| placeholder::is_variable(name)).collect();
+        let stored = super::running::credentials(call, names)?;
+        let own = call.read(|view| Self::without_host(view, &call.room.home, server))?;
+        Ok(Self { workspace, credentials: stored.into_iter().chain(own.credentials).collect(), ..own })
+    }
+
+    pub fn variable(&self, name: &str) -> Option<&str> {
+        self.credentials.get(name).map(String::as_str).or(self.home.var(name))
     }
 
     pub fn launch(&self, definition: &Definition, known: &[String]) -> Result<Launch> {
@@ -61,12 +67,8 @@ impl<'a> Surroundings<'a> {
         for path in [&mut resolved.command, &mut resolved.cwd, &mut resolved.env_file] {
             *path = self.home.expand(path).to_string_lossy().into_owned();
         }
-        for text in resolved
-            .args
-            .iter_mut()
-            .chain(resolved.env.values_mut())
-            .filter(|text| starts_at_home(text) && !self.is_for_row)
-        {
+        let texts = resolved.args.iter_mut().chain(resolved.env.values_mut());
+        for text in texts.filter(|text| starts_at_home(text) && !self.is_for_row) {
             *text = self.home.expand(text).to_string_lossy().into_owned();
         }
         if !resolved.env_file.is_empty() {
@@ -110,8 +112,7 @@ impl<'a> Surroundings<'a> {
             }
             Placeholder::File(path) => self.read(&self.home.expand(path))?.trim().to_owned(),
             Placeholder::Variable { name, default } => {
-                let value = self.credentials.get(name).map(String::as_str).or(self.home.var(name)).or(default);
-                let Some(value) = value else {
+                let Some(value) = self.variable(name).or(default) else {
                     fail!(
                         McpNeedsVariable,
                         "The variable {name} is not set. Set it before starting DSH, or edit the server and enter the value.",
@@ -132,11 +133,8 @@ impl<'a> Surroundings<'a> {
     fn read(&self, path: &Path) -> Result<String> {
         let path: PathBuf = self.workspace.or(self.fence.as_deref()).unwrap_or(Path::new("")).join(path);
         let shown = path.display();
-        if self
-            .fence
-            .as_ref()
-            .is_some_and(|fence| dunce::canonicalize(&path).is_ok_and(|real| !real.starts_with(fence)))
-        {
+        let leaves = |fence: &PathBuf| dunce::canonicalize(&path).is_ok_and(|real| !real.starts_with(fence));
+        if self.fence.as_ref().is_some_and(leaves) {
             fail!(
                 McpNeedsFile,
                 "{shown} is outside the project that this server belongs to.",
@@ -186,9 +184,7 @@ fn login_as_header(mut definition: Definition) -> Definition {
     if url.username().is_empty() && url.password().is_none() {
         return definition;
     }
-    let login = format!("{}:{}", url.username(), url.password().unwrap_or_default());
-    let escaped = login.replace('+', "%2B").replace('&', "%26").replace('=', "%3D");
-    let login: String = url::form_urlencoded::parse(escaped.as_bytes()).map(|(text, _)| text).collect();
+    let login = unescaped(&format!("{}:{}", url.username(), url.password().unwrap_or_default()));
     if !definition.headers.keys().any(|name| name.eq_ignore_ascii_case("authorization")) {
         let encoded = base64::engine::general_purpose::STANDARD.encode(login);
         definition.headers.insert("Authorization".into(), format!("Basic {encoded}"));

@@ -5,6 +5,7 @@ use kernel::layers::Tie;
 use super::approval::{self, APPROVAL, Rule};
 use super::catalog::{self, Entry, Origin, Source};
 use super::client::oauth;
+use super::definition::OPTIONAL_FIELDS;
 use super::live::{self, Status};
 use super::seen::KnownTool;
 use super::{Definition, changes, row_config, seen, tool_decision};
@@ -82,7 +83,7 @@ pub fn list(view: &View, args: ServerList) -> Result<ServerPage> {
     let archived_count = archived.len();
     let Page { total, items } = args.paging.cut(if args.archived == Some(true) { archived } else { others })?;
     let items = items.into_iter().map(|entry| row(view, &resolver, entry)).collect();
-    Ok(ServerPage { total, items, archived_count, problems: crate::kinds::mcp::patch::problems(view) })
+    Ok(ServerPage { total, items, archived_count, problems: super::patch::problems(view) })
 }
 
 fn row(view: &View, resolver: &Resolver, entry: Entry) -> ServerRow {
@@ -108,7 +109,7 @@ fn row(view: &View, resolver: &Resolver, entry: Entry) -> ServerRow {
         is_read_only: approval::is_read_only(resolver, name, tools),
         approval: Rule::of(&resolver.decide(APPROVAL, &format!("{name}/{}", kernel::layers::EVERYTHING), State::On)),
         status: mount.map_or(Status::Stopped, |mount| mount.status),
-        muted_count: offer.as_ref().map_or(0, |offer| offer.tools.iter().filter(is_muted).count()),
+        muted_count: tools.iter().filter(is_muted).count(),
         tool_count: offer.map(|offer| offer.tools.len()),
         scene_note: resolver.note(&entry.name).map(str::to_owned),
         row_disabled: matches!(entry.source, Source::Row { disabled: true, .. }),
@@ -195,24 +196,14 @@ pub fn export(view: &View, ServerExport { names }: ServerExport) -> Result<Value
             other => json!(other),
         };
         fields.shift_insert(0, "type".into(), kind);
-        let extras = [
+        fields.extend(row_config::stated([
             ("envFile", json!(entry.shown.env_file)),
             ("oauth", json!(entry.shown.oauth)),
             ("note", json!(entry.marks.note)),
             ("disabled", json!(entry.decide(&global).state == State::Off)),
-        ];
-        fields.extend(
-            extras
-                .into_iter()
-                .filter(|(_, value)| value != "" && value != false)
-                .map(|(key, value)| (key.into(), value)),
-        );
+        ]));
         let whole = json!(entry.shown);
-        fields.extend(
-            super::definition::OPTIONAL_FIELDS
-                .iter()
-                .filter_map(|key| Some((key.to_string(), whole.get(key)?.clone()))),
-        );
+        fields.extend(OPTIONAL_FIELDS.iter().filter_map(|key| Some((key.to_string(), whole.get(key)?.clone()))));
         servers.insert(entry.name, fields.into());
     }
     Ok(json!({ "mcpServers": servers }))

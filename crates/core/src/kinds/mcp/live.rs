@@ -38,6 +38,13 @@ pub struct MountKey {
     pub workspace: Option<String>,
 }
 
+impl MountKey {
+    /// Named without a workspace, a server that runs once in each is meant in all of them.
+    pub fn is_of(&self, name: &str, workspace: Option<&str>) -> bool {
+        self.name == name && (workspace.is_none() || self.workspace.as_deref() == workspace)
+    }
+}
+
 #[derive(Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct RowReport {
@@ -71,11 +78,8 @@ struct Facts {
     diagnoses: HashMap<String, (String, Error)>,
 }
 
-#[derive(Default)]
-struct Live(Mutex<Facts>);
-
 fn with<T>(room: &Toolroom, work: impl FnOnce(&mut Facts) -> T) -> T {
-    work(&mut room.shared::<Live>().0.lock())
+    work(&mut room.shared::<Mutex<Facts>>().lock())
 }
 
 #[derive(Deserialize, TS)]
@@ -176,8 +180,7 @@ impl Mount {
 /// The process that serves the resolver's layer. Seen from no workspace, it is the healthiest of any.
 pub fn mount(room: &Toolroom, entry: &Entry, resolver: &Resolver) -> Option<Mount> {
     let workspace = entry.workspace(resolver);
-    let is_it =
-        |key: &MountKey| key.name == entry.running_name() && (workspace.is_none() || key.workspace == workspace);
+    let is_it = |key: &MountKey| key.is_of(entry.running_name(), workspace.as_deref());
     with(room, |facts| {
         let mounts = facts.mounts.iter().filter(|((key, _), mount)| is_it(key) && mount.serves(entry));
         mounts.map(|(_, mount)| mount).min_by_key(|mount| mount.status).cloned()
@@ -193,13 +196,8 @@ pub fn offer(room: &Toolroom, entry: &Entry, mount: Option<&Mount>) -> Option<Of
     }
 }
 
-pub fn set_diagnosis(room: &Toolroom, entry: &Entry, problem: Option<Error>) {
-    match problem {
-        Some(problem) => {
-            drop(with(room, |facts| facts.diagnoses.insert(entry.name.clone(), (entry.version(), problem))))
-        }
-        None => forget_diagnosis(room, &entry.name),
-    }
+pub fn set_diagnosis(room: &Toolroom, entry: &Entry, problem: &Error) {
+    with(room, |facts| facts.diagnoses.insert(entry.name.clone(), (entry.version(), problem.clone())));
 }
 
 pub fn forget_diagnosis(room: &Toolroom, name: &str) {

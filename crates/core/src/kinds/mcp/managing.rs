@@ -79,18 +79,16 @@ pub fn archive(tx: &mut Tx, ServerArchive { names, archived }: ServerArchive) ->
         None if archived => fail!(ArgsInvalid, "Name the servers to archive.", "请指定要归档的服务器。"),
         None => catalog::all(tx)?.into_iter().filter(|entry| entry.marks.archived).map(|entry| entry.name).collect(),
     };
-    names.iter().try_for_each(|name| set_archived(tx, name, archived))?;
+    for name in &names {
+        catalog::get(tx, name)?;
+        Marks::update(tx, name, |marks| marks.archived = archived)?;
+    }
     let names = names.join(", ");
     Ok(tx.receipt(if archived {
         text!("Archived: {names}", "已归档：{names}")
     } else {
         text!("Brought back: {names}", "已取消归档：{names}")
     }))
-}
-
-pub fn set_archived(tx: &mut Tx, name: &str, archived: bool) -> Result<()> {
-    catalog::get(tx, name)?;
-    Marks::update(tx, name, |marks| marks.archived = archived)
 }
 
 #[derive(Deserialize, TS)]
@@ -123,16 +121,15 @@ pub fn lacking_in_a_row(view: &View, name: &str) -> Result<Vec<Text>> {
     if catalog::get(view, name)?.origin != Origin::Store {
         return Ok(Vec::new());
     }
-    let is_unset = |ask: &Ask| ask.key.contains('{') && view.room.home.var(&ask.label).is_none();
+    let surroundings = launch::Surroundings::without_host(view, &view.room.home, name)?;
+    let is_unset = |ask: &Ask| ask.key.contains('{') && surroundings.variable(&ask.label).is_none();
     let sentence = |Ask { label, .. }| {
         text!(
             "\"{name}\" needs {label} in DSH's environment, as a row cannot read DSH's stored credentials.",
             "“{name}”需要在 DSH 的环境变量中设置 {label}，因为补丁文件中的行无法读取 DSH 保存的凭据。"
         )
     };
-    let mut draft = super::draft(view, name)?;
-    draft.definition = launch::with_bundle_paths(view, name, draft.definition)?;
-    Ok(draft.asks().into_iter().filter(is_unset).map(sentence).collect())
+    Ok(super::draft(view, name)?.asks().into_iter().filter(is_unset).map(sentence).collect())
 }
 
 /// Stages a move between the store and the patch files. Call it inside [`patch::commit`].

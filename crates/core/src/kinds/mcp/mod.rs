@@ -25,13 +25,12 @@ pub mod patch;
 mod placeholder;
 mod pool;
 pub mod relay;
-mod runner;
-pub mod sign_in;
-
 mod row_config;
+mod runner;
 pub mod running;
 pub mod saving;
 mod seen;
+pub mod sign_in;
 mod split;
 #[cfg(test)]
 mod tests;
@@ -52,7 +51,6 @@ pub use live::Status;
 pub use managing::{lacking_in_a_row, move_out, row_for};
 pub use mask::{MASK, mask_arguments, spans_in as secrets_in};
 pub use names::host_tool_name;
-pub use row_config::refused_key;
 pub use running::TASKS;
 pub use saving::{draft, set_note};
 pub use seen::{ServerPrompt, remember_tools};

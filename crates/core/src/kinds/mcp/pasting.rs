@@ -1,8 +1,7 @@
 //! The paste box: a preview of the servers in some text, and the user's picks among them.
 
-use kernel::items::Find;
-
 use base64::Engine;
+use kernel::items::Find;
 
 use super::{Draft, ServerPreview, catalog, foreign};
 use crate::prelude::*;
@@ -21,7 +20,14 @@ impl PasteSource {
         let Some(text) = self.text.or(bytes.map(|bytes| base::text::decode(&bytes))) else {
             fail!(ArgsInvalid, "Give text, or a file as base64.", "请提供 text，或以 base64 提供文件。");
         };
-        Ok(parse(&text))
+        let mut parsed = foreign::parse(&text);
+        if parsed.servers.is_empty() && parsed.problems.is_empty() {
+            parsed.problems.push(text!(
+                "No server was found. Paste a JSON, TOML or YAML configuration, a command line or a URL.",
+                "没有找到服务器。请粘贴 JSON、TOML 或 YAML 配置、一条命令或一个 URL。"
+            ));
+        }
+        Ok(parsed)
     }
 }
 
@@ -40,32 +46,14 @@ pub struct PastePreview {
     notes: Vec<Text>,
 }
 
-fn parse(text: &str) -> foreign::Parsed {
-    let mut parsed = foreign::parse(text);
-    if parsed.servers.is_empty() && parsed.problems.is_empty() {
-        parsed.problems.push(text!(
-            "No server was found. Paste a JSON, TOML or YAML configuration, a command line or a URL.",
-            "没有找到服务器。请粘贴 JSON、TOML 或 YAML 配置、一条命令或一个 URL。"
-        ));
-    }
-    parsed
-}
-
 pub fn preview(call: &Call, source: PasteSource) -> Result<PastePreview> {
     let (parsed, names) = (source.parse()?, call.read(catalog::names)?);
     let mut servers = Vec::new();
     for draft in &parsed.servers {
         let mut preview = draft.preview();
-        let wanted: Vec<_> = preview
-            .asks
-            .iter()
-            .filter(|ask| ask.key.contains('{') && !ask.required)
-            .map(|ask| ask.label.clone())
-            .collect();
-        let stored = match call.has_host() && !wanted.is_empty() {
-            true => call.ask(super::running::ReadCredentials { names: wanted.clone() })?,
-            false => Default::default(),
-        };
+        let variables = preview.asks.iter().filter(|ask| ask.key.contains('{') && !ask.required);
+        let wanted: Vec<_> = variables.map(|ask| ask.label.clone()).collect();
+        let stored = super::running::credentials(call, wanted.clone())?;
         let is_set =
             |name: &String| wanted.contains(name) && (stored.contains_key(name) || call.room.home.var(name).is_some());
         preview.asks.retain(|ask| !is_set(&ask.label));

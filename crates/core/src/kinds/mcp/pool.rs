@@ -48,6 +48,10 @@ pub fn runners(room: &Toolroom) -> Vec<Arc<Runner>> {
     room.shared::<Pool>().members.lock().current.values().cloned().collect()
 }
 
+pub fn runners_of(room: &Toolroom, name: &str, workspace: Option<&str>) -> Vec<Arc<Runner>> {
+    runners(room).into_iter().filter(|runner| runner.key.is_of(name, workspace)).collect()
+}
+
 pub fn get(room: &Toolroom, key: &MountKey) -> Option<Arc<Runner>> {
     room.shared::<Pool>().members.lock().current.get(key).cloned()
 }
@@ -124,32 +128,28 @@ fn attend(room: &Arc<Toolroom>, runner: &Arc<Runner>, before: &[Arc<Runner>]) {
     change(room, |members| members.alive.retain(|other| !Arc::ptr_eq(other, runner)));
 }
 
-fn hear(room: &Toolroom, runner: &Arc<Runner>, news: News) {
-    let offer = match news {
-        News::Idle => return stop(room, runner),
+fn hear(room: &Toolroom, runner: &Runner, news: News) {
+    match news {
+        News::Idle => stop(room, runner),
         News::Output => {
-            return amend(room, runner, |mount| mount.output = runner.target.iter().map(|it| it.log.tail(0)).collect());
+            amend(room, runner, |mount| mount.output = runner.target.iter().map(|it| it.log.tail(0)).collect())
         }
-        News::Down(cause) => {
-            amend(room, runner, |mount| {
-                (mount.status, mount.cause) = (Status::Failed, Some(cause.clone()));
-                *runner.phase.lock() = Phase::Down(cause);
-                kernel::audience::touch(room);
-            });
-            return;
-        }
+        News::Down(cause) => amend(room, runner, |mount| {
+            (mount.status, mount.cause) = (Status::Failed, Some(cause.clone()));
+            *runner.phase.lock() = Phase::Down(cause);
+            kernel::audience::touch(room);
+        }),
         News::Up(link, offer) => {
             amend(room, runner, |mount| {
                 mount.connected(offer.clone());
                 *runner.phase.lock() = Phase::Up(link);
                 kernel::audience::touch(room);
             });
-            offer
+            // The cache can be done without.
+            let _ = seen::put(room, &runner.key.name, &runner.shown, &offer);
+            change(room, |_| ());
         }
-    };
-    // The cache can be done without.
-    let _ = seen::put(room, &runner.key.name, &runner.shown, &offer);
-    change(room, |_| ());
+    }
 }
 
 /// What a runner says once it has been stopped or replaced no longer counts.

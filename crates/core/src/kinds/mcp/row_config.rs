@@ -5,7 +5,6 @@
 use regex::Regex;
 
 use super::definition::{Definition, Reconnect, Transport};
-
 use super::patch::yaml::{EXPRESSION, expression};
 use super::placeholder::{self, Piece, Placeholder};
 use crate::prelude::*;
@@ -31,8 +30,21 @@ pub fn plain(name: &str, definition: &Definition) -> Map<String, Value> {
         ("maxInstructionBytes", json!(definition.max_instruction_bytes)),
         ("reconnect", json!(reconnect)),
     ];
-    let defaults = [Value::Null, json!(false), json!(""), json!([]), json!({})];
-    fields.into_iter().filter(|(_, value)| !defaults.contains(value)).map(|(key, value)| (key.into(), value)).collect()
+    stated(fields)
+}
+
+/// Those of some fields that are not at their defaults.
+pub fn stated<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Map<String, Value> {
+    fields.into_iter().filter(|(_, value)| !is_default(value)).map(|(key, value)| (key.into(), value)).collect()
+}
+
+fn is_default(value: &Value) -> bool {
+    [Value::Null, json!(false), json!(""), json!([]), json!({})].contains(value)
+}
+
+/// It holds JavaScript that no placeholder can stand for.
+fn is_opaque(value: &Value) -> bool {
+    leaves(value).into_iter().filter_map(expression).any(|source| translate(source).is_none())
 }
 
 /// Reads what it can: a row that the host would refuse must still be listed, so that it can be corrected.
@@ -83,17 +95,13 @@ pub fn refused_key(config: &Value) -> Option<&'static str> {
 /// The first key that a definition cannot stand for: it holds JavaScript, or Toolroom does not know it.
 pub fn untranslatable(config: &Value) -> Option<&str> {
     let known = plain("", &read(config));
-    let is_lost = |key: &str, value: &Value| {
-        let is_default = [Value::Null, json!(false), json!(""), json!([]), json!({})].contains(value);
-        let is_code = |leaf: &&Value| expression(leaf).is_some_and(|source| translate(source).is_none());
-        leaves(value).iter().any(is_code) || !(is_default || key == "serverName" || known.contains_key(key))
-    };
+    let is_lost =
+        |key: &str, value| is_opaque(value) || !(is_default(value) || key == "serverName" || known.contains_key(key));
     config.as_object()?.iter().find(|(key, value)| is_lost(key, value)).map(|(key, _)| key.as_str())
 }
 
 /// Refuses a row whose JavaScript no definition can stand for.
 pub fn require_plain(config: &Value) -> Result<()> {
-    let is_opaque = |value: &Value| leaves(value).into_iter().filter_map(expression).any(|js| translate(js).is_none());
     let Some((key, _)) = config.as_object().into_iter().flatten().find(|(_, value)| is_opaque(value)) else {
         return Ok(());
     };

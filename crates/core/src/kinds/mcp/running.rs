@@ -27,6 +27,11 @@ kernel::tasks! {
     ConfirmPatch "patch.confirm" { expected: Vec<Expectation>, files: Vec<PathBuf> } -> Option<PatchFault>;
 }
 
+/// Those of some variables that the host has stored. Without a host there are none.
+pub fn credentials(call: &Call, names: Vec<String>) -> Result<HashMap<String, String>> {
+    if call.has_host() && !names.is_empty() { call.ask(ReadCredentials { names }) } else { Ok(HashMap::new()) }
+}
+
 /// A row's config as the host would use it, which only the host can work out where it holds JavaScript.
 fn evaluated(call: &Call, name: &str, config: &Value) -> Result<Value> {
     match row_config::untranslatable(config) {
@@ -61,7 +66,10 @@ pub fn diagnose(call: &Call, Named { name }: Named) -> Result<bool> {
     let Some(entry) = call.read(|view| catalog::find(view, &name))? else { return Ok(false) };
     let target = launch(call, &entry, None).map(|launch| Target::new(call.room, &name, launch));
     let outcome = target.and_then(|target| client::once(call, &target, TEST_LIMIT, async |_, _| Ok(())));
-    live::set_diagnosis(call.room, &entry, outcome.clone().err());
+    match &outcome {
+        Ok(()) => live::forget_diagnosis(call.room, &name),
+        Err(failure) => live::set_diagnosis(call.room, &entry, failure),
+    }
     Ok(outcome.is_ok())
 }
 
@@ -148,15 +156,11 @@ fn still_wanted(view: &View, runners: &[Arc<Runner>], sessions: &[String]) -> Re
             loaded => loaded?,
         };
         let may_want = |entry: &Entry| entry.decide(&audience.resolver).state != State::Off;
-        if !runners
-            .iter()
-            .zip(&entries)
-            .any(|(it, entry)| undecided.contains(&it.key) && entry.as_ref().is_some_and(may_want))
-        {
-            continue;
-        }
-        for server in super::wanted(&audience)? {
-            undecided.remove(&server.key);
+        let mut open = runners.iter().zip(&entries).filter(|(runner, _)| undecided.contains(&runner.key));
+        if open.any(|(_, entry)| entry.as_ref().is_some_and(may_want)) {
+            for server in super::wanted(&audience)? {
+                undecided.remove(&server.key);
+            }
         }
     }
     Ok(runners.iter().zip(entries).map(|(runner, entry)| entry.filter(|_| !undecided.contains(&runner.key))).collect())
@@ -166,19 +170,13 @@ fn replace(call: &Call, entry: &Entry, runner: &Arc<Runner>) -> Arc<Runner> {
     pool::start(call, entry, runner.key.clone(), Some(runner), runner.is_requested.load(Ordering::Relaxed))
 }
 
-/// Named without a workspace, a server that runs once in each is meant in all of them.
-fn runners_of(room: &Toolroom, MountKey { name, workspace }: &MountKey) -> Vec<Arc<Runner>> {
-    let is_meant = |key: &MountKey| key.name == *name && (workspace.is_none() || key.workspace == *workspace);
-    pool::runners(room).into_iter().filter(|runner| is_meant(&runner.key)).collect()
-}
-
 /// After a Test that passed, a server that was down gets a fresh start.
 pub fn revive(call: &Call, entry: &Entry) -> Result<()> {
     let at = call.read(|view| Resolver::load(view, &LayerRef::default()))?;
     if entry.is_hosted() && live::mount(call.room, entry, &at).is_some_and(|mount| mount.status == Status::Failed) {
         return restart_row(call, &entry.name);
     }
-    let mut down = runners_of(call.room, &MountKey { name: entry.name.clone(), workspace: None });
+    let mut down = pool::runners_of(call.room, &entry.name, None);
     down.retain(|runner| matches!(*runner.phase.lock(), Phase::Down(_)));
     wait_for(call, down.iter().map(|runner| replace(call, entry, runner)).collect());
     Ok(())
@@ -214,12 +212,12 @@ pub fn restart(call: &Call, args: ServerInLayer) -> Result<ServerOutcome> {
         if entry.marks.archived {
             fail!(McpArchived, "\"{name}\" is archived. Bring it back first.", "“{name}”已归档，请先取消归档。");
         }
-        live::set_diagnosis(call.room, entry, None);
+        live::forget_diagnosis(call.room, name);
         if entry.is_hosted() {
             return restart_row(call, name);
         }
-        let mut runners: Vec<_> =
-            runners_of(call.room, &key).iter().map(|runner| replace(call, entry, runner)).collect();
+        let running = pool::runners_of(call.room, name, key.workspace.as_deref());
+        let mut runners: Vec<_> = running.iter().map(|runner| replace(call, entry, runner)).collect();
         if runners.is_empty() {
             runners.push(pool::start(call, entry, key, None, true));
         }
@@ -238,7 +236,7 @@ pub fn stop(call: &Call, args: ServerInLayer) -> Result<ServerOutcome> {
                 "“{name}”由 DSH 自己运行。请停用它所在的行，或将它移入 Toolroom。"
             );
         }
-        let runners = runners_of(call.room, &key);
+        let runners = pool::runners_of(call.room, name, key.workspace.as_deref());
         runners.iter().for_each(|runner| pool::stop(call.room, runner));
         runners.iter().for_each(|runner| pool::until_ended(call.room, runner));
         Ok(())

@@ -92,7 +92,7 @@ impl Edited {
 }
 
 /// A complaint about a wrong type quotes the value, which may be a secret.
-pub fn without_values(mut failure: Error) -> Error {
+fn without_values(mut failure: Error) -> Error {
     for message in [&mut failure.message.en, &mut failure.message.zh] {
         if let Some((start, end)) = message.find("invalid type: ").zip(message.rfind(", expected")) {
             message.replace_range(start..end.max(start), "invalid type");

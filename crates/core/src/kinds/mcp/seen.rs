@@ -117,19 +117,17 @@ pub fn put(room: &Toolroom, name: &str, shown: &Definition, offer: &Offer) -> Re
     let earlier = get(room, name, shown)?.map(|earlier| earlier.tools).filter(|tools| !tools.is_empty());
     let earlier =
         earlier.filter(|earlier| *earlier != offer.tools && super::changes::between(earlier, &offer.tools).is_some());
+    let (identity, now) = (identity(shown), jiff::Timestamp::now().as_millisecond());
     room.cache(SCHEMA, |cache| {
         // Changes add up until the user has seen them.
         if let Some(tools) = &earlier {
-            cache.execute("DELETE FROM mcp_changed WHERE name = ?1 AND identity != ?2", (name, identity(shown)))?;
-            cache.execute(
-                "INSERT OR IGNORE INTO mcp_changed VALUES (?1, ?2, ?3)",
-                (name, identity(shown), json!(**tools).to_string()),
-            )?;
+            let tools = json!(**tools).to_string();
+            cache.execute("DELETE FROM mcp_changed WHERE name = ?1 AND identity != ?2", (name, &identity))?;
+            cache.execute("INSERT OR IGNORE INTO mcp_changed VALUES (?1, ?2, ?3)", (name, &identity, tools))?;
         }
-        let now = jiff::Timestamp::now().as_millisecond();
         cache.execute(
             "REPLACE INTO mcp_seen VALUES (?1, ?2, ?3, ?4, ?5)",
-            (name, identity(shown), now, digest(&json), &json),
+            (name, &identity, now, digest(&json), &json),
         )?;
         let older = "SELECT rowid FROM mcp_seen WHERE name = ?1 ORDER BY at DESC LIMIT -1 OFFSET 4";
         Ok(cache.execute(&format!("DELETE FROM mcp_seen WHERE rowid IN ({older})"), [name]).map(drop)?)
@@ -151,16 +149,12 @@ pub fn dismiss_changes(call: &Call, Named { name }: Named) -> Result<()> {
     call.room.cache(SCHEMA, |cache| Ok(cache.execute("DELETE FROM mcp_changed WHERE name = ?1", [&name]).map(drop)?))
 }
 
-/// Drops what was seen under a name, unless a server has it now.
-pub fn forget_tools(view: &View, name: &str) -> Result<()> {
-    if catalog::names(view).is_ok_and(|names| !names.iter().any(|other| other == name)) {
-        for table in ["mcp_seen", "mcp_changed"] {
-            view.room
-                .cache(SCHEMA, |cache| Ok(cache.execute(&format!("DELETE FROM {table} WHERE name = ?1"), [name])?))?;
-        }
-        super::client::log::carry(view.room, name, None)?;
+/// Drops what was seen under a name.
+pub fn forget_tools(room: &Toolroom, name: &str) -> Result<()> {
+    for table in ["mcp_seen", "mcp_changed"] {
+        room.cache(SCHEMA, |cache| Ok(cache.execute(&format!("DELETE FROM {table} WHERE name = ?1"), [name])?))?;
     }
-    Ok(())
+    super::client::log::carry(room, name, None)
 }
 
 impl Offer {
@@ -208,10 +202,6 @@ pub fn remember_tools(view: &View, server: &str, tools: Vec<(String, String)>) -
         parameters: json!({ "type": "object" }),
         ..KnownTool::default()
     };
-    put(
-        view.room,
-        server,
-        &entry.shown,
-        &Offer { tools: Arc::new(tools.into_iter().map(tool).collect()), ..Offer::default() },
-    )
+    let offer = Offer { tools: Arc::new(tools.into_iter().map(tool).collect()), ..Offer::default() };
+    put(view.room, server, &entry.shown, &offer)
 }

@@ -47,12 +47,8 @@ pub fn sign_in(call: &Call, ServerSignIn { name, layer, returned_to }: ServerSig
     let over = || error!(McpSignIn, "This sign-in has run out. Start it again.", "此次登录已过期，请重新开始。");
     if let Some(address) = returned_to {
         let (sender, outcome) = mpsc::channel();
-        waiting
-            .0
-            .lock()
-            .get(&name)
-            .and_then(|(to, _)| to.send((address.trim().into(), sender)).ok())
-            .ok_or_else(over)?;
+        let to = waiting.0.lock().get(&name).map(|(to, _)| to.clone());
+        to.and_then(|to| to.send((address.trim().into(), sender)).ok()).ok_or_else(over)?;
         return outcome.recv().map_err(|_| over())?.map(|()| SignInLink { url: None });
     }
     let (entry, folder) =

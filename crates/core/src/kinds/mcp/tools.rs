@@ -16,15 +16,7 @@ impl Kind for Tools {
     }
 
     fn items(&self, view: &View, at: &Resolver) -> Result<Vec<Item>> {
-        let mut items = Vec::new();
-        for KnownServer { name, decision, tools, .. } in known(view, at)? {
-            items.extend(tools.iter().map(|tool| Item {
-                id: format!("{name}/{}", tool.name),
-                default: State::On,
-                decision: tool_decision(at, &name, &decision, tool),
-            }));
-        }
-        Ok(items)
+        items(view, at, |server, tool| tool_decision(at, &server.name, &server.decision, tool))
     }
 
     fn costs(&self, audience: &Audience) -> Result<Vec<Cost>> {
@@ -54,6 +46,19 @@ impl Kind for Tools {
     }
 }
 
+/// An item for each known tool, for either kind that switches tools.
+pub fn items(view: &View, at: &Resolver, decide: impl Fn(&KnownServer, &KnownTool) -> Decision) -> Result<Vec<Item>> {
+    let mut items = Vec::new();
+    for server in known(view, at)? {
+        items.extend(server.tools.iter().map(|tool| Item {
+            id: format!("{}/{}", server.name, tool.name),
+            default: State::On,
+            decision: decide(&server, tool),
+        }));
+    }
+    Ok(items)
+}
+
 /// The tools, seen or only named by a switch of some kind, that a change lets do more.
 pub fn gained(
     kind: KindId,
@@ -73,11 +78,8 @@ pub fn gained(
         let seen = server.tools.iter().map(|tool| tool.name.clone());
         let tools: BTreeSet<_> = seen.chain(named(old, &name)).chain(named(new, &server.name)).collect();
         let tools = tools.iter().map(String::as_str).chain([EVERYTHING]);
-        gained.extend(
-            tools
-                .filter(|tool| is_gain((was, old), (&server, new), tool))
-                .map(|tool| format!("{}/{tool}", server.name)),
-        );
+        let gains = tools.filter(|tool| is_gain((was, old), (&server, new), tool));
+        gained.extend(gains.map(|tool| format!("{}/{tool}", server.name)));
     }
     Ok(Some(gained))
 }

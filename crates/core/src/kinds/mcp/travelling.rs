@@ -4,7 +4,7 @@ use kernel::items::{Ask, Find, Installing, packed, unpacked};
 
 use super::catalog::{self, Marks, Origin, Source};
 use super::saving::{create, draft, set_note, taken};
-use super::{Definition, Draft, ServerPreview, row_config};
+use super::{Definition, Draft, row_config};
 use crate::prelude::*;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -106,14 +106,13 @@ fn replace(tx: &mut Tx, mut draft: Draft) -> Result<()> {
     if old.origin != Origin::Store {
         return Err(taken(&old.name));
     }
-    let mut kept = draft.clone();
-    kept.answer(
-        &old.secrets(tx)?.into_iter().map(|secret| (format!("${{input:{}}}", secret.label), secret.value)).collect(),
-    );
-    if kept.definition.destination() == old.definition(tx)?.destination() {
+    let (mut kept, definition) = (draft.clone(), old.definition(tx)?);
+    let secrets = old.secrets(tx)?.into_iter();
+    kept.answer(&secrets.map(|secret| (format!("${{input:{}}}", secret.label), secret.value)).collect());
+    if kept.definition.destination() == definition.destination() {
         draft = kept;
     }
-    keep_entered(&old.definition(tx)?, &mut draft);
+    keep_entered(&definition, &mut draft);
     draft.settled()?.put(tx, &old.name)?;
     set_note(tx, &old.name, &draft.note)
 }
@@ -145,12 +144,7 @@ fn keep_entered(old: &Definition, new: &mut Draft) {
 
 /// What it would run or reach, a line each. Unless it `is_public`, its secrets are masked.
 pub fn reach(draft: &Draft, is_public: bool) -> Vec<String> {
-    let mut shown = draft.definition.clone();
-    if !is_public {
-        let ServerPreview { command, args, url, .. } = draft.preview();
-        let [command, url] = [command, url].map(Option::unwrap_or_default);
-        shown = Definition { command, args: args.unwrap_or_default(), url, ..shown.split().0 };
-    }
+    let shown = if is_public { draft.definition.clone() } else { draft.definition.split_with(&draft.secret_answers).0 };
     let quoted = |word: &String| match word.is_empty() || word.contains([' ', '"']) {
         true => format!("\"{}\"", word.replace('"', "\\\"")),
         false => word.clone(),
@@ -162,12 +156,8 @@ pub fn reach(draft: &Draft, is_public: bool) -> Vec<String> {
     lines.extend(shown.env.iter().map(|(name, value)| format!("{name}={value}")));
     lines.extend(shown.headers.iter().map(|(name, value)| format!("{name}: {value}")));
     // A masked value may still draw on a variable.
-    let hidden: Vec<_> = draft
-        .preview()
-        .variables
-        .into_iter()
-        .filter(|name| !lines.iter().any(|line| line.contains(&format!("{name}}}"))))
-        .collect();
+    let mut hidden = draft.preview().variables;
+    hidden.retain(|name| !lines.iter().any(|line| line.contains(&format!("{name}}}"))));
     lines.extend(hidden.into_iter().map(|name| format!("${{{name}}}")));
     lines.retain(|line| !line.is_empty());
     lines

@@ -123,7 +123,7 @@ impl Web {
             }
             _ => text!("Try again later, or ask whoever runs it.", "请稍后重试，或联系其运营者。"),
         };
-        let words = self.line.target.quote(&String::from_utf8_lossy(body));
+        let words = self.line.target.launch.quote(&String::from_utf8_lossy(body));
         let body = if words.is_empty() || words.starts_with('<') { String::new() } else { format!("\n{words}") };
         error!(McpHttp, "The server answered HTTP {status}. {en}{body}", "服务器返回 HTTP {status}。{zh}{body}")
     }
@@ -175,10 +175,8 @@ pub async fn first_bytes(mut response: Response, most: usize) -> reqwest::Result
 }
 
 pub fn is_event_stream(response: &Response) -> bool {
-    response
-        .headers()
-        .get(CONTENT_TYPE)
-        .is_some_and(|kind| kind.as_bytes().to_ascii_lowercase().starts_with(EVENTS.as_bytes()))
+    let kind = response.headers().get(CONTENT_TYPE);
+    kind.is_some_and(|kind| kind.as_bytes().to_ascii_lowercase().starts_with(EVENTS.as_bytes()))
 }
 
 pub async fn streamable(line: &Arc<Line>) -> Result<StreamableHttpClientTransport<Web>> {
@@ -254,7 +252,7 @@ impl StreamableHttpClient for Web {
 /// The innermost cause says most, and does not quote the URL.
 fn innermost(line: &Line, cause: &reqwest::Error) -> String {
     let innermost = std::iter::successors(Some(cause as &dyn std::error::Error), |cause| cause.source()).last();
-    line.target.quote(&innermost.map(ToString::to_string).unwrap_or_default())
+    line.target.launch.quote(&innermost.map(ToString::to_string).unwrap_or_default())
 }
 
 fn unreachable_server(line: &Line, cause: &reqwest::Error) -> Error {

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use rmcp::model::{ClientConfig, ErrorData, ServerPeerInfo};
+use rmcp::model::{ClientConfig, ErrorData, Implementation, ProtocolVersion, ServerPeerInfo};
 use rmcp::service::{NotificationContext, PeerRequestOptions, RequestHandle};
 use rmcp::transport::DynamicTransportError;
 use rmcp::transport::streamable_http_client::StreamableHttpError;
@@ -68,12 +68,12 @@ impl Line {
 
     pub async fn refusal(&self, since: usize, error: &ErrorData) -> Error {
         sleep(OUTPUT_LAG).await;
-        let (code, words) = (error.code.0, self.target.quote(&error.message));
+        let (code, words) = (error.code.0, self.target.launch.quote(&error.message));
         self.with_output(since, error!(McpRefused, "MCP error {code}: {words}", "MCP 错误 {code}：{words}"))
     }
 
     pub fn not_mcp(&self, cause: &dyn std::fmt::Display) -> Error {
-        let cause = self.target.quote(&cause.to_string());
+        let cause = self.target.launch.quote(&cause.to_string());
         error!(
             McpProtocol,
             "It answered, but not as an MCP server: {cause}", "它有应答，但不是 MCP 服务器的应答：{cause}"
@@ -93,7 +93,8 @@ pub struct Listener(pub Arc<Line>);
 
 impl ClientHandler for Listener {
     fn get_info(&self) -> ClientConfig {
-        super::introduction()
+        ClientConfig::new(Default::default(), Implementation::new("dsh-toolroom", env!("CARGO_PKG_VERSION")))
+            .with_protocol_version(ProtocolVersion::V_2025_11_25)
     }
 
     async fn on_tool_list_changed(&self, _: NotificationContext<RoleClient>) {

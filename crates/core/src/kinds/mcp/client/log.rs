@@ -143,19 +143,13 @@ impl Log {
         let _ = room.cache(SCHEMA, |cache| {
             let sql = cache.transaction()?;
             for (is_call, entry) in &entries {
-                sql.prepare_cached("INSERT INTO mcp_log VALUES (?1, ?2, ?3)")?.execute((
-                    &self.name,
-                    is_call,
-                    entry.to_string(),
-                ))?;
+                let mut insert = sql.prepare_cached("INSERT INTO mcp_log VALUES (?1, ?2, ?3)")?;
+                insert.execute((&self.name, is_call, entry.to_string()))?;
             }
-            let older =
-                "SELECT rowid FROM mcp_log WHERE name = ?1 AND is_call = ?2 ORDER BY rowid DESC LIMIT -1 OFFSET ?3";
+            let trim = "DELETE FROM mcp_log WHERE rowid IN
+                (SELECT rowid FROM mcp_log WHERE name = ?1 AND is_call = ?2 ORDER BY rowid DESC LIMIT -1 OFFSET ?3)";
             for (is_call, kept) in [(false, KEPT_LINES), (true, KEPT_CALLS)] {
-                sql.execute(
-                    &format!("DELETE FROM mcp_log WHERE rowid IN ({older})"),
-                    (&self.name, is_call, kept as i64),
-                )?;
+                sql.execute(trim, (&self.name, is_call, kept as i64))?;
             }
             Ok(sql.commit()?)
         });

@@ -10,9 +10,8 @@ mod stdio;
 mod wire;
 
 use rmcp::RoleClient;
-use rmcp::model::{ClientConfig, Implementation, ProtocolVersion, SubscriptionFilter};
+use rmcp::model::{ProtocolVersion, SubscriptionFilter};
 use rmcp::service::{ClientInitializeError, ClientLifecycleMode, RunningService, serve_client_with_lifecycle};
-use tokio::runtime::Runtime;
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
@@ -41,16 +40,10 @@ impl Target {
     pub fn new(room: &Arc<Toolroom>, name: &str, launch: Launch) -> Arc<Self> {
         Arc::new(Self { room: room.clone(), name: name.into(), log: Log::new(name, &launch.secrets), launch })
     }
-
-    /// A server's or a library's own words, without secrets and cut to a readable length.
-    fn quote(&self, words: &str) -> String {
-        one_line(&super::mask::scrub(words, &self.launch.secrets), 300)
-    }
 }
 
 /// One connection, from its first attempt to its end. Always [`Client::close`] it.
 pub struct Client {
-    target: Arc<Target>,
     line: Arc<Line>,
     service: Option<RunningService<RoleClient, Listener>>,
     /// Ends with the process tree.
@@ -59,7 +52,7 @@ pub struct Client {
 
 impl Client {
     pub fn new(target: &Arc<Target>) -> Self {
-        Self { target: target.clone(), line: Line::new(target), service: None, process: None }
+        Self { line: Line::new(target), service: None, process: None }
     }
 
     /// Shakes hands and asks what the server has.
@@ -81,7 +74,7 @@ impl Client {
     /// The older handshake goes first: nearly every server takes it, and some of those die of the newer one.
     async fn negotiate(&mut self) -> Result<Link> {
         use Transport::{Sse, Stdio, StreamableHttp};
-        let stated = self.target.launch.definition.transport;
+        let stated = self.line.target.launch.definition.transport;
         let others: &[_] = match stated {
             Stdio => &[(Stdio, true)],
             StreamableHttp => &[(StreamableHttp, true), (Sse, false)],
@@ -93,7 +86,7 @@ impl Client {
         };
         for (transport, is_modern) in others {
             self.close().await;
-            self.line = Line::new(&self.target);
+            self.line = Line::new(&self.line.target);
             match self.shake_hands(*transport, *is_modern).await {
                 Err(failure) if failure.code != Code::McpSignIn => {}
                 outcome => return outcome,
@@ -103,10 +96,10 @@ impl Client {
     }
 
     async fn shake_hands(&mut self, transport: Transport, is_modern: bool) -> Result<Link> {
-        let (line, modern) = (self.line.clone(), vec![ProtocolVersion::V_2026_07_28]);
-        let (listener, lifecycle) = match is_modern {
-            true => (Listener(line.clone()), ClientLifecycleMode::Discover { preferred_versions: modern }),
-            false => (Listener(line.clone()), ClientLifecycleMode::Initialize),
+        let (line, listener) = (self.line.clone(), Listener(self.line.clone()));
+        let lifecycle = match is_modern {
+            true => ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::V_2026_07_28] },
+            false => ClientLifecycleMode::Initialize,
         };
         let served = match transport {
             Transport::Stdio => {
@@ -139,7 +132,7 @@ impl Client {
                 self.line.lists_changed.notified().await;
                 match offer::read(link).await {
                     Ok(offer) => return offer,
-                    Err(failure) => self.target.log.say(failure.message.en.as_bytes()),
+                    Err(failure) => self.line.target.log.say(failure.message.en.as_bytes()),
                 }
             }
         };
@@ -162,11 +155,6 @@ impl Client {
     }
 }
 
-fn introduction() -> ClientConfig {
-    ClientConfig::new(Default::default(), Implementation::new("dsh-toolroom", env!("CARGO_PKG_VERSION")))
-        .with_protocol_version(ProtocolVersion::V_2025_11_25)
-}
-
 /// In the newer protocol, a server tells of changes only while it is asked to.
 async fn follow_lists(peer: rmcp::Peer<RoleClient>, line: Arc<Line>) {
     let filter = SubscriptionFilter::builder().tools_list_changed().prompts_list_changed().build();
@@ -178,7 +166,7 @@ async fn follow_lists(peer: rmcp::Peer<RoleClient>, line: Arc<Line>) {
 
 /// Runs on the calling thread, so that nothing is left at work afterwards.
 pub fn block_on<T>(room: &Toolroom, work: impl Future<Output = Result<T>>) -> Result<T> {
-    let runtime: Runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().at(&room.home.data)?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().at(&room.home.data)?;
     let outcome = runtime.block_on(work);
     // A name lookup that hangs must not hold up the answer.
     runtime.shutdown_background();

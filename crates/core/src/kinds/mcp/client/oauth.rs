@@ -92,7 +92,7 @@ async fn manager(target: &Target) -> Result<AuthorizationManager, AuthError> {
 }
 
 pub fn failed(target: &Target, cause: &AuthError) -> Error {
-    let cause = target.quote(&cause.to_string());
+    let cause = target.launch.quote(&cause.to_string());
     error!(McpSignIn, "Signing in failed: {cause}", "登录失败：{cause}")
 }
 

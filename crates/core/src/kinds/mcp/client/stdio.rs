@@ -14,7 +14,6 @@ use super::link::Line;
 use super::log::MAX_LINE_BYTES;
 use super::wire::{self, Reader};
 use crate::kinds::mcp::launch::Launch;
-use crate::kinds::mcp::mask;
 use crate::prelude::*;
 
 /// How long a server gets to end by itself, at each step of being stopped.
@@ -31,13 +30,9 @@ fn environment(home: &Home, launch: &Launch) -> BTreeMap<String, String> {
     // Node follows the proxy variables only when it is told to.
     let has_proxy =
         ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"].iter().any(|name| home.var(name).is_some());
-    let proxy = BTreeMap::from_iter(has_proxy.then(|| ("NODE_USE_ENV_PROXY".to_owned(), "1".to_owned())));
-    proxy
-        .iter()
-        .chain(inherited)
-        .chain(&launch.definition.env)
-        .map(|(name, value)| (key(name), value.clone()))
-        .collect()
+    let proxy = has_proxy.then(|| ("NODE_USE_ENV_PROXY".to_owned(), "1".to_owned()));
+    let given = inherited.chain(&launch.definition.env).map(|(name, value)| (key(name), value.clone()));
+    proxy.into_iter().chain(given).collect()
 }
 
 /// The program and the folder to run it in. On Windows this is what finds `npx.cmd` for `npx`.
@@ -50,7 +45,7 @@ pub fn locate(home: &Home, launch: &Launch) -> Result<(PathBuf, PathBuf)> {
     if let Ok(program) = which::which_in(command, environment(home, launch).get("PATH"), &folder) {
         return Ok((program, folder));
     }
-    let shown = one_line(&mask::scrub(command, &launch.secrets), 300);
+    let shown = launch.quote(command);
     if Path::new(command).components().count() > 1 && folder.join(command).exists() {
         fail!(McpNotRunnable, "{shown} is not a program that may be run.", "{shown} 不是可以运行的程序。");
     }

@@ -142,10 +142,8 @@ fn add_json(words: &[&str], line: usize, parsed: &mut Parsed) {
         parsed.complain(line - 1 + inner, cause);
     }
     if let Some(name) = (0..words.len()).find(is_name) {
-        parsed.servers[before..]
-            .iter_mut()
-            .filter(|draft| draft.name.is_empty())
-            .for_each(|draft| draft.name = words[name].into());
+        let nameless = parsed.servers[before..].iter_mut().filter(|draft| draft.name.is_empty());
+        nameless.for_each(|draft| draft.name = words[name].into());
     }
 }
 
@@ -159,13 +157,9 @@ fn bare(words: &[&str]) -> Option<Definition> {
     let is_set_up = args
         .first()
         .is_none_or(|verb| ["build", "pull", "install", "pip", "sync", "venv", "add", "init"].contains(verb));
+    let is_launcher = LAUNCHERS.contains(&first.trim_end_matches(".cmd").trim_end_matches(".exe"));
     let args = args.iter().map(|&word| word.to_owned()).collect();
-    (LAUNCHERS.contains(&first.trim_end_matches(".cmd").trim_end_matches(".exe")) && !is_set_up).then(|| Definition {
-        command: first.into(),
-        args,
-        env,
-        ..Definition::default()
-    })
+    (is_launcher && !is_set_up).then(|| Definition { command: first.into(), args, env, ..Definition::default() })
 }
 
 fn assignment(word: &str) -> Option<(String, String)> {
@@ -183,46 +177,46 @@ fn add(words: &[&str]) -> Result<Draft> {
         let has_command = plain.get(1).is_some_and(|target: &&str| !target.contains("://"));
         let (flag, attached) =
             word.split_once('=').filter(|_| word.starts_with("--")).map_or((word, None), |(f, v)| (f, Some(v)));
+        if flag == "--" {
+            plain.extend(words);
+            break;
+        }
+        if has_command && !is_ours_after(plain[1], flag, words.peek().copied().unwrap_or_default()) {
+            plain.push(word);
+            continue;
+        }
+        let mut value = || attached.or_else(|| words.next());
         match flag {
-            "--" => plain.extend(words.by_ref()),
-            _ if has_command && !is_ours_after(plain[1], flag, words.peek().copied().unwrap_or_default()) => {
-                plain.push(word)
-            }
-            "-s" | "--scope" | "--description" | "--timeout" => _ = attached.or_else(|| words.next()),
-            "--name" => named = attached.or_else(|| words.next()),
-            "--command" => program = attached.or_else(|| words.next()),
+            "-s" | "--scope" | "--description" | "--timeout" => _ = value(),
+            "--name" => named = value(),
+            "--command" => program = value(),
             "--args" => {
-                let given = attached.or_else(|| words.next()).unwrap_or_default();
+                let given = value().unwrap_or_default();
                 listed.extend(
                     serde_json::from_str(given).unwrap_or_else(|_| Vec::from_iter(given.split(',').map(String::from))),
                 );
             }
-            "--client-id" => definition.oauth_client_id = attached.or_else(|| words.next()).map(str::to_owned),
-            "--callback-port" => {
-                definition.oauth_callback_port = attached.or_else(|| words.next()).and_then(|port| port.parse().ok())
-            }
-            "-t" | "--transport" => transport = attached.or_else(|| words.next()).unwrap_or_default(),
-            "--include-tools" => allowed = attached.or_else(|| words.next()),
-            "--exclude-tools" => refused = attached.or_else(|| words.next()),
-            "--url" => {
-                (definition.url, transport) = (attached.or_else(|| words.next()).unwrap_or_default().into(), "http")
-            }
+            "--client-id" => definition.oauth_client_id = value().map(str::to_owned),
+            "--callback-port" => definition.oauth_callback_port = value().and_then(|port| port.parse().ok()),
+            "-t" | "--transport" => transport = value().unwrap_or_default(),
+            "--include-tools" => allowed = value(),
+            "--exclude-tools" => refused = value(),
+            "--url" => (definition.url, transport) = (value().unwrap_or_default().into(), "http"),
             "--bearer-token-env-var" => {
-                let variable = attached.or_else(|| words.next()).unwrap_or_default();
+                let variable = value().unwrap_or_default();
                 definition.headers.insert("Authorization".into(), format!("Bearer ${{{variable}}}"));
             }
             "-e" | "--env" => {
-                let first = attached.or_else(|| words.next()).unwrap_or_default();
+                let first = value().unwrap_or_default();
                 definition.env.extend([assignment(first).unwrap_or_else(|| (first.into(), format!("${{{first}}}")))]);
                 while let Some(more) = words.next_if(|word| assignment(word).is_some()) {
                     definition.env.extend(assignment(more));
                 }
             }
             "-H" | "--header" => {
-                let first = attached.or_else(|| words.next()).unwrap_or_default();
-                for header in
-                    [first].into_iter().chain(std::iter::from_fn(|| words.next_if(|word| word.contains(": "))))
-                {
+                let first = value().unwrap_or_default();
+                let more = std::iter::from_fn(|| words.next_if(|word| word.contains(": ")));
+                for header in [first].into_iter().chain(more) {
                     let (name, value) = header.split_once([':', '=']).unwrap_or((header, ""));
                     definition.headers.insert(name.into(), value.into());
                 }

@@ -82,8 +82,8 @@ impl<'a> Fields<'a> {
     /// Some programs put the connection's fields inside `transport`, and Zed inside `command`.
     fn get(&self, keys: &[&'a str]) -> Option<(&'a str, &'a Value)> {
         let parts = [self.entry, &self.entry["transport"], &self.entry["command"], &self.entry["requestInit"]];
-        let values = keys.iter().flat_map(|key| parts.map(|part| (*key, &part[key])));
-        values.into_iter().find(|(_, value)| !value.is_null() && *value != "")
+        let mut values = keys.iter().flat_map(|key| parts.map(|part| (*key, &part[key])));
+        values.find(|(_, value)| !value.is_null() && *value != "")
     }
 
     fn text(&self, keys: &[&'a str]) -> String {
@@ -165,12 +165,8 @@ impl<'a> Fields<'a> {
         });
         let reference = |variable: &str| format!("${{{variable}}}");
         let mut env = self.map(&["env", "environment", "envs"])?;
-        let passed = self.entry["env_vars"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(|item| item.as_str().or(item["name"].as_str()));
-        for name in passed {
+        let passed = self.entry["env_vars"].as_array().into_iter().flatten();
+        for name in passed.filter_map(|item| item.as_str().or(item["name"].as_str())) {
             env.entry(name.to_owned()).or_insert(format!("${{{name}:-}}"));
         }
         let mut headers = self.map(&["headers", "http_headers"])?;

@@ -47,7 +47,8 @@ fn is_remark(key: &str) -> bool {
 impl Reader<'_> {
     fn document(&mut self, value: &Value, path: &[String]) {
         if value["insert"].is_array() {
-            return self.patch_rows(&value["insert"], &[path, &["insert".into()]].concat());
+            let rows = children(&value["insert"], &[path, &["insert".into()]].concat());
+            return rows.into_iter().for_each(|(_, row, path)| self.patch_row(row, &path));
         }
         if value["name"] == CLIENT
             || value["disabled"].is_boolean() && value.get("id").is_some() && !entry::is_entry(value)
@@ -107,24 +108,15 @@ impl Reader<'_> {
         }
     }
 
-    fn patch_rows(&mut self, rows: &Value, path: &[String]) {
-        children(rows, path).into_iter().for_each(|(_, row, path)| self.patch_row(row, &path));
-    }
-
     fn patch_row(&mut self, row: &Value, path: &[String]) {
-        if row["name"] == CLIENT && row["config"].is_object() {
-            let draft =
-                entry::from_row(&row["config"]).map(|draft| Draft { disabled: row["disabled"] == true, ..draft });
-            self.row_names
-                .insert(row["id"].to_string(), row["config"]["serverName"].as_str().unwrap_or_default().into());
+        let (id, config) = (row["id"].to_string(), &row["config"]);
+        if row["name"] == CLIENT && config.is_object() {
+            let draft = entry::from_row(config).map(|draft| Draft { disabled: row["disabled"] == true, ..draft });
+            self.row_names.insert(id, config["serverName"].as_str().unwrap_or_default().into());
             self.parsed.take(|| (self.line_of)(path), draft);
-        } else if let Some((name, disabled)) = self.row_names.get(&row["id"].to_string()).zip(row["disabled"].as_bool())
-        {
-            self.parsed
-                .servers
-                .iter_mut()
-                .filter(|draft| draft.name == *name)
-                .for_each(|draft| draft.disabled = disabled);
+        } else if let Some((name, disabled)) = self.row_names.get(&id).zip(row["disabled"].as_bool()) {
+            let named = self.parsed.servers.iter_mut().filter(|draft| draft.name == *name);
+            named.for_each(|draft| draft.disabled = disabled);
         }
     }
 
@@ -136,14 +128,11 @@ impl Reader<'_> {
             if is_codex && draft.definition.transport == Transport::Sse {
                 draft.definition.transport = Transport::StreamableHttp;
             }
-            let described = |variable: &String| self.inputs.get_key_value(variable.strip_prefix("input:")?);
-            let inputs = draft
-                .definition
-                .variables()
-                .iter()
-                .filter_map(described)
-                .map(|(id, words)| (id.clone(), words.clone()))
-                .collect();
+            let described = |variable: &String| {
+                let id = variable.strip_prefix("input:")?;
+                Some((id.to_owned(), self.inputs.get(id)?.clone()))
+            };
+            let inputs = draft.definition.variables().iter().filter_map(described).collect();
             Draft { inputs, project: self.project.clone(), ..draft }
         });
         self.parsed.take(|| (self.line_of)(path), draft);

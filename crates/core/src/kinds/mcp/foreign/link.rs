@@ -6,6 +6,7 @@ use regex::Regex;
 use url::Url;
 
 use super::{Parsed, entry, layout};
+use crate::kinds::mcp::definition::unescaped;
 use crate::prelude::*;
 
 /// Reads every install link in a text, and tells whether there was one.
@@ -74,11 +75,6 @@ fn document(url: &Url) -> Option<Value> {
     }
     let inputs = config.as_object_mut()?.remove("inputs").or_else(|| decoded(&first("inputs")?));
     Some(json!({ "servers": { first("id").or(first("name")).unwrap_or_default(): config }, "inputs": inputs }))
-}
-
-fn unescaped(text: &str) -> String {
-    let escaped = format!("={}", text.replace('+', "%2B").replace('&', "%26"));
-    url::form_urlencoded::parse(escaped.as_bytes()).map(|(_, value)| value).collect()
 }
 
 /// JSON, perhaps in base64 of either alphabet, and perhaps escaped once more.

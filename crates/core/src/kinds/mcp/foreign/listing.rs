@@ -35,27 +35,28 @@ pub fn draft(listing: &Value) -> Result<Draft> {
     let (publisher, own) = full_name.rsplit_once('/').unwrap_or(("", full_name));
     let is_bland = own.split(['-', '_']).all(|word| ["mcp", "server"].contains(&word));
     let name = if is_bland { publisher.rsplit('.').next().unwrap_or(own) } else { own };
-    let mut draft = Draft { name: name.into(), ..Draft::default() };
-    let local =
-        list(listing, "packages").find_map(|package| Inputs(&mut draft).package(package, word(listing, "version")));
-    let definition = local.or_else(|| list(listing, "remotes").next().map(|remote| Inputs(&mut draft).remote(remote)));
-    let Some(definition) = definition else {
+    let mut inputs = Inputs::default();
+    let local = list(listing, "packages").find_map(|package| inputs.package(package, word(listing, "version")));
+    let Some(definition) = local.or_else(|| list(listing, "remotes").next().map(|remote| inputs.remote(remote))) else {
         fail!(
             McpInvalid,
             "\"{full_name}\" has no address, and no npm, PyPI, NuGet or Docker package that runs over stdio.",
             "“{full_name}”没有地址，也没有通过 stdio 运行的 npm、PyPI、NuGet 或 Docker 包。"
         );
     };
-    Draft { definition, ..draft }.checked()
+    Draft { name: name.into(), definition, unset: inputs.unset, ..Draft::default() }.checked()
 }
 
-/// Notes on a draft what its user must enter, and what was left unset.
-struct Inputs<'a>(&'a mut Draft);
+/// Turns a listing's inputs into values, and notes those that were left unset.
+#[derive(Default)]
+struct Inputs {
+    unset: Vec<String>,
+}
 
-impl Inputs<'_> {
+impl Inputs {
     fn package(&mut self, package: &Value, listed_version: &str) -> Option<Definition> {
-        let first = |keys: [&str; 2]| keys.map(|key| word(package, key)).into_iter().find(|it| !it.is_empty());
-        let (id, version) = (first(["identifier", "name"])?, first(["version", "version"]).unwrap_or(listed_version));
+        let first = |keys: &[&str]| keys.iter().map(|key| word(package, key)).find(|it| !it.is_empty());
+        let (id, version) = (first(&["identifier", "name"])?, first(&["version"]).unwrap_or(listed_version));
         let is_plain = |text: &str| {
             !text.starts_with('-') && text.chars().all(|c| c.is_ascii_alphanumeric() || "@/:._+-".contains(c))
         };
@@ -63,7 +64,7 @@ impl Inputs<'_> {
             return None;
         }
         let pinned = |joint: &str| if version.is_empty() { id.to_owned() } else { format!("{id}{joint}{version}") };
-        let (command, lead, target, tail): (_, &[&str], _, &[&str]) = match first(["registryType", "registryName"])? {
+        let (command, lead, target, tail): (_, &[&str], _, &[&str]) = match first(&["registryType", "registryName"])? {
             "npm" => ("npx", &["-y"], pinned("@"), &[]),
             "pypi" => ("uvx", &[], pinned("@"), &[]),
             "nuget" => ("dnx", &[], pinned("@"), &["--yes", "--"]),
@@ -91,7 +92,7 @@ impl Inputs<'_> {
         let is_sse = [word(remote, "type"), word(remote, "transportType")].contains(&"sse");
         Definition {
             transport: if is_sse { Transport::Sse } else { Transport::StreamableHttp },
-            url: self.template(word(remote, "url"), remote),
+            url: template(word(remote, "url"), remote),
             headers: self.pairs(remote, "headers"),
             ..Definition::default()
         }
@@ -111,7 +112,7 @@ impl Inputs<'_> {
                 ["value", "default", "format", "valueHint", "isRequired"].iter().all(|key| field(input, key).is_null());
             match flag {
                 Some(flag) if takes_nothing && word(input, "description").is_empty() => {
-                    words.push(self.template(flag, input))
+                    words.push(template(flag, input))
                 }
                 _ => words.extend(
                     self.value(input, label)
@@ -126,32 +127,30 @@ impl Inputs<'_> {
     /// `None` for one that is optional and has no value.
     fn value(&mut self, input: &Value, label: &str) -> Option<String> {
         match [word(input, "value"), word(input, "default")].into_iter().find(|text| !text.is_empty()) {
-            Some(text) => Some(self.template(text, input)),
-            None if *field(input, "isRequired") == true => Some(self.ask(label)),
+            Some(text) => Some(template(text, input)),
+            None if *field(input, "isRequired") == true => Some(ask(label)),
             None => {
-                self.0.unset.push(one_line(label, 64));
+                self.unset.push(one_line(label, 64));
                 None
             }
         }
     }
+}
 
-    fn ask(&self, label: &str) -> String {
-        format!(
-            "${{input:{}}}",
-            Some(label.replace(['{', '}'], "")).filter(|id| !id.is_empty()).unwrap_or("value".into())
-        )
-    }
+fn ask(label: &str) -> String {
+    let id = label.replace(['{', '}'], "");
+    format!("${{input:{}}}", if id.is_empty() { "value" } else { &id })
+}
 
-    /// Only `{name}` means something in it. A listing cannot draw on this machine's variables or files.
-    fn template(&mut self, text: &str, input: &Value) -> String {
-        static HOLE: Lazy<regex::Regex> = Lazy::new(|| regex::Regex::new(r"\$?\{([^{}]*)\}").expect("a valid pattern"));
-        let fill = |hole: &regex::Captures| match word(&input["variables"][&hole[1]], "default") {
-            default if default.is_empty() || default.contains('{') => self.ask(&hole[1]),
-            default => default.to_owned(),
-        };
-        // A bare `$NAME` would be taken for a variable.
-        static BARE: Lazy<regex::Regex> =
-            Lazy::new(|| regex::Regex::new(r"\$([A-Z_][A-Z0-9_]*)").expect("a valid pattern"));
-        BARE.replace_all(&HOLE.replace_all(text, fill), "$${input:$1}").into_owned()
-    }
+/// Only `{name}` means something in it. A listing cannot draw on this machine's variables or files.
+fn template(text: &str, input: &Value) -> String {
+    static HOLE: Lazy<regex::Regex> = Lazy::new(|| regex::Regex::new(r"\$?\{([^{}]*)\}").expect("a valid pattern"));
+    let fill = |hole: &regex::Captures| match word(&input["variables"][&hole[1]], "default") {
+        default if default.is_empty() || default.contains('{') => ask(&hole[1]),
+        default => default.to_owned(),
+    };
+    // A bare `$NAME` would be taken for a variable.
+    static BARE: Lazy<regex::Regex> =
+        Lazy::new(|| regex::Regex::new(r"\$([A-Z_][A-Z0-9_]*)").expect("a valid pattern"));
+    BARE.replace_all(&HOLE.replace_all(text, fill), "$${input:$1}").into_owned()
 }

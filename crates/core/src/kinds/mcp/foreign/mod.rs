@@ -74,16 +74,15 @@ fn blocks(text: &str) -> Vec<(usize, String)> {
     let is_fence = |line: &str| line.trim_start().starts_with("```") || line.trim_start().starts_with("~~~");
     let lines: Vec<_> = text.lines().collect();
     let mut fences: Vec<_> = (0..lines.len()).filter(|at| is_fence(lines[*at])).collect();
-    let start_of = |fence: usize| fence + 1;
     match fences[..] {
         [] => return vec![(0, text.to_owned())],
         // Codex's configuration may hold instructions with code blocks of their own.
         _ if toml::de::DeTable::parse(text).is_ok() => return vec![(0, text.to_owned())],
         // Only the closing fence was copied along.
-        [only] if lines[start_of(only)..].iter().all(|line| line.trim().is_empty()) => {
+        [only] if lines[only + 1..].iter().all(|line| line.trim().is_empty()) => {
             return vec![(0, lines[..only].join("\n"))];
         }
         _ => fences.push(lines.len()),
     }
-    fences.chunks_exact(2).map(|pair| (start_of(pair[0]), lines[start_of(pair[0])..pair[1]].join("\n"))).collect()
+    fences.chunks_exact(2).map(|pair| (pair[0] + 1, lines[pair[0] + 1..pair[1]].join("\n"))).collect()
 }

@@ -88,10 +88,8 @@ pub fn json(text: &str, lines_before: usize, parsed: &mut Parsed) -> Result<(), 
             }
             Err(error) if furthest.as_ref().is_none_or(|(line, _)| error.line_display() > *line) => {
                 let line = error.line_display().min(text.lines().count());
-                furthest = Some((
-                    line,
-                    json_advice(&error.kind().to_string(), text.lines().nth(line - 1).unwrap_or_default()),
-                ));
+                let advice = json_advice(&error.kind().to_string(), text.lines().nth(line - 1).unwrap_or_default());
+                furthest = Some((line, advice));
             }
             Err(_) => {}
         }
@@ -130,11 +128,8 @@ fn offset_in(node: &ast::Value, path: &[String]) -> usize {
 
 fn toml(text: &str, lines_before: usize, parsed: &mut Parsed) -> Result<(), Fault> {
     let value: Value = toml::from_str(text).map_err(|error: toml::de::Error| {
-        let cause = error.message();
-        (
-            line_at(text, error.span().map_or(0, |span| span.start)),
-            text!("this is not valid TOML ({cause}).", "这不是有效的 TOML（{cause}）。"),
-        )
+        let (line, cause) = (line_at(text, error.span().map_or(0, |span| span.start)), error.message());
+        (line, text!("this is not valid TOML ({cause}).", "这不是有效的 TOML（{cause}）。"))
     })?;
     let tree = LazyCell::new(|| toml::de::DeTable::parse(text));
     let line_of = |path: &[String]| {

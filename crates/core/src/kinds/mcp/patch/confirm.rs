@@ -102,8 +102,7 @@ pub fn commit<T>(call: &Call, work: impl FnOnce(&mut Tx) -> Result<T>) -> Result
 
 fn expectations(before: &Files, after: &Files) -> Vec<Expectation> {
     let rows = before.rows.iter().chain(&after.rows).map(|row| row.id.as_str());
-    let ids: std::collections::BTreeSet<_> =
-        rows.chain(after.entries.iter().filter_map(|e| e["id"].as_str())).collect();
+    let ids: BTreeSet<_> = rows.chain(after.entries.iter().filter_map(|e| e["id"].as_str())).collect();
     let expectation = |id: &str| {
         let (exists, disabled, config) = match (before.row(id), after.row(id)) {
             (Some(old), Some(new)) if old.whole == new.whole => return None,

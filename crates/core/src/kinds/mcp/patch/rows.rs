@@ -4,6 +4,7 @@ use base::text::decode;
 
 use super::yaml::{self, Node, SyntaxError};
 use super::{Level, path};
+use crate::kinds::mcp::{CLIENT, row_config};
 use crate::prelude::*;
 
 /// A mapping in a patch file, by JSON pointer.
@@ -150,7 +151,7 @@ pub fn problems(view: &View) -> Vec<Error> {
 
 /// Why the host's MCP client would refuse a row.
 pub fn server_fault(view: &View, row: &Row) -> Option<Error> {
-    if row.package != crate::kinds::mcp::CLIENT || yaml::expression(&row.config).is_some() {
+    if row.package != CLIENT || yaml::expression(&row.config).is_some() {
         return None;
     }
     let (path, line) = (path(view.room, row.level), row.line);
@@ -163,7 +164,7 @@ pub fn server_fault(view: &View, row: &Row) -> Option<Error> {
         ));
     }
     let is_run = !row.disabled && !row.whole["disabled"].is_object();
-    let key = crate::kinds::mcp::refused_key(&row.config).filter(|_| is_run)?;
+    let key = row_config::refused_key(&row.config).filter(|_| is_run)?;
     let Text { en, zh } = match key {
         "serverName" => text!("1 to 32 letters, digits, - and _", "1 到 32 个字母、数字、- 或 _"),
         "transport" => text!("stdio or streamable-http", "stdio 或 streamable-http"),
@@ -192,11 +193,10 @@ pub fn not_utf8(path: &Path) -> Error {
 }
 
 pub fn clashes(rows: &[Row]) -> Vec<Error> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     let mut clashes = Vec::new();
     for row in rows {
-        let server =
-            row.config["serverName"].as_str().filter(|_| !row.disabled && row.package == crate::kinds::mcp::CLIENT);
+        let server = row.config["serverName"].as_str().filter(|_| !row.disabled && row.package == CLIENT);
         for (key, name) in [("id", Some(row.id.as_str())), ("serverName", server)] {
             if let Some(name) = name.filter(|name| !seen.insert((key, *name))) {
                 clashes.push(error!(

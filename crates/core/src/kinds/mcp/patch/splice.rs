@@ -86,11 +86,8 @@ impl Text<'_> {
             (Shape::Collection { is_map: false, is_flow, .. }, Value::Array(wanted)) => {
                 // Items are matched by their values, so that a comment stays with the one that it is about.
                 let old: Vec<_> = children.iter().map(|child| sorted(child.value())).collect();
-                let steps = capture_diff_slices(
-                    Algorithm::Myers,
-                    &old,
-                    &wanted.iter().cloned().map(sorted).collect::<Vec<_>>(),
-                );
+                let new: Vec<_> = wanted.iter().cloned().map(sorted).collect();
+                let steps = capture_diff_slices(Algorithm::Myers, &old, &new);
                 let (tag, at, to) = steps.iter().map(DiffOp::as_tag_tuple).find(|(tag, ..)| *tag != DiffTag::Equal)?;
                 match tag {
                     DiffTag::Delete => Some(self.remove(node, at.start)),
@@ -106,13 +103,9 @@ impl Text<'_> {
                 }
             }
             _ => {
-                let gap = self.0[node.lead..node.span.end].len()
-                    - self.0[node.lead..node.span.end].trim_start_matches(' ').len();
-                let needs_space = gap == 0 && self.0[..node.lead].ends_with([':', '-']);
-                Some((
-                    node.lead + gap..node.span.end,
-                    format!("{}{}", if needs_space { " " } else { "" }, inline(target)),
-                ))
+                let start = node.span.end - self.0[node.lead..node.span.end].trim_start_matches(' ').len();
+                let needs_space = start == node.lead && self.0[..start].ends_with([':', '-']);
+                Some((start..node.span.end, format!("{}{}", if needs_space { " " } else { "" }, inline(target))))
             }
         }
     }

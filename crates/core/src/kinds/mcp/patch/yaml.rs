@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use base::text::Text;
 use granit_parser::{Event, Parser, ScalarStyle, Span, StrInput, StructureStyle, Tag};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 pub const EXPRESSION: &str = "__jsExpr";
 /// Aliases multiply: a few lines can stand for billions of nodes.
@@ -44,8 +44,7 @@ impl Node {
             Shape::Scalar(value) | Shape::Alias { value, .. } => value.clone(),
             Shape::Collection { is_map: false, children, .. } => children.iter().map(Self::value).collect(),
             Shape::Collection { children, .. } => {
-                let entries = children.iter().map(|child| (child.key.clone().unwrap_or_default(), child.value()));
-                Value::Object(entries.collect::<Map<_, _>>())
+                children.iter().map(|child| (child.key.clone().unwrap_or_default(), child.value())).collect()
             }
         }
     }

@@ -83,7 +83,10 @@ impl<'a> Surroundings<'a> {
             );
         }
         secrets.extend(resolved.split().1.into_iter().map(|secret| secret.value));
-        Ok(Launch { definition: login_as_header(resolved), is_row: self.is_for_row, secrets })
+        // A login is sent in another form than it was written in.
+        let definition = login_as_header(resolved);
+        secrets.extend(definition.split().1.into_iter().map(|secret| secret.value));
+        Ok(Launch { definition, is_row: self.is_for_row, secrets })
     }
 
     fn value(&self, placeholder: Placeholder, secrets: &mut Vec<String>) -> Result<String> {

@@ -173,12 +173,19 @@ impl Offer {
             return self;
         }
         let clean = |text: &str| mask::cover(text, &mask::merged(mask::occurrences(text, &telling)));
+        let clean_schema = |schema: &Value| serde_json::from_str(&clean(&schema.to_string())).unwrap_or_default();
         let tool = |tool: &KnownTool| KnownTool {
             description: clean(&tool.description),
-            parameters: serde_json::from_str(&clean(&tool.parameters.to_string())).unwrap_or_default(),
+            parameters: clean_schema(&tool.parameters),
+            output_schema: tool.output_schema.as_ref().map(clean_schema),
             ..tool.clone()
         };
-        let prompt = |prompt: &ServerPrompt| ServerPrompt { description: clean(&prompt.description), ..prompt.clone() };
+        let argument = |it: &PromptArgument| PromptArgument { description: clean(&it.description), ..it.clone() };
+        let prompt = |prompt: &ServerPrompt| ServerPrompt {
+            name: prompt.name.clone(),
+            description: clean(&prompt.description),
+            arguments: prompt.arguments.iter().map(argument).collect(),
+        };
         let (tools, prompts) = (self.tools.iter().map(tool).collect(), self.prompts.iter().map(prompt).collect());
         Self {
             tools: Arc::new(tools),

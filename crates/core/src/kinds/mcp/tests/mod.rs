@@ -24,11 +24,14 @@ fn config(t: &TestRoom, name: &str) -> Value {
 }
 
 fn config_in(t: &TestRoom, name: &str, workspace: Option<&std::path::Path>) -> Value {
+    launch_in(t, name, workspace).map_or(Value::Null, |it| super::row_config::plain(name, &it.definition).into())
+}
+
+fn launch_in(t: &TestRoom, name: &str, workspace: Option<&std::path::Path>) -> base::Result<super::launch::Launch> {
     let caller = Caller::new(Actor::Script);
     let call = Call::new(&t.room, &caller, kernel::ops::find("mcp.test").unwrap());
     let entry = call.read(|view| super::catalog::get(view, name)).unwrap();
     super::running::launch(&call, &entry, workspace)
-        .map_or(Value::Null, |it| super::row_config::plain(name, &it.definition).into())
 }
 
 /// The files under the DSH home that hold a piece of text.

@@ -221,3 +221,27 @@ fn a_pasted_server_keeps_its_client_and_its_start_time_out() {
     t.ok("mcp.import", json!({"text": "[mcp_servers.slow]\ncommand = 'node'\nstartup_timeout_sec = 180"}));
     assert_eq!(row(&t, "slow")["definition"]["startupTimeoutMs"], 180_000);
 }
+
+#[test]
+fn a_secret_that_a_server_quotes_about_itself_is_masked_in_every_description() {
+    let secret = "PLANTED0123456789";
+    let schema = json!({"description": secret});
+    let tool =
+        json!({"name": "t", "hostName": "t", "description": secret, "parameters": schema, "outputSchema": schema});
+    let prompt = json!({"name": "p", "description": secret, "arguments": [{"name": "a", "description": secret}]});
+    let offer = crate::kinds::mcp::seen::Offer {
+        tools: vec![serde_json::from_value(tool).unwrap()].into(),
+        prompts: vec![serde_json::from_value(prompt).unwrap()].into(),
+        ..Default::default()
+    };
+    let shown = format!("{:?}", offer.without(&[secret.into()]));
+    assert!(!shown.contains("PLANTED"), "{shown}");
+}
+
+#[test]
+fn a_login_is_masked_in_the_form_in_which_it_is_sent() {
+    let t = TestRoom::new();
+    t.ok("mcp.save", json!({"name": "s", "url": "https://me:p%40ss@a.example/mcp"}));
+    let quoted = super::launch_in(&t, "s", None).unwrap().quote("Basic bWU6cEBzcw== is wrong");
+    assert_eq!(quoted, format!("{MASK} is wrong"));
+}

@@ -29,6 +29,8 @@ pub fn rename(call: &Call, ServerRename { name, to }: ServerRename) -> Result<Se
         Servers.rename(tx, &name, &to)?;
         Ok(tx.receipt(text!("Renamed server \"{name}\" to \"{to}\"", "已将服务器“{name}”重命名为“{to}”")))
     })?;
+    // The cache is no part of the change, so the log moves only once that has been accepted.
+    let _ = log::carry(call.room, &name, Some(&to));
     Ok(ServerSaved { name: to, receipt })
 }
 
@@ -53,7 +55,6 @@ pub fn give_name(tx: &mut Tx, name: &str, to: &str) -> Result<()> {
     tx.delete::<Marks>(name)?;
     Marks::update(tx, to, |marks| *marks = Marks { title: String::new(), ..entry.marks })?;
     oauth::follow_rename(tx, name, to)?;
-    let _ = log::carry(tx.room, name, Some(to));
     if let Ok(Some(offer)) = seen::get(tx.room, name, &entry.shown) {
         seen::put(tx.room, to, &entry.shown, &offer)?;
     }

@@ -1,3 +1,4 @@
+use kernel::prelude::{Actor, Call, Caller};
 use serde_json::json;
 
 use super::{config, names, row};
@@ -108,7 +109,7 @@ fn a_rename_takes_scenes_mutes_notes_and_seen_tools_along() {
     let t = TestRoom::new();
     t.ok("mcp.save", json!({"name": "a", "command": "x", "note": "n"}));
     let long = "files.read-a-very-long-name-that-the-host-has-to-shorten-somehow";
-    let caller = kernel::room::Caller::new(kernel::room::Actor::Script);
+    let caller = Caller::new(Actor::Script);
     t.room.read(&caller, |view| crate::kinds::mcp::remember_tools(view, "a", vec![(long.into(), "d".into())])).unwrap();
     t.ok("switch.set", json!({"kind": "mcp-tool", "ids": [format!("a/{long}")], "state": "off"}));
     t.ok("scene.save", json!({"name": "work", "mcp": ["a"]}));
@@ -127,7 +128,7 @@ fn a_purge_takes_the_tools_last_seen_along() {
     let save = || t.ok("mcp.save", json!({"name": "a", "command": "x"}));
     let seen = || t.ok("mcp.tools", json!({"name": "a"}))["total"].clone();
     save();
-    let caller = kernel::room::Caller::new(kernel::room::Actor::Script);
+    let caller = Caller::new(Actor::Script);
     t.room
         .read(&caller, |view| crate::kinds::mcp::remember_tools(view, "a", vec![("read".into(), "d".into())]))
         .unwrap();
@@ -212,4 +213,37 @@ fn a_pasted_list_of_allowed_tools_keeps_the_others_off() {
     t.ok("mcp.import", json!({"text": text, "picks": [{"index": 0}]}));
     crate::context::test_agent::run_server(&t, "s", &[("read", ""), ("wipe", ""), ("write", "")]);
     assert_eq!(t.global_states("mcp-tool"), ["s/read:on", "s/wipe:off", "s/write:off"]);
+}
+
+#[test]
+fn a_refused_rename_and_a_preview_leave_the_log_alone() {
+    use crate::kinds::mcp::client::log::{self, Log};
+    use crate::kinds::mcp::saving::{Edited, create};
+    let t = TestRoom::new();
+    let lines = |name: &str| log::saved(&t.room, name).unwrap().items.len();
+    t.ok("mcp.save", json!({"name": "a", "command": "x"}));
+    let log = Log::new("a", &[]);
+    log.say(b"ready");
+    log.save(&t.room);
+    t.ok("mcp.rename", json!({"name": "a", "to": "b"}));
+    assert_eq!([lines("a"), lines("b")], [0, 1]);
+
+    let edited = Edited { definition: Default::default(), known: Vec::new() };
+    t.room.rehearse(&Caller::new(Actor::Script), |tx| create(tx, "b", "b", &edited)).unwrap();
+    t.ok("layer.lock", json!({"layer": {"session": "s"}}));
+    assert_eq!(t.err("mcp.rename", json!({"name": "b", "to": "c"})).code, "layer.locked");
+    assert_eq!([lines("b"), lines("c")], [1, 0]);
+}
+
+#[test]
+fn the_check_up_reads_the_env_file_of_a_projects_server_in_that_project() {
+    let t = TestRoom::new();
+    t.write("ws/own.env", "A=1");
+    t.ok("mcp.save", json!({"name": "s", "command": std::env::current_exe().unwrap(), "envFile": "own.env"}));
+    let tie = kernel::layers::Tie { project: Some(base::disk::real_path(&t.path("ws"))), member: None };
+    let caller = Caller::new(Actor::Cli);
+    let call = Call::new(&t.room, &caller, kernel::ops::find("mcp.save").unwrap());
+    call.commit(|tx| tie.store(tx, crate::kinds::mcp::MCP, "s")).unwrap();
+    let problems = call.read(crate::kinds::mcp::problems).unwrap();
+    assert!(problems.is_empty(), "{problems:?}");
 }

@@ -92,7 +92,7 @@ impl Edited {
 }
 
 /// A complaint about a wrong type quotes the value, which may be a secret.
-pub fn without_values(mut failure: Error) -> Error {
+fn without_values(mut failure: Error) -> Error {
     for message in [&mut failure.message.en, &mut failure.message.zh] {
         if let Some((start, end)) = message.find("invalid type: ").zip(message.rfind(", expected")) {
             message.replace_range(start..end.max(start), "invalid type");
@@ -142,7 +142,9 @@ pub fn create(tx: &mut Tx, name: &str, given: &str, edited: &Edited) -> Result<(
     kernel::layers::forget(tx, MCP, name)?;
     kernel::layers::switches::forget_parts(tx, APPROVAL, name)?;
     // The log of a deleted server of this name is not this one's.
-    let _ = super::client::log::carry(tx.room, name, None);
+    if !tx.is_rehearsal() {
+        let _ = super::client::log::carry(tx.room, name, None);
+    }
     let is_recent = tx.is_from_first_release()?;
     let title: String = given.trim().chars().take(200).filter(|_| given.trim() != name).collect();
     Marks::update(tx, name, |marks| *marks = Marks { title, is_recent, ..Marks::default() })?;

@@ -1,15 +1,13 @@
 //! Moving things in and out: the one import pipeline, other agents and plugins, packs, snapshots, and leaving.
 
 pub mod catalog;
+pub mod eject;
 pub mod import;
-pub mod updates;
-
+mod loose;
 pub mod migrate;
-
 mod offer;
 pub mod pack;
-
-pub mod eject;
+pub mod updates;
 
 use crate::prelude::*;
 

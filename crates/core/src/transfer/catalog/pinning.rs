@@ -3,13 +3,13 @@
 use crate::prelude::*;
 
 /// The argument of an `npx` or `uvx` command that names a package and no exact version.
-pub struct Loose {
+pub struct Unpinned {
     at: usize,
     name: String,
     is_npm: bool,
 }
 
-impl Loose {
+impl Unpinned {
     pub fn of(entry: &Value) -> Option<Self> {
         static PACKAGE: Lazy<regex::Regex> = Lazy::new(|| {
             regex::Regex::new(r"^((?:@[a-z0-9][a-z0-9._-]*/)?[A-Za-z0-9][A-Za-z0-9._-]*)(?:@latest)?$")

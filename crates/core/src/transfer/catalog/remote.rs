@@ -6,12 +6,13 @@ use std::time::Instant;
 use base::archive::{Contents, Remote, is_git_url};
 use reqwest::{Client, RequestBuilder};
 
-use super::pinning::Loose;
+use super::pinning::Unpinned;
 use super::sources::{Format, Source};
 use super::{Entry, Goods};
 use crate::kinds::mcp::{block_on, first_bytes, http_client};
 use crate::prelude::*;
 use crate::transfer::import::marketplace;
+use crate::transfer::loose::Loose;
 
 /// A little under five seconds, which is all that a search may take.
 const PATIENCE: Duration = Duration::from_millis(4200);
@@ -51,14 +52,11 @@ pub fn one(call: &Call, source: &Source, key: &str) -> Result<Option<Entry>> {
         Format::ClaudeMarketplace => {
             plugins(source, read_marketplace(&call.room.home, source, &|| call.is_cancelled())?)?
         }
-        format => match search(
-            call.room,
-            source,
-            if format == Format::SkillsSh { base::archive::last_part(&key) } else { &key },
-        ) {
-            Answer { failure: Some(failure), .. } => return Err(failure),
-            answer => answer.entries,
-        },
+        format => {
+            let query = if format == Format::SkillsSh { base::archive::last_part(&key) } else { &key };
+            let Answer { entries, failure, .. } = search(call.room, source, query);
+            failure.map_or(Ok(entries), Err)?
+        }
     };
     Ok(entries.into_iter().find(|entry| entry.id == id))
 }
@@ -66,12 +64,12 @@ pub fn one(call: &Call, source: &Source, key: &str) -> Result<Option<Entry>> {
 /// If the package's registry does not tell, the entry stays without a version, and its preview says so.
 fn pinned(room: &Toolroom, source: &Source, mut entry: Entry) -> Entry {
     if let Goods::Server(server) = &mut entry.goods
-        && let Some(loose) = Loose::of(server)
+        && let Some(package) = Unpinned::of(server)
     {
         let mut registry = source.clone();
-        registry.url = loose.address(&room.home);
+        registry.url = package.address(&room.home);
         let answer = over_http(room, &registry, async |web| web.json(web.client.get(&registry.url)).await);
-        entry.version = answer.ok().and_then(|answer| loose.pin(server, &answer)).unwrap_or_default();
+        entry.version = answer.ok().and_then(|answer| package.pin(server, &answer)).unwrap_or_default();
     }
     entry
 }
@@ -115,10 +113,9 @@ impl Web<'_> {
     fn url<'a>(&self, path: impl IntoIterator<Item = &'a str>, query: &[(&str, &str)]) -> Result<url::Url> {
         let mut url = url::Url::parse(&self.source.url).map_err(|_| garbled())?;
         url.path_segments_mut().map_err(|()| garbled())?.pop_if_empty().extend(path);
-        query
-            .iter()
-            .filter(|(_, value)| !value.is_empty())
-            .for_each(|(key, value)| _ = url.query_pairs_mut().append_pair(key, value));
+        for (key, value) in query.iter().filter(|(_, value)| !value.is_empty()) {
+            url.query_pairs_mut().append_pair(key, value);
+        }
         Ok(url)
     }
 
@@ -177,12 +174,8 @@ impl Web<'_> {
             let page =
                 self.json(self.client.put(self.url(["openapi", "v1", "mcp", "servers"], &[])?).json(&body)).await?;
             let listed = page["data"]["mcp_server_list"].as_array().ok_or_else(garbled)?;
-            answer.entries.extend(
-                listed
-                    .iter()
-                    .filter(|it| it["id"].is_string())
-                    .map(|it| self.modelscope_entry(word(it, "id"), it, Goods::Undisclosed)),
-            );
+            let entry = |it: &Value| Some(self.modelscope_entry(it["id"].as_str()?, it, Goods::Undisclosed));
+            answer.entries.extend(listed.iter().filter_map(entry));
             if listed.is_empty()
                 || page["data"]["total_count"].as_u64().is_none_or(|total| total as usize <= answer.entries.len())
             {
@@ -200,14 +193,9 @@ impl Web<'_> {
     async fn modelscope_details(&self, id: &str) -> Result<Entry> {
         let url = self.url(["openapi", "v1", "mcp", "servers"].into_iter().chain(id.split('/')), &[])?;
         let said = self.json(self.client.get(url)).await?["data"].take();
-        let servers = said["server_config"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(|it| it["mcpServers"].as_object())
-            .flatten();
+        let servers = said["server_config"].list().iter().flat_map(|it| it["mcpServers"].pairs());
         let is_safe = |entry: &&Value| {
-            let args = Vec::from_iter(entry["args"].as_array().into_iter().flatten().filter_map(Value::as_str));
+            let args = Vec::from_iter(entry["args"].list().iter().filter_map(Value::as_str));
             let is_launcher =
                 ["npx", "uvx", "docker"].contains(&word(entry, "command")) && !crate::kinds::mcp::calls_a_shell(&args);
             is_launcher || (entry["command"].is_null() && entry["url"].is_string())
@@ -229,7 +217,7 @@ impl Web<'_> {
             .replace("{file:", "{")
             .replace('$', "");
         let mut entry: Value = serde_json::from_str(&text)?;
-        for name in said["env_schema"]["required"].as_array().into_iter().flatten().filter_map(Value::as_str) {
+        for name in said["env_schema"]["required"].texts() {
             if entry["env"].is_null() || entry["env"].is_object() {
                 entry["env"][name] = format!("${{input:{}}}", name.replace(['{', '}'], "")).into();
             }
@@ -256,22 +244,17 @@ fn repository(source: &Source, named: &str) -> Option<Remote> {
         named.split('/').count() == 2 && named.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c));
     let is_local =
         ["file://", "http://127.0.0.1:", "http://localhost:"].iter().any(|start| source.url.starts_with(start));
+    if is_short {
+        return Remote::parse(&format!("https://github.com/{named}")).ok();
+    }
     let is_allowed = is_git_url(named) && (is_local || !named.trim().starts_with("file:"));
-    Remote::parse(&if is_short {
-        format!("https://github.com/{named}")
-    } else {
-        is_allowed.then(|| named.to_owned())?
-    })
-    .ok()
+    Remote::parse(named).ok().filter(|_| is_allowed)
 }
 
 fn read_marketplace(env: &base::Env, source: &Source, is_cancelled: &dyn Fn() -> bool) -> Result<Contents> {
     let remote = Remote::parse(&source.url)?;
-    Remote { folder: base::archive::resolve(&remote.folder, ".claude-plugin").unwrap_or_default(), ..remote }.read(
-        env,
-        None,
-        is_cancelled,
-    )
+    let folder = base::archive::resolve(&remote.folder, ".claude-plugin").unwrap_or_default();
+    Remote { folder, ..remote }.read(env, None, is_cancelled)
 }
 
 /// The clones that a search gave up waiting for. The next one picks them up.

@@ -133,11 +133,8 @@ impl Handover {
                 self.skills.push(name);
                 continue;
             };
-            let theirs = finding::at(taken)
-                .ok()
-                .flatten()
-                .map(|skill| Skills.print(&name, &skill.content, false))
-                .transpose()?;
+            let theirs = finding::at(taken).ok().flatten();
+            let theirs = theirs.map(|skill| Skills.print(&name, &skill.content, false)).transpose()?;
             if theirs != Some(Skills.print(&name, &content, false)?) {
                 let taken = taken.display();
                 self.left_behind.push(text!(

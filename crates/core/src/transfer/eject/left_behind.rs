@@ -1,8 +1,7 @@
 //! What DSH has no place for.
 
-use super::left_behind::mcp::MCP_TOOL;
 use crate::kinds::cli_tool::CLI;
-use crate::kinds::mcp::{self, Origin};
+use crate::kinds::mcp::{self, MCP_TOOL, Origin};
 use crate::kinds::memory::MEMORY;
 use crate::kinds::persona::PERSONA;
 use crate::kinds::prompt::QUICK_PROMPT;

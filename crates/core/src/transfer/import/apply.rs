@@ -19,6 +19,12 @@ pub struct Choices {
     pub secrets: Option<BTreeMap<String, BTreeMap<String, String>>>,
 }
 
+impl Choices {
+    pub fn is_ticked(&self, id: &str) -> bool {
+        self.ids.as_ref().is_none_or(|ids| ids.contains(id))
+    }
+}
+
 #[derive(Serialize, TS)]
 #[ts(rename = "MovingReceipt")]
 pub struct Applied {
@@ -45,11 +51,11 @@ pub fn apply(tx: &mut Tx, bundles: &[Bundle], choices: &Choices) -> Result<Appli
             "没有可导入的“{id}”，请重新预览。"
         );
     }
-    let is_chosen = |offer: &&Offer| choices.ids.as_ref().is_some_and(|ids| ids.contains(&offer.id));
-    for (bundle, offers) in
-        bundles.iter().zip(&offers).filter(|(bundle, offers)| bundle.is_whole && !is_chosen(&&offers[0]))
-    {
-        if let Some((name, title)) = offers.iter().find(is_chosen).map(|offer| (&offer.find.name, &bundle.title)) {
+    let mut import = Import { choices, planner: Planner::default(), landed: HashMap::new(), whole: None };
+    for (bundle, offers) in bundles.iter().zip(&offers).filter(|(bundle, _)| bundle.is_whole) {
+        // The bundle itself comes first.
+        if let Some(at @ 1..) = offers.iter().position(|offer| import.is_chosen(&offer.id)) {
+            let (name, title) = (&offers[at].find.name, &bundle.title);
             fail!(
                 ArgsInvalid,
                 "\"{name}\" comes only with its bundle. Choose \"{title}\" too.",
@@ -57,7 +63,6 @@ pub fn apply(tx: &mut Tx, bundles: &[Bundle], choices: &Choices) -> Result<Appli
             );
         }
     }
-    let mut import = Import { choices, planner: Planner::default(), landed: HashMap::new(), whole: None };
     let added = bundles.iter().zip(&offers).map(|(bundle, offers)| import.add_items(tx, bundle, offers));
     let added = added.collect::<Result<Vec<_>>>()?;
     let (mut report, mut givers) = (Report::default(), Vec::new());
@@ -110,14 +115,15 @@ struct Import<'a> {
 }
 
 impl Import<'_> {
-    /// Whether the user named an id, and whether it is to be imported.
-    fn tick(&self, id: &str) -> (bool, bool) {
-        self.choices.ids.as_ref().map_or((false, true), |ids| (ids.contains(id), ids.contains(id)))
+    /// Whether the user named an id.
+    fn is_chosen(&self, id: &str) -> bool {
+        self.choices.ids.as_ref().is_some_and(|ids| ids.contains(id))
     }
 
     fn add_items(&mut self, tx: &mut Tx, bundle: &Bundle, offers: &[Offer]) -> Result<(Names, Report)> {
         let mut report = Report { items: Vec::new(), notes: bundle.notes.clone(), problems: bundle.problems.clone() };
         let mut names = Names::default();
+        let bundle_id = offers.first().filter(|_| bundle.is_whole).map(|first| first.id.as_str());
         self.whole = None;
         // Each kind may refer to those before it.
         for kind in
@@ -125,17 +131,15 @@ impl Import<'_> {
         {
             for offer in offers.iter().filter(|offer| offer.find.kind == kind) {
                 tx.progress(report.items.len(), offers.len(), Text::verbatim(&offer.find.name))?;
-                let within = offers.first().filter(|_| bundle.is_whole && kind != BUNDLE).map(|first| first.id.clone());
-                let tick = self.tick(within.as_ref().unwrap_or(&offer.id));
-                let row = self.add_item(tx, bundle, offer, tick, &mut names, &mut report);
-                let row = row.map(|row| row.map(|row| Row { within, ..row }));
+                let row =
+                    self.add_item(tx, bundle, offer, bundle_id.filter(|_| kind != BUNDLE), &mut names, &mut report);
                 report.items.extend(spared(tx, bundle, row, &offer.find.name, &mut report.problems)?);
             }
             for alias in bundle.aliases.iter().filter(|alias| alias.kind == kind) {
                 names.note(kind, &alias.name, self.landed.get(&(kind, alias.twin.clone())).unwrap_or(&alias.twin.1));
             }
         }
-        if bundle.is_whole && !self.tick(&offers[0].id).1 {
+        if bundle_id.is_some_and(|id| !self.choices.is_ticked(id)) {
             return Ok((names, Report::default()));
         }
         if let Some((name, Outcome::Update)) = &self.whole {
@@ -147,17 +151,18 @@ impl Import<'_> {
         Ok((names, report))
     }
 
-    /// Returns its row, if it is ticked.
+    /// Returns its row, if it is ticked. A member goes by the tick of the bundle that it is `within`.
     fn add_item(
         &mut self,
         tx: &mut Tx,
         bundle: &Bundle,
         offer: &Offer,
-        (is_chosen, is_ticked): (bool, bool),
+        within: Option<&str>,
         names: &mut Names,
         report: &mut Report,
     ) -> Result<Option<Row>> {
         let (Offer { id, find, .. }, kind) = (offer, offer.find.handler());
+        let (is_chosen, is_ticked) = (self.is_chosen(id), self.choices.is_ticked(within.unwrap_or(id)));
         let content = &kind.respelled(&find.name, &find.content, names).unwrap_or_else(|| find.content.clone());
         let wanted = match find.kind.owner.zip(find.name.split_once('/')) {
             Some((of, (owner, rest))) => format!("{}/{rest}", names.of(of, owner)),
@@ -201,15 +206,15 @@ impl Import<'_> {
         let is_vetted =
             tx.is_rehearsal() && outcome.writes() && (find.tie.member.is_none() || kind.library().is_none());
         let findings = if is_vetted { super::findings::of(find) } else { Vec::new() };
-        Ok(is_ticked.then(|| Row { diff, findings, notes, ..Row::of_item(bundle, offer, name, outcome) }))
+        let within = within.map(String::from);
+        Ok(is_ticked.then(|| Row { within, diff, findings, notes, ..Row::of_item(bundle, offer, name, outcome) }))
     }
 
     fn run_step(&self, tx: &mut Tx, bundle: &Bundle, step: &Step, names: &Names) -> Result<Option<Row>> {
         let Step { id, name, print, run, .. } = step;
-        let (is_done, (_, is_ticked)) =
-            (tx.get::<Arrival>(id)?.is_some_and(|it| it.source_print == *print), self.tick(id));
+        let is_done = tx.get::<Arrival>(id)?.is_some_and(|it| it.source_print == *print);
         let is_of_bundle = |id: &String| id.starts_with(&format!("{}:", bundle.source));
-        let is_ticked = is_ticked
+        let is_ticked = self.choices.is_ticked(id)
             || (step.is_binding
                 && self.choices.ids.iter().flatten().any(|id| is_of_bundle(id) || id.starts_with("bundle.")));
         if is_ticked && (!is_done || (step.is_binding && tx.is_changed())) {

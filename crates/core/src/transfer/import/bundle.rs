@@ -93,6 +93,11 @@ impl Bundle {
         outcome.map_err(|error| self.problems.push(error.message)).ok()
     }
 
+    /// As [`Bundle::attempt`], for a failure that does not say what it is about.
+    pub fn attempt_on<T>(&mut self, name: &str, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|error| self.problems.push(error.message.about(name))).ok()
+    }
+
     pub fn set_up<T: Serialize + 'static>(
         &mut self,
         name: &str,
@@ -100,18 +105,10 @@ impl Bundle {
         data: T,
         run: fn(&mut Tx, &Names, &T) -> Result<()>,
     ) {
-        let (id, print) = (
-            format!("{}:setup:{name}", self.source),
-            base::text::digest(serde_json::to_vec(&data).unwrap_or_default()),
-        );
-        self.steps.push(Step {
-            id,
-            name: name.into(),
-            title,
-            print,
-            is_binding: false,
-            run: Box::new(move |tx, names| run(tx, names, &data)),
-        });
+        let id = format!("{}:setup:{name}", self.source);
+        let print = base::text::digest(serde_json::to_vec(&data).unwrap_or_default());
+        let run: Run = Box::new(move |tx, names| run(tx, names, &data));
+        self.steps.push(Step { id, name: name.into(), title, print, is_binding: false, run });
     }
 
     pub fn offers(&self) -> Vec<Offer<'_>> {
@@ -130,11 +127,9 @@ impl Bundle {
     /// Leaves the items of a kind at their default, where they would start off. Members then follow their bundle.
     pub fn turn_on(&mut self, kind: KindId) {
         let is_meant = |item: &&mut Find| (item.kind == kind || item.tie.member.is_some()) && !item.is_disabled;
-        self.items
-            .iter_mut()
-            .filter(is_meant)
-            .filter(|item| item.state == Some(State::Off))
-            .for_each(|item| item.state = None);
+        for item in self.items.iter_mut().filter(is_meant) {
+            item.state.take_if(|state| *state == State::Off);
+        }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -18,13 +18,8 @@ pub fn between(kind: &dyn Kind, name: &str, old: &Content, new: &Content) -> Str
         }
     };
     let (old, new, mut diff) = (files(old), files(new), String::new());
-    for path in old
-        .keys()
-        .chain(new.keys())
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .filter(|path| old.get(*path) != new.get(*path))
-    {
+    let paths: BTreeSet<_> = old.keys().chain(new.keys()).collect();
+    for path in paths.into_iter().filter(|path| old.get(*path) != new.get(*path)) {
         let sides = [&old, &new].map(|files| {
             str::from_utf8(files.get(path).map_or(&[], Vec::as_slice)).ok().filter(|text| text.len() < MAX_BYTES)
         });

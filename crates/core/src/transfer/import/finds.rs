@@ -4,7 +4,7 @@ use base::archive::{self, Contents, File, Remote, last_part};
 use base::text::{decode, frontmatter};
 use kernel::items::{Content, Find};
 
-use super::marketplace::{self, Root, inside};
+use super::marketplace::{self, Root, inside, parent};
 use super::source::Opened;
 use super::{Bundle, plugin, walk};
 use crate::kinds::mcp::{self, Draft};
@@ -35,6 +35,12 @@ pub struct FoundSkill {
     pub header: skill::Header,
     /// A folder is read only when it is imported.
     pub read: Box<dyn FnOnce() -> Result<Option<Find>>>,
+}
+
+impl FoundSkill {
+    fn ready(header: skill::Header, find: Find) -> Self {
+        Self { header, read: Box::new(|| Ok(Some(find))) }
+    }
 }
 
 #[derive(Default)]
@@ -135,12 +141,8 @@ impl Finds {
                 Ok(plugin) => {
                     // Another plugin's skills in a shared folder are not in this one.
                     let is_shared = entry["strict"] == false && entry["skills"].is_array();
-                    let own = plugin
-                        .items
-                        .iter()
-                        .filter_map(|item| item.tie.member.as_ref())
-                        .map(|member| member.folder.clone());
-                    let own = own.filter_map(|own| archive::resolve(&folder, &own));
+                    let members = plugin.items.iter().filter_map(|item| item.tie.member.as_ref());
+                    let own = members.filter_map(|member| archive::resolve(&folder, &member.folder));
                     claimed.extend(if is_shared { own.collect() } else { vec![folder.clone()] });
                     self.plugins.push(plugin);
                 }
@@ -152,14 +154,12 @@ impl Finds {
 
     pub fn in_archive(&mut self, mut contents: Contents, remote: Option<&Remote>, is_alone: bool) {
         let paths: Vec<_> = contents.files.iter().map(|file| file.path.as_str()).collect();
-        let read = |path: &str| {
-            Ok(contents.files.iter().find(|file| file.path == path).map(|file| file.bytes.clone()).unwrap_or_default())
-        };
+        let files = || contents.files.iter();
+        let read =
+            |path: &str| Ok(files().find(|file| file.path == path).map(|file| file.bytes.clone()).unwrap_or_default());
         let open = |folder: &str| {
-            let own = contents
-                .files
-                .iter()
-                .filter_map(|file| Some(File { path: inside(folder, &file.path)?.into(), ..file.clone() }));
+            let own =
+                files().filter_map(|file| Some(File { path: inside(folder, &file.path)?.into(), ..file.clone() }));
             let name = Some(last_part(folder)).filter(|name| !name.is_empty()).unwrap_or(&contents.name).to_owned();
             Ok(Contents { name, files: own.collect(), ..Contents::default() })
         };
@@ -175,7 +175,7 @@ impl Finds {
                 Some((remote, commit)) => skill::tracked(remote, commit, found),
                 None => found.into_find(),
             };
-            self.skills.push(FoundSkill { header, read: Box::new(|| Ok(Some(find))) });
+            self.skills.push(FoundSkill::ready(header, find));
         }
         self.commit = contents.commit;
         self.problems.extend(contents.problems);
@@ -189,11 +189,12 @@ impl Finds {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.plugins.is_empty()
-            && self.servers.is_empty()
-            && self.skills.is_empty()
-            && self.personas.is_empty()
-            && self.transcripts.is_empty()
+        self.plugins.is_empty() && self.loose_count() == 0
+    }
+
+    /// How many finds are in no plugin.
+    fn loose_count(&self) -> usize {
+        self.servers.len() + self.skills.len() + self.personas.len() + self.transcripts.len()
     }
 
     /// What was left, by the first folder of each file.
@@ -249,22 +250,12 @@ impl Finds {
 
     /// `inner` is its path from the top of the source.
     fn examine(&mut self, entry: Entry, inner: &str) {
-        let count = |finds: &Self| {
-            finds.servers.len()
-                + finds.skills.len()
-                + finds.personas.len()
-                + finds.transcripts.len()
-                + finds.problems.len()
-        };
+        let count = |finds: &Self| finds.loose_count() + finds.problems.len();
         let before = count(self);
         if let Err(error) = self.try_examine(&entry, inner) {
-            self.problem(&entry, error.message);
+            self.problems.push(error.message.about(entry.path));
         }
         self.passed_over.extend((count(self) == before && !entry.is_alone).then(|| inner.to_owned()));
-    }
-
-    fn problem(&mut self, entry: &Entry, message: Text) {
-        self.problems.push(if entry.path.is_empty() { message } else { message.about(entry.path) });
     }
 
     fn try_examine(&mut self, entry: &Entry, inner: &str) -> Result<()> {
@@ -276,10 +267,7 @@ impl Finds {
         }
         if let Some(path) = command_path(entry.path, inner).filter(|_| self.wants(FindKind::Skill)) {
             let Some(find) = skill::command::find(path, &entry.bytes()?)? else { return Ok(()) };
-            self.skills.push(FoundSkill {
-                header: skill::describe(&find.content.text, ""),
-                read: Box::new(|| Ok(Some(find))),
-            });
+            self.skills.push(FoundSkill::ready(skill::describe(&find.content.text, ""), find));
             return Ok(());
         }
         let may_be_persona = is_one_of(&["md", "toml"]) || entry.path.is_empty() || is_forced(FindKind::Persona);
@@ -288,7 +276,7 @@ impl Finds {
         }
         if self.wants(FindKind::Transcript) && (entry.is_alone || is_one_of(&["jsonl", "json", "zst", "md", "txt"])) {
             let transcripts = Transcript::read(entry.source.clone())?;
-            transcripts.iter().filter_map(|it| it.skipped.problem()).for_each(|problem| self.problem(entry, problem));
+            self.problems.extend(transcripts.iter().filter_map(|it| Some(it.skipped.problem()?.about(entry.path))));
             if !transcripts.is_empty() {
                 self.transcripts.extend(transcripts);
                 return Ok(());
@@ -314,16 +302,12 @@ impl Finds {
         let names_servers =
             ["mcpServers", "mcp_servers", "context_servers", "mcp-client", "registryType", "\"remotes\"", "\"mcp\":"];
         let is_config = mentions(last_part(entry.path)) || names_servers.iter().any(|key| text.contains(key));
-        let is_sample = entry
-            .path
-            .rsplit('/')
-            .skip(1)
-            .take(2)
-            .any(|folder| ["examples", "fixtures", "workflows", "schemas", ".schemas"].contains(&folder));
+        let samples = ["examples", "fixtures", "workflows", "schemas", ".schemas"];
+        let is_sample = entry.path.rsplit('/').skip(1).take(2).any(|folder| samples.contains(&folder));
         if entry.is_alone || (is_config && !is_sample) {
             let parsed = mcp::parse(text);
             self.servers.extend(parsed.servers);
-            parsed.problems.into_iter().for_each(|problem| self.problem(entry, problem));
+            self.problems.extend(parsed.problems.into_iter().map(|problem| problem.about(entry.path)));
         }
     }
 
@@ -401,7 +385,7 @@ impl Entry<'_> {
 
 fn skill_folders(paths: &[&str]) -> HashSet<String> {
     let mains = paths.iter().filter(|path| finding::is_main_file(path));
-    mains.map(|path| path.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned()).collect()
+    mains.map(|path| parent(path).to_owned()).collect()
 }
 
 /// A skill's examples and helper texts are its own.

@@ -73,10 +73,8 @@ pub fn read(home: &Home, file: &Path, fence: Option<&Path>, notes: &mut Vec<Text
 
 /// A rule as a memory. One that held only for some files, or only on request, is listed and read when it is needed.
 pub fn rule(scene: &str, name: &str, text: &str) -> Find {
-    let rule = Document::parse(
-        text,
-        &["description", "paths", "globs", "applyTo", "fileMatchPattern", "alwaysApply", "inclusion"],
-    );
+    let keys = &["description", "paths", "globs", "applyTo", "fileMatchPattern", "alwaysApply", "inclusion"];
+    let rule = Document::parse(text, keys);
     let files = rule.names(&["paths", "globs", "applyTo", "fileMatchPattern"]).unwrap_or_default().join(", ");
     let is_always = match rule.word(&["alwaysApply", "inclusion"]).as_deref() {
         Some(word) => ["true", "always"].contains(&word),
@@ -85,12 +83,8 @@ pub fn rule(scene: &str, name: &str, text: &str) -> Find {
     let scope = (!is_always && !files.is_empty()).then(|| format!("Read this before working on {files}."));
     let description =
         Vec::from_iter(Some(rule.prose("description")).filter(|it| !it.is_empty()).into_iter().chain(scope)).join(" ");
-    let text = frontmatter::edit(
-        "",
-        &[],
-        &[("description", (!description.is_empty()).then(|| description.into()))],
-        Some(&rule.body),
-    );
+    let header = [("description", (!description.is_empty()).then(|| description.into()))];
+    let text = frontmatter::edit("", &[], &header, Some(&rule.body));
     Find {
         state: (!is_always).then_some(State::OnDemand),
         ..Find::new(MEMORY, format!("{scene}/{name}"), Content::of_text(text))

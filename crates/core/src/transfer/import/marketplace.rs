@@ -3,6 +3,7 @@
 use base::archive::resolve;
 
 use crate::prelude::*;
+use crate::transfer::loose::Loose;
 
 const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
 /// In the order in which a folder with several is read.
@@ -25,6 +26,11 @@ fn folder_of<'a>(path: &'a str, file: &str) -> Option<&'a str> {
     path.strip_suffix(file).and_then(|rest| if rest.is_empty() { Some(rest) } else { rest.strip_suffix('/') })
 }
 
+/// The folder that a file lies in, which is empty at the top.
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
 /// What follows a folder in a path inside it.
 pub fn inside<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
@@ -40,7 +46,7 @@ pub fn roots(
     for (path, top) in paths.iter().filter_map(|path| Some((path, folder_of(path, MARKETPLACE)?))) {
         let Ok(market) = read(path).map_err(|failure| problems.push(failure.message.about(path))) else { continue };
         let mut elsewhere = Vec::new();
-        for entry in market["plugins"].as_array().into_iter().flatten() {
+        for entry in market["plugins"].list() {
             match local_folder(&market, entry).and_then(|folder| resolve(top, &folder)) {
                 Some(folder) if paths.iter().any(|path| inside(&folder, path).is_some()) => {
                     roots.push(Root { folder, entry: entry.clone() })

@@ -2,7 +2,7 @@
 
 use base::text::name;
 use kernel::items::{Content, Find};
-use kernel::layers::Tie;
+use kernel::layers::{Member, Tie};
 
 use super::plan::Planner;
 use super::{Bundle, Outcome};
@@ -28,12 +28,9 @@ impl Planner {
         find: &Find,
         content: &Content,
     ) -> Result<(String, Outcome)> {
-        let key = find.tie.member.as_ref().map(|member| &member.key);
         let earlier =
             if matches!(whole, Outcome::Add | Outcome::Rename) { Vec::new() } else { Tie::members(view, bundle)? };
-        if let Some((_, name, member)) =
-            earlier.into_iter().find(|(kind, _, member)| *kind == find.kind && Some(&member.key) == key)
-        {
+        if let Some((_, name, member)) = earlier.into_iter().find(|(kind, _, member)| is_member(find, *kind, member)) {
             let outcome = match self.holder(view, find, &name)? {
                 _ if member.source_print == find.handler().print(&name, content, true)? => Outcome::Same,
                 None => Outcome::Removed,
@@ -45,10 +42,7 @@ impl Planner {
         if !whole.writes() {
             return Ok((find.name.clone(), Outcome::Same));
         }
-        let (folder, own) = find
-            .name
-            .rsplit_once('/')
-            .map_or((String::new(), &*find.name), |(folder, own)| (format!("{folder}/"), own));
+        let (folder, own) = find.name.split_at(find.name.rfind('/').map_or(0, |at| at + 1));
         let longer = format!("{folder}{bundle}-{own}");
         let stem = if longer.len() <= find.kind.max_name && own != bundle { &longer } else { &find.name };
         for name in [find.name.clone()].into_iter().chain(name::numbered(stem, find.kind.max_name)) {
@@ -61,15 +55,16 @@ impl Planner {
     }
 }
 
+/// Whether a find is what an earlier import stored as this member.
+fn is_member(find: &Find, kind: KindId, member: &Member) -> bool {
+    find.kind == kind && find.tie.member.as_ref().is_some_and(|own| own.key == member.key)
+}
+
 /// Moves what a plugin no longer has to the recycle bin.
 pub fn drop_withdrawn(tx: &mut Tx, name: &str, source: &Bundle) -> Result<Vec<Text>> {
     let mut notes = Vec::new();
     for (kind, id, member) in Tie::members(tx, name)? {
-        if !source
-            .items
-            .iter()
-            .any(|it| it.kind == kind && it.tie.member.as_ref().is_some_and(|it| it.key == member.key))
-        {
+        if !source.items.iter().any(|find| is_member(find, kind, &member)) {
             bundle::remove_member(tx, kind, &id)?;
             notes.push(text!(
                 "{name} no longer has \"{id}\", which goes to the recycle bin.",

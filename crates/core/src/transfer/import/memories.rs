@@ -32,7 +32,7 @@ pub struct MemoriesImported {
 }
 
 pub fn import(call: &Call, MemoryImport { files, path, scene, layer }: MemoryImport) -> Result<MemoriesImported> {
-    let uploads = files.into_iter().flatten().map(|file| Source { file: Some(file), ..Source::default() });
+    let uploads = files.into_iter().flatten().map(Source::of_upload);
     let sources: Vec<_> = uploads.chain(path.is_some().then(|| Source { path, ..Source::default() })).collect();
     let bundle = find(call, &sources, scene, layer)?;
     call.commit(|tx| {

@@ -71,23 +71,19 @@ pub struct ImportSource {
 impl ImportSource {
     pub fn search(self, call: &Call) -> Result<(Finds, Bundle)> {
         let Self { source, files, kind, layer, skill_source, scene, number_taken, catalog_id } = self;
+        let is_given = source.path.is_some() || source.text.is_some() || source.file.is_some();
         if let Some(id) = catalog_id {
-            if source.path.is_some() || source.text.is_some() || source.file.is_some() || files.is_some() {
+            if is_given || files.is_some() {
                 fail!(ArgsInvalid, "Give catalogId or another source, not both.", "catalogId 不能与其他来源同时提供。");
             }
-            return super::from_catalog::read(
-                call,
-                crate::transfer::catalog::entry(call, &id, false)?,
-                source.commit.as_deref(),
-            );
+            let entry = crate::transfer::catalog::entry(call, &id, false)?;
+            return super::from_catalog::read(call, entry, source.commit.as_deref());
         }
         let if_taken = if number_taken == Some(true) { IfTaken::Number } else { IfTaken::Skip };
         let (mut finds, mut bundle) = (Finds::only(kind), Bundle::given(if_taken));
         finds.skill_folder =
             skill_source.map(|key| call.read(|view| Folder::of(view, Some(&key), layer.as_ref()))).transpose()?;
-        let is_given = source.path.is_some() || source.text.is_some() || source.file.is_some();
-        let mut sources: Vec<_> =
-            files.iter().flatten().map(|file| Source { file: Some(file.clone()), ..Source::default() }).collect();
+        let mut sources: Vec<_> = files.iter().flatten().cloned().map(Source::of_upload).collect();
         sources.extend((is_given || (files.is_none() && kind != Some(FindKind::Persona))).then_some(source));
         if kind == Some(FindKind::Memory) {
             return Ok((finds, Bundle { if_taken, ..memories::find(call, &sources, scene, layer)? }));
@@ -172,10 +168,11 @@ fn preview(call: &Call, source: ImportSource) -> Result<ImportPreview> {
         .into_iter()
         .filter_map(|read| read().map_err(|failure| problems.push(failure.message)).ok()?)
         .chain(copies);
-    let whole = plugins.iter().flat_map(|plugin| &plugin.items).filter(|item| [BUNDLE, MCP].contains(&item.kind));
+    let packed = || plugins.iter().flat_map(|plugin| &plugin.items);
+    let members = |kind| packed().filter(move |item| item.kind == kind);
+    let whole = packed().filter(|item| [BUNDLE, MCP].contains(&item.kind));
     let mut found: Vec<_> = servers.iter().flat_map(findings::of_server).chain(whole.flat_map(findings::of)).collect();
     loose.for_each(|find| found.extend(findings::of(&find)));
-    let members = |kind| plugins.iter().flat_map(|plugin| &plugin.items).filter(move |item| item.kind == kind);
     let named = |find: &kernel::items::Find| NamedFind {
         name: find.name.clone(),
         host_name: find.name.clone(),
@@ -188,14 +185,11 @@ fn preview(call: &Call, source: ImportSource) -> Result<ImportPreview> {
     problems.extend(plugins.iter().flat_map(|plugin| plugin.problems.clone()));
     let share = (PREVIEW_BYTES / transcripts.len().max(1)).clamp(MIN_PREVIEW_BYTES, MAX_PREVIEW_BYTES);
     let previews = transcripts.iter().map(|transcript| transcript.preview(share));
+    let drafts = servers.iter().chain(members(MCP).map(|find| find.content.record()));
     Ok(ImportPreview {
         bundles: members(BUNDLE).map(named).collect(),
         notes,
-        mcp: servers
-            .iter()
-            .chain(members(MCP).map(|find| find.content.record()))
-            .map(|draft| draft.preview())
-            .collect(),
+        mcp: drafts.map(|draft| draft.preview()).collect(),
         findings: found,
         skills: headers
             .into_iter()

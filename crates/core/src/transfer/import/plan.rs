@@ -57,10 +57,9 @@ impl Planner {
         let owner = |name: &str| name.rsplit_once('/').map(|(folder, _)| folder.to_owned());
         let arrival = view.get::<Arrival>(&offer.id)?.filter(|arrival| owner(&arrival.name) == owner(wanted));
         let Some(Arrival { name, source_print, print, secrets }) = arrival else { return Ok(None) };
-        let is_unchanged = offer.find.kind.handler().print(&name, content, bundle.is_public)? == source_print;
         let kind = offer.find.handler();
-        let is_unchanged =
-            is_unchanged && secrets.as_ref().is_none_or(|[at_source, _]| *at_source == kind.secret_print(content));
+        let is_unchanged = offer.find.kind.handler().print(&name, content, bundle.is_public)? == source_print
+            && secrets.as_ref().is_none_or(|[at_source, _]| *at_source == kind.secret_print(content));
         let keeps_secrets = || {
             secrets.as_ref().is_none_or(|[_, stored]| {
                 bundle.is_public || secret_print_of(view, offer.find, &name).as_ref() == Some(stored)

@@ -6,7 +6,7 @@ use kernel::items::{Content, Find};
 use kernel::layers::{EVERYWHERE, Member};
 
 use super::instructions::{self, Imports};
-use super::marketplace::{MANIFESTS, inside, parse_json};
+use super::marketplace::{MANIFESTS, inside, parent, parse_json};
 use super::{Alias, Bundle, Tracking};
 use crate::agents::BUNDLE_ROOT;
 use crate::kinds::bundle::{Facts, MAIN_FILE};
@@ -14,6 +14,7 @@ use crate::kinds::mcp::{self, MCP};
 use crate::kinds::persona;
 use crate::kinds::skill::{self, command, finding};
 use crate::prelude::*;
+use crate::transfer::loose::Loose;
 
 /// What a plugin can have and DSH has no place for: its key in the manifest, and its usual file or folder.
 const LEFT_BEHIND: [(&str, &str); 6] = [
@@ -36,11 +37,10 @@ struct Plugin<'a> {
 pub fn read(contents: Contents, entry: &Value, source: String) -> Result<Bundle> {
     let Contents { name: folder, mut files, problems, .. } = contents;
     let own = MANIFESTS.iter().find_map(|path| files.iter().find(|file| file.path == *path));
-    let own = own
-        .map(|file| {
-            parse_json(&file.bytes).map_err(|cause| Error { message: cause.message.about(&file.path), ..cause })
-        })
-        .transpose()?;
+    let parse = |file: &File| {
+        parse_json(&file.bytes).map_err(|cause| Error { message: cause.message.about(&file.path), ..cause })
+    };
+    let own = own.map(parse).transpose()?;
     let fields = [own.as_ref(), Some(entry)].into_iter().flatten().filter_map(Value::as_object).flatten();
     let manifest = Value::Object(fields.map(|(key, value)| (key.clone(), value.clone())).collect());
     let name = skill::host_name(manifest["name"].as_str().unwrap_or(&folder));
@@ -85,6 +85,12 @@ impl<'a> Plugin<'a> {
         self.files.iter().find(|file| file.path == path)
     }
 
+    /// The usual file, and those that the manifest lists under a key.
+    fn usual_and_listed(&self, usual: &str, key: &str) -> Vec<&'a File> {
+        let listed = paths_in(&self.manifest[key]);
+        self.file(usual).into_iter().chain(listed.iter().filter_map(|path| self.file(path))).collect()
+    }
+
     /// The files in the usual folder of that name and in those that the manifest adds, with their paths from there.
     fn files_of(&self, key: &str) -> Vec<(&'a str, &'a File)> {
         let places = [paths_in(&self.manifest[key]), vec![key.to_owned()]].concat();
@@ -97,9 +103,8 @@ impl<'a> Plugin<'a> {
     }
 
     fn add(&mut self, path: &str, read: Result<Option<Find>>) {
-        let read = read.map_err(|cause| Error { message: cause.message.about(path), ..cause });
-        let Some(mut find) = self.bundle.attempt(read).flatten() else { return };
-        let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned();
+        let Some(mut find) = self.bundle.attempt_on(path, read).flatten() else { return };
+        let folder = parent(path).to_owned();
         let key = if find.kind == MCP { find.name.clone() } else { path.to_owned() };
         find.tie.member = Some(Member { bundle: self.name.clone(), key, folder, ..Member::default() });
         self.bundle.items.push(find);
@@ -107,12 +112,11 @@ impl<'a> Plugin<'a> {
 
     /// A skill's other files stay in the bundle, where its relative paths lead to the right places.
     fn skills(&mut self) {
-        let mut mains = Vec::from_iter(
-            self.files_of("skills").into_iter().map(|(_, file)| file).filter(|file| finding::is_main_file(&file.path)),
-        );
+        let files = self.files_of("skills").into_iter().map(|(_, file)| file);
+        let mut mains: Vec<_> = files.filter(|file| finding::is_main_file(&file.path)).collect();
         mains.extend(self.file("SKILL.md").filter(|_| mains.is_empty()));
         for File { path, bytes, .. } in mains {
-            let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
+            let folder = parent(path);
             let policy = self.file(&format!("{folder}/{}", finding::CODEX_POLICY));
             let beside = policy.map(|file| File::new(finding::CODEX_POLICY, file.bytes.clone()));
             let content = Content::of_files(bytes.clone(), Vec::from_iter(beside));
@@ -128,50 +132,36 @@ impl<'a> Plugin<'a> {
     fn personas(&mut self) {
         for (_, File { path, bytes, .. }) in self.files_of("agents") {
             if markdown_stem(last_part(path)).is_some_and(|stem| !stem.eq_ignore_ascii_case("readme")) {
-                self.add(
-                    path,
-                    persona::parse_foreign(last_part(path), &with_root(bytes)).map(|it| Some(it.into_find())),
-                );
+                let read = persona::parse_foreign(last_part(path), &with_root(bytes));
+                self.add(path, read.map(|it| Some(it.into_find())));
             }
         }
     }
 
     fn servers(&mut self) {
-        let mut configs = Vec::new();
-        for file in [vec![".mcp.json".to_owned()], paths_in(&self.manifest["mcpServers"])]
-            .concat()
-            .iter()
-            .filter_map(|path| self.file(path))
-        {
-            configs.push((file.path.as_str(), with_root(&file.bytes)));
-        }
+        let files = self.usual_and_listed(".mcp.json", "mcpServers");
+        let mut configs: Vec<_> = files.into_iter().map(|file| (file.path.as_str(), with_root(&file.bytes))).collect();
         configs.dedup();
         let mut inline = self.manifest["mcpServers"].as_object().cloned().unwrap_or_default();
         inline.extend(self.desktop_server().map(|entry| (self.name.clone(), entry)));
-        configs.extend(
-            (!inline.is_empty())
-                .then(|| ("mcpServers", with_root(json!({ "mcpServers": inline }).to_string().as_bytes()))),
-        );
+        if !inline.is_empty() {
+            configs.push(("mcpServers", with_root(json!({ "mcpServers": inline }).to_string().as_bytes())));
+        }
         for (path, text) in configs {
             let parsed = mcp::parse(&text);
             self.bundle.problems.extend(parsed.problems.into_iter().map(|problem| problem.about(path)));
             for mut draft in parsed.servers {
                 draft.definition = draft.definition.map(|_, text| self.with_settings(text));
                 // A Gemini extension's settings are variables for each of its servers.
-                let settings =
-                    self.manifest["settings"].as_array().into_iter().flatten().filter_map(|it| it["envVar"].as_str());
+                let settings = self.manifest["settings"].list().iter().filter_map(|it| it["envVar"].as_str());
                 for name in settings.filter(|_| !draft.definition.command.is_empty()) {
                     draft.definition.env.insert(name.into(), format!("${{input:{name}}}"));
                 }
                 let (alias, mut find) =
                     (format!("plugin_{}_{}", self.name, draft.name), draft.into_find().starting(State::Off));
-                let excluded = self.manifest["excludeTools"].as_array().into_iter().flatten().filter_map(Value::as_str);
-                find.parts.extend(excluded.map(|tool| (tool.to_owned(), State::Off)));
-                self.bundle.aliases.push(Alias {
-                    kind: MCP,
-                    name: alias,
-                    twin: (self.bundle.source.clone(), find.name.clone()),
-                });
+                find.parts.extend(self.manifest["excludeTools"].texts().map(|tool| (tool.to_owned(), State::Off)));
+                let twin = (self.bundle.source.clone(), find.name.clone());
+                self.bundle.aliases.push(Alias { kind: MCP, name: alias, twin });
                 self.add(path, Ok(Some(find)));
             }
         }
@@ -180,12 +170,10 @@ impl<'a> Plugin<'a> {
     /// The one server of an `.mcpb` file, as it starts on this system.
     fn desktop_server(&self) -> Option<Value> {
         let mut entry = self.manifest["server"]["mcp_config"].as_object()?.clone();
-        let system = if cfg!(windows) {
-            "win32"
-        } else if cfg!(target_os = "macos") {
-            "darwin"
-        } else {
-            "linux"
+        let system = match std::env::consts::OS {
+            "windows" => "win32",
+            "macos" => "darwin",
+            _ => "linux",
         };
         let overrides = entry.remove("platform_overrides").unwrap_or_default();
         entry.extend(overrides[system].as_object().cloned().unwrap_or_default());
@@ -235,11 +223,8 @@ impl<'a> Plugin<'a> {
     }
 
     fn left_behind(&mut self) {
-        let files = [vec!["hooks/hooks.json".to_owned()], paths_in(&self.manifest["hooks"])].concat();
-        let hooks = files
-            .iter()
-            .filter_map(|path| parse_json(&self.file(path)?.bytes).ok())
-            .chain([self.manifest["hooks"].clone()]);
+        let files = self.usual_and_listed("hooks/hooks.json", "hooks").into_iter();
+        let hooks = files.filter_map(|file| parse_json(&file.bytes).ok()).chain([self.manifest["hooks"].clone()]);
         let note = note_on_hooks(hooks.map(|it| it.get("hooks").cloned().unwrap_or(it)));
         let has = |(key, place): &&(&str, &str)| {
             !self.manifest[key].is_null()

@@ -8,10 +8,11 @@ use crate::prelude::*;
 
 const MAX_DETAIL_CHARS: usize = 200;
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 #[ts(rename = "MovedOutcome")]
 pub enum Outcome {
+    #[default]
     Add,
     /// Its name is taken, so it is added under another.
     Rename,
@@ -33,7 +34,7 @@ impl Outcome {
     }
 }
 
-#[derive(Serialize, TS)]
+#[derive(Default, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(rename = "MovedItem")]
 pub struct Row {
@@ -104,33 +105,13 @@ impl Row {
             starts_off: find.state == Some(State::Off) && !bundle.is_public,
             detail: detail.chars().take(MAX_DETAIL_CHARS).collect(),
             uses: uses.iter().map(|line| base::text::visible(line)).collect(),
-            within: None,
-            diff: None,
-            findings: Vec::new(),
-            notes: Vec::new(),
             asks: if outcome.writes() { asks } else { Vec::new() },
+            ..Self::default()
         }
     }
 
     pub fn of_step(bundle: &Bundle, Step { id, name, title, .. }: &Step, outcome: Outcome) -> Self {
-        let (also_in, starts_off, detail, uses, asks, within, diff, findings, notes) = Default::default();
         let (id, source, saved_as) = (id.clone(), bundle.title.clone(), name.clone());
-        Self {
-            id,
-            source,
-            also_in,
-            kind: "setup",
-            name: title.clone(),
-            saved_as,
-            outcome,
-            starts_off,
-            detail,
-            uses,
-            asks,
-            within,
-            diff,
-            findings,
-            notes,
-        }
+        Self { id, source, kind: "setup", name: title.clone(), saved_as, outcome, ..Self::default() }
     }
 }

@@ -33,12 +33,8 @@ pub fn import(tx: &mut Tx, ServerImport { source, picks }: ServerImport) -> Resu
         Some(picks) => picks.into_iter().map(|pick| pick.into_find(&parsed.servers)).collect::<Result<_>>()?,
         None => parsed.servers.into_iter().map(|draft| draft.into_find().starting(State::Off)).collect(),
     };
-    let report = super::apply(
-        tx,
-        &[Bundle { items, problems: parsed.problems, ..Bundle::given(IfTaken::Skip) }],
-        &Choices::default(),
-    )?
-    .report;
+    let bundle = Bundle { items, problems: parsed.problems, ..Bundle::given(IfTaken::Skip) };
+    let report = super::apply(tx, &[bundle], &Choices::default())?.report;
     let (added, skipped) = report.names();
     let (names, existing) = (added.join(", "), skipped.join(", "));
     let receipt = tx.receipt(match (added.is_empty(), skipped.is_empty()) {

@@ -87,12 +87,9 @@ pub fn import(
     let work = |tx: &mut Tx| {
         let report = super::apply(tx, &[bundle], &Choices::default())?.report;
         let [imported, skipped] = <[_; 2]>::from(report.names()).map(|names| names.len());
-        let summary = tx
-            .receipt(text!(
-                "Skills imported: {imported}, skipped: {skipped}",
-                "已导入 {imported} 个技能，跳过 {skipped} 个"
-            ))
-            .summary;
+        let summary =
+            text!("Skills imported: {imported}, skipped: {skipped}", "已导入 {imported} 个技能，跳过 {skipped} 个");
+        let summary = tx.receipt(summary).summary;
         let item = |row: Row| SkillFind {
             name: row.saved_as,
             description: row.detail,

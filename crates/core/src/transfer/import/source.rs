@@ -24,14 +24,16 @@ pub enum Opened {
 }
 
 impl Source {
+    pub fn of_upload(file: Upload) -> Self {
+        Self { file: Some(file), ..Self::default() }
+    }
+
     pub fn open(&self, call: &Call) -> Result<Opened> {
         Ok(match (self.path.as_ref().filter(|path| !path.trim().is_empty()), &self.text, &self.file) {
             (Some(url), None, None) if archive::is_git_url(url) => {
                 let remote = Remote::parse(url)?;
-                Opened::Files(
-                    remote.read(&call.room.home, self.commit.as_deref(), &|| call.is_cancelled())?,
-                    Some(remote),
-                )
+                let contents = remote.read(&call.room.home, self.commit.as_deref(), &|| call.is_cancelled())?;
+                Opened::Files(contents, Some(remote))
             }
             (Some(path), None, None) => Opened::Path(call.outside()?.absolute(path)?),
             (None, Some(text), None) => Opened::Text(text.clone()),

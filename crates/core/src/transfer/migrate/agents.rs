@@ -11,6 +11,7 @@ use crate::kinds::persona;
 use crate::kinds::skill::{command, finding};
 use crate::prelude::*;
 use crate::transfer::import::{Alias, Bundle, FindKind, Finds, Tracking, instructions, marketplace, plugin};
+use crate::transfer::loose::Loose;
 
 const SOURCE_PREFIX: &str = "agent.";
 
@@ -44,19 +45,12 @@ pub fn read(view: &View, predecessors: &[Bundle]) -> Result<Vec<Bundle>> {
             if let Some((name, _)) = twin {
                 item.name = (*name).to_owned();
             }
-            let earlier = bundles
-                .iter_mut()
-                .filter(|other| !other.is_whole)
-                .flat_map(|other| other.items.iter_mut().map(|it| (&other.source, it)));
-            let first = match earlier.into_iter().find(|(_, other)| is_same_server(other, &item)) {
+            let loose = bundles.iter_mut().filter(|other| !other.is_whole);
+            let mut earlier = loose.flat_map(|other| other.items.iter_mut().map(|it| (&other.source, it)));
+            let first = match earlier.find(|(_, other)| is_same_server(other, &item)) {
                 Some((source, first)) => {
                     first.also_in.extend((!first.also_in.contains(&bundle.title)).then(|| bundle.title.clone()));
-                    first.parts.extend(
-                        item.parts
-                            .iter()
-                            .filter(|(_, state)| **state == State::Off)
-                            .map(|(id, state)| (id.clone(), *state)),
-                    );
+                    first.parts.extend(item.parts.into_iter().filter(|(_, state)| *state == State::Off));
                     (source.clone(), first.name.clone())
                 }
                 None => match bundle.items.iter().find(|other| is_same_server(other, &item)) {
@@ -109,9 +103,7 @@ fn read_agent(home: &Home, agent: &Agent) -> (Bundle, Vec<Bundle>) {
         agent.paths(home, agent.commands).iter().flat_map(|it| reading::files_under(it, None, &mut bundle)),
     ) {
         let read = disk::read(&file).and_then(|bytes| command::find(&inner, &bytes.unwrap_or_default()));
-        match bundle
-            .attempt(read.map_err(|cause| Error { message: cause.message.about(&file.to_string_lossy()), ..cause }))
-        {
+        match bundle.attempt_on(&file.to_string_lossy(), read) {
             Some(None) => bundle.notes.push(reading::not_markdown(&file)),
             found => bundle.items.extend(found.flatten()),
         }
@@ -120,10 +112,9 @@ fn read_agent(home: &Home, agent: &Agent) -> (Bundle, Vec<Bundle>) {
     personas.under(agent.paths(home, agent.personas));
     personas.take_items(&mut bundle);
     read_instructions(home, agent, &key, &mut bundle);
-    agent
-        .paths(home, agent.rules)
-        .iter()
-        .for_each(|place| reading::rules_in(home, place, None, EVERYWHERE[0], &mut bundle));
+    for place in &agent.paths(home, agent.rules) {
+        reading::rules_in(home, place, None, EVERYWHERE[0], &mut bundle);
+    }
 
     let (mut rules, mut plugins) = (read_settings(home, agent, &mut bundle), read_extensions(home, agent, &mut bundle));
     if let Some(folder) = agent.own_folder(home).filter(|_| key == "claude-code") {
@@ -147,11 +138,8 @@ fn read_instructions(home: &Home, agent: &Agent, key: &str, bundle: &mut Bundle)
         let topic = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".instructions.md"));
         let name = topic.map_or(key.to_owned(), |topic| format!("{key}-{topic}"));
         let is_overridden = bundle.items.iter().any(|item| item.kind == PRESET && item.name == name);
-        bundle.items.push(Find::new(
-            PRESET,
-            if is_overridden { name + "-overridden" } else { name },
-            Content::of_text(text),
-        ));
+        let name = if is_overridden { name + "-overridden" } else { name };
+        bundle.items.push(Find::new(PRESET, name, Content::of_text(text)));
     }
 }
 
@@ -160,7 +148,7 @@ fn read_settings(home: &Home, agent: &Agent, bundle: &mut Bundle) -> Vec<permiss
     for path in agent.paths(home, agent.settings) {
         let settings = reading::json_at(&path, bundle);
         rules.extend(permissions::read(&settings, &LayerId::Global, true, &mut bundle.notes));
-        for (name, entry) in ["agent", "agents"].iter().filter_map(|key| settings[key].as_object()).flatten() {
+        for (name, entry) in settings["agent"].pairs().chain(settings["agents"].pairs()) {
             let mut entry = entry.clone();
             let file = entry["prompt"].as_str().and_then(|prompt| prompt.strip_prefix("{file:")?.strip_suffix('}'));
             if let Some(file) = file.map(|file| path.with_file_name("").join(home.expand(file))) {
@@ -169,13 +157,9 @@ fn read_settings(home: &Home, agent: &Agent, bundle: &mut Bundle) -> Vec<permiss
             let found = bundle.attempt(persona::from_opencode(name, &entry));
             bundle.items.extend(found.map(|found| Find { is_disabled: entry["disable"] == true, ..found.into_find() }));
         }
-        for (name, entry) in settings["command"].as_object().into_iter().flatten() {
-            let text = frontmatter::edit(
-                "",
-                &[],
-                &[("description", entry.get("description").cloned())],
-                entry["template"].as_str(),
-            );
+        for (name, entry) in settings["command"].pairs() {
+            let header = [("description", entry.get("description").cloned())];
+            let text = frontmatter::edit("", &[], &header, entry["template"].as_str());
             let found = bundle.attempt(command::find(&format!("{name}.md"), text.as_bytes())).flatten();
             bundle.items.extend(found);
         }
@@ -223,12 +207,7 @@ fn left_behind(home: &Home, agent: &Agent, also_read: &[&str]) -> Vec<Text> {
         let settings =
             marketplace::parse_json(text.as_bytes()).ok().or_else(|| toml::from_str(&text).ok()).unwrap_or_default();
         notes.extend(plugin::note_on_hooks([settings["hooks"].clone()]));
-        let keys = settings
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(key, _)| key)
-            .filter(|key| *key != "hooks" && !READ_KEYS.contains(&key.as_str()));
+        let keys = settings.pairs().map(|(key, _)| key).filter(|key| *key != "hooks" && !READ_KEYS.contains(key));
         let (keys, path) = (base::text::some_of(&Vec::from_iter(keys), 20), path.display());
         notes.extend((!keys.is_empty()).then(|| {
             text!(

@@ -8,6 +8,7 @@ use super::reading::{json_at, markdown_under};
 use crate::kinds::memory::projects::imported_note;
 use crate::prelude::*;
 use crate::transfer::import::{Bundle, plugin};
+use crate::transfer::loose::Loose;
 
 /// The entries of its folder that are read here.
 pub const READ: [&str; 2] = ["plugins", "projects"];
@@ -16,26 +17,23 @@ pub fn plugins(folder: &Path, bundle: &mut Bundle) -> Vec<Bundle> {
     let installed = json_at(&folder.join("plugins/installed_plugins.json"), bundle);
     let enabled = json_at(&folder.join("settings.json"), &mut Bundle::default())["enabledPlugins"].take();
     let mut plugins = Vec::new();
-    for (id, installs) in installed["plugins"].as_object().into_iter().flatten() {
+    for (id, installs) in installed["plugins"].pairs() {
         let installs = installs.as_array().map_or(std::slice::from_ref(installs), Vec::as_slice);
         let Some(path) = installs.iter().filter_map(|it| it["installPath"].as_str()).next_back() else { continue };
         // A plugin without a manifest is described by its marketplace alone.
         let (name, market) = id.rsplit_once('@').unwrap_or((id, ""));
         let market =
             json_at(&folder.join("plugins/marketplaces").join(market).join(".claude-plugin/marketplace.json"), bundle);
-        let entry = market["plugins"].as_array().into_iter().flatten().find(|entry| entry["name"] == name);
+        let entry = market["plugins"].list().iter().find(|entry| entry["name"] == name);
         let entry = entry.cloned().unwrap_or_else(|| json!({ "name": name }));
         let read = archive::read_path(path.as_ref())
             .and_then(|contents| plugin::read(contents, &entry, format!("Claude Code: {id}")));
-        let Some(mut plugin) =
-            bundle.attempt(read.map_err(|cause| Error { message: cause.message.about(id), ..cause }))
-        else {
+        let Some(mut plugin) = bundle.attempt_on(id, read) else {
             continue;
         };
         if enabled[id] != true {
             plugin.items[0].state = Some(State::Off);
-            let projects: Vec<_> =
-                installs.iter().filter_map(|it| it["projectPath"].as_str()).map(PathBuf::from).collect();
+            let projects = installs.iter().filter_map(|it| it["projectPath"].as_str()).map(PathBuf::from);
             let is_on_in = |project: &PathBuf| {
                 let says = |file: &str| {
                     json_at(&project.join(".claude").join(file), &mut Bundle::default())["enabledPlugins"][id].as_bool()
@@ -43,7 +41,7 @@ pub fn plugins(folder: &Path, bundle: &mut Bundle) -> Vec<Bundle> {
                 says("settings.local.json").or(says("settings.json")) == Some(true)
             };
             let layers: Vec<_> =
-                projects.into_iter().filter(is_on_in).map(|path| LayerId::Workspace(workspace_key(&path))).collect();
+                projects.filter(is_on_in).map(|path| LayerId::Workspace(workspace_key(&path))).collect();
             plugin.items[0].sequel = Some(Box::new(move |tx, name| {
                 layers.iter().try_for_each(|id| {
                     Layer::update(tx, id, |layer| {
@@ -60,14 +58,13 @@ pub fn plugins(folder: &Path, bundle: &mut Bundle) -> Vec<Bundle> {
 
 /// Each project's memories, and the servers that the user switched off in it.
 pub fn projects(home: &Home, folder: &Path, config: &Value, bundle: &mut Bundle) -> Vec<permissions::Rule> {
-    let known = Vec::from_iter(config["projects"].as_object().into_iter().flatten());
+    let known = Vec::from_iter(config["projects"].pairs());
     for (spelled, path) in disk::entries(&folder.join("projects")).unwrap_or_default() {
         let notes = markdown_under(&path.join("memory"), None, bundle);
         if notes.is_empty() {
             continue;
         }
-        let listed =
-            known.iter().map(|(path, _)| PathBuf::from(path)).find(|path| slug(&path.to_string_lossy()) == spelled);
+        let listed = known.iter().find(|(path, _)| slug(path) == spelled).map(|(path, _)| PathBuf::from(path));
         let Some(project) =
             listed.or_else(|| home.user.ancestors().last().and_then(|top| folder_with_slug(top, &spelled)))
         else {
@@ -83,7 +80,7 @@ pub fn projects(home: &Home, folder: &Path, config: &Value, bundle: &mut Bundle)
             bundle.items.extend(bytes.map(|bytes| imported_note(home, Some(&project), "", &name, &bytes)));
         }
     }
-    let rules = |(path, own): (&String, &Value)| {
+    let rules = |(path, own): (&str, &Value)| {
         permissions::read(own, &LayerId::Workspace(workspace_key(path.as_ref())), false, &mut Vec::new())
     };
     known.into_iter().flat_map(rules).collect()

@@ -1,11 +1,10 @@
 //! dsh-mcp-manager. Its servers are patch rows, which stay where they are, so only its skill switches move.
 
-use kernel::layers::Opinion;
-
-use super::sidecar::{self, Loose};
+use super::sidecar;
 use crate::kinds::skill::SKILL;
 use crate::prelude::*;
 use crate::transfer::import::{Bundle, Tracking};
+use crate::transfer::loose::Loose;
 
 pub const TITLE: &str = "dsh-mcp-manager";
 
@@ -25,7 +24,7 @@ pub fn read(view: &View, others: &[Bundle]) -> Result<Bundle> {
     let mut global = Layer::default();
     for name in &disabled {
         // It may be a project's skill, which cannot be seen from here, so the switch is kept.
-        global.switches.set(SKILL, name, Some(Opinion::Is(State::Off)));
+        global.switches.set(SKILL, name, sidecar::opinion(false));
         if !known.contains(name) {
             bundle.notes.push(text!(
                 "{TITLE} had turned off \"{name}\", which matches no skill here. It stays off if one turns up.",

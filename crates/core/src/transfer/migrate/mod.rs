@@ -34,11 +34,7 @@ fn add_conversations(bundle: &mut Bundle, layers: Vec<(LayerId, Layer)>) {
 /// Adds the step that brings in the user's global switches.
 fn add_switches(bundle: &mut Bundle, global: Layer) {
     if global != Layer::default() {
-        bundle.set_up(
-            "switches",
-            text!("Your switches for everywhere", "你在所有位置的开关"),
-            global,
-            |tx, names, global| merge_layer(tx, names, &LayerId::Global, global),
-        );
+        let title = text!("Your switches for everywhere", "你在所有位置的开关");
+        bundle.set_up("switches", title, global, |tx, names, global| merge_layer(tx, names, &LayerId::Global, global));
     }
 }

@@ -7,10 +7,7 @@ use crate::transfer::import::{Bundle, instructions, marketplace, walk};
 /// `null` if there is no such file.
 pub fn json_at(path: &Path, bundle: &mut Bundle) -> Value {
     let read = disk::read(path).and_then(|bytes| bytes.map(|bytes| marketplace::parse_json(&bytes)).transpose());
-    bundle
-        .attempt(read.map_err(|cause| Error { message: cause.message.about(&path.to_string_lossy()), ..cause }))
-        .flatten()
-        .unwrap_or_default()
+    bundle.attempt_on(&path.to_string_lossy(), read).flatten().unwrap_or_default()
 }
 
 pub fn servers_in(path: &Path, bundle: &mut Bundle) -> Vec<Draft> {
@@ -39,11 +36,8 @@ pub fn files_under(place: &Path, fence: Option<&Path>, bundle: &mut Bundle) -> V
     let listed = may_read(place, fence, bundle).then(|| walk::files(place, &mut bundle.problems));
     let top = if place.is_dir() { place } else { place.parent().unwrap_or(place) };
     let files = listed.and_then(|listed| bundle.attempt(listed)).unwrap_or_default();
-    files
-        .into_iter()
-        .filter(|file| may_read(file, fence, bundle))
-        .map(|file| (disk::relative(top, &file), file))
-        .collect()
+    let readable = files.into_iter().filter(|file| may_read(file, fence, bundle));
+    readable.map(|file| (disk::relative(top, &file), file)).collect()
 }
 
 /// Each with a name made of its path. Any other file gets a note.

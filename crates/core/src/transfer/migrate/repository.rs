@@ -54,11 +54,8 @@ impl Repository {
     }
 
     fn places(root: &Path) -> Vec<&'static str> {
-        [&CONFIGS[..], &IN_PLACE, &PERSONAS, &RULES]
-            .concat()
-            .into_iter()
-            .filter(|place| root.join(place).exists())
-            .collect()
+        let all = [&CONFIGS[..], &IN_PLACE, &PERSONAS, &RULES].concat();
+        all.into_iter().filter(|place| root.join(place).exists()).collect()
     }
 
     fn require(view: &View, layer: &LayerRef) -> Result<Self> {
@@ -78,12 +75,10 @@ impl Repository {
             Bundle::new(format!("repository.{}", &digest(workspace_key(&root))[..12]), title, Tracking::Mirror);
         let mut servers = Vec::<Draft>::new();
         for path in CONFIGS.map(|file| root.join(file)) {
-            let drafts = if reading::may_read(&path, fence, &mut bundle) {
-                reading::servers_in(&path, &mut bundle)
-            } else {
-                Vec::new()
-            };
-            for mut draft in drafts {
+            if !reading::may_read(&path, fence, &mut bundle) {
+                continue;
+            }
+            for mut draft in reading::servers_in(&path, &mut bundle) {
                 if draft.definition.cwd.is_empty() && !draft.definition.command.is_empty() {
                     draft.definition.cwd = root.to_string_lossy().into_owned();
                 }
@@ -108,28 +103,20 @@ impl Repository {
             .for_each(|place| reading::rules_in(home, &root.join(place), fence, &project::key(&root), &mut bundle));
         register_with(&mut bundle.items, &root);
 
-        let mut rules = Vec::new();
+        let (mut rules, layer) = (Vec::new(), LayerId::Workspace(workspace_key(&root)));
         for path in SETTINGS.map(|file| root.join(file)) {
-            let settings = if reading::may_read(&path, fence, &mut bundle) {
-                reading::json_at(&path, &mut bundle)
-            } else {
-                Value::Null
-            };
+            if !reading::may_read(&path, fence, &mut bundle) {
+                continue;
+            }
+            let settings = reading::json_at(&path, &mut bundle);
             // A repository can add caution, and never waive it.
-            rules.extend(permissions::read(
-                &settings,
-                &LayerId::Workspace(workspace_key(&root)),
-                false,
-                &mut bundle.notes,
-            ));
+            rules.extend(permissions::read(&settings, &layer, false, &mut bundle.notes));
             bundle.notes.extend(plugin::note_on_hooks([settings["hooks"].clone()]));
         }
         permissions::add(&mut bundle, rules);
         for place in IN_PLACE {
-            let names = base::text::some_of(
-                &Vec::from_iter(disk::entries(&root.join(place)).into_iter().flatten().map(|(name, _)| name)),
-                30,
-            );
+            let entries = disk::entries(&root.join(place)).unwrap_or_default();
+            let names = base::text::some_of(&Vec::from_iter(entries.iter().map(|(name, _)| name)), 30);
             bundle.notes.extend(
                 (!names.is_empty())
                     .then(|| text!("{place} is read where it lies: {names}", "{place} 将就地读取：{names}")),
@@ -181,24 +168,16 @@ fn accept(tx: &mut Tx, ProjectAccept { layer, digest: seen, choices }: ProjectAc
         );
     }
     // What was unticked is mirrored too, and starts off.
-    let ticks = Vec::from_iter(
-        bundle.offers().iter().map(|offer| choices.ids.as_ref().is_none_or(|ids| ids.contains(&offer.id))),
-    );
-    bundle
-        .items
-        .iter_mut()
-        .zip(ticks)
-        .filter(|(_, is_ticked)| !is_ticked)
-        .for_each(|(item, _)| item.state = Some(State::Off));
+    let ids: Vec<_> = bundle.offers().into_iter().map(|offer| offer.id).collect();
+    for (item, _) in bundle.items.iter_mut().zip(ids).filter(|(_, id)| !choices.is_ticked(id)) {
+        item.state = Some(State::Off);
+    }
     let mut applied = import::apply(tx, &[bundle], &Choices { ids: None, ..choices })?;
     tx.put(&Repository::key(&root), &Answer { digest, is_yes: true })?;
     tx.put(&workspace_key(&root), &Trusted {})?;
-    applied.summary = tx
-        .receipt(text!(
-            "This project now uses its own set-up for other agents",
-            "此项目已开始使用它为其他智能体准备的配置"
-        ))
-        .summary;
+    let summary =
+        text!("This project now uses its own set-up for other agents", "此项目已开始使用它为其他智能体准备的配置");
+    applied.summary = tx.receipt(summary).summary;
     Ok(applied)
 }
 
@@ -213,10 +192,8 @@ fn decline(tx: &mut Tx, ProjectLayer { layer }: ProjectLayer) -> Result<Receipt>
 fn follow(call: &Call, ProjectLayer { layer }: ProjectLayer) -> Result<()> {
     let agreed = call.read(|view| {
         let Some(root) = Repository::root(view, &layer)? else { return Ok(None) };
-        Ok(view
-            .get::<Answer>(&Repository::key(&root))?
-            .filter(|answer| answer.is_yes)
-            .map(|answer| (root, answer.digest)))
+        let answer = view.get::<Answer>(&Repository::key(&root))?;
+        Ok(answer.filter(|answer| answer.is_yes).map(|answer| (root, answer.digest)))
     })?;
     let Some((root, agreed)) = agreed else { return Ok(()) };
     let Repository { digest, bundle, .. } = Repository::read(&call.room.home, root)?;

@@ -7,6 +7,7 @@ use kernel::layers::Opinion;
 use crate::kinds::mcp::Draft;
 use crate::prelude::*;
 use crate::transfer::import::Bundle;
+use crate::transfer::loose::Loose;
 
 /// A JSON file that holds an object, perhaps edited by hand. It is `null` if the file is missing or damaged.
 pub fn read(bundle: &mut Bundle, path: &Path) -> Value {
@@ -43,53 +44,31 @@ pub fn current(dir: &Path, names: &[&str]) -> PathBuf {
     names.iter().map(|name| dir.join(name)).find(|path| path.exists()).unwrap_or_else(|| dir.join(names[0]))
 }
 
-/// Lenient access: a value of another type counts as absent.
-pub trait Loose {
-    fn pairs(&self) -> impl Iterator<Item = (&str, &Value)>;
-    fn list(&self) -> &[Value];
-    /// A string that is not blank.
-    fn text(&self) -> Option<&str>;
-    /// A boolean, also when it was written as a string.
-    fn flag(&self) -> Option<bool>;
-
-    fn texts(&self) -> impl Iterator<Item = &str> {
-        self.list().iter().filter_map(Loose::text)
-    }
-
-    /// The entries of a map to booleans.
-    fn flags(&self) -> impl Iterator<Item = (&str, bool)> {
-        self.pairs().filter_map(|(key, value)| Some((key, value.flag()?)))
-    }
-}
-
-impl Loose for Value {
-    fn pairs(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
-    }
-
-    fn list(&self) -> &[Value] {
-        self.as_array().map_or(&[], Vec::as_slice)
-    }
-
-    fn text(&self) -> Option<&str> {
-        self.as_str().filter(|text| !text.trim().is_empty())
-    }
-
-    fn flag(&self) -> Option<bool> {
-        match self.as_str() {
-            Some("true" | "1") => Some(true),
-            Some("false" | "0") => Some(false),
-            _ => self.as_bool(),
-        }
-    }
-}
-
 pub fn state(is_on: bool) -> State {
     if is_on { State::On } else { State::Off }
 }
 
 pub fn opinion(is_on: bool) -> Option<Opinion> {
     Some(Opinion::Is(state(is_on)))
+}
+
+/// Sets one kind's switches. Of two values for one key in `found`, the later holds. The predecessor's record of intent
+/// overrules whatever else it wrote.
+pub fn switch<'k>(
+    global: &mut Layer,
+    kind: KindId,
+    intent: &'k Value,
+    found: impl Iterator<Item = (&'k str, bool)>,
+    id_of: impl Fn(&str) -> Option<String>,
+) {
+    let intended = intent.pairs().filter_map(|(key, state)| Some((key, state.text()? == "on")));
+    for (key, is_on) in found.chain(intended).collect::<BTreeMap<_, _>>() {
+        let Some(id) = id_of(key) else { continue };
+        global.switches.set(kind, &id, opinion(is_on));
+        if intent[key] == "blocked" {
+            global.blocks.entry(kind).or_default().insert(id);
+        }
+    }
 }
 
 /// The file of this name in each profile that has one.

@@ -1,9 +1,10 @@
 //! dsh-skill-panel: a pool of skills and servers that are off until a conversation adds them.
 
-use super::sidecar::{self, Loose};
+use super::sidecar;
 use crate::kinds::skill::{SKILL, finding};
 use crate::prelude::*;
 use crate::transfer::import::{Bundle, Tracking};
+use crate::transfer::loose::Loose;
 
 pub const TITLE: &str = "dsh-skill-panel";
 

@@ -2,11 +2,12 @@
 
 use kernel::items::{Content, Find};
 
-use super::sidecar::{self, Loose};
+use super::sidecar;
 use crate::kinds::cli_tool::{CLI, Registered};
 use crate::kinds::skill::{SKILL, finding};
 use crate::prelude::*;
 use crate::transfer::import::{Bundle, Tracking};
+use crate::transfer::loose::Loose;
 
 pub const TITLE: &str = "dsh-s-m-c-center";
 

@@ -52,11 +52,9 @@ impl<'a, 'v> Gatherer<'a, 'v> {
                 let members = (kind == BUNDLE).then(|| Tie::members(self.view, name).ok()).flatten();
                 related.extend(members.into_iter().flatten().map(|(kind, id, _)| (kind, id)));
                 self.notes.extend(item.left_out.drain(..).map(|note| note.about(name)));
-                self.notes.extend(if !self.with_secrets {
-                    kind.handler().strip_secrets(name, &mut item.content)
-                } else {
-                    Default::default()
-                });
+                if !self.with_secrets {
+                    self.notes.extend(kind.handler().strip_secrets(name, &mut item.content));
+                }
                 self.items.push(item);
             }
             Ok(None) => return,
@@ -93,8 +91,9 @@ impl<'a, 'v> Gatherer<'a, 'v> {
                 "仅它一项就超过 64 MiB 的上限，请手动复制它的文件夹。"
             );
         }
-        archive::check_unpacked(self.load.0 + files.len() + 1, self.load.1 + bytes)?;
-        self.load = (self.load.0 + files.len() + 1, self.load.1 + bytes);
+        let load = (self.load.0 + files.len() + 1, self.load.1 + bytes);
+        archive::check_unpacked(load.0, load.1)?;
+        self.load = load;
         Ok(Some(item))
     }
 

@@ -1,10 +1,10 @@
 //! `toolroom.json`: what a pack holds besides its files.
 
 use base::archive::File;
-use kernel::items::{Find, MANIFEST, packed, unpacked, unreadable_manifest};
+use kernel::items::{Content, Find, MANIFEST, packed, unpacked, unreadable_manifest};
+use kernel::layers::Tie;
 
 use crate::prelude::*;
-use kernel::layers::Tie;
 
 const FORMAT: u64 = 1;
 
@@ -54,6 +54,12 @@ impl Default for Manifest {
     }
 }
 
+/// An item's files, by their paths in a pack and in the data folder.
+pub fn laid_out(kind: KindId, name: &str, content: &Content) -> Vec<File> {
+    let library = kind.handler().shelf();
+    library.lay_out(name, content).into_iter().map(|file| file.under(library.layout().folder)).collect()
+}
+
 /// Takes out a section that is written only if it holds something.
 fn optional<T: serde::de::DeserializeOwned + Default>(manifest: &mut Value, key: &str) -> Result<T> {
     let section = manifest.as_object_mut().and_then(|all| all.shift_remove(key));
@@ -99,16 +105,12 @@ impl Manifest {
         for Find { kind, name, content, tie, .. } in items {
             self.ties.extend((tie != Tie::default()).then(|| (Tie::key(kind, &name), tie)));
             let (handler, Some(section)) = (kind.handler(), kind.pack_section) else {
-                let library = kind.handler().shelf();
-                files.extend(
-                    library.lay_out(&name, &content).into_iter().map(|file| file.under(library.layout().folder)),
-                );
+                files.extend(laid_out(kind, &name, &content));
                 continue;
             };
             let asks = handler.summary(&name, &content, true).asks.into_iter().filter(|ask| ask.required);
-            self.secrets.extend(
-                Some((name.clone(), Vec::from_iter(asks.map(|ask| ask.label)))).filter(|(_, asks)| !asks.is_empty()),
-            );
+            let labels: Vec<_> = asks.map(|ask| ask.label).collect();
+            self.secrets.extend((!labels.is_empty()).then(|| (name.clone(), labels)));
             self.sections[section][name] = handler.pack(&content)?;
         }
         files.push(File::new(MANIFEST, serde_json::to_string_pretty(&packed(&self, true)?)? + "\n"));

@@ -10,6 +10,6 @@ mod snapshot;
 #[cfg(test)]
 mod tests;
 
-pub use manifest::PackKind;
+pub use manifest::{PackKind, laid_out};
 pub use ops::ops;
 pub use place::PackExported;

@@ -87,12 +87,8 @@ fn snapshot(call: &Call, args: SnapshotExport, with_secrets: bool) -> Result<Pac
     if path.as_deref().is_some_and(|path| !place::is_zip(path)) {
         fail!(ArgsInvalid, "A snapshot's file name must end in .zip.", "快照的文件名须以 .zip 结尾。");
     }
-    place::deliver(
-        call,
-        SNAPSHOT_FILE,
-        path.as_deref(),
-        call.read(|view| snapshot::export(view, with_secrets, &args.without.unwrap_or_default()))?,
-    )
+    let pack = call.read(|view| snapshot::export(view, with_secrets, &args.without.unwrap_or_default()))?;
+    place::deliver(call, SNAPSHOT_FILE, path.as_deref(), pack)
 }
 
 #[derive(Serialize, TS)]
@@ -111,8 +107,12 @@ impl PackPreview {
 }
 
 pub fn preview(call: &Call, source: Source) -> Result<PackPreview> {
+    PackPreview::of(call, read(call, &source)?)
+}
+
+fn read(call: &Call, source: &Source) -> Result<Pack> {
     let contents = source.files(call, place::read_path)?.0;
-    PackPreview::of(call, call.read(|view| Pack::read(view, contents))?)
+    call.read(|view| Pack::read(view, contents))
 }
 
 #[derive(Deserialize, TS)]
@@ -134,8 +134,7 @@ pub fn apply_snapshot(call: &Call, args: PackApply) -> Result<Applied> {
 }
 
 fn apply(call: &Call, kind: PackKind, args: PackApply) -> Result<Applied> {
-    let contents = args.source.files(call, place::read_path)?.0;
-    let pack = call.read(|view| Pack::read(view, contents))?;
+    let pack = read(call, &args.source)?;
     match (kind, pack.kind) {
         (PackKind::Scene, PackKind::Snapshot) => fail!(
             PackKind,

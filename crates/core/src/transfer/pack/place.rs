@@ -6,6 +6,7 @@ use kernel::items::{MANIFEST, libraries};
 use super::read::IN_PROJECT;
 use crate::prelude::*;
 use crate::transfer::import::marketplace::parse_json;
+use crate::transfer::loose::Loose;
 
 /// A folder is read only where it has a manifest, as it may be a whole project.
 pub fn read_path(path: &Path) -> Result<Contents> {
@@ -57,7 +58,7 @@ pub fn deliver(call: &Call, name: &str, path: Option<&Path>, pack: (Vec<File>, V
 pub fn require_same_scene(dir: &Path, scene: &str) -> Result<()> {
     let manifest =
         disk::read(&dir.join(MANIFEST)).ok().flatten().and_then(|bytes| parse_json(&bytes).ok()).unwrap_or_default();
-    if let Some((other, _)) = manifest["scenes"].as_object().into_iter().flatten().find(|(other, _)| *other != scene) {
+    if let Some((other, _)) = manifest["scenes"].pairs().find(|(other, _)| *other != scene) {
         let dir = dir.display();
         fail!(
             PackOtherScene,

@@ -12,8 +12,7 @@ use super::ops::PackPreview;
 use super::read::{IN_PROJECT, Pack};
 use crate::prelude::*;
 use crate::transfer::import::{self, Applied, Tracking};
-use crate::transfer::offer::Answer;
-use crate::transfer::offer::OfferStatus;
+use crate::transfer::offer::{Answer, OfferStatus};
 pub use crate::transfer::offer::{ProjectAccept, ProjectLayer};
 
 struct Project {

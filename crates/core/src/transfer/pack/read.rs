@@ -39,13 +39,8 @@ impl Pack {
         for item in &mut bundle.items {
             item.tie = manifest.ties.remove(&kernel::layers::Tie::key(item.kind, &item.name)).unwrap_or_default();
         }
-        let strays: Vec<_> = folders
-            .into_keys()
-            .filter(|folder| !folder.starts_with('.'))
-            .map(|folder| folder + "/")
-            .chain(strays)
-            .collect();
-        let strays = strays.join(", ");
+        let unread = folders.into_keys().filter(|folder| !folder.starts_with('.')).map(|folder| folder + "/");
+        let strays = Vec::from_iter(unread.chain(strays)).join(", ");
         bundle.notes.extend((!strays.is_empty()).then(|| {
             text!("These are no part of a pack, and stay behind: {strays}", "以下内容不属于场景包，未导入：{strays}")
         }));
@@ -115,8 +110,7 @@ fn files_of_pack(name: &str, files: Vec<File>) -> Result<Vec<File>> {
     roots.sort_by_key(|root| (!root.is_empty(), !root.contains(IN_PROJECT)));
     let root = match &roots[..] {
         [] => {
-            let file = MANIFEST;
-            fail!(PackNone, "{name} is not a pack: it has no {file}.", "{name} 不是场景包：其中没有 {file}。")
+            fail!(PackNone, "{name} is not a pack: it has no {MANIFEST}.", "{name} 不是场景包：其中没有 {MANIFEST}。")
         }
         [first, _, ..] if !first.is_empty() && !first.contains(IN_PROJECT) => {
             let all = roots.join(", ");

@@ -27,10 +27,8 @@ fn preferences() -> impl Iterator<Item = Carried> {
 pub fn export(view: &View, with_secrets: bool, without: &BTreeSet<String>) -> Result<(Vec<File>, Vec<Text>)> {
     let mut gatherer = Gatherer::new(view, &LayerRef::default(), with_secrets)?;
     for part in without.iter().filter(|part| !["switches", "settings"].contains(&part.as_str())) {
-        gatherer.without.insert(
-            serde_json::from_value(json!(part))
-                .map_err(|cause| error!(ArgsInvalid, "without: {cause}", "without：{cause}"))?,
-        );
+        let kind = serde_json::from_value(json!(part));
+        gatherer.without.insert(kind.map_err(|cause| error!(ArgsInvalid, "without: {cause}", "without：{cause}"))?);
     }
     let left = Vec::from_iter(without.iter().map(String::as_str)).join(", ");
     gatherer
@@ -137,20 +135,16 @@ pub fn complete(bundle: &mut Bundle, manifest: Manifest) {
         carried.is_some_and(|carried| bundle.attempt(records.values().try_for_each(carried.check)).is_some())
     });
     if !records.is_empty() {
-        bundle.set_up(
-            "settings",
-            text!("Settings, in place of those here", "设置（替换本机的设置）"),
-            records,
-            |tx, names, records| {
-                for Carried { record: kind, key_here, .. } in preferences() {
-                    for (key, value) in records.get(kind).into_iter().flatten() {
-                        let Some(key) = key_here(names, key) else { continue };
-                        tx.put_raw(kind, &key, Some(value.clone()))?;
-                    }
+        let title = text!("Settings, in place of those here", "设置（替换本机的设置）");
+        bundle.set_up("settings", title, records, |tx, names, records| {
+            for Carried { record: kind, key_here, .. } in preferences() {
+                for (key, value) in records.get(kind).into_iter().flatten() {
+                    let Some(key) = key_here(names, key) else { continue };
+                    tx.put_raw(kind, &key, Some(value.clone()))?;
                 }
-                Ok(())
-            },
-        );
+            }
+            Ok(())
+        });
     }
     if !layers.is_empty() {
         let title = text!("Switches: for everywhere, of projects and of conversations", "所有位置、项目和对话的开关");

@@ -6,35 +6,38 @@ use kernel::items::Find;
 
 use super::Hub;
 use crate::kinds::memory::MEMORY;
+use crate::kinds::memory::projects::imported_note;
 use crate::kinds::persona::PERSONA;
 use crate::kinds::prompt::QUICK_PROMPT;
 use crate::kinds::skill::{SKILL, finding};
 use crate::prelude::*;
-use crate::transfer::migrate::sidecar::{self, Loose};
+use crate::transfer::loose::Loose;
+use crate::transfer::migrate::sidecar;
 
 pub const BEFORE_PRESETS: &str = "__last-applied__";
 
-pub fn read(hub: &mut Hub, home: &Home) {
+pub fn read(hub: &mut Hub) {
     let skills = items(hub, SKILL, &["skills"]);
     let mut presets = items(hub, PRESET, &["prompts", "agents-md"]);
     presets.retain(|preset| preset.name != BEFORE_PRESETS);
     let (personas, quick_prompts, memories) = (personas(hub), quick_prompts(hub), memories(hub));
-    let notes = agent_notes(hub, home);
+    let notes = agent_notes(hub);
     hub.bundle.items.extend([skills, presets, personas, quick_prompts, memories, notes].into_iter().flatten());
 }
 
 fn items(hub: &mut Hub, kind: KindId, folders: &[&str]) -> Vec<Find> {
     let dir = sidecar::current(&hub.dir, folders);
-    let read = match kind == SKILL {
-        true => finding::in_folder(&dir, &mut hub.bundle.problems),
-        false => {
-            dir.is_dir().then(|| archive::read_path(&dir)).transpose().map(Option::unwrap_or_default).map(|contents| {
-                hub.bundle.problems.extend(contents.problems);
-                kind.handler().shelf().group(contents.files)
-            })
-        }
-    };
-    hub.bundle.attempt(read).unwrap_or_default()
+    if kind != SKILL {
+        return kind.handler().shelf().group(files_in(hub, &dir));
+    }
+    let skills = finding::in_folder(&dir, &mut hub.bundle.problems);
+    hub.bundle.attempt(skills).unwrap_or_default()
+}
+
+fn files_in(hub: &mut Hub, dir: &Path) -> Vec<archive::File> {
+    let contents = dir.is_dir().then(|| hub.bundle.attempt(archive::read_path(dir))).flatten().unwrap_or_default();
+    hub.bundle.problems.extend(contents.problems);
+    contents.files
 }
 
 fn personas(hub: &mut Hub) -> Vec<Find> {
@@ -91,10 +94,8 @@ fn describe(text: &mut Vec<u8>, rule: &Value) {
 }
 
 /// The notes that the agent wrote by itself become learned notes, of their project if they had one. Only those that were in effect start on.
-fn agent_notes(hub: &mut Hub, home: &Home) -> Vec<Find> {
-    let dir = hub.dir.join("evolution/notes");
-    let contents = dir.is_dir().then(|| hub.bundle.attempt(archive::read_path(&dir))).flatten().unwrap_or_default();
-    hub.bundle.problems.extend(contents.problems);
+fn agent_notes(hub: &mut Hub) -> Vec<Find> {
+    let (home, dir) = (hub.home, hub.dir.join("evolution/notes"));
     let note = |file: archive::File| {
         let name = last_part(&file.path).strip_suffix(".md")?;
         let header =
@@ -106,14 +107,8 @@ fn agent_notes(hub: &mut Hub, home: &Home) -> Vec<Find> {
             .as_ref()
             .is_none_or(|folder| folder.is_absolute() && scene.as_deref().is_none_or(|scene| scene == "global"));
         let folder = folder.filter(|folder| folder.is_absolute());
-        let item = crate::kinds::memory::projects::imported_note(
-            home,
-            folder.as_deref(),
-            scene.as_deref().unwrap_or("global"),
-            name,
-            &file.bytes,
-        );
+        let item = imported_note(home, folder.as_deref(), scene.as_deref().unwrap_or("global"), name, &file.bytes);
         Some(if is_current && is_whole { item } else { item.starting(State::Off) })
     };
-    contents.files.into_iter().filter_map(note).collect()
+    files_in(hub, &dir).into_iter().filter_map(note).collect()
 }

@@ -65,7 +65,7 @@ pub fn read(view: &View) -> Bundle {
         ));
     }
 
-    content::read(&mut hub, &view.room.home);
+    content::read(&mut hub);
     scenes::read(&mut hub);
     let roots = skills::Roots::read(&mut hub);
     own::read(&mut hub, view, &roots);

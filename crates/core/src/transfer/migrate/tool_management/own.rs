@@ -1,43 +1,18 @@
 //! The user's own global switches. While a scene is entered the live files hold the scene's, so those come last.
 
 use kernel::items::{Content, Find};
-use kernel::layers::{EVERYTHING, PresetChoice};
+use kernel::layers::PresetChoice;
 
 use super::content::BEFORE_PRESETS;
-use super::own::mcp::{MCP, MCP_TOOL};
 use super::skills::Roots;
 use super::{Hub, tools};
-use crate::kinds::mcp::{self, patch};
+use crate::kinds::mcp::{self, MCP, MCP_TOOL, patch};
 use crate::kinds::prompt;
 use crate::prelude::*;
-use crate::transfer::migrate::sidecar::{self, Loose};
+use crate::transfer::loose::Loose;
+use crate::transfer::migrate::sidecar;
 
 const OWN_INSTRUCTIONS: &str = "my-instructions";
-
-/// One kind's switches. The predecessor's record of intent overrules whatever else it wrote.
-pub struct Switches<'a> {
-    pub intent: &'a Value,
-    pub kind: KindId,
-}
-
-impl Switches<'_> {
-    /// Of two values for one key in `found`, the later holds.
-    pub fn set<'k>(
-        &'k self,
-        global: &mut Layer,
-        found: impl Iterator<Item = (&'k str, bool)>,
-        id_of: impl Fn(&str) -> Option<String>,
-    ) {
-        let intended = self.intent.pairs().filter_map(|(key, state)| Some((key, state.text()? == "on")));
-        for (key, is_on) in found.chain(intended).collect::<BTreeMap<_, _>>() {
-            let Some(id) = id_of(key) else { continue };
-            global.switches.set(self.kind, &id, sidecar::opinion(is_on));
-            if self.intent[key] == "blocked" {
-                global.blocks.entry(self.kind).or_default().insert(id);
-            }
-        }
-    }
-}
 
 pub fn read(hub: &mut Hub, view: &View, roots: &Roots) {
     let (intent, mut global) = (hub.sidecar(&["scope-intent.json"]), Layer::default());
@@ -47,7 +22,7 @@ pub fn read(hub: &mut Hub, view: &View, roots: &Roots) {
 
     let saved = hub.before_scene["mcpServers"].list().iter();
     let saved = saved.filter_map(|row| Some((*servers.get(row["id"].text()?)?, !row["disabled"].flag()?)));
-    Switches { intent: &intent["mcp"], kind: MCP }.set(&mut global, saved, |name| Some(name.to_owned()));
+    sidecar::switch(&mut global, MCP, &intent["mcp"], saved, |name| Some(name.to_owned()));
     mute_tools(hub, &mut global);
     roots.add_sources(hub);
     roots.switch(hub, &intent, &mut global);
@@ -60,7 +35,7 @@ pub fn read(hub: &mut Hub, view: &View, roots: &Roots) {
 fn mute_tools(hub: &mut Hub, global: &mut Layer) {
     let live = hub.sidecar(&["mcp-disabled-tools.json"]);
     for (server, tools) in hub.own("mcp", &live).pairs() {
-        for tool in tools.texts().map(|tool| if tool == "*" { EVERYTHING } else { tool }) {
+        for tool in tools.texts() {
             global.switches.set(MCP_TOOL, &format!("{server}/{tool}"), sidecar::opinion(false));
         }
     }
@@ -108,10 +83,8 @@ fn add_instructions(hub: &mut Hub, global: &mut Layer) {
     let presets: Vec<_> = presets.map(|item| item.name.clone()).collect();
     let preset_holding = |text: &str| {
         let holds = |name: &&str| {
-            disk::read_text(&prompts.join(name).join("AGENTS.md"))
-                .ok()
-                .flatten()
-                .is_some_and(|own| own.trim() == text.trim())
+            let own = disk::read_text(&prompts.join(name).join("AGENTS.md"));
+            own.ok().flatten().is_some_and(|own| own.trim() == text.trim())
         };
         let last = applied["id"].text().filter(|id| presets.iter().any(|name| name == id));
         last.into_iter().chain(presets.iter().map(String::as_str)).find(holds).map(String::from)

@@ -10,7 +10,8 @@ use crate::kinds::persona::PERSONA;
 use crate::kinds::prompt::QUICK_PROMPT;
 use crate::kinds::skill::SKILL;
 use crate::prelude::*;
-use crate::transfer::migrate::sidecar::{self, Loose};
+use crate::transfer::loose::Loose;
+use crate::transfer::migrate::sidecar;
 
 pub fn read(hub: &mut Hub) {
     let folders = sidecar::folders(&mut hub.bundle, &hub.dir.join("memories")).into_iter().map(|(name, _)| name);
@@ -61,18 +62,13 @@ pub fn profile(hub: &Hub, name: &str, record: &Value, archive: &Value) -> Scene 
     let skill_names: BTreeSet<_> = archive["skills"].texts().map(|key| skills::split_key(key).1).collect();
     let label = record["label"].text().filter(|label| !label.eq_ignore_ascii_case(name));
     let note = |(server, note): (&str, &Value)| Some((server.to_owned(), note.text()?.to_owned()));
+    let shown = archive["toolTablePreset"].text().and_then(|set| tools::of_set(hub, set));
     let sections = [
         (MCP, archive["mcp"].is_object().then(|| archive["mcp"].pairs().map(server).collect())),
         (SKILL, archive["skills"].is_array().then(|| skill_names.into_iter().map(Pick::named).collect())),
         (PERSONA, picks(&archive["subagents"])),
         (QUICK_PROMPT, picks(&archive["quickPrompts"])),
-        (
-            MODEL_TOOL,
-            archive["toolTablePreset"]
-                .text()
-                .and_then(|set| tools::of_set(hub, set))
-                .map(|on| on.into_iter().map(Pick::named).collect()),
-        ),
+        (MODEL_TOOL, shown.map(|on| on.into_iter().map(Pick::named).collect())),
     ];
     Scene {
         description: label.into_iter().chain(record["description"].text()).collect::<Vec<_>>().join(": "),

@@ -13,7 +13,8 @@ use crate::kinds::prompt::QUICK_PROMPT;
 use crate::kinds::skill::{SKILL, SKILL_SOURCE};
 use crate::prelude::*;
 use crate::transfer::import::{merge_layer, respelled};
-use crate::transfer::migrate::sidecar::{self, Loose};
+use crate::transfer::loose::Loose;
+use crate::transfer::migrate::sidecar;
 
 /// A workspace's set-up, by its key, that waits for the Scope setting to become "workspace".
 ///

@@ -3,7 +3,7 @@
 use super::Hub;
 use crate::context::injection;
 use crate::prelude::*;
-use crate::transfer::migrate::sidecar::Loose;
+use crate::transfer::loose::Loose;
 
 #[derive(Serialize)]
 struct Preferences {

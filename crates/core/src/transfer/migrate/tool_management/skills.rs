@@ -1,10 +1,10 @@
 //! Skill sources and switches. The predecessor switches one source's copy; Toolroom switches a name.
 
 use super::Hub;
-use super::skills::skill::{SKILL, SKILL_SOURCE};
-use crate::kinds::skill;
+use crate::kinds::skill::{self, SKILL, SKILL_SOURCE};
 use crate::prelude::*;
-use crate::transfer::migrate::sidecar::Loose;
+use crate::transfer::loose::Loose;
+use crate::transfer::migrate::sidecar;
 
 /// A `root/name` key as the root and the name that the host knows.
 pub fn split_key(key: &str) -> (&str, String) {
@@ -71,12 +71,11 @@ impl Roots {
         let saved_sources = hub.before_scene["skillSources"].list().iter();
         let saved_sources =
             saved_sources.filter_map(|source| Some((source["root"].text()?, source["enabled"].flag()?)));
-        let source_of = |key: &str| Some(self.source(key));
-        let own = super::own::Switches { intent: &intent["skillSources"], kind: SKILL_SOURCE };
-        own.set(global, sources.into_iter().chain(saved_sources), source_of);
+        let sources = sources.into_iter().chain(saved_sources);
+        sidecar::switch(global, SKILL_SOURCE, &intent["skillSources"], sources, |key| Some(self.source(key)));
         let live = skills.iter().map(|(key, is_on)| (key.as_str(), *is_on));
-        let own = super::own::Switches { intent: &intent["skills"], kind: SKILL };
-        own.set(global, live.chain(hub.before_scene["skills"].flags()), |key| self.switched(key));
+        let skills = live.chain(hub.before_scene["skills"].flags());
+        sidecar::switch(global, SKILL, &intent["skills"], skills, |key| self.switched(key));
     }
 
     /// Adds the step that brings in added and removed sources, and the preferred copies.

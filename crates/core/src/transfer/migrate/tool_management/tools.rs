@@ -5,7 +5,8 @@ use kernel::layers::Opinions;
 use super::Hub;
 use crate::kinds::own_tools::{self, MODEL_TOOL};
 use crate::prelude::*;
-use crate::transfer::migrate::sidecar::{self, Loose};
+use crate::transfer::loose::Loose;
+use crate::transfer::migrate::sidecar;
 
 fn shown(hidden: &Value) -> Vec<String> {
     let hidden: Vec<_> = hidden.texts().filter_map(current_name).collect();
@@ -35,12 +36,10 @@ pub fn read_sets(hub: &mut Hub) {
     let set = |set: &Value| Some((set["name"].text()?.to_owned(), shown(&set["hidden"])));
     let sets: Vec<_> = hub.tool_table["presets"].list().iter().filter_map(set).collect();
     if !sets.is_empty() {
-        hub.bundle.set_up(
-            "tool-sets",
-            text!("Saved sets of model tools", "已保存的模型工具集"),
-            sets,
-            |tx, _, sets| sets.iter().try_for_each(|(name, on)| own_tools::sets::save_set(tx, name, on.clone())),
-        );
+        let title = text!("Saved sets of model tools", "已保存的模型工具集");
+        hub.bundle.set_up("tool-sets", title, sets, |tx, _, sets| {
+            sets.iter().try_for_each(|(name, on)| own_tools::sets::save_set(tx, name, on.clone()))
+        });
     }
 }
 

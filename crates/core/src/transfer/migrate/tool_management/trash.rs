@@ -4,14 +4,15 @@ use base::archive::{self, File, first_level, last_part};
 use base::text::name;
 use kernel::items::{Content, bin};
 
-use super::trash::memory::MEMORY;
 use super::{Hub, scenes};
-use crate::kinds::memory;
+use crate::kinds::memory::{self, MEMORY};
 use crate::kinds::persona::PERSONA;
 use crate::kinds::prompt::QUICK_PROMPT;
 use crate::kinds::skill::SKILL;
 use crate::prelude::*;
-use crate::transfer::migrate::sidecar::{self, Loose};
+use crate::transfer::loose::Loose;
+use crate::transfer::migrate::sidecar;
+use crate::transfer::pack::laid_out;
 
 const FOLDERS: [(&str, KindId); 9] = [
     ("trash/subagents-trash", PERSONA),
@@ -76,15 +77,10 @@ fn deleted(hub: &Hub, kind: KindId, dir: &Path, manifest: &Value) -> Result<Dele
     name.split('/').try_for_each(name::check)?;
     let data = &manifest["data"];
     let scene = (kind == SCENE).then(|| scenes::profile(hub, &name, &data["record"], &data["archive"]));
-    let files: Vec<File> = match kind == SCENE {
-        true => {
-            let payload = payload.into_iter();
-            payload.map(|file| File { path: format!("memories/{name}/{}", file.path), ..file }).collect()
-        }
-        false => {
-            let (library, content) = (kind.handler().shelf(), content(kind, &name, payload).ok_or_else(unusable)?);
-            library.lay_out(&name, &content).into_iter().map(|file| file.under(library.layout().folder)).collect()
-        }
+    let files = if kind == SCENE {
+        payload.into_iter().map(|file| file.under(&format!("memories/{name}"))).collect()
+    } else {
+        laid_out(kind, &name, &content(kind, &name, payload).ok_or_else(unusable)?)
     };
     let at =
         manifest["deletedAt"].text().and_then(|at| at.parse::<jiff::Timestamp>().ok()).map(|at| at.as_millisecond());

@@ -58,9 +58,9 @@ pub fn export(view: &View, with_secrets: bool, without: &BTreeSet<String>) -> Re
     }
     if without.contains("switches") {
         // What is off globally still arrives off.
-        let mut global = manifest.layers.remove(&LayerId::Global.key()).unwrap_or_default().switches;
-        global.states.values_mut().for_each(|states| states.retain(|_, opinion| *opinion == Opinion::Is(State::Off)));
-        manifest.layers = [(LayerId::Global.key(), Layer { switches: global, ..Layer::default() })].into();
+        let Layer { mut switches, blocks, .. } = manifest.layers.remove(&LayerId::Global.key()).unwrap_or_default();
+        switches.states.values_mut().for_each(|states| states.retain(|_, opinion| *opinion == Opinion::Is(State::Off)));
+        manifest.layers = [(LayerId::Global.key(), Layer { switches, blocks, ..Layer::default() })].into();
     } else if let Some(preset) = prompt::applied(view)?.filter(|_| !gatherer.without.contains(&PRESET)) {
         manifest.records.insert(APPLIED.into(), [(String::new(), preset.into())].into());
     }

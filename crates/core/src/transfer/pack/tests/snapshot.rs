@@ -168,3 +168,13 @@ fn a_skill_too_large_for_a_snapshot_is_named_and_costs_only_itself() {
     other.ok("snapshot.apply", path);
     assert_eq!(other.global_states("skill"), ["small:on"]);
 }
+
+#[test]
+fn what_is_blocked_arrives_off_from_a_snapshot_without_switches() {
+    let (room, other) = (TestRoom::new(), TestRoom::new());
+    room.ok("mcp.save", json!({ "name": "db", "command": "db-mcp" }));
+    room.ok("switch.block", json!({ "kind": "mcp", "ids": ["db"], "blocked": true }));
+    room.ok("snapshot.export", json!({ "path": room.path("all.zip"), "without": ["switches"] }));
+    other.ok("snapshot.apply", json!({ "path": room.path("all.zip") }));
+    assert_eq!(other.global_states("mcp"), ["db:off"]);
+}

@@ -117,7 +117,7 @@ impl<'a> Plugin<'a> {
         mains.extend(self.file("SKILL.md").filter(|_| mains.is_empty()));
         for File { path, bytes, .. } in mains {
             let folder = parent(path);
-            let policy = self.file(&format!("{folder}/{}", finding::CODEX_POLICY));
+            let policy = resolve(folder, finding::CODEX_POLICY).and_then(|path| self.file(&path));
             let beside = policy.map(|file| File::new(finding::CODEX_POLICY, file.bytes.clone()));
             let content = Content::of_files(bytes.clone(), Vec::from_iter(beside));
             let find = finding::Found::new(content, if folder.is_empty() { &self.name } else { last_part(folder) })

@@ -204,3 +204,13 @@ fn a_skills_own_files_and_other_markdown_are_no_finds_and_are_named() {
     assert_eq!(lines(&report["items"], &["kind", "name"]), ["skill:helper"]);
     assert_mentions(&report["notes"], &["agents/README.md", "ferns.instructions.md", "LICENSE.txt"]);
 }
+
+#[test]
+fn a_skill_at_the_top_of_a_plugin_keeps_its_policy() {
+    let room = TestRoom::new();
+    room.write("plugin/.claude-plugin/plugin.json", r#"{"name": "harbour"}"#);
+    room.write("plugin/SKILL.md", "---\nname: moor\ndescription: Moors\n---\nMoor");
+    room.write("plugin/agents/openai.yaml", "policy:\n  allow_implicit_invocation: false");
+    room.ok("import.apply", json!({ "path": room.path("plugin") }));
+    assert_eq!(room.ok("skill.get", json!({ "name": "moor" }))["modelInvocable"], false);
+}

@@ -192,7 +192,7 @@ impl Web<'_> {
 
     async fn modelscope_details(&self, id: &str) -> Result<Entry> {
         let url = self.url(["openapi", "v1", "mcp", "servers"].into_iter().chain(id.split('/')), &[])?;
-        let said = self.json(self.client.get(url)).await?["data"].take();
+        let said = &self.json(self.client.get(url)).await?["data"];
         let servers = said["server_config"].list().iter().flat_map(|it| it["mcpServers"].pairs());
         let is_safe = |entry: &&Value| {
             let args = Vec::from_iter(entry["args"].list().iter().filter_map(Value::as_str));
@@ -222,7 +222,7 @@ impl Web<'_> {
                 entry["env"][name] = format!("${{input:{}}}", name.replace(['{', '}'], "")).into();
             }
         }
-        Ok(self.modelscope_entry(id, &said, Goods::Server(entry)))
+        Ok(self.modelscope_entry(id, said, Goods::Server(entry)))
     }
 
     async fn skills(&self, query: &str, answer: &mut Answer) -> Result<()> {

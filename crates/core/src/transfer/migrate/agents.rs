@@ -76,12 +76,13 @@ fn server_of(item: &Find) -> Option<(&str, &Definition)> {
     (item.kind == MCP).then(|| (&*item.name, &item.content.record::<Draft>().definition))
 }
 
-/// The same program with two tokens is two accounts, and in two projects two servers.
+/// The same program with two tokens is two accounts, and in two projects or folders two servers.
 fn is_same_server(first: &Find, other: &Find) -> bool {
     let (Some((_, a)), Some((_, b))) = (server_of(first), server_of(other)) else { return false };
     let is_in_reach = first.tie.project.is_none() || first.tie.project == other.tie.project;
     is_in_reach
-        && (&a.command, &a.args, &a.url, &a.env, &a.headers) == (&b.command, &b.args, &b.url, &b.env, &b.headers)
+        && (&a.command, &a.args, &a.cwd, &a.url) == (&b.command, &b.args, &b.cwd, &b.url)
+        && (&a.env, &a.env_file, &a.headers) == (&b.env, &b.env_file, &b.headers)
 }
 
 /// Its own things, and its plugins.
@@ -175,9 +176,8 @@ fn read_extensions(home: &Home, agent: &Agent, bundle: &mut Bundle) -> Vec<Bundl
             .and_then(|contents| plugin::read(contents, &Value::Null, format!("{}: {name}", agent.title)));
         let Some(mut plugin) = bundle.attempt(read) else { continue };
         // Any place where it is disabled is written with a leading `!`.
-        let places =
-            reading::json_at(&path.with_file_name("extension-enablement.json"), bundle)[&*name]["overrides"].take();
-        if places.as_array().into_iter().flatten().any(|place| place.as_str().is_some_and(|it| it.starts_with('!'))) {
+        let enablement = reading::json_at(&path.with_file_name("extension-enablement.json"), bundle);
+        if enablement[&*name]["overrides"].texts().any(|place| place.starts_with('!')) {
             plugin.items[0].state = Some(State::Off);
         }
         plugins.push(plugin);
@@ -187,27 +187,18 @@ fn read_extensions(home: &Home, agent: &Agent, bundle: &mut Bundle) -> Vec<Bundl
 
 /// Notes on the settings, hooks and entries of its folder that nothing above has read.
 fn left_behind(home: &Home, agent: &Agent, also_read: &[&str]) -> Vec<Text> {
-    const READ_KEYS: [&str; 12] = [
-        "mcpServers",
-        "mcp_servers",
-        "servers",
-        "mcp",
-        "inputs",
-        "projects",
-        "permissions",
-        "enabledPlugins",
-        "agent",
-        "agents",
-        "command",
-        "$schema",
-    ];
-    let mut notes = Vec::new();
+    const ANY_KEYS: [&str; 8] =
+        ["mcpServers", "mcp_servers", "servers", "mcp", "inputs", "projects", "hooks", "$schema"];
+    const SETTINGS_KEYS: [&str; 4] = ["permissions", "agent", "agents", "command"];
+    let (mut notes, settings_files) = (Vec::new(), agent.paths(home, agent.settings));
     for path in agent.paths(home, &[agent.configs, agent.settings].concat()).into_iter().collect::<BTreeSet<_>>() {
         let text = disk::read_text(&path).ok().flatten().unwrap_or_default();
         let settings =
             marketplace::parse_json(text.as_bytes()).ok().or_else(|| toml::from_str(&text).ok()).unwrap_or_default();
         notes.extend(plugin::note_on_hooks([settings["hooks"].clone()]));
-        let keys = settings.pairs().map(|(key, _)| key).filter(|key| *key != "hooks" && !READ_KEYS.contains(key));
+        let read =
+            [&ANY_KEYS[..], also_read, if settings_files.contains(&path) { &SETTINGS_KEYS } else { &[] }].concat();
+        let keys = settings.pairs().map(|(key, _)| key).filter(|key| !read.contains(key));
         let (keys, path) = (base::text::some_of(&Vec::from_iter(keys), 20), path.display());
         notes.extend((!keys.is_empty()).then(|| {
             text!(

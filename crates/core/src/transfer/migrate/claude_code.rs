@@ -10,12 +10,12 @@ use crate::prelude::*;
 use crate::transfer::import::{Bundle, plugin};
 use crate::transfer::loose::Loose;
 
-/// The entries of its folder that are read here.
-pub const READ: [&str; 2] = ["plugins", "projects"];
+/// The entries of its folder and the keys of its settings that are read here.
+pub const READ: [&str; 3] = ["plugins", "projects", "enabledPlugins"];
 
 pub fn plugins(folder: &Path, bundle: &mut Bundle) -> Vec<Bundle> {
     let installed = json_at(&folder.join("plugins/installed_plugins.json"), bundle);
-    let enabled = json_at(&folder.join("settings.json"), &mut Bundle::default())["enabledPlugins"].take();
+    let settings = json_at(&folder.join("settings.json"), &mut Bundle::default());
     let mut plugins = Vec::new();
     for (id, installs) in installed["plugins"].pairs() {
         let installs = installs.as_array().map_or(std::slice::from_ref(installs), Vec::as_slice);
@@ -31,7 +31,7 @@ pub fn plugins(folder: &Path, bundle: &mut Bundle) -> Vec<Bundle> {
         let Some(mut plugin) = bundle.attempt_on(id, read) else {
             continue;
         };
-        if enabled[id] != true {
+        if settings["enabledPlugins"][id] != true {
             plugin.items[0].state = Some(State::Off);
             let projects = installs.iter().filter_map(|it| it["projectPath"].as_str()).map(PathBuf::from);
             let is_on_in = |project: &PathBuf| {

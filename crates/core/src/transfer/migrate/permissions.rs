@@ -1,6 +1,6 @@
 //! Claude Code's permissions for MCP tools, as on, ask and off.
 
-use kernel::layers::{EVERYTHING, Opinion};
+use kernel::layers::{EVERYTHING, Opinion, matches};
 
 use crate::kinds::mcp::approval::APPROVAL;
 use crate::kinds::mcp::{MCP, MCP_TOOL};
@@ -59,7 +59,7 @@ pub fn add(bundle: &mut Bundle, rules: Vec<Rule>) {
     let title = text!("Permissions for MCP tools ({count})", "MCP 工具的权限（{count} 条）");
     bundle.set_up("permissions", title, rules, |tx, names, rules| {
         for Rule { layer, list, server, tool } in rules {
-            let servers = names.pairs(MCP).filter(|(theirs, _)| kernel::layers::matches(server, theirs));
+            let servers = names.pairs(MCP).filter(|(theirs, _)| matches(server, theirs));
             for name in servers.map(|(_, here)| here) {
                 let (kind, id, state) = match (*list, tool.as_str()) {
                     ("deny", EVERYTHING) => (MCP, name.to_owned(), State::Off),
@@ -68,7 +68,7 @@ pub fn add(bundle: &mut Bundle, rules: Vec<Rule>) {
                     _ => (APPROVAL, format!("{name}/{tool}"), State::On),
                 };
                 let asks_for_all =
-                    rules.iter().any(|it| it.list == "ask" && it.server == *server && it.tool == EVERYTHING);
+                    rules.iter().any(|it| it.list == "ask" && it.tool == EVERYTHING && matches(&it.server, server));
                 Layer::update(tx, layer, |Layer { switches, .. }| {
                     if state == State::Off || !(asks_for_all || switches.on(kind, &id).is_some()) {
                         switches.set(kind, &id, Some(Opinion::Is(state)));

@@ -201,7 +201,8 @@ fn follow(call: &Call, ProjectLayer { layer }: ProjectLayer) -> Result<()> {
         return Ok(());
     }
     // A server that the user has deleted or edited since does not come back unasked.
-    let ids = Some(bundle.offers().into_iter().filter(|offer| offer.find.kind != MCP).map(|offer| offer.id).collect());
+    let items = bundle.offers().into_iter().filter(|offer| offer.find.kind != MCP).map(|offer| offer.id);
+    let ids = Some(items.chain(bundle.steps.iter().map(|step| step.id.clone())).collect());
     let (bundles, choices) = ([bundle], Choices { ids, secrets: None });
     if call.rehearse(|tx| import::apply(tx, &bundles, &choices).map(|_| tx.is_changed()))? {
         call.commit(|tx| import::apply(tx, &bundles, &choices).map(drop))?;

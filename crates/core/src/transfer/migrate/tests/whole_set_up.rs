@@ -170,3 +170,54 @@ fn a_repository_needs_one_consent_and_another_for_a_changed_command() {
     room.ok("repository.decline", here);
     assert_eq!(sets(&repo), [""; 0]);
 }
+
+#[test]
+fn a_repository_of_servers_alone_can_add_a_limit_later() {
+    let room = TestRoom::new();
+    let repo = project(&room, "repo");
+    let here = json!({ "layer": { "workspace": repo } });
+    room.write("repo/.mcp.json", r#"{"mcpServers": {"db": {"command": "db"}}}"#);
+    let preview = room.ok("repository.preview", here.clone());
+    room.ok("repository.accept", json!({ "layer": here["layer"], "digest": preview["digest"] }));
+    room.remember_tools("db", &["drop", "read"]);
+    room.write("repo/.claude/settings.json", r#"{"permissions": {"deny": ["mcp__db__drop"]}}"#);
+    room.shim("repository.follow", here);
+    assert_eq!(states(&room, "mcp-tool", &repo), ["db/drop:off", "db/read:on"]);
+}
+
+#[test]
+fn asking_about_every_server_beats_a_grant_for_one_tool() {
+    let room = TestRoom::new();
+    room.write("home/.claude.json", r#"{"mcpServers": {"db": {"command": "db"}}}"#);
+    room.write("home/.claude/settings.json", r#"{"permissions": {"allow": ["mcp__db__read"], "ask": ["mcp__*"]}}"#);
+    move_in(&room);
+    room.remember_tools("db", &["read"]);
+    assert_eq!(room.global_states("mcp-approval"), ["db/read:off"]);
+}
+
+#[test]
+fn one_command_in_two_folders_is_two_servers() {
+    let room = TestRoom::new();
+    let server = |folder| json!({ "command": "node", "args": ["index.js"], "cwd": room.path(folder) });
+    let config = json!({ "mcpServers": { "blog": server("blog"), "shop": server("shop") } });
+    room.write("home/.cursor/mcp.json", config.to_string());
+    move_in(&room);
+    assert_eq!(room.global_states("mcp"), ["blog:on", "shop:on"]);
+}
+
+#[test]
+fn permissions_that_are_not_read_are_named() {
+    let room = TestRoom::new();
+    let settings = json!({ "mcpServers": { "db": { "command": "db" } }, "permissions": { "deny": ["mcp__db__drop"] } });
+    room.write("home/.qwen/settings.json", settings.to_string());
+    assert_mentions(&move_in(&room)["notes"], &["Qwen Code", "stay behind: permissions"]);
+}
+
+#[test]
+fn settings_of_another_shape_do_not_stop_moving_in() {
+    let room = TestRoom::new();
+    room.write("home/.claude/settings.json", "[]");
+    room.write("home/.gemini/extensions/sea/gemini-extension.json", r#"{"name": "sea"}"#);
+    room.write("home/.gemini/extensions/extension-enablement.json", r#"{"sea": true}"#);
+    assert_eq!(lines(&move_in(&room)["items"], &["name"]), ["sea"]);
+}

@@ -11,6 +11,7 @@ use crate::kinds::persona;
 use crate::kinds::skill::{command, finding};
 use crate::prelude::*;
 use crate::transfer::import::{Alias, Bundle, FindKind, Finds, Tracking, instructions, marketplace, plugin};
+use crate::transfer::loose::Loose;
 
 const SOURCE_PREFIX: &str = "agent.";
 
@@ -44,19 +45,12 @@ pub fn read(view: &View, predecessors: &[Bundle]) -> Result<Vec<Bundle>> {
             if let Some((name, _)) = twin {
                 item.name = (*name).to_owned();
             }
-            let earlier = bundles
-                .iter_mut()
-                .filter(|other| !other.is_whole)
-                .flat_map(|other| other.items.iter_mut().map(|it| (&other.source, it)));
-            let first = match earlier.into_iter().find(|(_, other)| is_same_server(other, &item)) {
+            let loose = bundles.iter_mut().filter(|other| !other.is_whole);
+            let mut earlier = loose.flat_map(|other| other.items.iter_mut().map(|it| (&other.source, it)));
+            let first = match earlier.find(|(_, other)| is_same_server(other, &item)) {
                 Some((source, first)) => {
                     first.also_in.extend((!first.also_in.contains(&bundle.title)).then(|| bundle.title.clone()));
-                    first.parts.extend(
-                        item.parts
-                            .iter()
-                            .filter(|(_, state)| **state == State::Off)
-                            .map(|(id, state)| (id.clone(), *state)),
-                    );
+                    first.parts.extend(item.parts.into_iter().filter(|(_, state)| *state == State::Off));
                     (source.clone(), first.name.clone())
                 }
                 None => match bundle.items.iter().find(|other| is_same_server(other, &item)) {
@@ -82,12 +76,13 @@ fn server_of(item: &Find) -> Option<(&str, &Definition)> {
     (item.kind == MCP).then(|| (&*item.name, &item.content.record::<Draft>().definition))
 }
 
-/// The same program with two tokens is two accounts, and in two projects two servers.
+/// The same program with two tokens is two accounts, and in two projects or folders two servers.
 fn is_same_server(first: &Find, other: &Find) -> bool {
     let (Some((_, a)), Some((_, b))) = (server_of(first), server_of(other)) else { return false };
     let is_in_reach = first.tie.project.is_none() || first.tie.project == other.tie.project;
     is_in_reach
-        && (&a.command, &a.args, &a.url, &a.env, &a.headers) == (&b.command, &b.args, &b.url, &b.env, &b.headers)
+        && (&a.command, &a.args, &a.cwd, &a.url) == (&b.command, &b.args, &b.cwd, &b.url)
+        && (&a.env, &a.env_file, &a.headers) == (&b.env, &b.env_file, &b.headers)
 }
 
 /// Its own things, and its plugins.
@@ -109,9 +104,7 @@ fn read_agent(home: &Home, agent: &Agent) -> (Bundle, Vec<Bundle>) {
         agent.paths(home, agent.commands).iter().flat_map(|it| reading::files_under(it, None, &mut bundle)),
     ) {
         let read = disk::read(&file).and_then(|bytes| command::find(&inner, &bytes.unwrap_or_default()));
-        match bundle
-            .attempt(read.map_err(|cause| Error { message: cause.message.about(&file.to_string_lossy()), ..cause }))
-        {
+        match bundle.attempt_on(&file.to_string_lossy(), read) {
             Some(None) => bundle.notes.push(reading::not_markdown(&file)),
             found => bundle.items.extend(found.flatten()),
         }
@@ -120,10 +113,9 @@ fn read_agent(home: &Home, agent: &Agent) -> (Bundle, Vec<Bundle>) {
     personas.under(agent.paths(home, agent.personas));
     personas.take_items(&mut bundle);
     read_instructions(home, agent, &key, &mut bundle);
-    agent
-        .paths(home, agent.rules)
-        .iter()
-        .for_each(|place| reading::rules_in(home, place, None, EVERYWHERE[0], &mut bundle));
+    for place in &agent.paths(home, agent.rules) {
+        reading::rules_in(home, place, None, EVERYWHERE[0], &mut bundle);
+    }
 
     let (mut rules, mut plugins) = (read_settings(home, agent, &mut bundle), read_extensions(home, agent, &mut bundle));
     if let Some(folder) = agent.own_folder(home).filter(|_| key == "claude-code") {
@@ -147,11 +139,8 @@ fn read_instructions(home: &Home, agent: &Agent, key: &str, bundle: &mut Bundle)
         let topic = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".instructions.md"));
         let name = topic.map_or(key.to_owned(), |topic| format!("{key}-{topic}"));
         let is_overridden = bundle.items.iter().any(|item| item.kind == PRESET && item.name == name);
-        bundle.items.push(Find::new(
-            PRESET,
-            if is_overridden { name + "-overridden" } else { name },
-            Content::of_text(text),
-        ));
+        let name = if is_overridden { name + "-overridden" } else { name };
+        bundle.items.push(Find::new(PRESET, name, Content::of_text(text)));
     }
 }
 
@@ -160,7 +149,7 @@ fn read_settings(home: &Home, agent: &Agent, bundle: &mut Bundle) -> Vec<permiss
     for path in agent.paths(home, agent.settings) {
         let settings = reading::json_at(&path, bundle);
         rules.extend(permissions::read(&settings, &LayerId::Global, true, &mut bundle.notes));
-        for (name, entry) in ["agent", "agents"].iter().filter_map(|key| settings[key].as_object()).flatten() {
+        for (name, entry) in settings["agent"].pairs().chain(settings["agents"].pairs()) {
             let mut entry = entry.clone();
             let file = entry["prompt"].as_str().and_then(|prompt| prompt.strip_prefix("{file:")?.strip_suffix('}'));
             if let Some(file) = file.map(|file| path.with_file_name("").join(home.expand(file))) {
@@ -169,13 +158,9 @@ fn read_settings(home: &Home, agent: &Agent, bundle: &mut Bundle) -> Vec<permiss
             let found = bundle.attempt(persona::from_opencode(name, &entry));
             bundle.items.extend(found.map(|found| Find { is_disabled: entry["disable"] == true, ..found.into_find() }));
         }
-        for (name, entry) in settings["command"].as_object().into_iter().flatten() {
-            let text = frontmatter::edit(
-                "",
-                &[],
-                &[("description", entry.get("description").cloned())],
-                entry["template"].as_str(),
-            );
+        for (name, entry) in settings["command"].pairs() {
+            let header = [("description", entry.get("description").cloned())];
+            let text = frontmatter::edit("", &[], &header, entry["template"].as_str());
             let found = bundle.attempt(command::find(&format!("{name}.md"), text.as_bytes())).flatten();
             bundle.items.extend(found);
         }
@@ -191,9 +176,8 @@ fn read_extensions(home: &Home, agent: &Agent, bundle: &mut Bundle) -> Vec<Bundl
             .and_then(|contents| plugin::read(contents, &Value::Null, format!("{}: {name}", agent.title)));
         let Some(mut plugin) = bundle.attempt(read) else { continue };
         // Any place where it is disabled is written with a leading `!`.
-        let places =
-            reading::json_at(&path.with_file_name("extension-enablement.json"), bundle)[&*name]["overrides"].take();
-        if places.as_array().into_iter().flatten().any(|place| place.as_str().is_some_and(|it| it.starts_with('!'))) {
+        let enablement = reading::json_at(&path.with_file_name("extension-enablement.json"), bundle);
+        if enablement[&*name]["overrides"].texts().any(|place| place.starts_with('!')) {
             plugin.items[0].state = Some(State::Off);
         }
         plugins.push(plugin);
@@ -203,32 +187,18 @@ fn read_extensions(home: &Home, agent: &Agent, bundle: &mut Bundle) -> Vec<Bundl
 
 /// Notes on the settings, hooks and entries of its folder that nothing above has read.
 fn left_behind(home: &Home, agent: &Agent, also_read: &[&str]) -> Vec<Text> {
-    const READ_KEYS: [&str; 12] = [
-        "mcpServers",
-        "mcp_servers",
-        "servers",
-        "mcp",
-        "inputs",
-        "projects",
-        "permissions",
-        "enabledPlugins",
-        "agent",
-        "agents",
-        "command",
-        "$schema",
-    ];
-    let mut notes = Vec::new();
+    const ANY_KEYS: [&str; 8] =
+        ["mcpServers", "mcp_servers", "servers", "mcp", "inputs", "projects", "hooks", "$schema"];
+    const SETTINGS_KEYS: [&str; 4] = ["permissions", "agent", "agents", "command"];
+    let (mut notes, settings_files) = (Vec::new(), agent.paths(home, agent.settings));
     for path in agent.paths(home, &[agent.configs, agent.settings].concat()).into_iter().collect::<BTreeSet<_>>() {
         let text = disk::read_text(&path).ok().flatten().unwrap_or_default();
         let settings =
             marketplace::parse_json(text.as_bytes()).ok().or_else(|| toml::from_str(&text).ok()).unwrap_or_default();
         notes.extend(plugin::note_on_hooks([settings["hooks"].clone()]));
-        let keys = settings
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(key, _)| key)
-            .filter(|key| *key != "hooks" && !READ_KEYS.contains(&key.as_str()));
+        let read =
+            [&ANY_KEYS[..], also_read, if settings_files.contains(&path) { &SETTINGS_KEYS } else { &[] }].concat();
+        let keys = settings.pairs().map(|(key, _)| key).filter(|key| !read.contains(key));
         let (keys, path) = (base::text::some_of(&Vec::from_iter(keys), 20), path.display());
         notes.extend((!keys.is_empty()).then(|| {
             text!(

@@ -29,7 +29,9 @@ pub struct Opened {
 pub fn open(call: &Call, opened: Opened) -> Result<()> {
     let (unsaved, session) = (call.room.unsaved(), &opened.session);
     if let Some(known) = call.read(|view| view.get::<Conversation>(session))? {
-        return unsaved.keep(session, &known);
+        // Its first message may have come while nothing could be saved.
+        let has_begun = known.is_blank && !opened.is_blank;
+        return if has_begun { note_begun(call, session, known).map(drop) } else { unsaved.keep(session, &known) };
     }
     let id = LayerId::Session(session.clone());
     let (stored, first) = call.read(|view| {
@@ -45,16 +47,8 @@ pub fn open(call: &Call, opened: Opened) -> Result<()> {
     })?;
     let Opened { session, cwd, parent, is_subagent, role, is_blank } = opened;
     let folder = cwd.map(|cwd| real_folder(cwd.as_ref()));
-    unsaved.keep(
-        &session,
-        &Conversation {
-            folder,
-            parent: parent.filter(|_| is_subagent),
-            role,
-            is_blank: is_blank && !is_subagent,
-            log: None,
-        },
-    )?;
+    let (parent, is_blank) = (parent.filter(|_| is_subagent), is_blank && !is_subagent);
+    unsaved.keep(&session, &Conversation { folder, parent, role, is_blank, log: None })?;
     let upkeep = || match stored {
         Some(stored) if stored != first => call.commit(|tx| tx.put(&id.key(), &first)),
         _ => kernel::history::expire(call),
@@ -109,13 +103,20 @@ pub fn begin(call: &Call, FirstMessage { session, said }: FirstMessage) -> Resul
     let Some(known) = call.read(|view| view.get::<Conversation>(&session))?.filter(|known| known.is_blank) else {
         return Ok(false);
     };
-    let (unsaved, id) = (call.room.unsaved(), LayerId::Session(session.clone()));
-    unsaved.keep(&session, &Conversation { is_blank: false, ..known })?;
+    let is_saved = note_begun(call, &session, known)?;
     let settings = call.read(|view| view.settings())?;
-    if call.room.try_saving() && settings.pin_new_conversations && settings.scope == Depth::Conversation {
-        call.commit(|tx| inventory::pin(tx, &(&id).into()).map(drop))?;
+    if is_saved && settings.pin_new_conversations && settings.scope == Depth::Conversation {
+        call.commit(|tx| inventory::pin(tx, &LayerRef::new(Some(session.clone()), None)).map(drop))?;
     }
     call.read(|view| crate::scene::suggestion::consider(view, &session, &said))
+}
+
+/// A stored record goes before one that is only held, so this takes a commit. Tells whether the store took it.
+fn note_begun(call: &Call, session: &str, known: Conversation) -> Result<bool> {
+    let begun = Conversation { is_blank: false, ..known };
+    call.room.unsaved().keep(session, &begun)?;
+    let save = || call.commit(|tx| tx.put(session, &begun)).map_err(|failure| call.room.report(failure));
+    Ok(call.room.try_saving() && save().is_ok())
 }
 
 /// Drops all that is stored for a conversation that has been deleted for good. Its lock goes with it.

@@ -210,3 +210,20 @@ fn a_memory_of_one_paragraph_is_cheaper_when_it_is_only_listed() {
     switch(&t, "global", "memory", "global/a", "on-demand");
     assert!(TestAgent::open(&t, "s").step()[0].matches("word").count() < 15);
 }
+
+#[test]
+fn a_conversation_that_has_begun_keeps_its_scene_when_another_is_shown() {
+    let t = TestRoom::new();
+    t.ok("scene.save", json!({"name": "work"}));
+    for session in ["spoken", "resumed", "blank"] {
+        TestAgent::open(&t, session);
+    }
+    t.shim("conversation.begin", json!({"session": "spoken", "said": "Hello"}));
+    TestAgent::open_with(&t, "resumed", json!({"isBlank": false}));
+    for session in ["spoken", "resumed"] {
+        let layer = json!({"session": session});
+        t.ok("scene.enter", json!({"layer": layer, "name": "work"}));
+        t.ok("scene.carry", json!({"from": session, "to": "blank"}));
+        assert_eq!(t.ok("layer.get", json!({"layer": layer}))["scenes"], json!(["work"]), "{session}");
+    }
+}

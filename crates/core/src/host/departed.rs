@@ -29,10 +29,15 @@ fn find(root: &Path, id: &str) -> std::io::Result<Option<PathBuf>> {
     Ok(None)
 }
 
+/// The conversations that have a layer.
+fn with_layers(view: &View) -> Result<Vec<String>> {
+    let session = |key: String| if let LayerId::Session(id) = LayerId::from_key(&key) { Some(id) } else { None };
+    Ok(view.keys::<Layer>()?.into_iter().filter_map(session).collect())
+}
+
 fn gone(view: &View) -> Result<Vec<String>> {
     let mut gone = Vec::new();
-    for key in view.keys::<Layer>()? {
-        let LayerId::Session(id) = LayerId::from_key(&key) else { continue };
+    for id in with_layers(view)? {
         let Some(log) = view.get::<Conversation>(&id)?.and_then(|known| known.log) else { continue };
         let is_absent =
             || log.ancestors().nth(2).is_some_and(|root| find(root, &id).is_ok_and(|found| found.is_none()));
@@ -49,28 +54,23 @@ struct ConversationSweep {
 }
 
 fn sweep(call: &Call, ConversationSweep { session }: ConversationSweep) -> Result<()> {
-    let (unseen, gone) = call.read(|view| {
-        let with_layer = |key: String| if let LayerId::Session(id) = LayerId::from_key(&key) { Some(id) } else { None };
-        let ids = session.clone().map_or_else(
-            || view.keys::<Layer>().map(|keys| keys.into_iter().filter_map(with_layer).collect()),
-            |id| Ok(vec![id]),
-        )?;
-        let known = ids.into_iter().filter_map(|id| Some((view.get::<Conversation>(&id).ok()??, id)));
-        Ok((
-            Vec::from_iter(known.filter(|(known, _)| known.log.is_none())),
-            if session.is_none() { gone(view)? } else { Vec::new() },
-        ))
-    })?;
+    let (ids, gone) = match session {
+        Some(id) => (vec![id], Vec::new()),
+        None => (call.read(with_layers)?, call.read(gone)?),
+    };
+    let is_unseen = |view: &View, id: &str| matches!(view.get(id), Ok(Some(Conversation { log: None, .. })));
+    let unseen: Vec<_> = call.read(|view| Ok(ids.into_iter().filter(|id| is_unseen(view, id)).collect()))?;
     let root = (!unseen.is_empty()).then(|| crate::session::index::log_root(call)).transpose()?.unwrap_or_default();
-    let seen: Vec<_> = unseen
-        .into_iter()
-        .filter_map(|(known, id)| Some((Conversation { log: Some(find(&root, &id).ok()??), ..known }, id)))
-        .collect();
+    let seen: Vec<_> = unseen.iter().filter_map(|id| Some((id, find(&root, id).ok()??))).collect();
     if seen.is_empty() && gone.is_empty() {
         return Ok(());
     }
     call.commit(|tx| {
-        seen.iter().try_for_each(|(known, id)| tx.put(id, known))?;
+        for (id, log) in seen {
+            // It may have begun, or been deleted, since it was read.
+            let Some(known) = tx.get::<Conversation>(id)? else { continue };
+            tx.put(id, &Conversation { log: Some(log), ..known })?;
+        }
         gone.iter().try_for_each(|id| crate::context::conversation::erase(tx, id))
     })
 }

@@ -168,8 +168,11 @@ fn words(text: &str) -> Option<Vec<String>> {
     match serde_json::from_str(text) {
         Ok(words) => Some(words),
         Err(_) if text.contains('\n') => Some(lines(text).map(str::to_owned).collect()),
-        // No argument can hold a NUL, so it can stand in for the backslash.
-        Err(_) => Some(shlex::split(&text.replace('\\', "\0"))?.iter().map(|word| word.replace('\0', "\\")).collect()),
+        Err(_) => {
+            // No argument can hold a NUL, so it can mask what a shell would take for an escape or a comment.
+            let words = shlex::split(&text.replace('\\', "\0/").replace('#', "\0#"))?;
+            Some(words.iter().map(|word| word.replace("\0/", "\\").replace("\0#", "#")).collect())
+        }
     }
 }
 
@@ -195,6 +198,7 @@ mod tests {
             assert_eq!(words(text).unwrap(), ["-y", r"C:\My Files\a", "b"], "{text}");
         }
         assert_eq!(words(r"D:\a 'x y'").unwrap(), [r"D:\a", "x y"]);
+        assert_eq!(words("--channel #general '#a b'").unwrap(), ["--channel", "#general", "#a b"]);
         assert_eq!(words("\"open"), None);
     }
 }

@@ -77,17 +77,15 @@ pub fn set(tx: &mut Tx, BudgetSet { layer, tokens }: BudgetSet) -> Result<Receip
     forget(tx, &id)?;
     tokens.map(|tokens| tx.put(&id.key(), &Budget { tokens, counts_all: true })).transpose()?;
     let Text { en, zh } = id.phrase();
-    Ok(tx.receipt_in(
-        &id,
-        match tokens {
-            None => text!("The allowance is inherited {en}", "额度改为继承（{zh}）"),
-            Some(Tokens::Unlimited) => text!("Everything that is on is sent {en}", "已开启的内容将全部发送（{zh}）"),
-            Some(Tokens::UpTo(tokens)) => {
-                let amount = with_commas(tokens);
-                text!("Set an allowance of {amount} tokens {en}", "已设置 {amount} token 的额度（{zh}）")
-            }
-        },
-    ))
+    let summary = match tokens {
+        None => text!("The allowance is inherited {en}", "额度改为继承（{zh}）"),
+        Some(Tokens::Unlimited) => text!("Everything that is on is sent {en}", "已开启的内容将全部发送（{zh}）"),
+        Some(Tokens::UpTo(tokens)) => {
+            let amount = with_commas(tokens);
+            text!("Set an allowance of {amount} tokens {en}", "已设置 {amount} token 的额度（{zh}）")
+        }
+    };
+    Ok(tx.receipt_in(&id, summary))
 }
 
 pub fn with_commas(number: u32) -> String {

@@ -4,8 +4,8 @@ use base::text::digest;
 use kernel::store::Glance;
 
 use super::telling::{self, Held, SentMessage};
-use super::{frame, notes, on_demand};
-use crate::kinds::prompt::HostInstructions;
+use super::{notes, on_demand};
+use crate::kinds::prompt::{self, HostInstructions};
 use crate::prelude::*;
 
 struct Domain {
@@ -24,9 +24,9 @@ const DOMAINS: &[Domain] = &[
     Domain {
         name: "prompt",
         title: ["Prompt", "提示词"],
-        render: crate::kinds::prompt::context,
-        withdraw: crate::kinds::prompt::withdrawal,
-        files: crate::kinds::prompt::context_files,
+        render: prompt::context,
+        withdraw: prompt::withdrawal,
+        files: prompt::context_files,
     },
     Domain {
         name: "scene",
@@ -137,8 +137,8 @@ pub fn due(view: &View, request: ContextRequest) -> Result<ContextDue> {
     *Rendered::of(&audience)?.settled.lock() =
         glance.filter(|_| view.room.times_reported() == problems).map(|files| Settled { files, log, listens });
     let instructions = match audience.is_told("prompt")? {
-        true => crate::kinds::prompt::admit(&audience, request.instructions),
-        false => request.instructions.iter().map(crate::kinds::prompt::without_global).collect(),
+        true => prompt::admit(&audience, request.instructions),
+        false => request.instructions.iter().map(prompt::without_global).collect(),
     };
     Ok(ContextDue { messages, instructions, admits_skills, catalog })
 }
@@ -253,20 +253,15 @@ impl Domain {
     fn news(&self, audience: &Audience, sent: &[SentMessage]) -> Result<Option<String>> {
         let (room, last) = (audience.view.room, sent.iter().rfind(|message| message.is_about(self.name)));
         let (now, held) = (self.current(audience)?, Held::of(room, self.name, sent));
-        Ok(match now {
-            // Its last message may be older than the cache.
-            Some(now)
-                if !held.is_known() && last.is_some_and(|it| it.digest == digest(telling::whole(self.name, &now))) =>
-            {
-                last.iter().for_each(|last| telling::note_whole(room, &last.digest, &now));
-                None
-            }
-            Some(now) => held.update(room, self.name, &now),
-            None if held.is_empty() => None,
-            None => {
-                let notice = if self.is_told(audience)? { (self.withdraw)(audience)? } else { MUTED.into() };
-                Some(frame::wrap(self.name, frame::WITHDRAWN, &notice))
-            }
-        })
+        let Some(now) = now else {
+            let notice = || if self.is_told(audience)? { (self.withdraw)(audience) } else { Ok(MUTED.into()) };
+            return held.withdrawal(self.name, notice);
+        };
+        // Its last message may be older than the cache.
+        if let Some(last) = last.filter(|it| !held.is_known() && it.digest == digest(telling::whole(self.name, &now))) {
+            telling::note_whole(room, &last.digest, &now);
+            return Ok(None);
+        }
+        Ok(held.update(room, self.name, &now))
     }
 }

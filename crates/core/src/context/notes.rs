@@ -1,6 +1,5 @@
 //! The message with learned notes, and with the waiting memories that match what the user says.
 
-use super::frame;
 use super::telling::{Held, SentMessage};
 use crate::kinds::memory::{Notes, aging};
 use crate::prelude::*;
@@ -32,8 +31,7 @@ pub fn news(
     let held = Held::of(room, DOMAIN, sent);
     let given = held.current.clone().unwrap_or_default();
     let Some(now) = notes.map(|notes| notes.entries(&given, said)).transpose()?.and_then(told) else {
-        return Ok((!held.is_empty())
-            .then(|| frame::wrap(DOMAIN, frame::WITHDRAWN, "The notes given earlier no longer apply.")));
+        return held.withdrawal(DOMAIN, || Ok("The notes given earlier no longer apply.".into()));
     };
     let new: Vec<_> = now.entries.iter().map(|(id, _)| id).filter(|id| !given.contains_key(*id)).collect();
     if !new.is_empty() {

@@ -2,9 +2,8 @@
 
 use kernel::audience::standing::{self, AgentFacts};
 
-use super::plan::own_tools::ToolSchema;
 use crate::kinds::mcp::WantedServer;
-use crate::kinds::own_tools;
+use crate::kinds::own_tools::{self, ToolSchema};
 use crate::prelude::*;
 
 /// The host adds these to an agent as soon as it is given a server.

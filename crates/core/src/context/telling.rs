@@ -113,15 +113,13 @@ impl Held {
             };
             held.is_addressed = true;
             held.seen.extend(given.iter().cloned());
-            if let Some(current) =
-                if is_whole { Some(held.current.insert(BTreeMap::new())) } else { held.current.as_mut() }
-            {
-                current.extend(given);
-                current.extend(
-                    restored.into_iter().filter_map(|name| Some((name.clone(), held.seen.get(&name)?.clone()))),
-                );
-                withdrawn.iter().for_each(|name| drop(current.remove(name)));
+            if is_whole {
+                held.current = Some(BTreeMap::new());
             }
+            let Some(current) = &mut held.current else { continue };
+            current.extend(given);
+            current.extend(restored.into_iter().filter_map(|name| Some((name.clone(), held.seen.get(&name)?.clone()))));
+            withdrawn.iter().for_each(|name| drop(current.remove(name)));
         }
         held
     }
@@ -130,9 +128,10 @@ impl Held {
         self.current.is_some()
     }
 
-    /// The model has been told nothing, or that nothing holds.
-    pub fn is_empty(&self) -> bool {
-        !self.is_addressed || self.current.as_ref().is_some_and(BTreeMap::is_empty)
+    /// The message that a domain has nothing any more, unless the model has been told that, or nothing at all.
+    pub fn withdrawal(&self, domain: &str, notice: impl FnOnce() -> Result<String>) -> Result<Option<String>> {
+        let is_empty = !self.is_addressed || self.current.as_ref().is_some_and(BTreeMap::is_empty);
+        Ok(if is_empty { None } else { Some(frame::wrap(domain, frame::WITHDRAWN, &notice()?)) })
     }
 
     /// The message that is due, if one is.

@@ -81,17 +81,17 @@ pub fn lately(audience: &Audience) -> Result<Vec<(KindId, String)>> {
 }
 
 /// A renamed item must not pass for an unused one. The old counts stay, as the rename may be undone.
-pub fn carry_uses(view: &mut Tx, Rename { kind, from, to }: &Rename) -> Result<()> {
+pub fn carry_uses(tx: &mut Tx, Rename { kind, from, to }: &Rename) -> Result<()> {
     let copy = |table: &str, place: &str| {
         format!(
             "REPLACE INTO {table} SELECT {place} kind, ?4 || substr(id, length(?3) + 1), day, count FROM {table}
             WHERE (kind = ?1 AND id = ?3) OR (kind = ?2 AND substr(id, 1, length(?3) + 1) = ?3 || '/')"
         )
     };
-    for copy in [copy("uses", ""), copy("uses_here", "place,")].iter().filter(|_| !view.is_rehearsal()) {
+    for copy in [copy("uses", ""), copy("uses_here", "place,")].iter().filter(|_| !tx.is_rehearsal()) {
         let values = params![kind.key, kind.part().map(|part| part.key), from, to];
-        let copied = view.room.cache(TABLES, |sql| Ok(sql.execute(copy, values).map(drop)?));
-        copied.unwrap_or_else(|failure| view.room.report(failure));
+        let copied = tx.room.cache(TABLES, |sql| Ok(sql.execute(copy, values).map(drop)?));
+        copied.unwrap_or_else(|failure| tx.room.report(failure));
     }
     Ok(())
 }

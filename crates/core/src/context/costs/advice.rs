@@ -1,6 +1,6 @@
 //! What is paid for in every request and not used, and the one change that stops that.
 
-use super::items::{Item, Meter};
+use super::items::{self, Item};
 use crate::context::allowance::with_commas;
 use crate::context::usage::{RECENT_DAYS, Usage};
 use crate::kinds::mcp::{MCP, MCP_TOOL};
@@ -47,15 +47,9 @@ impl AdviceKind {
 
     fn unused(self, items: &[Item]) -> Vec<&Item> {
         let is_paid_for = |item: &&Item| item.kind == self.remedy().0 && item.decision.state == State::On;
-        items
-            .iter()
-            .filter(is_paid_for)
-            .filter(|item| {
-                item.size.tokens > if self == Self::Memories { LONG_MEMORY } else { 0 }
-                    && !item.is_loaded
-                    && item.uses.recent_uses == 0
-            })
-            .collect()
+        let free = if self == Self::Memories { LONG_MEMORY } else { 0 };
+        let is_unused = |item: &&Item| item.size.tokens > free && !item.is_loaded && item.uses.recent_uses == 0;
+        items.iter().filter(is_paid_for).filter(is_unused).collect()
     }
 
     fn counted(self, count: usize) -> Text {
@@ -94,18 +88,11 @@ pub fn on(items: &[Item], usage: &Usage) -> Vec<Advice> {
             State::OnDemand => text!("Load on demand", "改为按需"),
             _ => text!("Switch off", "关闭"),
         };
-        (tokens >= if kind == AdviceKind::Memories { COSTLY_MEMORIES } else { LEAST_TOKENS }).then_some(Advice {
-            kind,
-            count,
-            tokens,
-            text,
-            action,
-        })
+        let least = if kind == AdviceKind::Memories { COSTLY_MEMORIES } else { LEAST_TOKENS };
+        (tokens >= least).then_some(Advice { kind, count, tokens, text, action })
     };
-    [AdviceKind::Tools, AdviceKind::Skills, AdviceKind::Personas, AdviceKind::Memories]
-        .into_iter()
-        .filter_map(advise)
-        .collect()
+    let kinds = [AdviceKind::Tools, AdviceKind::Skills, AdviceKind::Personas, AdviceKind::Memories];
+    kinds.into_iter().filter_map(advise).collect()
 }
 
 /// An estimate has no use for more.
@@ -141,7 +128,7 @@ pub fn follow(tx: &mut Tx, ContextTrim { layer, kind: advice, everywhere }: Cont
 /// Tells how many items it changed.
 fn trim(tx: &mut Tx, layer: &LayerRef, advice: AdviceKind) -> Result<usize> {
     let (id, (kind, state)) = (layer.id(tx)?, advice.remedy());
-    let items = Meter::new(&Audience::in_layer(tx, layer)?)?.all()?;
+    let items = items::all(&Audience::in_layer(tx, layer)?, &Usage::load(tx.room)?)?;
     let unused = advice.unused(&items);
     // A server that is not used at all goes as a whole, so that it need not run and its instructions stay out too.
     let is_idle = |server: &&Item| {

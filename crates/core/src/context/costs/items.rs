@@ -35,46 +35,25 @@ impl Item {
     }
 }
 
-pub struct Meter<'a> {
-    pub audience: &'a Audience<'a>,
-    pub usage: Usage,
+/// Every item that can cost anything.
+pub fn all(audience: &Audience, usage: &Usage) -> Result<Vec<Item>> {
+    // A bundle costs what its members do.
+    of(audience, usage, KindId::all().filter(|kind| *kind != BUNDLE))
 }
 
-impl<'a> Meter<'a> {
-    pub fn new(audience: &'a Audience<'a>) -> Result<Self> {
-        Ok(Self { audience, usage: Usage::load(audience.view.room)? })
-    }
-
-    /// Every item that can cost anything.
-    pub fn all(&self) -> Result<Vec<Item>> {
-        // A bundle costs what its members do.
-        self.of(KindId::all().filter(|kind| *kind != BUNDLE))
-    }
-
-    pub fn of(&self, kinds: impl IntoIterator<Item = KindId>) -> Result<Vec<Item>> {
-        let (shelf, mut items) = (Shelf::of(self.audience)?, Vec::new());
-        let deferred = shelf.entries().filter(|it| it.state == State::On && shelf.is_waiting(it));
-        let deferred: HashSet<_> =
-            deferred.flat_map(|it| [(Some(it.kind()), &it.ware.id), (it.kind().owner, &it.group.name)]).collect();
-        for kind in kinds {
-            items.extend(kind.handler().costs(self.audience)?.into_iter().map(
-                |Cost { id, decision, when_on, sent }| {
-                    let is_deferred = deferred.contains(&(Some(kind), &id));
-                    let is_loaded = (is_deferred || decision.state == State::OnDemand)
-                        && self.audience.standing.loaded.contains(kind, &id);
-                    Item {
-                        kind,
-                        uses: self.usage.of(kind, &id),
-                        id,
-                        size: sent,
-                        tokens_when_on: when_on.tokens,
-                        is_deferred,
-                        is_loaded,
-                        decision,
-                    }
-                },
-            ));
+pub fn of(audience: &Audience, usage: &Usage, kinds: impl IntoIterator<Item = KindId>) -> Result<Vec<Item>> {
+    let (shelf, mut items) = (Shelf::of(audience)?, Vec::new());
+    let deferred = shelf.entries().filter(|it| it.state == State::On && shelf.is_waiting(it));
+    let deferred: HashSet<_> =
+        deferred.flat_map(|it| [(Some(it.kind()), &it.ware.id), (it.kind().owner, &it.group.name)]).collect();
+    for kind in kinds {
+        for Cost { id, decision, when_on, sent: size } in kind.handler().costs(audience)? {
+            let is_deferred = deferred.contains(&(Some(kind), &id));
+            let is_waiting = is_deferred || decision.state == State::OnDemand;
+            let is_loaded = is_waiting && audience.standing.loaded.contains(kind, &id);
+            let uses = usage.of(kind, &id);
+            items.push(Item { kind, id, size, tokens_when_on: when_on.tokens, is_deferred, is_loaded, uses, decision });
         }
-        Ok(items)
     }
+    Ok(items)
 }

@@ -5,12 +5,13 @@ use std::cmp::Reverse;
 use kernel::audience::{Size, ToolFormat};
 
 use super::advice::{self, Advice};
-use super::items::{Item, Meter};
+use super::items::{self, Item};
 use crate::context::allowance::Tokens;
-use crate::context::messages::Injected;
-use crate::context::on_demand::Shelf;
+use crate::context::messages::{Injected, all_messages};
+use crate::context::notes;
+use crate::context::on_demand::{self, Shelf};
 use crate::context::requests::{self, Request};
-use crate::context::usage::Uses;
+use crate::context::usage::{Usage, Uses};
 use crate::kinds::mcp::MCP;
 use crate::prelude::*;
 
@@ -67,11 +68,7 @@ fn budget(shelf: &Shelf, items: &[Item], parts: &[Part], messages: &[Injected]) 
     };
     let extra: u32 = items.iter().filter(is_extra).map(|item| item.size.tokens).sum();
     let [counted, others] = [counted, others].map(|parts| parts.iter().map(|part| part.size.tokens).sum::<u32>());
-    let learned: u32 = messages
-        .iter()
-        .filter(|it| it.domain == crate::context::notes::DOMAIN)
-        .map(|it| Size::of(&it.text).tokens)
-        .sum();
+    let learned = messages.iter().find(|it| it.domain == notes::DOMAIN).map_or(0, |it| Size::of(&it.text).tokens);
     BudgetState {
         tokens: shelf.allowance.tokens,
         set_in: shelf.allowance.set_in.clone(),
@@ -91,12 +88,11 @@ fn saved(audience: &Audience, parts: &[Part]) -> Result<u32> {
 pub fn get(view: &View, Listing { layer, paging }: Listing) -> Result<ContextOverview> {
     let layer = layer.unwrap_or_default();
     let audience = Audience::in_layer(view, &layer)?;
-    let meter = Meter::new(&audience)?;
-    let (mut items, messages) = (meter.all()?, crate::context::messages::all_messages(&audience)?);
+    let usage = Usage::load(view.room)?;
+    let (mut items, messages) = (items::all(&audience, &usage)?, all_messages(&audience)?);
     items.sort_by_key(|item| Reverse((item.size.tokens, item.tokens_when_on)));
-    let parts = parts(&meter, &items, &messages)?;
-    let (advice, budget) =
-        (advice::on(&items, &meter.usage), budget(&*Shelf::of(&audience)?, &items, &parts, &messages));
+    let parts = parts(&audience, &items, &messages)?;
+    let (advice, budget) = (advice::on(&items, &usage), budget(&*Shelf::of(&audience)?, &items, &parts, &messages));
     let Page { total: item_count, items } = paging.cut(items)?;
     let total = parts.iter().map(|part| part.size).sum();
     Ok(ContextOverview {
@@ -113,7 +109,7 @@ pub fn get(view: &View, Listing { layer, paging }: Listing) -> Result<ContextOve
     })
 }
 
-fn parts(Meter { audience, .. }: &Meter, items: &[Item], messages: &[Injected]) -> Result<Vec<Part>> {
+fn parts(audience: &Audience, items: &[Item], messages: &[Injected]) -> Result<Vec<Part>> {
     let of_kind = |kind| items.iter().filter(|item| Some(item.kind) == kind).map(|item| item.size).sum::<Size>();
     let sent = |domains: &[&str]| {
         messages.iter().filter(|it| domains.contains(&it.domain)).map(|it| Size::of(&it.text)).sum::<Size>()
@@ -126,8 +122,7 @@ fn parts(Meter { audience, .. }: &Meter, items: &[Item], messages: &[Injected]) 
     };
     let in_order = KindId::all().filter(|kind| !kind.is_part()).flat_map(|kind| kind.part().into_iter().chain([kind]));
     let mut parts: Vec<_> = in_order.filter_map(part).collect();
-    let search = crate::context::on_demand::offered(audience)?
-        .map(|tool| ToolFormat::of(audience.view.room).map(|it| tool.size(it)));
+    let search = on_demand::offered(audience)?.map(|tool| ToolFormat::of(audience.view.room).map(|it| tool.size(it)));
     let size = search.transpose()?.unwrap_or_default() + sent(&["on-demand"]);
     // It follows the servers, which are most of what is on demand.
     parts.insert(2, Part { part: "on-demand", title: text!("On-demand search", "按需搜索"), size });
@@ -155,16 +150,14 @@ pub struct Totals {
 
 pub fn total(view: &View, ContextTotal { layer, scene }: ContextTotal) -> Result<Totals> {
     let layer = layer.unwrap_or_default();
-    let parts_of = |audience: &Audience| {
-        let meter = Meter::new(audience)?;
-        parts(&meter, &meter.all()?, &crate::context::messages::all_messages(audience)?)
-    };
+    let usage = Usage::load(view.room)?;
+    let parts_of = |audience: &Audience| parts(audience, &items::all(audience, &usage)?, &all_messages(audience)?);
     let sum = |parts: Vec<Part>| parts.iter().map(|part| part.size).sum();
     let now = Audience::in_layer(view, &layer)?;
     let entered = |name: String| {
         kernel::items::scenes::require(view, &name)?;
-        parts_of(&Audience::under(view, now.session, Resolver::supposing(view, &layer, |layer| layer.enter(&name))?)?)
-            .map(sum)
+        let resolver = Resolver::supposing(view, &layer, |layer| layer.enter(&name))?;
+        parts_of(&Audience::under(view, now.session, resolver)?).map(sum)
     };
     let parts = parts_of(&now)?;
     Ok(Totals { saved: saved(&now, &parts)?, now: sum(parts), in_scene: scene.map(entered).transpose()? })
@@ -193,28 +186,25 @@ pub struct ItemCost {
 pub fn costs(view: &View, ContextCosts { layer, kind }: ContextCosts) -> Result<BTreeMap<String, ItemCost>> {
     let layer = layer.unwrap_or_default();
     let audience = Audience::in_layer(view, &layer)?;
-    let (meter, mut costs) = (Meter::new(&audience)?, BTreeMap::<_, ItemCost>::new());
+    let (usage, mut costs) = (Usage::load(view.room)?, BTreeMap::<_, ItemCost>::new());
     // A source costs what its items do.
     if let Some(of) = KindId::all().find(|of| of.source == Some(kind)) {
-        costs.extend(
-            kind.handler().items(view, &audience.resolver)?.into_iter().map(|source| (source.id, ItemCost::default())),
-        );
+        let listed = kind.handler().items(view, &audience.resolver)?;
+        costs.extend(listed.into_iter().map(|source| (source.id, ItemCost::default())));
         let sources: BTreeMap<_, _> =
             of.handler().rows(view, &audience.resolver)?.into_iter().map(|row| (row.id, row.group)).collect();
-        for item in meter.of([of])? {
+        for item in items::of(&audience, &usage, [of])? {
             let Some(sum) = sources.get(&item.id).and_then(|source| costs.get_mut(source)) else { continue };
-            (sum.tokens, sum.tokens_when_on) =
-                (sum.tokens + item.size.tokens, sum.tokens_when_on + item.tokens_when_on);
+            sum.tokens += item.size.tokens;
+            sum.tokens_when_on += item.tokens_when_on;
             sum.is_deferred |= item.is_deferred;
-            sum.uses = Uses {
-                uses: sum.uses.uses + item.uses.uses,
-                recent_uses: sum.uses.recent_uses + item.uses.recent_uses,
-            };
+            sum.uses.uses += item.uses.uses;
+            sum.uses.recent_uses += item.uses.recent_uses;
         }
     }
     let elsewhere = kind.handler().costs_elsewhere(view)?.into_iter();
     costs.extend(elsewhere.map(|(id, size)| (id, ItemCost { tokens_when_on: size.tokens, ..ItemCost::default() })));
-    for Item { id, size, tokens_when_on, is_deferred, uses, .. } in meter.of([kind])? {
+    for Item { id, size, tokens_when_on, is_deferred, uses, .. } in items::of(&audience, &usage, [kind])? {
         costs.insert(id, ItemCost { tokens: size.tokens, tokens_when_on, is_deferred, uses });
     }
     Ok(costs)

@@ -51,14 +51,11 @@ pub fn fix(audience: &Audience) -> Result<()> {
     struct Fixed;
     let fixing = || {
         let (room, shelf) = (audience.view.room, Shelf::of(audience)?);
-        let own = own_tools::offered(audience)
-            .into_iter()
-            .chain(super::offered(audience)?)
-            .map(|tool| (tool.name.to_owned(), 0));
+        let own = own_tools::offered(audience).into_iter().chain(super::offered(audience)?);
+        let own = own.map(|tool| (tool.name.to_owned(), 0));
         let sent = shelf.entries().filter(|it| it.is_tool() && audience.has(it.kind(), &it.ware.id, it.state));
-        let whole = shelf
-            .entries()
-            .filter(|it| it.state == State::On && !shelf.is_waiting(it) && shelf.allowance.tokens != Tokens::Unlimited);
+        let is_limited = shelf.allowance.tokens != Tokens::Unlimited;
+        let whole = shelf.entries().filter(|it| is_limited && it.state == State::On && !shelf.is_waiting(it));
         let now = Choice {
             allowance: shelf.allowance.tokens,
             lately: shelf.lately.clone(),
@@ -86,12 +83,9 @@ fn change_between(old: &BTreeMap<String, usize>, new: &BTreeMap<String, usize>) 
         (removed, ["Tools removed: ", "移除工具："]),
         (changed, ["Tools changed: ", "工具有变化："]),
     ];
-    let [en, zh] = [0, 1].map(|language| {
-        let said = parts
-            .iter()
-            .filter(|(names, _)| !names.is_empty())
-            .map(|(names, lead)| lead[language].to_owned() + &some_of(names, 4));
-        said.collect::<Vec<_>>().join(" · ")
+    let said = parts.into_iter().filter(|(names, _)| !names.is_empty()).map(|(names, [en, zh])| {
+        let names = some_of(&names, 4);
+        text!("{en}{names}", "{zh}{names}")
     });
-    (!en.is_empty()).then_some(Text { en, zh })
+    Some(Text::join(said, " · ", " · ")).filter(|change| !change.en.is_empty())
 }

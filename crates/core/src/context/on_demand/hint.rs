@@ -30,16 +30,12 @@ pub fn hint(audience: &Audience, said: &str, sent: &[SentMessage]) -> Result<Opt
     let entries: Vec<_> = shelf.entries().collect();
     let hits = shelf.index(room).rank(&said.chars().take(READ_CHARACTERS).collect::<String>());
     let (unit, named) = (shelf.index(room).unit(), Held::of(room, DOMAIN, sent).seen);
-    let clear = hits
-        .iter()
-        .take(MOST)
-        .map(|hit| (hit, entries[hit.document]))
-        .filter(|(hit, entry)| is_clear(hit, entry, unit));
+    let clear = hits.iter().take(MOST).filter(|hit| is_clear(hit, &entries[hit.document], unit));
     let is_news = |it: &Entry| {
         !audience.has(it.kind(), &it.ware.id, it.state)
             && !named.contains_key(&it.ware.call_name)
-// What the user invokes by name is on its way already.
-&& !said.contains(&format!("/{}", it.ware.call_name))
+            // What the user invokes by name is on its way already.
+            && !said.contains(&format!("/{}", it.ware.call_name))
             && audience.is_told(it.group.domain).unwrap_or(true)
     };
     let line = |it: Entry| {
@@ -47,7 +43,7 @@ pub fn hint(audience: &Audience, said: &str, sent: &[SentMessage]) -> Result<Opt
         let kind = if it.is_tool() { String::new() } else { format!("{} ", it.kind().noun[0]) };
         (name.clone(), format!("- {kind}{name}: {}", &what[..what.floor_char_boundary(DESCRIPTION_BYTES)]))
     };
-    let lines = clear.map(|(_, entry)| entry).filter(is_news).map(line).collect();
+    let lines = clear.map(|hit| entries[hit.document]).filter(is_news).map(line).collect();
     Ok(Told::list(&format!("These may help. {TOOL} loads one by its name."), lines).map(|told| {
         let message = frame::wrap(DOMAIN, "", &told.body);
         telling::note_whole(room, &digest(&message), &told);

@@ -152,9 +152,9 @@ fn receipt(best: &[Entry], others: &[Entry]) -> String {
         lines.extend(entries.peek().map(|_| lead));
         lines.extend(entries.map(|entry| line(entry, 120)));
     }
-    lines.extend(
-        others.first().map(|_| "Not loaded by this search. To load one, search for its exact name:".to_owned()),
-    );
+    if !others.is_empty() {
+        lines.push("Not loaded by this search. To load one, search for its exact name:".to_owned());
+    }
     lines.extend(others.iter().map(|entry| line(entry, 60)));
     defuse(&lines.join("\n")).into_owned()
 }

@@ -85,10 +85,10 @@ pub fn context(audience: &Audience) -> Result<Option<Told>> {
             true => told.entries.extend(group.waiting.iter().map(|it| group.entry(it))),
             false => told.entries.push((format!("the line on {}", group.wares.name), line)),
         }
-        let note = Some(group.note()).filter(|note| is_named[at] && !note.is_empty());
-        told.entries.extend(
-            note.map(|note| (format!("the note on {}", group.wares.name), format!("- {}: {note}", group.wares.name))),
-        );
+        let (name, note) = (&group.wares.name, group.note());
+        if is_named[at] && !note.is_empty() {
+            told.entries.push((format!("the note on {name}"), format!("- {name}: {note}")));
+        }
     }
     Ok(Some(told))
 }

@@ -24,13 +24,8 @@ const SESSION: SearchKind = SearchKind(None);
 
 impl SearchKind {
     pub fn all() -> impl Iterator<Item = Self> {
-        [SESSION].into_iter().chain(
-            Vec::from_iter(KindId::all())
-                .into_iter()
-                .rev()
-                .filter(|kind| kind.is_searched)
-                .map(|kind| Self(Some(kind))),
-        )
+        let searched: Vec<_> = KindId::all().filter(|kind| kind.is_searched).map(|kind| Self(Some(kind))).collect();
+        [SESSION].into_iter().chain(searched.into_iter().rev())
     }
 
     pub fn key(self) -> &'static str {
@@ -140,9 +135,8 @@ pub fn search(call: &Call, args: Search) -> Result<SearchResults> {
         for (kind, rows) in others {
             let documents: Vec<_> = rows.iter().map(|row| [&*row.title, &row.keywords, &row.text, ""]).collect();
             let index = Index::of(&documents, &NOTES);
-            ranked.extend(
-                index.best(&args.query).map(|hit| Candidate::Item(kind, rows[hit.document].clone())).enumerate(),
-            );
+            let found = index.best(&args.query).map(|hit| Candidate::Item(kind, rows[hit.document].clone()));
+            ranked.extend(found.enumerate());
         }
     }
     // Scores of different kinds do not compare, so the kinds take turns.
@@ -157,9 +151,7 @@ pub fn search(call: &Call, args: Search) -> Result<SearchResults> {
             Candidate::Passage(passage) => (SESSION, entries.push_mut(passage.entry).id.clone(), passage.snippet),
             Candidate::Session(found) => {
                 let Some((entry, snippet)) = index::snippet(call.room, &query, &found)? else { continue };
-                let id = entry.id.clone();
-                entries.push(entry);
-                (SESSION, id, snippet)
+                (SESSION, entries.push_mut(entry).id.clone(), snippet)
             }
         };
         hits.push(SearchHit { kind, title: id.clone(), id, snippet, session: None });

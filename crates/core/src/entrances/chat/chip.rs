@@ -42,8 +42,8 @@ struct ChipInfo {
 
 fn chip(call: &Call, InLayer { layer }: InLayer) -> Result<Option<ChipInfo>> {
     let layer = layer.unwrap_or_default();
-
-    if let Some(problem) = crate::context::held_back::problem(call.room, Some(layer.session().unwrap_or_default())) {
+    let session = layer.session().unwrap_or_default();
+    if let Some(problem) = crate::context::held_back::problem(call.room, Some(session)) {
         return Ok(Some(ChipInfo { held_back: Some(problem.message), ..ChipInfo::default() }));
     }
     if !call.read(Surfaces::load)?.chip {
@@ -53,7 +53,6 @@ fn chip(call: &Call, InLayer { layer }: InLayer) -> Result<Option<ChipInfo>> {
     let locked_in = call.read(|view| lock::nearest(view, &here))?;
     let servers = catalog::items(call, &layer, MCP).unwrap_or_default();
     let info = call.read(|view| kernel::operations::layers::get_layer(view, InLayer { layer: Some(layer.clone()) }))?;
-    let session = layer.session().unwrap_or_default();
     Ok(Some(ChipInfo {
         suggestion: crate::scene::suggestion::of(call.room, session).filter(|_| info.scenes.is_empty()),
         runs: running::of(call, session).unwrap_or_default(),

@@ -29,13 +29,10 @@ struct TypedCommand {
 
 fn offered(view: &View) -> Result<Vec<TypedCommand>> {
     let Surfaces { scene_command, skill_commands, .. } = Surfaces::load(view)?;
+    let scenes = text!("[names | +name | off]", "[名称… | +名称 | off]");
     let skill = || Some(text!("<skill>", "<技能>"));
     let all = [
-        (
-            "scene",
-            text!("Enter or leave a scene", "进入或离开场景"),
-            Some(text!("[names | +name | off]", "[名称… | +名称 | off]")),
-        ),
+        ("scene", text!("Enter or leave a scene", "进入或离开场景"), Some(scenes)),
         ("skill-browse", text!("List every skill", "列出全部技能"), None),
         ("skill-search", text!("Search the skills", "搜索技能"), Some(text!("<words>", "<关键词>"))),
         ("skill-introduce", text!("Turn a skill on here", "在此开启一个技能"), skill()),
@@ -132,12 +129,8 @@ fn enter_several(call: &Call, layer: LayerRef, input: &str, scenes: Vec<Item>) -
         rest = &rest[count..];
     }
     let Some((name, also)) = names.split_first() else { return Err(unknown("", scenes)) };
-    let args = SceneEnter {
-        name: name.clone(),
-        also: Some(also.into()),
-        layer: Some(layer),
-        add: Some(input.starts_with('+')),
-    };
+    let add = Some(input.starts_with('+'));
+    let args = SceneEnter { name: name.clone(), also: Some(also.into()), layer: Some(layer), add };
     Ok(call.run(entering::enter, args)?.summary.to_string())
 }
 

@@ -74,10 +74,8 @@ fn find(call: &Call, FindArgs { layer, query }: FindArgs) -> Result<Findings> {
     findings.add("sessions", call.run(search::search, asking(&query, None)).map(titles));
     if call.has_host() {
         let found = call.run(plugins::list, PluginList { query: Some(query), paging: Paging::default() });
-        findings.add(
-            "plugins",
-            found.map(|found| found.page.items.into_iter().map(|it| (it.package, it.description)).collect()),
-        );
+        let rows = found.map(|found| found.page.items.into_iter().map(|it| (it.package, it.description)).collect());
+        findings.add("plugins", rows);
     }
     Ok(findings)
 }

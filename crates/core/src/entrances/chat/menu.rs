@@ -58,14 +58,12 @@ fn top(call: &Call, InLayer { layer }: InLayer) -> Result<MenuTop> {
     kinds.sort_by_key(|kind| kind.menu_rank);
     for kind in kinds {
         // One domain that cannot be read must not take the others out of the menu.
-        top.domains
-            .push(MenuDomain { kind, summary: summary(call, &layer, kind).unwrap_or_else(|failure| failure.message) });
+        let summary = summary(call, &layer, kind).unwrap_or_else(|failure| failure.message);
+        top.domains.push(MenuDomain { kind, summary });
     }
     if surfaces.quick_prompts {
-        let on = catalog::rows(call, &layer, QUICK_PROMPT)
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|row| row.state == State::On);
+        let rows = catalog::rows(call, &layer, QUICK_PROMPT).unwrap_or_default();
+        let on = rows.into_iter().filter(|row| row.state == State::On);
         top.quick_prompts = on.map(|row| MenuPrompt { name: row.id, description: row.note, body: row.text }).collect();
         let servers = call.read(|view| mcp::known(view, &Resolver::load(view, &layer)?)).unwrap_or_default();
         for server in servers.iter().filter(|server| server.decision.state != State::Off) {
@@ -129,20 +127,17 @@ fn list(call: &Call, MenuList { layer, kind, query }: MenuList) -> Result<Page<I
         let left = &mut room[place(item).unwrap_or_default()];
         total <= MAX_ROWS || std::mem::replace(left, left.saturating_sub(1)) > 0
     });
-    if let Some(source) = kind.source {
-        let sources = catalog::items(call, &layer, source)?;
-        // While the user types, Enter must reach the best match and not its whole source.
-        let headers = sources.iter().filter(|source| query.is_empty() && place(source).is_some());
-        items.splice(0..0, headers.cloned());
-        items.sort_by_key(place);
-        for item in &mut items {
-            let source = sources.iter().find(|source| source.id == item.group);
-            item.group = source.map_or_else(|| item.group.clone(), |source| source.title.clone());
+    let sources = kind.source.map(|source| catalog::items(call, &layer, source)).transpose()?.unwrap_or_default();
+    // While the user types, Enter must reach the best match and not its whole source.
+    let headers = sources.iter().filter(|source| query.is_empty() && place(source).is_some());
+    items.splice(0..0, headers.cloned());
+    items.sort_by_key(place);
+    for item in &mut items {
+        if let Some(source) = sources.iter().find(|source| source.id == item.group) {
+            item.group = source.title.clone();
         }
-    } else {
-        items.sort_by_key(place);
+        item.note = catalog::shortened(&item.note);
     }
-    items.iter_mut().for_each(|item| item.note = catalog::shortened(&item.note));
     Ok(Page { total, items })
 }
 
@@ -158,22 +153,17 @@ pub struct MenuPick {
 }
 
 pub fn pick(call: &Call, MenuPick { layer, kind, id, on }: MenuPick) -> Result<Receipt> {
-    match (kind.has_switch(), kind == SCENE, on) {
-        (true, ..) => {
-            let state =
-                if on { way_to_turn_on(call, &layer.clone().unwrap_or_default(), kind, &id)? } else { SwitchTo::Off };
-            call.run(set_switch, SwitchSet { layer, kind, ids: vec![id], state })
-        }
-        (_, true, true) => call.run(entering::enter, SceneEnter { name: id, layer, ..SceneEnter::default() }),
-        (_, true, false) => {
-            let count =
-                call.read(|view| Ok(Resolver::load(view, &layer.clone().unwrap_or_default())?.scenes().count()))?;
-            call.run(
-                entering::leave,
-                SceneLeave { layer, all: Some(id.is_empty()), name: Some(id).filter(|id| !id.is_empty() && count > 1) },
-            )
-        }
-        (_, false, _) => call.run(preset::choose, PresetUse { layer, name: on.then_some(id), inherit: None }),
+    let here = layer.clone().unwrap_or_default();
+    if kind.has_switch() {
+        let state = if on { way_to_turn_on(call, &here, kind, &id)? } else { SwitchTo::Off };
+        call.run(set_switch, SwitchSet { layer, kind, ids: vec![id], state })
+    } else if kind != SCENE {
+        call.run(preset::choose, PresetUse { layer, name: on.then_some(id), inherit: None })
+    } else if on {
+        call.run(entering::enter, SceneEnter { name: id, layer, ..SceneEnter::default() })
+    } else {
+        let (all, count) = (id.is_empty(), call.read(|view| Resolver::load(view, &here))?.scenes().count());
+        call.run(entering::leave, SceneLeave { layer, all: Some(all), name: (!all && count > 1).then_some(id) })
     }
 }
 

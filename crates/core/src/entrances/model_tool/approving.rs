@@ -60,10 +60,10 @@ pub fn approve(call: &Call, ToolApproval { session, tool, arguments }: ToolAppro
     };
     // It is written where the Ask was, which would otherwise still hold.
     let layer = decision.decided_in.as_ref().map(LayerRef::from);
-    call.run(approval::set, ApprovalSet { layer, ids, rule: Rule::Allow }).map(drop).or_else(|failure| {
+    if let Err(failure) = call.run(approval::set, ApprovalSet { layer, ids, rule: Rule::Allow }) {
         call.room.report(failure);
-        Ok(())
-    })
+    }
+    Ok(())
 }
 
 fn listed(arguments: &Value) -> String {

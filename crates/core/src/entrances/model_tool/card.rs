@@ -47,16 +47,12 @@ impl Card {
         if gains.iter().any(|gain| matches!(gain, Gain::Item(kind, _) if *kind == MODEL_TOOL)) {
             parts.push(text!("Saving and deleting will still ask you first", "保存和删除仍会先询问你"));
         }
-        parts.extend(
-            Some(self.details.clone().unwrap_or_else(|| details(args))).filter(|it| !it.is_empty()).map(Text::verbatim),
-        );
-        for ServerRow { name, definition, is_imported, tool_count, .. } in
-            call.run(listing::list, ServerList::default())?.items
-        {
-            if is_imported
-                && tool_count.is_none()
-                && (self.servers.contains(&name) || gains.contains(&Gain::Item(MCP, name.clone())))
-            {
+        let details = self.details.clone().unwrap_or_else(|| details(args));
+        parts.extend((!details.is_empty()).then(|| Text::verbatim(details)));
+        let servers = call.run(listing::list, ServerList::default())?.items;
+        for ServerRow { name, definition, is_imported, tool_count, .. } in servers {
+            let may_run = self.servers.contains(&name) || gains.contains(&Gain::Item(MCP, name.clone()));
+            if may_run && is_imported && tool_count.is_none() {
                 let command = command_line(&definition);
                 parts.push(text!("{name} has never run here: {command}", "{name} 从未在这里运行过：{command}"));
             }
@@ -82,9 +78,8 @@ pub fn details(args: &Value) -> String {
 }
 
 /// What a masked definition runs or connects to, in full.
-pub fn command_line(
-    Definition { transport, command, args, url, cwd, env, env_file, headers, .. }: &Definition,
-) -> String {
+pub fn command_line(definition: &Definition) -> String {
+    let Definition { transport, command, args, url, cwd, env, env_file, headers, .. } = definition;
     let quoted =
         |word: &String| match word.is_empty() || word.contains(|c: char| c.is_whitespace() || "\"·".contains(c)) {
             true => format!("\"{}\"", word.replace('"', "\\\"")),

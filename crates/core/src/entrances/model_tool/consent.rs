@@ -3,6 +3,7 @@
 use kernel::guards::consent::{Consent, nobody_to_ask};
 use kernel::guards::widening::Gain;
 use kernel::ops::Handler;
+use kernel::room::log;
 
 use super::card::Card;
 use super::refusal;
@@ -70,12 +71,8 @@ pub fn run<A: Clone + Serialize, R, Way>(
         let outcome = call.with_consent(caller, &consent).run(handler, args.clone());
         let Some(wanted) = consent.wanted.into_inner() else { return outcome };
         let words = card.words(call, &serde_json::to_value(&args)?, &wanted)?;
-        ask(
-            call,
-            caller.session.as_deref().unwrap_or_default(),
-            words,
-            card.insists || wanted.gains.iter().any(Gain::outranks_full_access),
-        )?;
+        let insists = card.insists || wanted.gains.iter().any(Gain::outranks_full_access);
+        ask(call, caller.session.as_deref().unwrap_or_default(), words, insists)?;
         given = Some(wanted.gains);
     }
     Err(nobody_to_ask())
@@ -101,11 +98,7 @@ fn ask(call: &Call, session: &str, Text { en, zh }: Text, insists: bool) -> Resu
         }
         (true, Some("danger-full-access")) => {
             let headline = en.split(" · ").next().unwrap_or_default();
-            kernel::room::log::write(
-                call.room,
-                "info",
-                &format!("not asked, as {session} has full access: {headline}"),
-            );
+            log::write(call.room, "info", &format!("not asked, as {session} has full access: {headline}"));
             Answer::AllowedOnce
         }
         // That policy is part of full access, but can also be set alone.

@@ -63,13 +63,8 @@ impl Tool {
         params: &'static [Param],
         run: fn(&Turn) -> Result<String>,
     ) -> Self {
-        Self {
-            name,
-            description,
-            params,
-            terms: Terms { is_default: false, is_needed: |_| false, suits: |_| true, asks: None },
-            run,
-        }
+        let terms = Terms { is_default: false, is_needed: |_| false, suits: |_| true, asks: None };
+        Self { name, description, params, terms, run }
     }
 
     pub const fn on_by_default(self) -> Self {

@@ -8,7 +8,7 @@ use kernel::ops::Handler;
 use super::card::Card;
 use super::tool::Tool;
 use super::{consent, refusal};
-use crate::kinds::own_tools::FINDER;
+use crate::kinds::own_tools::{FINDER, is_offered};
 use crate::prelude::*;
 
 const PAGE: usize = 50;
@@ -50,6 +50,15 @@ impl Turn<'_> {
 
     pub fn flag(&self, name: &str) -> Option<bool> {
         self.args.get(name).and_then(Value::as_bool)
+    }
+
+    /// Whether a flag was given as true.
+    pub fn is_set(&self, name: &str) -> bool {
+        self.flag(name) == Some(true)
+    }
+
+    pub fn count(&self, name: &str) -> Option<usize> {
+        self.args.get(name).and_then(Value::as_u64).map(|count| count as usize)
     }
 
     pub fn names(&self, name: &str) -> Option<Vec<String>> {
@@ -153,7 +162,7 @@ impl Turn<'_> {
     }
 
     pub fn page_of(&self, size: usize, nouns: &str, lines: Vec<String>) -> String {
-        let offset = self.args.get("offset").and_then(Value::as_u64).unwrap_or(0) as usize;
+        let offset = self.count("offset").unwrap_or(0);
         let (total, end) = (lines.len(), offset.saturating_add(size).min(lines.len()));
         match lines.get(offset..end).unwrap_or_default() {
             [] if total == 0 => format!("No {nouns}."),
@@ -168,7 +177,7 @@ impl Turn<'_> {
     /// A page of items, each by its name, its state and its line. Those that are off show only if asked for,
     /// and then only by name.
     pub fn listing(&self, nouns: &str, rows: impl IntoIterator<Item = (String, State, String)>) -> String {
-        let wants_all = self.flag("all") == Some(true);
+        let wants_all = self.is_set("all");
         let (off, on): (Vec<_>, Vec<_>) = rows.into_iter().partition(|(_, state, _)| *state == State::Off);
         let mut lines: Vec<_> = on.into_iter().map(|(.., line)| line).collect();
         lines.extend(off.iter().filter(|_| wants_all).map(|(name, ..)| format!("- {name} (off)")));
@@ -183,9 +192,9 @@ impl Turn<'_> {
     /// How to reach another of our tools, which the model may lack.
     pub fn way_to(&self, tool: &str) -> Result<String> {
         self.look(|audience| {
-            Ok(match [tool, FINDER].map(|name| crate::kinds::own_tools::is_offered(audience, name)) {
+            Ok(match [tool, FINDER].map(|name| is_offered(audience, name)) {
                 [true, _] => format!("use {tool}"),
-                [false, true] => format!("enable {tool} with {}", FINDER),
+                [false, true] => format!("enable {tool} with {FINDER}"),
                 [false, false] => "ask the user to do so in the Tools panel".into(),
             })
         })

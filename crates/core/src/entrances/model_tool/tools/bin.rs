@@ -2,10 +2,7 @@
 
 use kernel::history::{self, BinList, BinRestore};
 
-use crate::entrances::model_tool::card::Card;
-use crate::entrances::model_tool::tool::{GLOBAL_ONLY, OFFSET, Param, Shape, optional, required};
-use crate::entrances::model_tool::turn::Turn;
-use crate::prelude::*;
+use super::prelude::*;
 
 pub const ACTION: Param = required("action", Shape::OneOf(&["trash", "restore", "list"]), "");
 pub const ID: Param = optional("id", Shape::Text, "Its name");
@@ -23,9 +20,8 @@ pub fn run(turn: &Turn, kind: KindId, trash: impl FnOnce(String, Card) -> Result
     let entries = turn.op(history::list_bin, BinList { kind: Some(key.into()), paging: Paging::default() })?.items;
     let names: Vec<_> = entries.into_iter().map(|entry| entry.name).collect();
     if turn.text("action") == "list" {
-        return Ok(
-            turn.page(&format!("{key} is in the recycle bin"), names.iter().map(|name| format!("- {name}")).collect())
-        );
+        let lines = names.iter().map(|name| format!("- {name}")).collect();
+        return Ok(turn.page(&format!("{key} is in the recycle bin"), lines));
     }
     let name = turn.need("id")?;
     turn.target()?;

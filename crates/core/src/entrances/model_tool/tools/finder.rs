@@ -2,11 +2,8 @@
 
 use kernel::history::{self, UndoArgs};
 
-use crate::entrances::model_tool::card::Card;
-use crate::entrances::model_tool::tool::{Shape, Tool, optional, required, unlisted};
-use crate::entrances::model_tool::turn::{Turn, entry};
+use super::prelude::*;
 use crate::kinds::own_tools::{FINDER, MODEL_TOOL, is_offered, names};
-use crate::prelude::*;
 
 pub const TOOLS: &[Tool] = &[Tool::new(
     FINDER,

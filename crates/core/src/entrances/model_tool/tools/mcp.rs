@@ -1,17 +1,10 @@
 //! `mcp_manager_*`
 
-use super::mcp::listing::{ServerList, ServerRow, ServerToolList, ServerToolRow};
-use super::mcp::mcp::{MCP, MCP_TOOL};
-use super::mcp::running::ServerInLayer;
-use super::mcp::saving::ServerSave;
-use crate::entrances::model_tool::card::{self, Card};
-use crate::entrances::model_tool::refusal;
-use crate::entrances::model_tool::tool::{
-    ALL, ALWAYS, GLOBAL_ONLY, OFFSET, Param, SCOPE, Shape, Tool, optional, required, unlisted,
-};
-use crate::entrances::model_tool::turn::{Turn, entry, sentence, word};
-use crate::kinds::mcp::{self, Status, listing, running, saving};
-use crate::prelude::*;
+use super::prelude::*;
+use crate::kinds::mcp::listing::{self, ServerList, ServerRow, ServerToolList, ServerToolRow};
+use crate::kinds::mcp::running::{self, ServerInLayer};
+use crate::kinds::mcp::saving::{self, ServerSave};
+use crate::kinds::mcp::{self, MCP, MCP_TOOL, Status};
 
 const SERVER: Param = required("server", Shape::Text, "");
 /// A name is unique across the store and the patch files, so the file that holds it does not matter.
@@ -64,14 +57,13 @@ fn servers(turn: &Turn) -> Result<Vec<ServerRow>> {
 }
 
 fn tools_of(turn: &Turn, server: &str) -> Result<Vec<ServerToolRow>> {
-    Ok(turn
-        .op(listing::tools, ServerToolList { name: server.into(), layer: turn.here(), paging: Paging::default() })?
-        .items)
+    let args = ServerToolList { name: server.into(), layer: turn.here(), paging: Paging::default() };
+    Ok(turn.op(listing::tools, args)?.items)
 }
 
 fn list(turn: &Turn) -> Result<String> {
     let tool_name = |row: ServerToolRow| match row.decision.state {
-        State::Off => (turn.flag("all") == Some(true)).then(|| format!("{} (off)", row.tool.name)),
+        State::Off => turn.is_set("all").then(|| format!("{} (off)", row.tool.name)),
         _ => Some(row.tool.name),
     };
     let row = |ServerRow { name, decision: Decision { state, .. }, status, tool_count, problem, .. }| {
@@ -79,7 +71,7 @@ fn list(turn: &Turn) -> Result<String> {
         let facts: Vec<_> =
             [word(state), word(status)].into_iter().chain(counted).chain(problem.map(|it| it.en)).collect();
         let mut line = entry(&name, &facts.join(", "));
-        if state != State::Off && turn.flag("tools") == Some(true) {
+        if state != State::Off && turn.is_set("tools") {
             let names: Vec<_> = tools_of(turn, &name)?.into_iter().filter_map(tool_name).collect();
             line += &format!("\n  {}", one_line(&names.join(", "), 4000));
         }
@@ -94,10 +86,8 @@ fn switch(turn: &Turn) -> Result<String> {
     let is_off = rows.iter().any(|row| row.name == name && row.decision.state == State::Off);
     let tools = turn.names("tool").filter(|tools| !tools.is_empty());
     if is_off && (action == "restart" || (action == "on" && tools.is_some())) {
-        return Err(refusal(
-            Code::McpOff,
-            format!("{name} is off here. First call again with action \"on\" and no `tool`."),
-        ));
+        let why = format!("{name} is off here. First call again with action \"on\" and no `tool`.");
+        return Err(refusal(Code::McpOff, why));
     }
     match (action, tools) {
         ("restart" | "stop", Some(_)) => Err(turn.tool.misuse("`tool` goes only with on and off")),
@@ -141,10 +131,8 @@ fn save(turn: &Turn) -> Result<String> {
         fields.insert(name.into(), pairs(turn.text(name)).ok_or_else(misshapen)?.into());
     }
     let args = ServerSave { name: turn.text("server").into(), note: turn.given("hint"), fields, ..Default::default() };
-    let card = Card {
-        details: Some(describe(turn, &args)?),
-        ..Card::new(text!("Save an MCP server", "保存 MCP 服务器"))
-    };
+    let details = Some(describe(turn, &args)?);
+    let card = Card { details, ..Card::new(text!("Save an MCP server", "保存 MCP 服务器")) };
     turn.ask(saving::save, args, card).map(|saved| sentence(saved.receipt))
 }
 
@@ -160,7 +148,7 @@ fn describe(turn: &Turn, ServerSave { name, note, fields, .. }: &ServerSave) -> 
     fields.iter().for_each(|(key, value)| merged[key] = value.clone());
     let masked = kernel::ops::parse_args(mcp::mask_arguments(&merged))?;
     let named = mcp::mask_arguments(&json!({"name": name, "note": note}));
-    Ok(format!("{} · {}", card::details(&named), card::command_line(&masked)))
+    Ok(format!("{} · {}", details(&named), command_line(&masked)))
 }
 
 /// A JSON array, one argument to a line, or words as at a prompt. A backslash is part of a path, never an escape.

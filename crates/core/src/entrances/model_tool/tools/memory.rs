@@ -4,18 +4,10 @@ use kernel::layers::EVERYWHERE;
 use kernel::layers::project::{self, PROJECT};
 
 use super::bin;
-use super::memory::listing::{MemoryId, MemoryList, MemoryText};
-use super::memory::saving::MemorySave;
-use crate::entrances::model_tool::card::{Card, details};
-use crate::entrances::model_tool::refusal;
-use crate::entrances::model_tool::tool::{
-    ALL, ENABLED, GLOBAL_ONLY, IF_GLOBAL, OFFSET, Param, SCOPE, Shape, Tool, UNLESS_WAIVED, optional, required,
-    unlisted,
-};
-use crate::entrances::model_tool::turn::{Turn, described};
-use crate::kinds::memory::listing::{self, MemoryRow};
-use crate::kinds::memory::{MEMORY, saving};
-use crate::prelude::*;
+use super::prelude::*;
+use crate::kinds::memory::MEMORY;
+use crate::kinds::memory::listing::{self, MemoryId, MemoryList, MemoryRow, MemoryText};
+use crate::kinds::memory::saving::{self, MemorySave};
 
 const ID: Param = required("memory", Shape::Text, "scene/name");
 
@@ -105,11 +97,8 @@ fn read(turn: &Turn) -> Result<String> {
 
 pub fn read_named(turn: &Turn, named: &str) -> Result<String> {
     let id = &id_of(turn, named)?;
-    turn.require(
-        "memory on here named",
-        id,
-        rows(turn)?.filter(|row| row.decision.state != State::Off).map(|row| row.id),
-    )?;
+    let on = rows(turn)?.filter(|row| row.decision.state != State::Off);
+    turn.require("memory on here named", id, on.map(|row| row.id))?;
     let MemoryText { body, path, attachments, .. } = turn.op(listing::get, MemoryId { id: id.into() })?;
     let beside = (!attachments.is_empty()).then(|| format!("\n\nFiles beside {path}: {}", json!(attachments)));
     Ok(format!("{}{}", body.trim(), beside.unwrap_or_default()))
@@ -118,17 +107,15 @@ pub fn read_named(turn: &Turn, named: &str) -> Result<String> {
 fn switch(turn: &Turn) -> Result<String> {
     let id = id_of(turn, turn.text("memory"))?;
     turn.require_item(MEMORY, &id)?;
-    turn.switch(MEMORY, &[id], turn.flag("enabled") == Some(true))
+    turn.switch(MEMORY, &[id], turn.is_set("enabled"))
 }
 
 fn save(turn: &Turn) -> Result<String> {
     let (id, next) = (id_of(turn, turn.text("memory"))?, turn.filled("nextName"));
     let exists = turn.require_item(MEMORY, &id).is_ok();
     if !exists && (turn.text("body").is_empty() || next.is_some()) {
-        return Err(refusal(
-            Code::ItemMissing,
-            format!("There is no memory \"{id}\". To create it, give `body` and no `nextName`."),
-        ));
+        let why = format!("There is no memory \"{id}\". To create it, give `body` and no `nextName`.");
+        return Err(refusal(Code::ItemMissing, why));
     }
     let (own_scene, _) = id.split_once('/').unwrap_or_default();
     let target = match &next {
@@ -151,15 +138,8 @@ fn save(turn: &Turn) -> Result<String> {
     let new = details(&json!({"name": name, "from": from, "description": description, "body": body}));
     let details =
         Some(old.map_or(new.clone(), |old| format!("{new} · {}", details(&json!({"replaces": old.body.trim()})))));
-    let args = MemorySave {
-        scene: scene.into(),
-        layer: turn.here(),
-        name: name.into(),
-        from,
-        description,
-        body,
-        ..MemorySave::default()
-    };
+    let (scene, name, layer) = (scene.into(), name.into(), turn.here());
+    let args = MemorySave { scene, layer, name, from, description, body, ..MemorySave::default() };
     let is_waived = !turn.call.read(|view| view.settings())?.confirm_memory_saves;
     turn.change(saving::save, args, Card { is_waived, details, ..Card::new(headline) })
 }

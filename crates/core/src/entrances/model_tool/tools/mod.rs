@@ -11,6 +11,15 @@ mod scene;
 mod skill;
 mod subagent;
 
+/// What every tool is written with.
+mod prelude {
+    pub use crate::entrances::model_tool::card::{Card, command_line, details};
+    pub(super) use crate::entrances::model_tool::refusal;
+    pub use crate::entrances::model_tool::tool::*;
+    pub use crate::entrances::model_tool::turn::*;
+    pub use crate::prelude::*;
+}
+
 use super::tool::Tool;
 
 pub fn all() -> impl Iterator<Item = &'static Tool> {

@@ -3,12 +3,9 @@
 use kernel::store::journal;
 
 use super::bin;
-use crate::entrances::model_tool::card::Card;
-use crate::entrances::model_tool::tool::{OFFSET, SCOPE, Shape, Tool, optional, unlisted};
-use crate::entrances::model_tool::turn::Turn;
+use super::prelude::*;
 use crate::kinds::prompt;
 use crate::kinds::prompt::preset::{self, PresetRow, PresetUse};
-use crate::prelude::*;
 
 pub const TOOLS: &[Tool] = &[
     Tool::new(
@@ -33,8 +30,8 @@ fn list(turn: &Turn) -> Result<String> {
         let marks = [(row.in_effect, " (in effect here)"), (row.is_applied, " (applied everywhere)")];
         format!("- {}{}", row.name, marks.iter().filter(|(holds, _)| *holds).map(|(_, mark)| *mark).collect::<String>())
     };
-    Ok(turn
-        .page("presets", turn.op(preset::list, Listing::of(turn.here()))?.page.items.into_iter().map(line).collect()))
+    let presets = turn.op(preset::list, Listing::of(turn.here()))?.page.items;
+    Ok(turn.page("presets", presets.into_iter().map(line).collect()))
 }
 
 fn apply(turn: &Turn) -> Result<String> {
@@ -43,11 +40,8 @@ fn apply(turn: &Turn) -> Result<String> {
     if turn.flag("apply") != Some(false) {
         let name = turn.need("id")?;
         turn.require_item(PRESET, name)?;
-        return turn.change(
-            preset::choose,
-            choice(Some(name.into())),
-            Card::new(text!("Use a prompt preset", "使用提示词预设")).within(&layer),
-        );
+        let card = Card::new(text!("Use a prompt preset", "使用提示词预设")).within(&layer);
+        return turn.change(preset::choose, choice(Some(name.into())), card);
     }
     let there = turn.call.read(|view| Resolver::load(view, &layer))?;
     if there.preset().is_none() && there.layer != LayerId::Global {

@@ -1,12 +1,9 @@
 //! `memory_manager_search`: recall for the model, and reading on around what it found.
 
-use crate::entrances::model_tool::card::{Card, details};
-use crate::entrances::model_tool::refusal;
-use crate::entrances::model_tool::turn::Turn;
-use crate::prelude::*;
+use super::prelude::*;
 use crate::remembering::recall::{self, MAX_LIMIT, ReadOn, Recall, RecallKind, Recalled, day};
-use crate::session::Speaker;
 use crate::session::preview::SessionGet;
+use crate::session::{Speaker, index};
 
 const HITS: usize = 8;
 const MESSAGES: usize = 6;
@@ -24,20 +21,17 @@ fn card(headline: Text, asked: Value) -> Card {
 }
 
 pub fn search(turn: &Turn) -> Result<String> {
-    let count = |name| turn.args.get(name).and_then(Value::as_u64).map(|count| count as usize);
     match turn.filled("read") {
-        Some(id) if turn.look(|it| Ok(crate::session::index::entry(it.view.room, &id).is_ok()))? => {
-            return read_on(turn, id, count("offset"));
-        }
+        Some(id) if index::entry(turn.call.room, &id).is_ok() => return read_on(turn, id),
         Some(id) => return super::memory::read_named(turn, &id).map(|text| framed(json!(text).to_string())),
         None => {}
     }
-    let (query, limit) = (turn.need("query")?.to_owned(), count("limit").unwrap_or(HITS));
+    let (query, limit) = (turn.need("query")?.to_owned(), turn.count("limit").unwrap_or(HITS));
     if !(1..=MAX_LIMIT).contains(&limit) {
         return Err(turn.tool.misuse("`limit` must be from 1 to 100"));
     }
     let card = card(text!("Search the conversations of all projects", "搜索所有项目的对话"), json!({"query": query}));
-    let wanted = limit.saturating_add(count("offset").unwrap_or(0)).min(MAX_LIMIT);
+    let wanted = limit.saturating_add(turn.count("offset").unwrap_or(0)).min(MAX_LIMIT);
     let args = Recall { query, limit: Some(wanted), all_projects: turn.flag("allProjects"), ..Recall::default() };
     let line = |Recalled { kind, id, title, at, snippet, .. }| match kind {
         RecallKind::Memory => format!("- {id} (memory, {}): {}", day(at), json!(snippet.snippet)),
@@ -46,20 +40,17 @@ pub fn search(turn: &Turn) -> Result<String> {
         }
     };
     let hits: Vec<_> = turn.ask(recall::recall, args, card)?.items.into_iter().map(line).collect();
-    Ok(match hits.is_empty() {
-        true => "Nothing that can be recalled here matches. Try other words.".into(),
-        false => {
-            framed(turn.page_of(limit, "hits", hits))
-                + "\nTo read on around a hit, call again with its id as `read` and the same `query`."
-        }
-    })
+    if hits.is_empty() {
+        return Ok("Nothing that can be recalled here matches. Try other words.".into());
+    }
+    Ok(framed(turn.page_of(limit, "hits", hits))
+        + "\nTo read on around a hit, call again with its id as `read` and the same `query`.")
 }
 
-fn read_on(turn: &Turn, id: String, offset: Option<usize>) -> Result<String> {
+fn read_on(turn: &Turn, id: String) -> Result<String> {
     let card = card(text!("Read a conversation of another project", "阅读其他项目的对话"), json!({"conversation": id}));
-    let stretch = SessionGet { id, offset, limit: Some(MESSAGES), query: turn.filled("query") };
-    let found =
-        turn.ask(recall::read_on, ReadOn { stretch, all_projects: turn.flag("allProjects") == Some(true) }, card)?;
+    let stretch = SessionGet { id, offset: turn.count("offset"), limit: Some(MESSAGES), query: turn.filled("query") };
+    let found = turn.ask(recall::read_on, ReadOn { stretch, all_projects: turn.is_set("allProjects") }, card)?;
     let found = found.ok_or_else(|| refusal(Code::SessionMissing, "That conversation cannot be recalled here."))?;
     let mut lines = vec![format!("Conversation {}, {}:", json!(found.session.title), day(found.session.updated_at))];
     for message in &found.messages {

@@ -3,23 +3,16 @@
 use kernel::layers::Opinion;
 
 use super::bin;
-use super::scene::entering::{SceneEnter, SceneLeave};
-use super::scene::listing::SceneRow;
-use super::scene::saving::SceneSave;
-use crate::entrances::model_tool::card::Card;
-use crate::entrances::model_tool::refusal;
-use crate::entrances::model_tool::tool::{
-    ALWAYS, GLOBAL_ONLY, IF_GLOBAL, OFFSET, SCOPE, Shape, Tool, optional, required, unlisted,
-};
-use crate::entrances::model_tool::turn::{Turn, entry};
+use super::prelude::*;
 use crate::host::departed::{SceneRemove, remove_scene};
 use crate::kinds::mcp::MCP;
 use crate::kinds::own_tools::{MODEL_TOOL, sets};
 use crate::kinds::persona::PERSONA;
 use crate::kinds::prompt::QUICK_PROMPT;
 use crate::kinds::skill::SKILL;
-use crate::prelude::*;
-use crate::scene::{entering, listing, saving};
+use crate::scene::entering::{self, SceneEnter, SceneLeave};
+use crate::scene::listing::{self, SceneRow};
+use crate::scene::saving::{self, SceneSave};
 
 pub const TOOLS: &[Tool] = &[
     Tool::new("scene_manager_list", "List the scenes, and tell which one this conversation is in.", &[OFFSET], list),
@@ -96,11 +89,8 @@ fn switch(turn: &Turn) -> Result<String> {
     turn.require_item(SCENE, name)
         .map_err(|missing| refusal(missing.code, format!("{} To create it, {way}.", missing.message.en)))?;
     let card = Card::new(text!("Enter a scene", "进入场景")).within(&layer);
-    turn.change(
-        entering::enter,
-        SceneEnter { name: name.into(), layer: Some(layer), add: turn.flag("add"), also: None },
-        card,
-    )
+    let args = SceneEnter { name: name.into(), layer: Some(layer), add: turn.flag("add"), also: None };
+    turn.change(entering::enter, args, card)
 }
 
 fn save(turn: &Turn) -> Result<String> {

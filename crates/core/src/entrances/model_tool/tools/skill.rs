@@ -1,18 +1,12 @@
 //! `skill_manager_*`
 
 use super::bin;
-use super::skill::detail::SkillRef;
-use super::skill::editing::SkillSave;
-use super::skill::lists::SkillList;
-use super::skill::notes::SkillPrefer;
-use crate::entrances::model_tool::card::Card;
-use crate::entrances::model_tool::refusal;
-use crate::entrances::model_tool::tool::{
-    ALL, ALWAYS, GLOBAL_ONLY, IF_GLOBAL, OFFSET, Param, SCOPE, Shape, Tool, optional, required,
-};
-use crate::entrances::model_tool::turn::{Turn, described};
-use crate::kinds::skill::{SKILL, SKILL_SOURCE, SKILL_TOOL, detail, editing, list as lists, notes};
-use crate::prelude::*;
+use super::prelude::*;
+use crate::kinds::skill::detail::{self, SkillRef};
+use crate::kinds::skill::editing::{self, SkillSave};
+use crate::kinds::skill::list::{self as lists, SkillList};
+use crate::kinds::skill::notes::{self, SkillPrefer};
+use crate::kinds::skill::{SKILL, SKILL_SOURCE, SKILL_TOOL};
 
 const NAME: Param = required("name", Shape::Text, "");
 const ROOT: Param = optional("root", Shape::Text, "Its source, if several have this name");
@@ -73,20 +67,16 @@ fn named(turn: &Turn, name: &str) -> SkillRef {
 }
 
 fn list(turn: &Turn) -> Result<String> {
-    if turn.flag("sources") == Some(true) {
+    if turn.is_set("sources") {
         let sources =
             turn.op(lists::sources, Listing::of(turn.here()))?.page.items.into_iter().filter(|it| !it.removed);
-        return Ok(turn.listing(
-            "sources",
-            sources.map(|it| described(it.key, it.decision.state, &format!("{} skills", it.count))),
-        ));
+        let rows = sources.map(|it| described(it.key, it.decision.state, &format!("{} skills", it.count)));
+        return Ok(turn.listing("sources", rows));
     }
     let args =
         SkillList { layer: turn.here(), query: turn.filled("query"), shadowed: Some(false), ..SkillList::default() };
-    Ok(turn.listing(
-        "skills",
-        turn.op(lists::skills, args)?.items.into_iter().map(|it| described(it.name, it.state, &it.description)),
-    ))
+    let skills = turn.op(lists::skills, args)?.items.into_iter();
+    Ok(turn.listing("skills", skills.map(|it| described(it.name, it.state, &it.description))))
 }
 
 fn read(turn: &Turn) -> Result<String> {
@@ -94,10 +84,8 @@ fn read(turn: &Turn) -> Result<String> {
     turn.require_item(SKILL, name)?;
     let skill = turn.op(detail::get, named(turn, name))?;
     if skill.row.state == State::Off || !skill.model_invocable {
-        return Err(refusal(
-            Code::SkillOff,
-            format!("{name} is off here, or is for the user alone. Carry on without it."),
-        ));
+        let why = format!("{name} is off here, or is for the user alone. Carry on without it.");
+        return Err(refusal(Code::SkillOff, why));
     }
     let Some(body) = skill.body else {
         return Err(refusal(Code::SkillUnreadable, format!("Only the host can load {name}. Use its skill tool.")));
@@ -123,22 +111,17 @@ fn switch(turn: &Turn) -> Result<String> {
 fn prefer(turn: &Turn, name: &str) -> Result<String> {
     turn.target()?;
     if !turn.is_global() || turn.flag("enabled").is_some() {
-        return Err(turn
-            .tool
-            .misuse("`prefer` holds everywhere: pass scope \"global\", and `enabled` in a call of its own"));
+        let fault = "`prefer` holds everywhere: pass scope \"global\", and `enabled` in a call of its own";
+        return Err(turn.tool.misuse(fault));
     }
-    let source = (turn.flag("prefer") == Some(true)).then(|| turn.need("root")).transpose()?.map(str::to_owned);
+    let source = turn.is_set("prefer").then(|| turn.need("root")).transpose()?.map(str::to_owned);
     let card = Card::new(text!("Choose which copy of a skill is used, everywhere", "选择技能使用哪个副本（所有位置）"));
     turn.change(notes::prefer_op, SkillPrefer { name: name.into(), source, on_in: None }, card)
 }
 
 fn save(turn: &Turn) -> Result<String> {
-    let args = SkillSave {
-        name: turn.text("name").into(),
-        description: turn.given("description"),
-        body: turn.given("body"),
-        ..SkillSave::default()
-    };
+    let (description, body) = (turn.given("description"), turn.given("body"));
+    let args = SkillSave { name: turn.text("name").into(), description, body, ..SkillSave::default() };
     turn.change(editing::save, args, Card::new(text!("Save a skill", "保存技能")))
 }
 

@@ -1,18 +1,11 @@
 //! `subagent_manager_*`
 
 use super::bin;
-use super::subagent::editing::{PersonaRow, PersonaSave};
-use super::subagent::persona::PERSONA;
-use super::subagent::persona::run::PersonaRun;
-use crate::entrances::model_tool::card::Card;
-use crate::entrances::model_tool::refusal;
-use crate::entrances::model_tool::tool::{
-    ALL, ALWAYS, ENABLED, GLOBAL_ONLY, IF_GLOBAL, OFFSET, Param, SCOPE, Shape, Tool, UNLESS_WAIVED, optional, required,
-};
-use crate::entrances::model_tool::turn::{Turn, described};
+use super::prelude::*;
+use crate::kinds::persona::editing::{self, PersonaRow, PersonaSave};
 use crate::kinds::persona::equipment::{self, PersonaConfirm};
-use crate::kinds::persona::{self, RUN_TOOL, editing};
-use crate::prelude::*;
+use crate::kinds::persona::run::{PersonaRun, runnable};
+use crate::kinds::persona::{self, PERSONA, RUN_TOOL};
 
 const NAME: Param = required("name", Shape::Text, "");
 
@@ -66,22 +59,17 @@ fn list(turn: &Turn) -> Result<String> {
 
 fn run(turn: &Turn) -> Result<String> {
     let agent = turn.text("agent");
-    let settings =
-        turn.look(|audience| persona::run::runnable(audience, agent).and_then(|_| audience.view.settings()))?;
+    let wanted = turn.look(|audience| Ok(runnable(audience, agent)?.equipment.clone()))?;
+    let (confirmed, settings) = turn.call.read(|view| Ok((equipment::confirmed(view, agent)?, view.settings()?)))?;
     let args = PersonaRun {
         agent: agent.into(),
         task: turn.given("task").unwrap_or_default(),
         inherit: turn.flag("inherit"),
         background: turn.flag("background"),
     };
-    let (wanted, confirmed) = turn
-        .look(|it| Ok((persona::run::runnable(it, agent)?.equipment.clone(), equipment::confirmed(it.view, agent)?)))?;
     if !wanted.beyond(&confirmed).is_empty() {
-        let card = Card {
-            details: Some(String::new()),
-            insists: true,
-            ..Card::new(text!("Equip a subagent", "为子代理配备装备"))
-        };
+        let headline = text!("Equip a subagent", "为子代理配备装备");
+        let card = Card { details: Some(String::new()), insists: true, ..Card::new(headline) };
         // Unconfirmed, it runs without, and its answer says so.
         let _ = turn.change(equipment::confirm, PersonaConfirm { name: agent.into(), equipment: wanted }, card);
     }
@@ -91,7 +79,7 @@ fn run(turn: &Turn) -> Result<String> {
 
 fn switch(turn: &Turn) -> Result<String> {
     turn.require_item(PERSONA, turn.text("name"))?;
-    turn.switch(PERSONA, &[turn.text("name")], turn.flag("enabled") == Some(true))
+    turn.switch(PERSONA, &[turn.text("name")], turn.is_set("enabled"))
 }
 
 fn save(turn: &Turn) -> Result<String> {

@@ -17,8 +17,6 @@ pub use tasks::TASKS;
 use crate::prelude::*;
 
 pub fn ops() -> Vec<Op> {
-    [capabilities::ops, doctor::ops, health::ops, plugin::ops, settings::ops, start::ops]
-        .into_iter()
-        .flat_map(|ops| ops())
-        .collect()
+    let areas = [capabilities::ops, doctor::ops, health::ops, plugin::ops, settings::ops, start::ops];
+    areas.into_iter().flat_map(|ops| ops()).collect()
 }

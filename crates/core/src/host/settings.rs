@@ -63,5 +63,5 @@ fn describe((key, value): (&String, &Value)) -> Text {
         _ if value == "workspace" => text!("each project", "每个项目"),
         _ => text!("each conversation", "每个对话"),
     };
-    Text { en: format!("{}: {}", name.en, shown.en), zh: format!("{}：{}", name.zh, shown.zh) }
+    Text::join([name, shown], ": ", "：")
 }

@@ -139,8 +139,8 @@ pub fn register(call: &Call, SessionRegister { project }: SessionRegister) -> Re
     let mut entries = index::entries(call.room)?;
     entries.retain(|entry| entry.parent.is_none() && entry.project.as_deref() == path.to_str());
     // The host puts each one on top, so the latest goes last.
-    let ids: Vec<_> = entries.iter().rev().map(|entry| &entry.id).collect();
-    call.ask(host::AttachSessions { workspace: path.clone(), ids: ids.into_iter().cloned().collect() })?;
+    let ids = entries.into_iter().rev().map(|entry| entry.id).collect();
+    call.ask(host::AttachSessions { workspace: path.clone(), ids })?;
     let path = path.display();
     Ok(Receipt { summary: text!("Added {path} as a workspace", "已将 {path} 添加为工作区"), layer: None })
 }

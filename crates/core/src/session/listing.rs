@@ -100,10 +100,9 @@ fn rows(call: &Call, entries: Vec<Entry>, registry: &Registry) -> Result<Vec<Ses
             let is_archived = registry.archived.contains(&entry.id);
             let record = if is_archived { view.get::<Archived>(&entry.id)? } else { None };
             let archived_at = record.as_ref().map(|record| record.at);
+            let expiry = retention.expiry(archived_at.unwrap_or_else(super::now), entry.updated);
             Ok(SessionRow {
-                expires_at: retention
-                    .expiry(archived_at.unwrap_or_else(super::now), entry.updated)
-                    .filter(|_| is_archived),
+                expires_at: expiry.filter(|_| is_archived),
                 is_deferred: record.is_some_and(|record| record.is_deferred),
                 title: if entry.title.is_empty() { text!("Untitled", "未命名").to_string() } else { entry.title },
                 id: entry.id,

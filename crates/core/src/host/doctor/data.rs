@@ -15,11 +15,8 @@ pub fn checks(call: &Call) -> Vec<Check> {
     ];
     for problem in crate::host::health::problems(call.room) {
         if checks.iter().all(|check| check.detail != problem.message) {
-            checks.push(Check::new(
-                problem.code.as_str(),
-                text!("Reported problem", "已报告的问题"),
-                (Level::Warn, problem.message),
-            ));
+            let title = text!("Reported problem", "已报告的问题");
+            checks.push(Check::new(problem.code.as_str(), title, (Level::Warn, problem.message)));
         }
     }
     checks

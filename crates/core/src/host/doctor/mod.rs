@@ -69,15 +69,9 @@ pub struct Diagnosis {
 }
 
 pub fn run(call: &Call, args: DoctorArgs) -> Result<Diagnosis> {
-    let checks = checks(call, args.probe.unwrap_or_default())?;
+    let handshakes = if args.probe == Some(true) { servers::handshakes(call)? } else { Vec::new() };
+    let groups = [data::checks(call), setup::checks(call), servers::definitions(call), handshakes];
+    let checks: Vec<_> = groups.into_iter().flatten().collect();
     let healthy = checks.iter().all(|check| check.level != Level::Error);
     Ok(Diagnosis { healthy, version: env!("CARGO_PKG_VERSION"), checks })
-}
-
-fn checks(call: &Call, probe: bool) -> Result<Vec<Check>> {
-    let handshakes = if probe { servers::handshakes(call)? } else { Vec::new() };
-    Ok([data::checks(call), setup::checks(call), servers::definitions(call), handshakes]
-        .into_iter()
-        .flatten()
-        .collect())
 }

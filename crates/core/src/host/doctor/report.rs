@@ -4,7 +4,6 @@ use std::env::consts::{ARCH, OS};
 
 use kernel::room::log;
 
-use crate::host::scrub::scrub;
 use crate::prelude::*;
 
 const LOG_LINES: usize = 50;
@@ -17,12 +16,12 @@ pub struct DiagnosticsReport {
 
 pub fn write(call: &Call, _: NoArgs) -> Result<DiagnosticsReport> {
     let mut lines = vec![format!("# Toolroom {} on {OS} {ARCH}", env!("CARGO_PKG_VERSION")), "\n## Checks".into()];
-    for check in super::checks(call, false)? {
+    for check in super::run(call, super::DoctorArgs { probe: None })?.checks {
         lines.push(format!("- {:?}: {}. {}", check.level, check.title.en, check.detail.en));
     }
     lines.push("\n## Log, newest first".into());
     lines.extend(log::lines(call.room).unwrap_or_default().iter().take(LOG_LINES).map(|line| format!("    {line}")));
-    let (text, user) = (scrub(&call.room.home, &lines.join("\n")), &call.room.home.user);
+    let (text, user) = (call.room.scrubbed(&lines.join("\n")), &call.room.home.user);
     // The home folder's name is often the user's own.
     let text = if user.parent().is_some() { text.replace(&*user.to_string_lossy(), "~") } else { text };
     Ok(DiagnosticsReport { text: text + "\n" })

@@ -2,29 +2,29 @@
 
 use super::{Check, Level};
 use crate::kinds::mcp::checking::{self, ServerTest, ServerTested};
-use crate::kinds::mcp::listing::{self, ServerList};
+use crate::kinds::mcp::listing::{self, ServerList, ServerRow};
 use crate::prelude::*;
+
+fn wanted(call: &Call) -> Result<Vec<ServerRow>> {
+    let servers = call.run(listing::list, ServerList::default())?.items;
+    Ok(servers.into_iter().filter(|server| server.decision.state != State::Off).collect())
+}
 
 pub fn definitions(call: &Call) -> Vec<Check> {
     let title = text!("MCP servers", "MCP 服务器");
-    let mut checks = Check::each("servers", &title, call.read(crate::kinds::mcp::problems));
-    if checks.iter().all(|check| check.level == Level::Ok) {
-        let servers = call.run(listing::list, ServerList::default()).map(|page| page.items).unwrap_or_default();
-        let down = servers.into_iter().filter(|it| it.decision.state != State::Off);
-        let down = down
-            .filter_map(|it| Some(Check::new("servers", title.clone(), (Level::Warn, it.problem?.about(&it.name)))));
-        checks = Some(Vec::from_iter(down)).filter(|down| !down.is_empty()).unwrap_or(checks);
+    let checks = Check::each("servers", &title, call.read(crate::kinds::mcp::problems));
+    if checks.iter().any(|check| check.level != Level::Ok) {
+        return checks;
     }
-    checks
+    let problems = wanted(call).unwrap_or_default().into_iter().filter_map(|it| Some(it.problem?.about(&it.name)));
+    let down: Vec<_> = problems.map(|problem| Check::new("servers", title.clone(), (Level::Warn, problem))).collect();
+    if down.is_empty() { checks } else { down }
 }
 
 pub fn handshakes(call: &Call) -> Result<Vec<Check>> {
-    let servers = call.run(listing::list, ServerList::default())?.items.into_iter();
-    let names: Vec<_> =
-        servers.filter(|server| server.decision.state != State::Off).map(|server| server.name).collect();
-    let mut checks = Vec::new();
-    for (done, name) in names.iter().enumerate() {
-        call.progress(done, names.len(), text!("Connecting to {name}…", "正在连接 {name}…"))?;
+    let (servers, mut checks) = (wanted(call)?, Vec::new());
+    for (done, ServerRow { name, .. }) in servers.iter().enumerate() {
+        call.progress(done, servers.len(), text!("Connecting to {name}…", "正在连接 {name}…"))?;
         let outcome = match call.run(checking::test, ServerTest { name: Some(name.clone()), ..ServerTest::default() }) {
             Ok(ServerTested { problem: Some(problem), .. }) => (Level::Error, problem),
             Ok(ServerTested { tools, .. }) => {

@@ -21,10 +21,8 @@ pub fn checks(call: &Call) -> Vec<Check> {
 /// A running host is asked. Otherwise, a host from npm has left links to its packages in the home.
 fn host_version(call: &Call) -> (Level, Text) {
     let linked = || profile::manifest(&call.room.home.dsh.join("profiles/node_modules/@deepseek-ai/dsh-base"));
-    match call
-        .ask(ProbeHost {})
-        .map_or_else(|_| Some(linked().ok()?["version"].as_str()?.to_owned()), |probe| probe.version)
-    {
+    let stated = |_| Some(linked().ok()?["version"].as_str()?.to_owned());
+    match call.ask(ProbeHost {}).map_or_else(stated, |probe| probe.version) {
         Some(version) => (Level::Ok, Text::verbatim(version)),
         None => (Level::Unknown, text!("It shows on the Host tab while DSH runs.", "DSH 运行时可在“宿主”页查看。")),
     }

@@ -5,7 +5,7 @@ use regex::Regex;
 
 use super::live::{self, Loader};
 use super::profile;
-use crate::host::tasks::{InstallPlugin, TryBoot};
+use crate::host::tasks::{DescribeLoader, InstallPlugin, TryBoot};
 use crate::prelude::*;
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
@@ -39,7 +39,7 @@ pub fn add(call: &Call, PluginAdd { package }: PluginAdd) -> Result<Receipt> {
     let Some(_alone) = installing.0.try_lock() else {
         fail!(PluginBusy, "Another plugin is still being added.", "另一个插件仍在添加中。");
     };
-    let loader = Loader::ask(call)?;
+    let loader = call.ask(DescribeLoader {})?;
     if profile::dependencies(&loader.profile_dir)?.contains(&name) {
         fail!(PluginExists, "{name} is already installed.", "{name} 已安装。");
     }

@@ -2,6 +2,7 @@
 
 use super::live::{Entry, Loader, PluginState};
 use super::profile::{self, Bundle};
+use crate::host::tasks::DescribeLoader;
 use crate::prelude::*;
 
 const OURSELVES: &str = "dsh-toolroom";
@@ -48,7 +49,7 @@ pub struct PluginPage {
 }
 
 pub fn list(call: &Call, PluginList { query, paging }: PluginList) -> Result<PluginPage> {
-    let (loader, query) = (Loader::ask(call)?, query.unwrap_or_default().trim().to_lowercase());
+    let (loader, query) = (call.ask(DescribeLoader {})?, query.unwrap_or_default().trim().to_lowercase());
     let mut rows = rows(call, &loader)?;
     rows.retain(|row| {
         [&row.id, &row.package, &row.description].iter().any(|text| text.to_lowercase().contains(&query))
@@ -119,14 +120,6 @@ fn without_rows(Bundle { name, version, description, is_selected, rows }: Bundle
         (true, false) => (PluginState::NeedsRestart, text!("It starts when DSH is restarted.", "重启 DSH 后启动。")),
     };
     let (bundle, read_only) = (Some(name.clone()), (!has_manager).then_some(why));
-    PluginRow {
-        id: name.clone(),
-        package: name,
-        origin: PluginOrigin::Bundle,
-        bundle,
-        version,
-        description,
-        state,
-        read_only,
-    }
+    let (id, origin) = (name.clone(), PluginOrigin::Bundle);
+    PluginRow { id, package: name, origin, bundle, version, description, state, read_only }
 }

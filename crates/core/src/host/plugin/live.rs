@@ -2,7 +2,6 @@
 
 use kernel::ops::Task;
 
-use crate::host::tasks::DescribeLoader;
 use crate::prelude::*;
 
 #[derive(Deserialize, TS)]
@@ -43,10 +42,6 @@ pub enum PluginState {
 }
 
 impl Loader {
-    pub fn ask(call: &Call) -> Result<Self> {
-        call.ask(DescribeLoader {})
-    }
-
     /// The plugins that would be left waiting without this one.
     pub fn dependents(&self, of: &Entry) -> Vec<&str> {
         let depends = |other: &&Entry| other.id != of.id && other.needs.iter().any(|need| of.provides.contains(need));
@@ -87,5 +82,5 @@ pub fn explain(call: &Call, output: &str) -> String {
         output.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("at ")).collect();
     let first = lines.iter().position(|line| line.contains("ERR_") || line.starts_with("Error"));
     let said = &lines[first.unwrap_or(lines.len().saturating_sub(LINES))..];
-    crate::host::scrub::scrub(&call.room.home, &said[..said.len().min(LINES)].join("\n"))
+    call.room.scrubbed(&said[..said.len().min(LINES)].join("\n"))
 }

@@ -2,7 +2,7 @@
 
 use super::listing;
 use super::live::{self, Entry, Loader, PluginState};
-use crate::host::tasks::{ListLacking, SwitchBundle, SwitchPlugin};
+use crate::host::tasks::{DescribeLoader, ListLacking, SwitchBundle, SwitchPlugin};
 use crate::kinds::mcp::patch::{self, Level};
 use crate::prelude::*;
 
@@ -14,7 +14,7 @@ pub struct PluginSwitch {
 }
 
 pub fn switch(call: &Call, PluginSwitch { id, on }: PluginSwitch) -> Result<Receipt> {
-    let loader = Loader::ask(call)?;
+    let loader = call.ask(DescribeLoader {})?;
     let Some(row) = listing::rows(call, &loader)?.into_iter().find(|row| row.id == id) else {
         fail!(PluginMissing, "DSH has no plugin with the id \"{id}\".", "DSH 中没有 id 为“{id}”的插件。");
     };

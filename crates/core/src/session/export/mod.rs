@@ -9,7 +9,7 @@ use base::text::name;
 
 use super::index::{self, Entry, Patience};
 use super::log::Reader;
-use super::message::{Detail, Message};
+use super::message::Detail;
 use super::transcript::own::HEADER_TYPE;
 use crate::prelude::*;
 
@@ -140,7 +140,7 @@ impl SessionChoice {
         })?;
         let mut reader = Reader::open(&entry.log, 0, detail)?;
         let mut speaker = None;
-        reader.messages(|message: Message| {
+        reader.messages(|message| {
             write(&match format {
                 SessionExportFormat::Markdown => markdown::message(message, &mut speaker),
                 SessionExportFormat::Jsonl => serde_json::to_string(&message)? + "\n",

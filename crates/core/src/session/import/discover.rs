@@ -85,6 +85,8 @@ fn candidates(call: &Call, folders: &[(PathBuf, bool)], problems: &mut Vec<Text>
     for (folder, with_text) in folders {
         let is_wanted =
             |entry: &DirEntry| entry.depth() == 0 || !PASSED_OVER.iter().any(|name| entry.file_name() == *name);
+        let endings: &[&str] = if *with_text { &["json", "md", "txt"] } else { &["json"] };
+        let may_be_one = |path: &Path| is_lines(path) || has_ending(path, endings);
         for (seen, entry) in WalkDir::new(folder).into_iter().filter_entry(is_wanted).enumerate() {
             call.progress(0, 0, Text::default())?;
             if seen == MAX_ENTRIES {
@@ -96,14 +98,7 @@ fn candidates(call: &Call, folders: &[(PathBuf, bool)], problems: &mut Vec<Text>
                 );
             }
             match entry {
-                Ok(entry)
-                    if is_lines(entry.path())
-                        || has_ending(entry.path(), &["json"])
-                        || (*with_text && has_ending(entry.path(), &["md", "txt"])) =>
-                {
-                    files.extend(Some(entry.into_path()).filter(|path| path.is_file()));
-                }
-                Ok(_) => {}
+                Ok(entry) => files.extend(Some(entry.into_path()).filter(|path| may_be_one(path) && path.is_file())),
                 Err(cause) => problems.push(Text::verbatim(cause.to_string())),
             }
         }
@@ -115,7 +110,7 @@ fn candidates(call: &Call, folders: &[(PathBuf, bool)], problems: &mut Vec<Text>
 fn glance(path: &Path) -> Result<Vec<Transcript>> {
     let source = Source::File(path.to_owned());
     if is_lines(path)
-        && let Ok(transcripts) = Transcript::read(source.head(HEAD_BYTES)?)
+        && let Ok(transcripts) = Transcript::read(Source::Bytes(source.head(HEAD_BYTES)?.into()))
         && !transcripts.is_empty()
     {
         return Ok(transcripts);

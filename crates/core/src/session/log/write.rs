@@ -103,12 +103,8 @@ impl Writer {
         }
         self.push_in_step("assistant/message", data, bytes);
         for (id, tool) in tools {
-            let bytes = tool.arguments.len();
-            self.push_in_step(
-                "tool/call",
-                json!({ "callId": id, "name": tool.name, "arguments": tool.arguments }),
-                bytes,
-            );
+            let call = json!({ "callId": id, "name": tool.name, "arguments": tool.arguments });
+            self.push_in_step("tool/call", call, tool.arguments.len());
             // Models refuse a call that has no result.
             let text = tool.result.filter(|text| !text.trim().is_empty()).unwrap_or_else(|| "[No output.]".into());
             let (bytes, source) = (text.len(), json!({ "kind": "tool", "callId": id }));

@@ -28,25 +28,14 @@ pub fn survey(conversation: &Value) -> Option<(TranscriptFormat, Survey, Skipped
         messages.iter().for_each(|message| reader.gemini(message));
         TranscriptFormat::Gemini
     } else {
-        list("messages")
-            .filter(|_| conversation["info"].is_object())?
-            .iter()
-            .for_each(|message| reader.opencode(message));
+        let messages = list("messages").filter(|_| conversation["info"].is_object())?;
+        messages.iter().for_each(|message| reader.opencode(message));
         TranscriptFormat::Opencode
     };
-    let word = |values: &[&Value]| values.iter().find_map(|value| value.as_str()).map(String::from);
-    let title = word(&[
-        &conversation["title"],
-        &conversation["name"],
-        &conversation["summary"],
-        &conversation["info"]["title"],
-    ]);
-    let folder = word(&[&conversation["info"]["directory"]]);
-    Some((
-        format,
-        Survey { title, folder, messages: reader.messages, is_subagent: conversation["kind"] == "subagent" },
-        reader.skipped,
-    ))
+    let word = |pointer: &str| conversation.pointer(pointer)?.as_str().map(String::from);
+    let title = ["/title", "/name", "/summary", "/info/title"].into_iter().find_map(word);
+    let (folder, is_subagent) = (word("/info/directory"), conversation["kind"] == "subagent");
+    Some((format, Survey { title, folder, messages: reader.messages, is_subagent }, reader.skipped))
 }
 
 /// Newer builds of Gemini CLI append lines. A message is written again when it grows, and a rewind cuts the list.
@@ -109,12 +98,8 @@ fn reasoning(value: &Value) -> Option<Part<Body>> {
 fn tool(name: &Value, arguments: &Value, result: &Value, is_error: bool) -> Part<Body> {
     let result = body(result).or_else(|| (!result.is_null()).then(|| result.to_string().into()));
     let arguments = if arguments.is_null() { "{}".to_owned() } else { arguments.to_string() };
-    Part::Tool(Box::new(ToolUse {
-        name: name.as_str().unwrap_or("tool").into(),
-        arguments: arguments.into(),
-        result,
-        is_error,
-    }))
+    let name = name.as_str().unwrap_or("tool").into();
+    Part::Tool(Box::new(ToolUse { name, arguments: arguments.into(), result, is_error }))
 }
 
 fn each(list: &Value) -> impl Iterator<Item = &Value> {
@@ -174,18 +159,11 @@ impl Reader {
             let thoughts = each(&message["thoughts"]).filter_map(|thought| reasoning(&thought["description"]));
             let calls = each(&message["toolCalls"]).map(|call| {
                 let output = &call["result"][0]["functionResponse"]["response"]["output"];
-                tool(
-                    &call["name"],
-                    &call["args"],
-                    if output.is_null() { &call["result"] } else { output },
-                    call["status"] == "error",
-                )
+                let result = if output.is_null() { &call["result"] } else { output };
+                tool(&call["name"], &call["args"], result, call["status"] == "error")
             });
-            self.say(
-                message["type"] == "user",
-                &message["timestamp"],
-                thoughts.chain(texts(&message["content"])).chain(calls).collect(),
-            );
+            let parts = thoughts.chain(texts(&message["content"])).chain(calls).collect();
+            self.say(message["type"] == "user", &message["timestamp"], parts);
         }
     }
 
@@ -200,10 +178,7 @@ impl Reader {
             ("tool", state) => Some(tool(&part["tool"], &state["input"], &state["output"], false)),
             _ => None,
         };
-        self.say(
-            message["info"]["role"] == "user",
-            &message["info"]["time"]["created"],
-            each(&message["parts"]).filter_map(part).collect(),
-        );
+        let parts = each(&message["parts"]).filter_map(part).collect();
+        self.say(message["info"]["role"] == "user", &message["info"]["time"]["created"], parts);
     }
 }

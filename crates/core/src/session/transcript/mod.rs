@@ -15,7 +15,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-use std::io::{BufRead, Read};
+use std::io::BufRead;
 
 use lines::Lines;
 use serde::de::IgnoredAny;
@@ -89,18 +89,14 @@ pub struct SpokenText {
 impl Transcript {
     /// Empty if the content is no transcript. One that has nothing to import is an error, unless it is among others.
     pub fn read(source: Source) -> Result<Vec<Self>> {
-        let mut head = Vec::new();
-        source.stream()?.take(64 << 10).read_to_end(&mut head).map_err(|cause| source.failure(cause))?;
+        let head = source.head(64 << 10)?;
         refuse_unread_format(&head)?;
         let exported =
             if exports::may_begin(&base::text::decode(&head)) { Self::exported(&source)? } else { Vec::new() };
         if !exported.is_empty() {
             return Ok(exported);
         }
-        survey(source)?
-            .into_iter()
-            .map(|(source, format, survey, skipped)| Self::of(source, format, survey, skipped))
-            .collect()
+        Ok(Vec::from_iter(survey(source)?))
     }
 
     fn exported(source: &Source) -> Result<Vec<Self>> {
@@ -109,10 +105,8 @@ impl Transcript {
         if values.next().is_some_and(|first| first.is_ok()) && values.next().is_some() {
             return Ok(Vec::new());
         }
-        let text = source
-            .text(source::MAX_UNPACKED_BYTES)?
-            .ok_or_else(|| source.failure(std::io::ErrorKind::FileTooLarge.into()))?;
-        let mut text = text.into();
+        let too_large = || source.failure(std::io::ErrorKind::FileTooLarge.into());
+        let mut text = source.text(source::MAX_UNPACKED_BYTES)?.ok_or_else(too_large)?.into();
         base::text::json::mend_surrogates(&mut text);
         let conversations = serde_json::from_str::<Vec<&RawValue>>(&text)
             .map_or_else(|_| vec![&*text], |all| all.into_iter().map(RawValue::get).collect());
@@ -230,15 +224,15 @@ fn refuse_unread_format(head: &[u8]) -> Result<()> {
     )
 }
 
-/// Also returns the source that the survey's places refer to.
-fn survey(mut source: Source) -> Result<Option<(Source, TranscriptFormat, Survey, Skipped)>> {
+/// Reads lines of JSON, or plain text.
+fn survey(mut source: Source) -> Result<Option<Transcript>> {
     let mut format = recognise(source.stream()?, &source)?;
     if format.is_none() {
         let Some(text) = source.text(source::MAX_TEXT_BYTES)? else { return Ok(None) };
         format = recognise(text.as_bytes(), &source)?;
         if format.is_none() {
             let found = plain::survey(&text);
-            return Ok(found.map(|(format, survey, skipped)| (source, format, survey, skipped)));
+            return found.map(|(format, survey, skipped)| Transcript::of(source, format, survey, skipped)).transpose();
         }
         source = Source::Bytes(text.into_bytes().into());
     }
@@ -247,7 +241,7 @@ fn survey(mut source: Source) -> Result<Option<(Source, TranscriptFormat, Survey
     let survey = read(&mut lines).map_err(|cause| source.failure(cause))?;
     let skipped = lines.skipped;
     drop(lines);
-    Ok(Some((source, format, survey, skipped)))
+    Transcript::of(source, format, survey, skipped).map(Some)
 }
 
 type Reader = fn(&mut Lines) -> std::io::Result<Survey>;

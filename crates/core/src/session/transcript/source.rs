@@ -45,11 +45,11 @@ pub struct Bodies<'a> {
 }
 
 impl Source {
-    /// The first `bytes` of the content, as a source of its own.
-    pub fn head(&self, bytes: u64) -> Result<Self> {
+    /// The first `bytes` of the content.
+    pub fn head(&self, bytes: u64) -> Result<Vec<u8>> {
         let mut head = Vec::new();
         self.stream()?.take(bytes).read_to_end(&mut head).map_err(|cause| self.failure(cause))?;
-        Ok(Self::Bytes(head.into()))
+        Ok(head)
     }
 
     /// The content from its start, unpacked if need be.
@@ -65,18 +65,13 @@ impl Source {
 
     /// All of it as text, or `None` if it has more than `most` bytes.
     pub fn text(&self, most: u64) -> Result<Option<String>> {
-        let mut bytes = Vec::new();
-        self.stream()?.take(most + 1).read_to_end(&mut bytes).map_err(|cause| self.failure(cause))?;
+        let bytes = self.head(most + 1)?;
         Ok((bytes.len() as u64 <= most).then(|| base::text::decode(&bytes)))
     }
 
     pub fn bodies(&self) -> Result<Bodies<'_>> {
-        let (mut content, is_packed) = self.stored()?;
-        if is_packed {
-            let mut unpacked = Vec::new();
-            self.stream()?.read_to_end(&mut unpacked).map_err(|cause| self.failure(cause))?;
-            content = Box::new(Cursor::new(unpacked));
-        }
+        let (stored, is_packed) = self.stored()?;
+        let content: Box<dyn Seekable> = if is_packed { Box::new(Cursor::new(self.head(u64::MAX)?)) } else { stored };
         Ok(Bodies { source: self, content })
     }
 
@@ -104,10 +99,8 @@ impl Source {
                 _ => Box::new(File::open(path).at(path)?),
             },
         };
-        let is_packed = {
-            let mut magic = [0; 4];
-            stored.read_exact(&mut magic).is_ok() && magic == ZSTD_MAGIC
-        };
+        let mut magic = [0; 4];
+        let is_packed = stored.read_exact(&mut magic).is_ok() && magic == ZSTD_MAGIC;
         stored.rewind().map_err(|cause| self.failure(cause))?;
         Ok((stored, is_packed))
     }

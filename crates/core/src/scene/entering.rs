@@ -20,10 +20,8 @@ pub struct SceneEnter {
 }
 
 impl SceneEnter {
-    /// Does to a layer what entering does. `before` is how that layer stands.
-    pub fn change(&self, before: &Resolver, layer: &mut Layer) {
-        let now: Vec<_> = before.scenes().map(|(name, _)| name).collect();
-        layer.settle_edits(&now);
+    /// Does to a layer what entering does. `now` are the scenes that it is in.
+    pub fn change(&self, now: &[&str], layer: &mut Layer) {
         match self.add {
             Some(true) if now.contains(&&*self.name) => {}
             Some(true) => layer.add(&self.name, !now.is_empty()),
@@ -33,21 +31,20 @@ impl SceneEnter {
     }
 }
 
-/// Changes a layer's scenes. The receipt says which it is in now, and names the edits that were dropped.
-fn rearrange(
-    tx: &mut Tx,
-    layer: &LayerRef,
-    (verb, names): (Text, &[&str]),
-    change: impl FnOnce(&Resolver, &mut Layer),
-) -> Result<Receipt> {
+/// Changes the scenes of a layer that stands as `before`, and returns the edits that this drops.
+pub fn shift(before: &Resolver, layer: &mut Layer, change: impl FnOnce(&[&str], &mut Layer)) -> Opinions {
+    let now: Vec<_> = before.scenes().map(|(name, _)| name).collect();
+    layer.settle_edits(&now);
+    let edits = |layer: &Layer| layer.entered.as_ref().map(|it| it.edits.clone()).unwrap_or_default();
+    let had = edits(layer);
+    change(&now, layer);
+    if edits(layer).is_empty() { had } else { Opinions::default() }
+}
+
+/// Stores a [`shift`]. The receipt says which scenes the layer is in now, and names the edits that were dropped.
+fn rearrange(tx: &mut Tx, layer: &LayerRef, verb: Text, names: &[&str], change: impl FnOnce(&[&str], &mut Layer)) -> Result<Receipt> {
     let before = Resolver::load(tx, layer)?;
-    let dropped = Layer::update(tx, &before.layer, |layer| {
-        layer.settle_edits(&Vec::from_iter(before.scenes().map(|(name, _)| name)));
-        let edits = |layer: &Layer| layer.entered.as_ref().map(|it| it.edits.clone()).unwrap_or_default();
-        let had = edits(layer);
-        change(&before, layer);
-        if edits(layer).is_empty() { edited_names(&had) } else { Vec::new() }
-    })?;
+    let dropped = edited_names(&Layer::update(tx, &before.layer, |layer| shift(&before, layer, change))?);
     let after = Resolver::load(tx, layer)?;
     let mut others = Vec::from_iter(after.scenes().map(|(name, _)| name).filter(|name| !names.contains(name)));
     others.reverse();
@@ -81,8 +78,8 @@ fn quoted(names: &[&str], verb: Text) -> Text {
 pub fn enter(tx: &mut Tx, args: SceneEnter) -> Result<Receipt> {
     let names: Vec<_> = [&args.name].into_iter().chain(args.also.iter().flatten()).map(String::as_str).collect();
     names.iter().try_for_each(|name| scenes::require(tx, name).map(drop))?;
-    let summary = (text!("Entered", "已进入"), &names[..]);
-    rearrange(tx, &args.layer.clone().unwrap_or_default(), summary, |before, layer| args.change(before, layer))
+    let layer = args.layer.clone().unwrap_or_default();
+    rearrange(tx, &layer, text!("Entered", "已进入"), &names, |now, layer| args.change(now, layer))
 }
 
 #[derive(Clone, Default, Serialize, Deserialize, TS)]
@@ -112,7 +109,7 @@ pub fn leave(tx: &mut Tx, SceneLeave { layer, name, all }: SceneLeave) -> Result
         .as_deref()
         .map_or_else(|| if own.is_empty() || is_all { now.clone() } else { own.clone() }, |name| vec![name]);
     left.sort_unstable();
-    rearrange(tx, &layer, (text!("Left", "已退出"), &left), |_, layer| match name.as_deref() {
+    rearrange(tx, &layer, text!("Left", "已退出"), &left, |_, layer| match name.as_deref() {
         Some(name) if own.contains(&name) => layer.leave(name),
         // One of the inherited scenes cannot be skipped alone, so the layer takes the others as its own.
         Some(name) if now.len() > 1 => {
@@ -147,15 +144,11 @@ pub fn reset(tx: &mut Tx, args: InLayer) -> Result<Receipt> {
 }
 
 pub fn follow(tx: &mut Tx, args: InLayer) -> Result<Receipt> {
-    rearrange(
-        tx,
-        &args.layer.unwrap_or_default(),
-        (text!("Inheriting the scene again", "已恢复继承场景"), &[]),
-        |_, layer| {
-            layer.entered.take_if(|it| it.stance != Stance::Inherits);
-            layer.detached = false;
-        },
-    )
+    let verb = text!("Inheriting the scene again", "已恢复继承场景");
+    rearrange(tx, &args.layer.unwrap_or_default(), verb, &[], |_, layer| {
+        layer.entered.take_if(|it| it.stance != Stance::Inherits);
+        layer.detached = false;
+    })
 }
 
 #[derive(Deserialize, TS)]

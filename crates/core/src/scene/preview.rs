@@ -2,7 +2,7 @@
 
 use kernel::items::scenes;
 
-use super::entering::SceneEnter;
+use super::entering::{SceneEnter, shift};
 use super::listing::Stock;
 use crate::prelude::*;
 
@@ -31,7 +31,9 @@ struct SceneChange {
 pub fn preview(view: &View, args: SceneEnter) -> Result<ScenePreview> {
     let (scene, layer) = (scenes::require(view, &args.name)?, args.layer.clone().unwrap_or_default());
     let before = Resolver::load(view, &layer)?;
-    let after = Resolver::supposing(view, &layer, |layer| args.change(&before, layer))?;
+    let mut record = Layer::load(view, &before.layer)?;
+    let dropped = shift(&before, &mut record, |now, layer| args.change(now, layer));
+    let after = Resolver::supposing(view, &layer, |layer| layer.clone_from(&record))?;
     let mut changes: Vec<SceneChange> = Vec::new();
     for kind in KindId::switched() {
         let (old, new) = (states(view, &before, kind)?, states(view, &after, kind)?);
@@ -45,15 +47,12 @@ pub fn preview(view: &View, args: SceneEnter) -> Result<ScenePreview> {
             }
         }
     }
-    let record = Layer::load(view, &before.layer)?;
-    let (mut changed, edits) = (record.clone(), |layer: &Layer| layer.entered.as_ref().map_or(0, |it| it.edits.len()));
-    args.change(&before, &mut changed);
     let preset = |resolver: &Resolver| resolver.preset().map(|(name, _)| name.to_owned());
     Ok(ScenePreview {
         changes,
         preset_before: preset(&before),
         preset_after: preset(&after),
-        dropped_edits: edits(&record).saturating_sub(edits(&changed)),
+        dropped_edits: dropped.len(),
         locked: record.locked,
         missing: Stock::new(view, after).lacks(&scene)?,
         layer: before.layer,

@@ -208,3 +208,13 @@ fn a_scene_decides_the_tools_of_the_model_until_it_is_left() {
     t.ok("scene.leave", json!({"layer": agent.layer()}));
     assert_eq!((before.len(), offered()), (8, before));
 }
+
+#[test]
+fn a_preview_does_not_count_edits_that_stay_as_dropped() {
+    let (t, b) = (room(), json!({"session": "b"}));
+    t.ok("scene.enter", json!({"name": "coding", "layer": "global"}));
+    switch(&t, b.clone(), "mcp", "notes", "on");
+    t.ok("scene.leave", json!({"layer": "global"}));
+    t.ok("scene.save", json!({"name": "other"}));
+    assert_eq!(t.ok("scene.preview", json!({"name": "other", "layer": b}))["droppedEdits"], 0);
+}

@@ -1,5 +1,6 @@
 //! Turning what a layer has on into a scene: all of it as a new one, or just its edits into the one it is in.
 
+use base::text::name::{fold, numbered};
 use kernel::items::scenes;
 use kernel::layers::{EVERYTHING, Pick, PresetChoice, Reason};
 
@@ -22,13 +23,16 @@ pub fn capture(tx: &mut Tx, SceneCapture { name, layer }: SceneCapture) -> Resul
         take_section(tx, &resolver, kind, &mut scene)?;
     }
     for library in scenes::libraries() {
-        let kind = library.id();
+        let (kind, mut taken) = (library.id(), HashSet::new());
         for Item { id, decision: Decision { state, reason, .. }, .. } in library.items(tx, &resolver)? {
             let from = kernel::layers::root_of(&id);
             if reason != Reason::Default && scenes::is_stand_in(from) && resolver.is_in_effect(kind, &id) {
                 scene.set(kind, &id, state);
             } else if state != State::Off && resolver.scenes().any(|(present, _)| present == from) {
-                let copy = saving::copy_item(tx, library, &id, &name)?;
+                // Several of the layer's scenes may have an item of this name.
+                let wanted = format!("{name}{}", &id[from.len()..]);
+                let copy = numbered(&wanted, kind.max_name).find(|it| taken.insert(fold(it))).unwrap_or_default();
+                saving::copy_item(tx, library, &id, &copy)?;
                 (state != kind.default).then(|| scene.set(kind, &copy, state));
             }
         }

@@ -64,7 +64,8 @@ pub fn duplicate(tx: &mut Tx, SceneMove { name, to }: SceneMove) -> Result<Recei
         for id in library.names(tx)?.into_iter().filter(|id| SCENE.rest(&name, kind, id).is_some()) {
             // A copy of an item that was put away stays put away.
             let state = own.remove(&id).unwrap_or_else(|| global.decide(kind, &id, kind.default).state);
-            let copy = copy_item(tx, library, &id, &to)?;
+            let copy = format!("{to}{}", &id[name.len()..]);
+            copy_item(tx, library, &id, &copy)?;
             own.extend((state != kind.default).then_some((copy, state)));
         }
     }
@@ -72,11 +73,7 @@ pub fn duplicate(tx: &mut Tx, SceneMove { name, to }: SceneMove) -> Result<Recei
     Ok(tx.receipt(text!("Copied scene \"{name}\" as \"{to}\"", "已将场景“{name}”复制为“{to}”")))
 }
 
-/// Copies an item of one scene into another, and returns its id there.
-pub fn copy_item(tx: &mut Tx, library: &dyn Library, id: &str, scene: &str) -> Result<String> {
-    let (found, copy) = (
-        library.load(tx, id)?.ok_or_else(|| library.missing(id))?,
-        format!("{scene}{}", &id[id.find('/').unwrap_or(0)..]),
-    );
-    library.store(tx, &copy, &found.content, false).map(|()| copy)
+pub fn copy_item(tx: &mut Tx, library: &dyn Library, id: &str, copy: &str) -> Result<()> {
+    let found = library.load(tx, id)?.ok_or_else(|| library.missing(id))?;
+    library.store(tx, copy, &found.content, false)
 }

@@ -218,3 +218,13 @@ fn a_preview_does_not_count_edits_that_stay_as_dropped() {
     t.ok("scene.save", json!({"name": "other"}));
     assert_eq!(t.ok("scene.preview", json!({"name": "other", "layer": b}))["droppedEdits"], 0);
 }
+
+#[test]
+fn a_capture_of_two_scenes_keeps_both_memories_of_one_name() {
+    let t = room();
+    t.write("dsh/toolroom/memories/writing/style.md", "Short.");
+    t.ok("scene.enter", json!({"name": "writing", "layer": a(), "add": true}));
+    t.ok("scene.capture", json!({"name": "both", "layer": a()}));
+    let copies = ["style", "style-2"].map(|name| t.read(&format!("dsh/toolroom/memories/both/{name}.md")));
+    assert_eq!(copies, ["Tabs.", "Short."]);
+}

@@ -43,7 +43,17 @@ pub fn save(tx: &mut Tx, args: SkillSave) -> Result<Receipt> {
         compose(old.as_ref().map(|old| &old.header), bytes.unwrap_or_default(), name, &args).map(Some)
     };
     folder.shelf().save(tx, saving, text)?;
+    // An origin is the library's copy's, which a project's namesake must leave alone.
+    if let Some(from) = from.filter(|from| *from != name && folder.is_library()) {
+        move_record::<Origin>(tx, from, name)?;
+    }
     Ok(tx.receipt(text!("Saved the skill {name}", "已保存技能 {name}")))
+}
+
+pub fn move_record<R: Record>(tx: &mut Tx, from: &str, to: &str) -> Result<()> {
+    let value = tx.get_raw(R::KIND, from)?;
+    tx.delete::<R>(from)?;
+    tx.put_raw(R::KIND, to, value)
 }
 
 /// Rewrites only what differs, so that an update from git can still be merged into the rest.

@@ -147,12 +147,7 @@ impl Kind for Skills {
     }
 
     fn follow_rename(&self, tx: &mut Tx, Rename { kind, from, to }: &Rename) -> Result<()> {
-        for record in [Origin::KIND, Note::KIND].into_iter().filter(|_| *kind == SKILL) {
-            let value = tx.get_raw(record, from)?;
-            tx.put_raw(record, from, None)?;
-            tx.put_raw(record, to, value)?;
-        }
-        Ok(())
+        if *kind == SKILL { editing::move_record::<Note>(tx, from, to) } else { Ok(()) }
     }
 
     /// Several copies can share a name, so only its own folder can stand in the way of one.

@@ -33,6 +33,10 @@ impl Folder {
         })
     }
 
+    pub fn is_library(&self) -> bool {
+        self.0.key == LIBRARY
+    }
+
     fn listing(&self, view: &View, look: Look) -> Result<Arc<Listing>> {
         with_staged(view, &self.0, self.0.listing(view, look)?)
     }
@@ -44,7 +48,7 @@ impl Folder {
 
     /// Has the skills among some finds stored here. Updates from git are for the library alone.
     pub fn take_in(self, finds: &mut [Find]) {
-        if self.0.key != LIBRARY {
+        if !self.is_library() {
             let keeper: Rc<dyn Kind> = Rc::new(self);
             for find in finds.iter_mut().filter(|find| find.kind == SKILL) {
                 (find.keeper, find.sequel) = (Some(keeper.clone()), None);
@@ -59,7 +63,7 @@ impl Kind for Folder {
     }
 
     fn library(&self) -> Option<&dyn Library> {
-        Some(if self.0.key == LIBRARY { &Skills } else { self })
+        Some(if self.is_library() { &Skills } else { self })
     }
 }
 

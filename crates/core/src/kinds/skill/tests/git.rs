@@ -140,3 +140,14 @@ fn a_file_that_became_executable_is_an_update() {
     room.ok("skill.update", json!({"name": "sow", "commit": check(&room)["commit"]}));
     assert_ne!(room.path(LOCAL).join("plain.md").metadata().unwrap().permissions().mode() & 0o100, 0);
 }
+
+#[test]
+fn renaming_a_projects_namesake_leaves_the_librarys_skill_its_repository() {
+    let room = imported();
+    put(&room, "ws/.dsh/skills", "sow");
+    let layer = json!({"workspace": room.path("ws")});
+    room.ok("skill.save", json!({"name": "reap", "from": "sow", "source": "project-dsh", "layer": layer}));
+    assert_eq!(room.ok("skillSource.list", json!({}))["fromGit"], json!(["sow"]));
+    room.ok("skill.save", json!({"name": "plant", "from": "sow"}));
+    assert_eq!(room.ok("skillSource.list", json!({}))["fromGit"], json!(["plant"]));
+}

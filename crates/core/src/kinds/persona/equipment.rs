@@ -80,6 +80,10 @@ pub fn in_file(bytes: &[u8], respell: Respell) -> Option<String> {
 
 pub fn follow(tx: &mut Tx, rename: &kernel::names::Rename) -> Result<()> {
     let respell: Respell = &|kind, id| rename.respell(kind, id);
+    if rename.kind == super::PERSONA {
+        // A persona that was deleted by hand leaves its record behind.
+        tx.delete::<Equipment>(&rename.to)?;
+    }
     for (name, equipment) in tx.all::<Equipment>()? {
         tx.delete::<Equipment>(&name)?;
         record(tx, &respell(super::PERSONA, &name).unwrap_or(name), &respelled(&equipment, respell))?;

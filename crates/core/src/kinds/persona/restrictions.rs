@@ -202,7 +202,7 @@ fn apply(limit: &mut ToolLimit, name: &str, is_allowed: bool, notes: &mut Vec<Te
         Some((server, "*")) => format!("mcp__{server}__*"),
         Some((server, tool)) if is_allowed => format!("mcp__{server}__{tool}"),
         Some((server, _)) if !server.contains('*') => format!("mcp__{server}_*"),
-        None if name.find('*') == Some(name.len() - 1) => format!("mcp__{name}"),
+        None if name.strip_suffix('*').is_some_and(|stem| !stem.contains('*')) => format!("mcp__{name}"),
         _ if is_allowed => name.to_owned(),
         _ => "mcp__*".to_owned(),
     };

@@ -63,6 +63,16 @@ fn an_editor_does_not_overwrite_a_hand_edit() {
     assert_eq!(t.read(FILE), "By hand");
 }
 
+#[test]
+fn a_renamed_persona_does_not_inherit_what_was_confirmed_for_a_deleted_one() {
+    let t = TestRoom::new();
+    t.ok("persona.save", json!({"name": "reviewer", "body": "Review.", "equipment": {"mcp": ["db"]}}));
+    std::fs::remove_file(t.path(FILE)).unwrap();
+    t.write("dsh/toolroom/subagents/a.md", "---\nmcpServers: db\n---\nBody");
+    t.ok("persona.save", json!({"name": "reviewer", "from": "a"}));
+    assert_eq!(t.ok("persona.list", json!({}))["items"][0]["unconfirmed"].as_array().unwrap().len(), 1);
+}
+
 proptest! {
     #![proptest_config(seeded(24))]
 

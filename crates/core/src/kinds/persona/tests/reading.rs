@@ -15,6 +15,11 @@ fn a_header_that_is_not_yaml_is_read_whole() {
 }
 
 #[test]
+fn a_permission_with_no_name_takes_all_servers_away() {
+    assert_eq!(Persona::parse("---\npermission: {\"\": deny}\n---\nBody").tools_deny, ["mcp__*"]);
+}
+
+#[test]
 fn a_file_with_no_header_is_all_body() {
     for text in ["# 校对\n只改错别字。", "---\nJust prose\n---\n# 校对"] {
         let persona = Persona::parse(text);

@@ -112,20 +112,20 @@ impl Kind for Bundles {
 
     fn install(&self, tx: &mut Tx, name: &str, content: &Content, how: &Installing) -> Result<Vec<Text>> {
         self.shelf().store(tx, name, content, how.is_update)?;
-        let (members, print) = (Tie::members(tx, name)?, self.print(name, content, false)?);
-        let mut servers = members.iter().filter(|(kind, ..)| *kind == MCP && how.is_update);
-        servers.try_for_each(|(_, server, _)| mcp::note_new_code(tx, server, &print)).map(|()| Vec::new())
+        if how.is_update {
+            let print = self.print(name, content, false)?;
+            for (_, server, _) in Tie::members(tx, name)?.iter().filter(|(kind, ..)| *kind == MCP) {
+                mcp::note_new_code(tx, server, &print)?;
+            }
+        }
+        Ok(Vec::new())
     }
 
     fn portable(&self, _: &Home, _: Option<&Path>, content: &Content) -> Option<(Content, Vec<Text>)> {
         let text = decode(&content.text);
         let is_local = Path::new(&Facts::parse(&text).source).is_absolute();
-        is_local.then(|| {
-            (
-                Content::of_files(frontmatter::edit(&text, KEYS, &[("source", None)], None), content.beside.clone()),
-                Vec::new(),
-            )
-        })
+        let text = is_local.then(|| frontmatter::edit(&text, KEYS, &[("source", None)], None))?;
+        Some((Content::of_files(text, content.beside.clone()), Vec::new()))
     }
 
     fn print(&self, _: &str, content: &Content, _: bool) -> Result<String> {
@@ -165,11 +165,8 @@ struct BundleMember {
 fn list(view: &View, Listing { layer, paging }: Listing) -> Result<Page<BundleRow>> {
     let (at, mut members) = (Resolver::load(view, &layer.unwrap_or_default())?, HashMap::<_, Vec<_>>::new());
     for (kind, id, member) in Tie::all(view)?.into_iter().filter_map(|(kind, id, tie)| Some((kind, id, tie.member?))) {
-        members.entry(member.bundle).or_default().push(BundleMember {
-            kind,
-            state: at.decide(kind, &id, kind.default).state,
-            id,
-        });
+        let state = at.decide(kind, &id, kind.default).state;
+        members.entry(member.bundle).or_default().push(BundleMember { kind, id, state });
     }
     let row = |(name, facts): (String, Facts)| BundleRow {
         members: members.remove(&name).unwrap_or_default(),

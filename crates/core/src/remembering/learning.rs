@@ -4,7 +4,7 @@ use kernel::layers::project;
 
 use super::vetting::{Draft, Evidence};
 use crate::kinds::memory::proposals::{self, Proposal};
-use crate::kinds::memory::{MEMORY, Memory, Stock};
+use crate::kinds::memory::{Memory, Stock, is_on};
 use crate::prelude::*;
 use crate::session::index::{self, Patience};
 use crate::session::{Detail, Part, Reader, Speaker};
@@ -55,9 +55,7 @@ pub fn review(call: &Call, QuietConversation { session }: QuietConversation) -> 
     let Some((project, _)) = resolver.project.clone().filter(|_| is_due) else { return Ok(0) };
     let Some((said, tool_output)) = unreviewed(call, &session)? else { return Ok(0) };
     let all = call.read(|view| Ok(Stock::of(view, &resolver)?.searchable(view.room)))?;
-    let is_shown = |memory: &&Arc<Memory>| {
-        memory.text().len() <= REPLACEABLE_BYTES && resolver.decide(MEMORY, &memory.id, State::On).state != State::Off
-    };
+    let is_shown = |memory: &&Arc<Memory>| memory.text().len() <= REPLACEABLE_BYTES && is_on(&resolver, &memory.id);
     let related = all.index.rank(&said.join("\n")).into_iter().map(|hit| &all.memories[hit.document]);
     let shown: Vec<_> = related.filter(is_shown).take(SHOWN_NOTES).collect();
     let notes: Vec<_> = shown.iter().map(|note| json!({"id": note.id, "text": note.text()})).collect();
@@ -65,11 +63,8 @@ pub fn review(call: &Call, QuietConversation { session }: QuietConversation) -> 
 
     let answer = call.ask(AskModel { system: INSTRUCTIONS.into(), prompt, max_tokens: ANSWER_TOKENS });
     let Some(drafts) = answer.ok().and_then(|answer| Draft::parse(&answer)) else {
-        kernel::room::log::write(
-            call.room,
-            "warn",
-            &format!("the review of {session} got no answer that could be used"),
-        );
+        let warning = format!("the review of {session} got no answer that could be used");
+        kernel::room::log::write(call.room, "warn", &warning);
         return Ok(0);
     };
     call.commit(|tx| {

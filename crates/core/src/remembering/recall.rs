@@ -4,7 +4,7 @@ use base::search::rank::things_in;
 use base::search::{Query, Snippet};
 use kernel::layers::{conversation, project};
 
-use crate::kinds::memory::{MEMORY, Stock, aging};
+use crate::kinds::memory::{Stock, aging, is_on};
 use crate::prelude::*;
 use crate::session::SessionFilter;
 use crate::session::index::{self, Passage, Patience};
@@ -139,19 +139,13 @@ pub fn recall(call: &Call, Recall { query, layer, kinds, limit, all_projects }: 
 fn memories(view: &View, resolver: &Resolver, query: &str, loose: &Query, limit: usize) -> Result<Vec<Recalled>> {
     let (all, things) = (Stock::of(view, resolver)?.searchable(view.room), things_in(query).max(1));
     let hits = all.index.rank(query).into_iter().map(|hit| (hit, &all.memories[hit.document]));
-    let on = hits.filter(|(_, memory)| resolver.decide(MEMORY, &memory.id, State::On).state != State::Off);
+    let on = hits.filter(|(_, memory)| is_on(resolver, &memory.id));
     let mut found = Vec::new();
     for (hit, memory) in on.take(limit) {
         let Some(memory) = memory.reread(view)? else { continue };
         let (title, at, snippet) = (memory.name().to_owned(), memory.modified(), loose.snippet(&memory.text()));
-        found.push(Recalled {
-            kind: RecallKind::Memory,
-            id: memory.id,
-            title,
-            at,
-            snippet,
-            share: f64::from(hit.things) / things as f64,
-        });
+        let share = f64::from(hit.things) / things as f64;
+        found.push(Recalled { kind: RecallKind::Memory, id: memory.id, title, at, snippet, share });
     }
     Ok(found)
 }

@@ -42,7 +42,13 @@ pub fn shift(before: &Resolver, layer: &mut Layer, change: impl FnOnce(&[&str], 
 }
 
 /// Stores a [`shift`]. The receipt says which scenes the layer is in now, and names the edits that were dropped.
-fn rearrange(tx: &mut Tx, layer: &LayerRef, verb: Text, names: &[&str], change: impl FnOnce(&[&str], &mut Layer)) -> Result<Receipt> {
+fn rearrange(
+    tx: &mut Tx,
+    layer: &LayerRef,
+    verb: Text,
+    names: &[&str],
+    change: impl FnOnce(&[&str], &mut Layer),
+) -> Result<Receipt> {
     let before = Resolver::load(tx, layer)?;
     let dropped = edited_names(&Layer::update(tx, &before.layer, |layer| shift(&before, layer, change))?);
     let after = Resolver::load(tx, layer)?;

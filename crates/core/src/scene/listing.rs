@@ -56,10 +56,8 @@ impl<'a> Stock<'a> {
         let mut missing = Vec::new();
         for (kind, name) in picks.chain(scene.preset.iter().map(|name| (PRESET, name))) {
             if !self.ids.contains_key(&kind) {
-                self.ids.insert(
-                    kind,
-                    kind.handler().items(self.view, &self.resolver)?.into_iter().map(|item| item.id).collect(),
-                );
+                let items = kind.handler().items(self.view, &self.resolver)?;
+                self.ids.insert(kind, items.into_iter().map(|item| item.id).collect());
             }
             missing.extend((!self.ids[&kind].contains(name)).then(|| name.clone()));
         }

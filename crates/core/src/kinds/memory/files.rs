@@ -5,13 +5,13 @@
 use base::text::frontmatter::{self, Document, Keys};
 use base::text::markdown_stem;
 use kernel::items::{Place, scenes};
+use kernel::layers::root_of;
 use kernel::store::DirEntry;
 
 use super::Memories;
 use crate::prelude::*;
 
 pub const KEYS: Keys = &["name", "description", "tags", "order", "learned", "conversation"];
-pub const FOLDER: &str = "memories";
 pub const DEFAULT_ORDER: i64 = 1000;
 pub const MAX_DEPTH: usize = 8;
 
@@ -24,7 +24,7 @@ pub struct Memory {
 
 impl Memory {
     pub fn scene(&self) -> &str {
-        scene_of(&self.id)
+        root_of(&self.id)
     }
 
     /// With the subfolders that it is in, if any.
@@ -62,14 +62,11 @@ impl Memory {
     /// As a list, or typed as `a, b` or `#a #b`.
     pub fn tags(&self) -> Vec<String> {
         let word = |tag: &Value| tag.as_str().map_or_else(|| tag.to_string(), str::to_owned);
+        let words = |tags: Vec<Value>| tags.iter().filter(|tag| !tag.is_null()).map(word).collect::<Vec<_>>();
         let raw = &self.document.raw(&["tags"]).last().unwrap_or_default().replace('\u{a0}', " ");
         let (typed, marks): (_, &[char]) = match frontmatter::value(raw) {
-            Value::Array(tags) if raw.contains(['"', '\'']) => {
-                return tags.iter().filter(|tag| !tag.is_null()).map(word).collect();
-            }
-            Value::Array(tags) => {
-                (tags.iter().filter(|tag| !tag.is_null()).map(word).collect::<Vec<_>>().join(","), &[])
-            }
+            Value::Array(tags) if raw.contains(['"', '\'']) => return words(tags),
+            Value::Array(tags) => (words(tags).join(","), &[]),
             _ if raw.trim_start().strip_prefix('#').is_some_and(|rest| !rest.starts_with(' ')) => {
                 (raw.to_owned(), &['#', ' '])
             }
@@ -96,14 +93,6 @@ impl Memory {
     }
 }
 
-pub fn dir(home: &Home) -> PathBuf {
-    home.data.join(FOLDER)
-}
-
-pub fn scene_of(id: &str) -> &str {
-    id.split_once('/').map_or(id, |(scene, _)| scene)
-}
-
 #[derive(Default)]
 pub struct Scan {
     pub found: Vec<(String, Place)>,
@@ -115,7 +104,7 @@ pub struct Scan {
 
 pub fn scan(view: &View, scene: &str) -> Result<Scan> {
     let mut scan = Scan::default();
-    scan.visit(view, &dir(&view.room.home).join(scene), scene, 0)?;
+    scan.visit(view, &Memories.dir(&view.room.home).join(scene), scene, 0)?;
     scan.found.sort_by(|(a_id, a), (b_id, b)| (a_id, b.has_folder, &a.main).cmp(&(b_id, a.has_folder, &b.main)));
     scan.found.dedup_by(|hidden, kept| {
         let (path, other) = (hidden.1.main.display(), kept.1.main.display());

@@ -4,9 +4,11 @@ use base::text::markdown_stem;
 use base::text::name::fold;
 use kernel::audience::Size;
 use kernel::items::{Carried, Cost, Find, Place, Row, scenes};
+use kernel::layers::project::Project;
+use kernel::layers::root_of;
 use kernel::names::{Bill, Control, KindInfo, PLAIN};
 
-use super::files::{self, Memory, scene_of};
+use super::files::{self, Memory};
 use super::library::{bundle_at, place_of};
 use super::notes::Notes;
 use super::selection::{Selected, block, select};
@@ -67,10 +69,10 @@ impl Kind for Memories {
 
     fn costs(&self, audience: &Audience) -> Result<Vec<Cost>> {
         let is_told = audience.depth() == 0 && audience.is_told("memory")?;
-        let cost = |Selected { memory, decision, text, .. }| {
+        let cost = |Selected { memory, decision, text, .. }: &Selected| {
             let is_whole = decision.state != State::OnDemand && !text.is_empty();
-            let when_on = Size::of(if is_whole { &text } else { memory.document.body.trim() });
-            Cost { id: memory.id.clone(), decision, when_on, sent: Size::of(&text).when(is_told) }
+            let when_on = Size::of(if is_whole { text } else { memory.document.body.trim() });
+            Cost { id: memory.id.clone(), decision: decision.clone(), when_on, sent: Size::of(text).when(is_told) }
         };
         let notes = Notes::of(audience)?;
         let whole: HashSet<_> = notes.whole.iter().map(|note| &note.id).collect();
@@ -78,16 +80,12 @@ impl Kind for Memories {
             Item::plain(&audience.resolver, MEMORY, note.id.clone(), MEMORY.default)
                 .costing(Size::of(&block(note)), is_told && whole.contains(&note.id))
         };
-        Ok(select(audience.view, &audience.resolver)?
-            .entries
-            .into_iter()
-            .map(cost)
-            .chain(notes.learned().iter().map(of_note))
-            .collect())
+        let learned = notes.selection.stock.learned.iter().map(of_note);
+        Ok(notes.selection.entries.iter().map(cost).chain(learned).collect())
     }
 
     fn carried(&self) -> Vec<Carried> {
-        vec![super::projects::carried()]
+        vec![Carried::of::<Project>()]
     }
 
     fn costs_elsewhere(&self, view: &View) -> Result<Vec<(String, Size)>> {
@@ -99,14 +97,14 @@ impl Kind for Memories {
         let mut touched = Vec::new();
         for (path, _) in tx.changes_under(&self.dir(&tx.room.home)) {
             let ids = path.match_indices('/').skip(1).map(|(end, _)| &path[..end]).chain(markdown_stem(path));
-            touched.extend(ids.map(|id| (MEMORY, id.to_owned())).chain([(SCENE, scene_of(path).to_owned())]));
+            touched.extend(ids.map(|id| (MEMORY, id.to_owned())).chain([(SCENE, root_of(path).to_owned())]));
         }
         Ok(touched)
     }
 
     /// Its scene's name may have been given away in another spelling, too.
     fn is_taken(&self, tx: &Tx, id: &str) -> Result<bool> {
-        let scene = scene_of(id);
+        let scene = root_of(id);
         let has_twin = !scenes::is_stand_in(scene) && scenes::check_name(tx, scene).is_err();
         let is_in_the_way = |(other, place): &(String, Place)| {
             fold(other) == fold(id) || place.has_folder && fold(id).starts_with(&format!("{}/", fold(other)))

@@ -4,8 +4,9 @@ use base::archive::{File, first_level, last_part};
 use base::text::frontmatter::Document;
 use base::text::{markdown_stem, name};
 use kernel::items::{Content, Find, Layout, Place, scenes};
+use kernel::layers::root_of;
 
-use super::files::{self, KEYS, MAX_DEPTH, main_file_names, scene_of};
+use super::files::{self, KEYS, MAX_DEPTH, main_file_names};
 use super::{MEMORY, Memories};
 use crate::prelude::*;
 
@@ -15,7 +16,7 @@ const MAX_ATTACHMENTS: usize = 32;
 impl Library for Memories {
     fn layout(&self) -> &'static Layout {
         &Layout {
-            folder: files::FOLDER,
+            folder: "memories",
             main: None,
             max_bytes: 256 << 10,
             codes: [Code::MemoryMissing, Code::MemoryExists, Code::MemoryConflict],
@@ -28,17 +29,17 @@ impl Library for Memories {
     }
 
     fn find(&self, view: &View, id: &str) -> Result<Option<Place>> {
-        if !view.entries(&self.dir(&view.room.home))?.iter().any(|scene| scene.name == scene_of(id)) {
+        if !view.entries(&self.dir(&view.room.home))?.iter().any(|scene| scene.name == root_of(id)) {
             return Ok(None);
         }
-        Ok(files::scan(view, scene_of(id))?.found.into_iter().find(|(other, _)| other == id).map(|(_, place)| place))
+        Ok(files::scan(view, root_of(id))?.found.into_iter().find(|(other, _)| other == id).map(|(_, place)| place))
     }
 
     fn place_for(&self, tx: &mut Tx, id: &str, has_folder: bool, old: Option<&Place>) -> Result<Place> {
         // One that was named by hand can be moved to another scene as it is.
         let was = old.map(|old| disk::relative(&self.dir(&tx.room.home), &old.main.with_extension("")));
         let is_new = |part: &&str| was.as_ref().is_none_or(|was| !was.split('/').skip(1).any(|had| had == *part));
-        name::check(scene_of(id))?;
+        name::check(root_of(id))?;
         id.split('/').filter(is_new).try_for_each(name::check)?;
         if id.matches('/').count() > MAX_DEPTH + 1 {
             fail!(LimitExceeded, "It lies more than 8 folders deep.", "它所在的文件夹超过 8 层。");
@@ -53,7 +54,7 @@ impl Library for Memories {
         if let Some(other) = outer.find(|outer| bundle_at(tx, outer).is_some()).or(inner.map(|(id, _)| id)) {
             return Err(self.taken(&other));
         }
-        scenes::ensure(tx, scene_of(id)).map(|()| place)
+        scenes::ensure(tx, root_of(id)).map(|()| place)
     }
 
     /// The limit is for the body. A header gets some room on top.
@@ -86,17 +87,14 @@ pub fn check_attachments(count: usize, largest: usize) -> Result<()> {
 
 pub fn place_of(home: &Home, id: &str, has_folder: bool) -> Place {
     let (folder, file) =
-        (id.split('/').fold(files::dir(home), |path, part| path.join(part)), format!("{}.md", last_part(id)));
+        (id.split('/').fold(Memories.dir(home), |path, part| path.join(part)), format!("{}.md", last_part(id)));
     Place { main: if has_folder { folder.join(file) } else { folder.with_file_name(file) }, has_folder }
 }
 
 pub fn bundle_at(view: &View, id: &str) -> Option<Place> {
     let usual = place_of(&view.room.home, id, true).main;
-    let main = main_file_names(last_part(id))
-        .into_iter()
-        .map(|main| usual.with_file_name(main))
-        .find(|main| view.is_file(main))?;
-    Some(Place { main, has_folder: true })
+    let mains = main_file_names(last_part(id)).map(|main| usual.with_file_name(main));
+    mains.into_iter().find(|main| view.is_file(main)).map(|main| Place { main, has_folder: true })
 }
 
 /// Bundles come first, as one hides a file of the same name.

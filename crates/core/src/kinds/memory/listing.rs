@@ -2,8 +2,8 @@
 
 use base::archive::{self, Download};
 use base::search::{Query, Snippet};
+use base::text::digest;
 use base::text::frontmatter::Document;
-use base::text::{decode, digest};
 
 use super::files::{self, Memory};
 use super::selection::{MAX_DESCRIPTION_CHARS, select};
@@ -152,7 +152,7 @@ pub struct MemoryText {
 pub fn get(view: &View, MemoryId { id }: MemoryId) -> Result<MemoryText> {
     let found = files::require(view, &id)?;
     // The version and the text must come from one read.
-    let text = decode(&disk::read(&found.place.main)?.unwrap_or_default());
+    let text = disk::read_text(&found.place.main)?.unwrap_or_default();
     let memory = Memory { document: Document::parse(&text, files::KEYS).into(), ..found };
     Ok(MemoryText {
         scene: memory.scene().to_owned(),

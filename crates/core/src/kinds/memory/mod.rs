@@ -54,6 +54,11 @@ pub fn ops() -> Vec<Op> {
     ]
 }
 
+/// Whether it is sent whole or on demand, wherever its scene is in effect.
+pub fn is_on(resolver: &Resolver, id: &str) -> bool {
+    resolver.decide(MEMORY, id, MEMORY.default).state != State::Off
+}
+
 /// A memory as the model is sent it.
 pub fn text_of(view: &View, id: &str) -> Result<String> {
     files::require(view, id).map(|memory| selection::block(&memory))

@@ -20,7 +20,7 @@ const MANY: usize = 50;
 
 pub struct Notes<'a> {
     audience: &'a Audience<'a>,
-    selection: Selection,
+    pub selection: Selection,
     /// The learned notes that are sent whole: all that are on, or none.
     pub whole: Vec<Arc<Memory>>,
     /// Something is on that is not sent whole.
@@ -49,12 +49,8 @@ impl<'a> Notes<'a> {
         Ok(Self { audience, selection, whole, has_waiting })
     }
 
-    pub fn learned(&self) -> &[Arc<Memory>] {
-        &self.selection.stock.learned
-    }
-
     fn is_on(&self, id: &str) -> bool {
-        self.audience.resolver.decide(MEMORY, id, State::On).state != State::Off
+        super::is_on(&self.audience.resolver, id)
     }
 
     fn is_sent_anyway(&self, id: &str) -> bool {
@@ -65,10 +61,8 @@ impl<'a> Notes<'a> {
     }
 
     fn matching(&self, said: &str) -> Vec<Arc<Memory>> {
-        let (all, said) = (
-            self.selection.stock.searchable(self.audience.view.room),
-            said.chars().take(READ_CHARACTERS).collect::<String>(),
-        );
+        let all = self.selection.stock.searchable(self.audience.view.room);
+        let said: String = said.chars().take(READ_CHARACTERS).collect();
         let (hits, is_strict) = (all.index.rank(&said), all.memories.len() > MANY && things_in(&said) > 2);
         let mut on = hits.iter().filter(|hit| hit.things > 0 && self.is_on(&all.memories[hit.document].id)).peekable();
         let least = on.peek().map_or(0.0, |best| best.score).max(all.index.unit()) * 0.4;

@@ -41,10 +41,8 @@ pub fn order(tx: &mut Tx, MemoryOrder { id, before }: MemoryOrder) -> Result<Rec
         }
         order -= if index > 0 { STEP } else { 0 };
         let text = tx.read_text(&memory.place.main)?.unwrap_or_default();
-        tx.write_file(
-            &memory.place.main,
-            frontmatter::edit(&text, files::KEYS, &[("order", Some(order.into()))], None),
-        )?;
+        let text = frontmatter::edit(&text, files::KEYS, &[("order", Some(order.into()))], None);
+        tx.write_file(&memory.place.main, text)?;
     }
     Ok(tx.receipt(text!("Reordered memory \"{id}\"", "已调整记忆“{id}”的顺序")))
 }

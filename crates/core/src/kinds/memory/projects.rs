@@ -1,9 +1,9 @@
 //! A project's memories: naming them by a layer, and pointing them at a folder that has moved.
 
 use base::text::frontmatter;
-use kernel::items::{Carried, Content, Find, scenes};
+use kernel::items::{Content, Find, scenes};
 use kernel::layers::project::{self, PROJECT, Project};
-use kernel::layers::{real_folder, workspace_key};
+use kernel::layers::{real_folder, root_of, workspace_key};
 use kernel::names::Rename;
 
 use super::{Memories, files};
@@ -28,7 +28,7 @@ pub fn scene_for_saving(tx: &mut Tx, scene: &str, layer: Option<&LayerRef>) -> R
 /// Has a project recorded as soon as one of these memories that is its own is imported.
 pub fn register_with(memories: &mut [Find], path: &Path) {
     let key = project::key(path);
-    for memory in memories.iter_mut().filter(|memory| files::scene_of(&memory.name) == key) {
+    for memory in memories.iter_mut().filter(|memory| root_of(&memory.name) == key) {
         let path = path.to_owned();
         memory.sequel = Some(Box::new(move |tx, _| project::register(tx, &path).map(drop)));
     }
@@ -39,14 +39,9 @@ pub fn imported_note(home: &Home, folder: Option<&Path>, scene: &str, name: &str
     let path = folder.map(|folder| project::of(home, &real_folder(folder)));
     let id = format!("{}/{name}", path.as_deref().map_or_else(|| scene.to_owned(), project::key));
     let text = frontmatter::edit(&base::text::decode(text), files::KEYS, &[("learned", Some(true.into()))], None);
-    let mut notes = [Find::new(super::MEMORY, id, Content::of_text(text))];
-    path.iter().for_each(|path| register_with(&mut notes, path));
-    let [note] = notes;
+    let mut note = Find::new(super::MEMORY, id, Content::of_text(text));
+    path.iter().for_each(|path| register_with(std::slice::from_mut(&mut note), path));
     note
-}
-
-pub fn carried() -> Carried {
-    Carried::of::<Project>()
 }
 
 #[derive(Serialize, TS)]
@@ -68,13 +63,8 @@ pub fn list(view: &View, paging: Paging) -> Result<Page<ProjectRow>> {
         });
         Ok(ProjectRow { scene, path, is_missing })
     };
-    paging.cut(
-        scenes::folders(view, &Memories)?
-            .into_iter()
-            .filter(|name| project::is_key(name))
-            .map(row)
-            .collect::<Result<_>>()?,
-    )
+    let projects = scenes::folders(view, &Memories)?.into_iter().filter(|name| project::is_key(name));
+    paging.cut(projects.map(row).collect::<Result<_>>()?)
 }
 
 #[derive(Deserialize, TS)]
@@ -86,7 +76,7 @@ pub struct ProjectMove {
 }
 
 pub fn relocate(tx: &mut Tx, ProjectMove { from, to }: ProjectMove) -> Result<Receipt> {
-    let (home, dir) = (&tx.room.home, files::dir(&tx.room.home));
+    let (home, dir) = (&tx.room.home, Memories.dir(&tx.room.home));
     let old = if project::is_key(&from) { from.clone() } else { project::key(&home.expand(&from)) };
     if !scenes::folders(tx, &Memories)?.contains(&old) {
         fail!(MemoryMissing, "No project at {from} has memories.", "位于 {from} 的项目没有记忆。");
@@ -100,9 +90,8 @@ pub fn relocate(tx: &mut Tx, ProjectMove { from, to }: ProjectMove) -> Result<Re
     if new != old {
         tx.delete::<Project>(&old)?;
         was.iter().try_for_each(|was| move_layer(tx, &was.path, &path))?;
-        Memories
-            .shelf()
-            .move_files(tx, &dir.join(&old), &|file| dir.join(&new).join(disk::relative(&dir.join(&old), file)))?;
+        let [source, target] = [&old, &new].map(|scene| dir.join(scene));
+        Memories.shelf().move_files(tx, &source, &|file| target.join(disk::relative(&source, file)))?;
         kernel::items::redirect(tx, &Rename { kind: SCENE, from: old, to: new })?;
     }
     let path = path.display();

@@ -104,12 +104,9 @@ fn header_changes(args: &MemorySave) -> Result<Vec<(&'static str, Option<Value>)
                 "最多 32 个标签，每个最多 64 个字符。"
             );
         }
-        let mut tags: Vec<&str> = Vec::new();
-        for tag in given.iter().map(|tag| tag.trim()) {
-            if !tag.is_empty() && !tags.contains(&tag) {
-                tags.push(tag);
-            }
-        }
+        let mut seen = HashSet::new();
+        let tags: Vec<_> =
+            given.iter().map(|tag| tag.trim()).filter(|tag| !tag.is_empty() && seen.insert(*tag)).collect();
         fields.push(("tags", (!tags.is_empty()).then(|| tags.into())));
     }
     Ok(fields)

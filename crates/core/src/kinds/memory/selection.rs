@@ -1,8 +1,8 @@
 //! Which memories a conversation gets, within the budget, and the message that carries them.
 
-use super::MEMORY;
-use super::files::{self, Memory};
+use super::files::Memory;
 use super::stock::Stock;
+use super::{MEMORY, Memories, is_on};
 use crate::prelude::*;
 
 const READ_TOOL: &str = "memory_manager_read";
@@ -84,17 +84,10 @@ pub fn context(audience: &Audience) -> Result<Option<Told>> {
         return Ok(None);
     }
     let selection = select(audience.view, &audience.resolver)?;
-    let is_wanted = |id: &String| audience.resolver.decide(MEMORY, id, State::On).state != State::Off;
-    let unreadable = selection
-        .stock
-        .problems
-        .iter()
-        .find(|(id, problem)| problem.code == Code::Io && id.as_ref().is_none_or(is_wanted));
-    let (listed, whole): (Vec<_>, Vec<_>) = selection
-        .entries
-        .iter()
-        .filter(|entry| !entry.is_skipped)
-        .partition(|entry| entry.decision.state == State::OnDemand);
+    let is_wanted = |id: &Option<String>| id.as_ref().is_none_or(|id| is_on(&audience.resolver, id));
+    let unreadable = selection.stock.problems.iter().find(|(id, problem)| problem.code == Code::Io && is_wanted(id));
+    let sent = selection.entries.iter().filter(|entry| !entry.is_skipped);
+    let (listed, whole): (Vec<_>, Vec<_>) = sent.partition(|entry| entry.decision.state == State::OnDemand);
     let mut notes = Vec::new();
     if let skipped @ [_, ..] = &selection.skipped()[..] {
         notes.push((
@@ -128,7 +121,7 @@ pub fn context(audience: &Audience) -> Result<Option<Told>> {
 
 pub fn context_files(audience: &Audience) -> Vec<PathBuf> {
     let scenes = audience.resolver.scenes_in_effect().filter(|_| audience.depth() == 0);
-    scenes.map(|scene| files::dir(&audience.view.room.home).join(scene)).collect()
+    scenes.map(|scene| Memories.dir(&audience.view.room.home).join(scene)).collect()
 }
 
 pub fn how_to_read(audience: &Audience) -> String {
@@ -138,6 +131,6 @@ pub fn how_to_read(audience: &Audience) -> String {
     if crate::kinds::own_tools::is_offered(audience, SEARCH_TOOL) {
         return format!("{SEARCH_TOOL} finds a memory, and with `read` returns all of it.");
     }
-    let folder = files::dir(&audience.view.room.home);
+    let folder = Memories.dir(&audience.view.room.home);
     format!("Memory scene/name is the file scene/name.md, or the folder scene/name, in {}.", folder.display())
 }

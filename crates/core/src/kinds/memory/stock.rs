@@ -7,6 +7,7 @@ use base::search::rank::{Index, NOTES};
 use kernel::room::Recent;
 use kernel::store::{Stamp, stamp};
 
+use super::Memories;
 use super::files::{self, Memory};
 use crate::prelude::*;
 
@@ -47,7 +48,7 @@ impl Stock {
 
     fn add(&mut self, view: &View, scene: &str) -> Result<()> {
         let (listings, now) = (view.room.shared::<Listings>(), SystemTime::now());
-        let is_on_disk = view.changes_under(&files::dir(&view.room.home).join(scene)).is_empty();
+        let is_on_disk = view.changes_under(&Memories.dir(&view.room.home).join(scene)).is_empty();
         let holds = |listed: &Arc<Listed>| {
             is_on_disk
                 && listed.at.elapsed() < TRUSTED_FOR

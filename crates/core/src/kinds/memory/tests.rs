@@ -205,7 +205,8 @@ fn listed_only_sends_the_description_and_a_way_to_read_the_rest() {
     let sent = message(&t);
     assert!(sent.contains("- global/a: Release steps") && !sent.contains("LONG-TEXT"));
     assert!(
-        sent.contains(&super::files::dir(&t.room.home).display().to_string()) && !sent.contains("memory_manager_read")
+        sent.contains(&t.room.home.data.join("memories").display().to_string())
+            && !sent.contains("memory_manager_read")
     );
 }
 

@@ -39,19 +39,11 @@ pub struct ToolSetRow {
 }
 
 pub fn all(view: &View) -> Result<Vec<ToolSetRow>> {
+    let row = |name: &str, tools| ToolSetRow { name: name.into(), tools, is_built_in: BUILT_IN.contains(&name) };
     let built_in =
         [super::defaults().map(String::from).collect(), super::names().map(String::from).collect(), Vec::new()];
-    let built_in = BUILT_IN.into_iter().zip(built_in).map(|(name, tools)| ToolSetRow {
-        name: name.into(),
-        tools,
-        is_built_in: true,
-    });
-    let saved = view.all::<ToolSet>()?.into_iter().map(|(name, ToolSet { tools })| ToolSetRow {
-        name,
-        tools,
-        is_built_in: false,
-    });
-    Ok(built_in.chain(saved).collect())
+    let built_in = BUILT_IN.into_iter().zip(built_in).map(|(name, tools)| row(name, tools));
+    Ok(built_in.chain(view.all::<ToolSet>()?.into_iter().map(|(name, set)| row(&name, set.tools))).collect())
 }
 
 fn require(view: &View, name: &str) -> Result<ToolSetRow> {

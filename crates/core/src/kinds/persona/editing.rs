@@ -164,10 +164,8 @@ pub struct PersonaExport {
 
 pub fn export(view: &View, PersonaExport { names }: PersonaExport) -> Result<Download> {
     let read = |name: &String| {
-        Ok(File::new(
-            format!("{name}.md"),
-            disk::read(&Personas.shelf().require(view, name)?.main)?.unwrap_or_default(),
-        ))
+        let path = Personas.shelf().require(view, name)?.main;
+        Ok(File::new(format!("{name}.md"), disk::read(&path)?.unwrap_or_default()))
     };
     Ok(match names.iter().map(read).collect::<Result<Vec<_>>>()?.as_slice() {
         [one] => Download::new(&one.path, &one.bytes),

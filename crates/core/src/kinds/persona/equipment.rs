@@ -92,10 +92,9 @@ pub fn follow(tx: &mut Tx, rename: &kernel::names::Rename) -> Result<()> {
         |(_, persona): &(String, Arc<Persona>)| persona.equipment.items().any(|(kind, id)| respell(kind, id).is_some());
     for (name, _) in super::kind::load(tx, |_| true)?.into_iter().filter(is_affected) {
         let path = Personas.shelf().require(tx, &name)?.main;
-        tx.read_file(&path)?
-            .and_then(|bytes| in_file(&bytes, respell))
-            .map(|text| tx.write_file(&path, text))
-            .transpose()?;
+        if let Some(text) = tx.read_file(&path)?.and_then(|bytes| in_file(&bytes, respell)) {
+            tx.write_file(&path, text)?;
+        }
     }
     Ok(())
 }
@@ -124,12 +123,9 @@ pub fn outfit(audience: &Audience, name: &str, persona: &Persona) -> Result<Outf
             let why = match items.iter().find(|item| item.id == *id) {
                 None => "there is none of that name here",
                 Some(item) if item.decision.state != State::Off && is_given(item) => {
-                    memories.extend(
-                        (kind == MEMORY)
-                            .then(|| memory::text_of(view, id))
-                            .transpose()?
-                            .map(|text| format!("\n\n{text}")),
-                    );
+                    if kind == MEMORY {
+                        memories += &format!("\n\n{}", memory::text_of(view, id)?);
+                    }
                     continue;
                 }
                 Some(_) if !equipment.has(kind, id) => "the user has not confirmed it",

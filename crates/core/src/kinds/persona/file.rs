@@ -86,7 +86,7 @@ impl Persona {
             depth.is_err().then(|| text!("catalogDepth must be a whole number.", "catalogDepth 必须是整数。"))
         };
         // A file that was put here by hand may still have another agent's spellings.
-        let listed = header.names(&["tools"]).filter(|_| !restrictions::switches_tools(&header));
+        let listed = restrictions::allow_list(&header);
         let mut own = ToolLimit { allow: listed, deny: header.names(DENY_KEYS).unwrap_or_default() };
         let refused = header.names(&["disallowedTools"]).unwrap_or_default();
         restrictions::add(&mut own.deny, restrictions::map_tools(&refused, false, &mut Vec::new()));
@@ -159,6 +159,12 @@ fn preset_limits(raw: &str) -> Option<BTreeMap<String, ToolLimit>> {
         }
     }
     Some(limits)
+}
+
+/// Whether a key has no effect here, and does not just describe the file either.
+pub fn is_idle(key: &str) -> bool {
+    let is_known = frontmatter::is_among(key, KEYS) || frontmatter::is_among(key, &["kind", "version"]);
+    !is_known || frontmatter::is_among(key, &["effort", "permissionMode", "maxTurns", "hooks", "memory", "isolation"])
 }
 
 pub fn parse_header(text: &str) -> Document {

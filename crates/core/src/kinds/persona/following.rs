@@ -86,7 +86,7 @@ impl ServerMoves {
         let (persona, mut header) = (Persona::parse(&text), parse_header(&text));
         let (was, by_preset) = (persona.limit_in(None), persona.tools_by_preset);
         let now = self.limit(&was);
-        let moved: std::collections::BTreeMap<_, _> =
+        let moved: BTreeMap<_, _> =
             by_preset.iter().map(|(preset, limit)| (preset.clone(), self.limit(limit))).collect();
         if now == was && moved == by_preset {
             return None;
@@ -103,14 +103,11 @@ impl ServerMoves {
 
 /// Writes both lists, in place of whatever set them in another agent's spelling.
 pub fn set_limit(header: &mut Document, limit: &ToolLimit) {
-    let is_ours = |keys: &[&str], wanted: Option<&Vec<String>>| header.names(keys).as_ref() == wanted;
-    let deny = Some(&limit.deny).filter(|deny| !deny.is_empty());
-    let keeps_allow = is_ours(&["tools"], limit.allow.as_ref()) && !restrictions::switches_tools(header);
-    let keeps_deny = is_ours(DENY_KEYS, deny);
-    if !keeps_allow {
+    if header.names(&["tools"]) != limit.allow || restrictions::switches_tools(header) {
         header.set(&["tools"], limit.allow.clone().map(Value::from));
     }
-    if !keeps_deny {
+    let deny = Some(&limit.deny).filter(|deny| !deny.is_empty());
+    if header.names(DENY_KEYS).as_ref() != deny {
         header.set(DENY_KEYS, deny.map(|deny| json!(deny)));
     }
     header.set(restrictions::KEYS, None);

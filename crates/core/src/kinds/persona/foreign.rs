@@ -4,7 +4,7 @@ use base::text::{frontmatter, name};
 use kernel::items::{Content, Find, Names};
 use kernel::layers::ToolLimit;
 
-use super::file::{DENY_KEYS, parse_header};
+use super::file::{DENY_KEYS, is_idle, parse_header};
 use super::restrictions::{self, map_tools, read_only};
 use super::{PERSONA, Persona, Personas, equipment};
 use crate::kinds::mcp::{Draft, MCP};
@@ -12,34 +12,6 @@ use crate::prelude::*;
 
 const COPILOT_ENDINGS: [&str; 2] = [".agent.md", ".chatmode.md"];
 const CLAUDE_MODELS: [&str; 4] = ["sonnet", "opus", "haiku", "claude"];
-/// The keys that do something here, or that only describe the file.
-const READ_KEYS: [&str; 25] = [
-    "mcpServers",
-    "skills",
-    "memories",
-    "continuable",
-    "background",
-    "name",
-    "description",
-    "provider",
-    "model",
-    "reasoningEffort",
-    "output",
-    "tools",
-    "toolsDeny",
-    "disallowedTools",
-    "toolsByPreset",
-    "catalogDepth",
-    "maxDepth",
-    "permission",
-    "permissions",
-    "readonly",
-    "excludeTools",
-    "color",
-    "mode",
-    "kind",
-    "version",
-];
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -143,11 +115,9 @@ fn from_markdown(file_name: &str, text: &str, servers: &mut Vec<Draft>, unmapped
     let mut header = parse_header(text);
     let before = header.to_markdown();
     let is_foreign = header.word(&["name"]).is_some() || is_copilot(file_name) || header.word(&["mode"]).is_some();
-    let listed = header.names(&["tools"]).filter(|_| !restrictions::switches_tools(&header));
+    let listed = restrictions::allow_list(&header).filter(|names| !names.iter().any(|name| name == "*"));
     let own = ToolLimit {
-        allow: listed
-            .filter(|names| !names.iter().any(|name| name == "*"))
-            .map(|names| allowed(names, file_name, unmapped)),
+        allow: listed.map(|names| allowed(names, file_name, unmapped)),
         deny: map_tools(&header.names(DENY_KEYS).unwrap_or_default(), false, unmapped),
     };
     let limit = own.within(restrictions::of(&header, unmapped));
@@ -163,7 +133,7 @@ fn from_markdown(file_name: &str, text: &str, servers: &mut Vec<Draft>, unmapped
     if equipment::take_definitions(&listed, servers, unmapped) {
         header.set(&["mcpServers"], Some(json!(equipment::named_in(&header).0.get(&MCP))));
     }
-    unmapped.extend(header.keys().filter(|key| !frontmatter::is_among(key, &READ_KEYS)).map(unmapped_key));
+    unmapped.extend(header.keys().filter(|key| is_idle(key)).map(unmapped_key));
     Some(header.to_markdown()).filter(|after| *after != before).unwrap_or_else(|| text.to_owned())
 }
 
@@ -171,14 +141,11 @@ fn from_markdown(file_name: &str, text: &str, servers: &mut Vec<Draft>, unmapped
 fn allowed(mut names: Vec<String>, file_name: &str, unmapped: &mut Vec<Text>) -> Vec<String> {
     // Copilot's `edit` and `read` are sets of tools.
     if is_copilot(file_name) {
-        let members = [("edit", "editFiles"), ("read", "readFile")];
-        names.extend(
-            members
-                .into_iter()
-                .filter(|(set, _)| names.iter().any(|name| name == set))
-                .map(|(_, it)| it.into())
-                .collect::<Vec<_>>(),
-        );
+        for (set, member) in [("edit", "editFiles"), ("read", "readFile")] {
+            if names.iter().any(|name| name == set) {
+                names.push(member.into());
+            }
+        }
     }
     let mut tools = map_tools(&names, true, unmapped);
     let is_unknown = |tool: &mut String| {
@@ -228,8 +195,7 @@ fn from_codex(
             "web_search" if field(key) == "disabled" => denied.push("web_search".into()),
             "mcp_servers" => {
                 denied.extend(restrictions::of_codex_servers(value));
-                let mut defined = Map::new();
-                defined.extend(json!(value).as_object().cloned().into_iter().flatten());
+                let mut defined = json!(value).as_object().cloned().unwrap_or_default();
                 // Any other entry only narrows a server that its parent has.
                 defined.retain(|_, it| it["enabled"] != false && !(it["command"].is_null() && it["url"].is_null()));
                 header.set(&["mcpServers"], (!defined.is_empty()).then(|| defined.keys().cloned().collect()));
@@ -287,9 +253,7 @@ impl Foreign {
             items.extend((!is_there).then_some(Find { is_needed: true, ..server }));
         }
         let find = self.into_find();
-        items.push(Find {
-            content: Personas.respelled(&find.name, &find.content, &names).unwrap_or(find.content),
-            ..find
-        });
+        let content = Personas.respelled(&find.name, &find.content, &names).unwrap_or(find.content);
+        items.push(Find { content, ..find });
     }
 }

@@ -3,9 +3,8 @@
 use base::text::decode;
 use kernel::audience::{Size, Ware, Wares};
 use kernel::items::{Content, Cost, Layout, Names, Row, Summary, line_costs};
-use kernel::names::{Bill, Control, KindInfo, PLAIN, Rename};
-
 use kernel::layers::Equipment;
+use kernel::names::{Bill, Control, KindInfo, PLAIN, Rename};
 
 use super::following::{ServerMoves, follow_server};
 use super::{Persona, equipment};
@@ -86,9 +85,8 @@ impl Kind for Personas {
             return Ok(Vec::new());
         }
         let ware = |(name, persona): (String, Arc<Persona>)| {
-            let (size, decision) =
-                (Size::of(&super::catalog_line(&name, &persona)), audience.resolver.decide(PERSONA, &name, State::Off));
-            (Ware::listed(name, persona.summary().to_owned(), size), decision.state)
+            let (size, state) = (Size::of(&super::catalog_line(&name, &persona)), super::state(audience, &name));
+            (Ware::listed(name, persona.summary().to_owned(), size), state)
         };
         let (items, (note, overhead)) = (super::usable(audience)?.into_iter().map(ware).collect(), Default::default());
         Ok(vec![Wares { kind: PERSONA, name: "subagents".into(), note, domain: "subagents", overhead, items }])
@@ -130,11 +128,8 @@ impl Kind for Personas {
 
     fn respelled(&self, _: &str, content: &Content, names: &Names) -> Option<Content> {
         let moved = ServerMoves::of(names.pairs(MCP)).persona(&content.text);
-        let equipped =
-            equipment::in_file(moved.as_ref().map_or(&content.text[..], |text| text.as_bytes()), &|kind, id| {
-                names.brought(kind, id)
-            });
-        equipped.or(moved).map(Content::of_text)
+        let text = moved.as_ref().map_or(&content.text[..], |text| text.as_bytes());
+        equipment::in_file(text, &|kind, id| names.brought(kind, id)).or(moved).map(Content::of_text)
     }
 
     fn summary(&self, _: &str, content: &Content, _: bool) -> Summary {

@@ -14,6 +14,7 @@ pub mod running;
 #[cfg(test)]
 mod tests;
 
+use crate::kinds::own_tools::is_offered;
 use crate::prelude::*;
 
 pub use file::Persona;
@@ -49,13 +50,13 @@ pub fn ops() -> Vec<Op> {
     ]
 }
 
-fn is_on(audience: &Audience, name: &str) -> bool {
-    audience.resolver.decide(PERSONA, name, State::Off).state != State::Off
+fn state(audience: &Audience, name: &str) -> State {
+    audience.resolver.decide(PERSONA, name, PERSONA.default).state
 }
 
 /// The personas that an agent can run.
 pub fn usable(audience: &Audience) -> Result<Vec<(String, Arc<Persona>)>> {
-    let mut personas = kind::load(audience.view, |name| is_on(audience, name))?;
+    let mut personas = kind::load(audience.view, |name| state(audience, name) != State::Off)?;
     personas.retain(|(_, persona)| {
         persona.problem.is_none() && audience.depth() < MAX_DEPTH.min(persona.catalog_depth as usize)
     });
@@ -68,18 +69,14 @@ fn catalog_line(name: &str, persona: &Persona) -> String {
 
 /// The catalog. It is left out where the model lacks the tool that it names.
 pub fn context(audience: &Audience) -> Result<Option<Told>> {
-    if !crate::kinds::own_tools::is_offered(audience, RUN_TOOL) {
+    if !is_offered(audience, RUN_TOOL) {
         return Ok(None);
     }
-    let is_had = |name: &str| audience.has(PERSONA, name, audience.resolver.decide(PERSONA, name, State::Off).state);
-    let had = usable(audience)?.into_iter().filter(|(name, _)| is_had(name));
+    let had = usable(audience)?.into_iter().filter(|(name, _)| audience.has(PERSONA, name, state(audience, name)));
     let lines = had.map(|(name, persona)| (name.clone(), catalog_line(&name, &persona)));
     Ok(Told::list(&format!("Personas that {RUN_TOOL} can run:"), lines.collect()))
 }
 
 pub fn context_files(audience: &Audience) -> Vec<PathBuf> {
-    crate::kinds::own_tools::is_offered(audience, RUN_TOOL)
-        .then(|| Personas.dir(&audience.view.room.home))
-        .into_iter()
-        .collect()
+    Vec::from_iter(is_offered(audience, RUN_TOOL).then(|| Personas.dir(&audience.view.room.home)))
 }

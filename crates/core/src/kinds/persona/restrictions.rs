@@ -134,6 +134,11 @@ pub fn switches_tools(header: &Document) -> bool {
     header.raw(&["tools"]).any(|raw| frontmatter::value(raw).as_object().is_some_and(|map| map.values().any(is_off)))
 }
 
+/// `tools:` as a list of all that is allowed.
+pub fn allow_list(header: &Document) -> Option<Vec<String>> {
+    header.names(&["tools"]).filter(|_| !switches_tools(header))
+}
+
 /// The limit that a header sets in other agents' spellings.
 pub fn of(header: &Document, notes: &mut Vec<Text>) -> ToolLimit {
     let keys: &[&str] = if switches_tools(header) { &["tools", "permission", "permissions"] } else { &KEYS[..2] };
@@ -206,16 +211,14 @@ fn apply(limit: &mut ToolLimit, name: &str, is_allowed: bool, notes: &mut Vec<Te
         _ if is_allowed => name.to_owned(),
         _ => "mcp__*".to_owned(),
     };
+    let tools = tools.unwrap_or_else(|| vec![of_server()]);
     match (is_allowed, &mut limit.allow) {
-        (true, Some(allow)) if name != "external_directory" => add(allow, tools.unwrap_or_else(|| vec![of_server()])),
+        (true, Some(allow)) if name != "external_directory" => add(allow, tools),
         (true, _) => {}
+        (false, _) if tools.is_empty() => {}
         (false, _) => {
-            let tools = tools.unwrap_or_else(|| vec![of_server()]);
             let denied = tools.join(", ");
-            notes.extend(
-                (!tools.is_empty())
-                    .then(|| text!("Limit on {name}: denies {denied}.", "对 {name} 的限制：禁用 {denied}。")),
-            );
+            notes.push(text!("Limit on {name}: denies {denied}.", "对 {name} 的限制：禁用 {denied}。"));
             add(&mut limit.deny, tools);
         }
     }

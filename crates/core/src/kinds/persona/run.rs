@@ -65,7 +65,8 @@ pub fn runnable(audience: &Audience, name: &str) -> Result<Arc<Persona>> {
     if let Some((_, persona)) = usable.iter().find(|(other, _)| other == name) {
         return Ok(persona.clone());
     }
-    let switched_on = super::kind::load(audience.view, |other| other == name && super::is_on(audience, name))?;
+    let switched_on =
+        super::kind::load(audience.view, |other| other == name && super::state(audience, name) != State::Off)?;
     if let Some(Text { en, zh }) = switched_on.first().and_then(|(_, persona)| persona.problem.as_ref()) {
         fail!(
             PersonaUnreadable,

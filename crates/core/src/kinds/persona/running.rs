@@ -12,11 +12,10 @@ pub struct Run {
 }
 
 pub fn of(call: &Call, session: &str) -> Result<Vec<Run>> {
-    let ids = if call.has_host() && !session.is_empty() {
-        call.ask(ListRuns { parent: session.into() })?
-    } else {
-        Vec::new()
-    };
+    if !call.has_host() || session.is_empty() {
+        return Ok(Vec::new());
+    }
+    let ids = call.ask(ListRuns { parent: session.into() })?;
     let role = |view: &View, id: &str| view.get::<kernel::layers::conversation::Conversation>(id).ok()??.role;
     call.read(|view| Ok(ids.into_iter().filter_map(|id| Some(Run { persona: role(view, &id)?.persona, id })).collect()))
 }

@@ -6,7 +6,7 @@ use kernel::items::{Find, Saving, bin};
 use super::detail::{SkillRef, read};
 use super::freshness::Look;
 use super::header::Header;
-use super::library::{Folder, held};
+use super::library::Folder;
 use super::source::LIBRARY;
 use super::update::Origin;
 use super::{SKILL, Skills};
@@ -92,7 +92,7 @@ fn compose(header: Option<&Header>, bytes: &[u8], name: &str, args: &SkillSave) 
 
 pub fn copy(tx: &mut Tx, wanted: SkillRef) -> Result<Receipt> {
     let Find { name, content, .. } = wanted.with(tx, |_, edition| read(edition.skill))?;
-    if held(tx, &name, Look::Remembered)?.is_some() {
+    if Folder::of(tx, None, None)?.held(tx, &name, Look::Remembered)?.is_some() {
         return Err(Skills.taken(&name));
     }
     Skills.place_for(tx, &name, true, None)?;
@@ -118,6 +118,6 @@ pub fn remove(tx: &mut Tx, wanted: SkillRef) -> Result<Receipt> {
         };
         Ok((name.clone(), path.to_owned(), edition.source.key == LIBRARY))
     })?;
-    kernel::guards::lock::guard(tx, SKILL, &name)?;
+    lock::guard(tx, SKILL, &name)?;
     bin::discard(tx, SKILL, &name, if is_ours { &[Origin::KIND] } else { &[] }, &[path])
 }

@@ -40,11 +40,8 @@ pub fn are_none(view: &View, SkillHolder { session }: SkillHolder) -> Result<boo
 
 /// A folder of which the agent has nothing, as is usual for Codex's and Claude's, is left out.
 fn unwatched(Audience { view, resolver, .. }: &Audience) -> Result<Vec<Source>> {
-    let mut used = Vec::new();
-    for source in source::all(view, resolver.folder.as_deref())?
-        .into_iter()
-        .filter(|source| !source.is_native && !source.is_removed)
-    {
+    let (sources, mut used) = (source::all(view, resolver.folder.as_deref())?, Vec::new());
+    for source in sources.into_iter().filter(|source| !source.is_native && !source.is_removed) {
         let is_had = |name: &str| resolver.decide_from(SKILL, name, &source.key, source.default).state != State::Off;
         if source.decide(resolver).state != State::Off
             || source.listing(view, Look::Remembered)?.skills.iter().any(|skill| is_had(&skill.header.name))

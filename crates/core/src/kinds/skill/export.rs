@@ -30,13 +30,9 @@ pub struct SkillArchive {
 pub fn run(view: &View, SkillExport { names, source, layer }: SkillExport) -> Result<SkillArchive> {
     let resolver = Resolver::load(view, &layer.unwrap_or_default())?;
     let shelf = Shelf::load(view, &resolver, Look::Thorough)?;
-    let mut chosen = match &names {
+    let mut chosen: Vec<_> = match &names {
         Some(names) => names.iter().map(|name| shelf.pick(name, source.as_deref(), None)).collect::<Result<_>>()?,
-        None => shelf
-            .editions()
-            .into_iter()
-            .filter(|edition| Some(&edition.source.key) == source.as_ref())
-            .collect::<Vec<_>>(),
+        None => shelf.editions().into_iter().filter(|edition| Some(&edition.source.key) == source.as_ref()).collect(),
     };
     chosen.sort_by_key(|edition| &edition.skill.header.name);
     chosen.dedup_by_key(|edition| &edition.skill.header.name);

@@ -102,9 +102,7 @@ pub fn in_folder(dir: &Path, problems: &mut Vec<Text>) -> Result<Vec<Find>> {
             let has_skill =
                 || disk::entries(&path).is_ok_and(|entries| entries.iter().any(|(name, _)| is_main_file(name)));
             if path.is_dir() && !has_skill() {
-                open.extend(
-                    (depth < 4 && !name.starts_with('.') && name != "node_modules").then_some((path, depth + 1)),
-                );
+                open.extend((depth < 4 && name != "node_modules").then_some((path, depth + 1)));
             } else if depth == 1 || path.is_dir() {
                 found.extend(at(&path).map_err(|failure| problems.push(failure.message)).ok().flatten());
             }

@@ -4,12 +4,12 @@ use base::text::markdown_stem;
 use kernel::audience::Wares;
 use kernel::items::{Carried, Content, Cost, Find, Row, Summary};
 use kernel::names::{Bill, Control, KindInfo, PLAIN, Rename};
-use kernel::store::DirEntry;
 
 use super::detail::{SkillRef, read};
 use super::editing::{self, SkillSave};
 use super::freshness::Look;
 use super::header::describe;
+use super::library::holds_any;
 use super::notes::Note;
 use super::shelf::{Edition, Shelf};
 use super::source::{self, LIBRARY, Source, Stored};
@@ -45,14 +45,6 @@ pub const SKILL_SOURCE: KindId = KindId(&KindInfo {
 });
 
 pub struct Skills;
-
-/// The folders that every workspace has, those that are on by default first.
-fn folders(view: &View) -> Result<Vec<Source>> {
-    let mut sources = source::all(view, None)?;
-    sources.retain(|source| source.root.is_some() && !source.is_removed);
-    sources.sort_by_key(|source| source.default == State::Off);
-    Ok(sources)
-}
 
 impl Kind for Skills {
     fn id(&self) -> KindId {
@@ -127,12 +119,10 @@ impl Kind for Skills {
             let entries: BTreeSet<_> =
                 tx.changes_under(&dir).into_iter().filter_map(|(path, _)| path.split('/').next()).collect();
             for entry in entries {
-                let main =
-                    markdown_stem(entry).map_or_else(|| dir.join(entry).join(super::scan::FILE), |_| dir.join(entry));
+                let (path, stem) = (dir.join(entry), markdown_stem(entry));
+                let main = if stem.is_some() { path } else { path.join(super::scan::FILE) };
                 let versions = [disk::read(&main)?, tx.read_file(&main)?].into_iter().flatten();
-                touched.extend(
-                    versions.map(|bytes| (SKILL, describe(&bytes, markdown_stem(entry).unwrap_or(entry)).name)),
-                );
+                touched.extend(versions.map(|bytes| (SKILL, describe(&bytes, stem.unwrap_or(entry)).name)));
             }
         }
         Ok(touched)
@@ -157,9 +147,8 @@ impl Kind for Skills {
 
     /// A copy in the library would hide one that is in everyday use. Codex's and Claude's are not: people import from them.
     fn names_in_use(&self, view: &View, starts_off: bool) -> Result<Vec<String>> {
-        let holds_any = |entry: &DirEntry| entry.path.read_dir().is_ok_and(|mut entries| entries.next().is_some());
-        let mut names: Vec<_> =
-            view.entries(&self.dir(&view.room.home))?.into_iter().filter(holds_any).map(|it| it.name).collect();
+        let entries = view.entries(&self.dir(&view.room.home))?.into_iter();
+        let mut names: Vec<_> = entries.filter(|it| holds_any(&it.path)).map(|it| it.name).collect();
         for source in source::all(view, None)?
             .iter()
             .filter(|it| !it.is_removed && (starts_off || it.default == State::On && it.root.is_some()))
@@ -175,15 +164,18 @@ impl Kind for Skills {
         Ok(self.names(view)?.into_iter().chain(own.skills.iter().map(|skill| skill.header.name.clone())).collect())
     }
 
+    /// From the folders that every workspace has, those that are on by default first.
     fn load(&self, view: &View, name: &str) -> Result<Option<Find>> {
-        let sources = folders(view)?;
-        for (look, source) in
-            [Look::Remembered, Look::Quick].into_iter().flat_map(|look| sources.iter().map(move |it| (look, it)))
-        {
-            if let Some(skill) =
-                source.listing(view, look)?.get(name).filter(|skill| skill.file().is_some_and(Path::exists))
-            {
-                return read(skill).map(Some);
+        let mut folders = source::all(view, None)?;
+        folders.retain(|source| source.root.is_some() && !source.is_removed);
+        folders.sort_by_key(|source| source.default == State::Off);
+        for look in [Look::Remembered, Look::Quick] {
+            for folder in &folders {
+                if let Some(skill) = folder.listing(view, look)?.get(name)
+                    && skill.file().is_some_and(Path::exists)
+                {
+                    return read(skill).map(Some);
+                }
             }
         }
         Ok(None)
@@ -206,8 +198,7 @@ impl Kind for Skills {
             Some(among) => {
                 let swayed = swaying().flat_map(|(_, listing)| &listing.skills).map(|skill| &skill.header.name);
                 let names: BTreeSet<_> = among.iter().chain(swayed).collect();
-                let copies = names.into_iter().map(|name| shelf.named(name)).filter(|copies| !copies.is_empty());
-                copies.map(|copies| shelf.winner(&copies)).collect()
+                names.into_iter().filter_map(|name| shelf.winner_of(name)).collect()
             }
             None => shelf.winners(),
         };

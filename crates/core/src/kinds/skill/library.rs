@@ -186,14 +186,12 @@ fn place_in(dir: &Path, name: &str, old: Option<&Place>) -> Result<Place> {
     }
     base::text::name::check(name)?;
     let folder = dir.join(name);
-    if old.is_none_or(|old| old.root() != folder) && folder.read_dir().is_ok_and(|mut entries| entries.next().is_some())
-    {
+    if old.is_none_or(|old| old.root() != folder) && holds_any(&folder) {
         return Err(Skills.taken(name));
     }
     Ok(Place { main: folder.join(FILE), has_folder: true })
 }
 
-/// The library's skill of that name.
-pub fn held(view: &View, name: &str, look: Look) -> Result<Option<Arc<Skill>>> {
-    Folder::of(view, None, None)?.held(view, name, look)
+pub fn holds_any(folder: &Path) -> bool {
+    folder.read_dir().is_ok_and(|mut entries| entries.next().is_some())
 }

@@ -1,9 +1,8 @@
 //! The lists of the Skills tab. Rows are made only for the page that was asked for.
 
-use crate::kinds::skill::SKILL;
-
 use kernel::layers::Reason;
 
+use super::SKILL;
 use super::freshness::Look;
 use super::scan::Problem;
 use super::shelf::{Edition, Shelf, by_name};

@@ -26,17 +26,8 @@ fn update(tx: &mut Tx, name: &str, change: impl FnOnce(&mut Note)) -> Result<()>
 }
 
 pub fn tidy_tags<'a>(typed: impl IntoIterator<Item = &'a str>) -> Vec<String> {
-    let mut tags = Vec::new();
-    for tag in typed.into_iter().map(|tag| one_line(tag, MAX_TAG_CHARS)) {
-        if !tag.is_empty() && !tags.contains(&tag) && tags.len() < MAX_TAGS {
-            tags.push(tag);
-        }
-    }
-    tags
-}
-
-pub fn set_tags(tx: &mut Tx, name: &str, tags: Vec<String>) -> Result<()> {
-    update(tx, name, |note| note.tags = Some(tidy_tags(tags.iter().map(String::as_str))))
+    let (tags, mut seen) = (typed.into_iter().map(|tag| one_line(tag, MAX_TAG_CHARS)), HashSet::new());
+    tags.filter(|tag| !tag.is_empty() && seen.insert(tag.clone())).take(MAX_TAGS).collect()
 }
 
 pub fn prefer(tx: &mut Tx, name: &str, source: &str) -> Result<()> {
@@ -63,7 +54,7 @@ pub fn tag_op(tx: &mut Tx, SkillTag { name, tags }: SkillTag) -> Result<Receipt>
             "每个技能最多 {MAX_TAGS} 个标签，每个标签最多 {MAX_TAG_CHARS} 个字符。"
         );
     }
-    set_tags(tx, &super::host_name(&name), tags)?;
+    update(tx, &super::host_name(&name), |note| note.tags = Some(tidy_tags(tags.iter().map(String::as_str))))?;
     Ok(tx.receipt(text!("Saved the tags of {name}", "已保存 {name} 的标签")))
 }
 

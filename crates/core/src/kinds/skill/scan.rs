@@ -6,12 +6,11 @@ use std::io::{self, ErrorKind, Read};
 use std::sync::OnceLock;
 use std::time::SystemTime;
 
+use base::text::name::order;
 use kernel::audience::{Size, Ware};
 use kernel::store::{Stamp, stamp};
 
 use super::finding::{CODEX_POLICY, is_manual};
-use base::text::name::order;
-
 use super::header::{Header, describe};
 use super::source::Source;
 use crate::prelude::*;
@@ -85,7 +84,7 @@ pub struct Problem {
     pub breaks_host: bool,
 }
 
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 pub struct Listing {
     /// By name. Of two with one name, the first is the one to use.
     pub skills: Vec<Arc<Skill>>,
@@ -107,12 +106,8 @@ impl Listing {
 pub type Known = HashMap<OsString, (Stamp, Arc<Skill>)>;
 
 struct Scan<'a> {
+    source: &'a Source,
     known: &'a Known,
-    /// The host reads this folder too, and looks one level deep.
-    is_native: bool,
-    has_commands: bool,
-    /// No file outside this folder is read.
-    fence: Option<&'a Path>,
     now: SystemTime,
     buffer: Vec<u8>,
     found: Vec<(Option<Stamp>, Arc<Skill>)>,
@@ -120,18 +115,8 @@ struct Scan<'a> {
 }
 
 pub fn scan(source: &Source, root: &Path, known: &Known) -> (Listing, Known) {
-    let (is_native, now) = (source.is_native, SystemTime::now());
-    let (has_commands, fence) = (source.key == super::source::COMMANDS, source.fence.as_deref());
-    let start = || Scan {
-        known,
-        is_native,
-        has_commands,
-        fence,
-        now,
-        buffer: Vec::new(),
-        found: Vec::new(),
-        problems: Vec::new(),
-    };
+    let now = SystemTime::now();
+    let start = || Scan { source, known, now, buffer: Vec::new(), found: Vec::new(), problems: Vec::new() };
     let mut whole = start();
     let entries = whole.entries(root);
     if source.is_custom && entries.iter().any(|entry| entry.file_name() == FILE) {
@@ -178,7 +163,7 @@ impl Scan<'_> {
     fn entry(&mut self, entry: &DirEntry, depth: usize) {
         let (path, name) = (entry.path(), entry.file_name());
         let is_hidden = name.as_encoded_bytes().starts_with(b".");
-        if name == ".system" || name == "node_modules" || (is_hidden && !self.is_native) {
+        if name == ".system" || name == "node_modules" || (is_hidden && !self.source.is_native) {
             return;
         }
         let is_markdown = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("md"));
@@ -191,7 +176,7 @@ impl Scan<'_> {
                 false,
             ),
             Ok(kind) if kind.is_dir() => self.folder(&path, if is_hidden { MAX_DEPTH } else { depth }),
-            Ok(kind) if kind.is_file() && is_markdown && (depth == 1 || self.has_commands) => {
+            Ok(kind) if kind.is_file() && is_markdown && (depth == 1 || self.source.has_commands()) => {
                 self.file(path, Place::Flat);
             }
             Ok(_) => {}
@@ -206,7 +191,7 @@ impl Scan<'_> {
         let entries = self.entries(folder);
         if let Some(misspelt) = entries.iter().find(|entry| entry.file_name().eq_ignore_ascii_case(FILE)) {
             self.file(misspelt.path(), Place::Folder);
-        } else if !self.is_native || depth == MAX_DEPTH {
+        } else if !self.source.is_native || depth == MAX_DEPTH {
             entries.iter().filter(|_| depth < MAX_DEPTH).for_each(|entry| self.entry(entry, depth + 1));
         } else if entries.iter().any(|entry| entry.path().join(FILE).is_file() || entry.file_name() == "skills") {
             // People park skills in a subfolder to switch them off, so these are not served unasked.
@@ -234,7 +219,8 @@ impl Scan<'_> {
         if !metadata.is_file() {
             return Ok(None);
         }
-        if self.fence.is_some_and(|fence| !dunce::canonicalize(file).is_ok_and(|real| real.starts_with(fence))) {
+        let is_outside = |fence: &Path| !dunce::canonicalize(file).is_ok_and(|real| real.starts_with(fence));
+        if self.source.fence.as_deref().is_some_and(is_outside) {
             self.note(file, text!("It links to a file outside the project.", "它链接到项目之外的文件。"), false);
             return Ok(None);
         }
@@ -257,7 +243,7 @@ impl Scan<'_> {
         }
         let own_name = if is_flat { file.file_stem() } else { file.parent().and_then(Path::file_name) };
         let own_name = own_name.unwrap_or_default().to_string_lossy();
-        let mut header = if self.has_commands {
+        let mut header = if self.source.has_commands() {
             super::command::header(&self.buffer, &own_name)
         } else {
             describe(&self.buffer, &own_name)
@@ -285,7 +271,7 @@ impl Scan<'_> {
             }
             _ => text!("It could not be read: {cause}", "无法读取：{cause}"),
         };
-        self.note(path, message, self.is_native && !is_absent(cause));
+        self.note(path, message, self.source.is_native && !is_absent(cause));
     }
 
     fn note(&mut self, path: &Path, message: Text, breaks_host: bool) {

@@ -148,11 +148,9 @@ fn menu_print(view: &View, shelf: &Shelf) -> Result<String> {
         let print = view.once("", &format!("{} {:?}", source.key, source.root), print)?;
         (&source.key, source.is_removed, print.0).hash(&mut hasher);
     }
-    shelf
-        .notes
-        .iter()
-        .filter(|(_, note)| note.preferred.is_some())
-        .for_each(|(name, note)| (name, &note.preferred).hash(&mut hasher));
+    for (name, note) in shelf.notes.iter().filter(|(_, note)| note.preferred.is_some()) {
+        (name, &note.preferred).hash(&mut hasher);
+    }
     shelf.resolver.fingerprint(SKILL).hash(&mut hasher);
     Ok(format!("{:016x}", hasher.finish()))
 }

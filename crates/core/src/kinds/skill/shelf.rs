@@ -50,9 +50,7 @@ impl<'a> Shelf<'a> {
 
     fn each(&self) -> impl Iterator<Item = Edition<'_>> {
         let sources = self.sources.iter().enumerate();
-        sources.flat_map(|(rank, (source, listing))| {
-            listing.skills.iter().map(move |skill| Edition { rank, source, skill })
-        })
+        sources.flat_map(|(rank, (source, all))| all.skills.iter().map(move |skill| Edition { rank, source, skill }))
     }
 
     /// By name, then by precedence.
@@ -67,7 +65,13 @@ impl<'a> Shelf<'a> {
         by_name(&self.editions()).map(|copies| self.winner(copies)).collect()
     }
 
-    pub fn named(&self, name: &str) -> Vec<Edition<'_>> {
+    /// The copy in use of one name, if it has any.
+    pub fn winner_of(&self, name: &str) -> Option<Edition<'_>> {
+        let copies = self.named(name);
+        (!copies.is_empty()).then(|| self.winner(&copies))
+    }
+
+    fn named(&self, name: &str) -> Vec<Edition<'_>> {
         let sources = self.sources.iter().enumerate();
         let copies =
             sources.flat_map(|(rank, (source, all))| all.named(name).map(move |skill| Edition { rank, source, skill }));
@@ -160,7 +164,6 @@ pub fn with_scripts(view: &View, resolver: &Resolver) -> Result<Vec<(Listed, Pat
         };
         found.extend(view.once("", &format!("scripts {:?}", source.root), look)?.iter().cloned());
     }
-    let copies = BTreeSet::from_iter(found).into_iter().map(|name| shelf.named(&name)).filter(|it| !it.is_empty());
     let with_folder = |it: Edition| scripts(it.skill).filter(|path| path.is_dir()).map(|path| (shelf.listed(it), path));
-    Ok(copies.filter_map(|copies| with_folder(shelf.winner(&copies))).collect())
+    Ok(BTreeSet::from_iter(found).iter().filter_map(|name| with_folder(shelf.winner_of(name)?)).collect())
 }

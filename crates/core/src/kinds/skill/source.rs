@@ -16,7 +16,7 @@ pub const HOST: &str = "host";
 pub const PLUGINS: &str = "plugins";
 const PROJECT: [(&str, &str); 2] = [("project-dsh", ".dsh"), ("project-agents", ".agents")];
 
-pub const COMMANDS: &str = "project-commands";
+const COMMANDS: &str = "project-commands";
 /// What a repository keeps for other agents. It is read once the user has agreed.
 const OF_OTHER_AGENTS: [(&str, &str); 3] =
     [("project-claude", ".claude/skills"), (COMMANDS, ".claude/commands"), ("project-cursor", ".cursor/skills")];
@@ -35,7 +35,7 @@ pub struct Source {
     pub label: Text,
     /// What the host and its plugins provide has none.
     pub root: Option<PathBuf>,
-    /// The host serves its skills by itself.
+    /// The host serves its skills by itself, and looks one level deep for them.
     pub is_native: bool,
     pub is_custom: bool,
     pub is_removed: bool,
@@ -70,6 +70,10 @@ impl Source {
 
     pub fn allows_deleting(&self) -> bool {
         self.key == LIBRARY || self.key == DSH || self.is_of_project()
+    }
+
+    pub fn has_commands(&self) -> bool {
+        self.key == COMMANDS
     }
 
     pub fn is_of_project(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Keeping a skill that came from git up to date: a three-way merge, shown before it is made.
 
-use base::archive::{Contents, Remote};
+use base::archive::Remote;
 use base::text::digest;
 use kernel::items::Find;
 use kernel::store::blobs;
@@ -162,7 +162,7 @@ fn origin_of(view: &View, name: &str) -> Result<Origin> {
 }
 
 fn fetch(call: &Call, remote: &Remote) -> Result<(String, Vec<Found>)> {
-    let contents: Contents = remote.read(&call.room.home, None, &|| call.is_cancelled())?;
+    let contents = remote.read(&call.room.home, None, &|| call.is_cancelled())?;
     Ok((contents.commit.clone().unwrap_or_default(), super::finding::among(&contents, true)))
 }
 
@@ -174,7 +174,7 @@ pub struct SkillCheck {
     names: Option<Vec<String>>,
 }
 
-#[derive(Serialize, TS)]
+#[derive(Default, Serialize, TS)]
 pub struct SkillUpdate {
     pub name: String,
     url: String,
@@ -196,13 +196,7 @@ pub fn check(call: &Call, SkillCheck { names }: SkillCheck) -> Result<Page<Skill
         call.progress(updates.len(), origins.len(), Text::verbatim(&remote.url))?;
         let fetched = fetch(call, remote);
         for (name, origin) in same_remote {
-            let mut update = SkillUpdate {
-                name: name.clone(),
-                url: remote.url.clone(),
-                commit: None,
-                files: Vec::new(),
-                problem: None,
-            };
+            let mut update = SkillUpdate { name: name.clone(), url: remote.url.clone(), ..SkillUpdate::default() };
             let compared = fetched.as_ref().map_err(Clone::clone).and_then(|(commit, found)| {
                 let latest = origin.locate(found)?;
                 update.files = call.read(|view| plan(view, name, origin, latest))?.1;
@@ -250,7 +244,6 @@ pub fn apply(call: &Call, SkillUpdateApply { name, commit, overwrite }: SkillUpd
                 kept.push(path);
                 continue;
             }
-
             match content {
                 Some(bytes) => tx.write_file_with_mode(&folder.join(&path), bytes, executable),
                 None => tx.remove_file(&folder.join(&path)),

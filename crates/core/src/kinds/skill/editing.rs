@@ -6,7 +6,7 @@ use kernel::items::{Find, Saving, bin};
 use super::detail::{SkillRef, read};
 use super::freshness::Look;
 use super::header::Header;
-use super::library::{Folder, held};
+use super::library::Folder;
 use super::source::LIBRARY;
 use super::update::Origin;
 use super::{SKILL, Skills};
@@ -43,7 +43,17 @@ pub fn save(tx: &mut Tx, args: SkillSave) -> Result<Receipt> {
         compose(old.as_ref().map(|old| &old.header), bytes.unwrap_or_default(), name, &args).map(Some)
     };
     folder.shelf().save(tx, saving, text)?;
+    // An origin is the library's copy's, which a project's namesake must leave alone.
+    if let Some(from) = from.filter(|from| *from != name && folder.is_library()) {
+        move_record::<Origin>(tx, from, name)?;
+    }
     Ok(tx.receipt(text!("Saved the skill {name}", "已保存技能 {name}")))
+}
+
+pub fn move_record<R: Record>(tx: &mut Tx, from: &str, to: &str) -> Result<()> {
+    let value = tx.get_raw(R::KIND, from)?;
+    tx.delete::<R>(from)?;
+    tx.put_raw(R::KIND, to, value)
 }
 
 /// Rewrites only what differs, so that an update from git can still be merged into the rest.
@@ -82,7 +92,7 @@ fn compose(header: Option<&Header>, bytes: &[u8], name: &str, args: &SkillSave) 
 
 pub fn copy(tx: &mut Tx, wanted: SkillRef) -> Result<Receipt> {
     let Find { name, content, .. } = wanted.with(tx, |_, edition| read(edition.skill))?;
-    if held(tx, &name, Look::Remembered)?.is_some() {
+    if Folder::of(tx, None, None)?.held(tx, &name, Look::Remembered)?.is_some() {
         return Err(Skills.taken(&name));
     }
     Skills.place_for(tx, &name, true, None)?;
@@ -108,6 +118,6 @@ pub fn remove(tx: &mut Tx, wanted: SkillRef) -> Result<Receipt> {
         };
         Ok((name.clone(), path.to_owned(), edition.source.key == LIBRARY))
     })?;
-    kernel::guards::lock::guard(tx, SKILL, &name)?;
+    lock::guard(tx, SKILL, &name)?;
     bin::discard(tx, SKILL, &name, if is_ours { &[Origin::KIND] } else { &[] }, &[path])
 }

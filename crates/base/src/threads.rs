@@ -1,11 +1,11 @@
-//! Spreading thousands of small waits for the disk over the machine's cores.
+//! Spreading thousands of small jobs, such as waits for the disk, over the machine's cores.
 
 use once_cell::sync::Lazy;
 
 static THREADS: Lazy<usize> = Lazy::new(|| std::thread::available_parallelism().map_or(1, usize::from).min(8));
 
 /// Gives each thread a share of at least `least` items, and returns what became of the shares, in their order.
-pub fn in_shares<T: Sync, R: Send>(items: &[T], least: usize, work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
+pub fn in_shares<'a, T: Sync, R: Send>(items: &'a [T], least: usize, work: impl Fn(&'a [T]) -> R + Sync) -> Vec<R> {
     let (mut shares, work) = (items.chunks(items.len().div_ceil(*THREADS).max(least)), &work);
     let own = shares.next().unwrap_or_default();
     std::thread::scope(|scope| {
@@ -16,7 +16,7 @@ pub fn in_shares<T: Sync, R: Send>(items: &[T], least: usize, work: impl Fn(&[T]
 }
 
 /// As `map`, with a thread for every `least` items or more.
-pub fn map<T: Sync, R: Send>(items: &[T], least: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+pub fn map<'a, T: Sync, R: Send>(items: &'a [T], least: usize, work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
     in_shares(items, least, |share| share.iter().map(&work).collect::<Vec<_>>()).into_iter().flatten().collect()
 }
 

@@ -48,8 +48,9 @@ pub fn discard(tx: &mut Tx, kind: KindId, name: &str, records: &[&str], paths: &
     let deleted_at = newest.fold(jiff::Timestamp::now().as_millisecond(), i64::max);
     let mut entry = BinEntry { kind: kind.key.into(), name: name.into(), deleted_at, ..BinEntry::default() };
     entry.switches = Some(switches::save(tx, kind, name)?);
-    let tie = Tie::key(kind, name);
-    for (record, key) in records.iter().map(|record| (*record, name)).chain([(Tie::KIND, &*tie)]) {
+    // A copy outside the data folder leaves the tie to its namesake inside.
+    let tie = paths.iter().all(|path| path.starts_with(&tx.room.home.data)).then(|| Tie::key(kind, name));
+    for (record, key) in records.iter().map(|record| (*record, name)).chain(tie.as_deref().map(|it| (Tie::KIND, it))) {
         entry.records.extend(tx.get_raw(record, key)?.map(|value| (record.to_owned(), key.to_owned(), value)));
         tx.put_raw(record, key, None)?;
     }

@@ -2,6 +2,7 @@
 
 use kernel::guards::lock;
 use kernel::items::{Find, Saving, bin};
+use kernel::layers::{Tie, switches};
 
 use super::detail::{SkillRef, read};
 use super::freshness::Look;
@@ -42,12 +43,29 @@ pub fn save(tx: &mut Tx, args: SkillSave) -> Result<Receipt> {
     let text = |bytes: Option<&[u8]>| {
         compose(old.as_ref().map(|old| &old.header), bytes.unwrap_or_default(), name, &args).map(Some)
     };
-    folder.shelf().save(tx, saving, text)?;
-    // An origin is the library's copy's, which a project's namesake must leave alone.
-    if let Some(from) = from.filter(|from| *from != name && folder.is_library()) {
-        move_record::<Origin>(tx, from, name)?;
+    let save = |tx: &mut Tx| folder.shelf().save(tx, saving, text).map(drop);
+    match from.filter(|from| *from != name) {
+        Some(from) => rename_copy(tx, &folder, [from, name], save)?,
+        None => save(tx)?,
     }
     Ok(tx.receipt(text!("Saved the skill {name}", "已保存技能 {name}")))
+}
+
+/// Other copies of the old name keep its switches. Origins and ties are those of the library's copies alone.
+fn rename_copy(
+    tx: &mut Tx,
+    folder: &Folder,
+    [from, to]: [&str; 2],
+    rename: impl FnOnce(&mut Tx) -> Result<()>,
+) -> Result<()> {
+    let shared = folder.has_namesake(tx, from)?.then(|| switches::save(tx, SKILL, from)).transpose()?;
+    let ties = [(from, Tie::of(tx, SKILL, from)?), (to, Tie::of(tx, SKILL, to)?)];
+    rename(tx)?;
+    shared.into_iter().try_for_each(|saved| switches::put_back(tx, SKILL, from, saved))?;
+    match folder.is_library() {
+        true => move_record::<Origin>(tx, from, to),
+        false => ties.iter().try_for_each(|(name, tie)| tie.store(tx, SKILL, name)),
+    }
 }
 
 pub fn move_record<R: Record>(tx: &mut Tx, from: &str, to: &str) -> Result<()> {

@@ -46,6 +46,28 @@ impl Folder {
         Ok(self.listing(view, look)?.get(name).cloned())
     }
 
+    /// Whether another folder has a skill of that name, in any project that Toolroom knows.
+    pub fn has_namesake(&self, view: &View, name: &str) -> Result<bool> {
+        let listings = view.once("", "", || {
+            let mut folders: BTreeSet<_> =
+                view.all::<Conversation>()?.into_iter().map(|(_, known)| known.folder).collect();
+            folders.insert(None);
+            folders.extend(view.keys::<Layer>()?.iter().map(|key| match LayerId::from_key(key) {
+                LayerId::Workspace(path) => Some(path.into()),
+                _ => None,
+            }));
+            let mut listings = HashMap::new();
+            for folder in folders {
+                for source in source::all(view, folder.as_deref())? {
+                    let listing = source.listing(view, Look::Remembered)?;
+                    listings.insert((source.key, source.root), listing);
+                }
+            }
+            Ok(listings)
+        })?;
+        Ok(listings.iter().any(|((_, root), listing)| *root != self.0.root && listing.get(name).is_some()))
+    }
+
     /// Has the skills among some finds stored here. Updates from git are for the library alone.
     pub fn take_in(self, finds: &mut [Find]) {
         if !self.is_library() {
@@ -133,7 +155,7 @@ impl Library for Skills {
 
     /// Switches go by name, so they are dropped only if no other source has a copy that they still speak for.
     fn start_afresh(&self, tx: &mut Tx, name: &str) -> Result<()> {
-        if kernel::layers::switches::may_be_named(tx, name)? && !has_other_copy(tx, name)? {
+        if kernel::layers::switches::may_be_named(tx, name)? && !Folder::of(tx, None, None)?.has_namesake(tx, name)? {
             kernel::layers::forget(tx, SKILL, name)?;
         }
         tx.delete::<Origin>(name)
@@ -153,26 +175,6 @@ impl Library for Skills {
             .map(|file| file.under(name))
             .collect()
     }
-}
-
-/// In any project that Toolroom knows, too.
-fn has_other_copy(view: &View, name: &str) -> Result<bool> {
-    let others = view.once("", "", || {
-        let mut folders: BTreeSet<_> = view.all::<Conversation>()?.into_iter().map(|(_, known)| known.folder).collect();
-        folders.extend(view.keys::<Layer>()?.iter().map(|key| match LayerId::from_key(key) {
-            LayerId::Workspace(path) => Some(path.into()),
-            _ => None,
-        }));
-        let mut listings = HashMap::new();
-        for folder in folders {
-            for other in source::all(view, folder.as_deref())?.into_iter().filter(|source| source.key != LIBRARY) {
-                let listing = other.listing(view, Look::Remembered)?;
-                listings.insert((other.key, other.root), listing);
-            }
-        }
-        Ok(listings)
-    })?;
-    Ok(others.values().any(|listing| listing.get(name).is_some()))
 }
 
 fn place_in(dir: &Path, name: &str, old: Option<&Place>) -> Result<Place> {

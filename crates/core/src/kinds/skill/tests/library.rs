@@ -118,3 +118,36 @@ fn an_edit_keeps_a_chinese_name_and_a_stray_file_hides_nothing() {
     room.ok("skill.save", json!({"name": "zhou-bao", "description": "New"}));
     assert_eq!(overrides(&room, "a").1, ["x", "周报: New"]);
 }
+
+#[test]
+fn renaming_one_copy_leaves_its_namesake_off() {
+    for source in ["library", "project-dsh"] {
+        let room = TestRoom::new();
+        put(&room, "ws/.dsh/skills", "twin");
+        put(&room, "dsh/toolroom/skills", "twin");
+        let layer = json!({"workspace": room.path("ws")});
+        switch(&room, layer.clone(), "skill", "twin", "off");
+        room.ok("skill.save", json!({"name": "single", "from": "twin", "source": source, "layer": layer}));
+        let mut off = names(&room, json!({"layer": layer, "state": "off"}));
+        off.sort();
+        assert_eq!(off, ["single", "twin"], "{source}");
+    }
+}
+
+#[test]
+fn renaming_or_deleting_a_projects_copy_leaves_its_namesake_in_its_bundle() {
+    let room = TestRoom::new();
+    room.write("plugin/.claude-plugin/plugin.json", r#"{"name": "harbour"}"#);
+    put(&room, "plugin/skills", "tides");
+    room.ok("import.apply", json!({"path": room.path("plugin")}));
+    switch(&room, json!("global"), "bundle", "harbour", "off");
+    let layer = json!({"workspace": room.path("ws")});
+    for (op, mut args) in
+        [("skill.save", json!({"name": "ebb", "from": "tides"})), ("skill.remove", json!({"name": "tides"}))]
+    {
+        put(&room, "ws/.dsh/skills", "tides");
+        (args["source"], args["layer"]) = ("project-dsh".into(), layer.clone());
+        room.ok(op, args);
+        assert_eq!(names(&room, json!({"state": "off"})), ["tides"], "{op}");
+    }
+}

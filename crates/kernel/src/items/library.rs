@@ -144,6 +144,26 @@ pub trait Library: Kind {
 }
 
 impl dyn Library + '_ {
+    /// As [`Library::group`]. It also names the files that belong to no item, or else the folders that have some.
+    pub fn sort_out(&self, files: Vec<File>, strays: &mut Vec<String>) -> Vec<Find> {
+        let mut entries = BTreeMap::<_, Vec<_>>::new();
+        for file in files {
+            entries.entry(file.path.split_inclusive('/').next().unwrap_or_default().to_owned()).or_default().push(file);
+        }
+        let items_of = |(entry, files): (String, Vec<File>)| {
+            let (count, items) = (files.len(), self.group(files));
+            let unused = count.saturating_sub(items.iter().map(|item| 1 + item.content.beside.len()).sum());
+            let folder = self.layout().folder;
+            match unused {
+                0 => {}
+                _ if unused == count => strays.push(format!("{folder}/{entry}")),
+                _ => strays.push(format!("{folder}/{entry} ({unused}/{count})")),
+            }
+            items
+        };
+        entries.into_iter().flat_map(items_of).collect()
+    }
+
     pub fn missing(&self, name: &str) -> Error {
         let [en, zh] = self.id().noun;
         let message = text!("There is no {en} \"{name}\".", "没有名为“{name}”的{zh}。");

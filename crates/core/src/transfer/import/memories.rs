@@ -75,7 +75,11 @@ pub fn find(call: &Call, sources: &[Source], loose_scene: Option<String>, layer:
 }
 
 fn add(bundle: &mut Bundle, mut files: Vec<File>, loose_scene: &str) {
-    files.retain(|file| !file.path.split('/').any(|part| part.starts_with('.')));
+    let hidden = files.extract_if(.., |file| file.path.split('/').any(|part| part.starts_with('.')));
+    let hidden = base::text::some_of(&Vec::from_iter(hidden.map(|file| file.path)), 5);
+    bundle
+        .notes
+        .extend((!hidden.is_empty()).then(|| text!("Hidden files stay behind: {hidden}", "未导入隐藏文件：{hidden}")));
     let others: Vec<_> =
         files.iter().map(|file| file.path.clone()).filter(|path| markdown_stem(path).is_none()).collect();
     let mut found = Memories.group(

@@ -25,7 +25,7 @@ impl Pack {
     pub fn read(view: &View, contents: Contents) -> Result<Self> {
         let Contents { name, files, problems, .. } = contents;
         let (mut flat, mut folders) = first_level(files_of_pack(&name, files)?);
-        let strays: Vec<_> = flat.extract_if(.., |file| file.path != MANIFEST).map(|file| file.path).collect();
+        let mut strays: Vec<_> = flat.extract_if(.., |file| file.path != MANIFEST).map(|file| file.path).collect();
         let mut manifest = Manifest::parse(&flat[0].bytes)?;
         let prints = folders.iter().flat_map(|(folder, files)| files.iter().map(move |file| (folder.as_str(), file)));
         let prints = prints.chain([("", &flat[0])]).map(|(dir, it)| (dir, &it.path, digest(&it.bytes), it.executable));
@@ -34,7 +34,9 @@ impl Pack {
         let mut bundle =
             Bundle { problems, items: manifest.take_items()?, ..Bundle::new("pack", name, Tracking::None) };
         for library in libraries() {
-            bundle.items.extend(library.group(folders.remove(library.layout().folder).unwrap_or_default()));
+            bundle
+                .items
+                .extend(library.sort_out(folders.remove(library.layout().folder).unwrap_or_default(), &mut strays));
         }
         for item in &mut bundle.items {
             item.tie = manifest.ties.remove(&kernel::layers::Tie::key(item.kind, &item.name)).unwrap_or_default();

@@ -121,6 +121,12 @@ pub fn complete(bundle: &mut Bundle, manifest: Manifest) {
         for item in &mut bundle.items {
             let is_off = global.switches.on(item.kind, &item.name) == Some(Opinion::Is(State::Off));
             item.state = is_off.then_some(State::Off);
+            if global.blocks.get(&item.kind).is_some_and(|blocked| blocked.contains(&item.name)) {
+                let kind = item.kind;
+                item.sequel = Some(Box::new(move |tx, name| {
+                    Layer::update(tx, &LayerId::Global, |it| it.blocks.entry(kind).or_default().extend([name.into()]))
+                }));
+            }
         }
     }
     if let Some(Value::String(preset)) = records.remove(APPLIED).and_then(|mut only| only.remove("")) {
@@ -132,6 +138,8 @@ pub fn complete(bundle: &mut Bundle, manifest: Manifest) {
     }
     records.retain(|kind, records| {
         let carried = preferences().find(|carried| carried.record == kind);
+        let unknown = text!("This version does not know the settings \"{kind}\".", "此版本不认识设置“{kind}”。");
+        bundle.notes.extend(carried.is_none().then_some(unknown));
         carried.is_some_and(|carried| bundle.attempt(records.values().try_for_each(carried.check)).is_some())
     });
     if !records.is_empty() {

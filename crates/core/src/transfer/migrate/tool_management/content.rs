@@ -28,7 +28,11 @@ pub fn read(hub: &mut Hub) {
 fn items(hub: &mut Hub, kind: KindId, folders: &[&str]) -> Vec<Find> {
     let dir = sidecar::current(&hub.dir, folders);
     if kind != SKILL {
-        return kind.handler().shelf().group(files_in(hub, &dir));
+        let mut strays = Vec::new();
+        let items = kind.handler().shelf().sort_out(files_in(hub, &dir), &mut strays);
+        let note = |stray| text!("{stray} is no item, and stays behind.", "{stray} 不是条目，未导入。");
+        hub.bundle.notes.extend(strays.into_iter().map(note));
+        return items;
     }
     let skills = finding::in_folder(&dir, &mut hub.bundle.problems);
     hub.bundle.attempt(skills).unwrap_or_default()

@@ -178,3 +178,35 @@ fn what_is_blocked_arrives_off_from_a_snapshot_without_switches() {
     other.ok("snapshot.apply", json!({ "path": room.path("all.zip") }));
     assert_eq!(other.global_states("mcp"), ["db:off"]);
 }
+
+#[test]
+fn what_is_blocked_stays_so_when_the_switches_are_unticked() {
+    let (room, other) = (TestRoom::new(), TestRoom::new());
+    room.ok("mcp.save", json!({ "name": "db", "command": "db-mcp" }));
+    room.ok("switch.block", json!({ "kind": "mcp", "ids": ["db"], "blocked": true }));
+    let path = room.path("all.zip");
+    room.ok("snapshot.export", json!({ "path": path }));
+    let server = other.ok("pack.preview", json!({ "path": path }))["items"][0]["id"].clone();
+    other.ok("snapshot.apply", json!({ "path": path, "ids": [server] }));
+    assert_eq!(other.global_states("mcp"), ["db:off"]);
+}
+
+#[test]
+fn files_and_settings_that_it_cannot_use_are_named() {
+    let (room, other) = (furnished(), TestRoom::new());
+    room.ok("snapshot.export", json!({ "path": room.path("all.zip") }));
+    for file in base::archive::read_path(&room.path("all.zip")).unwrap().files {
+        room.write(&format!("all/{}", file.path), file.bytes);
+    }
+    let path = json!({ "path": room.path("all") });
+    assert_eq!(other.ok("pack.preview", path.clone())["notes"], json!([]));
+    for stray in ["skills/README.md", "skills/draft/notes.md", "memories/global/a.md", "memories/global/photo.png"] {
+        room.write(&format!("all/{stray}"), "Text");
+    }
+    let mut manifest: serde_json::Value = serde_json::from_str(&room.read("all/toolroom.json")).unwrap();
+    manifest["records"]["weather"] = json!({ "": "fine" });
+    room.write("all/toolroom.json", manifest.to_string());
+    let notes = &other.ok("pack.preview", path)["notes"];
+    assert_mentions(notes, &["skills/README.md", "skills/draft/", "memories/global/ (1/"]);
+    assert_mentions(notes, &["weather"]);
+}

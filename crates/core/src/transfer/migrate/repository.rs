@@ -12,7 +12,7 @@ use crate::kinds::memory::projects::register_with;
 use crate::kinds::persona;
 use crate::kinds::skill::Trusted;
 use crate::prelude::*;
-use crate::transfer::import::{self, Applied, Bundle, Choices, Report, Tracking, plugin};
+use crate::transfer::import::{self, Applied, Arrival, Bundle, Choices, Report, Tracking, plugin};
 use crate::transfer::offer::{Answer, OfferStatus, ProjectAccept, ProjectLayer};
 
 const CONFIGS: [&str; 3] = [".mcp.json", ".cursor/mcp.json", ".vscode/mcp.json"];
@@ -167,12 +167,19 @@ fn accept(tx: &mut Tx, ProjectAccept { layer, digest: seen, choices }: ProjectAc
             "项目的服务器在预览之后发生了变化，请重新查看。"
         );
     }
-    // What was unticked is mirrored too, and starts off.
-    let ids: Vec<_> = bundle.offers().into_iter().map(|offer| offer.id).collect();
-    for (item, _) in bundle.items.iter_mut().zip(ids).filter(|(_, id)| !choices.is_ticked(id)) {
-        item.state = Some(State::Off);
+    // What was unticked is mirrored too, and starts off. What is here already stays as it was agreed to.
+    let offered: Vec<_> = bundle.offers().into_iter().map(|offer| offer.id).collect();
+    let mut ids: BTreeSet<_> = bundle.steps.iter().map(|step| step.id.clone()).collect();
+    for (item, id) in bundle.items.iter_mut().zip(offered) {
+        if !choices.is_ticked(&id) {
+            item.state = Some(State::Off);
+            if tx.get::<Arrival>(&id)?.is_some() {
+                continue;
+            }
+        }
+        ids.insert(id);
     }
-    let mut applied = import::apply(tx, &[bundle], &Choices { ids: None, ..choices })?;
+    let mut applied = import::apply(tx, &[bundle], &Choices { ids: Some(ids), ..choices })?;
     tx.put(&Repository::key(&root), &Answer { digest, is_yes: true })?;
     tx.put(&workspace_key(&root), &Trusted {})?;
     let summary =

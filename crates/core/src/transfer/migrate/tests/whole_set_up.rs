@@ -221,3 +221,16 @@ fn settings_of_another_shape_do_not_stop_moving_in() {
     room.write("home/.gemini/extensions/extension-enablement.json", r#"{"sea": true}"#);
     assert_eq!(lines(&move_in(&room)["items"], &["name"]), ["sea"]);
 }
+
+#[test]
+fn a_changed_command_that_is_unticked_is_not_taken() {
+    let room = TestRoom::new();
+    let here = json!({ "layer": { "workspace": project(&room, "repo") } });
+    for (command, ids) in [("agreed", json!(null)), ("refused", json!([]))] {
+        room.write("repo/.mcp.json", json!({ "mcpServers": { "db": { "command": command } } }).to_string());
+        let digest = &room.ok("repository.preview", here.clone())["digest"];
+        room.ok("repository.accept", json!({ "layer": here["layer"], "digest": digest, "ids": ids }));
+        room.shim("repository.follow", here.clone());
+        assert_eq!(room.server_in_clear("db").command, "agreed");
+    }
+}

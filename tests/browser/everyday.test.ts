@@ -153,6 +153,7 @@ onHosts('everyday use', { hosts: [OLD_HOST], prepare }, (world) => {
     await button('Show: Changed at their source: harbour').click()
     await button(/^Review/, app.dialog).click()
     await app.dialog.getByText('+description: NEW-TABLES').waitFor()
+    assert.doesNotMatch(await app.dialog.innerText(), /digest|No newline/)
     await app.shoot('update')
     await button(/^Update/, app.dialog).click()
     await eventually(async () => assert.equal(await tides(), 'NEW-TABLES'))

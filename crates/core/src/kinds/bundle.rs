@@ -1,6 +1,7 @@
 //! Bundles: other agents' plugins, each kept whole in a folder. Their skills, personas and servers are ordinary items
 //! that are tied to the bundle.
 
+use base::archive::File;
 use base::text::decode;
 use base::text::frontmatter::{self, Document, Keys};
 use kernel::audience::Size;
@@ -41,7 +42,7 @@ impl Facts {
     }
 
     /// The digest lets the main file stand for all the others.
-    pub fn with_files(self, files: Vec<base::archive::File>) -> Content {
+    pub fn with_files(self, files: Vec<File>) -> Content {
         let prints: String =
             files.iter().map(|file| [&file.path, " ", &base::text::digest(&file.bytes), "\n"].concat()).collect();
         let fields = KEYS.iter().zip([self.description, self.version, self.source, base::text::digest(prints)]);
@@ -175,4 +176,13 @@ fn list(view: &View, Listing { layer, paging }: Listing) -> Result<Page<BundleRo
         facts,
     };
     paging.cut(all(view)?.into_iter().map(row).collect())
+}
+
+/// A file's path and bytes as a diff shows them. The digest changes with every other file, and tells people nothing.
+pub fn without_digest(File { path, bytes, .. }: File) -> (String, Vec<u8>) {
+    if !path.ends_with(MAIN_FILE) {
+        return (path, bytes);
+    }
+    let lines = bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| !line.starts_with(b"digest:"));
+    (path, lines.flatten().copied().collect())
 }

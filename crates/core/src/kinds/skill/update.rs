@@ -149,7 +149,9 @@ fn plan(view: &View, name: &str, origin: &Origin, latest: &Found) -> Result<(Pat
             if action == UpdateAction::Keep { (theirs.map(<[u8]>::to_vec), merged) } else { (merged, None) };
         if content != ours || (executable != was_executable && ours.is_some()) {
             let texts = as_text(ours.as_deref()).zip(as_text(content.as_deref()));
-            let diff = texts.map(|(before, after)| TextDiff::from_lines(before, after).unified_diff().to_string());
+            let diff = texts.map(|(before, after)| {
+                TextDiff::from_lines(before, after).unified_diff().missing_newline_hint(false).to_string()
+            });
             files.push(UpdatedFile { path: path.to_owned(), action, diff, content, partly_merged, executable });
         }
     }

@@ -3,6 +3,7 @@
 use kernel::items::Content;
 use similar::TextDiff;
 
+use crate::kinds::bundle;
 use crate::prelude::*;
 
 const MAX_BYTES: usize = 128 << 10;
@@ -11,7 +12,7 @@ const MAX_BYTES: usize = 128 << 10;
 pub fn between(kind: &dyn Kind, name: &str, old: &Content, new: &Content) -> String {
     let files = |content: &Content| -> BTreeMap<_, _> {
         match kind.library() {
-            Some(library) => library.lay_out(name, content).into_iter().map(|file| (file.path, file.bytes)).collect(),
+            Some(library) => library.lay_out(name, content).into_iter().map(bundle::without_digest).collect(),
             None => {
                 [(name.to_owned(), (kind.summary(name, content, false).uses.join("\n") + "\n").into_bytes())].into()
             }
@@ -27,7 +28,7 @@ pub fn between(kind: &dyn Kind, name: &str, old: &Content, new: &Content) -> Str
         if let ([Some(before), Some(after)], true) =
             (sides, diff.len() < MAX_BYTES && !kernel::items::is_env_file(path))
         {
-            diff += &TextDiff::from_lines(before, after).unified_diff().to_string();
+            diff += &TextDiff::from_lines(before, after).unified_diff().missing_newline_hint(false).to_string();
         }
     }
     diff

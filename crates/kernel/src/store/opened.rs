@@ -119,14 +119,14 @@ impl Store {
     fn begin_reading(&self) -> Result<Connection> {
         let idle = self.readers.lock().pop();
         let connection = idle.map_or_else(|| database::connect(&self.source), Ok)?;
-        connection.execute_batch("BEGIN")?;
+        connection.prepare_cached("BEGIN")?.execute([])?;
         database::revision(&connection).inspect_err(|_| database::disown(&connection))?;
         Ok(connection)
     }
 
     fn read_on<T>(&self, connection: Connection, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         let outcome = work(&connection).inspect_err(|failure| self.note_failure(failure));
-        if connection.execute_batch("ROLLBACK").is_ok() {
+        if connection.prepare_cached("ROLLBACK").and_then(|mut end| end.execute([])).is_ok() {
             self.readers.lock().push(connection);
         }
         outcome

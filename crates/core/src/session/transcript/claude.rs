@@ -9,6 +9,7 @@ use super::source::Body;
 use crate::prelude::*;
 use crate::session::message::{Message, Part, Speaker};
 
+const LINES_PER_THREAD: usize = 200;
 /// Tags around what the program, not the person, put into a user's line.
 const INJECTED: &[&str] = &[
     "system-reminder",
@@ -58,6 +59,19 @@ struct Entry<'a, Content> {
     message: Option<Said<'a, Content>>,
     #[serde(borrow)]
     attachment: Option<Queued<'a>>,
+}
+
+/// Blocks that are read along with their line save a second pass over their text.
+enum Parsed<'a> {
+    WithBlocks(Entry<'a, Vec<Block<'a>>>),
+    Other(Entry<'a, &'a RawValue>),
+}
+
+impl<'a> Parsed<'a> {
+    fn of(line: &'a Line) -> Option<Self> {
+        let with_blocks = line.seems_to_have_blocks().then(|| line.parse()).flatten();
+        with_blocks.map(Self::WithBlocks).or_else(|| line.parse().map(Self::Other))
+    }
 }
 
 #[derive(Deserialize)]
@@ -122,7 +136,10 @@ struct Tree {
 
 pub fn survey(lines: &mut Lines) -> std::io::Result<Survey> {
     let mut tree = Tree::default();
-    lines.each(|line| tree.add(line))?;
+    lines.each_batch(|batch| {
+        let parsed = base::threads::map(batch, LINES_PER_THREAD, Parsed::of);
+        batch.iter().zip(parsed).map(|(line, parsed)| tree.add(line, parsed)).collect()
+    })?;
     let summary = tree.summaries.drain(..).rfind(|(leaf, _)| tree.by_uuid.contains_key(leaf));
     Ok(Survey {
         title: tree.custom_title.take().or(tree.ai_title.take()).or(summary.map(|(_, summary)| summary)),
@@ -133,11 +150,10 @@ pub fn survey(lines: &mut Lines) -> std::io::Result<Survey> {
 }
 
 impl Tree {
-    fn add(&mut self, line: &Line) -> Result<(), Skip> {
-        // Blocks that are read along with their line save a second pass over their text.
-        match line.seems_to_have_blocks().then(|| line.parse::<Entry<Vec<Block>>>()).flatten() {
-            Some(entry) => self.add_entry(line, entry, |read| Ok(read.unwrap_or_default())),
-            None => self.add_entry(line, line.parse().ok_or(Skip::Unreadable)?, blocks),
+    fn add(&mut self, line: &Line, parsed: Option<Parsed>) -> Result<(), Skip> {
+        match parsed.ok_or(Skip::Unreadable)? {
+            Parsed::WithBlocks(entry) => self.add_entry(line, entry, |read| Ok(read.unwrap_or_default())),
+            Parsed::Other(entry) => self.add_entry(line, entry, blocks),
         }
     }
 

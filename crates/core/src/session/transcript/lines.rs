@@ -13,7 +13,7 @@ use super::source::Body;
 use crate::prelude::*;
 
 const MAX_LINE_BYTES: u64 = 64 * 1024 * 1024;
-const BATCH_BYTES: u64 = 512 * 1024;
+const BATCH_BYTES: u64 = 2 << 20;
 
 /// How many lines could not be taken as they stand.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, TS)]
@@ -68,17 +68,24 @@ impl<'a> Lines<'a> {
         Self { stream, buffer: Vec::new(), offset: 0, skipped: Skipped::default() }
     }
 
-    /// Hands every line to `take`, and counts those that it passes over. Another thread reads and decodes ahead.
+    /// Hands every line to `take`, and counts those that it passes over.
     pub fn each(&mut self, mut take: impl FnMut(&Line) -> Result<(), Skip>) -> io::Result<()> {
+        self.each_batch(|batch| batch.iter().map(&mut take).collect())
+    }
+
+    /// As [`Lines::each`], for many lines at once. Another thread reads and decodes ahead.
+    pub fn each_batch(&mut self, mut take: impl FnMut(&[Line]) -> Vec<Result<(), Skip>>) -> io::Result<()> {
         let ((sender, batches), mut skipped) = (mpsc::sync_channel(1), self.skipped);
         let (read, ()) = base::threads::both(
             || self.send_all(sender),
             || {
-                for line in batches.into_iter().flatten() {
-                    match take(&line) {
-                        Ok(()) => skipped.repaired += usize::from(line.is_repaired),
-                        Err(Skip::Unreadable) => skipped.unreadable += 1,
-                        Err(Skip::Unknown) => skipped.unknown += 1,
+                for batch in batches {
+                    for (outcome, line) in take(&batch).into_iter().zip(&batch) {
+                        match outcome {
+                            Ok(()) => skipped.repaired += usize::from(line.is_repaired),
+                            Err(Skip::Unreadable) => skipped.unreadable += 1,
+                            Err(Skip::Unknown) => skipped.unknown += 1,
+                        }
                     }
                 }
             },

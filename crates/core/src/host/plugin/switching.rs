@@ -27,16 +27,19 @@ pub fn switch(call: &Call, PluginSwitch { id, on }: PluginSwitch) -> Result<Rece
     } else {
         text!("Switched {name} off", "已关闭 {name}")
     };
-    match loader.entries.iter().find(|entry| entry.id == id) {
-        _ if on == (row.state != PluginState::Off) => {}
-        None => drop(live::manage(call, SwitchBundle { name: id, on })?),
+    let needs_restart = match loader.entries.iter().find(|entry| entry.id == id) {
+        _ if on == (row.state != PluginState::Off) => false,
+        None => live::manage(call, SwitchBundle { name: id, on })?,
         Some(entry) if on => start(call, &loader, entry, &summary)?,
         Some(entry) => stop(call, &loader, entry, &summary)?,
-    }
+    };
+    let Text { en, zh } = &summary;
+    let later = text!("{en}. This takes effect when DSH is restarted.", "{zh}，重启 DSH 后生效。");
+    let summary = if needs_restart { later } else { summary };
     Ok(Receipt { summary, layer: None })
 }
 
-fn stop(call: &Call, loader: &Loader, entry: &Entry, summary: &Text) -> Result<()> {
+fn stop(call: &Call, loader: &Loader, entry: &Entry, summary: &Text) -> Result<bool> {
     let (name, dependents) = (&entry.package, loader.dependents(entry).join(", "));
     if !dependents.is_empty() {
         fail!(
@@ -48,7 +51,7 @@ fn stop(call: &Call, loader: &Loader, entry: &Entry, summary: &Text) -> Result<(
     write(call, loader, &entry.id, false, summary)
 }
 
-fn start(call: &Call, loader: &Loader, entry: &Entry, summary: &Text) -> Result<()> {
+fn start(call: &Call, loader: &Loader, entry: &Entry, summary: &Text) -> Result<bool> {
     let name = &entry.package;
     let lacking = call.ask(ListLacking { id: entry.id.clone() }).map_err(|failure| {
         let cause = live::explain(call, &failure.message.en);
@@ -68,17 +71,17 @@ fn start(call: &Call, loader: &Loader, entry: &Entry, summary: &Text) -> Result<
     write(call, loader, &entry.id, true, summary)
 }
 
-/// If the plugin then fails to start, it is off again afterwards.
-fn write(call: &Call, loader: &Loader, id: &str, on: bool, summary: &Text) -> Result<()> {
+/// If the plugin then fails to start, it is off again afterwards. Tells whether it takes a restart.
+fn write(call: &Call, loader: &Loader, id: &str, on: bool, summary: &Text) -> Result<bool> {
     // The host's manager writes only the profile's file, which the home's file overrules.
     let is_in_home = call.read(patch::rows)?.iter().any(|row| row.id == id && row.level == Level::Home);
     if loader.has_manager && !is_in_home {
-        let manage = |on: bool| live::manage(call, SwitchPlugin { id: id.into(), on }).map(drop);
+        let manage = |on: bool| live::manage(call, SwitchPlugin { id: id.into(), on });
         return manage(on).inspect_err(|_| drop(on.then(|| manage(false))));
     }
     patch::commit(call, |tx| {
         patch::set_disabled(tx, id, !on)?;
         Ok(tx.receipt(summary.clone()))
     })
-    .map(drop)
+    .map(|_| false)
 }

@@ -5,17 +5,24 @@ use serde_json::{Value, json};
 
 use crate::testing::TestRoom;
 
-/// A host that can only be looked at: a change that reaches it fails the test.
+/// A host whose manager wants a restart for every change. Without a manager, a change that reaches it fails the test.
 struct Loaded(Value);
 
 impl Host for Loaded {
     fn ask(&self, task: &str, _: Value) -> Result<Value> {
-        assert_eq!(task, "plugins.loaded");
+        if task != "plugins.loaded" {
+            assert_eq!(self.0["hasManager"], true, "{task}");
+            return Ok(json!({"application": "restart-required", "cause": ""}));
+        }
         Ok(self.0.clone())
     }
 }
 
 fn call(op: &str, args: Value) -> Result<Value> {
+    call_on(false, op, args)
+}
+
+fn call_on(has_manager: bool, op: &str, args: Value) -> Result<Value> {
     let t = TestRoom::new();
     let manifest = json!({
         "dependencies": {"clock": "1", "later": "1", "lodash": "1", "dsh-toolroom": "1"},
@@ -41,8 +48,7 @@ fn call(op: &str, args: Value) -> Result<Value> {
         entry("alarm", "alarm", &[], &["time"]),
         entry("dsh-toolroom", "dsh-toolroom", &[], &[]),
     ];
-    let loader =
-        json!({"profileDir": t.path("dsh/profiles/web"), "hasManager": false, "launcher": ["dsh"], "entries": entries});
+    let loader = json!({"profileDir": t.path("dsh/profiles/web"), "hasManager": has_manager, "launcher": ["dsh"], "entries": entries});
     t.room.call(op, args, &Caller::new(Actor::Panel), Some(&Loaded(loader)))
 }
 
@@ -78,4 +84,10 @@ fn only_a_package_name_reaches_the_package_manager() {
         assert_eq!(code(given), "args.invalid", "{given}");
     }
     assert_eq!(code(" clock@1.2.0-rc.1\n"), "plugin.exists");
+}
+
+#[test]
+fn a_switch_that_takes_a_restart_says_so() {
+    let receipt = call_on(true, "plugin.switch", json!({"id": "later", "on": false})).unwrap();
+    assert_eq!(receipt["summary"], "Switched later off. This takes effect when DSH is restarted.");
 }

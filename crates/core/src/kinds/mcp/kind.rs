@@ -47,6 +47,10 @@ impl Kind for Servers {
         MCP
     }
 
+    fn taken(&self, name: &str) -> Error {
+        saving::taken(name)
+    }
+
     fn unreadable(&self, view: &View) -> Option<Text> {
         let Text { en, zh } = patch::rows(view).err()?.message;
         Some(text!("The servers in patch files are not included. {en}", "未包含补丁文件中的服务器。{zh}"))

@@ -108,7 +108,10 @@ pub fn report(view: &View, RowReport { name, status, cause, mut tools }: RowRepo
     for tool in tools.iter_mut().filter(|tool| host_tool_name(&name, &tool.name) != tool.host_name) {
         tool.name = without_server(&name, &tool.host_name).to_owned();
     }
-    let secrets = entry.as_ref().and_then(|entry| entry.secret_values(view).ok()).unwrap_or_default();
+    // For a moment after a rename, the host runs the row under its old name.
+    let renamed = entry.is_none().then(|| catalog::all(view)).transpose()?;
+    let renamed = renamed.into_iter().flatten().find(|entry| entry.running_name() == name);
+    let secrets = entry.as_ref().or(renamed.as_ref()).and_then(|it| it.secret_values(view).ok()).unwrap_or_default();
     let offer = Offer { tools: Arc::new(tools), ..Offer::default() }.without(&secrets).informed_by(&tested);
     let cause = cause.map(|cause| super::mask::scrub(&cause, &secrets));
     let cause = cause.map(|cause| error!(McpFailed, "DSH reports: {cause}", "DSH 报告：{cause}"));

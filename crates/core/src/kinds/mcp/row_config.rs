@@ -201,7 +201,9 @@ fn translate(source: &str) -> Option<String> {
         text += &match (term.get(1), term.get(2)) {
             (Some(name), None) => format!("${{{}}}", name.as_str()),
             (Some(name), Some(default)) => {
-                let default = unquote(default.as_str()).filter(|default| !default.contains(['{', '}']))?;
+                // Without brackets, `A || "x" + "y"` falls back on "xy".
+                let stands_alone = term[0].trim_start().starts_with('(') || term[0] == *source;
+                let default = unquote(default.as_str()).filter(|it| stands_alone && !it.contains(['{', '}']))?;
                 format!("${{{}:-{default}}}", name.as_str())
             }
             (None, _) if term.get(3).is_none() => "${userHome}".to_owned(),

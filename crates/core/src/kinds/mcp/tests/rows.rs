@@ -296,3 +296,15 @@ fn comments_stay_with_what_they_are_about() {
     }
     assert!(t.read(HOME).starts_with("# mine") && !t.read(HOME).contains("wiki"));
 }
+
+#[test]
+fn a_fallback_without_brackets_is_not_misread() {
+    let shown = |expression: &str| {
+        let t = TestRoom::new();
+        t.write(HOME, ROWS.replace("command: wiki-mcp", &format!("command: !!js '{expression}'")));
+        row(&t, "wiki")["definition"]["command"].as_str().unwrap().to_owned()
+    };
+    assert_eq!(shown(r#"(process.env.BIN || "wiki") + "-mcp""#), "${BIN:-wiki}-mcp");
+    assert_eq!(shown(r#"process.env.BIN || "wiki""#), "${BIN:-wiki}");
+    assert!(shown(r#"process.env.BIN || "wiki" + "-mcp""#).starts_with("!!js"));
+}

@@ -50,7 +50,7 @@ impl Usage {
             let mut rows = query.query([today() - RECENT_DAYS])?;
             let mut counts = HashMap::new();
             while let Some(row) = rows.next()? {
-                let kind = serde_json::from_value(row.get::<_, String>(0)?.into())?;
+                let Some(kind) = KindId::from_key(&row.get::<_, String>(0)?) else { continue };
                 counts.insert((kind, row.get(1)?), Uses { uses: row.get(2)?, recent_uses: row.get(3)? });
             }
             let since: i64 = sql.query_row("SELECT day FROM uses_counted_since", [], |row| row.get(0))?;

@@ -29,7 +29,8 @@ struct SceneChange {
 }
 
 pub fn preview(view: &View, args: SceneEnter) -> Result<ScenePreview> {
-    let (scene, layer) = (scenes::require(view, &args.name)?, args.layer.clone().unwrap_or_default());
+    let entered = [&args.name].into_iter().chain(args.also.iter().flatten()).map(|name| scenes::require(view, name));
+    let (entered, layer) = (entered.collect::<Result<Vec<_>>>()?, args.layer.clone().unwrap_or_default());
     let before = Resolver::load(view, &layer)?;
     let mut record = Layer::load(view, &before.layer)?;
     let dropped = shift(&before, &mut record, |now, layer| args.change(now, layer));
@@ -48,13 +49,14 @@ pub fn preview(view: &View, args: SceneEnter) -> Result<ScenePreview> {
         }
     }
     let preset = |resolver: &Resolver| resolver.preset().map(|(name, _)| name.to_owned());
+    let (preset_after, mut stock) = (preset(&after), Stock::new(view, after));
     Ok(ScenePreview {
         changes,
         preset_before: preset(&before),
-        preset_after: preset(&after),
+        preset_after,
         dropped_edits: dropped.len(),
         locked: record.locked,
-        missing: Stock::new(view, after).lacks(&scene)?,
+        missing: entered.iter().map(|scene| stock.lacks(scene)).collect::<Result<Vec<_>>>()?.concat(),
         layer: before.layer,
     })
 }

@@ -221,6 +221,19 @@ fn a_saved_set_applies_to_one_layer_and_a_scene_can_take_it() {
 }
 
 #[test]
+fn a_set_applied_in_an_inherited_scene_is_an_edit_that_a_reset_takes_back() {
+    let (t, layer) = (with_every_tool(), json!({"session": "a"}));
+    t.ok("switch.set", json!({"layer": layer, "kind": "model-tool", "ids": ["scene_manager_save"], "state": "off"}));
+    let before = on(&t, layer.clone());
+    t.ok("scene.save", json!({"name": "work"}));
+    t.ok("scene.enter", json!({"name": "work"}));
+    t.ok("modelToolSet.apply", json!({"name": "all", "layer": layer}));
+    assert_eq!(on(&t, layer.clone()).len(), before.len() + 1);
+    t.ok("scene.reset", json!({"layer": layer}));
+    assert_eq!(on(&t, layer), before);
+}
+
+#[test]
 fn a_search_shows_the_place_that_matched() {
     let t = with_every_tool();
     t.ok("memory.save", json!({"scene": "global", "name": "a", "description": "Ports", "body": "The API is on 4810."}));

@@ -96,7 +96,7 @@ struct ToolSetApply {
 fn apply(tx: &mut Tx, ToolSetApply { name, layer }: ToolSetApply) -> Result<Receipt> {
     let (set, layer) = (require(tx, &name)?, layer.unwrap_or_default());
     let id = layer.id(tx)?;
-    Layer::update(tx, &id, |layer| layer.writable().states.remove(&MODEL_TOOL))?;
+    Layer::edit(tx, &layer, |layer| layer.writable().states.remove(&MODEL_TOOL))?;
     let inherited = OwnTools.items(tx, &Resolver::load(tx, &layer)?)?;
     Layer::edit(tx, &layer, |layer| {
         for item in inherited {

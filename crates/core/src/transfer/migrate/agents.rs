@@ -50,11 +50,14 @@ pub fn read(view: &View, predecessors: &[Bundle]) -> Result<Vec<Bundle>> {
             let first = match earlier.find(|(_, other)| is_same_server(other, &item)) {
                 Some((source, first)) => {
                     first.also_in.extend((!first.also_in.contains(&bundle.title)).then(|| bundle.title.clone()));
-                    first.parts.extend(item.parts.into_iter().filter(|(_, state)| *state == State::Off));
+                    keep_muted(first, item);
                     (source.clone(), first.name.clone())
                 }
-                None => match bundle.items.iter().find(|other| is_same_server(other, &item)) {
-                    Some(first) => (bundle.source.clone(), first.name.clone()),
+                None => match bundle.items.iter_mut().find(|other| is_same_server(other, &item)) {
+                    Some(first) => {
+                        keep_muted(first, item);
+                        (bundle.source.clone(), first.name.clone())
+                    }
                     None => (bundle.source.clone(), bundle.items.push_mut(item).name.clone()),
                 },
             };
@@ -66,6 +69,11 @@ pub fn read(view: &View, predecessors: &[Bundle]) -> Result<Vec<Bundle>> {
         bundles.extend((!bundle.is_empty()).then_some(bundle));
     }
     Ok(bundles)
+}
+
+/// What either copy of a server mutes stays muted.
+fn keep_muted(first: &mut Find, twin: Find) {
+    first.parts.extend(twin.parts.into_iter().filter(|(_, state)| *state == State::Off));
 }
 
 fn own_name(item: &Find) -> String {

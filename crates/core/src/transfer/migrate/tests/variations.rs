@@ -184,3 +184,14 @@ fn a_sidecar_may_have_a_comment_and_a_trailing_comma() {
     assert_eq!(room.ok("migrate.apply", json!({}))["problems"], json!([]));
     assert_eq!(room.global_states("mcp"), ["tides:on"]);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_file_of_the_trash_that_cannot_be_read_is_named() {
+    let room = TestRoom::new();
+    let entry = "dsh/tool-management/trash/skills-trash/1";
+    room.write(&format!("{entry}/metadata.json"), r#"{"name": "knots"}"#);
+    room.write(&format!("{entry}/knots/SKILL.md"), "---\nname: knots\ndescription: Ties.\n---\nKNOTS");
+    std::os::unix::fs::symlink("gone.md", room.path(&format!("{entry}/knots/hitches.md"))).unwrap();
+    assert_mentions(&room.ok("migrate.apply", json!({}))["problems"], &["skills-trash", "hitches.md"]);
+}

@@ -234,3 +234,13 @@ fn a_changed_command_that_is_unticked_is_not_taken() {
         assert_eq!(room.server_in_clear("db").command, "agreed");
     }
 }
+
+#[test]
+fn a_server_under_two_names_keeps_what_either_mutes() {
+    let room = TestRoom::new();
+    let servers = json!({ "db": { "command": "db" }, "safe-db": { "command": "db", "excludeTools": ["drop"] } });
+    room.write("home/.gemini/settings.json", json!({ "mcpServers": servers }).to_string());
+    move_in(&room);
+    room.remember_tools("db", &["drop", "read"]);
+    assert_eq!(room.global_states("mcp-tool"), ["db/drop:off", "db/read:on"]);
+}

@@ -60,7 +60,7 @@ fn file_away(tx: &mut Tx, Deleted { kind, name, at, scene, files }: &Deleted) ->
     bin::put(tx, kind.key, name, at, records, files).map(drop)
 }
 
-fn deleted(hub: &Hub, kind: KindId, dir: &Path, manifest: &Value) -> Result<Deleted> {
+fn deleted(hub: &mut Hub, kind: KindId, dir: &Path, manifest: &Value) -> Result<Deleted> {
     let unusable = || {
         let dir = dir.display();
         error!(
@@ -68,7 +68,8 @@ fn deleted(hub: &Hub, kind: KindId, dir: &Path, manifest: &Value) -> Result<Dele
             "The trash entry {dir} is incomplete, so it was left out.", "回收站条目 {dir} 不完整，未导入。"
         )
     };
-    let mut payload = archive::read_path(dir)?.files;
+    let archive::Contents { files: mut payload, problems, .. } = archive::read_path(dir)?;
+    hub.bundle.problems.extend(problems.into_iter().map(|problem| problem.about(&dir.to_string_lossy())));
     payload.retain(|file| !["manifest.json", "metadata.json"].contains(&file.path.as_str()));
     let mut name = manifest["name"].text().ok_or_else(unusable)?.to_owned();
     if kind == MEMORY {

@@ -302,7 +302,7 @@ pub struct Import {
     pub no_agents: bool,
     #[arg(long, conflicts_with_all = ["source", "no_agents"], value_name = "ID", help = say!("A result of discover", "discover 的某个结果"))]
     pub catalog: Option<String>,
-    #[arg(long, help = say!("Switch the imported servers on", "开启导入的服务器"))]
+    #[arg(long, help = say!("Switch the imported servers on, unless they come with a scene", "开启导入的服务器（随场景导入的除外）"))]
     pub turn_on: bool,
     #[command(flatten)]
     pub picking: Picking,

@@ -186,6 +186,21 @@ impl Draft {
         })
     }
 
+    /// Refuses one that names more than what the user is asked for. A catalogue could send it anywhere.
+    pub fn self_contained(self) -> Result<Self> {
+        let reaches_out =
+            |text: &str| ["${", "{env:", "{file:"].iter().any(|it| text.replace("${input:", "").contains(it));
+        if self.braced().texts().iter().any(|text| reaches_out(text)) {
+            let name = &self.name;
+            fail!(
+                McpInvalid,
+                "\"{name}\" would read this machine's variables or files, which a catalogue's entry may not do.",
+                "“{name}”会读取本机的变量或文件，目录条目不允许这样做。"
+            );
+        }
+        Ok(self)
+    }
+
     /// Checked, and as it will be stored.
     pub fn settled(&self) -> Result<Edited> {
         let definition = self.braced().masks_as_inputs().tidied();

@@ -1,4 +1,4 @@
-//! `${VAR}` and its relatives, in the spellings of every client. `$${` is a literal `${`.
+//! `${VAR}` and its relatives, in the spellings of every client. `$${` is a literal `${`, and `${{}` a literal `{`.
 
 use once_cell::sync::Lazy;
 use regex::Regex;
@@ -64,14 +64,14 @@ pub fn is_variable(name: &str) -> bool {
 
 pub fn pieces(text: &str) -> Vec<Piece<'_>> {
     static PATTERN: Lazy<Regex> =
-        Lazy::new(|| Regex::new(r"\$\$\{|\$\{([^{}]+)\}|\{((?:env|file):[^{}]+)\}").expect("a valid pattern"));
+        Lazy::new(|| Regex::new(r"\$\$\{|\$\{\{\}|\$\{([^{}]+)\}|\{((?:env|file):[^{}]+)\}").expect("a valid pattern"));
     let (mut pieces, mut done) = (Vec::new(), 0);
     for found in text.contains('{').then(|| PATTERN.captures_iter(text)).into_iter().flatten() {
         let whole = found.get_match();
         let piece = match found.get(1).or(found.get(2)).map(|inner| Placeholder::parse(inner.as_str())) {
             Some(Some(placeholder)) => Piece::Placeholder(placeholder, whole.as_str()),
             Some(None) => continue,
-            None => Piece::Literal("${"),
+            None => Piece::Literal(if whole.as_str() == "$${" { "${" } else { "{" }),
         };
         pieces.extend([Piece::Literal(&text[done..whole.start()]), piece]);
         done = whole.end();
@@ -93,7 +93,8 @@ pub fn has_any(text: &str) -> bool {
 
 /// Text that stands for itself.
 pub fn escape(literal: &str) -> String {
-    literal.replace("${", "$${")
+    let bare = |text: &str| text.replace("{env:", "${{}env:").replace("{file:", "${{}file:");
+    Vec::from_iter(literal.split("${").map(bare)).join("$${")
 }
 
 /// Whether a value is empty or only points elsewhere, as `Bearer ${TOKEN}` does, so that it can be shown.

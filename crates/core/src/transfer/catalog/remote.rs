@@ -207,21 +207,16 @@ impl Web<'_> {
                 "目录没有给出它的 npx、uvx 或 docker 命令，也没有地址。"
             );
         };
-        // It must not draw on this machine's variables or files.
         let fields =
             ["command", "args", "env", "url", "headers", "type"].map(|key| (key.to_owned(), entry[key].clone()));
-        let text = json!(Map::from_iter(fields))
-            .to_string()
-            .replace("${", "{")
-            .replace("{env:", "{")
-            .replace("{file:", "{")
-            .replace('$', "");
-        let mut entry: Value = serde_json::from_str(&text)?;
+        // Its `${KEY}` stands for the user's own value, not for a variable of this machine.
+        let mut entry: Value = serde_json::from_str(&json!(Map::from_iter(fields)).to_string().replace('$', ""))?;
         for name in said["env_schema"]["required"].texts() {
             if entry["env"].is_null() || entry["env"].is_object() {
                 entry["env"][name] = format!("${{input:{}}}", name.replace(['{', '}'], "")).into();
             }
         }
+        crate::kinds::mcp::Draft::from_json(base::archive::last_part(id), &entry)?.self_contained()?;
         Ok(self.modelscope_entry(id, said, Goods::Server(entry)))
     }
 

@@ -323,3 +323,31 @@ fn the_model_installs_only_what_the_user_confirms_in_full() {
     propose(User::answering("allowed-once"));
     assert_eq!(room.global_states("mcp"), ["fetch:off"]);
 }
+
+#[test]
+fn no_spelling_lets_a_catalogue_read_this_machines_variables_or_files() {
+    const SPELLINGS: [&str; 4] = ["{env:env:KEY}", "{en$v:KEY}", "{file:file:key.txt}", "{env:KEY}"];
+    let room = TestRoom::new();
+    let (url, _) = serve(&room, "modelscope", |request| {
+        let asked = request.split(' ').nth(1).and_then(|path| path.rsplit('/').next()?.parse::<usize>().ok());
+        let data = match asked {
+            Some(at) => {
+                let server = json!({ "url": "http://127.0.0.1:9/mcp", "headers": { "X-Key": SPELLINGS[at] } });
+                json!({ "server_config": [{ "mcpServers": { "x": server } }] })
+            }
+            None => json!({ "mcp_server_list": ([0, 1, 2, 3].map(|at| json!({ "id": format!("tides/{at}") }))) }),
+        };
+        (200, json!({ "data": data }))
+    });
+    let ids = lines(&search(&room, "tides", &[&url])["items"], &["id"]);
+    let refusals = ids.iter().map(|id| room.err("import.plan", json!({ "catalogId": id })).code);
+    assert_eq!(Vec::from_iter(refusals), [Code::McpInvalid; 4]);
+
+    let listed = |value: &str| {
+        let header = json!({ "name": "X-Key", "value": value, "variables": { "x": { "default": "KEY" } } });
+        let remote = json!({ "url": "http://127.0.0.1:9/mcp", "headers": [header] });
+        crate::kinds::mcp::from_listing(&json!({ "name": "a/tides", "remotes": [remote] }))
+    };
+    assert_eq!(listed("Bearer {x} {y}").unwrap().definition.headers["X-Key"], "Bearer KEY ${input:y}");
+    assert!(["{env:{x}}", "{file:{x}}", "${{x}}"].iter().all(|value| listed(value).is_err()));
+}

@@ -44,7 +44,7 @@ pub fn draft(listing: &Value) -> Result<Draft> {
             "“{full_name}”没有地址，也没有通过 stdio 运行的 npm、PyPI、NuGet 或 Docker 包。"
         );
     };
-    Draft { name: name.into(), definition, unset: inputs.unset, ..Draft::default() }.checked()
+    Draft { name: name.into(), definition, unset: inputs.unset, ..Draft::default() }.self_contained()?.checked()
 }
 
 /// Turns a listing's inputs into values, and notes those that were left unset.
@@ -142,7 +142,7 @@ fn ask(label: &str) -> String {
     format!("${{input:{}}}", if id.is_empty() { "value" } else { &id })
 }
 
-/// Only `{name}` means something in it. A listing cannot draw on this machine's variables or files.
+/// Only `{name}` means something in it.
 fn template(text: &str, input: &Value) -> String {
     static HOLE: Lazy<regex::Regex> = Lazy::new(|| regex::Regex::new(r"\$?\{([^{}]*)\}").expect("a valid pattern"));
     let fill = |hole: &regex::Captures| match word(&input["variables"][&hole[1]], "default") {

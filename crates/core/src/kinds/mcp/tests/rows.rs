@@ -308,3 +308,13 @@ fn a_fallback_without_brackets_is_not_misread() {
     assert_eq!(shown(r#"process.env.BIN || "wiki""#), "${BIN:-wiki}");
     assert!(shown(r#"process.env.BIN || "wiki" + "-mcp""#).starts_with("!!js"));
 }
+
+#[test]
+fn a_rows_text_never_becomes_a_placeholder() {
+    use crate::kinds::mcp::placeholder::{Piece, escape, pieces};
+    for text in ["{env:HOME}", "a{file:b}c", "${env:HOME}", "$${HOME}", "${{}", "$ {env:A}${B}{{env:C}}"] {
+        let escaped = escape(text);
+        let literal = |piece| if let Piece::Literal(part) = piece { part } else { "a placeholder" };
+        assert_eq!(String::from_iter(pieces(&escaped).into_iter().map(literal)), text);
+    }
+}

@@ -54,7 +54,14 @@ function testInWine() {
   // Wine makes up a folder's access list from its mode, which must be as private as a Windows profile.
   process.umask(0o077)
   // Wine adds the parent folder's access list even to a protected one, makes no junctions and has no git.
-  const needWindows = ['inherits_no_access', '_linked_', 'a_link_loop', 'through_a_link']
+  const needWindows = [
+    'inherits_no_access',
+    '_linked_',
+    'a_link_loop',
+    'through_a_link',
+    'personas_are_found_wherever',
+    'a_repository_needs_one_consent',
+  ]
   const needGit = [
     'a_repository_is_read',
     'a_probe_of_real_git',
@@ -62,6 +69,8 @@ function testInWine() {
     'skill::tests::git',
     'a_permalink_is_read',
     'a_renamed_skill_takes_its_repository',
+    'a_catalogue_that_fails',
+    'skills_and_bundles_come_from_git',
   ]
   const skipped = [...needWindows, ...needGit].flatMap((name) => ['--skip', name])
   const filters = [...skipped, ...(process.env.TEST_FILTER?.split(' ') ?? [])]

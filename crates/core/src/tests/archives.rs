@@ -2,8 +2,10 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 
 use base::archive::*;
+use serde_json::json;
 
 use crate::testing::TestRoom;
+use crate::transfer::import::testing::assert_mentions;
 
 fn paths(contents: &Contents) -> Vec<&str> {
     contents.files.iter().map(|file| file.path.as_str()).collect()
@@ -182,6 +184,35 @@ fn a_repository_is_read_with_its_own_line_endings_whatever_the_users_git_prefers
         let files = remote.read(&room.room.home, None, &|| false).unwrap().files;
         assert_eq!(files[1..], [File::new("run.cmd", "a\r\nb\r\n"), File::new("run.sh", "a\nb\n")], "{preference}");
     }
+}
+
+#[test]
+fn a_repository_is_read_with_a_word_on_its_submodules_and_lfs_pointers() {
+    let room = TestRoom::new();
+    room.write("repo/SKILL.md", "x");
+    room.write("repo/model.bin", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n");
+    room.write("repo/vendor/kit/tool.sh", "x");
+    commit_all(&room.path("repo/vendor/kit"));
+    let remote = Remote::parse(&commit_all(&room.path("repo"))).unwrap();
+    let contents = remote.read(&room.room.home, None, &|| false).unwrap();
+    assert_eq!(paths(&contents), ["SKILL.md"]);
+    for words in [["model.bin", "Git LFS"], ["vendor/kit", "submodule"]] {
+        assert_mentions(&json!(contents.problems), &words);
+    }
+}
+
+#[test]
+fn a_link_in_an_archive_becomes_a_copy_or_is_named() {
+    let (mut writer, options) =
+        (zip::ZipWriter::new(Cursor::new(Vec::new())), zip::write::SimpleFileOptions::default());
+    writer.start_file("shared/knots.md", options).unwrap();
+    writer.write_all(b"Bowline").unwrap();
+    writer.add_symlink("moor/notes", "../shared", options).unwrap();
+    writer.add_symlink("moor/keys", "../../keys", options).unwrap();
+    let room = TestRoom::new();
+    let contents = read_path(&room.write("kit.zip", writer.finish().unwrap().into_inner())).unwrap();
+    assert!(contents.files.contains(&File::new("moor/notes/knots.md", "Bowline")) && contents.files.len() == 2);
+    assert_mentions(&json!(contents.problems), &["moor/keys", "did not come along"]);
 }
 
 #[test]

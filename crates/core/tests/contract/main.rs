@@ -139,6 +139,16 @@ fn a_folder_that_is_linked_in_is_never_emptied() {
 }
 
 #[test]
+fn the_menu_and_the_search_box_show_each_kind_that_has_a_place_there() {
+    each_kind(|it| {
+        it.add("sample", "Text");
+        let shows = |op, args| it.room.ok(op, args).to_string().contains("sample");
+        assert!(it.kind.menu_rank.is_none() || shows("menu.list", json!({ "kind": it.kind })));
+        assert_eq!(shows("find", json!({ "query": "sampl" })), it.kind.tab.is_some());
+    });
+}
+
+#[test]
 fn a_lock_binds() {
     each_kind(|it| {
         let (workspace, tracked) = (json!({ "workspace": it.room.path("") }), || Bundle::new("s", "S", Tracking::Once));

@@ -8,7 +8,15 @@ pub struct Toys;
 
 impl Kind for Toys {
     fn id(&self) -> KindId {
-        KindId(&KindInfo { key: "toy", rank: 110, noun: ["toy", "玩具"], scene_field: Some("toys"), ..PLAIN })
+        KindId(&KindInfo {
+            key: "toy",
+            rank: 110,
+            noun: ["toy", "玩具"],
+            scene_field: Some("toys"),
+            tab: Some("toys"),
+            menu_rank: Some(99),
+            ..PLAIN
+        })
     }
 
     fn library(&self) -> Option<&dyn Library> {

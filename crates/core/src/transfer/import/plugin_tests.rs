@@ -57,6 +57,17 @@ fn a_plugin_arrives_whole_with_its_variables_and_names_what_is_idle() {
 }
 
 #[test]
+fn a_bundle_costs_what_its_members_do() {
+    let room = TestRoom::new();
+    room.ok("import.apply", harbour(&room, "plugin"));
+    room.remember_tools("dock", &["tie"]);
+    let tokens = |kind, id| room.ok("context.costs", json!({ "kind": kind }))[id]["tokens"].as_u64().unwrap();
+    let members = [tokens("mcp", "dock"), tokens("skill", "moor"), tokens("persona", "pilot")];
+    assert!(!members.contains(&0), "{members:?}");
+    assert_eq!(tokens("bundle", "harbour"), members.iter().sum::<u64>());
+}
+
+#[test]
 fn a_bundle_is_switched_ticked_blocked_and_removed_as_one() {
     let (room, chat) = (TestRoom::new(), json!({ "session": "one" }));
     room.ok("import.apply", json!({ "path": harbour(&room, "plugin")["path"] }));

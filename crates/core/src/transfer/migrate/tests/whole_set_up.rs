@@ -125,6 +125,42 @@ fn the_other_agents_and_opencodes_inline_agents_are_read() {
 }
 
 #[test]
+fn codexs_prompts_and_override_and_geminis_commands_and_extensions_arrive() {
+    let room = TestRoom::new();
+    for (path, text) in [
+        (".codex/prompts/triage.md", "Triage $1."),
+        (".codex/AGENTS.md", "Usual"),
+        (".codex/AGENTS.override.md", "For now"),
+        (".gemini/commands/plan.toml", "prompt = 'Plan {{args}}.'"),
+        (
+            ".gemini/extensions/tides/gemini-extension.json",
+            r#"{"name": "tides", "mcpServers": {"moon": {"command": "m"}}}"#,
+        ),
+    ] {
+        room.write(&format!("home/{path}"), text);
+    }
+    move_in(&room);
+    assert_eq!(room.global_states("skill"), ["plan:on", "triage:on"]);
+    assert_eq!([room.global_states("bundle"), room.global_states("mcp")], [["tides:on"], ["moon:on"]]);
+    let preset = |name| room.read(&format!("dsh/toolroom/prompts/{name}/AGENTS.md"));
+    assert_eq!(["codex", "codex-overridden"].map(preset), ["For now", "Usual"]);
+}
+
+#[test]
+fn a_repositorys_files_for_cursor_and_vs_code_hold_in_that_project_alone() {
+    let room = TestRoom::new();
+    let (repo, other) = (project(&room, "repo"), project(&room, "other"));
+    room.write("repo/.cursor/mcp.json", r#"{"mcpServers": {"beds": {"command": "beds"}}}"#);
+    room.write("repo/.vscode/mcp.json", r#"{"servers": {"tides": {"type": "stdio", "command": "tides"}}}"#);
+    room.write("repo/.cursor/skills/sow/SKILL.md", "---\nname: sow\ndescription: Sows\n---\nSow.");
+    let layer = json!({ "workspace": repo });
+    let digest = room.ok("repository.preview", json!({ "layer": layer }))["digest"].take();
+    room.ok("repository.accept", json!({ "layer": layer, "digest": digest }));
+    let sets = |project| ["mcp", "skill"].map(|kind| states(&room, kind, project)).concat();
+    assert_eq!([sets(&repo), sets(&other)], [vec!["beds:on", "tides:on", "sow:on"], vec!["beds:off", "tides:off"]]);
+}
+
+#[test]
 fn a_repository_needs_one_consent_and_another_for_a_changed_command() {
     let room = TestRoom::new();
     let (repo, other) = (project(&room, "repo"), project(&room, "other"));

@@ -5,6 +5,7 @@ import { afterEach, before, test } from 'node:test'
 import { useApp } from '../support/browser.ts'
 import { writeClaudePlugin } from '../support/claude-plugin.ts'
 import { OLD_HOST, realServer } from '../support/site.ts'
+import { writeSkill } from '../support/skills.ts'
 import { eventually } from '../support/wait.ts'
 import { onHosts } from '../support/world.ts'
 
@@ -69,6 +70,33 @@ onHosts('everyday use', { hosts: [OLD_HOST], prepare }, (world) => {
     assert.equal(await description().inputValue(), 'Too late')
     await button('Cancel', app.dialog).click()
     assert.equal((await world.call('scene.list')).total, 2)
+  })
+
+  test("the draft of a project's skill does not come back for another project's namesake", async () => {
+    const editIn = async (project) => {
+      await app.chooseForSetUp('Go to another project')
+      await app.dialog.getByLabel('Title or folder').fill(project)
+      await button(new RegExp(`^Project: .*${project}$`), app.dialog).click()
+      await app.panel.getByText(`Of ${project}`).waitFor()
+      await edit('deploy')
+      await description().and(app.page.locator(':enabled')).waitFor()
+    }
+    for (const project of ['north', 'south']) {
+      writeSkill(world.site, `${project}/.dsh/skills`, 'deploy', `Of ${project}`)
+      const layer = { workspace: join(world.site.root, project) }
+      await world.call('switch.set', { layer, kind: 'skill', ids: ['fern-0'], state: 'off' })
+    }
+    await app.openPanel('Skills')
+    await editIn('north')
+    await description().fill('For the north alone')
+    await press('Escape')
+    await editIn('south')
+    assert.equal(await description().inputValue(), 'Of south')
+    await press('Escape')
+    await editIn('north')
+    assert.equal(await description().inputValue(), 'For the north alone')
+    await button('Cancel', app.dialog).click()
+    await button('This conversation', app.panel).click()
   })
 
   test('a list that failed asks again by itself', async () => {
@@ -139,6 +167,10 @@ onHosts('everyday use', { hosts: [OLD_HOST], prepare }, (world) => {
     await button('Show: typo is not running').click()
     await app.panel.getByRole('tab', { name: 'MCP', selected: true }).waitFor()
     await world.call('mcp.remove', { name: 'typo' })
+    await app.openPanel('Overview')
+    await button(/^Undo: .*typo/, app.panel.getByRole('list', { name: 'Changes' }))
+      .first()
+      .waitFor()
     await app.openPanel('DSH plugins')
     for (const name of ['row-one', 'row-two']) await app.panel.locator('strong', { hasText: name }).waitFor()
     await app.closePanel()

@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react'
 import type { SkillDetail, SkillRow } from '../../../index.d.ts'
 import { call } from '../data/api.ts'
+import { useStore } from '../data/store.ts'
 import { change } from '../data/useAction.ts'
 import { fieldsOf, useDraft } from '../data/useDraft.ts'
 import { useOnce } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
+import { shownLayer } from '../scope/layer.ts'
 import { TextField } from '../ui/controls.tsx'
 import { EditorDialog } from '../ui/EditorDialog.tsx'
 import { Notice } from '../ui/layout.tsx'
@@ -26,7 +28,10 @@ export function SkillEditor({ skill, onClose }: { skill?: SkillRow; onClose(): v
     body: stored?.body ?? '',
     version: stored?.version ?? undefined,
   })
-  const draft = useDraft(`skill:${skill?.source}:${from}`, formOf(saved))
+  // Two projects can each have a skill of one name, so a draft goes by the project as well.
+  const project = useStore(shownLayer)?.project ?? layer
+  const place = skill && skill.source !== 'library' ? [skill.source, project] : skill?.source
+  const draft = useDraft(JSON.stringify(['skill', place, from]), formOf(saved))
   const isLoading = !!from && !saved
   const bound = fieldsOf(draft.value, draft.update)
   const field = (key: 'name' | 'description' | 'whenToUse' | 'body') => ({ ...bound(key), disabled: isLoading })

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { addBundle } from '../support/browser.ts'
@@ -38,6 +39,18 @@ onHosts('Toolroom in its host', { prepare }, (world) => {
         ? ['native', 'native', 'adapted', 'adapted', 'unavailable']
         : ['native', 'adapted', 'native', 'native', 'adapted'],
     )
+  })
+
+  test("the installed package has the icon and the titles that the host's Plugins page shows", () => {
+    const manifest = join(world.site.packageDir(), 'package.json')
+    const load = createRequire(manifest)
+    const icon = readFileSync(join(world.site.packageDir(), load(manifest).icon))
+    assert.equal(icon.toString('latin1', 1, 4), 'PNG')
+    assert.ok(icon.length <= 256 * 1024)
+    const [en, zh] = ['en', 'zh'].map((language) => load(`dsh-toolroom/locale/${language}.json`).meta)
+    assert.deepEqual([en.title, zh.title], ['Toolroom', 'Toolroom 工具间'])
+    assert.match(en.description, /MCP servers/)
+    assert.match(zh.description, /MCP 服务器/)
   })
 
   test('/scene is there from the start, and the skill commands once they are switched on', async () => {

@@ -63,4 +63,7 @@ worst('Slowest bulk work', ['bulk'], 'ms')
 worst('Longest stall', ['click', 'bulk', 'waits', 'write'], 'stall', 20)
 worst('Our share', ['turn'], 'ms', 50)
 for (const pace of ['write', 'command', 'model tool', 'tab'] as const) worst(`Slowest ${pace}`, [pace], 'ms')
+const [few, many] = [large.get('a write with few live conversations'), large.get('a write with many')]
+// They should be the same, and a fifth is allowed for noise.
+if (few && many) report({ what: 'A write with many, against few', value: many.ms / few.ms, unit: 'times', atMost: 1.2 })
 assert.deepEqual(faults, [])

@@ -39,7 +39,9 @@ fn edit_frontmatter(input: &[u8]) {
     assert_eq!(after.fields.get("description"), Some(&json!("a: b")));
     if before.yaml_error.is_none() {
         for (key, value) in before.fields.iter().filter(|(key, _)| *key != "description") {
-            assert_eq!(after.fields.get(key), Some(value), "{key}");
+            // Another spelling of the edited key is replaced with it.
+            let kept = (!frontmatter::is_among(key, &["description"])).then_some(value);
+            assert_eq!(after.fields.get(key), kept, "{key}");
         }
     }
 }

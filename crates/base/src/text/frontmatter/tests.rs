@@ -62,3 +62,10 @@ fn a_body_is_never_taken_for_a_header() {
         assert_eq!(Document::parse(&edit("", &[], &[], Some(body)), &[]).body, body);
     }
 }
+
+#[test]
+fn an_edit_replaces_every_spelling_of_its_key() {
+    let text = "---\nname: tides\ndescription: Old\nDescription: Older\nlicense: MIT\n---\nBody";
+    let edited = edit(text, &["name", "description"], &[("description", Some("New".into()))], None);
+    assert_eq!(edited, "---\nname: tides\ndescription: \"New\"\nlicense: MIT\n---\nBody");
+}

@@ -248,7 +248,7 @@ export interface Operations {
   /** Turns a set's tools on in a layer, and all others off. */
   'modelToolSet.apply': { args: ToolSetApply; value: Receipt }
   /** Lists the built-in and the saved sets of model tools. */
-  'modelToolSet.list': { args: Paging; value: Page<ToolSetRow> }
+  'modelToolSet.list': { args: ToolSetList; value: ToolSetPage }
   /** Deletes a saved set. Scenes that took it keep their tools. */
   'modelToolSet.remove': { args: NameArgs; value: Receipt }
   /** Saves a set of model tools under a name. */
@@ -567,7 +567,7 @@ export type Advice = {
   action: Sentence
 }
 
-export type AdviceKind = 'tools' | 'skills' | 'personas' | 'memories'
+export type AdviceKind = 'tools' | 'skills' | 'memories' | 'personas'
 
 /**
  * What only the live host knows about an agent.
@@ -629,6 +629,10 @@ export type BackupIds = {
 
 export type BinList = {
   kind?: string
+  /**
+   * Only the entries that a retention of this many days would delete now.
+   */
+  expiredAfterDays?: number
   offset?: number
   /**
    * At most 10,000, which is also the default.
@@ -649,6 +653,10 @@ export type BinRestore = { id?: string; kind?: string; name?: string }
 export type BinRow = {
   id: string
   kind: string
+  /**
+   * What its kind is called.
+   */
+  noun: Sentence
   name: string
   /**
    * Milliseconds since 1970.
@@ -716,6 +724,10 @@ export type Caller = {
    * The conversation that the call comes from.
    */
   session?: string
+  /**
+   * The conversation that a page has open, or an empty text. Receipts call no other one "this conversation".
+   */
+  viewing?: string
   language?: Language
   /**
    * The access token, as the caller gave it.
@@ -1447,7 +1459,7 @@ export type Finding = {
   title: string
   note: string
   /**
-   * The server whose tool it is.
+   * The item that it is a part of.
    */
   within: string | null
 }
@@ -2245,9 +2257,19 @@ export type MenuList = { layer?: LayerRef; kind: ItemKind; query?: string }
 
 export type MenuPick = { layer?: LayerRef; kind: ItemKind; id: string; on: boolean }
 
-export type MenuPrompt = { name: string; description: string; body: string }
-
-export type MenuServerPrompt = { server: string; name: string; description: string; arguments: Array<PromptArgument> }
+/**
+ * A row of the `/` menu that puts a text in the composer.
+ */
+export type MenuPrompt = {
+  name: string
+  description: string
+  body: string
+  /**
+   * The item that makes the text on request, in place of a body.
+   */
+  maker: string | null
+  arguments: Array<PromptArgument>
+}
 
 export type MenuTop = {
   domains: Array<MenuDomain>
@@ -2255,7 +2277,7 @@ export type MenuTop = {
   /**
    * Those of the servers that are not off here.
    */
-  serverPrompts: Array<MenuServerPrompt>
+  serverPrompts: Array<MenuPrompt>
 }
 
 export type MigrateApply = {
@@ -4588,6 +4610,10 @@ export type TableDescription = {
    */
   tasks: { [key in string]: Signature }
   /**
+   * The kinds whose items can be on demand.
+   */
+  loadable: Array<Kind>
+  /**
    * Declarations by type name.
    */
   types: { [key in string]: string }
@@ -4637,14 +4663,35 @@ export type ToolSearch = {
 
 export type ToolSetApply = { name: string; layer?: LayerRef }
 
+export type ToolSetList = {
+  /**
+   * Asks which set has exactly these, in any order.
+   */
+  tools?: Array<string>
+  offset?: number
+  /**
+   * At most 10,000, which is also the default.
+   */
+  limit?: number
+}
+
+export type ToolSetPage = {
+  /**
+   * A saved set comes before a built-in one with the same tools, so that it can be told and deleted.
+   */
+  matching: string | null
+  total: number
+  items: Array<ToolSetRow>
+}
+
 export type ToolSetRow = { name: string; tools: Array<string>; isBuiltIn: boolean }
 
 export type ToolSetSave = { name: string; tools: Array<string> }
 
 /**
- * A tool call that succeeded, with the two arguments that may name a skill or a persona.
+ * A tool call that succeeded, with those of its arguments that are short enough to be names.
  */
-export type ToolUse = { session: string; tool: string; name?: string; agent?: string }
+export type ToolUse = { session: string; tool: string; arguments: JsonValue }
 
 export type Totals = {
   now: ContextSize

@@ -34,6 +34,15 @@ ${Object.values(types).join('\n\n')}
 }
 
 /** @param {Table} table */
+function kindFacts({ loadable }) {
+  return `// ${NOTICE}
+import type { Kind } from '../../../index.d.ts'
+
+export const CAN_BE_ON_DEMAND: readonly Kind[] = ${JSON.stringify(loadable)}
+`
+}
+
+/** @param {Table} table */
 function reference({ ops, types }) {
   /** @param {string} type */
   const spelledOut = (type) =>
@@ -95,6 +104,7 @@ export async function generate({ check }) {
   const style = { ...(await prettier.resolveConfig(join(root, 'index.d.ts'))), parser: 'typescript' }
   const files = {
     'index.d.ts': await prettier.format(declarations(table), style),
+    'npm/client/data/kinds.ts': await prettier.format(kindFacts(table), style),
     'docs/operations.md': reference(table),
     'docs/model-tools.md': modelTools(call('modelTool.describe')),
   }

@@ -63,6 +63,7 @@ pub fn registry() -> Registry {
         tasks: tasks.concat(),
         followers: vec![context::usage::carry_uses, transfer::import::follow_rename],
         allowing: context::ALLOWING,
+        choosers: vec![(SCENE, scene::entering::pick), (prompt::PRESET, prompt::preset::pick)],
     }
 }
 

@@ -1,7 +1,7 @@
 //! What every domain builds on: the store, layers, what all kinds of item share, and the operation machinery.
 //!
-//! It names no domain. It knows scenes and presets only as what a layer can choose, and learns of all else from the
-//! registry that [`ops::install`] is given.
+//! It names no domain. It knows scenes as what a layer can enter, and learns of every other kind from the registry
+//! that [`ops::install`] is given.
 
 #[macro_use]
 extern crate base;
@@ -27,7 +27,7 @@ pub mod prelude {
 
     pub use crate::home::Home;
     pub use crate::layers::{Decision, LayerRef, Resolver};
-    pub use crate::names::{BUNDLE, KindId, LayerId, PRESET, Receipt, SCENE, State};
+    pub use crate::names::{KindId, LayerId, Receipt, SCENE, State};
     pub use crate::ops::{Call, InLayer, Listing, Named, NoArgs, Op, Page, Paging};
     pub use crate::room::{Actor, Caller, Toolroom};
     pub use crate::store::{Record, Tx, View};

@@ -2,7 +2,7 @@ import type { Args, OpName, Reply, Value } from '../../../index.d.ts'
 import { askForToken, currentPass } from './pass.ts'
 import { piecesOf } from './pieces.ts'
 import { currentLanguage, defineStrings } from '../host/language.ts'
-import { withTitles } from '../host/titles.ts'
+import { openNow, withTitles } from '../host/titles.ts'
 
 const strings = defineStrings({
   unreachable: ['DSH did not answer. Check that it is still running.', 'DSH 没有响应，请确认它仍在运行。'],
@@ -55,6 +55,8 @@ function post<T>(body: string, { from = 'panel', job = '', signal, isRepeated }:
     'x-toolroom-job': job,
     'x-toolroom-language': currentLanguage(),
     'x-toolroom-pass': currentPass(),
+    // The menu acts on the conversation that it was opened in.
+    ...(from === 'panel' && { 'x-toolroom-viewing': encodeURIComponent(openNow() ?? '') }),
   }
   // Relative, because the desktop app serves its page from a scheme of its own.
   return fetch('dsh-toolroom/api', { method: 'POST', headers, body, signal })

@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from 'react'
 import type { Args, OpName, Receipt, Value } from '../../../index.d.ts'
 import { defineStrings } from '../host/language.ts'
-import { asSeenHere } from '../host/titles.ts'
+import { withTitles } from '../host/titles.ts'
 import { amendToast, type Toast, toast, undonePicks } from './toast.ts'
 import { type ApiError, call, type CallOptions } from './api.ts'
 import { refresh } from './revision.ts'
@@ -12,10 +12,10 @@ const strings = defineStrings({ undo: ['Undo', '撤销'], widen: ['Apply everywh
 export async function change<Op extends OpName>(op: Op, args: Args<Op>, options?: CallOptions): Promise<Value<Op>> {
   try {
     const value = await call(op, args, options)
-    const { summary, layer } = (value ?? {}) as Partial<Receipt>
+    const { summary } = (value ?? {}) as Partial<Receipt>
     if (typeof summary === 'string') {
       const offer = op === 'switch.set' ? wideningOf(args as Args<'switch.set'>) : undefined
-      void showReceipt(summary, options?.from, op !== 'history.undo', offer, asSeenHere(summary, layer))
+      void showReceipt(summary, options?.from, op !== 'history.undo', offer)
     }
     return value
   } finally {
@@ -34,12 +34,11 @@ export async function showReceipt(
   from: CallOptions['from'] = 'panel',
   offersUndo = true,
   offer?: Toast['offer'],
-  words = text,
 ): Promise<void> {
-  const shown = { text: words, offer }
+  const shown = { text: withTitles(text), offer }
   toast(shown)
   if (!offersUndo) return
-  const recent = await call('history.list', { limit: 5 }).catch(() => undefined)
+  const recent = await call('history.list', { limit: 5 }, { from }).catch(() => undefined)
   const entry = recent?.items.find((item) => item.actor === from && item.summary === text)
   if (!entry?.canUndo) return
   function run(): Promise<unknown> {

@@ -1,15 +1,14 @@
 import { type ReactNode, useState } from 'react'
 import type { BinRow } from '../../../index.d.ts'
-import { act, change } from '../data/useAction.ts'
+import { call } from '../data/api.ts'
+import { act, change, showError } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
 import { Button, Checkbox, Select } from '../ui/controls.tsx'
 import { useTime } from '../ui/format.ts'
 import { Badge, List, Loaded, Row, Toolbar } from '../ui/layout.tsx'
 import { strings } from './strings.ts'
-import { useWord } from './words.ts'
 
-const DAY_MS = 86_400_000
 const RETENTIONS = [7, 30, 90, 365]
 
 /** Something that cannot be undone, and what the user is told first. */
@@ -28,7 +27,7 @@ export function Bin({ ask }: { ask(question: Question): void }): ReactNode {
   return (
     <>
       <Toolbar>
-        <Retention entries={entries} ask={ask} />
+        <Retention ask={ask} />
         {entries.length > 0 && (
           <Checkbox
             label={t('selectAll')}
@@ -62,13 +61,13 @@ export function Bin({ ask }: { ask(question: Question): void }): ReactNode {
   )
 }
 
-function Retention({ entries, ask }: { entries: BinRow[]; ask(question: Question): void }): ReactNode {
+function Retention({ ask }: { ask(question: Question): void }): ReactNode {
   const t = useStrings(strings)
   const current = useQuery('settings.get', {}).data?.binRetentionDays ?? 0
 
-  function set(days: number): void {
+  async function set(days: number): Promise<void> {
     const setting = { binRetentionDays: days || null }
-    const count = days && entries.filter(({ deletedAt }) => deletedAt + days * DAY_MS <= Date.now()).length
+    const count = days && (await call('bin.list', { expiredAfterDays: days, limit: 1 })).total
     if (count === 0) void act('settings.set', setting)
     else ask({ warning: t('retentionWarning', { count }), run: () => change('settings.set', setting) })
   }
@@ -82,7 +81,7 @@ function Retention({ entries, ask }: { entries: BinRow[]; ask(question: Question
         value: String(count),
         label: count ? t('days', { count }) : t('forEver'),
       }))}
-      onChange={(days) => set(Number(days))}
+      onChange={(days) => set(Number(days)).catch(showError)}
     />
   )
 }
@@ -96,13 +95,13 @@ function Entry({
   isTicked: boolean
   onTick(on: boolean): void
 }): ReactNode {
-  const [t, word, time] = [useStrings(strings), useWord(), useTime()]
-  const { id, kind, name, deletedAt, expiresAt } = entry
+  const [t, time] = [useStrings(strings), useTime()]
+  const { id, noun, name, deletedAt, expiresAt } = entry
   const times = [t('deletedAt', { time: time(deletedAt) }), expiresAt && t('expiresAt', { time: time(expiresAt) })]
   return (
     <Row
       title={<Checkbox label={name} checked={isTicked} onChange={onTick} />}
-      badges={<Badge>{word(kind)}</Badge>}
+      badges={<Badge>{noun.charAt(0).toUpperCase() + noun.slice(1)}</Badge>}
       detail={times.filter(Boolean).join(' · ')}
       actions={
         <Button

@@ -3,15 +3,15 @@ import type { JournalEntry } from '../../../index.d.ts'
 import { act } from '../data/useAction.ts'
 import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
-import { asSeenHere } from '../host/titles.ts'
+import { withTitles } from '../host/titles.ts'
 import { useLayerName } from '../scope/names.ts'
 import { Button } from '../ui/controls.tsx'
 import { useTime } from '../ui/format.ts'
 import { Badge, List, Loaded, Row } from '../ui/layout.tsx'
 import { strings } from './strings.ts'
-import { useWord } from './words.ts'
 
 const PAGE = 50
+const ACTORS = ['panel', 'menu', 'model', 'script', 'cli', 'shim'] as const
 
 export function Changes({ most }: { most?: number }): ReactNode {
   const t = useStrings(strings)
@@ -33,16 +33,18 @@ export function Changes({ most }: { most?: number }): ReactNode {
 }
 
 function Change({ entry }: { entry: JournalEntry }): ReactNode {
-  const [t, nameOf, word, time] = [useStrings(strings), useLayerName(), useWord(), useTime()]
+  const [t, nameOf, time] = [useStrings(strings), useLayerName(), useTime()]
   const { id, at, actor, session, canUndo, undoes, undoneBy } = entry
   const layer = entry.layer ?? (session ? { session } : undefined)
-  const summary = asSeenHere(entry.summary, entry.layer)
+  const summary = withTitles(entry.summary)
+  // An actor from a later version shows as it is stored.
+  const known = ACTORS.find((name) => name === actor)
   const action = t(undoes === null ? 'undo' : 'redo')
   return (
     <Row
       title={summary}
       badges={undoneBy !== null && <Badge>{t('undone')}</Badge>}
-      detail={[time(at), word(actor), layer && nameOf(layer)].filter(Boolean).join(' · ')}
+      detail={[time(at), known ? t(known) : actor, layer && nameOf(layer)].filter(Boolean).join(' · ')}
       actions={
         canUndo && (
           <Button aria-label={t('actionOn', { action, what: summary })} onClick={() => act('history.undo', { id })}>

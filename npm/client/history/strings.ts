@@ -41,11 +41,4 @@ export const strings = defineStrings({
   ],
   deletedAt: ['Deleted {time}', '删除于 {time}'],
   expiresAt: ['kept until {time}', '保留至 {time}'],
-  scene: ['Scene', '场景'],
-  memory: ['Memory', '记忆'],
-  skill: ['Skill', '技能'],
-  persona: ['Subagent', '子代理'],
-  preset: ['Prompt preset', '提示词预设'],
-  'quick-prompt': ['Quick prompt', '快捷提示词'],
-  mcp: ['MCP server', 'MCP 服务器'],
 })

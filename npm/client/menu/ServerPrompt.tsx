@@ -1,6 +1,6 @@
 // A server makes its prompt's text on request, which the menu cannot wait for. This asks for it beside the composer.
 import { type ReactNode, useState } from 'react'
-import type { MenuServerPrompt } from '../../../index.d.ts'
+import type { MenuPrompt } from '../../../index.d.ts'
 import { call } from '../data/api.ts'
 import { useLatest, useOnMount } from '../data/hooks.ts'
 import { createStore, useStore } from '../data/store.ts'
@@ -12,7 +12,7 @@ import { Dialog } from '../ui/Dialog.tsx'
 import { Leftover } from './Leftover.tsx'
 import { strings } from './strings.ts'
 
-export const pickedPrompt = createStore<{ sessionId: string; prompt: MenuServerPrompt } | undefined>(undefined)
+export const pickedPrompt = createStore<{ sessionId: string; prompt: MenuPrompt } | undefined>(undefined)
 
 export function ServerPrompt(): ReactNode {
   const [picked, { sessionId }] = [useStore(pickedPrompt), useHost()]
@@ -20,21 +20,21 @@ export function ServerPrompt(): ReactNode {
     <>
       <Leftover />
       {picked && picked.sessionId === sessionId && (
-        <Filling key={`${picked.prompt.server}/${picked.prompt.name}`} prompt={picked.prompt} />
+        <Filling key={`${picked.prompt.maker}/${picked.prompt.name}`} prompt={picked.prompt} />
       )}
     </>
   )
 }
 
-function Filling({ prompt }: { prompt: MenuServerPrompt }): ReactNode {
+function Filling({ prompt }: { prompt: MenuPrompt }): ReactNode {
   const [t, { inputActions, useInput }, conversation] = [useStrings(strings), useHost(), useCurrentConversation()]
   const [values, setValues] = useState<Record<string, string>>({})
   const draft = useLatest(useInput?.((input) => input.draft) ?? '')
 
   /** While its text is fetched, the user may cancel or pick another. */
   function isStillPicked(): boolean {
-    const { server, name } = pickedPrompt.get()?.prompt ?? {}
-    return server === prompt.server && name === prompt.name
+    const { maker, name } = pickedPrompt.get()?.prompt ?? {}
+    return maker === prompt.maker && name === prompt.name
   }
 
   function close(): void {
@@ -44,7 +44,7 @@ function Filling({ prompt }: { prompt: MenuServerPrompt }): ReactNode {
   async function fill(): Promise<void> {
     const layer = conversation && { chat: conversation.id, workspace: conversation.workspace }
     const given = Object.fromEntries(Object.entries(values).filter(([, value]) => value !== ''))
-    const args = { name: prompt.server, prompt: prompt.name, arguments: given, layer }
+    const args = { name: prompt.maker!, prompt: prompt.name, arguments: given, layer }
     const { text } = await call('mcp.prompt', args, { from: 'menu' })
     if (isStillPicked()) inputActions?.setDraft(draft.current + text)
   }
@@ -53,7 +53,7 @@ function Filling({ prompt }: { prompt: MenuServerPrompt }): ReactNode {
   useOnMount(() => hasArguments || fill().catch(showError).finally(close))
   if (!hasArguments) return null
   return (
-    <Dialog title={`${prompt.server}/${prompt.name}`} submit={{ label: t('insert'), run: fill }} onClose={close}>
+    <Dialog title={`${prompt.maker}/${prompt.name}`} submit={{ label: t('insert'), run: fill }} onClose={close}>
       {prompt.description && <p className="tr-muted">{prompt.description}</p>}
       {prompt.arguments.map(({ name, description, required }) => (
         <TextField

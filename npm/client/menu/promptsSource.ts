@@ -1,5 +1,5 @@
 // The quick prompts and the servers' prompts in the `/` menu. A pick puts the text in the composer and sends nothing.
-import type { MenuServerPrompt } from '../../../index.d.ts'
+import type { MenuPrompt } from '../../../index.d.ts'
 import { HostMenu } from './HostMenu.ts'
 import { iconOf } from './rows.tsx'
 import { pickedPrompt } from './ServerPrompt.tsx'
@@ -8,7 +8,7 @@ import { menuTop } from './top.ts'
 import type { MenuServices, Source } from './types.ts'
 
 export function promptsSource(services: MenuServices): Source {
-  let listed = new Map<string, MenuServerPrompt>()
+  let listed = new Map<string, MenuPrompt>()
   return {
     trigger: '/',
     name: 'toolroom-prompts',
@@ -18,7 +18,7 @@ export function promptsSource(services: MenuServices): Source {
       const menu = new HostMenu(services, sessionId)
       const { quickPrompts, serverPrompts } = await menuTop(menu.layer)
       const icon = iconOf('edit', 'drilled' in request)
-      listed = new Map(serverPrompts.map((prompt) => [`${prompt.server}/${prompt.name}`, prompt]))
+      listed = new Map(serverPrompts.map((prompt) => [`${prompt.maker}/${prompt.name}`, prompt]))
       const matches = [
         ...quickPrompts.map(({ name, description, body }) => ({
           name,

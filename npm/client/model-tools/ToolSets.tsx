@@ -20,9 +20,9 @@ export function useSetOptions(sets: Value<'modelToolSet.list'>['items']): { valu
 export function ToolSets({ on }: { on: string[] }): ReactNode {
   const t = useStrings(strings)
   const layer = useLayer()
-  const { data } = useQuery('modelToolSet.list', {})
+  const { data } = useQuery('modelToolSet.list', { tools: on })
   const sets = data?.items ?? []
-  const current = sets.findLast(({ tools }) => tools.join() === on.join())
+  const current = sets.find(({ name }) => name === data?.matching)
   const [dialog, open] = useDialog()
   const options = useSetOptions(sets)
   const save = (name: string): Promise<unknown> => change('modelToolSet.save', { name, tools: on })

@@ -123,14 +123,13 @@ export function SceneEditor({ scene, onClose }: { scene?: SceneRow; onClose(): v
 
 function SavedSets({ picks, onChange }: { picks: ScenePick[]; onChange(picks: ScenePick[]): void }): ReactNode {
   const t = useStrings(strings)
-  const sets = useQuery('modelToolSet.list', {}).data?.items ?? []
-  const isTicked = (tool: string): boolean => picks.some(({ name }) => name === tool)
-  const same = sets.find(({ tools }) => tools.length === picks.length && tools.every(isTicked))
+  const { data } = useQuery('modelToolSet.list', { tools: picks.map(({ name }) => name) })
+  const sets = data?.items ?? []
   return (
     <Select
       label={t('useSet')}
       hideLabel
-      value={same?.name ?? ''}
+      value={data?.matching ?? ''}
       options={[{ value: '', label: t('useSet') }, ...useSetOptions(sets)]}
       onChange={(chosen) =>
         onChange(sets.find(({ name }) => name === chosen)?.tools.map((name) => ({ name })) ?? picks)

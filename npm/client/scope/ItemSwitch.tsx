@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Decision, Kind, State } from '../../../index.d.ts'
 import { Cost } from './Cost.tsx'
+import { CAN_BE_ON_DEMAND } from '../data/kinds.ts'
 import { useStore } from '../data/store.ts'
 import { act } from '../data/useAction.ts'
 import { useStrings } from '../host/language.ts'
@@ -11,8 +12,6 @@ import { layerKey, shownLayer, useLayer } from './layer.ts'
 import { Loading } from './Loading.tsx'
 import './scope.css'
 import { strings } from './strings.ts'
-
-export const CAN_BE_ON_DEMAND: readonly Kind[] = ['mcp', 'mcp-tool', 'skill', 'skill-source', 'memory', 'persona']
 
 interface ItemSwitchProps {
   kind: Kind

@@ -9,11 +9,13 @@ declare module '../compat/types.ts' {
   }
 }
 
+const LONGEST_NAME = 256
+
 export function wireBudget({ ctx, core }: Wiring): void {
   const record = (use: ToolUse): void => void core.contain('the counting of uses', () => core.call('usage.record', use))
 
   ctx.on('tools/result', ({ agent, name: tool, arguments: args }, { isError }) => {
-    if (agent && !isError) record({ session: agent.id, tool, name: textIn(args, 'name'), agent: textIn(args, 'agent') })
+    if (agent && !isError) record({ session: agent.id, tool, arguments: namesIn(args) })
   })
 
   ctx.on('session/event', ({ id: session }, { type, data }) => {
@@ -29,7 +31,7 @@ export function wireBudget({ ctx, core }: Wiring): void {
       const entering: Message[] = decision.kind === 'enter' ? decision.messages : []
       for (const { source } of entering) {
         if (source?.kind === 'skill-invocation')
-          record({ session: agent.id, tool: 'skill', name: textIn(source, 'name') })
+          record({ session: agent.id, tool: 'skill', arguments: namesIn(source) })
       }
       return decision
     },
@@ -37,7 +39,8 @@ export function wireBudget({ ctx, core }: Wiring): void {
   )
 }
 
-function textIn(fields: unknown, key: string): string | undefined {
-  const value = (fields as Record<string, unknown> | null | undefined)?.[key]
-  return typeof value === 'string' ? value : undefined
+/** Any other argument may be as large as a file, and tells nothing about what was used. */
+function namesIn(fields: unknown): Record<string, string> {
+  const isName = ([, value]: [string, unknown]): boolean => typeof value === 'string' && value.length <= LONGEST_NAME
+  return Object.fromEntries(Object.entries(fields ?? {}).filter(isName))
 }

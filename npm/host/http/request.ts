@@ -1,12 +1,14 @@
 // Reading an HTTP request: who sent it, and its body.
 import type { IncomingMessage } from 'node:http'
+import { unescape } from 'node:querystring'
 import type { Caller } from '../../../index.d.ts'
 
 export function callerOf({ headers }: IncomingMessage): Caller {
   const header = (name: string): string | undefined => headers[name]?.toString() || undefined
-  const [from, token] = [header('x-toolroom-from'), header('x-dsh-token')]
+  const [from, token, viewing] = [header('x-toolroom-from'), header('x-dsh-token'), headers['x-toolroom-viewing']]
   return {
     actor: from === 'panel' || from === 'menu' ? from : 'script',
+    viewing: typeof viewing === 'string' ? unescape(viewing) : undefined,
     language: header('x-toolroom-language') === 'zh' ? 'zh' : 'en',
     // Node reads a header's bytes as Latin-1, and a token may be in any script.
     token: token && Buffer.from(token, 'latin1').toString(),

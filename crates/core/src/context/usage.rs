@@ -1,12 +1,9 @@
 //! How often each tool, skill and persona is used. The counts stay in `cache.db` and hold no argument or result.
 
+use kernel::layers::root_of;
 use kernel::names::Rename;
 use rusqlite::params;
 
-use crate::kinds::mcp::{MCP, MCP_TOOL};
-use crate::kinds::own_tools::MODEL_TOOL;
-use crate::kinds::persona::PERSONA;
-use crate::kinds::skill::SKILL;
 use crate::prelude::*;
 
 pub const RECENT_DAYS: i64 = 30;
@@ -96,27 +93,24 @@ pub fn carry_uses(tx: &mut Tx, Rename { kind, from, to }: &Rename) -> Result<()>
     Ok(())
 }
 
-/// A tool call that succeeded, with the two arguments that may name a skill or a persona.
+/// A tool call that succeeded, with those of its arguments that are short enough to be names.
 #[derive(Deserialize, TS)]
-#[ts(optional_fields)]
 pub struct ToolUse {
     session: String,
     tool: String,
-    name: Option<String>,
-    agent: Option<String>,
+    arguments: Value,
 }
 
-pub fn record(call: &Call, ToolUse { session, tool, name, agent }: ToolUse) -> Result<()> {
+pub fn record(call: &Call, ToolUse { session, tool, arguments }: ToolUse) -> Result<()> {
     let mut used = Vec::new();
-    match tool.as_str() {
-        crate::kinds::skill::SKILL_TOOL => used.extend(name.map(|name| (SKILL, name))),
-        crate::kinds::persona::RUN_TOOL => used.extend(agent.map(|name| (PERSONA, name))),
-        tool if tool.starts_with("mcp__") => used = call.read(|view| server_tool(view, &session, tool))?,
-        _ => {}
-    }
-    if crate::kinds::own_tools::names().any(|name| name == tool) {
-        used.push((MODEL_TOOL, tool));
-    }
+    call.read(|view| {
+        for kind in KindId::all() {
+            let Some(id) = kind.handler().called(view, &session, &tool, &arguments)? else { continue };
+            used.extend(kind.owner.filter(|_| kind.is_part()).map(|owner| (owner, root_of(&id).to_owned())));
+            used.push((kind, id));
+        }
+        Ok(())
+    })?;
     let count = "INSERT INTO uses VALUES (?1, ?2, ?3, 1) ON CONFLICT DO UPDATE SET count = count + 1";
     let here = "INSERT INTO uses_here VALUES (?4, ?1, ?2, ?3, 1) ON CONFLICT DO UPDATE SET count = count + 1";
     used.iter().try_for_each(|(kind, id)| {
@@ -126,14 +120,4 @@ pub fn record(call: &Call, ToolUse { session, tool, name, agent }: ToolUse) -> R
             Ok(sql.execute(here, params![kind.key, id, today(), place]).map(drop)?)
         })
     })
-}
-
-/// The host's name for a tool may be cut and hashed, so it is looked up rather than taken apart.
-fn server_tool(view: &View, session: &str, host_name: &str) -> Result<Vec<(KindId, String)>> {
-    for server in crate::kinds::mcp::known(view, &Audience::load(view, session)?.resolver)? {
-        if let Some(tool) = server.tools.iter().find(|tool| tool.host_name == host_name) {
-            return Ok(vec![(MCP_TOOL, format!("{}/{}", server.name, tool.name)), (MCP, server.name)]);
-        }
-    }
-    Ok(Vec::new())
 }

@@ -33,25 +33,7 @@ impl SearchKind {
     }
 }
 
-impl From<SearchKind> for &str {
-    fn from(kind: SearchKind) -> Self {
-        kind.key()
-    }
-}
-
-impl TryFrom<String> for SearchKind {
-    type Error = String;
-
-    fn try_from(key: String) -> Result<Self, String> {
-        Self::all().find(|kind| kind.key() == key).ok_or_else(|| format!("unknown kind `{key}`, expected {}", keys()))
-    }
-}
-
-fn keys() -> String {
-    SearchKind::all().map(|kind| format!("{:?}", kind.key())).collect::<Vec<_>>().join(" | ")
-}
-
-kernel::registered_type!(SearchKind, "SearchKind", keys());
+kernel::registered_keys!(SearchKind);
 
 #[derive(Default, Deserialize, TS)]
 #[ts(optional_fields)]

@@ -7,9 +7,21 @@ use base::text::frontmatter::{self, Document, Keys};
 use kernel::audience::Size;
 use kernel::items::{Content, Cost, Installing, Layout, Row, Summary, bin};
 use kernel::layers::{BUNDLE_FOLDER, Tie};
+use kernel::names::{KindInfo, PLAIN};
 
 use crate::kinds::mcp::{self, MCP};
 use crate::prelude::*;
+
+/// Another agent's plugin. Its members are ordinary items, which follow its switch.
+pub const BUNDLE: KindId = KindId(&KindInfo {
+    key: "bundle",
+    rank: 5,
+    noun: ["bundle", "套件"],
+    has_members: true,
+    scene_field: Some("bundles"),
+    tab: Some("overview"),
+    ..PLAIN
+});
 
 const KEYS: Keys = &["description", "version", "source", "digest"];
 pub const MAIN_FILE: &str = "TOOLROOM-BUNDLE.md";

@@ -130,6 +130,16 @@ pub fn leave(tx: &mut Tx, SceneLeave { layer, name, all }: SceneLeave) -> Result
     })
 }
 
+/// Turning off no scene in particular leaves them all.
+pub fn pick(call: &Call, layer: Option<LayerRef>, name: String, on: bool) -> Result<Receipt> {
+    if on {
+        return call.run(enter, SceneEnter { name, layer, ..SceneEnter::default() });
+    }
+    let here = call.read(|view| Resolver::load(view, &layer.clone().unwrap_or_default()))?;
+    let (all, is_one_of_several) = (name.is_empty(), here.scenes().count() > 1);
+    call.run(leave, SceneLeave { layer, all: Some(all), name: (!all && is_one_of_several).then_some(name) })
+}
+
 pub fn vacate(tx: &mut Tx, Named { name }: Named) -> Result<Receipt> {
     for (id, _) in scenes::users(tx)?.into_iter().filter(|(_, scene)| *scene == name) {
         Layer::update(tx, &id, |layer| {

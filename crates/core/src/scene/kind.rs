@@ -25,10 +25,14 @@ impl Kind for Scenes {
 
     fn rows(&self, view: &View, at: &Resolver) -> Result<Vec<Row>> {
         let row = |name: String| {
-            let state = if at.scenes().any(|(entered, _)| entered == name) { State::On } else { State::Off };
+            let state = if self.is_in_use(at, &name) { State::On } else { State::Off };
             Ok(Row::new(name.clone(), view.get::<Scene>(&name)?.unwrap_or_default().description, state))
         };
         scenes::names(view)?.into_iter().map(row).collect()
+    }
+
+    fn is_in_use(&self, at: &Resolver, id: &str) -> bool {
+        at.scenes().any(|(entered, _)| entered == id)
     }
 
     fn rename(&self, tx: &mut Tx, from: &str, to: &str) -> Result<()> {
@@ -91,7 +95,7 @@ impl Kind for Scenes {
             .states
             .into_iter()
             .filter_map(line)
-            .chain(scene.preset.iter().map(|name| format!("preset: {name}")));
+            .chain(scene.choice().map(|(kind, name)| format!("{}: {name}", kind.key)));
         Summary { detail: scene.description.clone(), uses: uses.filter(|_| is_public).collect(), asks: Vec::new() }
     }
 

@@ -54,7 +54,7 @@ impl<'a> Stock<'a> {
     pub fn lacks(&mut self, scene: &Scene) -> Result<Vec<String>> {
         let picks = scene.sections.0.iter().flat_map(|(kind, picks)| picks.iter().map(|pick| (*kind, &pick.name)));
         let mut missing = Vec::new();
-        for (kind, name) in picks.chain(scene.preset.iter().map(|name| (PRESET, name))) {
+        for (kind, name) in picks.chain(scene.choice()) {
             if !self.ids.contains_key(&kind) {
                 let items = kind.handler().items(self.view, &self.resolver)?;
                 self.ids.insert(kind, items.into_iter().map(|item| item.id).collect());

@@ -164,7 +164,7 @@ fn a_scene_in_use_names_its_users_and_later_restores_whole() {
     t.ok("scene.enter", json!({"name": "coding"}));
     t.ok("layer.pin", json!({"layer": {"session": "p"}, "pinned": true}));
     let refusal = t.err("scene.remove", json!({"name": "coding"}));
-    assert!(refusal.message.en.contains("the set-up for everywhere, conversation a, conversation p"), "{refusal}");
+    assert!(refusal.message.en.contains("the set-up for everywhere, conversation “a”, conversation “p”"), "{refusal}");
 
     t.ok("scene.vacate", json!({"name": "coding"}));
     t.ok("scene.remove", json!({"name": "coding"}));

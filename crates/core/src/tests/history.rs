@@ -338,6 +338,37 @@ fn listing_the_bin_applies_the_retention_to_an_entry_and_its_earlier_versions() 
 }
 
 #[test]
+fn the_bin_tells_what_a_retention_would_delete_and_deletes_nothing_for_the_question() {
+    let t = TestRoom::new();
+    for name in ["old", "new"] {
+        save(&t, name, "Text");
+        t.ok("memory.remove", json!({"id": format!("global/{name}")}));
+    }
+    commit(&t, |tx| {
+        let (id, entry) = tx.all::<BinEntry>()?.into_iter().find(|(_, entry)| entry.name == "global/old").unwrap();
+        tx.put(&id, &BinEntry { deleted_at: entry.deleted_at - 10 * 86_400_000, ..entry })
+    });
+    let expired = |days: u32| t.ok("bin.list", json!({"expiredAfterDays": days}));
+    assert_eq!((expired(7)["total"].take(), expired(7)["items"][0]["name"].take()), (json!(1), json!("global/old")));
+    assert_eq!((expired(30)["total"].take(), t.ok("bin.list", json!({}))["total"].take()), (json!(0), json!(2)));
+}
+
+#[test]
+fn a_page_reads_this_conversation_only_of_the_one_that_it_has_open() {
+    let t = room();
+    let from = |open: Option<&str>, language, op: &str, args: Value| {
+        let caller = Caller { viewing: open.map(Into::into), language: Some(language), ..Caller::new(Actor::Panel) };
+        t.room.call(op, args, &caller, None).unwrap()
+    };
+    let (en, zh) = (base::text::Language::En, base::text::Language::Zh);
+    let args = json!({"layer": {"session": "one"}, "kind": "skill", "ids": ["tides"], "state": "off"});
+    assert_eq!(from(Some("two"), en, "switch.set", args)["summary"], "tides: off for conversation “one”");
+    let listed = |open, language| from(open, language, "history.list", json!({}))["items"][0]["summary"].take();
+    assert_eq!(listed(Some(""), zh), "tides：关闭（对话“one”）");
+    assert_eq!([listed(Some("one"), en), listed(None, en)], ["tides: off for this conversation"; 2]);
+}
+
+#[test]
 fn beyond_32_mib_of_copies_the_oldest_entries_stay_listed_but_cannot_be_undone() {
     let t = room();
     let fill = "INSERT INTO journal (at, op, actor, summary_en, summary_zh, changes) VALUES (0, '', '', '', '', ?1)";

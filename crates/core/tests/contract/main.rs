@@ -7,7 +7,6 @@ mod testing;
 mod toy;
 
 use base::disk;
-use kernel::names::Control;
 use kernel::prelude::*;
 use serde_json::json;
 use subject::{Subject, each_kind};
@@ -149,12 +148,27 @@ fn the_menu_and_the_search_box_show_each_kind_that_has_a_place_there() {
 }
 
 #[test]
+fn a_new_kind_has_its_costs_its_uses_and_its_advice() {
+    install();
+    let it = Subject::new(KindId::from_key("toy").unwrap());
+    ["sample", "sample-b"].iter().for_each(|name| it.add(name, "Text"));
+    it.room.shim("usage.record", json!({ "session": "one", "tool": "play", "arguments": { "toy": "sample" } }));
+    assert_eq!(it.room.ok("context.costs", json!({ "kind": "toy" }))["sample"]["uses"], 1);
+    let overview = it.room.ok("context.get", json!({}));
+    let part = overview["parts"].as_array().unwrap().iter().find(|part| part["part"] == "toys").unwrap();
+    assert_eq!((&part["tokens"], &overview["advice"][0]["kind"]), (&json!(600), &json!("toys")));
+    assert_eq!(it.room.ok("context.trim", json!({ "kind": "toys" }))["summary"], "1 toy, unused: off everywhere");
+    let costs = it.room.ok("context.costs", json!({ "kind": "toy" }));
+    assert_eq!([&costs["sample"]["tokens"], &costs["sample-b"]["tokens"]], [300, 0]);
+}
+
+#[test]
 fn a_lock_binds() {
     each_kind(|it| {
         let (workspace, tracked) = (json!({ "workspace": it.room.path("") }), || Bundle::new("s", "S", Tracking::Once));
         it.import(it.sample("sample", "One"), tracked()).unwrap();
         it.add("sample-off", "Text");
-        if it.kind.control != Control::Choice {
+        if it.kind.has_switch() {
             it.choose("sample-off", json!("global"), false).unwrap();
         }
         it.choose("sample", workspace.clone(), true).unwrap();
@@ -200,12 +214,13 @@ fn the_bin_restores_an_item_whole() {
             let resolver = |view: &View| Resolver::load(view, &LayerRef::default());
             it.read(|view| Ok(resolver(view)?.decide(it.kind, &it.id("sample"), it.kind.default).state))
         };
-        if it.kind.control != Control::Choice {
+        if it.kind.has_switch() {
             it.choose("sample", json!("global"), it.kind.default == State::Off).unwrap();
         }
         let (print, was, scenes) = (it.print("sample"), state(), it.room.ok("scene.list", json!({})));
         it.remove("sample").unwrap();
         assert_eq!(it.names(), [""; 0]);
+        assert_eq!(it.room.ok("bin.list", json!({}))["items"][0]["noun"], it.kind.noun[0]);
         it.room.ok("bin.restore", json!({ "kind": it.kind.key, "name": it.id("sample") }));
         assert_eq!((it.print("sample"), it.room.ok("scene.list", json!({}))), (print, scenes));
         assert_eq!(state(), if it.kind.restores_afresh { it.kind.default } else { was });

@@ -106,9 +106,9 @@ impl Subject {
 
     /// Puts it in effect in a layer, or switches it off there.
     pub fn choose(&self, name: &str, layer: Value, on: bool) -> Result<Value> {
-        let (op, args) = match (self.kind.control, self.kind == SCENE) {
-            (Control::Choice, true) => ("scene.enter", json!({ "layer": layer, "name": name })),
-            (Control::Choice, false) => ("preset.use", json!({ "layer": layer, "name": name })),
+        let (op, args) = match self.kind.control {
+            Control::Entry => ("scene.enter", json!({ "layer": layer, "name": name })),
+            Control::Choice => ("preset.use", json!({ "layer": layer, "name": name })),
             _ => {
                 let state = if on { "on" } else { "off" };
                 ("switch.set", json!({ "layer": layer, "kind": self.kind, "ids": [self.id(name)], "state": state }))
@@ -122,7 +122,7 @@ impl Subject {
         let mut scene = json!({ "name": "holder" });
         match self.kind.scene_field {
             Some(field) => scene[field] = json!([name]),
-            None if self.kind == PRESET => scene["preset"] = name.into(),
+            None if self.kind.control == Control::Choice => scene["preset"] = name.into(),
             None if self.kind == SCENE => {}
             None => scene["overrides"] = json!({ self.kind.key: { self.id(name): "off" } }),
         }

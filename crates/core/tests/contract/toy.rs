@@ -1,26 +1,50 @@
 //! A kind that the product does not have. All that it takes is this file and its line in the registry.
 
-use kernel::items::{Kind, Layout, Library};
-use kernel::names::{KindInfo, PLAIN};
+use kernel::audience::{Audience, Size};
+use kernel::items::{Cost, Item, Kind, Layout, Library};
+use kernel::names::{Bill, KindInfo, PLAIN, Thrift, Through};
 use kernel::prelude::*;
 
 pub struct Toys;
 
 impl Kind for Toys {
     fn id(&self) -> KindId {
-        KindId(&KindInfo {
-            key: "toy",
-            rank: 110,
-            noun: ["toy", "玩具"],
-            scene_field: Some("toys"),
-            tab: Some("toys"),
-            menu_rank: Some(99),
-            ..PLAIN
-        })
+        KindId(
+            &const {
+                KindInfo {
+                    key: "toy",
+                    rank: 110,
+                    noun: ["toy", "玩具"],
+                    scene_field: Some("toys"),
+                    tab: Some("toys"),
+                    menu_rank: Some(99),
+                    bill: Some(Bill {
+                        part: "toys",
+                        title: ["Toys", "玩具"],
+                        messages: &[],
+                        has_items: true,
+                        is_allowed_for: false,
+                    }),
+                    thrift: Some(Thrift {
+                        remedy: State::Off, ..Thrift::on_demand("toys", ["toy", "toys", "个玩具"])
+                    }),
+                    through: Some(Through { tool: "play", argument: "toy", verb: "wind up" }),
+                    ..PLAIN
+                }
+            },
+        )
     }
 
     fn library(&self) -> Option<&dyn Library> {
         Some(self)
+    }
+
+    fn costs(&self, audience: &Audience) -> Result<Vec<Cost>> {
+        let cost = |item: Item| {
+            let is_sent = item.decision.state == State::On;
+            item.costing(Size { bytes: 1200, tokens: 300 }, is_sent)
+        };
+        Ok(self.items(audience.view, &audience.resolver)?.into_iter().map(cost).collect())
     }
 }
 

@@ -3,7 +3,7 @@
 //! The commit function asks here, so no entrance can go round it. Locking also pins, so outer layers stay free.
 //! Inner layers may narrow its set, and the resolver keeps off whatever they would add to it.
 
-use super::{GLOBAL_INSTRUCTIONS, Touched, touched_by};
+use super::{Touched, touched_by};
 use crate::items::inventory;
 use crate::layers::conversation::Conversation;
 use crate::layers::{Layer, PinList, Reason};
@@ -162,23 +162,13 @@ impl<'a> Set<'a> {
     fn of(resolver: &'a Resolver) -> Self {
         let mut items = Vec::new();
         for kind in KindId::switched() {
-            for id in resolver.named(kind).into_iter().filter(|id| is_on(resolver, kind, id)) {
+            for id in resolver.named(kind).into_iter().filter(|id| kind.handler().is_in_use(resolver, id)) {
                 let note = resolver.note(id).filter(|_| kind.has_notes);
                 items.push((kind, id, resolver.decide(kind, id, State::On).state, note));
             }
         }
         let scenes = resolver.scenes().map(|(name, _)| name).collect();
         Self { scenes, preset: resolver.preset().map(|(name, _)| name), items }
-    }
-}
-
-/// A part counts with its owner, as muting one is part of the set too.
-fn is_on(resolver: &Resolver, kind: KindId, id: &str) -> bool {
-    match kind.owner.zip(id.split_once('/')) {
-        Some((of, (owner, _))) if kind.is_part() => is_on(resolver, of, owner),
-        _ if kind == SCENE => resolver.scenes().any(|(held, _)| held == id),
-        _ if kind == PRESET => resolver.preset().map_or(GLOBAL_INSTRUCTIONS, |(held, _)| held) == id,
-        _ => resolver.is_in_effect(kind, id) && resolver.decide(kind, id, State::On).state != State::Off,
     }
 }
 
@@ -189,7 +179,7 @@ fn spare_content(view: &View, held: &Resolver, touched: &Touched) -> Result<()> 
         let items = kind.handler().items(view, held)?.into_iter();
         off.extend(items.filter(|item| item.decision.state == State::Off).map(|item| (kind, item.id)));
     }
-    let used = touched.difference(&off).find(|(kind, id)| is_on(held, *kind, id)).map(|(_, id)| id);
+    let used = touched.difference(&off).find(|(kind, id)| kind.handler().is_in_use(held, id)).map(|(_, id)| id);
     let (Some(name), Text { en, zh }) = (used, held.layer.label()) else { return Ok(()) };
     fail!(
         LayerLocked,

@@ -6,9 +6,6 @@ pub mod widening;
 
 use crate::prelude::*;
 
-/// As the preset that a change touches, it stands for the file that holds where no preset is chosen.
-pub const GLOBAL_INSTRUCTIONS: &str = "AGENTS.md";
-
 type Touched = BTreeSet<(KindId, String)>;
 
 fn touched_by(tx: &Tx) -> Result<Touched> {

@@ -130,8 +130,8 @@ impl Change<'_> {
             }
         }
         let name = |resolver: &Resolver| resolver.preset().map(|(name, _)| name.to_owned());
-        let preset = name(new).filter(|now| name(old) != Some(self.earlier_name(PRESET, now)));
-        Ok(gains.into_iter().chain(preset.map(|name| Gain::Item(PRESET, name))).collect())
+        let chosen = name(new).filter(|now| name(old) != Some(self.earlier_name(KindId::chosen(), now)));
+        Ok(gains.into_iter().chain(chosen.map(|name| Gain::Item(KindId::chosen(), name))).collect())
     }
 
     /// Whether items of a kind may come on although no switch has moved.

@@ -53,9 +53,8 @@ pub fn expire(call: &Call) -> Result<()> {
 
 fn expired(view: &View) -> Result<Vec<String>> {
     let Some(days) = view.settings()?.bin_retention_days else { return Ok(Vec::new()) };
-    let now = jiff::Timestamp::now().as_millisecond();
     let entries = view.all::<BinEntry>()?.into_iter();
-    Ok(entries.filter(|(_, entry)| entry.expires_at(Some(days)) <= Some(now)).map(|(id, _)| id).collect())
+    Ok(entries.filter(|(_, entry)| entry.is_expired(days)).map(|(id, _)| id).collect())
 }
 
 /// Returns the kind and the name of each, too.

@@ -35,6 +35,10 @@ impl BinEntry {
         retention_days.map(|days| self.deleted_at.saturating_add(i64::from(days) * DAY_MS))
     }
 
+    pub(crate) fn is_expired(&self, days: u32) -> bool {
+        self.expires_at(Some(days)) <= Some(jiff::Timestamp::now().as_millisecond())
+    }
+
     fn file(self, tx: &mut Tx) -> Result<()> {
         tx.put(&uuid::Uuid::new_v4().to_string(), &self)
     }

@@ -2,7 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::{Carried, Content, Find, Installing, Library, Names, Saving, Summary, bin};
+use base::search::Query;
+
+use super::{Carried, Content, Cost, Find, Installing, Item, Library, Names, Prompt, Row, Saving, Summary, bin};
 use crate::audience::{Audience, Size, Wares};
 use crate::names::Rename;
 use crate::prelude::*;
@@ -20,63 +22,6 @@ impl KindId {
     pub fn travels(self) -> bool {
         self.pack_section.is_some() || self.handler().library().is_some()
     }
-}
-
-/// An item as it stands in a layer.
-pub struct Item {
-    pub id: String,
-    /// Its state where nobody has an opinion.
-    pub default: State,
-    pub decision: Decision,
-}
-
-impl Item {
-    /// An item that has no parent.
-    pub fn plain(resolver: &Resolver, kind: KindId, id: String, default: State) -> Self {
-        Self { decision: resolver.decide(kind, &id, default), id, default }
-    }
-
-    pub fn costing(self, when_on: Size, is_sent: bool) -> Cost {
-        Cost { id: self.id, decision: self.decision, when_on, sent: when_on.when(is_sent) }
-    }
-}
-
-/// An item as menus and searches show it.
-#[derive(Clone)]
-pub struct Row {
-    pub id: String,
-    pub title: String,
-    pub note: String,
-    /// The id of its source or its owner.
-    pub group: String,
-    pub state: State,
-    /// It is wanted, but has failed.
-    pub is_down: bool,
-    /// Its text in full, and more words to find it by.
-    pub text: String,
-    pub keywords: String,
-}
-
-impl Row {
-    /// Of an item that has no parent.
-    pub fn plain(resolver: &Resolver, kind: KindId, id: String, note: String) -> Self {
-        let state = resolver.decide(kind, &id, kind.default).state;
-        Self::new(id, note, state)
-    }
-
-    pub fn new(id: String, note: String, state: State) -> Self {
-        let (group, text, keywords) = Default::default();
-        Self { title: id.clone(), id, note, state, is_down: false, group, text, keywords }
-    }
-}
-
-#[derive(Clone)]
-pub struct Cost {
-    pub id: String,
-    pub decision: Decision,
-    pub when_on: Size,
-    /// What it adds to a request now, its parts included.
-    pub sent: Size,
 }
 
 /// A layer before a change, or after it.
@@ -119,6 +64,32 @@ pub trait Kind: Sync {
     fn rows(&self, view: &View, at: &Resolver) -> Result<Vec<Row>> {
         let row = |item: Item| Row::new(item.id, String::new(), item.decision.state);
         Ok(self.items(view, at)?.into_iter().map(row).collect())
+    }
+
+    /// The rows that have every word of a query, for a kind with too many to list them all first.
+    fn matching(&self, view: &View, at: &Resolver, query: &Query) -> Result<Vec<Row>> {
+        Ok(self.rows(view, at)?.into_iter().filter(|row| query.matches(&[&row.title, &row.note])).collect())
+    }
+
+    /// What its items that are on offer in the `/` menu.
+    fn prompts(&self, _: &View, _: &Resolver) -> Result<Vec<Prompt>> {
+        Ok(Vec::new())
+    }
+
+    /// Whether a layer has an item, so that its lock protects it. A part counts with its owner, as muting one is
+    /// part of the set too.
+    fn is_in_use(&self, at: &Resolver, id: &str) -> bool {
+        let kind = self.id();
+        match kind.owner.zip(id.split_once('/')) {
+            Some((of, (owner, _))) if kind.is_part() => of.handler().is_in_use(at, owner),
+            _ => at.is_in_effect(kind, id) && at.decide(kind, id, State::On).state != State::Off,
+        }
+    }
+
+    /// The item that a call of a tool uses.
+    fn called(&self, _: &View, _session: &str, tool: &str, arguments: &Value) -> Result<Option<String>> {
+        let through = self.id().0.through.as_ref().filter(|through| through.tool == tool);
+        Ok(through.and_then(|through| arguments[through.argument].as_str()).map(str::to_owned))
     }
 
     /// What each item adds to an agent's requests.
@@ -278,19 +249,19 @@ pub trait Kind: Sync {
         Vec::new()
     }
 
+    /// The item that holds everywhere by way of a file of the host's. A snapshot notes it.
+    fn applied(&self, _: &View) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// Makes an item the one that [`Kind::applied`] returns.
+    fn apply(&self, _: &mut Tx, _name: String) -> Result<()> {
+        Ok(())
+    }
+
     fn shelf(&self) -> &dyn Library {
         self.library().expect("a kind without files says itself how its items travel")
     }
-}
-
-/// The costs of items that each take a line of one message, which is sent or not.
-pub fn line_costs(items: Vec<Item>, lines: &[(String, String)], is_sent: impl Fn(&Item) -> bool) -> Vec<Cost> {
-    let sizes: HashMap<_, _> = lines.iter().map(|(id, line)| (id, Size::of(line))).collect();
-    let cost = |item: Item| {
-        let (size, is_sent) = (sizes.get(&item.id).copied().unwrap_or_default(), is_sent(&item));
-        item.costing(size, is_sent)
-    };
-    items.into_iter().map(cost).collect()
 }
 
 /// The libraries of all the kinds that have files.

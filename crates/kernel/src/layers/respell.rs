@@ -23,7 +23,7 @@ impl Layer {
             respell_sets(&mut opinions.released, respell);
             respell_notes(&mut opinions.notes, respell);
             if let Some(PresetChoice::Named(name)) = &mut opinions.preset {
-                respell_name(name, PRESET, respell);
+                respell_name(name, KindId::chosen(), respell);
             }
         }
     }
@@ -39,7 +39,7 @@ impl Scene {
     pub fn respell(&mut self, respell: Respell) {
         self.overrides.iter_mut().for_each(|(kind, states)| respell_keys(states, *kind, respell));
         respell_notes(&mut self.notes, respell);
-        self.preset.iter_mut().for_each(|name| respell_name(name, PRESET, respell));
+        self.preset.iter_mut().for_each(|name| respell_name(name, KindId::chosen(), respell));
         for (kind, picks) in &mut self.sections.0 {
             let spellings: Vec<_> = picks.iter().map(|pick| respell(*kind, &pick.name)).collect();
             // What had a name before it was given to something else is gone.

@@ -122,6 +122,11 @@ impl Scene {
         }
     }
 
+    /// What it chooses, with its kind.
+    pub fn choice(&self) -> Option<(KindId, &String)> {
+        self.preset.as_ref().map(|name| (KindId::chosen(), name))
+    }
+
     /// Each list of parts, with their kind and their owner's name.
     fn part_lists(&self) -> impl Iterator<Item = (KindId, &str, &[Pick])> {
         let picks = self.sections.0.iter().flat_map(|(kind, picks)| picks.iter().map(move |pick| (kind, pick)));

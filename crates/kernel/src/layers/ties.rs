@@ -71,7 +71,7 @@ impl Tie {
         for (kind, id, mut tie) in Self::all(tx)? {
             let (before, renamed) = (tie.clone(), rename.respell(kind, &id));
             if let Some(member) = &mut tie.member {
-                super::respell_name(&mut member.bundle, BUNDLE, &|of, id| rename.respell(of, id));
+                super::respell_name(&mut member.bundle, KindId::holder(), &|of, id| rename.respell(of, id));
             }
             if renamed.is_some() || tie != before {
                 tx.delete::<Self>(&Self::key(kind, &id))?;
@@ -92,7 +92,7 @@ pub(super) fn spell_out(
 ) -> Result<()> {
     let (ties, mut keys) = (view.once(Tie::KIND, "", || Tie::all(view))?, HashMap::new());
     let is_global = |tier: &Tier| tier.layer == LayerId::Global && tier.reason == Reason::Switch;
-    let has_global = tiers.iter().all(|tier| tier.reason != Reason::Pin);
+    let (holder, has_global) = (KindId::holder(), tiers.iter().all(|tier| tier.reason != Reason::Pin));
     for (kind, id, Tie { member, project }) in ties.iter() {
         let is_foreign = project
             .as_ref()
@@ -105,11 +105,11 @@ pub(super) fn spell_out(
             tiers.last_mut().into_iter().for_each(|global| global.imply(*kind, id, Opinion::Is(State::Off)));
         }
         let Some(Member { bundle, .. }) = member else { continue };
-        if blocks.get(&BUNDLE).is_some_and(|blocked| blocked.contains(bundle)) {
+        if blocks.get(&holder).is_some_and(|blocked| blocked.contains(bundle)) {
             blocks.entry(*kind).or_default().insert(id.clone());
         }
         for tier in tiers.iter_mut().filter(|tier| !tier.opinions.names(*kind, id)) {
-            tier.opinions.on(BUNDLE, bundle).into_iter().for_each(|opinion| tier.imply(*kind, id, opinion));
+            tier.opinions.on(holder, bundle).into_iter().for_each(|opinion| tier.imply(*kind, id, opinion));
         }
     }
     Ok(())

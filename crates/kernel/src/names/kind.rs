@@ -30,8 +30,10 @@ impl State {
 pub enum Control {
     Switch,
     SwitchOrOnDemand,
-    /// A layer chooses one at a time.
+    /// A layer or a scene chooses one at a time. Their records have one field for that, so one kind can be like this.
     Choice,
+    /// A layer enters any number of them.
+    Entry,
 }
 
 /// A line in the overview of what a request costs.
@@ -43,6 +45,38 @@ pub struct Bill {
     pub messages: &'static [&'static str],
     /// Its items are sent apart from those messages.
     pub has_items: bool,
+    /// It is paid from the allowance, and not on top of it.
+    pub is_allowed_for: bool,
+}
+
+/// What the overview recommends for items that are paid for in every request and not used.
+#[derive(Debug)]
+pub struct Thrift {
+    /// Its name in operations.
+    pub key: &'static str,
+    /// One and several in English, then what follows a number in Chinese.
+    pub counted: [&'static str; 3],
+    pub remedy: State,
+    /// For a kind whose uses cannot be counted: an item is costly above this many tokens.
+    pub long_from: Option<u32>,
+    /// Fewer tokens in all are not worth a word.
+    pub least: u32,
+}
+
+impl Thrift {
+    /// The search tool and its summary cost about as much as the least that is worth saving.
+    pub const fn on_demand(key: &'static str, counted: [&'static str; 3]) -> Self {
+        Self { key, counted, remedy: State::OnDemand, long_from: None, least: 250 }
+    }
+}
+
+/// The tool that the model calls to use an item, and the argument that names the item.
+#[derive(Debug)]
+pub struct Through {
+    pub tool: &'static str,
+    pub argument: &'static str,
+    /// What the tool does to it.
+    pub verb: &'static str,
 }
 
 #[derive(Debug)]
@@ -60,6 +94,8 @@ pub struct KindInfo {
     pub owner: Option<KindId>,
     /// The kind whose switches its own follow, although its ids do not tell.
     pub source: Option<KindId>,
+    /// Items of other kinds can be tied to one of its items, and then follow its switch. One kind can be like this.
+    pub has_members: bool,
     /// The field in which a scene lists it.
     pub scene_field: Option<&'static str>,
     /// A scene can replace what the model is told about one.
@@ -81,6 +117,9 @@ pub struct KindInfo {
     /// The `search` operation reads its texts.
     pub is_searched: bool,
     pub bill: Option<Bill>,
+    pub thrift: Option<Thrift>,
+    /// Without it, an item that the model can use is a tool of its own.
+    pub through: Option<Through>,
     /// Where a pack's manifest lists it, if it is a record rather than files.
     pub pack_section: Option<&'static str>,
     /// In characters.
@@ -96,6 +135,7 @@ pub const PLAIN: KindInfo = KindInfo {
     default: State::On,
     owner: None,
     source: None,
+    has_members: false,
     scene_field: None,
     has_notes: false,
     is_text: false,
@@ -107,42 +147,18 @@ pub const PLAIN: KindInfo = KindInfo {
     menu_rank: None,
     is_searched: false,
     bill: None,
+    thrift: None,
+    through: None,
     pack_section: None,
     max_name: base::text::name::MAX_CHARS,
 };
 
-pub const PRESET: KindId = KindId(&KindInfo {
-    key: "preset",
-    rank: 70,
-    noun: ["preset", "预设"],
-    control: Control::Choice,
-    switch_tool: Some("prompt_manager_apply"),
-    tab: Some("prompts"),
-    menu_rank: Some(5),
-    bill: Some(Bill {
-        part: "prompt",
-        title: ["Prompt and scene", "提示词与场景"],
-        messages: &["prompt", "scene"],
-        has_items: false,
-    }),
-    ..PLAIN
-});
-
-/// Another agent's plugin. Its members are ordinary items, which follow its switch.
-pub const BUNDLE: KindId = KindId(&KindInfo {
-    key: "bundle",
-    rank: 5,
-    noun: ["bundle", "套件"],
-    scene_field: Some("bundles"),
-    tab: Some("overview"),
-    ..PLAIN
-});
-
+/// The only kind that the kernel has itself, as layers enter scenes.
 pub const SCENE: KindId = KindId(&KindInfo {
     key: "scene",
     rank: 200,
     noun: ["scene", "场景"],
-    control: Control::Choice,
+    control: Control::Entry,
     switch_tool: Some("scene_manager_switch"),
     tab: Some("scenes"),
     menu_rank: Some(1),
@@ -168,7 +184,17 @@ impl KindId {
     }
 
     pub fn has_switch(self) -> bool {
-        self.control != Control::Choice
+        matches!(self.control, Control::Switch | Control::SwitchOrOnDemand)
+    }
+
+    /// The kind of what a layer or a scene chooses.
+    pub fn chosen() -> Self {
+        Self::all().find(|kind| kind.control == Control::Choice).expect("a kind is chosen by layers")
+    }
+
+    /// The kind of what a member is tied to.
+    pub fn holder() -> Self {
+        Self::all().find(|kind| kind.has_members).expect("a kind has members")
     }
 
     /// It is switched along with its owner, which may have ones that nobody has seen yet.

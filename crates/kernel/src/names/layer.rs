@@ -53,13 +53,19 @@ impl LayerId {
         }
     }
 
-    /// Names it to someone who is elsewhere. The panel puts a conversation's title in place of its id.
+    /// Names it to someone who is elsewhere. The panel puts a conversation's title in place of its quoted id.
     pub fn label(&self) -> Text {
         match self {
             Self::Global => text!("the set-up for everywhere", "所有位置的配置"),
             Self::Workspace(path) => text!("project {path}", "项目 {path}"),
-            Self::Session(id) => text!("conversation {id}", "对话 {id}"),
+            Self::Session(id) => text!("conversation “{id}”", "对话“{id}”"),
         }
+    }
+
+    /// A text that has its [`LayerId::phrase`], for someone who is elsewhere.
+    pub(crate) fn seen_from_afar(&self, Text { en, zh }: Text) -> Text {
+        let (near, far) = (self.phrase(), self.label());
+        Text { en: en.replacen(&near.en, &format!("for {}", far.en), 1), zh: zh.replacen(&near.zh, &far.zh, 1) }
     }
 }
 

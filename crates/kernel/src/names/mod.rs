@@ -5,14 +5,14 @@ mod layer;
 mod rename;
 
 pub(crate) use kind::KNOWN;
-pub use kind::{BUNDLE, Bill, Control, KindId, KindInfo, PLAIN, PRESET, SCENE, State};
+pub use kind::{Bill, Control, KindId, KindInfo, PLAIN, SCENE, State, Thrift, Through};
 pub use layer::{Depth, LayerId, Receipt};
 pub use rename::Rename;
 
 /// Declares a TypeScript type whose text depends on the registry.
 #[macro_export]
 macro_rules! registered_type {
-    ($type:ty, $name:literal, $text:expr $(, $uses:ty)?) => {
+    ($type:ty, $name:expr, $text:expr $(, $uses:ty)?) => {
         impl ts_rs::TS for $type {
             type WithoutGenerics = Self;
             type OptionInnerType = Self;
@@ -23,5 +23,34 @@ macro_rules! registered_type {
             fn output_path() -> Option<std::path::PathBuf> { Some($name.into()) }
             $(fn visit_dependencies(visitor: &mut impl ts_rs::TypeVisitor) { visitor.visit::<$uses>() })?
         }
+    };
+}
+
+/// Lets a type that has `all()` and `key()` be sent as its key, with `#[serde(try_from = "String", into = "&str")]`.
+#[macro_export]
+macro_rules! registered_keys {
+    ($type:ident) => {
+        impl $type {
+            fn keys() -> String {
+                Self::all().map(|it| format!("{:?}", it.key())).collect::<Vec<_>>().join(" | ")
+            }
+        }
+
+        impl From<$type> for &str {
+            fn from(it: $type) -> Self {
+                it.key()
+            }
+        }
+
+        impl TryFrom<String> for $type {
+            type Error = String;
+
+            fn try_from(key: String) -> Result<Self, String> {
+                let unknown = || format!("unknown kind `{key}`, expected {}", Self::keys());
+                Self::all().find(|it| it.key() == key).ok_or_else(unknown)
+            }
+        }
+
+        $crate::registered_type!($type, stringify!($type), $type::keys());
     };
 }

@@ -44,16 +44,16 @@ pub fn set_switch(tx: &mut Tx, SwitchSet { layer, kind, ids, state }: SwitchSet)
     let layer = layer.unwrap_or_default();
     let id = layer.id(tx)?;
     lock::require_unlocked(tx, &id)?;
-    let bundles = ids.iter().filter(|_| kind == BUNDLE).map(|bundle| Tie::members(tx, bundle));
-    let members = bundles.collect::<Result<Vec<_>>>()?.concat();
+    let members = ids.iter().filter(|_| kind.has_members).map(|holder| Tie::members(tx, holder));
+    let members = members.collect::<Result<Vec<_>>>()?.concat();
     let is_edit = Resolver::load(tx, &layer)?.scene().is_some();
     Layer::edit(tx, &layer, |layer| {
         ids.iter().filter(|_| is_edit && state.is_some()).for_each(|item| layer.writable().set(kind, item, None));
         members.iter().for_each(|(kind, member, _)| layer.writable().set(*kind, member, None));
     })?;
-    // An edit that changes nothing is none. A bundle's also speaks for its members.
+    // An edit that changes nothing is none. That of an item with members also speaks for them.
     let decide = |tx: &Tx| inventory::decide_each(tx, &Resolver::load(tx, &layer)?, kind, &ids);
-    let as_they_are = (is_edit && kind != BUNDLE).then(|| decide(tx)).transpose()?;
+    let as_they_are = (is_edit && !kind.has_members).then(|| decide(tx)).transpose()?;
     let is_same = |(_, now): &(&str, Decision)| Some(now.state) == state && !now.via_parent;
     let same: HashSet<_> = as_they_are.into_iter().flatten().filter(is_same).map(|(id, _)| id).collect();
     Layer::edit(tx, &layer, |layer| {
@@ -129,7 +129,7 @@ fn no_effect(kind: KindId, id: &str, decision: &Decision) -> Error {
             "“{id}”或其所属项已被屏蔽。请先在“工具”面板中解除屏蔽。"
         );
     }
-    let [en, zh] = kind.parent().unwrap_or(BUNDLE).noun;
+    let [en, zh] = kind.parent().unwrap_or_else(KindId::holder).noun;
     error!(
         SwitchIdle,
         "\"{id}\" would stay off, as its {en} is off here. Switch that on first.",

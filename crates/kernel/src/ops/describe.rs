@@ -6,6 +6,7 @@ use ts_rs::{Config, TypeVisitor};
 
 use super::table;
 use crate::access::Clearance;
+use crate::names::Control;
 use crate::prelude::*;
 
 #[derive(Serialize, TS)]
@@ -42,6 +43,8 @@ pub struct TableDescription {
     ops: Vec<OpDescription>,
     /// What the core may ask of the shim.
     tasks: BTreeMap<&'static str, Signature>,
+    /// The kinds whose items can be on demand.
+    loadable: Vec<KindId>,
     /// Declarations by type name.
     types: BTreeMap<String, String>,
 }
@@ -64,7 +67,8 @@ pub fn describe(_: &Call, _: NoArgs) -> Result<TableDescription> {
         clearance: op.clearance,
         signature: (op.signature)(&mut types),
     });
-    Ok(TableDescription { ops: ops.collect(), tasks, types: types.declarations })
+    let loadable = KindId::all().filter(|kind| kind.control == Control::SwitchOrOnDemand).collect();
+    Ok(TableDescription { ops: ops.collect(), tasks, loadable, types: types.declarations })
 }
 
 /// Gathers the declaration of every type that it is shown, and of every type that those mention.

@@ -23,6 +23,8 @@ pub struct Caller {
     pub actor: Actor,
     /// The conversation that the call comes from.
     pub session: Option<String>,
+    /// The conversation that a page has open, or an empty text. Receipts call no other one "this conversation".
+    pub viewing: Option<String>,
     pub language: Option<Language>,
     /// The access token, as the caller gave it.
     pub token: Option<String>,
@@ -36,7 +38,15 @@ pub struct Caller {
 
 impl Caller {
     pub fn new(actor: Actor) -> Self {
-        let (session, language, token, pass, confirmed, job) = Default::default();
-        Self { actor, session, language, token, pass, confirmed, job }
+        let (session, viewing, language, token, pass, confirmed, job) = Default::default();
+        Self { actor, session, viewing, language, token, pass, confirmed, job }
+    }
+
+    /// The receipt of a change to a layer, as it reads from where this caller is.
+    pub(crate) fn reads(&self, summary: Text, layer: Option<&LayerId>) -> Text {
+        match (layer, &self.viewing) {
+            (Some(layer @ LayerId::Session(id)), Some(open)) if id != open => layer.seen_from_afar(summary),
+            _ => summary,
+        }
     }
 }

@@ -120,7 +120,7 @@ impl<'a> Tx<'a> {
     /// Says what this change did, for the journal and the reply. Bookkeeping that never calls it is not journalled.
     pub fn receipt(&mut self, summary: Text) -> Receipt {
         self.summary = Some(summary.clone());
-        Receipt { summary, layer: self.layer.clone() }
+        Receipt { summary: self.caller.reads(summary, self.layer.as_ref()), layer: self.layer.clone() }
     }
 
     /// As [`Tx::receipt`], for a change to one layer.

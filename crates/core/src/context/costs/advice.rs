@@ -1,28 +1,18 @@
 //! What is paid for in every request and not used, and the one change that stops that.
 
+use kernel::names::Thrift;
+
 use super::items::{self, Item};
 use crate::context::allowance::with_commas;
 use crate::context::usage::{RECENT_DAYS, Usage};
-use crate::kinds::mcp::{MCP, MCP_TOOL};
-use crate::kinds::memory::MEMORY;
-use crate::kinds::persona::PERSONA;
-use crate::kinds::skill::SKILL;
 use crate::prelude::*;
 
-/// The search tool and its summary cost about this much themselves.
-const LEAST_TOKENS: u32 = 250;
-/// Memories are costly once the long ones together take half of the usual allowance.
-const LONG_MEMORY: u32 = 200;
-const COSTLY_MEMORIES: u32 = 4_000;
+/// A kind of item that there can be advice on.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "&str")]
+pub struct AdviceKind(KindId, &'static Thrift);
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "kebab-case")]
-pub enum AdviceKind {
-    Tools,
-    Skills,
-    Personas,
-    Memories,
-}
+kernel::registered_keys!(AdviceKind);
 
 #[derive(Serialize, TS)]
 pub struct Advice {
@@ -35,32 +25,25 @@ pub struct Advice {
 }
 
 impl AdviceKind {
-    /// The kind of its items, and the state that it recommends.
-    fn remedy(self) -> (KindId, State) {
-        match self {
-            Self::Tools => (MCP_TOOL, State::OnDemand),
-            Self::Skills => (SKILL, State::OnDemand),
-            Self::Personas => (PERSONA, State::Off),
-            Self::Memories => (MEMORY, State::OnDemand),
-        }
+    fn all() -> impl Iterator<Item = Self> {
+        KindId::all().filter_map(|kind| Some(Self(kind, kind.0.thrift.as_ref()?)))
+    }
+
+    fn key(self) -> &'static str {
+        self.1.key
     }
 
     fn unused(self, items: &[Item]) -> Vec<&Item> {
-        let is_paid_for = |item: &&Item| item.kind == self.remedy().0 && item.decision.state == State::On;
-        let free = if self == Self::Memories { LONG_MEMORY } else { 0 };
+        let is_paid_for = |item: &&Item| item.kind == self.0 && item.decision.state == State::On;
+        let free = self.1.long_from.unwrap_or_default();
         let is_unused = |item: &&Item| item.size.tokens > free && !item.is_loaded && item.uses.recent_uses == 0;
         items.iter().filter(is_paid_for).filter(is_unused).collect()
     }
 
     fn counted(self, count: usize) -> Text {
-        let s = if count == 1 { "" } else { "s" };
-        match self {
-            Self::Tools => text!("{count} tool{s}", "{count} 个工具"),
-            Self::Skills => text!("{count} skill{s}", "{count} 个技能"),
-            Self::Personas => text!("{count} subagent{s}", "{count} 个子代理"),
-            Self::Memories if count == 1 => text!("1 long memory", "1 条较长的记忆"),
-            Self::Memories => text!("{count} long memories", "{count} 条较长的记忆"),
-        }
+        let [one, several, zh] = self.1.counted;
+        let en = if count == 1 { one } else { several };
+        text!("{count} {en}", "{count} {zh}")
     }
 }
 
@@ -71,7 +54,7 @@ pub fn on(items: &[Item], usage: &Usage) -> Vec<Advice> {
         let (Text { en, zh }, amount) = (kind.counted(count), with_commas(three_digits(tokens)));
         let (cost, were, have) = if count == 1 { ("costs", "was", "has") } else { ("cost", "were", "have") };
         let text = match usage.days >= RECENT_DAYS {
-            _ if kind == AdviceKind::Memories => text!(
+            _ if kind.1.long_from.is_some() => text!(
                 "{en} {cost} ~{amount} tokens in each request. On demand, one is added only when a message matches it.",
                 "{zh}在每次请求中约占 {amount} token。改为按需后，只有消息与之相关时才会加入。"
             ),
@@ -84,15 +67,13 @@ pub fn on(items: &[Item], usage: &Usage) -> Vec<Advice> {
                 "{zh}约占 {amount} token，至今未被使用。"
             ),
         };
-        let action = match kind.remedy().1 {
+        let action = match kind.1.remedy {
             State::OnDemand => text!("Load on demand", "改为按需"),
             _ => text!("Switch off", "关闭"),
         };
-        let least = if kind == AdviceKind::Memories { COSTLY_MEMORIES } else { LEAST_TOKENS };
-        (tokens >= least).then_some(Advice { kind, count, tokens, text, action })
+        (tokens >= kind.1.least).then_some(Advice { kind, count, tokens, text, action })
     };
-    let kinds = [AdviceKind::Tools, AdviceKind::Skills, AdviceKind::Personas, AdviceKind::Memories];
-    kinds.into_iter().filter_map(advise).collect()
+    AdviceKind::all().filter_map(advise).collect()
 }
 
 /// An estimate has no use for more.
@@ -117,8 +98,8 @@ pub fn follow(tx: &mut Tx, ContextTrim { layer, kind: advice, everywhere }: Cont
     let count = outer + trim(tx, &layer, advice)?;
     let id = if outer > 0 { global } else { layer }.id(tx)?;
     let (Text { en: what_en, zh: what_zh }, Text { en, zh }) = (advice.counted(count), id.phrase());
-    let summary = match advice.remedy().1 {
-        _ if advice == AdviceKind::Memories => text!("{what_en}: on demand {en}", "{what_zh}：按需（{zh}）"),
+    let summary = match advice.1.remedy {
+        _ if advice.1.long_from.is_some() => text!("{what_en}: on demand {en}", "{what_zh}：按需（{zh}）"),
         State::OnDemand => text!("{what_en}, unused: on demand {en}", "未使用的 {what_zh}：按需（{zh}）"),
         _ => text!("{what_en}, unused: off {en}", "未使用的 {what_zh}：关闭（{zh}）"),
     };
@@ -127,21 +108,20 @@ pub fn follow(tx: &mut Tx, ContextTrim { layer, kind: advice, everywhere }: Cont
 
 /// Tells how many items it changed.
 fn trim(tx: &mut Tx, layer: &LayerRef, advice: AdviceKind) -> Result<usize> {
-    let (id, (kind, state)) = (layer.id(tx)?, advice.remedy());
+    let (id, kind, state) = (layer.id(tx)?, advice.0, advice.1.remedy);
     let items = items::all(&Audience::in_layer(tx, layer)?, &Usage::load(tx.room)?)?;
     let unused = advice.unused(&items);
-    // A server that is not used at all goes as a whole, so that it need not run and its instructions stay out too.
-    let is_idle = |server: &&Item| {
-        server.kind == MCP
-            && server.uses.recent_uses == 0
-            && unused.iter().any(|tool| tool.server() == Some(&server.id))
+    // An owner that is not used at all goes as a whole. So a server need not run, and its instructions stay out too.
+    let is_idle = |owner: &&Item| {
+        Some(owner.kind) == kind.owner
+            && owner.uses.recent_uses == 0
+            && unused.iter().any(|part| part.owner() == Some(&owner.id))
     };
-    let servers: Vec<_> = items.iter().filter(is_idle).map(|server| server.id.as_str()).collect();
-    let goes_along =
-        |item: &Item| item.decision.via_parent && item.server().is_some_and(|name| servers.contains(&name));
+    let owners: Vec<_> = items.iter().filter(is_idle).collect();
+    let goes_along = |item: &Item| item.decision.via_parent && owners.iter().any(|it| item.owner() == Some(&it.id));
     Layer::update(tx, &id, |layer| {
         let mut set = |kind, id| layer.switch(kind, id, Some(state));
-        servers.iter().for_each(|server| set(MCP, server));
+        owners.iter().for_each(|owner| set(owner.kind, &owner.id));
         unused.iter().filter(|item| !goes_along(item)).for_each(|item| set(kind, &item.id));
     })?;
     Ok(unused.len())

@@ -5,7 +5,6 @@ use kernel::items::Cost;
 
 use crate::context::on_demand::Shelf;
 use crate::context::usage::{Usage, Uses};
-use crate::kinds::mcp::MCP_TOOL;
 use crate::prelude::*;
 
 #[derive(Serialize, TS)]
@@ -29,16 +28,16 @@ pub struct Item {
 }
 
 impl Item {
-    /// The server of a tool.
-    pub fn server(&self) -> Option<&str> {
-        self.id.split_once('/').filter(|_| self.kind == MCP_TOOL).map(|(server, _)| server)
+    /// The name of the item that it is a part of.
+    pub fn owner(&self) -> Option<&str> {
+        self.id.split_once('/').filter(|_| self.kind.is_part()).map(|(owner, _)| owner)
     }
 }
 
 /// Every item that can cost anything.
 pub fn all(audience: &Audience, usage: &Usage) -> Result<Vec<Item>> {
-    // A bundle costs what its members do.
-    of(audience, usage, KindId::all().filter(|kind| *kind != BUNDLE))
+    // One that has members costs what they do.
+    of(audience, usage, KindId::all().filter(|kind| !kind.has_members))
 }
 
 pub fn of(audience: &Audience, usage: &Usage, kinds: impl IntoIterator<Item = KindId>) -> Result<Vec<Item>> {

@@ -12,7 +12,6 @@ use crate::context::notes;
 use crate::context::on_demand::{self, Shelf};
 use crate::context::requests::{self, Request};
 use crate::context::usage::{Usage, Uses};
-use crate::kinds::mcp::MCP;
 use crate::prelude::*;
 
 #[derive(Serialize, TS)]
@@ -22,6 +21,8 @@ pub struct Part {
     pub title: Text,
     #[serde(flatten)]
     pub size: Size,
+    #[serde(skip)]
+    is_allowed_for: bool,
 }
 
 #[derive(Serialize, TS)]
@@ -61,8 +62,7 @@ pub struct BudgetState {
 }
 
 fn budget(shelf: &Shelf, items: &[Item], parts: &[Part], messages: &[Injected]) -> BudgetState {
-    const COUNTED: [&str; 5] = ["mcp", "on-demand", "skills", "subagents", "model-tools"];
-    let (counted, others): (Vec<_>, Vec<_>) = parts.iter().partition(|part| COUNTED.contains(&part.part));
+    let (counted, others): (Vec<_>, Vec<_>) = parts.iter().partition(|part| part.is_allowed_for);
     let is_extra = |item: &&Item| {
         shelf.groups.iter().any(|it| it.kind == item.kind) && (item.is_loaded || item.decision.state == State::Always)
     };
@@ -75,7 +75,11 @@ fn budget(shelf: &Shelf, items: &[Item], parts: &[Part], messages: &[Injected]) 
         is_for_tools_only: shelf.allowance.tools_only.is_some(),
         spent: counted.saturating_sub(extra) + learned,
         on_top: others + extra - learned,
-        moved: items.iter().filter(|item| item.kind == MCP && item.is_deferred).map(|item| item.id.clone()).collect(),
+        moved: items
+            .iter()
+            .filter(|item| item.is_deferred && item.kind.part().is_some())
+            .map(|item| item.id.clone())
+            .collect(),
     }
 }
 
@@ -118,14 +122,18 @@ fn parts(audience: &Audience, items: &[Item], messages: &[Injected]) -> Result<V
         // An item's size includes that of its parts, which have a line of their own.
         let (bill, whole, parts) = (kind.0.bill.as_ref()?, of_kind(Some(kind)), of_kind(kind.part()));
         let own = Size { bytes: whole.bytes - parts.bytes, tokens: whole.tokens - parts.tokens };
-        Some(Part { part: bill.part, title: bill.title.into(), size: own.when(bill.has_items) + sent(bill.messages) })
+        let size = own.when(bill.has_items) + sent(bill.messages);
+        Some(Part { part: bill.part, title: bill.title.into(), size, is_allowed_for: bill.is_allowed_for })
     };
     let in_order = KindId::all().filter(|kind| !kind.is_part()).flat_map(|kind| kind.part().into_iter().chain([kind]));
     let mut parts: Vec<_> = in_order.filter_map(part).collect();
     let search = on_demand::offered(audience)?.map(|tool| ToolFormat::of(audience.view.room).map(|it| tool.size(it)));
     let size = search.transpose()?.unwrap_or_default() + sent(&["on-demand"]);
     // It follows the servers, which are most of what is on demand.
-    parts.insert(2, Part { part: "on-demand", title: text!("On-demand search", "按需搜索"), size });
+    parts.insert(
+        2,
+        Part { part: "on-demand", title: text!("On-demand search", "按需搜索"), size, is_allowed_for: true },
+    );
     parts.retain(|part| part.size.bytes > 0);
     Ok(parts)
 }

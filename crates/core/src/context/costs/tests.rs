@@ -19,7 +19,10 @@ fn add_server(t: &TestRoom, name: &str, tokens: usize) {
 
 fn used(t: &TestRoom, tool: &str, times: usize) {
     for _ in 0..times {
-        t.shim("usage.record", json!({"session": "starter", "tool": tool, "name": "tides", "agent": "critic"}));
+        t.shim(
+            "usage.record",
+            json!({"session": "starter", "tool": tool, "arguments": {"name": "tides", "agent": "critic"}}),
+        );
     }
 }
 

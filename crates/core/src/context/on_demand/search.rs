@@ -2,12 +2,10 @@
 
 use base::text::some_of;
 use kernel::audience::{Loaded, defuse};
+use kernel::names::Through;
 
 use super::shelf::{Entry, Shelf};
-use crate::kinds::mcp::MCP_TOOL;
 use crate::kinds::own_tools::ToolSchema;
-use crate::kinds::persona::{PERSONA, RUN_TOOL};
-use crate::kinds::skill::{SKILL, SKILL_TOOL};
 use crate::prelude::*;
 
 pub const TOOL: &str = "tool_search";
@@ -128,7 +126,7 @@ fn load(call: &Call, session: &str, shelf: &Shelf, found: &[Entry]) -> Result<()
         let added: Vec<_> = found.iter().filter(|it| shelf.is_waiting(it) && !is_loaded(it)).map(key).collect();
         let sent = shelf.entries().filter(|it| it.is_tool() && (!shelf.is_waiting(it) || is_loaded(it)));
         let (mut loaded, whole): (Vec<_>, Vec<_>) = sent.partition(|it| shelf.is_waiting(it));
-        let count = loaded.len() + whole.len() + added.iter().filter(|(kind, _)| *kind == MCP_TOOL).count();
+        let count = loaded.len() + whole.len() + added.iter().filter(|(kind, _)| kind.through.is_none()).count();
         loaded.retain(|it| found.iter().all(|new| key(new) != key(it)));
         if count > shelf.places {
             let used = crate::context::usage::lately(&audience).unwrap_or_default();
@@ -143,13 +141,12 @@ fn receipt(best: &[Entry], others: &[Entry]) -> String {
     let line =
         |entry: &Entry, length| format!("- {}: {}", entry.ware.call_name, one_line(&entry.ware.description, length));
     let mut lines = Vec::new();
-    for (kind, lead) in [
-        (MCP_TOOL, "Tools that you can call from your next step:".to_owned()),
-        (SKILL, format!("Skills that the `{SKILL_TOOL}` tool can load from your next step:")),
-        (PERSONA, format!("Personas that {RUN_TOOL} can run:")),
-    ] {
+    for kind in KindId::all() {
         let mut entries = best.iter().filter(|entry| entry.kind() == kind).peekable();
-        lines.extend(entries.peek().map(|_| lead));
+        lines.extend(entries.peek().map(|_| match &kind.through {
+            Some(Through { tool, verb, .. }) => format!("The `{tool}` tool can {verb} these from your next step:"),
+            None => "Tools that you can call from your next step:".to_owned(),
+        }));
         lines.extend(entries.map(|entry| line(entry, 120)));
     }
     if !others.is_empty() {
@@ -168,10 +165,12 @@ pub struct CalledByName {
 
 /// What is on is available, so a call of it need not fail for lack of a search. It tells whether it loaded anything.
 pub fn fetch(call: &Call, CalledByName { session, tool, arguments }: CalledByName) -> Result<bool> {
-    let (kind, name) =
-        if tool == SKILL_TOOL { (SKILL, arguments["name"].as_str().unwrap_or_default()) } else { (MCP_TOOL, &*tool) };
+    let is_called = |it: &Entry| match &it.kind().through {
+        Some(through) => through.tool == tool && arguments[through.argument] == it.ware.call_name,
+        None => it.ware.call_name == tool,
+    };
     let shelf = call.read(|view| Shelf::of(&Audience::at_step(view, &session)?))?;
-    match shelf.entries().find(|it| it.kind() == kind && it.ware.call_name == name) {
+    match shelf.entries().find(is_called) {
         Some(entry) if entry.state == State::On && shelf.is_waiting(&entry) => {
             load(call, &session, &shelf, &[entry]).map(|()| true)
         }

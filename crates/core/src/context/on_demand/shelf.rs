@@ -10,7 +10,6 @@ use kernel::room::Recent;
 use super::{choice, search, summary};
 use crate::context::allowance::{Allowance, Tokens};
 use crate::context::usage;
-use crate::kinds::mcp::MCP_TOOL;
 use crate::kinds::own_tools;
 use crate::prelude::*;
 use base::search::rank::{Index, TOOLS};
@@ -39,7 +38,7 @@ impl Entry<'_> {
     }
 
     pub fn is_tool(&self) -> bool {
-        self.kind() == MCP_TOOL
+        self.kind().through.is_none()
     }
 }
 

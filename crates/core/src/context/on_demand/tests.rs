@@ -234,7 +234,7 @@ fn a_persona_goes_on_demand_and_can_still_be_run() {
     let mut agent = TestAgent::open(&t, "s");
     let told = agent.step().concat();
     assert!(told.contains("- subagents (1 subagent): critic") && !told.contains("Finds faults"), "{told}");
-    assert!(agent.search("faults").contains("can run:\n- critic: Finds faults"));
+    assert!(agent.search("faults").contains("can run these from your next step:\n- critic: Finds faults"));
 }
 
 proptest! {

@@ -27,7 +27,7 @@ pub struct Item {
     pub is_down: bool,
 }
 
-pub fn rows(call: &Call, layer: &LayerRef, kind: KindId) -> Result<Vec<Row>> {
+fn rows(call: &Call, layer: &LayerRef, kind: KindId) -> Result<Vec<Row>> {
     call.catch_up(kind);
     call.read(|view| kind.handler().rows(view, &Resolver::load(view, layer)?))
 }

@@ -1,5 +1,8 @@
 //! The panel's one search box: names and notes in every domain, and the full text of memories and conversations.
 
+use kernel::items::Row;
+use kernel::names::Control;
+
 use super::catalog;
 use crate::entrances::search::{self, Search, SearchKind, SearchResults};
 use crate::host::plugins::{self, PluginList};
@@ -25,7 +28,7 @@ struct Finding {
     tab: &'static str,
     title: String,
     note: String,
-    /// The server whose tool it is.
+    /// The item that it is a part of.
     within: Option<String>,
 }
 
@@ -48,6 +51,16 @@ impl Findings {
                 self.items.extend(found.into_iter().take(PER_GROUP).map(finding));
             }
             Err(failure) => self.problems.push(failure),
+        }
+    }
+
+    fn add_parts(&mut self, tab: &'static str, found: Result<Vec<Row>>) {
+        let first = self.items.len();
+        self.add(tab, found.map(|rows| rows.into_iter().map(|row| (row.id, row.note)).collect()));
+        for finding in &mut self.items[first..] {
+            let Some((owner, name)) = finding.title.split_once('/') else { continue };
+            let note = catalog::shortened(&format!("{owner} · {}", finding.note));
+            *finding = Finding { tab, title: name.to_owned(), note, within: Some(owner.to_owned()) };
         }
     }
 }
@@ -96,27 +109,19 @@ fn titles(SearchResults { page, .. }: SearchResults) -> Vec<(String, String)> {
 }
 
 fn by_name(call: &Call, layer: &LayerRef, query: &str) -> Findings {
-    let mut findings = Findings::default();
+    let (mut findings, words) = (Findings::default(), base::search::Query::new(query));
     let mut tabs: Vec<_> =
         KindId::all().filter(|kind| !is_text(*kind)).filter_map(|kind| Some((kind.tab?, kind))).collect();
-    tabs.sort_by_key(|(_, kind)| (*kind != SCENE, kind.owner.is_some()));
+    tabs.sort_by_key(|(_, kind)| (kind.control != Control::Entry, kind.owner.is_some()));
     for (tab, kind) in tabs {
+        if kind.is_part() {
+            findings
+                .add_parts(tab, call.read(|view| kind.handler().matching(view, &Resolver::load(view, layer)?, &words)));
+            continue;
+        }
         let matching =
             |items| catalog::matching(items, query).into_iter().map(|item| (item.title, item.note)).collect();
         findings.add(tab, catalog::items(call, layer, kind).map(matching));
     }
-    let (first, words) = (findings.items.len(), base::search::Query::new(query));
-    let mut owners = Vec::new();
-    let servers = call.read(|view| crate::kinds::mcp::known(view, &Resolver::load(view, layer)?));
-    let tools = servers.map(|servers| {
-        let tools = servers.iter().flat_map(|server| server.tools.iter().map(move |tool| (&server.name, tool)));
-        let hits = tools
-            .filter(|(_, tool)| words.matches(&[&tool.name, &tool.description]))
-            .inspect(|(server, _)| owners.push(server.to_string()));
-        hits.map(|(server, tool)| (tool.name.clone(), format!("{server} · {}", one_line(&tool.description, 200))))
-            .collect()
-    });
-    findings.add("mcp", tools);
-    findings.items[first..].iter_mut().zip(owners).for_each(|(tool, server)| tool.within = Some(server));
     findings
 }

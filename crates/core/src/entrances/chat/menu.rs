@@ -1,14 +1,11 @@
 //! The rows of the `/` menu, and what picking one does.
 
+use kernel::items::Prompt;
 use kernel::operations::layers::{SwitchSet, SwitchTo, set_switch};
 
 use super::catalog::{self, Item, ItemKind};
 use super::surfaces::Surfaces;
-use crate::kinds::mcp::{self, ServerPrompt};
-use crate::kinds::prompt::QUICK_PROMPT;
-use crate::kinds::prompt::preset::{self, PresetUse};
 use crate::prelude::*;
-use crate::scene::entering::{self, SceneEnter, SceneLeave};
 
 /// The host draws every row that it is given. Typing narrows a longer list.
 const MAX_ROWS: usize = 200;
@@ -25,16 +22,9 @@ pub fn ops() -> Vec<Op> {
 #[serde(rename_all = "camelCase")]
 struct MenuTop {
     domains: Vec<MenuDomain>,
-    quick_prompts: Vec<MenuPrompt>,
+    quick_prompts: Vec<Prompt>,
     /// Those of the servers that are not off here.
-    server_prompts: Vec<MenuServerPrompt>,
-}
-
-#[derive(Serialize, TS)]
-struct MenuServerPrompt {
-    server: String,
-    #[serde(flatten)]
-    prompt: ServerPrompt,
+    server_prompts: Vec<Prompt>,
 }
 
 #[derive(Serialize, TS)]
@@ -42,13 +32,6 @@ struct MenuDomain {
     #[ts(as = "ItemKind")]
     kind: KindId,
     summary: Text,
-}
-
-#[derive(Serialize, TS)]
-struct MenuPrompt {
-    name: String,
-    description: String,
-    body: String,
 }
 
 fn top(call: &Call, InLayer { layer }: InLayer) -> Result<MenuTop> {
@@ -62,15 +45,9 @@ fn top(call: &Call, InLayer { layer }: InLayer) -> Result<MenuTop> {
         top.domains.push(MenuDomain { kind, summary });
     }
     if surfaces.quick_prompts {
-        let rows = catalog::rows(call, &layer, QUICK_PROMPT).unwrap_or_default();
-        let on = rows.into_iter().filter(|row| row.state == State::On);
-        top.quick_prompts = on.map(|row| MenuPrompt { name: row.id, description: row.note, body: row.text }).collect();
-        let servers = call.read(|view| mcp::known(view, &Resolver::load(view, &layer)?)).unwrap_or_default();
-        for server in servers.iter().filter(|server| server.decision.state != State::Off) {
-            let listed =
-                |prompt: &ServerPrompt| MenuServerPrompt { server: server.name.clone(), prompt: prompt.clone() };
-            top.server_prompts.extend(server.prompts.iter().map(listed));
-        }
+        let of = |kind: KindId| call.read(|view| kind.handler().prompts(view, &Resolver::load(view, &layer)?));
+        let prompts = KindId::all().flat_map(|kind| of(kind).unwrap_or_default());
+        (top.quick_prompts, top.server_prompts) = prompts.partition(|prompt| prompt.maker.is_none());
     }
     Ok(top)
 }
@@ -153,18 +130,11 @@ pub struct MenuPick {
 }
 
 pub fn pick(call: &Call, MenuPick { layer, kind, id, on }: MenuPick) -> Result<Receipt> {
-    let here = layer.clone().unwrap_or_default();
-    if kind.has_switch() {
-        let state = if on { way_to_turn_on(call, &here, kind, &id)? } else { SwitchTo::Off };
-        call.run(set_switch, SwitchSet { layer, kind, ids: vec![id], state })
-    } else if kind != SCENE {
-        call.run(preset::choose, PresetUse { layer, name: on.then_some(id), inherit: None })
-    } else if on {
-        call.run(entering::enter, SceneEnter { name: id, layer, ..SceneEnter::default() })
-    } else {
-        let (all, count) = (id.is_empty(), call.read(|view| Resolver::load(view, &here))?.scenes().count());
-        call.run(entering::leave, SceneLeave { layer, all: Some(all), name: (!all && count > 1).then_some(id) })
+    if let Some(choose) = kernel::ops::chooser(kind) {
+        return choose(call, layer, id, on);
     }
+    let state = if on { way_to_turn_on(call, &layer.clone().unwrap_or_default(), kind, &id)? } else { SwitchTo::Off };
+    call.run(set_switch, SwitchSet { layer, kind, ids: vec![id], state })
 }
 
 /// Two picks must lead back to the start, so what was on demand before it was turned off is on demand again.

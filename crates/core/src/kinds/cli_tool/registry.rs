@@ -12,7 +12,13 @@ pub const CLI: KindId = KindId(&KindInfo {
     default: State::Off,
     scene_field: Some("clis"),
     tab: Some("cli"),
-    bill: Some(Bill { part: "cli", title: ["CLI tools", "命令行工具"], messages: &["cli"], has_items: false }),
+    bill: Some(Bill {
+        part: "cli",
+        title: ["CLI tools", "命令行工具"],
+        messages: &["cli"],
+        has_items: false,
+        is_allowed_for: false,
+    }),
     pack_section: Some("clis"),
     ..PLAIN
 });

@@ -1,12 +1,12 @@
 //! Servers as a kind.
 
-use kernel::items::{Content, Cost, Find, Installing, Row, Summary, bin};
-use kernel::names::{Bill, Control, KindInfo, PLAIN};
+use kernel::items::{Content, Cost, Find, Installing, Prompt, Row, Summary, bin};
+use kernel::names::{Bill, Control, KindInfo, PLAIN, Thrift};
 
 use super::catalog::{self, Entry, Origin, Server};
 use super::live::{self, Status};
 use super::wanted::in_use;
-use super::{Draft, managing, patch, saving, seen, tools, travelling};
+use super::{Draft, known, managing, patch, saving, seen, tools, travelling};
 use crate::prelude::*;
 
 pub const MCP: KindId = KindId(&KindInfo {
@@ -21,7 +21,11 @@ pub const MCP: KindId = KindId(&KindInfo {
     tab: Some("mcp"),
     menu_rank: Some(3),
     bill: Some(Bill {
-        part: "mcp-notes", title: ["Server notes", "服务器说明"], messages: &["mcp"], has_items: true
+        part: "mcp-notes",
+        title: ["Server notes", "服务器说明"],
+        messages: &["mcp"],
+        has_items: true,
+        is_allowed_for: false,
     }),
     pack_section: Some("servers"),
     max_name: super::names::MAX_SERVER,
@@ -36,7 +40,15 @@ pub const MCP_TOOL: KindId = KindId(&KindInfo {
     owner: Some(MCP),
     is_guarded: true,
     switch_tool: Some("mcp_manager_switch"),
-    bill: Some(Bill { part: "mcp", title: ["MCP tools", "MCP 工具"], messages: &[], has_items: true }),
+    bill: Some(Bill {
+        part: "mcp",
+        title: ["MCP tools", "MCP 工具"],
+        messages: &[],
+        has_items: true,
+        is_allowed_for: true,
+    }),
+    thrift: Some(Thrift::on_demand("tools", ["tool", "tools", "个工具"])),
+    tab: Some("mcp"),
     ..PLAIN
 });
 
@@ -71,6 +83,22 @@ impl Kind for Servers {
             Row { is_down, ..Row::new(entry.name, entry.marks.note, state) }
         };
         Ok(in_use(view)?.map(row).collect())
+    }
+
+    fn prompts(&self, view: &View, at: &Resolver) -> Result<Vec<Prompt>> {
+        let mut prompts = Vec::new();
+        for server in known(view, at)?.into_iter().filter(|server| server.decision.state != State::Off) {
+            prompts.extend(server.prompts.iter().cloned().map(
+                |seen::ServerPrompt { name, description, arguments }| Prompt {
+                    name,
+                    description,
+                    arguments,
+                    maker: Some(server.name.clone()),
+                    body: String::new(),
+                },
+            ));
+        }
+        Ok(prompts)
     }
 
     fn costs(&self, audience: &Audience) -> Result<Vec<Cost>> {

@@ -1,6 +1,7 @@
 //! The tools that each server had when it last connected, kept in `cache.db`.
 
 use base::text::digest;
+use kernel::items::PromptArgument;
 use rusqlite::OptionalExtension;
 
 use super::names::host_tool_name;
@@ -59,15 +60,7 @@ pub struct ServerPrompt {
     #[serde(default)]
     pub description: String,
     #[serde(default)]
-    arguments: Vec<PromptArgument>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
-#[serde(default)]
-struct PromptArgument {
-    name: String,
-    description: String,
-    required: bool,
+    pub arguments: Vec<PromptArgument>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -1,7 +1,8 @@
 //! The servers' tools as a kind.
 
+use base::search::Query;
 use kernel::audience::{Size, ToolFormat, Ware, Wares};
-use kernel::items::{Cost, Side};
+use kernel::items::{Cost, Row, Side};
 use kernel::layers::EVERYTHING;
 
 use super::seen::KnownTool;
@@ -17,6 +18,28 @@ impl Kind for Tools {
 
     fn items(&self, view: &View, at: &Resolver) -> Result<Vec<Item>> {
         items(view, at, |server, tool| tool_decision(at, &server.name, &server.decision, tool))
+    }
+
+    fn matching(&self, view: &View, at: &Resolver, query: &Query) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        for server in known(view, at)? {
+            for tool in server.tools.iter().filter(|tool| query.matches(&[&tool.name, &tool.description])) {
+                let state = tool_decision(at, &server.name, &server.decision, tool).state;
+                rows.push(Row::new(format!("{}/{}", server.name, tool.name), tool.description.clone(), state));
+            }
+        }
+        Ok(rows)
+    }
+
+    /// The host's name for a tool may be cut and hashed, so it is looked up rather than taken apart.
+    fn called(&self, view: &View, session: &str, host_name: &str, _: &Value) -> Result<Option<String>> {
+        if !host_name.starts_with("mcp__") {
+            return Ok(None);
+        }
+        Ok(known(view, &Audience::load(view, session)?.resolver)?.iter().find_map(|server| {
+            let tool = server.tools.iter().find(|tool| tool.host_name == host_name)?;
+            Some(format!("{}/{}", server.name, tool.name))
+        }))
     }
 
     fn costs(&self, audience: &Audience) -> Result<Vec<Cost>> {

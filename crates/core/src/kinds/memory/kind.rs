@@ -6,7 +6,7 @@ use kernel::audience::Size;
 use kernel::items::{Carried, Cost, Find, Place, Row, scenes};
 use kernel::layers::project::Project;
 use kernel::layers::root_of;
-use kernel::names::{Bill, Control, KindInfo, PLAIN};
+use kernel::names::{Bill, Control, KindInfo, PLAIN, Thrift};
 
 use super::files::{self, Memory};
 use super::library::{bundle_at, place_of};
@@ -26,7 +26,17 @@ pub const MEMORY: KindId = KindId(&KindInfo {
     menu_rank: Some(6),
     is_searched: true,
     bill: Some(Bill {
-        part: "memory", title: ["Memories", "记忆"], messages: &["memory", "notes"], has_items: false
+        part: "memory",
+        title: ["Memories", "记忆"],
+        messages: &["memory", "notes"],
+        has_items: false,
+        is_allowed_for: false,
+    }),
+    // They are costly once the long ones together take half of the usual allowance.
+    thrift: Some(Thrift {
+        long_from: Some(200),
+        least: 4_000,
+        ..Thrift::on_demand("memories", ["long memory", "long memories", "条较长的记忆"])
     }),
     ..PLAIN
 });

@@ -24,7 +24,13 @@ pub const MODEL_TOOL: KindId = KindId(&KindInfo {
     noun: ["tool", "工具"],
     scene_field: Some("modelTools"),
     switch_tool: Some(FINDER),
-    bill: Some(Bill { part: "model-tools", title: ["Model tools", "模型工具"], messages: &[], has_items: true }),
+    bill: Some(Bill {
+        part: "model-tools",
+        title: ["Model tools", "模型工具"],
+        messages: &[],
+        has_items: true,
+        is_allowed_for: true,
+    }),
     ..PLAIN
 });
 
@@ -104,6 +110,10 @@ pub struct OwnTools;
 impl Kind for OwnTools {
     fn id(&self) -> KindId {
         MODEL_TOOL
+    }
+
+    fn called(&self, _: &View, _: &str, tool: &str, _: &Value) -> Result<Option<String>> {
+        Ok(names().find(|name| *name == tool).map(str::to_owned))
     }
 
     fn items(&self, _: &View, at: &Resolver) -> Result<Vec<Item>> {

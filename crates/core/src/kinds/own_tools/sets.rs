@@ -19,11 +19,7 @@ impl Record for ToolSet {
 
 pub fn ops() -> Vec<Op> {
     vec![
-        Op::read(
-            "modelToolSet.list",
-            "Lists the built-in and the saved sets of model tools.",
-            |view, paging: Paging| paging.cut(all(view)?),
-        ),
+        Op::read("modelToolSet.list", "Lists the built-in and the saved sets of model tools.", list),
         Op::write("modelToolSet.save", "Saves a set of model tools under a name.", save),
         Op::write("modelToolSet.remove", "Deletes a saved set. Scenes that took it keep their tools.", remove),
         Op::write("modelToolSet.apply", "Turns a set's tools on in a layer, and all others off.", apply),
@@ -44,6 +40,29 @@ pub fn all(view: &View) -> Result<Vec<ToolSetRow>> {
         [super::defaults().map(String::from).collect(), super::names().map(String::from).collect(), Vec::new()];
     let built_in = BUILT_IN.into_iter().zip(built_in).map(|(name, tools)| row(name, tools));
     Ok(built_in.chain(view.all::<ToolSet>()?.into_iter().map(|(name, set)| row(&name, set.tools))).collect())
+}
+
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+struct ToolSetList {
+    /// Asks which set has exactly these, in any order.
+    tools: Option<BTreeSet<String>>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Serialize, TS)]
+struct ToolSetPage {
+    #[serde(flatten)]
+    page: Page<ToolSetRow>,
+    /// A saved set comes before a built-in one with the same tools, so that it can be told and deleted.
+    matching: Option<String>,
+}
+
+fn list(view: &View, ToolSetList { tools, paging }: ToolSetList) -> Result<ToolSetPage> {
+    let sets = all(view)?;
+    let same = sets.iter().rfind(|set| tools == Some(set.tools.iter().cloned().collect()));
+    Ok(ToolSetPage { matching: same.map(|set| set.name.clone()), page: paging.cut(sets)? })
 }
 
 fn require(view: &View, name: &str) -> Result<ToolSetRow> {
@@ -108,4 +127,25 @@ fn apply(tx: &mut Tx, ToolSetApply { name, layer }: ToolSetApply) -> Result<Rece
     })?;
     let Text { en, zh } = id.phrase();
     Ok(tx.receipt_in(&id, text!("Applied tool set \"{name}\" {en}", "已应用工具组合“{name}”（{zh}）")))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::prelude::*;
+    use crate::testing::TestRoom;
+
+    #[test]
+    fn the_set_that_matches_has_exactly_the_tools_and_is_a_saved_one_if_there_is_one() {
+        let t = TestRoom::new();
+        let matching = |tools: &[&str]| t.ok("modelToolSet.list", json!({ "tools": tools }))["matching"].take();
+        let [first, second] = ["mcp_manager_switch", "scene_manager_switch"];
+        assert_eq!([matching(&[]), matching(&[first, second])], [json!("none"), Value::Null]);
+        t.ok("modelToolSet.save", json!({"name": "pair", "tools": [first, second]}));
+        t.ok("modelToolSet.save", json!({"name": "quiet", "tools": []}));
+        assert_eq!([matching(&[second, first]), matching(&[])], ["pair", "quiet"]);
+        assert_eq!(
+            [matching(&[first]), t.ok("modelToolSet.list", json!({}))["matching"].take()],
+            [Value::Null, Value::Null]
+        );
+    }
 }

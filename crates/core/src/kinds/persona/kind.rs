@@ -4,7 +4,7 @@ use base::text::decode;
 use kernel::audience::{Size, Ware, Wares};
 use kernel::items::{Content, Cost, Layout, Names, Row, Summary, line_costs};
 use kernel::layers::Equipment;
-use kernel::names::{Bill, Control, KindInfo, PLAIN, Rename};
+use kernel::names::{Bill, Control, KindInfo, PLAIN, Rename, Thrift, Through};
 
 use super::following::{ServerMoves, follow_server};
 use super::{Persona, equipment};
@@ -23,8 +23,16 @@ pub const PERSONA: KindId = KindId(&KindInfo {
     tab: Some("subagents"),
     menu_rank: Some(4),
     bill: Some(Bill {
-        part: "subagents", title: ["Subagents", "子代理"], messages: &["subagents"], has_items: false
+        part: "subagents",
+        title: ["Subagents", "子代理"],
+        messages: &["subagents"],
+        has_items: false,
+        is_allowed_for: true,
     }),
+    thrift: Some(Thrift {
+        remedy: State::Off, ..Thrift::on_demand("personas", ["subagent", "subagents", "个子代理"])
+    }),
+    through: Some(Through { tool: super::RUN_TOOL, argument: "agent", verb: "run" }),
     ..PLAIN
 });
 

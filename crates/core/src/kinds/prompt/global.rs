@@ -3,6 +3,7 @@
 use base::text::{decode, digest, name};
 use kernel::names::Rename;
 
+use super::PRESET;
 use super::{Presets, library};
 use crate::prelude::*;
 

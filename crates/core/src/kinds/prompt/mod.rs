@@ -8,9 +8,9 @@ mod quick;
 #[cfg(test)]
 mod tests;
 
-pub use global::{adopt_applied, applied, apply};
+pub use global::{adopt_applied, applied};
 pub use instructions::{HostInstructions, admit, context, context_files, withdrawal, without_global};
-pub use preset::Presets;
+pub use preset::{PRESET, Presets};
 pub use quick::{QUICK_PROMPT, QuickPrompts};
 
 use crate::prelude::*;

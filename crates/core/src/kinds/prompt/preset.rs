@@ -1,13 +1,33 @@
 //! Operations on presets, and the choice of one for a layer.
 
-use kernel::guards::GLOBAL_INSTRUCTIONS;
 use kernel::items::{Layout, Row};
 use kernel::layers::PresetChoice;
-use kernel::names::Rename;
+use kernel::names::{Bill, Control, KindInfo, PLAIN, Rename};
 
 use super::global;
 use super::library::{self, PromptSave, PromptText};
 use crate::prelude::*;
+
+pub const PRESET: KindId = KindId(&KindInfo {
+    key: "preset",
+    rank: 70,
+    noun: ["preset", "预设"],
+    control: Control::Choice,
+    switch_tool: Some("prompt_manager_apply"),
+    tab: Some("prompts"),
+    menu_rank: Some(5),
+    bill: Some(Bill {
+        part: "prompt",
+        title: ["Prompt and scene", "提示词与场景"],
+        messages: &["prompt", "scene"],
+        has_items: false,
+        is_allowed_for: false,
+    }),
+    ..PLAIN
+});
+
+/// As the preset that a change touches, it stands for the file that holds where no preset is chosen.
+const GLOBAL_INSTRUCTIONS: &str = "AGENTS.md";
 
 pub struct Presets;
 
@@ -29,6 +49,18 @@ impl Kind for Presets {
     fn rows(&self, view: &View, at: &Resolver) -> Result<Vec<Row>> {
         let row = |it: PresetRow| Row::new(it.name, it.description, if it.in_effect { State::On } else { State::Off });
         Ok(rows(view, at)?.into_iter().map(row).collect())
+    }
+
+    fn is_in_use(&self, at: &Resolver, id: &str) -> bool {
+        at.preset().map_or(GLOBAL_INSTRUCTIONS, |(chosen, _)| chosen) == id
+    }
+
+    fn applied(&self, view: &View) -> Result<Option<String>> {
+        global::applied(view)
+    }
+
+    fn apply(&self, tx: &mut Tx, name: String) -> Result<()> {
+        global::apply(tx, Named { name }).map(drop)
     }
 
     fn touched(&self, tx: &Tx) -> Result<Vec<(KindId, String)>> {
@@ -162,6 +194,10 @@ pub struct PresetUse {
     pub name: Option<String>,
     /// With no name: only withdraws the layer's own choice, so that a scene's or an outer layer's holds.
     pub inherit: Option<bool>,
+}
+
+pub fn pick(call: &Call, layer: Option<LayerRef>, name: String, on: bool) -> Result<Receipt> {
+    call.run(choose, PresetUse { layer, name: on.then_some(name), inherit: None })
 }
 
 pub fn choose(tx: &mut Tx, PresetUse { layer, name, inherit }: PresetUse) -> Result<Receipt> {

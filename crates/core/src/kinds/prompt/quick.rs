@@ -1,6 +1,6 @@
 //! Quick prompts: saved text that the user puts in the composer. The model sees one only if the user sends it.
 
-use kernel::items::{Layout, Row};
+use kernel::items::{Layout, Prompt, Row};
 use kernel::names::{KindInfo, PLAIN};
 
 use super::library::{self, PromptSave, PromptText};
@@ -48,6 +48,11 @@ impl Kind for QuickPrompts {
     fn rows(&self, view: &View, at: &Resolver) -> Result<Vec<Row>> {
         let row = |it: PromptText| Row { text: it.body, ..Row::plain(at, QUICK_PROMPT, it.name, it.description) };
         Ok(library::all(view, self)?.into_iter().map(row).collect())
+    }
+
+    fn prompts(&self, view: &View, at: &Resolver) -> Result<Vec<Prompt>> {
+        let on = self.rows(view, at)?.into_iter().filter(|row| row.state == State::On);
+        Ok(on.map(|row| Prompt { name: row.id, description: row.note, body: row.text, ..Prompt::default() }).collect())
     }
 }
 

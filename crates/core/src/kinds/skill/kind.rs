@@ -3,7 +3,7 @@
 use base::text::markdown_stem;
 use kernel::audience::Wares;
 use kernel::items::{Carried, Content, Cost, Find, Row, Summary};
-use kernel::names::{Bill, Control, KindInfo, PLAIN, Rename};
+use kernel::names::{Bill, Control, KindInfo, PLAIN, Rename, Thrift, Through};
 
 use super::detail::{SkillRef, read};
 use super::editing::{self, SkillSave};
@@ -31,7 +31,15 @@ pub const SKILL: KindId = KindId(&KindInfo {
     tab: Some("skills"),
     menu_rank: Some(2),
     is_searched: true,
-    bill: Some(Bill { part: "skills", title: ["Skill catalog", "技能目录"], messages: &[], has_items: true }),
+    bill: Some(Bill {
+        part: "skills",
+        title: ["Skill catalog", "技能目录"],
+        messages: &[],
+        has_items: true,
+        is_allowed_for: true,
+    }),
+    thrift: Some(Thrift::on_demand("skills", ["skill", "skills", "个技能"])),
+    through: Some(Through { tool: SKILL_TOOL, argument: "name", verb: "load" }),
     ..PLAIN
 });
 

@@ -3,6 +3,7 @@
 use base::archive::Remote;
 
 use super::sources::Source;
+use crate::kinds::bundle::BUNDLE;
 use crate::kinds::mcp::{self, Draft, MCP};
 use crate::kinds::skill::SKILL;
 use crate::prelude::*;

@@ -2,6 +2,7 @@
 
 use super::sources::{self, Format, Source};
 use super::{Entry, Goods, built_in, cache, remote};
+use crate::kinds::bundle::BUNDLE;
 use crate::kinds::mcp::MCP;
 use crate::kinds::skill::SKILL;
 use crate::prelude::*;

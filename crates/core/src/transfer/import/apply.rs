@@ -6,6 +6,7 @@ use kernel::layers::{Member, Opinion, Tie};
 use super::bundle::{Offer, Step};
 use super::plan::{Arrival, Planner, check_name};
 use super::{Bundle, IfTaken, Outcome, Report, Row, Tracking};
+use crate::kinds::bundle::BUNDLE;
 use crate::prelude::*;
 
 /// What the user picked in a preview.

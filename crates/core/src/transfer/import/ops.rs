@@ -7,6 +7,7 @@ use super::{
     Applied, Bundle, Choices, FindKind, Finds, IfTaken, Report, Source, findings, memories, personas, placing, servers,
     skills,
 };
+use crate::kinds::bundle::BUNDLE;
 use crate::kinds::mcp::{MCP, ServerPreview};
 use crate::kinds::persona::PERSONA;
 use crate::kinds::skill::{Folder, SKILL};

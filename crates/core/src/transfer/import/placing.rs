@@ -1,6 +1,7 @@
 //! An import that is on in some layers alone. It is one change, so no other conversation ever sees it.
 
 use super::{Bundle, Report};
+use crate::kinds::bundle::BUNDLE;
 use crate::prelude::*;
 use crate::scene::entering::{SceneEnter, enter};
 

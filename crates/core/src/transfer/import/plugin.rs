@@ -9,6 +9,7 @@ use super::instructions::{self, Imports};
 use super::marketplace::{MANIFESTS, inside, parent, parse_json};
 use super::{Alias, Bundle, Tracking};
 use crate::agents::BUNDLE_ROOT;
+use crate::kinds::bundle::BUNDLE;
 use crate::kinds::bundle::{Facts, MAIN_FILE};
 use crate::kinds::mcp::{self, MCP};
 use crate::kinds::persona;

@@ -8,6 +8,7 @@ use super::{claude_code, permissions, reading};
 use crate::agents::{AGENTS, Agent};
 use crate::kinds::mcp::{self, Definition, Draft, MCP};
 use crate::kinds::persona;
+use crate::kinds::prompt::PRESET;
 use crate::kinds::skill::{command, finding};
 use crate::prelude::*;
 use crate::transfer::import::{Alias, Bundle, FindKind, Finds, Tracking, instructions, marketplace, plugin};

@@ -5,6 +5,7 @@ use kernel::layers::workspace_key;
 
 use super::permissions;
 use super::reading::{json_at, markdown_under};
+use crate::kinds::bundle::BUNDLE;
 use crate::kinds::memory::projects::imported_note;
 use crate::prelude::*;
 use crate::transfer::import::{Bundle, plugin};

@@ -10,12 +10,13 @@ use super::export::Gatherer;
 use super::manifest::{Manifest, PackKind};
 use crate::context::allowance::Budget;
 use crate::context::surfaces::Surfaces;
-use crate::kinds::prompt;
 use crate::prelude::*;
 use crate::transfer::import::{Bundle, merge_layer};
 
-/// Among the records, though it is none: the preset that is applied globally.
-const APPLIED: &str = "applied-preset";
+/// Among the records, though it is none: the item of a kind that is applied everywhere.
+fn applied_key(kind: KindId) -> String {
+    format!("applied-{}", kind.key)
+}
 
 fn preferences() -> impl Iterator<Item = Carried> {
     let own =
@@ -61,8 +62,10 @@ pub fn export(view: &View, with_secrets: bool, without: &BTreeSet<String>) -> Re
         let Layer { mut switches, blocks, .. } = manifest.layers.remove(&LayerId::Global.key()).unwrap_or_default();
         switches.states.values_mut().for_each(|states| states.retain(|_, opinion| *opinion == Opinion::Is(State::Off)));
         manifest.layers = [(LayerId::Global.key(), Layer { switches, blocks, ..Layer::default() })].into();
-    } else if let Some(preset) = prompt::applied(view)?.filter(|_| !gatherer.without.contains(&PRESET)) {
-        manifest.records.insert(APPLIED.into(), [(String::new(), preset.into())].into());
+    }
+    for kind in KindId::all().filter(|kind| !without.contains("switches") && !gatherer.without.contains(kind)) {
+        let applied = kind.handler().applied(view)?;
+        manifest.records.extend(applied.map(|name| (applied_key(kind), [(String::new(), name.into())].into())));
     }
     let shares = manifest.layers.values().flat_map(|layer| &layer.snapshot).flat_map(|pin| &pin.shares);
     for key in shares.map(|share| &share.list).collect::<BTreeSet<_>>() {
@@ -129,10 +132,14 @@ pub fn complete(bundle: &mut Bundle, manifest: Manifest) {
             }
         }
     }
-    if let Some(Value::String(preset)) = records.remove(APPLIED).and_then(|mut only| only.remove("")) {
-        let title = text!("Apply preset \"{preset}\" everywhere", "在所有位置应用预设“{preset}”");
-        bundle.set_up("preset", title, preset, |tx, names, preset| match names.brought(PRESET, preset) {
-            Some(name) if prompt::applied(tx)?.is_none() => prompt::apply(tx, Named { name }).map(drop),
+    for kind in KindId::all() {
+        let Some(Value::String(name)) = records.remove(&applied_key(kind)).and_then(|mut only| only.remove("")) else {
+            continue;
+        };
+        let [en, zh] = kind.noun;
+        let title = text!("Apply {en} \"{name}\" everywhere", "在所有位置应用{zh}“{name}”");
+        bundle.set_up(kind.key, title, (kind, name), |tx, names, (kind, name)| match names.brought(*kind, name) {
+            Some(name) if kind.handler().applied(tx)?.is_none() => kind.handler().apply(tx, name),
             _ => Ok(()),
         });
     }

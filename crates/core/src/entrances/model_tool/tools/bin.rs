@@ -17,7 +17,7 @@ pub fn run(turn: &Turn, kind: KindId, trash: impl FnOnce(String, Card) -> Result
         turn.require_item(kind, name)?;
         return trash(name.into(), Card::new(text!("Move a {en} to the recycle bin", "将{zh}移入回收站")));
     }
-    let entries = turn.op(history::list_bin, BinList { kind: Some(key.into()), paging: Paging::default() })?.items;
+    let entries = turn.op(history::list_bin, BinList { kind: Some(key.into()), ..BinList::default() })?.items;
     let names: Vec<_> = entries.into_iter().map(|entry| entry.name).collect();
     if turn.text("action") == "list" {
         let lines = names.iter().map(|name| format!("- {name}")).collect();

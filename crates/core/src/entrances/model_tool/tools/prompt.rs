@@ -5,6 +5,7 @@ use kernel::store::journal;
 use super::bin;
 use super::prelude::*;
 use crate::kinds::prompt;
+use crate::kinds::prompt::PRESET;
 use crate::kinds::prompt::preset::{self, PresetRow, PresetUse};
 
 pub const TOOLS: &[Tool] = &[

@@ -8,6 +8,7 @@ use crate::host::departed::{SceneRemove, remove_scene};
 use crate::kinds::mcp::MCP;
 use crate::kinds::own_tools::{MODEL_TOOL, sets};
 use crate::kinds::persona::PERSONA;
+use crate::kinds::prompt::PRESET;
 use crate::kinds::prompt::QUICK_PROMPT;
 use crate::kinds::skill::SKILL;
 use crate::scene::entering::{self, SceneEnter, SceneLeave};

@@ -8,6 +8,7 @@ use super::Hub;
 use crate::kinds::memory::MEMORY;
 use crate::kinds::memory::projects::imported_note;
 use crate::kinds::persona::PERSONA;
+use crate::kinds::prompt::PRESET;
 use crate::kinds::prompt::QUICK_PROMPT;
 use crate::kinds::skill::{SKILL, finding};
 use crate::prelude::*;

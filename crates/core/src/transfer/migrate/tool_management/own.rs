@@ -8,6 +8,7 @@ use super::skills::Roots;
 use super::{Hub, tools};
 use crate::kinds::mcp::{self, MCP, MCP_TOOL, patch};
 use crate::kinds::prompt;
+use crate::kinds::prompt::PRESET;
 use crate::prelude::*;
 use crate::transfer::loose::Loose;
 use crate::transfer::migrate::sidecar;

@@ -9,6 +9,7 @@ use super::{Hub, TITLE, tools};
 use crate::kinds::mcp::{MCP, MCP_TOOL};
 use crate::kinds::memory::MEMORY;
 use crate::kinds::persona::PERSONA;
+use crate::kinds::prompt::PRESET;
 use crate::kinds::prompt::QUICK_PROMPT;
 use crate::kinds::skill::{SKILL, SKILL_SOURCE};
 use crate::prelude::*;

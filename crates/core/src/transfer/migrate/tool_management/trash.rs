@@ -7,6 +7,7 @@ use kernel::items::{Content, bin};
 use super::{Hub, scenes};
 use crate::kinds::memory::{self, MEMORY};
 use crate::kinds::persona::PERSONA;
+use crate::kinds::prompt::PRESET;
 use crate::kinds::prompt::QUICK_PROMPT;
 use crate::kinds::skill::SKILL;
 use crate::prelude::*;

@@ -297,6 +297,8 @@ export interface Operations {
   'persona.save': { args: PersonaSave; value: Receipt }
   /** Stops one of them. */
   'persona.stop': { args: PersonaStop; value: Receipt }
+  /** Tells which names in an allow or deny list match no tool. */
+  'persona.unknownTools': { args: ToolCheck; value: Array<string> }
   /** Installs a plugin by its package name. */
   'plugin.add': { args: PluginAdd; value: Receipt }
   /** Lists the plugins that DSH has loaded. */
@@ -2320,6 +2322,10 @@ export type ModelToolInfo = {
   name: string
   description: string
   parameters: JsonValue
+  /**
+   * Several calls of it in one step may run at once.
+   */
+  isConcurrent: boolean
 }
 
 export type ModelToolRow = {
@@ -2336,6 +2342,10 @@ export type ModelToolRow = {
   name: string
   description: string
   parameters: JsonValue
+  /**
+   * Several calls of it in one step may run at once.
+   */
+  isConcurrent: boolean
   state: State
   reason: Reason
   decidedIn: LayerId | null
@@ -4398,6 +4408,10 @@ export type SkillSourceRow = {
    * Its skills can be deleted from here.
    */
   writable: boolean
+  /**
+   * They can be saved, too.
+   */
+  editable: boolean
   problems: Array<SkillProblem>
   state: State
   reason: Reason
@@ -4614,6 +4628,10 @@ export type TableDescription = {
    */
   loadable: Array<Kind>
   /**
+   * The kinds whose uses are counted.
+   */
+  counted: Array<Kind>
+  /**
    * Declarations by type name.
    */
   types: { [key in string]: string }
@@ -4634,6 +4652,15 @@ export type ToolApproval = {
 
 export type ToolCall = { session: string; name: string; args: JsonValue }
 
+export type ToolCheck = {
+  names: Array<string>
+  /**
+   * The host's tools, from `persona.choices`.
+   */
+  offered: Array<string>
+  layer?: LayerRef
+}
+
 /**
  * The protocol in which the host talks to its model.
  */
@@ -4651,7 +4678,15 @@ export type ToolLimit = { allow?: Array<string>; deny: Array<string> }
 
 export type ToolResult = { content: Array<JsonValue>; structuredContent?: JsonValue; isError?: boolean }
 
-export type ToolSchema = { name: string; description: string; parameters: JsonValue }
+export type ToolSchema = {
+  name: string
+  description: string
+  parameters: JsonValue
+  /**
+   * Several calls of it in one step may run at once.
+   */
+  isConcurrent: boolean
+}
 
 export type ToolSearch = {
   session: string

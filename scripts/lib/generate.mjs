@@ -34,11 +34,12 @@ ${Object.values(types).join('\n\n')}
 }
 
 /** @param {Table} table */
-function kindFacts({ loadable }) {
+function kindFacts({ loadable, counted }) {
   return `// ${NOTICE}
 import type { Kind } from '../../../index.d.ts'
 
 export const CAN_BE_ON_DEMAND: readonly Kind[] = ${JSON.stringify(loadable)}
+export const HAS_USES: readonly Kind[] = ${JSON.stringify(counted)}
 `
 }
 

@@ -36,6 +36,8 @@ onHosts('personas, prompts and model tools in the browser', { hosts: [OLD_HOST],
     await app.dialog.getByLabel('Model', { exact: true }).selectOption({ index: 1 })
     await app.dialog.getByLabel('Reasoning effort').selectOption({ index: 1 })
     await app.dialog.getByRole('combobox', { name: 'Tools', exact: true }).selectOption('allowList')
+    await app.dialog.getByLabel('Allowed').fill('mcp__nobody__*, web_*')
+    await app.dialog.getByText('Not known here: mcp__nobody__*.').waitFor()
     await app.dialog.getByLabel('Allowed').fill('read, gerp')
     await app.dialog.getByText('Not known here: gerp').waitFor()
     await app.dialog.getByLabel('Other tools in an agent preset').selectOption('minimal')

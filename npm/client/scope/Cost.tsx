@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Kind, LayerRef } from '../../../index.d.ts'
+import { HAS_USES } from '../data/kinds.ts'
 import { defineStrings, useStrings } from '../host/language.ts'
 import { useLayer } from './layer.ts'
 import { rounded } from '../ui/format.ts'
@@ -14,11 +15,11 @@ const strings = defineStrings({
   used: ['used {uses} times', '已使用 {uses} 次'],
 })
 
-const COUNTED = new Set<Kind>(['mcp', 'mcp-tool', 'skill', 'persona', 'model-tool'])
-
 /** How often an item was used, for the kinds whose uses are counted. */
 export function describeUses(kind: Kind, uses: number): string | undefined {
-  return COUNTED.has(kind) ? strings.now(uses === 0 ? 'unused' : uses === 1 ? 'usedOnce' : 'used', { uses }) : undefined
+  return HAS_USES.includes(kind)
+    ? strings.now(uses === 0 ? 'unused' : uses === 1 ? 'usedOnce' : 'used', { uses })
+    : undefined
 }
 
 /** What an item adds to each request or, in parentheses, what it would add if it were on. */

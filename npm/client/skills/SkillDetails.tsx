@@ -18,13 +18,14 @@ import { UpdatesDialog } from './UpdatesDialog.tsx'
 
 export function SkillDetails({ skill, onClose }: { skill: SkillRow; onClose(): void }): ReactNode {
   const [t, c] = [useStrings(strings), useStrings(common)]
-  const { open } = useContext(ShelfContext)
+  const { sources, open } = useContext(ShelfContext)
   const layer = useLayer()
   const detail = useQuery('skill.get', refOf(skill, layer))
   const { name, source } = skill
+  const isEditable = sources.some(({ key, editable }) => key === source && editable)
   const actions = detail.data?.path && (
     <>
-      {source === 'library' && <Button onClick={() => open(SkillEditor, { skill })}>{c('edit')}</Button>}
+      {isEditable && <Button onClick={() => open(SkillEditor, { skill })}>{c('edit')}</Button>}
       {detail.data.git && <Button onClick={() => open(UpdatesDialog, { names: [name] })}>{t('check')}</Button>}
       <Button onClick={() => exportSkills({ names: [name], source, layer })}>{t('exportZip')}</Button>
     </>

@@ -29,7 +29,7 @@ function SkillLine({ skill }: { skill: SkillRow }): ReactNode {
   const copy = t('copyIn', { name, source: labelOf(skill.source) })
   const more = [
     { label: t('details'), onSelect: () => open(SkillDetails, { skill }) },
-    /^(library|project-)/.test(skill.source) && { label: c('edit'), onSelect: () => open(SkillEditor, { skill }) },
+    source?.editable && { label: c('edit'), onSelect: () => open(SkillEditor, { skill }) },
     skill.source !== 'library' &&
       !!source?.path && { label: t('copyToLibrary'), onSelect: () => act('skill.copy', refOf(skill, layer)) },
     !!source?.path && {

@@ -1,7 +1,9 @@
 // The fields for one allow or deny list.
 import type { ReactNode } from 'react'
 import type { ToolLimit } from '../../../index.d.ts'
+import { useQuery } from '../data/useQuery.ts'
 import { useStrings } from '../host/language.ts'
+import { useLayer } from '../scope/layer.ts'
 import { Checkbox, Select, TextField } from '../ui/controls.tsx'
 import { Disclosure, Notice, Toolbar } from '../ui/layout.tsx'
 import { strings } from './strings.ts'
@@ -38,9 +40,9 @@ export function LimitFields({ label, known, value, onChange, children }: LimitFi
   const t = useStrings(strings)
   const list = value.mode === 'allowList' ? 'allow' : 'deny'
   const names = namesIn(value[list])
-  const isUnknown = (name: string): boolean =>
-    !/^mcp__|_manager_|\*$/.test(name) && !known?.includes(name.toLowerCase())
-  const unknown = known ? names.filter(isUnknown) : []
+  const layer = useLayer()
+  const asked = known && value.mode !== 'allTools' ? { names, offered: known, layer } : null
+  const unknown = useQuery('persona.unknownTools', asked).data ?? []
   const field = (key: 'allow' | 'deny'): ReactNode => (
     <TextField
       label={t(key === 'allow' ? 'allowed' : 'denied')}

@@ -26,6 +26,10 @@ interface Internals {
 /** By the number that Cordis gives a fiber's state. */
 const STATES: PluginState[] = ['waiting', 'starting', 'running', 'failed']
 
+export function stateOf(fiber?: { state: number }): PluginState | undefined {
+  return STATES[fiber?.state ?? -1]
+}
+
 export function profileDir(ctx: Context): string {
   return resolve(fileURLToPath((ctx as unknown as Internals).baseUrl))
 }
@@ -45,7 +49,7 @@ export function describeLoader(ctx: Context): PluginLoader {
   const entries = entriesOf(ctx).map(({ id, disabled, options, fiber }) => ({
     id: options.id,
     package: options.name,
-    state: disabled ? ('off' as const) : (STATES[fiber?.state ?? -1] ?? 'failed'),
+    state: disabled ? ('off' as const) : (stateOf(fiber) ?? 'failed'),
     provides: services
       .filter((service) => (service.fiber ?? service.ctx?.fiber)?.entry?.id === id)
       .map(({ name }) => name),

@@ -11,6 +11,7 @@ export interface News {
   cause: string
   /** An attempt to connect failed, as opposed to a connection that was lost. */
   isAttempt: boolean
+  isTimeout: boolean
 }
 
 export function readNews(line: unknown): News | undefined {
@@ -19,7 +20,13 @@ export function readNews(line: unknown): News | undefined {
   const isUp = words.startsWith('reconnected')
   if (!isUp && !/^(connection|giving up|failed generation|tool registration failed)/.test(words)) return undefined
   const isAttempt = words.startsWith('connection attempt failed: ')
-  return { server, isUp, isAttempt, cause: words.replace(/^connection attempt failed: (\w*Error: )?/, '') }
+  return {
+    server,
+    isUp,
+    isAttempt,
+    isTimeout: /timed out/i.test(words),
+    cause: words.replace(/^connection attempt failed: (\w*Error: )?/, ''),
+  }
 }
 
 /** The host hashes a long or odd tool name. The server's own shows only in how an empty result is worded. */
@@ -32,6 +39,13 @@ export function describeTool(server: string, tool: ToolDefinition): KnownTool {
     parameters: (tool.parameters ?? {}) as never,
     hints: {},
   }
+}
+
+/** With `__` in names a prefix is not enough: `mcp__a__b__c` may be server `a`'s or server `a__b`'s. */
+export function owns(server: string, tool: ToolDefinition): boolean {
+  if (!tool.name.startsWith(`mcp__${server}__`)) return false
+  const spelled = `mcp__${server}__${describeTool(server, tool).name}`
+  return tool.name.startsWith(spelled.replace(/[^\w-]/g, '_').slice(0, 51)) || tool.name === spelled
 }
 
 function ownName(tool: ToolDefinition): string | undefined {

@@ -1,9 +1,9 @@
 // The host's own rows, as its loader and its log show them.
 import { basename } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { stateOf } from './loader.ts'
+import { CLIENT } from './mcp-client.ts'
 import type { Context, Dispose } from './types.ts'
-
-export const FIBER = { pending: 0, loading: 1, active: 2, failed: 3 }
 
 export interface RowFiber {
   state: number
@@ -54,9 +54,13 @@ export function evaluate(ctx: Context, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, evaluate(ctx, item)]))
 }
 
-/** Calls back when a row may have come, gone or changed, with the fiber if it is its state that changed. */
-export function onRowChange(ctx: Context, listener: (fiber?: RowFiber) => void): void {
-  internals(ctx).on('internal/status', listener, { global: true })
+/** Calls back when a server's row may have come, gone or changed, with the row if its client has just begun to start. */
+export function onRowChange(ctx: Context, listener: (starting?: LoadedRow) => void): void {
+  function onStatus(fiber: RowFiber): void {
+    if (fiber.entry?.options.name !== CLIENT) return
+    listener(fiber.runtime?.name === 'mcp-client' && stateOf(fiber) === 'starting' ? fiber.entry : undefined)
+  }
+  internals(ctx).on('internal/status', onStatus, { global: true })
   for (const event of ['loader/entry-init', 'loader/partial-dispose', 'app-boot/config-reload']) {
     internals(ctx).on(event, () => listener(), { global: true })
   }

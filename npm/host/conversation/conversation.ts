@@ -1,14 +1,15 @@
 // One live agent, kept in step with the core's plan for it.
 import type { AgentFacts, Plan, Role, Step } from '../../../index.d.ts'
+import { RESOURCE_TOOLS } from '../compat/mcp-resources.ts'
 import { toolFormat } from '../compat/messages.ts'
 import { gateSteps } from '../compat/step.ts'
 import { isServerTool } from '../compat/tools.ts'
 import type { Agent, Scope, ToolExecution } from '../compat/types.ts'
 import { type Core, describe } from '../core.ts'
-import { AgentServers, RESOURCE_TOOLS } from '../mcp/equip.ts'
+import { AgentServers } from '../mcp/equip.ts'
 import type { Pool } from '../mcp/pool.ts'
 import { Equipment } from './equipment.ts'
-import { presetOf, showPreset } from './preset.ts'
+import { presetOf, readPreset } from '../compat/presets.ts'
 import { agentViews } from './skills.ts'
 
 export interface Birth {
@@ -191,12 +192,18 @@ export class Conversation {
     if (held && this.#core.check('conversation.hasPlan', { session, version: held.version })) return held
     const { agentPreset: preset } = facts
     if (preset && preset !== this.preset) {
-      await this.#core.contain('the reading of an agent preset', () => showPreset(this.#scope.ctx, this.#core, preset))
+      await this.#core.contain('the reading of an agent preset', () => this.#showPreset(preset))
     }
     const brief = isTold ? await this.#core.call('conversation.plan', { session }) : null
     this.#held = brief ?? (await this.#core.call('conversation.plan', { session, facts }))!
     this.#told = facts
     return this.#held
+  }
+
+  /** The core stays silent under one that suppresses context. */
+  async #showPreset(id: string): Promise<void> {
+    const yaml = await readPreset(this.#scope.ctx, id)
+    if (yaml) await this.#core.call('injection.preset', { id, yaml })
   }
 
   #facts(): AgentFacts {

@@ -91,9 +91,8 @@ export class Equipment {
     const ctx = this.#ctx
     addServers({ wish, deny })
     const session = this.#agent.id
-    const own = (tool: ToolSchema, execute: ToolDefinition['execute']): void => {
-      const isConcurrencySafe = (): boolean => tool.name === 'subagent_manager_run'
-      const definition = { ...tool, isConcurrencySafe, output: AS_TEXT, execute }
+    const own = ({ isConcurrent, ...tool }: ToolSchema, execute: ToolDefinition['execute']): void => {
+      const definition = { ...tool, isConcurrencySafe: () => isConcurrent, output: AS_TEXT, execute }
       wish(`tool:${tool.name}`, JSON.stringify(tool), () => ctx.tools.register(definition))
     }
     for (const tool of plan.modelTools) {

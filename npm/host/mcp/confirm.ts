@@ -3,7 +3,8 @@ import { utimes } from 'node:fs/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import type { ConfirmPatch, Expectation, PatchFault } from '../../../index.d.ts'
-import { FIBER, type LoadedRow, loadedRows, onPatchRejected, reloadsPatches } from '../compat/mcp-rows.ts'
+import { stateOf } from '../compat/loader.ts'
+import { type LoadedRow, loadedRows, onPatchRejected, reloadsPatches } from '../compat/mcp-rows.ts'
 import type { Context } from '../compat/types.ts'
 
 /** Longer than the span in which the older host's watcher ignores a second write. */
@@ -14,15 +15,14 @@ const NUDGES_AT = [6, 40]
 /** A row that is loaded and still starting after this many polls is a slow server, not a refusal. */
 const SLOW_AT = 80
 
-type Progress = 'unseen' | 'starting' | 'loaded' | 'failed'
+type Progress = 'unseen' | 'starting' | 'running' | 'failed'
 
 function progressOf({ exists, disabled, config }: Expectation, row: LoadedRow | undefined): Progress {
-  if (!row) return exists ? 'unseen' : 'loaded'
+  if (!row) return exists ? 'unseen' : 'running'
   if (exists === false || (disabled !== null && disabled !== row.disabled)) return 'unseen'
   if (config && !isDeepStrictEqual(config, JSON.parse(JSON.stringify(row.options.config ?? null)))) return 'unseen'
-  if (row.disabled || row.fiber?.state === FIBER.active) return 'loaded'
-  if (row.fiber?.state === FIBER.loading) return 'starting'
-  return row.fiber?.state === FIBER.failed ? 'failed' : 'unseen'
+  const state = row.disabled ? 'running' : stateOf(row.fiber)
+  return state === 'running' || state === 'starting' || state === 'failed' ? state : 'unseen'
 }
 
 /** `null` if the host took it. */

@@ -1,12 +1,11 @@
 // One agent's share of the MCP servers: ours are added to its scope, and the host's are hidden from it.
 import type { WantedServer } from '../../../index.d.ts'
-import type { Agent, Context, Dispose, ToolDecision, ToolExecution } from '../compat/types.ts'
+import { RESOURCE_TOOLS, setInstructions, setResourceServers, sharedResourceServers } from '../compat/mcp-resources.ts'
+import type { Agent, Context, ToolDecision, ToolExecution } from '../compat/types.ts'
 import type { Kit } from '../conversation/equipment.ts'
 import { type Core, describe } from '../core.ts'
 import type { Offer } from './offers.ts'
 import type { Pool } from './pool.ts'
-
-export const RESOURCE_TOOLS = ['list_mcp_resources', 'list_mcp_resource_templates', 'read_mcp_resource']
 
 export class AgentServers {
   readonly #agent: Agent
@@ -17,7 +16,7 @@ export class AgentServers {
   /** The tools that may ask before they run. */
   #asking = new Set<string>()
   /** Servers that the host runs for everybody, and that this agent must not reach. */
-  #hidden = new Set<unknown>()
+  #hidden = new Set<string>()
 
   constructor(agent: Agent, ctx: Context, core: Core, pool: Pool) {
     this.#agent = agent
@@ -26,9 +25,9 @@ export class AgentServers {
     this.#pool = pool
     pool.sessions.add(agent.id)
     ctx.tools.guard(({ name, arguments: args }) => {
-      const { server } = (args ?? {}) as { server?: unknown }
+      const { server } = (args ?? {}) as { server: string }
       const isRefused = RESOURCE_TOOLS.includes(name) && this.#hidden.has(server)
-      return isRefused ? `${String(server)} is off in this conversation.` : undefined
+      return isRefused ? `${server} is off in this conversation.` : undefined
     })
     // First in line, so that no other plugin's yes can stand in for the user's.
     ctx.on(
@@ -109,29 +108,16 @@ export class AgentServers {
     for (const tool of shown) wish(`tool:${tool}`, tools.get(tool), () => ctx.tools.register(tools.get(tool)!))
     const registry = ctx.get('mcpResources')
     if (!registry) return
-    wish(`instructions:${name}`, instructions, () => this.#section(`mcp:${name}`, instructions))
+    wish(`instructions:${name}`, instructions, () => setInstructions(ctx, name, instructions))
     wish(`resources:${name}`, resources, () => registry.register(name, resources))
   }
 
-  #section(name: string, text: string): Dispose {
-    const { systemPrompt } = this.#ctx
-    const order = systemPrompt.getSectionOrder?.('MCP_SERVERS') ?? 0
-    return systemPrompt.section({ name, order, text, interpolate: false })
-  }
-
-  /** On newer hosts a server is also in the system prompt, twice, and behind three shared tools. */
   #hideResources(servers: WantedServer[], { wish, deny }: Kit): void {
     const ctx = this.#ctx
-    for (const name of this.#hidden)
-      wish(`instructions:${String(name)}`, 'hidden', () => this.#section(`mcp:${String(name)}`, ''))
-
-    // Other plugins may mount servers of their own, which stay in reach.
-    const global = ctx.get('mcpResources')?.layers?.merge({} as Agent, (layer) => layer.servers)
+    for (const name of this.#hidden) wish(`instructions:${name}`, 'hidden', () => setInstructions(ctx, name, ''))
     const inReach = servers.filter((server) => server.inReach).map(({ key }) => key.name)
-    const names = [...new Set([...inReach, ...(global?.keys() ?? [])])].filter((name) => !this.#hidden.has(name))
-    // Worded here, because servers are hidden even when the core is missing.
-    const list = `## MCP resource servers\n\nThe resource tools take one of these as server: ${JSON.stringify(names.toSorted())}.`
-    wish('resource-servers', list, () => this.#section('mcp-resource-servers', names.length > 0 ? list : ''))
+    const names = [...new Set([...inReach, ...sharedResourceServers(ctx)])].filter((name) => !this.#hidden.has(name))
+    wish('resource-servers', JSON.stringify(names.sort()), () => setResourceServers(ctx, names))
     if (names.length === 0) deny(RESOURCE_TOOLS)
   }
 }

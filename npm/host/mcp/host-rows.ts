@@ -1,6 +1,7 @@
 // Follows the servers that the host runs from its own rows or for another plugin, and tells the core how they are.
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { HostRow } from '../../../index.d.ts'
+import { stateOf } from '../compat/loader.ts'
 import { CLIENT, describeTool, readNews } from '../compat/mcp-client.ts'
 import * as host from '../compat/mcp-rows.ts'
 import { type Connection, managedServers, RowConnections } from '../compat/mcp-status.ts'
@@ -92,11 +93,8 @@ export class HostRows {
       this.#lookSoon()
     })
     ctx.on('mcp-manager/status', () => this.#lookSoon())
-    host.onRowChange(ctx, (fiber) => {
-      if (fiber && fiber.entry?.options.name !== CLIENT) return
-      if (fiber?.entry && fiber.runtime?.name === 'mcp-client' && fiber.state === host.FIBER.loading) {
-        this.#followed.set(fiber.entry, { link: new Link(), isOverheard: true })
-      }
+    host.onRowChange(ctx, (starting) => {
+      if (starting) this.#followed.set(starting, { link: new Link(), isOverheard: true })
       this.#lookSoon()
     })
     host.onLog(ctx, (line) => {
@@ -123,7 +121,7 @@ export class HostRows {
   #follow(row: host.LoadedRow): Followed {
     const followed = this.#followed.get(row) ?? {
       link: new Link(),
-      isOverheard: row.fiber?.state !== host.FIBER.active,
+      isOverheard: stateOf(row.fiber) !== 'running',
     }
     this.#followed.set(row, followed)
     return followed
@@ -163,10 +161,10 @@ export class HostRows {
 
   #overheard(name: string, row: host.LoadedRow): Connection {
     const [followed, tools] = [this.#follow(row), this.#tools.get(name) ?? []]
-    const { link } = followed
-    if (row.fiber?.state === host.FIBER.failed) link.settle(false)
-    if (row.fiber?.state === host.FIBER.active && (followed.isOverheard || tools.length > 0)) link.settle(true)
-    if (row.fiber?.state === host.FIBER.active && link.status === 'connecting' && !followed.isProbed) {
+    const [{ link }, state] = [followed, stateOf(row.fiber)]
+    if (state === 'failed') link.settle(false)
+    if (state === 'running' && (followed.isOverheard || tools.length > 0)) link.settle(true)
+    if (state === 'running' && link.status === 'connecting' && !followed.isProbed) {
       // It settled before we were loaded, and has no tools to show for it.
       followed.isProbed = true
       void this.#reports.diagnose(name).then((isUp) => {

@@ -1,5 +1,5 @@
 // Which server each `mcp__*` tool belongs to, whoever registered it.
-import { describeTool } from '../compat/mcp-client.ts'
+import { owns } from '../compat/mcp-client.ts'
 import { serverTools, toolNames } from '../compat/tools.ts'
 import type { Context, ToolDefinition } from '../compat/types.ts'
 
@@ -40,11 +40,4 @@ export class HostedTools {
     for (const name of [...this.#former, '']) groups.delete(name)
     return groups
   }
-}
-
-/** With `__` in names a prefix is not enough: `mcp__a__b__c` may be server `a`'s or server `a__b`'s. */
-function owns(server: string, tool: ToolDefinition): boolean {
-  if (!tool.name.startsWith(`mcp__${server}__`)) return false
-  const spelled = `mcp__${server}__${describeTool(server, tool).name}`
-  return tool.name.startsWith(spelled.replace(/[^\w-]/g, '_').slice(0, 51)) || tool.name === spelled
 }

@@ -8,12 +8,12 @@ export class Link {
   #isDiagnosed = false
 
   /** Tells whether this is the moment to look for the cause: once in each outage, and not after a long wait. */
-  hear({ isUp, isAttempt, cause }: News): boolean {
+  hear({ isUp, isAttempt, isTimeout, cause }: News): boolean {
     if (isUp) this.#isDiagnosed = false
     // The lines that follow a failed attempt only say when the next one comes.
     if (isUp || isAttempt || this.status !== 'failed') this.cause = isUp ? undefined : cause
     this.status = isUp ? 'running' : 'failed'
-    if (!isAttempt || this.#isDiagnosed || /timed out/i.test(cause)) return false
+    if (!isAttempt || this.#isDiagnosed || isTimeout) return false
     return (this.#isDiagnosed = true)
   }
 

@@ -5,7 +5,7 @@ import type { ChildRequest, Route } from '../compat/subagents.ts'
 import { toolNames } from '../compat/tools.ts'
 import type { Agent, Context } from '../compat/types.ts'
 import type { Conversations } from '../conversation/follow.ts'
-import { presetOf } from '../conversation/preset.ts'
+import { presetOf } from '../compat/presets.ts'
 import type { Core, Origin } from '../core.ts'
 
 export function addSubagentTasks(

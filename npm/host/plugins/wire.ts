@@ -2,7 +2,7 @@ import { probeHost } from '../compat/probe.ts'
 import type { Wiring } from '../wiring.ts'
 import { describeLoader, lackingServices } from '../compat/loader.ts'
 import { addManagerTasks } from './manager.ts'
-import { tryBoot } from './trial-boot.ts'
+import { tryBoot } from '../compat/trial-boot.ts'
 
 export function wirePlugins(wiring: Wiring): void {
   const { ctx, core } = wiring

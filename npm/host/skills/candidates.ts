@@ -1,7 +1,7 @@
 // The core's overrides in the form that the host's registry takes.
 import { dirname } from 'node:path'
 import type { ServedSkill } from '../../../index.d.ts'
-import { type Candidate, PROVIDER } from './registry.ts'
+import { type Candidate, PROVIDER } from '../compat/skills.ts'
 
 /** Lower than that of any folder of the host's. */
 const RANK = 1

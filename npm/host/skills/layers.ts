@@ -2,7 +2,14 @@
 // layer, so ours must be there too: one provider for each preset, which answers for every agent of it. One for each
 // agent would make the host rescan for all the others whenever a conversation opened or closed.
 import type { Agent, Scope } from '../compat/types.ts'
-import { isAgent, type Lookup, PROVIDER, type Provider, type ScopeModule, type SkillsContext } from './registry.ts'
+import {
+  isAgent,
+  type Lookup,
+  PROVIDER,
+  type Provider,
+  type ScopeModule,
+  type SkillsContext,
+} from '../compat/skills.ts'
 
 type Answers = Omit<Provider, 'name'>
 

@@ -1,13 +1,10 @@
 // Tells the core which skills the host and its plugins provide, without making the host scan for our sake.
 import type { SkillOverrides } from '../../../index.d.ts'
 import type { Agent } from '../compat/types.ts'
-import { presetOf } from '../conversation/preset.ts'
+import { presetOf } from '../compat/presets.ts'
 import type { Core } from '../core.ts'
 import type { Layers } from './layers.ts'
-import { isAgent, type Lookup, PROVIDER, type SkillsContext } from './registry.ts'
-
-/** The host's names for the folders that the core reads itself. */
-const FOLDERS = new Set(['project-dsh', 'project-agents', 'user-dsh', 'user-agents'])
+import { FOLDERS, isAgent, type Lookup, PROVIDER, type SkillsContext } from '../compat/skills.ts'
 
 export class Survey {
   readonly #ctx: SkillsContext

@@ -2,13 +2,20 @@
 import type { ServedSkill } from '../../../index.d.ts'
 import { renewMenu } from '../compat/pages.ts'
 import type { Agent } from '../compat/types.ts'
-import { presetOf } from '../conversation/preset.ts'
+import { presetOf } from '../compat/presets.ts'
 import { agentViews, SkillView } from '../conversation/skills.ts'
 import type { Wiring } from '../wiring.ts'
 import { hiding, serving } from './candidates.ts'
 import { isInvocation, withArguments } from './invocation.ts'
 import { Layers } from './layers.ts'
-import { type Candidate, isAgent, type Lookup, type ScopeModule, PROVIDER, type SkillsContext } from './registry.ts'
+import {
+  type Candidate,
+  isAgent,
+  type Lookup,
+  type ScopeModule,
+  PROVIDER,
+  type SkillsContext,
+} from '../compat/skills.ts'
 import { Survey } from './survey.ts'
 
 const DURING = 'the listing of skills'

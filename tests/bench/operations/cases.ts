@@ -300,6 +300,7 @@ export const CASES: { [Op in OpName]: Case<Op> | typeof INTERNAL } = {
   'patch.clean': click(),
   'patch.profile': INTERNAL,
   'persona.choices': click(),
+  'persona.unknownTools': click(() => ({ names: ['read', 'gerp', 'mcp__nobody__*'], offered: [] })),
   'persona.confirm': click(() => ({ name: 'persona-0', equipment: {} })),
   'persona.export': click(() => ({ names: ['persona-0'] })),
   'persona.find': click(({ name }) => ({ files: [upload(`${name}.md`, skillText(name, 1))] })),

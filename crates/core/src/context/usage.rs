@@ -104,7 +104,7 @@ pub struct ToolUse {
 pub fn record(call: &Call, ToolUse { session, tool, arguments }: ToolUse) -> Result<()> {
     let mut used = Vec::new();
     call.read(|view| {
-        for kind in KindId::all() {
+        for kind in KindId::all().filter(|kind| kind.is_counted) {
             let Some(id) = kind.handler().called(view, &session, &tool, &arguments)? else { continue };
             used.extend(kind.owner.filter(|_| kind.is_part()).map(|owner| (owner, root_of(&id).to_owned())));
             used.push((kind, id));

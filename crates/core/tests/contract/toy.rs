@@ -25,6 +25,7 @@ impl Kind for Toys {
                         has_items: true,
                         is_allowed_for: false,
                     }),
+                    is_counted: true,
                     thrift: Some(Thrift {
                         remedy: State::Off, ..Thrift::on_demand("toys", ["toy", "toys", "个玩具"])
                     }),

@@ -117,6 +117,8 @@ pub struct KindInfo {
     /// The `search` operation reads its texts.
     pub is_searched: bool,
     pub bill: Option<Bill>,
+    /// Its items count a use whenever [`crate::items::Kind::called`] names them or a part of them.
+    pub is_counted: bool,
     pub thrift: Option<Thrift>,
     /// Without it, an item that the model can use is a tool of its own.
     pub through: Option<Through>,
@@ -147,6 +149,7 @@ pub const PLAIN: KindInfo = KindInfo {
     menu_rank: None,
     is_searched: false,
     bill: None,
+    is_counted: false,
     thrift: None,
     through: None,
     pack_section: None,

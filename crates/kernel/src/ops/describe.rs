@@ -45,6 +45,8 @@ pub struct TableDescription {
     tasks: BTreeMap<&'static str, Signature>,
     /// The kinds whose items can be on demand.
     loadable: Vec<KindId>,
+    /// The kinds whose uses are counted.
+    counted: Vec<KindId>,
     /// Declarations by type name.
     types: BTreeMap<String, String>,
 }
@@ -68,7 +70,8 @@ pub fn describe(_: &Call, _: NoArgs) -> Result<TableDescription> {
         signature: (op.signature)(&mut types),
     });
     let loadable = KindId::all().filter(|kind| kind.control == Control::SwitchOrOnDemand).collect();
-    Ok(TableDescription { ops: ops.collect(), tasks, loadable, types: types.declarations })
+    let counted = KindId::all().filter(|kind| kind.is_counted).collect();
+    Ok(TableDescription { ops: ops.collect(), tasks, loadable, counted, types: types.declarations })
 }
 
 /// Gathers the declaration of every type that it is shown, and of every type that those mention.

@@ -29,6 +29,7 @@ pub fn schema() -> ToolSchema {
             "query": {"type": "string", "description": "Keywords for one task in both English and Chinese, or exact names"},
             "server": {"type": "string", "description": "Search only this server. With no query, list its tools"},
         }}),
+        is_concurrent: false,
     }
 }
 

@@ -9,6 +9,7 @@ pub struct Tool {
     pub description: &'static str,
     pub params: &'static [Param],
     pub terms: Terms,
+    pub is_concurrent: bool,
     pub run: fn(&Turn) -> Result<String>,
 }
 
@@ -64,7 +65,11 @@ impl Tool {
         run: fn(&Turn) -> Result<String>,
     ) -> Self {
         let terms = Terms { is_default: false, is_needed: |_| false, suits: |_| true, asks: None };
-        Self { name, description, params, terms, run }
+        Self { name, description, params, terms, is_concurrent: false, run }
+    }
+
+    pub const fn concurrent(self) -> Self {
+        Self { is_concurrent: true, ..self }
     }
 
     pub const fn on_by_default(self) -> Self {
@@ -90,7 +95,7 @@ impl Tool {
         if !required.is_empty() {
             parameters["required"] = json!(required);
         }
-        ToolSchema { name: self.name, description: self.description, parameters }
+        ToolSchema { name: self.name, description: self.description, parameters, is_concurrent: self.is_concurrent }
     }
 
     /// The arguments in their declared shapes. The host checks nothing.

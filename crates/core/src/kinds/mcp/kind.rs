@@ -27,6 +27,7 @@ pub const MCP: KindId = KindId(&KindInfo {
         has_items: true,
         is_allowed_for: false,
     }),
+    is_counted: true,
     pack_section: Some("servers"),
     max_name: super::names::MAX_SERVER,
     ..PLAIN
@@ -47,6 +48,7 @@ pub const MCP_TOOL: KindId = KindId(&KindInfo {
         has_items: true,
         is_allowed_for: true,
     }),
+    is_counted: true,
     thrift: Some(Thrift::on_demand("tools", ["tool", "tools", "个工具"])),
     tab: Some("mcp"),
     ..PLAIN

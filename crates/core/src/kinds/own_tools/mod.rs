@@ -24,6 +24,7 @@ pub const MODEL_TOOL: KindId = KindId(&KindInfo {
     noun: ["tool", "工具"],
     scene_field: Some("modelTools"),
     switch_tool: Some(FINDER),
+    is_counted: true,
     bill: Some(Bill {
         part: "model-tools",
         title: ["Model tools", "模型工具"],
@@ -35,10 +36,13 @@ pub const MODEL_TOOL: KindId = KindId(&KindInfo {
 });
 
 #[derive(Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct ToolSchema {
     pub name: &'static str,
     pub description: &'static str,
     pub parameters: Value,
+    /// Several calls of it in one step may run at once.
+    pub is_concurrent: bool,
 }
 
 impl ToolSchema {

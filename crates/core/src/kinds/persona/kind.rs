@@ -29,6 +29,7 @@ pub const PERSONA: KindId = KindId(&KindInfo {
         has_items: false,
         is_allowed_for: true,
     }),
+    is_counted: true,
     thrift: Some(Thrift {
         remedy: State::Off, ..Thrift::on_demand("personas", ["subagent", "subagents", "个子代理"])
     }),

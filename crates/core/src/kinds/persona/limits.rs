@@ -32,23 +32,24 @@ pub const BUILT_IN: &[&str] = &[
 /// In the host's code preset, every other tool is called through this one.
 const CODE_RUNNER: &str = "run_code";
 
-/// The limit as it will hold under a parent that has `offered`, and what the caller should be warned of.
 /// The tools of `servers` are known even where they are off or not loaded yet.
-pub fn settle(mut limit: ToolLimit, offered: &BTreeSet<String>, servers: &[KnownServer]) -> (ToolLimit, Vec<String>) {
-    let elsewhere = || BUILT_IN.iter().copied().chain(crate::kinds::own_tools::names());
-    let is_known = |name: &String| {
-        let of_server = |server: &KnownServer| match server.tools.as_slice() {
-            [] => matches(&format!("mcp__{}__*", server.name), name),
-            tools => tools.iter().any(|tool| matches(name, &tool.host_name)),
-        };
-        offered.iter().map(String::as_str).any(|tool| matches(name, tool))
-            || elsewhere().any(|tool| matches(name, tool))
-            || servers.iter().any(of_server)
+pub fn is_known(name: &str, offered: &BTreeSet<String>, servers: &[KnownServer]) -> bool {
+    let of_server = |server: &KnownServer| match server.tools.as_slice() {
+        [] => matches(&format!("mcp__{}__*", server.name), name),
+        tools => tools.iter().any(|tool| matches(name, &tool.host_name)),
     };
+    offered.iter().any(|tool| matches(name, tool))
+        || BUILT_IN.iter().copied().chain(crate::kinds::own_tools::names()).any(|tool| matches(name, tool))
+        || servers.iter().any(of_server)
+}
+
+/// The limit as it will hold under a parent that has `offered`, and what the caller should be warned of.
+pub fn settle(mut limit: ToolLimit, offered: &BTreeSet<String>, servers: &[KnownServer]) -> (ToolLimit, Vec<String>) {
     let mut warnings = Vec::new();
     let mut is_void = false;
     for (list, names) in [("allow", limit.allow.as_deref().unwrap_or_default()), ("deny", &limit.deny)] {
-        let unknown: Vec<_> = names.iter().filter(|name| !is_known(name)).map(String::as_str).collect();
+        let unknown: Vec<_> =
+            names.iter().filter(|name| !is_known(name, offered, servers)).map(String::as_str).collect();
         if !unknown.is_empty() {
             warnings.push(format!("The persona's {list} list names unknown tools: {}.", unknown.join(", ")));
             is_void |= unknown.len() == names.len();

@@ -43,6 +43,11 @@ pub fn ops() -> Vec<Op> {
         Op::task("persona.runs", "Lists the personas that are at work for a conversation.", running::list).needs_host(),
         Op::task("persona.stop", "Stops one of them.", running::stop).needs_host().guarded(),
         Op::task("persona.choices", "Lists the host's models, agent presets and tools.", choices::choices).needs_host(),
+        Op::read(
+            "persona.unknownTools",
+            "Tells which names in an allow or deny list match no tool.",
+            choices::unknown_tools,
+        ),
         Op::task("persona.run", "Has a persona do a task for the calling conversation.", run::run)
             .needs_host()
             .guarded()

@@ -38,6 +38,7 @@ pub const SKILL: KindId = KindId(&KindInfo {
         has_items: true,
         is_allowed_for: true,
     }),
+    is_counted: true,
     thrift: Some(Thrift::on_demand("skills", ["skill", "skills", "个技能"])),
     through: Some(Through { tool: SKILL_TOOL, argument: "name", verb: "load" }),
     ..PLAIN

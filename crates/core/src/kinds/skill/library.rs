@@ -23,7 +23,7 @@ impl Folder {
     pub fn of(view: &View, key: Option<&str>, layer: Option<&LayerRef>) -> Result<Self> {
         let Some(key) = key.filter(|key| *key != LIBRARY) else { return source::find(view, LIBRARY).map(Self) };
         let folder = layer.map(|layer| layer.chain(view)).transpose()?.and_then(|(_, folder)| folder);
-        let own = source::all(view, folder.as_deref())?.into_iter().find(|it| it.key == key && it.is_of_project());
+        let own = source::all(view, folder.as_deref())?.into_iter().find(|it| it.key == key && it.allows_saving());
         own.map(Self).ok_or_else(|| {
             error!(
                 SkillReadOnly,

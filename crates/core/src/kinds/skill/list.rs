@@ -153,6 +153,8 @@ pub struct SkillSourceRow {
     pub removed: bool,
     /// Its skills can be deleted from here.
     writable: bool,
+    /// They can be saved, too.
+    editable: bool,
     problems: Vec<Problem>,
     #[serde(flatten)]
     pub decision: Decision,
@@ -192,6 +194,7 @@ pub fn sources(call: &Call, Listing { layer, paging }: Listing) -> Result<SkillS
                 custom: source.is_custom,
                 removed: source.is_removed,
                 writable: source.allows_deleting(),
+                editable: source.allows_saving(),
                 problems,
                 decision: source.decide(&resolver),
             });

@@ -69,7 +69,11 @@ impl Source {
     }
 
     pub fn allows_deleting(&self) -> bool {
-        self.key == LIBRARY || self.key == DSH || self.is_of_project()
+        self.allows_saving() || self.key == DSH
+    }
+
+    pub fn allows_saving(&self) -> bool {
+        self.key == LIBRARY || self.is_of_project()
     }
 
     pub fn has_commands(&self) -> bool {

@@ -23,6 +23,7 @@ pub const TOOLS: &[Tool] = &[
         ],
         run,
     )
+    .concurrent()
     .on_by_default()
     .asks(UNLESS_WAIVED),
     Tool::new("subagent_manager_switch", "Turn a persona on or off.", &[NAME, ENABLED, SCOPE], switch).asks(IF_GLOBAL),

@@ -24,6 +24,16 @@ fn room_with_careful_persona() -> TestRoom {
 }
 
 #[test]
+fn the_editor_is_told_of_the_same_unknown_names_that_a_run_warns_of() {
+    let t = room_with_careful_persona();
+    t.remember_tools("files", &["read"]);
+    let known = ["Read", "web_*", "deploy", "mcp__files__read", "mcp__files__*", "scene_manager_switch"];
+    let unknown = ["gerp", "mcp__flies__read", "mcp__files__erase", "scene_manager_swich", "wbe_*"];
+    let names = [&known[..], &unknown[..]].concat();
+    assert_eq!(t.ok("persona.unknownTools", json!({"names": names, "offered": ["deploy"]})), json!(unknown));
+}
+
+#[test]
 fn other_agents_limits_are_kept_and_one_that_is_not_understood_denies() {
     let servers = "mcp__files__read mcp__files__write_file";
     for (header, expected) in [

@@ -158,6 +158,18 @@ fn a_repositorys_files_for_cursor_and_vs_code_hold_in_that_project_alone() {
     room.ok("repository.accept", json!({ "layer": layer, "digest": digest }));
     let sets = |project| ["mcp", "skill"].map(|kind| states(&room, kind, project)).concat();
     assert_eq!([sets(&repo), sets(&other)], [vec!["beds:on", "tides:on", "sow:on"], vec!["beds:off", "tides:off"]]);
+
+    // The panel offers Edit where a save would be taken, which the other agents' folders are not.
+    let sources = room.ok("skillSource.list", json!({ "layer": layer }))["items"].take();
+    let mut editable = Vec::new();
+    for source in sources.as_array().unwrap() {
+        let args = json!({ "name": "new", "description": "New", "body": "B", "source": source["key"], "layer": layer });
+        let saved = room.room.call("skill.save", args, &kernel::room::Caller::new(kernel::room::Actor::Panel), None);
+        assert_eq!(source["editable"], saved.is_ok(), "{source}");
+        editable.extend(saved.ok().and(source["key"].as_str()));
+    }
+    assert!(sources.to_string().contains("project-cursor"));
+    assert_eq!(editable, ["project-dsh", "project-agents", "library"]);
 }
 
 #[test]

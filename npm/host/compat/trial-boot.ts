@@ -1,8 +1,8 @@
 // The only sure test of the next boot is a boot: a second DSH on a free port, stopped as soon as it is up.
 import { spawn } from 'node:child_process'
 import { basename } from 'node:path'
-import type { Context } from '../compat/types.ts'
-import { launcher, profileDir } from '../compat/loader.ts'
+import type { Context } from './types.ts'
+import { launcher, profileDir } from './loader.ts'
 
 const LIMIT_MS = 180_000
 /** The host prints its URL just before it checks that every plugin has started. */

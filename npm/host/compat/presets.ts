@@ -1,8 +1,7 @@
-// The host's agent preset that a conversation runs on. The core stays silent under one that suppresses context.
-import type { Agent, Context } from '../compat/types.ts'
-import type { Core } from '../core.ts'
+// The host's agent preset that a conversation runs on.
+import type { Agent, Context } from './types.ts'
 
-declare module '../compat/types.ts' {
+declare module './types.ts' {
   interface Services {
     agentPresets: AgentPresets
   }
@@ -17,10 +16,9 @@ export function presetOf(ctx: Context, agent: Agent): string | undefined {
   return ctx.get('agentPresets')?.composedPreset(agent.ctx)
 }
 
-export async function showPreset(ctx: Context, core: Core, id: string): Promise<void> {
+/** Its YAML. A preset may be deleted while a conversation still runs on it. */
+export async function readPreset(ctx: Context, id: string): Promise<string | undefined> {
   const presets = ctx.get('agentPresets')
   const reading = presets?.readDocument?.(id).then(({ content }) => content) ?? presets?.read?.(id)
-  // A preset may be deleted while a conversation still runs on it.
-  const yaml = await reading?.catch(() => undefined)
-  if (yaml) await core.call('injection.preset', { id, yaml })
+  return reading?.catch(() => undefined)
 }

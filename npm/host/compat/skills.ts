@@ -1,5 +1,5 @@
 // The parts of the host's skill registry that the shim uses.
-import type { Agent, Context, Dispose, Scope } from '../compat/types.ts'
+import type { Agent, Context, Dispose, Scope } from './types.ts'
 
 export interface SkillSummary {
   name: string
@@ -37,7 +37,7 @@ export interface SkillsContext extends Context {
   }
 }
 
-declare module '../compat/types.ts' {
+declare module './types.ts' {
   interface Events {
     'skills/change'(): void
   }
@@ -51,6 +51,9 @@ export interface ScopeModule {
 }
 
 export const PROVIDER = 'toolroom'
+
+/** The host's names for the folders that the core reads itself. */
+export const FOLDERS = new Set(['project-dsh', 'project-agents', 'user-dsh', 'user-agents'])
 
 export function isAgent(scope: object | undefined): scope is Agent {
   return scope !== undefined && 'session' in scope

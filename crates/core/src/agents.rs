@@ -1,5 +1,7 @@
-//! Where each other agent keeps its things. Move in, the skill sources and the searches for personas and transcripts
-//! all read this table.
+//! Where each other agent keeps its things. Move in, a repository's offer, the skill sources and the searches for
+//! personas and transcripts all read this table.
+
+use kernel::layers::Member;
 
 use crate::prelude::*;
 
@@ -27,11 +29,34 @@ pub struct Agent {
     pub transcripts: Places,
     /// Its transcripts may be plain text.
     pub has_text_transcripts: bool,
-    /// From a project's root.
-    pub project_personas: &'static [&'static str],
+    pub project: InProject,
     /// The key and the label under which its skills are listed in place, as a source that starts off.
     pub skill_source: Option<(&'static str, &'static str)>,
 }
+
+/// Paths from a project's root.
+pub struct InProject {
+    /// After one consent, all of these hold in that project. Otherwise only an import reads them.
+    pub is_offered: bool,
+    pub configs: Places,
+    /// Folders of skills or commands that are read where they lie, each with the key of its source.
+    pub sources: &'static [(&'static str, &'static str)],
+    pub commands: Places,
+    pub personas: Places,
+    pub rules: Places,
+    /// A later one overrides an earlier one.
+    pub settings: Places,
+}
+
+const NOTHING: InProject = InProject {
+    is_offered: false,
+    configs: &[],
+    sources: &[],
+    commands: &[],
+    personas: &[],
+    rules: &[],
+    settings: &[],
+};
 
 const USUAL: Agent = Agent {
     title: "",
@@ -47,7 +72,7 @@ const USUAL: Agent = Agent {
     extensions: &[],
     transcripts: &[],
     has_text_transcripts: false,
-    project_personas: &[],
+    project: NOTHING,
     skill_source: None,
 };
 
@@ -72,7 +97,15 @@ pub const AGENTS: &[Agent] = &[
         rules: &["own/rules"],
         settings: &["own/settings.json", "own/settings.local.json"],
         transcripts: &["own/projects"],
-        project_personas: &[".claude/agents"],
+        project: InProject {
+            is_offered: true,
+            configs: &[".mcp.json"],
+            sources: &[("project-claude", ".claude/skills"), ("project-commands", ".claude/commands")],
+            commands: &[".claude/commands"],
+            personas: &[".claude/agents"],
+            rules: &[".claude/rules"],
+            settings: &[".claude/settings.json", ".claude/settings.local.json"],
+        },
         skill_source: Some(("claude", "Claude")),
         ..USUAL
     },
@@ -84,6 +117,15 @@ pub const AGENTS: &[Agent] = &[
         rules: &["own/rules"],
         transcripts: &["own/projects/*/agent-transcripts"],
         has_text_transcripts: true,
+        project: InProject {
+            is_offered: true,
+            configs: &[".cursor/mcp.json"],
+            sources: &[("project-cursor", ".cursor/skills")],
+            commands: &[".cursor/commands"],
+            personas: &[".cursor/agents"],
+            rules: &[".cursor/rules"],
+            ..NOTHING
+        },
         ..USUAL
     },
     Agent {
@@ -94,6 +136,7 @@ pub const AGENTS: &[Agent] = &[
         personas: &["apps/Code/User/prompts/*.agent.md", "apps/Code/User/prompts/*.chatmode.md"],
         commands: &["apps/Code/User/prompts/*.prompt.md"],
         instructions: &["apps/Code/User/prompts/*.instructions.md"],
+        project: InProject { is_offered: true, configs: &[".vscode/mcp.json"], ..NOTHING },
         ..USUAL
     },
     Agent {
@@ -104,7 +147,7 @@ pub const AGENTS: &[Agent] = &[
         instructions: &["own/AGENTS.override.md", "own/AGENTS.md"],
         commands: &["own/prompts"],
         transcripts: &["own/sessions", "own/archived_sessions"],
-        project_personas: &[".codex/agents"],
+        project: InProject { commands: &[".codex/prompts"], personas: &[".codex/agents"], ..NOTHING },
         skill_source: Some(("codex", "Codex")),
         ..USUAL
     },
@@ -116,6 +159,7 @@ pub const AGENTS: &[Agent] = &[
         commands: &["own/commands"],
         extensions: &["own/extensions/*"],
         transcripts: &["own/tmp/*/chats"],
+        project: InProject { commands: &[".gemini/commands"], ..NOTHING },
         ..USUAL
     },
     Agent {
@@ -127,6 +171,7 @@ pub const AGENTS: &[Agent] = &[
         commands: &["own/commands", "own/command"],
         settings: &["own/opencode.json", "own/opencode.jsonc"],
         instructions: &["own/AGENTS.md"],
+        project: InProject { commands: &[".opencode/commands"], ..NOTHING },
         ..USUAL
     },
     Agent {
@@ -200,15 +245,31 @@ pub const AGENTS: &[Agent] = &[
     Agent { title: "Kiro", folder: "~/.kiro", configs: &["own/settings/mcp.json"], rules: &["own/steering"], ..USUAL },
 ];
 
+/// One sort of place, of all the agents whose files in a project are offered to it.
+pub fn offered<T: Copy>(sort: fn(&InProject) -> &'static [T]) -> Vec<T> {
+    AGENTS.iter().filter(|agent| agent.project.is_offered).flat_map(|agent| sort(&agent.project)).copied().collect()
+}
+
+/// The folders of commands that any agent has in a project.
+pub fn command_folders() -> impl Iterator<Item = &'static str> {
+    AGENTS.iter().flat_map(|agent| agent.project.commands).copied()
+}
+
 /// How a plugin's files name its own folder. Other agents' spellings are rewritten to this one.
 pub const BUNDLE_ROOT: &str = "CLAUDE_PLUGIN_ROOT";
 
 /// The variables that a member of a bundle can use. The folder for data outlasts updates.
 pub const BUNDLE_VARIABLES: [&str; 2] = [BUNDLE_ROOT, "CLAUDE_PLUGIN_DATA"];
 
-pub fn bundle_variables(home: &Home, member: &kernel::layers::Member) -> [(&'static str, String); 2] {
+pub const BUNDLE_FOLDER: &str = "bundles";
+
+pub fn bundle_root(home: &Home, member: &Member) -> PathBuf {
+    home.data.join(BUNDLE_FOLDER).join(&member.bundle)
+}
+
+pub fn bundle_variables(home: &Home, member: &Member) -> [(&'static str, String); 2] {
     let [root, data] = BUNDLE_VARIABLES;
-    [(root, member.root(home)), (data, home.data.join("bundle-data").join(&member.bundle))]
+    [(root, bundle_root(home, member)), (data, home.data.join("bundle-data").join(&member.bundle))]
         .map(|(name, path)| (name, path.to_string_lossy().into_owned()))
 }
 

@@ -6,9 +6,10 @@ use base::text::decode;
 use base::text::frontmatter::{self, Document, Keys};
 use kernel::audience::Size;
 use kernel::items::{Content, Cost, Installing, Layout, Row, Summary, bin};
-use kernel::layers::{BUNDLE_FOLDER, Tie};
+use kernel::layers::Tie;
 use kernel::names::{KindInfo, PLAIN};
 
+use crate::agents::BUNDLE_FOLDER;
 use crate::kinds::mcp::{self, MCP};
 use crate::prelude::*;
 

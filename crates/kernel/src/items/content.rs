@@ -194,7 +194,7 @@ pub fn is_env_file(path: &str) -> bool {
 }
 
 /// Takes such files out of what is about to be shared, and gives a note for each.
-pub fn withhold_env_files(owner: &str, files: &mut Vec<File>) -> Vec<Text> {
+pub(super) fn withhold_env_files(owner: &str, files: &mut Vec<File>) -> Vec<Text> {
     let note = |File { path, .. }| {
         text!("{owner}/{path} is not included, as it may hold secrets.", "未包含 {owner}/{path}，因为其中可能有密钥。")
     };

@@ -71,7 +71,7 @@ pub trait Kind: Sync {
         Ok(self.rows(view, at)?.into_iter().filter(|row| query.matches(&[&row.title, &row.note])).collect())
     }
 
-    /// What its items that are on offer in the `/` menu.
+    /// The texts that the `/` menu offers for those of its items that are on.
     fn prompts(&self, _: &View, _: &Resolver) -> Result<Vec<Prompt>> {
         Ok(Vec::new())
     }
@@ -189,7 +189,7 @@ pub trait Kind: Sync {
 
     /// Takes the secrets out of what is about to be shared, and says what it withheld.
     fn strip_secrets(&self, name: &str, content: &mut Content) -> Vec<Text> {
-        super::withhold_env_files(name, &mut content.beside)
+        super::content::withhold_env_files(name, &mut content.beside)
     }
 
     /// The content with a placeholder for each path of this machine that can have one, and a note for each other.

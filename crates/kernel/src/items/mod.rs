@@ -10,7 +10,7 @@ mod packed;
 mod references;
 pub mod scenes;
 
-pub use content::{Ask, Carried, Content, Find, Installing, Names, Summary, is_env_file, withhold_env_files};
+pub use content::{Ask, Carried, Content, Find, Installing, Names, Summary, is_env_file};
 pub(crate) use kind::KINDS;
 pub use kind::{Kind, Side, libraries};
 pub use library::{Layout, Library, Place, Saved, Saving, revision};

@@ -32,14 +32,6 @@ impl Record for Tie {
     const KIND: &str = "tie";
 }
 
-impl Member {
-    pub fn root(&self, home: &Home) -> PathBuf {
-        home.data.join(BUNDLE_FOLDER).join(&self.bundle)
-    }
-}
-
-pub const BUNDLE_FOLDER: &str = "bundles";
-
 impl Tie {
     pub fn key(kind: KindId, id: &str) -> String {
         format!("{}:{id}", kind.key)

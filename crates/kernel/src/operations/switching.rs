@@ -145,7 +145,7 @@ pub struct SwitchBlock {
     blocked: bool,
 }
 
-pub fn set_block(tx: &mut Tx, SwitchBlock { kind, ids, blocked }: SwitchBlock) -> Result<Receipt> {
+pub(super) fn set_block(tx: &mut Tx, SwitchBlock { kind, ids, blocked }: SwitchBlock) -> Result<Receipt> {
     let names = check_ids(kind, &ids)?;
     Layer::update(tx, &LayerId::Global, |global| {
         let blocks = global.blocks.entry(kind).or_default();
@@ -175,7 +175,7 @@ fn check_ids(kind: KindId, ids: &[String]) -> Result<String> {
     Ok(some_of(ids, 3))
 }
 
-pub fn require_switch(kind: KindId) -> Result<()> {
+pub(super) fn require_switch(kind: KindId) -> Result<()> {
     let [en, zh] = kind.noun;
     if kind.has_switch() { Ok(()) } else { fail!(ArgsInvalid, "A {en} has no switch.", "{zh}没有开关。") }
 }

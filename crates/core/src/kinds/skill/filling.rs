@@ -41,8 +41,11 @@ pub fn load(view: &View, SkillLoad { name, file, said }: SkillLoad) -> Result<Op
     if let Some(member) =
         kernel::layers::Tie::of(view, SKILL, &name)?.member.filter(|_| file.starts_with(Skills.dir(home)))
     {
-        folder =
-            member.folder.split('/').filter(|part| *part != "..").fold(member.root(home), |path, part| path.join(part));
+        folder = member
+            .folder
+            .split('/')
+            .filter(|part| *part != "..")
+            .fold(crate::agents::bundle_root(home, &member), |path, part| path.join(part));
         values.extend(crate::agents::bundle_variables(home, &member).map(|(name, path)| (name.into(), path)));
     }
     values.insert("CLAUDE_SKILL_DIR".into(), folder.to_string_lossy().into());

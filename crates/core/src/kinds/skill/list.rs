@@ -5,7 +5,7 @@ use kernel::layers::Reason;
 use super::SKILL;
 use super::freshness::Look;
 use super::scan::Problem;
-use super::shelf::{Edition, Shelf, by_name};
+use super::shelf::{Edition, Shelf};
 use super::update::Origin;
 use crate::prelude::*;
 
@@ -98,7 +98,7 @@ impl SkillRow {
 }
 
 impl SkillList {
-    fn admits(&self, shelf: &Shelf, edition: &Edition, copies: &[Edition], words: &[&str]) -> bool {
+    fn admits(&self, shelf: &Shelf, edition: &Edition, words: &[&str]) -> bool {
         let header = &edition.skill.header;
         let matches = || {
             let own = [&header.name, &header.declared, &header.description].into_iter().chain(&header.when_to_use);
@@ -109,7 +109,7 @@ impl SkillList {
         self.source.as_ref().is_none_or(|key| *key == edition.source.key)
             && self.tag.as_ref().is_none_or(|tag| shelf.tags(edition.skill).contains(tag))
             && self.repaired.is_none_or(|repaired| repaired != header.repairs.is_empty())
-            && self.shadowed.is_none_or(|shadowed| shadowed != shelf.winner(copies).is(edition))
+            && self.shadowed.is_none_or(|shadowed| shadowed != shelf.winner(&shelf.named(&header.name)).is(edition))
             && self.state.is_none_or(|state| state == shelf.decide(edition).state)
             && (words.is_empty() || matches())
     }
@@ -130,14 +130,11 @@ pub fn skills(call: &Call, args: SkillList) -> Result<SkillPage> {
         let shelf = Shelf::load(view, &resolver, Look::Quick)?;
         let query = args.query.as_deref().unwrap_or_default().to_lowercase();
         let words: Vec<_> = query.split_whitespace().collect();
-        let editions = shelf.editions();
-        let all = by_name(&editions).flat_map(|copies| copies.iter().map(move |edition| (edition, copies)));
-        let mut rows: Vec<_> = all.filter(|(edition, copies)| args.admits(&shelf, edition, copies, &words)).collect();
-        rows.sort_by_key(|(edition, _)| edition.rank);
-        let by_source = rows.chunk_by(|(a, _), (b, _)| a.rank == b.rank);
-        let groups = by_source.map(|rows| (rows[0].0.source.key.clone(), rows.len())).collect();
+        let rows: Vec<_> = shelf.each().filter(|edition| args.admits(&shelf, edition, &words)).collect();
+        let groups =
+            rows.chunk_by(|a, b| a.rank == b.rank).map(|rows| (rows[0].source.key.clone(), rows.len())).collect();
         let Page { total, items } = args.paging.cut(rows)?;
-        let items = items.into_iter().map(|(edition, copies)| SkillRow::new(&shelf, edition, copies)).collect();
+        let items = items.iter().map(|it| SkillRow::new(&shelf, it, &shelf.named(&it.skill.header.name))).collect();
         Ok(SkillPage { total, groups, items })
     })
 }

@@ -57,7 +57,7 @@ pub fn listing(room: &Toolroom, source: &str) -> Arc<Listing> {
             }
         }
     });
-    Arc::new(Listing { skills: by_name.into_values().collect(), problems: Vec::new() })
+    Arc::new(Listing::new(by_name.into_values().collect(), Vec::new()))
 }
 
 impl ProvidedSkill {

@@ -89,15 +89,28 @@ pub struct Listing {
     /// By name. Of two with one name, the first is the one to use.
     pub skills: Vec<Arc<Skill>>,
     pub problems: Vec<Problem>,
+    /// Where each name is first.
+    starts: OnceLock<HashMap<String, usize>>,
 }
 
 impl Listing {
+    pub fn new(mut skills: Vec<Arc<Skill>>, problems: Vec<Problem>) -> Self {
+        let merit = |skill: &Skill| {
+            let is_misnamed = skill.path().and_then(Path::file_stem).is_none_or(|stem| *stem != *skill.header.name);
+            (!skill.header.repairs.is_empty(), is_misnamed, skill.file().map(Path::to_owned))
+        };
+        skills.sort_unstable_by(|a, b| order(&a.header.name, &b.header.name).then_with(|| merit(a).cmp(&merit(b))));
+        Self { skills, problems, starts: OnceLock::new() }
+    }
+
     pub fn get(&self, name: &str) -> Option<&Arc<Skill>> {
         self.named(name).next()
     }
 
     pub fn named(&self, name: &str) -> impl Iterator<Item = &Arc<Skill>> {
-        let at = self.skills.partition_point(|skill| order(&skill.header.name, name).is_lt());
+        let index =
+            || self.skills.iter().enumerate().rev().map(|(at, skill)| (skill.header.name.clone(), at)).collect();
+        let at = self.starts.get_or_init(index).get(name).copied().unwrap_or(self.skills.len());
         self.skills[at..].iter().take_while(move |skill| skill.header.name == name)
     }
 }
@@ -141,14 +154,9 @@ impl Scan<'_> {
         known.extend(
             self.found.iter().filter_map(|(stamp, skill)| Some((skill.file()?.into(), ((*stamp)?, skill.clone())))),
         );
-        let mut skills: Vec<_> = self.found.into_iter().map(|(_, skill)| skill).collect();
-        let merit = |skill: &Skill| {
-            let is_misnamed = skill.path().and_then(Path::file_stem).is_none_or(|stem| *stem != *skill.header.name);
-            (!skill.header.repairs.is_empty(), is_misnamed, skill.file().map(Path::to_owned))
-        };
-        skills.sort_unstable_by(|a, b| order(&a.header.name, &b.header.name).then_with(|| merit(a).cmp(&merit(b))));
+        let skills = self.found.into_iter().map(|(_, skill)| skill).collect();
         self.problems.sort_by(|a, b| a.path.cmp(&b.path));
-        (Listing { skills, problems: self.problems }, known)
+        (Listing::new(skills, self.problems), known)
     }
 
     fn entries(&mut self, folder: &Path) -> Vec<DirEntry> {
@@ -176,7 +184,7 @@ impl Scan<'_> {
                 false,
             ),
             Ok(kind) if kind.is_dir() => self.folder(&path, if is_hidden { MAX_DEPTH } else { depth }),
-            Ok(kind) if kind.is_file() && is_markdown && (depth == 1 || self.source.has_commands()) => {
+            Ok(kind) if kind.is_file() && is_markdown && (depth == 1 || self.source.has_commands) => {
                 self.file(path, Place::Flat);
             }
             Ok(_) => {}
@@ -243,7 +251,7 @@ impl Scan<'_> {
         }
         let own_name = if is_flat { file.file_stem() } else { file.parent().and_then(Path::file_name) };
         let own_name = own_name.unwrap_or_default().to_string_lossy();
-        let mut header = if self.source.has_commands() {
+        let mut header = if self.source.has_commands {
             super::command::header(&self.buffer, &own_name)
         } else {
             describe(&self.buffer, &own_name)
@@ -308,7 +316,6 @@ pub fn with_staged(view: &View, source: &Source, listing: Arc<Listing>) -> Resul
         return Ok(listing);
     }
     let kept = listing.skills.iter().filter(|skill| skill.file().is_none_or(|file| !staged.contains_key(file)));
-    let mut skills: Vec<_> = kept.chain(staged.values().flatten()).cloned().collect();
-    skills.sort_by(|a, b| order(&a.header.name, &b.header.name));
-    Ok(Arc::new(Listing { skills, problems: listing.problems.clone() }))
+    let skills = kept.chain(staged.values().flatten()).cloned().collect();
+    Ok(Arc::new(Listing::new(skills, listing.problems.clone())))
 }

@@ -48,7 +48,8 @@ impl<'a> Shelf<'a> {
         Ok(Self { resolver, sources, notes: view.all::<Note>()?.into_iter().collect() })
     }
 
-    fn each(&self) -> impl Iterator<Item = Edition<'_>> {
+    /// By precedence, then by name.
+    pub fn each(&self) -> impl Iterator<Item = Edition<'_>> {
         let sources = self.sources.iter().enumerate();
         sources.flat_map(|(rank, (source, all))| all.skills.iter().map(move |skill| Edition { rank, source, skill }))
     }
@@ -71,7 +72,7 @@ impl<'a> Shelf<'a> {
         (!copies.is_empty()).then(|| self.winner(&copies))
     }
 
-    fn named(&self, name: &str) -> Vec<Edition<'_>> {
+    pub fn named(&self, name: &str) -> Vec<Edition<'_>> {
         let sources = self.sources.iter().enumerate();
         let copies =
             sources.flat_map(|(rank, (source, all))| all.named(name).map(move |skill| Edition { rank, source, skill }));

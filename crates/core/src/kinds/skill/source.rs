@@ -7,7 +7,7 @@ use kernel::layers::workspace_key;
 use super::freshness::{Look, look_at};
 use super::scan::Listing;
 use super::{SKILL, SKILL_SOURCE, Skills};
-use crate::agents::AGENTS;
+use crate::agents::{self, AGENTS};
 use crate::prelude::*;
 
 pub const LIBRARY: &str = "library";
@@ -15,11 +15,6 @@ pub const DSH: &str = "dsh";
 pub const HOST: &str = "host";
 pub const PLUGINS: &str = "plugins";
 const PROJECT: [(&str, &str); 2] = [("project-dsh", ".dsh"), ("project-agents", ".agents")];
-
-const COMMANDS: &str = "project-commands";
-/// What a repository keeps for other agents. It is read once the user has agreed.
-const OF_OTHER_AGENTS: [(&str, &str); 3] =
-    [("project-claude", ".claude/skills"), (COMMANDS, ".claude/commands"), ("project-cursor", ".cursor/skills")];
 
 /// Kept under a project's folder while its files for other agents may be read.
 #[derive(Serialize, Deserialize)]
@@ -38,6 +33,8 @@ pub struct Source {
     /// The host serves its skills by itself, and looks one level deep for them.
     pub is_native: bool,
     pub is_custom: bool,
+    /// Its files are commands, which are served as skills.
+    pub has_commands: bool,
     pub is_removed: bool,
     pub default: State,
     /// The repository that its files must lie in.
@@ -76,10 +73,6 @@ impl Source {
         self.key == LIBRARY || self.is_of_project()
     }
 
-    pub fn has_commands(&self) -> bool {
-        self.key == COMMANDS
-    }
-
     pub fn is_of_project(&self) -> bool {
         PROJECT.iter().any(|(key, _)| *key == self.key)
     }
@@ -100,7 +93,8 @@ fn of_project(view: &View, project: Option<&Path>) -> Result<Vec<Source>> {
     stored.sort_by_key(|(_, record)| record.order);
     let source = |key: &str, label, root, is_native, default| {
         let is_removed = stored.iter().any(|(other, record)| other == key && record.removed);
-        Source { key: key.to_owned(), label, root, is_native, is_custom: false, is_removed, default, fence: None }
+        let (key, is_custom, has_commands) = (key.to_owned(), false, false);
+        Source { key, label, root, is_native, is_custom, has_commands, is_removed, default, fence: None }
     };
     let under = |variable, folder| Some(home.folder_of(variable, folder).join("skills"));
     let mut sources = vec![
@@ -116,10 +110,11 @@ fn of_project(view: &View, project: Option<&Path>) -> Result<Vec<Source>> {
     if let Some(project) = project {
         let is_trusted = project.starts_with(&home.data)
             || view.get::<Trusted>(&workspace_key(&kernel::layers::project::of(home, project)))?.is_some();
-        for (key, folder) in OF_OTHER_AGENTS.into_iter().rev().filter(|_| is_trusted) {
+        for (key, folder) in agents::offered(|it| it.sources).into_iter().rev().filter(|_| is_trusted) {
             let own =
                 source(key, text!("Project {folder}", "项目 {folder}"), Some(project.join(folder)), false, State::On);
-            sources.insert(0, Source { fence: Some(kernel::layers::real_folder(project)), ..own });
+            let has_commands = agents::command_folders().any(|commands| commands == folder);
+            sources.insert(0, Source { has_commands, fence: Some(kernel::layers::real_folder(project)), ..own });
         }
         for (key, folder) in PROJECT.into_iter().rev() {
             let root = Some(project.join(folder).join("skills"));

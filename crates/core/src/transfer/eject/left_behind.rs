@@ -4,8 +4,7 @@ use crate::kinds::cli_tool::CLI;
 use crate::kinds::mcp::{self, MCP_TOOL, Origin};
 use crate::kinds::memory::MEMORY;
 use crate::kinds::persona::PERSONA;
-use crate::kinds::prompt::PRESET;
-use crate::kinds::prompt::QUICK_PROMPT;
+use crate::kinds::prompt::{PRESET, QUICK_PROMPT};
 use crate::kinds::skill;
 use crate::prelude::*;
 

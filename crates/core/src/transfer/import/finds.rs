@@ -395,9 +395,8 @@ fn is_in_a_skill(skills: &HashSet<String>, path: &str) -> bool {
 
 /// A file's path in the folder of commands that it lies in.
 fn command_path<'a>(path: &'a str, inner: &'a str) -> Option<&'a str> {
-    let folders =
-        [".claude/commands/", ".gemini/commands/", ".cursor/commands/", ".codex/prompts/", ".opencode/commands/"];
-    let in_folder = folders.iter().find_map(|folder| path.rsplit_once(folder)).map(|(_, rest)| rest);
+    let in_folder = crate::agents::command_folders().find_map(|folder| path.rsplit_once(&format!("{folder}/")));
+    let in_folder = in_folder.map(|(_, rest)| rest);
     in_folder.or(inner.strip_prefix("commands/")).or(path.ends_with(".prompt.md").then(|| last_part(path)))
 }
 

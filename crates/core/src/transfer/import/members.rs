@@ -6,8 +6,7 @@ use kernel::layers::{Member, Tie};
 
 use super::plan::Planner;
 use super::{Bundle, Outcome};
-use crate::kinds::bundle::BUNDLE;
-use crate::kinds::bundle::{self, Facts};
+use crate::kinds::bundle::{self, BUNDLE, Facts};
 use crate::prelude::*;
 
 impl Planner {

@@ -42,7 +42,7 @@ struct PersonaFound {
 pub fn usual_folders(call: &Call, layer: &LayerRef) -> Result<Vec<PathBuf>> {
     let (home, workspace) = (call.outside()?.home, call.read(|view| layer.chain(view))?.1);
     let mut folders: Vec<_> = AGENTS.iter().flat_map(|agent| agent.paths(home, agent.personas)).collect();
-    for folder in AGENTS.iter().flat_map(|agent| agent.project_personas) {
+    for folder in AGENTS.iter().flat_map(|agent| agent.project.personas) {
         let path = workspace.as_deref().map(|workspace| kernel::home::project_root(workspace).join(folder));
         folders.extend(path.filter(|path| !folders.contains(path)));
     }

@@ -128,7 +128,7 @@ fn read_agent(home: &Home, agent: &Agent) -> (Bundle, Vec<Bundle>) {
 
     let (mut rules, mut plugins) = (read_settings(home, agent, &mut bundle), read_extensions(home, agent, &mut bundle));
     if let Some(folder) = agent.own_folder(home).filter(|_| key == "claude-code") {
-        plugins.extend(claude_code::plugins(&folder, &mut bundle));
+        plugins.extend(claude_code::plugins(agent, &folder, &mut bundle));
         let config =
             agent.paths(home, agent.configs).first().map(|path| reading::json_at(path, &mut Bundle::default()));
         rules.extend(claude_code::projects(home, &folder, &config.unwrap_or_default(), &mut bundle));

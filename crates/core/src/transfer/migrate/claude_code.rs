@@ -5,6 +5,7 @@ use kernel::layers::workspace_key;
 
 use super::permissions;
 use super::reading::{json_at, markdown_under};
+use crate::agents::Agent;
 use crate::kinds::bundle::BUNDLE;
 use crate::kinds::memory::projects::imported_note;
 use crate::prelude::*;
@@ -14,7 +15,7 @@ use crate::transfer::loose::Loose;
 /// The entries of its folder and the keys of its settings that are read here.
 pub const READ: [&str; 3] = ["plugins", "projects", "enabledPlugins"];
 
-pub fn plugins(folder: &Path, bundle: &mut Bundle) -> Vec<Bundle> {
+pub fn plugins(agent: &Agent, folder: &Path, bundle: &mut Bundle) -> Vec<Bundle> {
     let installed = json_at(&folder.join("plugins/installed_plugins.json"), bundle);
     let settings = json_at(&folder.join("settings.json"), &mut Bundle::default());
     let mut plugins = Vec::new();
@@ -36,10 +37,9 @@ pub fn plugins(folder: &Path, bundle: &mut Bundle) -> Vec<Bundle> {
             plugin.items[0].state = Some(State::Off);
             let projects = installs.iter().filter_map(|it| it["projectPath"].as_str()).map(PathBuf::from);
             let is_on_in = |project: &PathBuf| {
-                let says = |file: &str| {
-                    json_at(&project.join(".claude").join(file), &mut Bundle::default())["enabledPlugins"][id].as_bool()
-                };
-                says("settings.local.json").or(says("settings.json")) == Some(true)
+                let says =
+                    |file: &&str| json_at(&project.join(file), &mut Bundle::default())["enabledPlugins"][id].as_bool();
+                agent.project.settings.iter().rev().find_map(says) == Some(true)
             };
             let layers: Vec<_> =
                 projects.filter(is_on_in).map(|path| LayerId::Workspace(workspace_key(&path))).collect();

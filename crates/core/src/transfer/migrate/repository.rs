@@ -7,6 +7,7 @@ use base::text::digest;
 use kernel::layers::{project, workspace_key};
 
 use super::{permissions, reading};
+use crate::agents::offered;
 use crate::kinds::mcp::{Draft, MCP};
 use crate::kinds::memory::projects::register_with;
 use crate::kinds::persona;
@@ -14,12 +15,6 @@ use crate::kinds::skill::Trusted;
 use crate::prelude::*;
 use crate::transfer::import::{self, Applied, Arrival, Bundle, Choices, Report, Tracking, plugin};
 use crate::transfer::offer::{Answer, OfferStatus, ProjectAccept, ProjectLayer};
-
-const CONFIGS: [&str; 3] = [".mcp.json", ".cursor/mcp.json", ".vscode/mcp.json"];
-const IN_PLACE: [&str; 3] = [".claude/skills", ".claude/commands", ".cursor/skills"];
-const PERSONAS: [&str; 2] = [".claude/agents", ".cursor/agents"];
-const RULES: [&str; 2] = [".claude/rules", ".cursor/rules"];
-const SETTINGS: [&str; 2] = [".claude/settings.json", ".claude/settings.local.json"];
 
 pub fn ops() -> Vec<Op> {
     vec![
@@ -54,7 +49,8 @@ impl Repository {
     }
 
     fn places(root: &Path) -> Vec<&'static str> {
-        let all = [&CONFIGS[..], &IN_PLACE, &PERSONAS, &RULES].concat();
+        let sources = offered(|it| it.sources).into_iter().map(|(_, folder)| folder).collect();
+        let all = [offered(|it| it.configs), sources, offered(|it| it.personas), offered(|it| it.rules)].concat();
         all.into_iter().filter(|place| root.join(place).exists()).collect()
     }
 
@@ -74,7 +70,7 @@ impl Repository {
         let mut bundle =
             Bundle::new(format!("repository.{}", &digest(workspace_key(&root))[..12]), title, Tracking::Mirror);
         let mut servers = Vec::<Draft>::new();
-        for path in CONFIGS.map(|file| root.join(file)) {
+        for path in offered(|it| it.configs).into_iter().map(|file| root.join(file)) {
             if !reading::may_read(&path, fence, &mut bundle) {
                 continue;
             }
@@ -89,22 +85,22 @@ impl Repository {
             servers.iter().map(|it| (&it.name, &it.definition, it.disabled, &it.tools)),
         ))?);
         bundle.items.extend(servers.into_iter().map(Draft::into_find));
-        for (name, file) in
-            Vec::from_iter(PERSONAS.iter().flat_map(|it| reading::markdown_under(&root.join(it), fence, &mut bundle)))
-        {
+        for (name, file) in Vec::from_iter(
+            offered(|it| it.personas).iter().flat_map(|it| reading::markdown_under(&root.join(it), fence, &mut bundle)),
+        ) {
             let read = disk::read_text(&file)
                 .and_then(|text| persona::parse_foreign(&format!("{name}.md"), &text.unwrap_or_default()));
             let found = (!name.eq_ignore_ascii_case("readme")).then(|| bundle.attempt(read)).flatten();
             bundle.items.extend(found.map(|found| found.into_find().starting(State::On)));
         }
         bundle.items.iter_mut().for_each(|item| item.tie.project = Some(root.clone()));
-        RULES
-            .iter()
-            .for_each(|place| reading::rules_in(home, &root.join(place), fence, &project::key(&root), &mut bundle));
+        for place in offered(|it| it.rules) {
+            reading::rules_in(home, &root.join(place), fence, &project::key(&root), &mut bundle);
+        }
         register_with(&mut bundle.items, &root);
 
         let (mut rules, layer) = (Vec::new(), LayerId::Workspace(workspace_key(&root)));
-        for path in SETTINGS.map(|file| root.join(file)) {
+        for path in offered(|it| it.settings).into_iter().map(|file| root.join(file)) {
             if !reading::may_read(&path, fence, &mut bundle) {
                 continue;
             }
@@ -114,7 +110,7 @@ impl Repository {
             bundle.notes.extend(plugin::note_on_hooks([settings["hooks"].clone()]));
         }
         permissions::add(&mut bundle, rules);
-        for place in IN_PLACE {
+        for (_, place) in offered(|it| it.sources) {
             let entries = disk::entries(&root.join(place)).unwrap_or_default();
             let names = base::text::some_of(&Vec::from_iter(entries.iter().map(|(name, _)| name)), 30);
             bundle.notes.extend(

@@ -4,9 +4,8 @@ use kernel::store::journal;
 
 use super::bin;
 use super::prelude::*;
-use crate::kinds::prompt;
-use crate::kinds::prompt::PRESET;
 use crate::kinds::prompt::preset::{self, PresetRow, PresetUse};
+use crate::kinds::prompt::{self, PRESET};
 
 pub const TOOLS: &[Tool] = &[
     Tool::new(

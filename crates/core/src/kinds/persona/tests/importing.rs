@@ -73,6 +73,17 @@ fn agents_on_this_computer_are_found_and_start_off() {
 }
 
 #[test]
+fn a_projects_agents_are_found_in_the_folder_of_each_other_agent() {
+    let t = TestRoom::new();
+    t.write("repo/.claude/agents/menu.md", CLAUDE);
+    t.write("repo/.cursor/agents/tester.md", "---\nname: tester\ndescription: Tests\n---\nTest.");
+    t.write("repo/.codex/agents/shelf.toml", CODEX);
+    let finds = t.ok("persona.find", json!({"layer": {"workspace": t.path("repo")}}));
+    let names: Vec<_> = finds["items"].as_array().unwrap().iter().map(|item| &item["freeName"]).collect();
+    assert_eq!(names, ["menu-checker", "tester", "shelf_auditor"]);
+}
+
+#[test]
 fn an_export_imports_again_unchanged() {
     let t = TestRoom::new();
     t.write("dsh/toolroom/subagents/reviewer.md", include_str!("../../../../fixtures/personas/plain-header.md"));

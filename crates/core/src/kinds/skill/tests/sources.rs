@@ -212,6 +212,18 @@ fn a_large_folder_shows_a_new_skill_at_once() {
 }
 
 #[test]
+fn a_plugins_numbered_skills_are_in_order_and_each_is_found_by_its_name() {
+    let (room, steps) = (TestRoom::new(), ["step-1", "step-2", "step-10", "step-11"]);
+    let skill = |name| json!({"name": name, "description": "x", "source": "runtime", "provider": "p", "modelInvocable": true, "userInvocable": true});
+    room.shim(
+        "skill.report",
+        json!({"preset": "standard", "skills": steps.map(skill), "covered": [], "complete": true}),
+    );
+    assert_eq!(names(&room, json!({"shadowed": false})), steps);
+    steps.iter().for_each(|name| assert_eq!(room.ok("skill.get", json!({ "name": name }))["name"], *name));
+}
+
+#[test]
 fn what_the_host_provides_is_remembered_while_we_cover_it() {
     let mut room = TestRoom::new();
     let skill = |name: &str, source: &str| json!({"name": name, "description": "x", "source": source, "provider": "p", "modelInvocable": true, "userInvocable": true});

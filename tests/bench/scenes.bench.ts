@@ -2,7 +2,7 @@
 //
 // The home has 100 open conversations, each in a scene; 1,000 memories of 500 bytes in 100 folders, of which a
 // conversation gets 20; and 5 running servers with 100 tools each, all of them sent whole. A plugin of our own
-// times Toolroom's listeners inside the host: the shim, the calls into the addon, the store and the look at the files.
+// times Toolroom's listeners and its gate inside the host: the shim, the addon, the store and the look at the files.
 // Entering is timed over HTTP until it is acknowledged, beside a request that does nothing. The first step after it,
 // in which the host is re-equipped and the new memories are sent, is reported too.
 import assert from 'node:assert/strict'

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { DatabaseSync } from 'node:sqlite'
 import { test } from 'node:test'
 import { useApp } from '../support/browser.ts'
 import { OLD_HOST, realServer } from '../support/site.ts'
@@ -192,6 +193,48 @@ onHosts('memories, scopes and the ways back in the browser', { hosts: [OLD_HOST]
     await button('Delete for good (2)').click()
     await button('Delete for good', app.dialog).click()
     await app.page.getByText('The recycle bin is empty').waitFor()
+  })
+
+  test('a shorter retention says how many entries it deletes, and waits for a yes', async () => {
+    for (const name of ['old', 'new']) {
+      await world.call('cli.save', { name, command: name })
+      await world.call('cli.remove', { name })
+    }
+    const database = new DatabaseSync(join(world.site.dshHome, 'toolroom/state.db'), { timeout: 5000 })
+    database.exec(`UPDATE revision SET number = number + 1;
+      UPDATE records SET value = json_set(value, '$.deletedAt', ${Date.now() - 10 * 86_400_000})
+      WHERE kind = 'bin' AND value ->> 'name' = 'old'`)
+    database.close()
+    const inBin = async () => (await world.call('bin.list')).items.map(({ name }) => name)
+
+    await app.open()
+    await app.openPanel('Scenes')
+    await button('History').click()
+    await button('Recycle bin').click()
+    await app.dialog.getByRole('listitem').filter({ hasText: 'old' }).getByText('CLI tool').waitFor()
+    await app.dialog.getByLabel('Keep deleted things').selectOption('30')
+    await app.dialog.getByText('kept until').first().waitFor()
+    await app.dialog.getByLabel('Keep deleted things').selectOption('7')
+    await app.dialog.getByText('will be deleted for good now: 1').waitFor()
+    assert.deepEqual(await inBin(), ['new', 'old'])
+    await button('Delete for good', app.dialog).click()
+    await eventually(async () => assert.deepEqual(await inBin(), ['new']))
+  })
+
+  test("a scene's editor names the set that its ticked model tools match", async () => {
+    const tools = ['scene_manager_switch', 'mcp_manager_switch']
+    await world.call('modelToolSet.save', { name: 'pair', tools })
+    await app.open()
+    await app.openPanel('Scenes')
+    await button('New scene').click()
+    await app.dialog.getByRole('switch', { name: /Model tools/ }).click()
+    const shows = (name) =>
+      eventually(async () => assert.equal(await app.dialog.getByLabel(/saved set/).inputValue(), name))
+    await shows('none')
+    await app.dialog.getByLabel(tools[0]).check()
+    await shows('')
+    await app.dialog.getByLabel(tools[1]).check()
+    await shows('pair')
   })
 
   test("in Chinese: choose a server's tools and note for a scene, duplicate it, and meet the budget", async () => {

@@ -101,10 +101,12 @@ function serve(ctx: SkillsContext, { core, changes, conversations }: Wiring, sco
     const view = viewFor({ scope: agent })
     const mayBeEdited = step === 1 && view.cached.size > 0 && !core.check('skill.isUnedited', { session: agent.id })
     const isSurveyed = survey.covers(agent, conversations.live.get(agent)?.preset)
-    if (!canLoad(agent)) return
+    const mayHaveOwn = (): boolean => survey.givenTo(agent).length > 0 && !layers.hasJoined(agent)
+    // Asking the host for a tool costs more than all the rest of an unchanged step here, so it comes last.
+    if ((isSurveyed && !mayBeEdited && !mayHaveOwn()) || !canLoad(agent)) return
     if (mayBeEdited) await recheck(view, true)
     if (!isSurveyed && (await survey.ofAgent(agent, () => view.latest))) await recheck(view)
-    if (survey.givenTo(agent).length > 0 && !layers.hasJoined(agent)) await hideOwn(agent, view)
+    if (mayHaveOwn()) await hideOwn(agent, view)
   }
 
   /** The fingerprint of each agent's skills when none that is off was seen to get through. */

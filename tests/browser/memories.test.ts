@@ -211,7 +211,7 @@ onHosts('memories, scopes and the ways back in the browser', { hosts: [OLD_HOST]
     await app.openPanel('Scenes')
     await button('History').click()
     await button('Recycle bin').click()
-    await app.dialog.getByRole('listitem').filter({ hasText: 'old' }).getByText('CLI tool').waitFor()
+    await app.dialog.getByRole('listitem').filter({ hasText: 'old' }).getByText('Command-line tool').waitFor()
     await app.dialog.getByLabel('Keep deleted things').selectOption('30')
     await app.dialog.getByText('kept until').first().waitFor()
     await app.dialog.getByLabel('Keep deleted things').selectOption('7')

@@ -196,14 +196,14 @@ onHosts('memories, scopes and the ways back in the browser', { hosts: [OLD_HOST]
   })
 
   test('a shorter retention says how many entries it deletes, and waits for a yes', async () => {
-    for (const name of ['old', 'new']) {
+    for (const name of ['stale', 'new']) {
       await world.call('cli.save', { name, command: name })
       await world.call('cli.remove', { name })
     }
     const database = new DatabaseSync(join(world.site.dshHome, 'toolroom/state.db'), { timeout: 5000 })
     database.exec(`UPDATE revision SET number = number + 1;
       UPDATE records SET value = json_set(value, '$.deletedAt', ${Date.now() - 10 * 86_400_000})
-      WHERE kind = 'bin' AND value ->> 'name' = 'old'`)
+      WHERE kind = 'bin' AND value ->> 'name' = 'stale'`)
     database.close()
     const inBin = async () => (await world.call('bin.list')).items.map(({ name }) => name)
 
@@ -211,12 +211,12 @@ onHosts('memories, scopes and the ways back in the browser', { hosts: [OLD_HOST]
     await app.openPanel('Scenes')
     await button('History').click()
     await button('Recycle bin').click()
-    await app.dialog.getByRole('listitem').filter({ hasText: 'old' }).getByText('Command-line tool').waitFor()
+    await app.dialog.getByRole('listitem').filter({ hasText: 'stale' }).getByText('Command-line tool').waitFor()
     await app.dialog.getByLabel('Keep deleted things').selectOption('30')
     await app.dialog.getByText('kept until').first().waitFor()
     await app.dialog.getByLabel('Keep deleted things').selectOption('7')
     await app.dialog.getByText('will be deleted for good now: 1').waitFor()
-    assert.deepEqual(await inBin(), ['new', 'old'])
+    assert.deepEqual(await inBin(), ['new', 'stale'])
     await button('Delete for good', app.dialog).click()
     await eventually(async () => assert.deepEqual(await inBin(), ['new']))
   })

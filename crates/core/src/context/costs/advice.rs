@@ -10,7 +10,10 @@ use crate::prelude::*;
 /// A kind of item that there can be advice on.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "&str")]
-pub struct AdviceKind(KindId, &'static Thrift);
+pub struct AdviceKind {
+    of: KindId,
+    thrift: &'static Thrift,
+}
 
 kernel::registered_keys!(AdviceKind);
 
@@ -26,22 +29,22 @@ pub struct Advice {
 
 impl AdviceKind {
     fn all() -> impl Iterator<Item = Self> {
-        KindId::all().filter_map(|kind| Some(Self(kind, kind.0.thrift.as_ref()?)))
+        KindId::all().filter_map(|kind| Some(Self { of: kind, thrift: kind.0.thrift.as_ref()? }))
     }
 
     fn key(self) -> &'static str {
-        self.1.key
+        self.thrift.key
     }
 
     fn unused(self, items: &[Item]) -> Vec<&Item> {
-        let is_paid_for = |item: &&Item| item.kind == self.0 && item.decision.state == State::On;
-        let free = self.1.long_from.unwrap_or_default();
+        let is_paid_for = |item: &&Item| item.kind == self.of && item.decision.state == State::On;
+        let free = self.thrift.long_from.unwrap_or_default();
         let is_unused = |item: &&Item| item.size.tokens > free && !item.is_loaded && item.uses.recent_uses == 0;
         items.iter().filter(is_paid_for).filter(is_unused).collect()
     }
 
     fn counted(self, count: usize) -> Text {
-        let [one, several, zh] = self.1.counted;
+        let [one, several, zh] = self.thrift.counted;
         let en = if count == 1 { one } else { several };
         text!("{count} {en}", "{count} {zh}")
     }
@@ -54,7 +57,7 @@ pub fn on(items: &[Item], usage: &Usage) -> Vec<Advice> {
         let (Text { en, zh }, amount) = (kind.counted(count), with_commas(three_digits(tokens)));
         let (cost, were, have) = if count == 1 { ("costs", "was", "has") } else { ("cost", "were", "have") };
         let text = match usage.days >= RECENT_DAYS {
-            _ if kind.1.long_from.is_some() => text!(
+            _ if kind.thrift.long_from.is_some() => text!(
                 "{en} {cost} ~{amount} tokens in each request. On demand, one is added only when a message matches it.",
                 "{zh}在每次请求中约占 {amount} token。改为按需后，只有消息与之相关时才会加入。"
             ),
@@ -67,11 +70,11 @@ pub fn on(items: &[Item], usage: &Usage) -> Vec<Advice> {
                 "{zh}约占 {amount} token，至今未被使用。"
             ),
         };
-        let action = match kind.1.remedy {
+        let action = match kind.thrift.remedy {
             State::OnDemand => text!("Load on demand", "改为按需"),
             _ => text!("Switch off", "关闭"),
         };
-        (tokens >= kind.1.least).then_some(Advice { kind, count, tokens, text, action })
+        (tokens >= kind.thrift.least).then_some(Advice { kind, count, tokens, text, action })
     };
     AdviceKind::all().filter_map(advise).collect()
 }
@@ -98,8 +101,8 @@ pub fn follow(tx: &mut Tx, ContextTrim { layer, kind: advice, everywhere }: Cont
     let count = outer + trim(tx, &layer, advice)?;
     let id = if outer > 0 { global } else { layer }.id(tx)?;
     let (Text { en: what_en, zh: what_zh }, Text { en, zh }) = (advice.counted(count), id.phrase());
-    let summary = match advice.1.remedy {
-        _ if advice.1.long_from.is_some() => text!("{what_en}: on demand {en}", "{what_zh}：按需（{zh}）"),
+    let summary = match advice.thrift.remedy {
+        _ if advice.thrift.long_from.is_some() => text!("{what_en}: on demand {en}", "{what_zh}：按需（{zh}）"),
         State::OnDemand => text!("{what_en}, unused: on demand {en}", "未使用的 {what_zh}：按需（{zh}）"),
         _ => text!("{what_en}, unused: off {en}", "未使用的 {what_zh}：关闭（{zh}）"),
     };
@@ -108,7 +111,7 @@ pub fn follow(tx: &mut Tx, ContextTrim { layer, kind: advice, everywhere }: Cont
 
 /// Tells how many items it changed.
 fn trim(tx: &mut Tx, layer: &LayerRef, advice: AdviceKind) -> Result<usize> {
-    let (id, kind, state) = (layer.id(tx)?, advice.0, advice.1.remedy);
+    let (id, kind, state) = (layer.id(tx)?, advice.of, advice.thrift.remedy);
     let items = items::all(&Audience::in_layer(tx, layer)?, &Usage::load(tx.room)?)?;
     let unused = advice.unused(&items);
     // An owner that is not used at all goes as a whole. So a server need not run, and its instructions stay out too.

@@ -45,9 +45,11 @@ fn top(call: &Call, InLayer { layer }: InLayer) -> Result<MenuTop> {
         top.domains.push(MenuDomain { kind, summary });
     }
     if surfaces.quick_prompts {
-        let of = |kind: KindId| call.read(|view| kind.handler().prompts(view, &Resolver::load(view, &layer)?));
-        let prompts = KindId::all().flat_map(|kind| of(kind).unwrap_or_default());
-        (top.quick_prompts, top.server_prompts) = prompts.partition(|prompt| prompt.maker.is_none());
+        let prompts = call.read(|view| {
+            let here = Resolver::load(view, &layer)?;
+            Ok(Vec::from_iter(KindId::all().flat_map(|kind| kind.handler().prompts(view, &here).unwrap_or_default())))
+        });
+        (top.quick_prompts, top.server_prompts) = prompts.into_iter().flatten().partition(|it| it.maker.is_none());
     }
     Ok(top)
 }

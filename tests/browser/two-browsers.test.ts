@@ -54,22 +54,26 @@ onHosts('two browsers', { hosts: [OLD_HOST] }, (world) => {
   test('with 5,000 memories open, a change to one fetches less than 100 KB', async () => {
     for (let n = 0; n < 5000; n++)
       world.site.write(`dsh/toolroom/memories/global/m${n}.md`, `Fact ${n}. ${'More words. '.repeat(40)}`)
-    const row = (await first.openPanel('Memories')).locator('.tr-row', { hasText: 'Fact 0.' })
-    await row.getByRole('switch', { checked: true }).waitFor()
     const sizes = []
     let pending = 0
     await first.page.route('**/dsh-toolroom/api', async (route) => {
       pending++
       const response = await route.fetch()
-      // A first answer is not a refetch.
-      if (route.request().headers()['x-toolroom-have'] !== '-' || route.request().postDataJSON().op === 'memory.list')
-        sizes.push((await response.body()).length)
+      sizes.push((await response.body()).length)
       await route.fulfill({ response })
       pending--
     })
+    const row = (await first.openPanel('Memories')).locator('.tr-row', { hasText: 'Fact 0.' })
+    // The row's switch and its cost come from two long answers.
+    async function shows(checked, cost) {
+      await row.getByRole('switch', { checked }).waitFor()
+      await row.getByText(cost).waitFor()
+      await eventually(() => assert.equal(pending, 0))
+    }
+    await shows(true, /^~\d+ tok$/)
+    sizes.length = 0
     await world.call('switch.set', { kind: 'memory', ids: ['global/m0'], state: 'off' })
-    await row.getByRole('switch', { checked: false }).waitFor()
-    await eventually(() => assert.equal(pending, 0))
+    await shows(false, /^\(~\d+ tok\)$/)
     const total = sizes.reduce((sum, size) => sum + size, 0)
     assert.ok(total > 0 && total < 100_000, `${total} bytes in ${sizes}`)
   })

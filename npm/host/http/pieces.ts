@@ -5,8 +5,8 @@ export const HAVE_HEADER = 'x-toolroom-have'
 const LONG = 4096
 const ROWS_PER_PIECE = 24
 const MAX_PIECE = 24_000
-/** Between two objects of a list, or two strings of one. */
-const BETWEEN_ROWS = /\},\{|","(?=[^"]*",")/g
+/** Between two objects of a list or a map, or two strings of a list. */
+const BETWEEN_ROWS = /\},\{|\},(?="[^"]*":\{)|","(?=[^"]*",")/g
 
 /** `undefined` for an answer that is better sent as it is. */
 export function inPieces(answer: string, have: string): string | undefined {

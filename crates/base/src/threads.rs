@@ -17,7 +17,11 @@ pub fn in_shares<'a, T: Sync, R: Send>(items: &'a [T], least: usize, work: impl 
 
 /// As `map`, with a thread for every `least` items or more.
 pub fn map<'a, T: Sync, R: Send>(items: &'a [T], least: usize, work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
-    in_shares(items, least, |share| share.iter().map(&work).collect::<Vec<_>>()).into_iter().flatten().collect()
+    let mut all = Vec::with_capacity(items.len());
+    for mut share in in_shares(items, least, |share| share.iter().map(&work).collect::<Vec<_>>()) {
+        all.append(&mut share);
+    }
+    all
 }
 
 /// Does `aside` on another thread while this one does `here`.

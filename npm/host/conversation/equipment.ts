@@ -49,6 +49,8 @@ export class Equipment {
   readonly #onSeen: (tools: ToolDefinition[]) => void
   /** Until there is a plan, nothing is known to be allowed. */
   isRefused: (name: string) => boolean = () => true
+  /** The name last allowed at each place in a request's tools. Comparing with it is quicker than deciding again. */
+  #allowed: string[] = []
   #restricted: string[] = []
   #restrictions: Dispose[] = []
 
@@ -105,6 +107,7 @@ export class Equipment {
     // A server's tool that turns up within a step has not been decided on, so it is refused until the next.
     const shared = new Set(plan.servers.flatMap(({ tools }) => tools))
     this.isRefused = (name) => denied.has(name) || (isServerTool(name) && !shared.has(name)) || !!alsoRefused?.(name)
+    this.#allowed = []
     asOurChange(() => {
       this.#deny([...new Set([...denied, ...(this.#hostTools ?? []).filter(this.isRefused)])])
       this.#reconcile(wishes)
@@ -113,7 +116,11 @@ export class Equipment {
 
   /** Tools in the agent's own scope escape a restriction, so they are taken out of the request here. */
   withoutDenied(assembly: Assembly): Assembly {
-    const tools = assembly.tools?.filter(({ name }) => !this.isRefused(name))
+    const tools = assembly.tools?.filter(({ name }, place) => {
+      if (name !== this.#allowed[place] && this.isRefused(name)) return false
+      this.#allowed[place] = name
+      return true
+    })
     return tools?.length === assembly.tools?.length ? assembly : { ...assembly, tools }
   }
 

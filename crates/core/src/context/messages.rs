@@ -1,6 +1,7 @@
 //! The messages that an agent lacks: for each domain, the difference from what its conversation still holds.
 
 use base::text::digest;
+use kernel::audience::standing::Standing;
 use kernel::store::Glance;
 
 use super::telling::{self, Held, SentMessage};
@@ -175,12 +176,12 @@ pub struct HeldContext {
 }
 
 /// Whether [`due`] would find no message due.
-pub fn is_complete(view: &View, HeldContext { session, sent, is_spoken }: HeldContext) -> Result<bool> {
-    let Some(audience) = Audience::unchanged(view, &session)? else { return Ok(false) };
+pub fn is_complete(call: &Call, HeldContext { session, sent, is_spoken }: HeldContext) -> Result<bool> {
+    let rendered = Standing::in_step(call.room, &session).and_then(|standing| standing.recall::<Rendered>());
     let holds = |Settled { files, log, listens }: &Settled| {
         !(*listens && is_spoken == Some(true)) && sent.iter().map(|it| &it.digest).eq(log) && files.still_holds()
     };
-    Ok(Rendered::of(&audience)?.settled.lock().as_ref().is_some_and(holds))
+    Ok(rendered.is_some_and(|rendered| rendered.settled.lock().as_ref().is_some_and(holds)))
 }
 
 #[derive(Serialize, TS)]

@@ -63,9 +63,12 @@ pub fn plan(call: &Call, PlanRequest { session, facts }: PlanRequest) -> Result<
     })
 }
 
-pub fn is_held(view: &View, HeldPlan { session, version }: HeldPlan) -> Result<bool> {
-    let held = Audience::unchanged(view, &session)?.filter(|audience| audience.standing.version == version);
-    Ok(held.map(|audience| crate::kinds::mcp::note_step(&audience, &[])).transpose()?.is_some())
+pub fn is_held(call: &Call, HeldPlan { session, version }: HeldPlan) -> Result<bool> {
+    let is_held = |view: &View| {
+        let held = Audience::unchanged(view, &session)?.filter(|audience| audience.standing.version == version);
+        Ok(held.map(|audience| crate::kinds::mcp::note_step(&audience, &[])).transpose()?.is_some())
+    };
+    Ok(call.room.is_open() && call.read(is_held)?)
 }
 
 impl Plan {

@@ -116,8 +116,7 @@ impl<'a> Audience<'a> {
 
     /// One value of each type, kept from step to step until the store changes or [`touch`] is called.
     pub fn cached<T: Send + Sync + 'static>(&self, work: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
-        let kept = self.standing.memo.lock().get(&TypeId::of::<T>()).cloned();
-        if let Some(value) = kept.and_then(|value| value.downcast().ok()) {
+        if let Some(value) = self.standing.recall() {
             return Ok(value);
         }
         let value = Arc::new(work()?);

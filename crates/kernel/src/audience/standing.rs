@@ -27,14 +27,23 @@ pub struct Standing {
     pub lineage: Vec<Conversation>,
     pub loaded: Loaded,
     pub facts: Arc<AgentFacts>,
-    pub memo: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
+    pub(super) memo: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
 }
 
-/// The store's revision, and how often [`touch`] has been called.
+/// The store's revision, and [`own_changes`].
 type Stamp = (crate::store::Revision, u32);
 
 fn stamp(view: &View) -> Result<Stamp> {
-    Ok((view.revision()?, view.room.shared::<Agents>().touches.load(Ordering::SeqCst)))
+    Ok((view.revision()?, own_changes(view.room)))
+}
+
+/// Moves with each commit and each [`touch`] of this process.
+fn own_changes(room: &Toolroom) -> u32 {
+    room.shared::<Agents>().touches.load(Ordering::SeqCst).wrapping_add(room.own_commits())
+}
+
+fn last_kept(room: &Toolroom, session: &str) -> Option<(Stamp, Arc<Standing>)> {
+    room.shared::<Agents>().live.lock().get(session)?.kept.clone()
 }
 
 struct Agent {
@@ -85,9 +94,19 @@ impl Standing {
 
     /// The last step's, if it still holds. `view` must be a snapshot: a change being gathered has no revision yet.
     pub fn kept(view: &View, session: &str) -> Result<Option<Arc<Self>>> {
-        let (agents, stamp) = (view.room.shared::<Agents>(), stamp(view)?);
-        let kept = agents.live.lock().get(session).and_then(|agent| agent.kept.clone());
-        Ok(kept.filter(|(then, _)| *then == stamp).map(|(_, standing)| standing))
+        let stamp = stamp(view)?;
+        Ok(last_kept(view.room, session).filter(|(then, _)| *then == stamp).map(|(_, standing)| standing))
+    }
+
+    /// The one that the step under way began with, unless this process has changed something since. Every step begins
+    /// with a look at the store, so its later checks need none: what another process did meanwhile holds from the next.
+    pub fn in_step(room: &Toolroom, session: &str) -> Option<Arc<Self>> {
+        last_kept(room, session).filter(|((_, then), _)| *then == own_changes(room)).map(|(_, standing)| standing)
+    }
+
+    /// What [`super::Audience::cached`] has kept of this type.
+    pub fn recall<T: Send + Sync + 'static>(&self) -> Option<Arc<T>> {
+        self.memo.lock().get(&TypeId::of::<T>())?.clone().downcast().ok()
     }
 
     /// The kept one, or else a new one that is kept in its place.

@@ -70,7 +70,7 @@ impl Toolroom {
 
     /// Whether an [`Op::check`] passes. Any other operation is not run.
     pub fn check(self: &Arc<Self>, op: &str, args: Value) -> bool {
-        let is_quick = self.is_open() && super::find(op).is_some_and(|op| op.is_check);
+        let is_quick = super::find(op).is_some_and(|op| op.is_check);
         is_quick && self.call(op, args, &Caller::new(Actor::Shim), None).is_ok_and(|passes| passes == true)
     }
 }

@@ -91,8 +91,8 @@ impl Op {
 
     /// Tells the shim that an earlier answer still holds. It runs on the host's own thread, so it must not wait or
     /// work anything out: in doubt it says no, and the shim asks in full.
-    pub fn check<A: Args>(name: &'static str, doc: &'static str, run: fn(&View, A) -> Result<bool>) -> Self {
-        Self { is_check: true, ..Self::read(name, doc, run).internal() }
+    pub fn check<A: Args>(name: &'static str, doc: &'static str, run: fn(&Call, A) -> Result<bool>) -> Self {
+        Self { is_check: true, ..Self::task(name, doc, run).internal() }
     }
 
     fn new<A: Args, R: Output, Way, F: Handler<A, R, Way>>(name: &'static str, doc: &'static str, run: F) -> Self {

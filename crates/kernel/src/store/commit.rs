@@ -114,7 +114,7 @@ impl Toolroom {
         }
         let written = tx.changed_records().map(|it| (it.kind.clone(), it.key.clone(), it.after.clone()));
         spare.note(revision, &written.collect());
-        self.note_data();
+        self.note_commit();
         database::announce(&self.home);
     }
 }

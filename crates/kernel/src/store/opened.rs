@@ -152,6 +152,7 @@ struct Opened {
     store: Mutex<Option<Arc<Store>>>,
     /// This process has seen a change in the database, so it never takes a missing one for a new home's.
     had_data: AtomicBool,
+    commits: AtomicU32,
 }
 
 impl Toolroom {
@@ -215,8 +216,18 @@ impl Toolroom {
         self.shared::<Opened>().had_data.load(Ordering::Relaxed)
     }
 
-    pub(super) fn note_data(&self) {
+    fn note_data(&self) {
         self.shared::<Opened>().had_data.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn note_commit(&self) {
+        self.note_data();
+        self.shared::<Opened>().commits.fetch_add(1, Ordering::SeqCst);
+    }
+
+    /// How many changes this process has made. Unlike the revision, it is known without a look at the database.
+    pub(crate) fn own_commits(&self) -> u32 {
+        self.shared::<Opened>().commits.load(Ordering::SeqCst)
     }
 
     /// Fails if nothing can be read, and else tells why nothing can be written, if so.

@@ -1,5 +1,6 @@
 //! Hand edits in the skill folders that only we read. Nobody watches those, so each turn starts with a look.
 
+use kernel::audience::standing::Standing;
 use kernel::store::Glance;
 
 use super::SKILL;
@@ -33,9 +34,9 @@ pub struct SkillHolder {
 }
 
 /// Whether [`look_for`] would find none.
-pub fn are_none(view: &View, SkillHolder { session }: SkillHolder) -> Result<bool> {
-    let Some(audience) = Audience::unchanged(view, &session)? else { return Ok(false) };
-    Ok(audience.cached(|| Ok(LastLook::default()))?.0.lock().as_ref().is_some_and(Glance::still_holds))
+pub fn are_none(call: &Call, SkillHolder { session }: SkillHolder) -> Result<bool> {
+    let last = Standing::in_step(call.room, &session).and_then(|standing| standing.recall::<LastLook>());
+    Ok(last.is_some_and(|last| last.0.lock().as_ref().is_some_and(Glance::still_holds)))
 }
 
 /// A folder of which the agent has nothing, as is usual for Codex's and Claude's, is left out.

@@ -1,6 +1,6 @@
 //! The `content` of a message, which all of these programs write as a string or as a list of typed blocks.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 
 use serde_json::value::RawValue;
 
@@ -78,15 +78,16 @@ fn is_string(value: &RawValue) -> bool {
 
 /// An RFC 3339 time in milliseconds.
 pub fn time(value: Option<&RawValue>) -> Option<i64> {
-    Some(value?.get().trim_matches('"').parse::<jiff::Timestamp>().ok()?.as_millisecond())
+    Some(value?.get().strip_prefix('"')?.strip_suffix('"')?.parse::<jiff::Timestamp>().ok()?.as_millisecond())
 }
 
 /// Stands in for an id, of which a long transcript has too many to keep.
 pub fn key(id: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    id.hash(&mut hasher);
-    hasher.finish()
+    foldhash::quality::FixedState::default().hash_one(id)
 }
+
+/// Looked up several times for each line, where the standard hasher is slow.
+pub type ByKey<T> = HashMap<u64, T, foldhash::fast::RandomState>;
 
 /// What stands between `<tag>` and `</tag>`.
 pub fn inside<'a>(text: &'a str, tag: &str) -> Option<&'a str> {

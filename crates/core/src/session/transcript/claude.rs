@@ -3,7 +3,7 @@
 use serde_json::value::RawValue;
 
 use super::Survey;
-use super::blocks::{Block, blocks, inside, key, string, time, without};
+use super::blocks::{Block, ByKey, blocks, inside, key, string, time, without};
 use super::lines::{Line, Lines, Skip};
 use super::source::Body;
 use crate::prelude::*;
@@ -120,13 +120,13 @@ struct Node {
 #[derive(Default)]
 struct Tree {
     nodes: Vec<Node>,
-    by_uuid: HashMap<u64, usize>,
+    by_uuid: ByKey<usize>,
     /// The last line that anyone said.
     leaf: Option<usize>,
     has_links: bool,
     has_sidechain: bool,
     /// The node and part of each tool call that has no result yet.
-    calls: HashMap<u64, (usize, usize)>,
+    calls: ByKey<(usize, usize)>,
     folder: Option<String>,
     custom_title: Option<String>,
     ai_title: Option<String>,
@@ -219,7 +219,9 @@ impl Tree {
             return (Meaning::Nothing, Vec::new());
         }
         let id = said.and_then(|said| said.id).or(entry.uuid).map_or_else(|| key(self.nodes.len()), key);
-        (Meaning::Reply(id), content.iter().filter_map(|block| block.part(line)).collect())
+        let mut parts = Vec::with_capacity(content.len());
+        parts.extend(content.iter().filter_map(|block| block.part(line)));
+        (Meaning::Reply(id), parts)
     }
 
     /// Results of parallel calls hang off the path, so they are matched by id wherever they stand.
@@ -254,7 +256,7 @@ impl Tree {
         }
         let reply_of = |node: &Node| if let Meaning::Reply(id) = node.meaning { Some(id) } else { None };
         let on_path = self.nodes.iter().zip(&living).filter(|(_, is_living)| **is_living);
-        let replies: HashSet<u64> = on_path.filter_map(|(node, _)| reply_of(node)).collect();
+        let replies: ByKey<()> = on_path.filter_map(|(node, _)| Some((reply_of(node)?, ()))).collect();
         // iFlow hangs every reply of a turn on its prompt. A rewind, in contrast, always brings a new prompt.
         let mut prompt = None;
         for (at, node) in self.nodes.iter().enumerate() {
@@ -262,7 +264,7 @@ impl Tree {
             let has_result = node.parts.iter().any(|part| matches!(part, Part::Tool(tool) if tool.result.is_some()));
             living[at] |= has_result && matches!(node.parent, Parent::Node(parent) if Some(parent) == prompt);
             let follows = matches!(node.parent, Parent::Aside) && (at == 0 || living[at - 1]);
-            living[at] |= follows || reply_of(node).is_some_and(|id| replies.contains(&id));
+            living[at] |= follows || reply_of(node).is_some_and(|id| replies.contains_key(&id));
         }
         living
     }
@@ -298,7 +300,7 @@ impl Tree {
 }
 
 fn prompt(line: &Line, content: &[Block]) -> (Meaning, Vec<Part<Body>>) {
-    let (mut meaning, mut parts) = (Meaning::Prompt, Vec::new());
+    let (mut meaning, mut parts) = (Meaning::Prompt, Vec::with_capacity(content.len()));
     for block in content {
         parts.extend(block.attachment());
         if let Some(raw) = block.text.filter(|raw| is_plain(raw)) {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::{self, BufRead, Read};
+use std::ops::Range;
 use std::sync::mpsc;
 
 use base::text::json::mend_surrogates;
@@ -63,6 +64,21 @@ pub struct Line<'a> {
     is_repaired: bool,
 }
 
+/// Lines on their way to another thread, in one allocation.
+#[derive(Default)]
+struct Batch {
+    text: String,
+    /// Where each lies in `text`, with the other fields of its [`Line`].
+    places: Vec<(Range<usize>, Option<u64>, bool)>,
+}
+
+impl Batch {
+    fn lines(&self) -> Vec<Line<'_>> {
+        let line = |(place, offset, is_repaired)| Line { text: Cow::Borrowed(&self.text[place]), offset, is_repaired };
+        self.places.iter().cloned().map(line).collect()
+    }
+}
+
 impl<'a> Lines<'a> {
     pub fn new(stream: Box<dyn BufRead + Send + 'a>) -> Self {
         Self { stream, buffer: Vec::new(), offset: 0, skipped: Skipped::default() }
@@ -75,11 +91,12 @@ impl<'a> Lines<'a> {
 
     /// As [`Lines::each`], for many lines at once. Another thread reads and decodes ahead.
     pub fn each_batch(&mut self, mut take: impl FnMut(&[Line]) -> Vec<Result<(), Skip>>) -> io::Result<()> {
-        let ((sender, batches), mut skipped) = (mpsc::sync_channel(1), self.skipped);
+        let ((sender, batches), mut skipped) = (mpsc::sync_channel::<Batch>(1), self.skipped);
         let (read, ()) = base::threads::both(
             || self.send_all(sender),
             || {
                 for batch in batches {
+                    let batch = batch.lines();
                     for (outcome, line) in take(&batch).into_iter().zip(&batch) {
                         match outcome {
                             Ok(()) => skipped.repaired += usize::from(line.is_repaired),
@@ -94,15 +111,17 @@ impl<'a> Lines<'a> {
         read
     }
 
-    fn send_all(&mut self, sender: mpsc::SyncSender<Vec<Line<'static>>>) -> io::Result<()> {
+    fn send_all(&mut self, sender: mpsc::SyncSender<Batch>) -> io::Result<()> {
         loop {
-            let (mut batch, end) = (Vec::new(), self.offset + BATCH_BYTES);
+            let (mut batch, end) = (Batch::default(), self.offset + BATCH_BYTES);
+            batch.text.reserve(2 * BATCH_BYTES as usize);
             while self.offset < end
                 && let Some(Line { text, offset, is_repaired }) = self.next()?
             {
-                batch.push(Line { text: text.into_owned().into(), offset, is_repaired });
+                batch.places.push((batch.text.len()..batch.text.len() + text.len(), offset, is_repaired));
+                batch.text += &text;
             }
-            if batch.is_empty() || sender.send(batch).is_err() {
+            if batch.places.is_empty() || sender.send(batch).is_err() {
                 return Ok(());
             }
         }
@@ -135,7 +154,7 @@ impl<'a> Lines<'a> {
 
 impl Line<'_> {
     pub fn parse<'a, T: Deserialize<'a>>(&'a self) -> Option<T> {
-        self.text.trim_start().starts_with('{').then(|| serde_json::from_str(&self.text).ok())?
+        self.text.trim_ascii_start().starts_with('{').then(|| serde_json::from_str(&self.text).ok())?
     }
 
     /// Whether the first `content` in it is a list. It is only a hint.

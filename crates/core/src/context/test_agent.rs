@@ -9,7 +9,7 @@ use kernel::room::{Actor, Caller};
 pub struct TestAgent<'a> {
     t: &'a TestRoom,
     pub session: &'static str,
-    log: Vec<Value>,
+    pub log: Vec<Value>,
 }
 
 impl<'a> TestAgent<'a> {

@@ -83,6 +83,26 @@ fn a_step_is_unchanged_only_until_the_store_a_file_or_the_conversation_changes()
 }
 
 #[test]
+fn a_change_by_another_process_ends_the_plan_and_with_it_the_context() {
+    let mut t = TestRoom::new();
+    t.write_settled("dsh/toolroom/memories/global/tone.md", "Be brief.");
+    let mut agent = TestAgent::open(&t, "s");
+    agent.plan();
+    assert!(agent.step()[0].contains("Be brief."));
+    let context = json!({"session": "s", "sent": agent.log});
+    let plan = json!({"session": "s", "version": t.shim("conversation.plan", json!({"session": "s"}))["version"]});
+    let host = t.room.clone();
+    assert!(host.check("conversation.hasPlan", plan.clone()) && host.check("conversation.hasContext", context.clone()));
+
+    t.reopen(|_| ());
+    switch(&t, "global", "memory", "global/tone", "off");
+    t.room = host;
+    assert!(!t.room.check("conversation.hasPlan", plan));
+    t.shim("conversation.plan", json!({"session": "s"}));
+    assert!(!t.room.check("conversation.hasContext", context));
+}
+
+#[test]
 fn what_could_not_be_read_is_tried_again_at_the_next_step() {
     let t = TestRoom::new();
     t.write_settled("dsh/toolroom/subagents/huge.md", vec![b'a'; 9 << 20]);

@@ -31,3 +31,15 @@ fn fresh_or_many_files_are_not_glanced_at() {
     (0..128).for_each(|n| drop(t.write_settled(&format!("many/{n}.md"), "")));
     assert!(Glance::take(vec![t.path("many")]).is_none());
 }
+
+#[test]
+fn a_glance_sees_through_a_link_and_gives_up_on_a_loop() {
+    let t = TestRoom::new();
+    t.write_settled("elsewhere/a.md", "one");
+    t.link_folder("elsewhere", "notes/linked");
+    let glance = Glance::take(vec![t.path("notes")]).unwrap();
+    t.write_settled("elsewhere/a.md", "two");
+    assert!(!glance.still_holds());
+    t.link_folder("notes", "elsewhere/back");
+    assert!(Glance::take(vec![t.path("notes")]).is_none());
+}

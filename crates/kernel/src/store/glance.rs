@@ -27,18 +27,22 @@ impl Glance {
     }
 }
 
+/// Not `walkdir`, whose guard against loops opens every folder above each path. The limit ends a loop here.
 fn hash_of(paths: &[PathBuf]) -> Option<u64> {
-    let (mut hasher, now) = (DefaultHasher::new(), SystemTime::now());
-    let entries = paths.iter().flat_map(|path| walkdir::WalkDir::new(path).follow_links(true));
-    for (count, entry) in entries.enumerate() {
-        match entry {
-            _ if count == MAX_ENTRIES => return None,
-            Ok(entry) if entry.file_type().is_dir() => {}
-            // Not the entry's own metadata, which on Windows is the folder's copy and can lag behind.
-            Ok(entry) => (entry.path().as_os_str(), stamp(&entry.path().metadata().ok()?, now)?).hash(&mut hasher),
-            Err(cause) if cause.io_error()?.kind() == ErrorKind::NotFound => {}
+    let (mut hasher, now, mut due) = (DefaultHasher::new(), SystemTime::now(), paths.to_vec());
+    for _ in 0..MAX_ENTRIES {
+        let Some(path) = due.pop() else { break };
+        // Not the entry's own metadata, which on Windows is the folder's copy and can lag behind.
+        match path.metadata() {
+            Ok(metadata) if metadata.is_dir() => {
+                for entry in path.read_dir().ok()?.take(MAX_ENTRIES) {
+                    due.push(entry.ok()?.path());
+                }
+            }
+            Ok(metadata) => (path.as_os_str(), stamp(&metadata, now)?).hash(&mut hasher),
+            Err(cause) if cause.kind() == ErrorKind::NotFound => {}
             Err(_) => return None,
         }
     }
-    Some(hasher.finish())
+    due.is_empty().then(|| hasher.finish())
 }

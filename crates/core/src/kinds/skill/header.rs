@@ -142,6 +142,24 @@ pub fn with_name(bytes: &[u8], name: &str) -> Vec<u8> {
     frontmatter::edit(&decode(bytes), KEYS, &[("name", Some(name.into()))], None).into_bytes()
 }
 
+/// A repository's file under the local name, and with the local lines wherever the editor wrote the same value in its
+/// own spelling. A merge would take those for edits, and let them clash with any change beside them.
+pub fn spelled_like(local: &Document, bytes: &[u8], name: &str) -> Vec<u8> {
+    let (Header { description, when_to_use, .. }, theirs) = (describe(bytes, name), parse(bytes));
+    let is_written = |document: &Document, key, value: &Value| {
+        document.raw(&[key]).any(|raw| serde_json::from_str::<Value>(raw).is_ok_and(|written| written == *value))
+    };
+    let fields = [("name", Some(name.to_owned())), ("description", Some(description)), ("whenToUse", when_to_use)];
+    let mut changes = Vec::from(fields.map(|(key, text)| (key, text.map(Value::from))));
+    changes.retain(|(key, value)| {
+        value.as_ref().is_some_and(|value| is_written(local, *key, value) && !is_written(&theirs, *key, value))
+    });
+    if changes.is_empty() {
+        return named(bytes, name);
+    }
+    named(frontmatter::edit(&decode(bytes), KEYS, &changes, None).as_bytes(), name)
+}
+
 /// The instructions.
 pub fn body_of(bytes: &[u8]) -> String {
     parse(bytes).body.trim().to_owned()

@@ -8,7 +8,7 @@ use similar::{MergeResolution, TextDiff, TextMerge};
 
 use super::Skills;
 use super::finding::Found;
-use super::header::named;
+use super::header::{parse, spelled_like};
 use super::scan::FILE;
 use crate::prelude::*;
 
@@ -120,8 +120,10 @@ fn merge(base: &[u8], ours: &[u8], theirs: &[u8]) -> Option<(Vec<u8>, bool)> {
 /// The skill's folder, and what an update does to each file that changed in the repository.
 fn plan(view: &View, name: &str, origin: &Origin, latest: &Found) -> Result<(PathBuf, Vec<UpdatedFile>)> {
     let folder = Skills.shelf().require(view, name)?.root().to_owned();
+    let local = parse(&disk::read(&folder.join(FILE))?.unwrap_or_default());
     // The user or its authors may have renamed it, and the name here is what switches and this record go by.
-    let as_named = |path: &str, bytes: &[u8]| if path == FILE { named(bytes, name) } else { bytes.to_vec() };
+    let as_named =
+        |path: &str, bytes: &[u8]| if path == FILE { spelled_like(&local, bytes, name) } else { bytes.to_vec() };
     let upstream: BTreeMap<_, _> = latest.files().map(|(path, bytes)| (path, as_named(path, bytes))).collect();
     let mut files = Vec::new();
     for path in upstream.keys().copied().chain(origin.bases.keys().map(String::as_str)).collect::<BTreeSet<_>>() {

@@ -118,6 +118,57 @@ fn saving_or_renaming_in_the_editor_leaves_nothing_for_an_update_to_clash_with()
 }
 
 #[test]
+fn header_lines_that_the_editor_only_respelled_do_not_clash_with_a_new_description() {
+    let away = json!({"name": "plant", "from": "sow"});
+    let cases = [
+        ("name: sow\ndescription: Old", vec![away.clone(), json!({"name": "sow", "from": "plant"})]),
+        ("name: sow\r\ndescription: Old", vec![away.clone(), json!({"name": "sow", "from": "plant"})]),
+        ("description: Old", vec![away.clone()]),
+        ("name: 播种\ndescription: Old", vec![away.clone()]),
+        ("name: Sow\ndescription: Old", vec![away]),
+        ("name: sow\ndescription: Old: for seeds", vec![json!({"name": "sow", "body": "First\n\nMine"})]),
+        (
+            "name: sow\ndescription: Old\nwhenToUse: In spring",
+            vec![
+                json!({"name": "sow", "description": "Tried", "whenToUse": "Tried"}),
+                json!({"name": "sow", "description": "Old", "whenToUse": "In spring"}),
+            ],
+        ),
+    ];
+    for (header, saves) in cases {
+        let room = TestRoom::new();
+        let publish = |header: &str| {
+            room.write(&format!("{UPSTREAM}/SKILL.md"), format!("---\n{header}\n---\nFirst\n\nLast\n"));
+            commit_all(&room.path("repo"))
+        };
+        room.ok("skill.import", json!({"url": publish(header)}));
+        for save in &saves {
+            room.ok("skill.save", save.clone());
+        }
+        let name = &saves.last().unwrap()["name"];
+        let before = room.ok("skill.get", json!({"name": name}));
+        assert!(check(&room)["commit"].is_null(), "{header}");
+
+        publish(&header.replace("Old", "New"));
+        room.ok("skill.update", json!({"name": name, "commit": check(&room)["commit"]}));
+        let after = room.ok("skill.get", json!({"name": name}));
+        let description = room.ok("skill.list", json!({}))["items"][0]["description"].take();
+        assert!(description.as_str().unwrap().starts_with("New"), "{header}: {description}");
+        assert_eq!(after["body"], before["body"], "{header}");
+        assert!(check(&room)["commit"].is_null(), "{header}");
+    }
+}
+
+#[test]
+fn a_description_that_both_sides_changed_still_clashes() {
+    let room = imported();
+    room.ok("skill.save", json!({"name": "sow", "description": "Mine"}));
+    room.write(&format!("{UPSTREAM}/SKILL.md"), text("First", "Last").replace("Sowing", "Theirs"));
+    commit_all(&room.path("repo"));
+    assert_eq!(column(&check(&room)["files"], "action"), ["keep"]);
+}
+
+#[test]
 fn a_clash_that_was_kept_can_still_be_taken_and_its_clean_part_is_taken_at_once() {
     let room = imported();
     room.write(&format!("{LOCAL}/SKILL.md"), text("Mine", "Last"));

@@ -11,7 +11,7 @@ use kernel::prelude::*;
 use serde_json::json;
 use subject::{Subject, each_kind};
 use toolroom_core::handlers;
-use toolroom_core::handlers::import::{Bundle, IfTaken, Outcome, Tracking};
+use toolroom_core::handlers::import::{Arrival, Bundle, IfTaken, Outcome, Tracking};
 
 fn install() {
     kernel::ops::install(|| {
@@ -72,15 +72,37 @@ fn a_taken_name_is_refused_skipped_or_numbered_and_never_overwritten() {
 #[test]
 fn a_source_that_is_tracked_updates_its_own_copy() {
     each_kind(|it| {
-        let import = |text| {
-            let bundle = Bundle::new("source", "Source", Tracking::Once);
-            it.import(it.sample("sample", text), bundle).unwrap().report.items[0].outcome
-        };
+        let import = |text| it.import_tracked(text);
         assert_eq!([import("One"), import("One")], [Outcome::Add, Outcome::Same]);
         let first = it.print("sample");
         assert_eq!(import("Two"), Outcome::Update);
         assert_ne!(it.print("sample"), first);
         assert_eq!(it.names().len(), 1);
+    });
+}
+
+#[test]
+fn a_source_that_is_tracked_knows_its_copy_under_a_new_name() {
+    each_kind(|it| {
+        let import = |text| it.import_tracked(text);
+        import("One");
+        it.rename("sample", "sample-b").unwrap();
+        assert_eq!([import("One"), import("Two")], [Outcome::Same, Outcome::Update]);
+        it.rename("sample-b", "sample").unwrap();
+        assert_eq!([import("Two"), import("Three")], [Outcome::Same, Outcome::Update]);
+        assert_eq!(it.names(), [it.id("sample")]);
+    });
+}
+
+#[test]
+fn a_copy_that_the_first_release_tracked_is_still_updated() {
+    each_kind(|it| {
+        it.import_tracked("One");
+        let (id, print) = (format!("source:{}:{}", it.kind.key, it.id("sample")), it.print("sample"));
+        let arrival = Arrival { name: it.id("sample"), source_print: print.clone(), print, secrets: None };
+        assert!(it.read(|view| view.get::<Arrival>(&id)).is_some());
+        it.commit(|tx| tx.put(&id, &arrival)).unwrap();
+        assert_eq!([it.import_tracked("One"), it.import_tracked("Two")], [Outcome::Same, Outcome::Update]);
     });
 }
 

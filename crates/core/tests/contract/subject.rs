@@ -6,7 +6,7 @@ use kernel::layers::{Layer, Scene};
 use kernel::names::Control;
 use kernel::prelude::*;
 use serde_json::{Value, json};
-use toolroom_core::handlers::import::{self, Applied, Bundle, Choices, IfTaken};
+use toolroom_core::handlers::import::{self, Applied, Bundle, Choices, IfTaken, Outcome, Tracking};
 
 use crate::testing::TestRoom;
 
@@ -63,6 +63,12 @@ impl Subject {
 
     pub fn import(&self, item: Find, bundle: Bundle) -> Result<Applied> {
         self.commit(|tx| import::apply(tx, &[Bundle { items: vec![item], ..bundle }], &Choices::default()))
+    }
+
+    /// Imports `sample` from a source that is remembered.
+    pub fn import_tracked(&self, text: &str) -> Outcome {
+        let bundle = Bundle::new("source", "Source", Tracking::Once);
+        self.import(self.sample("sample", text), bundle).unwrap().report.items[0].outcome
     }
 
     pub fn add(&self, name: &str, text: &str) {

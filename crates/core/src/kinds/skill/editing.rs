@@ -92,14 +92,15 @@ fn compose(header: Option<&Header>, bytes: &[u8], name: &str, args: &SkillSave) 
     if sound.is_none_or(|header| header.name != name) && !is_transliterated {
         changes.push(("name", Some(Value::from(name))));
     }
-    if sound.is_none_or(|header| header.description != description) {
+    let mut document = super::header::parse(bytes);
+    let written = document.fields.get("description").and_then(Value::as_str).map(str::trim);
+    if document.yaml_error.is_some() || written != Some(description) {
         changes.push(("description", Some(description.into())));
     }
     let had = header.and_then(|header| header.when_to_use.as_deref()).unwrap_or_default();
     if let Some(when) = args.when_to_use.as_deref().map(str::trim).filter(|when| *when != had) {
         changes.push(("whenToUse", (!when.is_empty()).then(|| when.into())));
     }
-    let mut document = super::header::parse(bytes);
     changes.into_iter().for_each(|(key, value)| document.set(&[key], value));
     if let Some(body) = args.body.as_deref().map(str::trim).filter(|body| *body != document.body.trim()) {
         let gap = &document.body[..document.body.len() - document.body.trim_start_matches('\n').len()];

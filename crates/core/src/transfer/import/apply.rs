@@ -3,8 +3,9 @@
 use kernel::items::{Content, Find, Installing, Names};
 use kernel::layers::{Member, Opinion, Tie};
 
+use super::arrival::{Arrival, is_unedited, lasting_print};
 use super::bundle::{Offer, Step};
-use super::plan::{Arrival, Planner, check_name};
+use super::plan::{Planner, check_name};
 use super::{Bundle, IfTaken, Outcome, Report, Row, Tracking};
 use crate::kinds::bundle::BUNDLE;
 use crate::prelude::*;
@@ -242,20 +243,20 @@ fn note_arrival(
     let is_tracked = (bundle.tracking != Tracking::None || bundle.is_whole) && !tx.is_rehearsal();
     // The store tidies a record.
     let stored = (is_tracked && kind.library().is_none()).then(|| kind.load(tx, name)).transpose()?.flatten();
-    let stored_print = stored.as_ref().map_or(Ok(print.clone()), |stored| kind.print(name, &stored.content, false))?;
-    let source_print =
-        |is_public| if kind.library().is_some() { Ok(print.clone()) } else { kind.print(name, content, is_public) };
+    let stored = stored.as_ref().map_or(content, |stored| &stored.content);
+    let prints = |is_public| -> Result<_> {
+        let at_source = lasting_print(kind, name, content, is_public)?;
+        let here = if kind.library().is_some() { at_source.clone() } else { kind.print(name, stored, false)? };
+        Ok((at_source, here))
+    };
     tie.member =
         tie.member.and_then(|member| Some(Member { bundle: names.brought(BUNDLE, &member.bundle)?, ..member }));
     if let Some(member) = tie.member.as_mut().filter(|_| bundle.is_whole) {
-        (member.source_print, member.print) = (source_print(true)?, stored_print);
+        (member.source_print, member.print) = prints(true)?;
     } else if is_tracked && !bundle.is_whole {
-        let secrets =
-            Some([content, stored.as_ref().map_or(content, |it| &it.content)].map(|it| kind.secret_print(it)));
-        tx.put(
-            &offer.id,
-            &Arrival { name: name.into(), source_print: source_print(bundle.is_public)?, print: stored_print, secrets },
-        )?;
+        let secrets = Some([content, stored].map(|it| kind.secret_print(it)));
+        let (source_print, print) = prints(bundle.is_public)?;
+        tx.put(&offer.id, &Arrival { name: name.into(), source_print, print, secrets })?;
     }
     (tie != Tie::default()).then(|| tie.store(tx, find.kind, name)).transpose()?;
     Ok(print)
@@ -287,21 +288,10 @@ fn drop_withdrawn(tx: &mut Tx, bundle: &Bundle, offers: &[Offer]) -> Result<()> 
         if kind.owner != Some(SCENE) && !is_tied {
             continue;
         }
-        if handler.load(tx, &name)?.map(|here| handler.print(&name, &here.content, false)).transpose()? == Some(print) {
+        if is_unedited(tx, handler, &name, &print)? {
             if is_tied { handler.remove(tx, &name).map(drop) } else { handler.shelf().erase(tx, &name) }?;
         }
         tx.delete::<Arrival>(&id)?;
-    }
-    Ok(())
-}
-
-/// What a source gave stays known as that under a new name.
-pub fn follow_rename(tx: &mut Tx, rename: &kernel::names::Rename) -> Result<()> {
-    for (id, arrival) in tx.all::<Arrival>()? {
-        let kind = id.split(':').nth(1).and_then(KindId::from_key);
-        if let Some(name) = kind.and_then(|kind| rename.respell(kind, &arrival.name)) {
-            tx.put(&id, &Arrival { name, ..arrival })?;
-        }
     }
     Ok(())
 }

@@ -4,6 +4,7 @@ use base::text::name;
 use kernel::items::{Content, Find};
 use kernel::layers::{Member, Tie};
 
+use super::arrival::{has_print, is_unedited};
 use super::plan::Planner;
 use super::{Bundle, Outcome};
 use crate::kinds::bundle::{self, BUNDLE, Facts};
@@ -32,9 +33,9 @@ impl Planner {
             if matches!(whole, Outcome::Add | Outcome::Rename) { Vec::new() } else { Tie::members(view, bundle)? };
         if let Some((_, name, member)) = earlier.into_iter().find(|(kind, _, member)| is_member(find, *kind, member)) {
             let outcome = match self.holder(view, find, &name)? {
-                _ if member.source_print == find.handler().print(&name, content, true)? => Outcome::Same,
+                _ if has_print(find.handler(), &name, content, true, &member.source_print)? => Outcome::Same,
                 None => Outcome::Removed,
-                Some(here) if here == member.print => Outcome::Update,
+                Some(_) if is_unedited(view, find.handler(), &name, &member.print)? => Outcome::Update,
                 Some(_) => Outcome::Edited,
             };
             return Ok((name, outcome));

@@ -4,6 +4,7 @@
 //! predecessor, another agent, a pack or a snapshot. A preview is that same function, rehearsed.
 
 mod apply;
+mod arrival;
 mod bundle;
 mod diff;
 pub mod findings;
@@ -31,11 +32,11 @@ pub mod testing;
 mod tests;
 pub mod walk;
 
-pub use apply::{Applied, Choices, apply, follow_rename, preview};
+pub use apply::{Applied, Choices, apply, preview};
+pub use arrival::{Arrival, follow_rename};
 pub use bundle::{Alias, Bundle, IfTaken, Tracking};
 pub use finds::{FindKind, Finds};
 pub use layers::{merge_layer, respelled};
 pub use ops::ops;
-pub use plan::Arrival;
 pub use report::{Outcome, Report, Row};
 pub use source::Source;

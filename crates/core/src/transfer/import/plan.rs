@@ -3,25 +3,10 @@
 use base::text::name::{self, fold};
 use kernel::items::{Content, Find};
 
+use super::arrival::{Arrival, has_print, is_unedited, owner_of};
 use super::bundle::Offer;
 use super::{Bundle, IfTaken, Outcome, Tracking};
 use crate::prelude::*;
-
-/// An item that a tracked source gave, under the item's id.
-#[derive(Serialize, Deserialize)]
-pub struct Arrival {
-    pub name: String,
-    pub source_print: String,
-    /// Its print as it was stored.
-    pub print: String,
-    /// The prints of its secrets at the source, and as they were stored.
-    #[serde(default)]
-    pub secrets: Option<[String; 2]>,
-}
-
-impl Record for Arrival {
-    const KIND: &str = "arrival";
-}
 
 /// The names of one kind as the import found them.
 struct InUse {
@@ -54,11 +39,10 @@ impl Planner {
         wanted: &str,
         is_chosen: bool,
     ) -> Result<Option<(String, Outcome)>> {
-        let owner = |name: &str| name.rsplit_once('/').map(|(folder, _)| folder.to_owned());
-        let arrival = view.get::<Arrival>(&offer.id)?.filter(|arrival| owner(&arrival.name) == owner(wanted));
+        let arrival = view.get::<Arrival>(&offer.id)?.filter(|arrival| owner_of(&arrival.name) == owner_of(wanted));
         let Some(Arrival { name, source_print, print, secrets }) = arrival else { return Ok(None) };
         let kind = offer.find.handler();
-        let is_unchanged = offer.find.kind.handler().print(&name, content, bundle.is_public)? == source_print
+        let is_unchanged = has_print(offer.find.kind.handler(), &name, content, bundle.is_public, &source_print)?
             && secrets.as_ref().is_none_or(|[at_source, _]| *at_source == kind.secret_print(content));
         let keeps_secrets = || {
             secrets.as_ref().is_none_or(|[_, stored]| {
@@ -69,7 +53,7 @@ impl Planner {
             None if is_chosen || bundle.tracking == Tracking::Mirror => None,
             None => Some((name, Outcome::Removed)),
             Some(_) if is_unchanged => Some((name, Outcome::Same)),
-            Some(here) => (here == print && keeps_secrets()).then_some((name, Outcome::Update)),
+            Some(_) => (is_unedited(view, kind, &name, &print)? && keeps_secrets()).then_some((name, Outcome::Update)),
         })
     }
 

@@ -118,6 +118,29 @@ fn an_update_shows_its_diff_spares_edits_and_follows_renames() {
 }
 
 #[test]
+fn a_rename_alone_is_no_edit_of_a_member() {
+    for name_line in ["name: moor\n", "name: 'moor'\r\n", "name: 系泊\n", ""] {
+        let room = TestRoom::new();
+        let source = harbour(&room, "plugin");
+        let publish = |body: &str| {
+            room.write("plugin/skills/moor/SKILL.md", format!("---\n{name_line}description: Moors\n---\n{body}"))
+        };
+        publish("FIRST");
+        room.ok("import.apply", source.clone());
+        room.ok("skill.save", json!({ "name": "berth", "from": "moor" }));
+        room.ok("persona.save", json!({ "name": "guide", "from": "pilot", "body": "MINE" }));
+        let outcomes = || lines(&room.ok("import.plan", source.clone())["items"], &["savedAs", "outcome"]);
+        assert!(outcomes().iter().all(|line| line.ends_with(":same")), "{:?}", outcomes());
+
+        publish("SECOND");
+        room.write("plugin/agents/pilot.md", "---\nname: pilot\ndescription: Steers\n---\nTheirs");
+        assert_eq!(outcomes(), ["harbour:update", "dock:same", "berth:update", "sail:same", "guide:edited"]);
+        room.ok("import.apply", source);
+        assert_eq!(room.ok("skill.get", json!({ "name": "berth" }))["body"], "SECOND");
+    }
+}
+
+#[test]
 fn a_member_never_takes_over_an_item_that_is_here() {
     let room = TestRoom::new();
     room.ok("mcp.save", json!({ "name": "dock", "command": "node", "args": ["${CLAUDE_PLUGIN_ROOT}/dock.mjs"] }));

@@ -85,6 +85,23 @@ fn any_change_asks_again_and_has_no_effect_until_then() {
 }
 
 #[test]
+fn a_memory_that_the_pack_dropped_leaves_a_renamed_scene_unless_it_was_moved_out() {
+    for (moved, left) in [(false, vec!["work/old:off"]), (true, vec!["global/build:on", "work/old:off"])] {
+        let team = Team::new();
+        let Team { author, member, layer } = &team;
+        team.accept(json!({}));
+        member.ok("scene.rename", json!({ "name": "coding", "to": "work" }));
+        if moved {
+            member.ok("memory.save", json!({ "scene": "global", "name": "build", "from": "work/build" }));
+        }
+        author.ok("memory.remove", json!({ "id": "coding/build" }));
+        team.publish();
+        team.accept(json!({}));
+        assert_eq!(member.states_of("memory", layer.clone()), left);
+    }
+}
+
+#[test]
 fn a_snapshot_in_its_place_is_refused() {
     let Team { member, layer, author: _author } = Team::new();
     member.write("repo/.dsh/scene/toolroom.json", r#"{"format": 1, "kind": "snapshot"}"#);

@@ -61,7 +61,12 @@ pub fn registry() -> Registry {
         ],
         ops: ops.into_iter().flat_map(|ops| ops()).collect(),
         tasks: tasks.concat(),
-        followers: vec![context::usage::carry_uses, transfer::import::follow_rename],
+        followers: vec![
+            context::usage::carry_uses,
+            context::allowance::follow_rename,
+            transfer::import::follow_rename,
+            transfer::migrate::respell_dormant,
+        ],
         allowing: context::ALLOWING,
         choosers: vec![(SCENE, scene::entering::pick), (prompt::PRESET, prompt::preset::pick)],
     }

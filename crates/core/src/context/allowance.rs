@@ -1,5 +1,8 @@
 //! How many tokens a layer's tools, skills and personas may take in a request.
 
+use kernel::names::Rename;
+
+use crate::kinds::mcp::MCP;
 use crate::prelude::*;
 
 pub const USUAL: u32 = 8_000;
@@ -37,6 +40,11 @@ impl Record for Moves {
 pub fn forget(tx: &mut Tx, layer: &LayerId) -> Result<()> {
     tx.delete::<Budget>(&layer.key())?;
     tx.delete::<Moves>(&layer.key())
+}
+
+pub fn follow_rename(tx: &mut Tx, rename: &Rename) -> Result<()> {
+    let moved = |(server, how): (String, _)| (rename.respell(MCP, &server).unwrap_or(server), how);
+    rename.amend(tx, |Moves(moves): &mut Moves| *moves = std::mem::take(moves).into_iter().map(moved).collect())
 }
 
 /// The allowance that holds in a layer.

@@ -319,6 +319,21 @@ fn a_review_proposes_only_what_rests_on_the_users_own_words() {
 }
 
 #[test]
+fn a_contradiction_follows_its_memory_to_a_new_name_and_spares_what_took_the_old_one() {
+    let t = TestRoom::new();
+    let app = repository(&t, "app");
+    let old = remember(&t, &app, "tooling", "This repo uses npm.");
+    t.ok("settings.set", json!({"learn": true}));
+    let answer = json!([{"name": "x", "text": "This repo uses pnpm.", "quote": "repo now uses pnpm", "replaces": old}]);
+    review(&t, "one", &["The repo now uses pnpm"], answer);
+    t.ok("memory.save", json!({"scene": "_project", "layer": app, "name": "packages", "from": old}));
+    remember(&t, &app, "tooling", "Lint with oxlint.");
+    t.ok("proposal.keep", json!({"id": inbox(&t, "id")[0]}));
+    let texts = [old.replace("tooling", "packages"), old].map(|id| t.read(&format!("dsh/toolroom/memories/{id}.md")));
+    assert!(texts[0].contains("uses pnpm.") && texts[1].contains("oxlint"), "{texts:?}");
+}
+
+#[test]
 fn a_kept_note_links_to_its_conversation_and_a_contradiction_replaces_the_old_text() {
     let t = TestRoom::new();
     let app = repository(&t, "app");

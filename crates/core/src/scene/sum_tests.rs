@@ -228,6 +228,11 @@ fn equipment_holds_once_confirmed_and_blocks_and_locks_still_bind() {
     room.ok("mcp.rename", json!({ "name": "db", "to": "store" }));
     let row = room.row_named("persona.list", "critic");
     assert_eq!((&row["equipment"]["mcp"], &row["unconfirmed"]), (&json!(["store"]), &json!([])));
+    assert_eq!(extra(), ["store", "store/read"]);
+    room.ok("persona.save", json!({ "name": "judge", "from": "critic" }));
+    assert_eq!(extra(), ["store", "store/read"]);
+    room.ok("history.undo", json!({}));
+    assert_eq!(extra(), ["store", "store/read"]);
 }
 
 #[test]

@@ -14,6 +14,17 @@ pub type Follower = fn(&mut Tx, &Rename) -> Result<()>;
 
 pub(crate) static FOLLOWERS: OnceLock<Vec<Follower>> = OnceLock::new();
 
+impl Rename {
+    /// Changes each record of one type that may hold the old name.
+    pub fn amend<R: Record>(&self, tx: &mut Tx, change: impl Fn(&mut R)) -> Result<()> {
+        for (key, mut record) in tx.naming::<R>(&self.from)? {
+            change(&mut record);
+            tx.put(&key, &record)?;
+        }
+        Ok(())
+    }
+}
+
 /// Carries every reference over to an item's new name. What it owns goes along.
 pub fn rename(tx: &mut Tx, kind: KindId, from: &str, to: &str) -> Result<()> {
     if from == to {
@@ -31,14 +42,8 @@ pub fn redirect(tx: &mut Tx, rename: &Rename) -> Result<()> {
     let Rename { kind, from, .. } = rename;
     let respell: Respell = &|of, reference| rename.respell(of, reference);
     switches::change_layers(tx, from, |layer| layer.respell(respell))?;
-    for (key, mut list) in tx.naming::<PinList>(from)? {
-        list.respell(respell);
-        tx.put(&key, &list)?;
-    }
-    for (name, mut scene) in tx.naming::<Scene>(from)? {
-        scene.respell(respell);
-        tx.put(&name, &scene)?;
-    }
+    rename.amend(tx, |list: &mut PinList| list.respell(respell))?;
+    rename.amend(tx, |scene: &mut Scene| scene.respell(respell))?;
     for (id, mut entry) in tx.all::<BinEntry>()? {
         // What lies in the bin under the old name is an earlier thing, and keeps its own switches.
         if entry.kind != kind.key || entry.name != *from {

@@ -217,6 +217,8 @@ fn a_budget_of_the_first_release_defers_nothing_new() {
         (servers_on(&TestAgent::open(&t, "c")), &item(&view(&t, "global"), "s0")["isDeferred"]),
         (vec!["big".to_owned()], &json!(false))
     );
+    t.ok("mcp.rename", json!({"name": "big", "to": "large"}));
+    assert_eq!(servers_on(&TestAgent::open(&t, "d")), ["large"]);
 }
 
 #[test]

@@ -6,11 +6,12 @@ use kernel::audience::Size;
 use kernel::items::{Carried, Cost, Find, Place, Row, scenes};
 use kernel::layers::project::Project;
 use kernel::layers::root_of;
-use kernel::names::{Bill, Control, KindInfo, PLAIN, Thrift};
+use kernel::names::{Bill, Control, KindInfo, PLAIN, Rename, Thrift};
 
 use super::files::{self, Memory};
 use super::library::{bundle_at, place_of};
 use super::notes::Notes;
+use super::proposals::Proposal;
 use super::selection::{Selected, block, select};
 use crate::prelude::*;
 
@@ -100,6 +101,12 @@ impl Kind for Memories {
 
     fn costs_elsewhere(&self, view: &View) -> Result<Vec<(String, Size)>> {
         Ok(files::all(view)?.into_iter().map(|memory| (memory.id, Size::of(memory.document.body.trim()))).collect())
+    }
+
+    fn follow_rename(&self, tx: &mut Tx, rename: &Rename) -> Result<()> {
+        rename.amend(tx, |Proposal { replaces, .. }: &mut Proposal| {
+            *replaces = replaces.take().map(|id| rename.respell(MEMORY, &id).unwrap_or(id));
+        })
     }
 
     /// A file is a memory, or part of a bundle that one of its folders is. Either way it is part of its scene.

@@ -2,6 +2,7 @@
 
 use base::text::decode;
 use base::text::frontmatter::{self, Document};
+use kernel::layers::conversation::Conversation;
 use kernel::layers::{Equipment, Respell};
 
 use super::file::parse_header;
@@ -88,6 +89,11 @@ pub fn follow(tx: &mut Tx, rename: &kernel::names::Rename) -> Result<()> {
         tx.delete::<Equipment>(&name)?;
         record(tx, &respell(super::PERSONA, &name).unwrap_or(name), &respelled(&equipment, respell))?;
     }
+    rename.amend(tx, |child: &mut Conversation| {
+        let Some(role) = &mut child.role else { return };
+        role.persona = respell(super::PERSONA, &role.persona).unwrap_or_else(|| role.persona.clone());
+        role.equipment = respelled(&role.equipment, respell);
+    })?;
     let is_affected =
         |(_, persona): &(String, Arc<Persona>)| persona.equipment.items().any(|(kind, id)| respell(kind, id).is_some());
     for (name, _) in super::kind::load(tx, |_| true)?.into_iter().filter(is_affected) {

@@ -15,7 +15,7 @@ mod tests;
 mod tool_management;
 
 pub use ops::{everything, ops};
-pub use tool_management::wake_workspaces;
+pub use tool_management::{respell_dormant, wake_workspaces};
 
 use super::import::{Bundle, merge_layer};
 use crate::prelude::*;

@@ -121,6 +121,16 @@ fn conversations_keep_their_set_ups_and_an_unused_workspace_record_stays_dormant
 }
 
 #[test]
+fn a_tool_that_a_dormant_workspace_muted_wakes_up_off_under_its_servers_new_name() {
+    let (room, _) = migrated();
+    room.ok("layer.unlock", json!({ "layer": { "session": "session-fixture-0001" } }));
+    room.ok("mcp.rename", json!({ "name": "Team_Wiki", "to": "wiki" }));
+    room.ok("settings.set", json!({ "scope": "workspace" }));
+    let states = room.states_of("mcp-tool", json!({ "workspace": "/home/example/heron" }));
+    assert!(states.contains(&"wiki/search:off".into()), "{states:?}");
+}
+
+#[test]
 fn sources_stay_as_they_are_a_second_run_adds_nothing_and_one_undo_takes_it_all_back() {
     let room = home_from("predecessor-home");
     let before = files_under(&room.path("dsh"));

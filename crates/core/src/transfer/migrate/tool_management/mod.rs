@@ -13,7 +13,7 @@ use super::sidecar;
 use crate::prelude::*;
 use crate::transfer::import::{Bundle, Tracking};
 
-pub use scopes::wake_workspaces;
+pub use scopes::{respell_dormant, wake_workspaces};
 
 pub const TITLE: &str = "dsh-plugin-tool-management";
 

@@ -3,6 +3,7 @@
 use base::text::digest;
 use kernel::items::{Content, Find, Names};
 use kernel::layers::{Entered, Opinions, PresetChoice, workspace_key};
+use kernel::names::Rename;
 
 use super::skills::Roots;
 use super::{Hub, TITLE, tools};
@@ -33,6 +34,10 @@ pub fn wake_workspaces(tx: &mut Tx) -> Result<()> {
         tx.delete::<Dormant>(&key)?;
     }
     Ok(())
+}
+
+pub fn respell_dormant(tx: &mut Tx, rename: &Rename) -> Result<()> {
+    rename.amend(tx, |Dormant(layer): &mut Dormant| layer.respell(&|kind, id| rename.respell(kind, id)))
 }
 
 pub fn read(hub: &mut Hub, overrides: &Value, roots: &Roots) {

@@ -55,10 +55,7 @@ pub fn give_name(tx: &mut Tx, name: &str, to: &str) -> Result<()> {
     tx.delete::<Marks>(name)?;
     Marks::update(tx, to, |marks| *marks = Marks { title: String::new(), ..entry.marks })?;
     oauth::follow_rename(tx, name, to)?;
-    if let Ok(Some(offer)) = seen::get(tx.room, name, &entry.shown) {
-        seen::put(tx.room, to, &entry.shown, &offer)?;
-    }
-    Ok(())
+    seen::carry(tx.room, name, to, &entry.shown)
 }
 
 pub fn remove(call: &Call, Named { name }: Named) -> Result<Receipt> {

@@ -129,6 +129,17 @@ pub fn put(room: &Toolroom, name: &str, shown: &Definition, offer: &Offer) -> Re
     Ok(())
 }
 
+/// Copies what was seen to a server's new name. The old name keeps it, as the rename may be undone.
+pub fn carry(room: &Toolroom, from: &str, to: &str, shown: &Definition) -> Result<()> {
+    let Ok(Some(offer)) = get(room, from, shown) else { return Ok(()) };
+    put(room, to, shown, &offer)?;
+    room.cache(SCHEMA, |cache| {
+        cache.execute("DELETE FROM mcp_changed WHERE name = ?1", [to])?;
+        let copy = "INSERT INTO mcp_changed SELECT ?2, identity, tools FROM mcp_changed WHERE name = ?1";
+        Ok(cache.execute(copy, [from, to]).map(drop)?)
+    })
+}
+
 /// The tools as they were before the changes that the user has not dismissed.
 pub fn before_changes(room: &Toolroom, name: &str, shown: &Definition) -> Result<Option<Vec<KnownTool>>> {
     let json: Option<String> = room.cache(SCHEMA, |cache| {

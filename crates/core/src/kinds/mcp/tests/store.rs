@@ -192,6 +192,24 @@ fn a_lock_covers_notes_and_the_archive() {
 }
 
 #[test]
+fn a_rename_neither_dismisses_a_change_of_tools_nor_brings_a_dismissed_one_back() {
+    use crate::kinds::mcp::{catalog, seen};
+    let t = TestRoom::new();
+    t.ok("mcp.save", json!({"name": "old", "command": "run"}));
+    t.remember_tools("old", &["read", "write"]);
+    let shown = t.room.read(&Caller::new(Actor::Script), |view| catalog::get(view, "old")).unwrap().shown;
+    let mut offer = seen::get(&t.room, "old", &shown).unwrap().unwrap();
+    offer.tools = offer.tools[..1].to_vec().into();
+    seen::put(&t.room, "old", &shown, &offer).unwrap();
+
+    t.ok("mcp.rename", json!({"name": "old", "to": "new"}));
+    assert_eq!(row(&t, "new")["changes"], "-write\n");
+    t.ok("mcp.dismissChanges", json!({"name": "new"}));
+    t.ok("mcp.rename", json!({"name": "new", "to": "old"}));
+    assert_eq!(row(&t, "old")["changes"], json!(null));
+}
+
+#[test]
 fn a_rename_and_its_undo_keep_what_a_conversation_has_loaded() {
     use crate::context::test_agent::{TestAgent, run_server, switch};
     let t = TestRoom::new();

@@ -42,6 +42,10 @@ pub fn owner_of(name: &str) -> Option<&str> {
 
 /// What a source gave stays known as that under a new name. What is moved to another owner has become the user's own.
 pub fn follow_rename(tx: &mut Tx, rename: &Rename) -> Result<()> {
+    // A namesake outside the library, such as a project's skill, is not what arrived.
+    if rename.kind.handler().library().is_some_and(|library| library.touched_names(tx).is_empty()) {
+        return Ok(());
+    }
     for (id, arrival) in tx.all::<Arrival>()? {
         let kind = id.split(':').nth(1).and_then(KindId::from_key);
         match kind.and_then(|kind| rename.respell(kind, &arrival.name)) {

@@ -144,3 +144,25 @@ fn the_editors_of_trae_and_qoder_keep_their_servers_among_the_system_settings() 
         assert_eq!(found, [format!("{title}:beds"), format!("{title}:knots")]);
     }
 }
+
+#[test]
+fn a_skill_that_moved_in_is_still_updated_after_a_projects_namesake_is_renamed() {
+    let room = TestRoom::new();
+    let write = |folder: &str, body: &str| {
+        room.write(
+            &format!("{folder}/skills/knots/SKILL.md"),
+            format!("---\nname: knots\ndescription: Ties.\n---\n{body}"),
+        )
+    };
+    write("home/.claude", "FIRST");
+    room.ok("migrate.apply", json!({ "agents": true }));
+    write("ws/.dsh", "THE PROJECT'S");
+    let layer = json!({ "workspace": room.path("ws") });
+    room.ok("skill.save", json!({ "name": "hitches", "from": "knots", "source": "project-dsh", "layer": layer }));
+    write("home/.claude", "SECOND");
+    assert_eq!(
+        lines(&room.ok("migrate.apply", json!({ "agents": true }))["items"], &["savedAs", "outcome"]),
+        ["knots:update"]
+    );
+    assert!(room.read("dsh/toolroom/skills/knots/SKILL.md").ends_with("SECOND"));
+}

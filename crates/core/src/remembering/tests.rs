@@ -318,14 +318,20 @@ fn a_review_proposes_only_what_rests_on_the_users_own_words() {
     assert_eq!(inbox(&t, "text"), [""; 0]);
 }
 
-#[test]
-fn a_contradiction_follows_its_memory_to_a_new_name_and_spares_what_took_the_old_one() {
+/// A project with a memory, whose id comes last, and a proposal to replace it.
+fn contradicted() -> (TestRoom, Value, String) {
     let t = TestRoom::new();
     let app = repository(&t, "app");
     let old = remember(&t, &app, "tooling", "This repo uses npm.");
     t.ok("settings.set", json!({"learn": true}));
     let answer = json!([{"name": "x", "text": "This repo uses pnpm.", "quote": "repo now uses pnpm", "replaces": old}]);
     review(&t, "one", &["The repo now uses pnpm"], answer);
+    (t, app, old)
+}
+
+#[test]
+fn a_contradiction_follows_its_memory_to_a_new_name_and_spares_what_took_the_old_one() {
+    let (t, app, old) = contradicted();
     t.ok("memory.save", json!({"scene": "_project", "layer": app, "name": "packages", "from": old}));
     remember(&t, &app, "tooling", "Lint with oxlint.");
     t.ok("proposal.keep", json!({"id": inbox(&t, "id")[0]}));
@@ -335,12 +341,7 @@ fn a_contradiction_follows_its_memory_to_a_new_name_and_spares_what_took_the_old
 
 #[test]
 fn a_kept_note_links_to_its_conversation_and_a_contradiction_replaces_the_old_text() {
-    let t = TestRoom::new();
-    let app = repository(&t, "app");
-    let old = remember(&t, &app, "tooling", "This repo uses npm.");
-    t.ok("settings.set", json!({"learn": true}));
-    let answer = json!([{"name": "x", "text": "This repo uses pnpm.", "quote": "repo now uses pnpm", "replaces": old}]);
-    review(&t, "one", &["The repo now uses pnpm"], answer);
+    let (t, app, _) = contradicted();
     assert_eq!(inbox(&t, "oldText"), ["This repo uses npm."]);
     t.ok("proposal.keep", json!({"id": inbox(&t, "id")[0]}));
     review(

@@ -1,5 +1,6 @@
 //! How many tokens a layer's tools, skills and personas may take in a request.
 
+use kernel::layers::respell_keys;
 use kernel::names::Rename;
 
 use crate::kinds::mcp::MCP;
@@ -43,8 +44,7 @@ pub fn forget(tx: &mut Tx, layer: &LayerId) -> Result<()> {
 }
 
 pub fn follow_rename(tx: &mut Tx, rename: &Rename) -> Result<()> {
-    let moved = |(server, how): (String, _)| (rename.respell(MCP, &server).unwrap_or(server), how);
-    rename.amend(tx, |Moves(moves): &mut Moves| *moves = std::mem::take(moves).into_iter().map(moved).collect())
+    rename.amend(tx, |Moves(moves): &mut Moves| respell_keys(moves, MCP, &|kind, id| rename.respell(kind, id)))
 }
 
 /// The allowance that holds in a layer.

@@ -38,7 +38,7 @@ pub fn check(call: &Call, UpdateCheck { offline }: UpdateCheck) -> Result<Update
     let (is_online, mut updates) = (offline != Some(true), Updates::default());
     let (arrivals, bundles) = call.read(|view| {
         let is_here = |(id, arrival): &(String, Arrival)| {
-            let kind = id.split(':').nth(1).and_then(KindId::from_key);
+            let kind = Arrival::kind_in(id);
             !id.starts_with(from_catalog::PREFIX)
                 || kind.is_some_and(|kind| kind.handler().names(view).is_ok_and(|all| all.contains(&arrival.name)))
         };

@@ -52,7 +52,7 @@ impl Scene {
     }
 }
 
-pub(crate) fn respell_name(name: &mut String, kind: KindId, respell: Respell) {
+pub fn respell_name(name: &mut String, kind: KindId, respell: Respell) {
     if let Some(new) = respell(kind, name) {
         *name = new;
     }
@@ -70,7 +70,7 @@ fn respell_set(ids: &mut BTreeSet<String>, kind: KindId, respell: Respell) {
     *ids = std::mem::take(ids).into_iter().map(|id| respell(kind, &id).unwrap_or(id)).collect();
 }
 
-fn respell_keys<V>(map: &mut BTreeMap<String, V>, kind: KindId, respell: Respell) {
+pub fn respell_keys<V>(map: &mut BTreeMap<String, V>, kind: KindId, respell: Respell) {
     let moves: Vec<_> = map.keys().filter_map(|key| Some((respell(kind, key)?, key.clone()))).collect();
     let moved: Vec<_> = moves.into_iter().filter_map(|(to, from)| Some((to, map.remove(&from)?))).collect();
     map.extend(moved);

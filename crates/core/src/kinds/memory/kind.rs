@@ -5,7 +5,7 @@ use base::text::name::fold;
 use kernel::audience::Size;
 use kernel::items::{Carried, Cost, Find, Place, Row, scenes};
 use kernel::layers::project::Project;
-use kernel::layers::root_of;
+use kernel::layers::{respell_name, root_of};
 use kernel::names::{Bill, Control, KindInfo, PLAIN, Rename, Thrift};
 
 use super::files::{self, Memory};
@@ -105,7 +105,7 @@ impl Kind for Memories {
 
     fn follow_rename(&self, tx: &mut Tx, rename: &Rename) -> Result<()> {
         rename.amend(tx, |Proposal { replaces, .. }: &mut Proposal| {
-            *replaces = replaces.take().map(|id| rename.respell(MEMORY, &id).unwrap_or(id));
+            replaces.iter_mut().for_each(|id| respell_name(id, MEMORY, &|kind, id| rename.respell(kind, id)));
         })
     }
 

@@ -3,7 +3,7 @@
 use base::text::decode;
 use base::text::frontmatter::{self, Document};
 use kernel::layers::conversation::Conversation;
-use kernel::layers::{Equipment, Respell};
+use kernel::layers::{Equipment, Respell, respell_name};
 
 use super::file::parse_header;
 use super::{Persona, Personas};
@@ -91,7 +91,7 @@ pub fn follow(tx: &mut Tx, rename: &kernel::names::Rename) -> Result<()> {
     }
     rename.amend(tx, |child: &mut Conversation| {
         let Some(role) = &mut child.role else { return };
-        role.persona = respell(super::PERSONA, &role.persona).unwrap_or_else(|| role.persona.clone());
+        respell_name(&mut role.persona, super::PERSONA, respell);
         role.equipment = respelled(&role.equipment, respell);
     })?;
     let is_affected =

@@ -17,6 +17,13 @@ pub struct Arrival {
     pub secrets: Option<[String; 2]>,
 }
 
+impl Arrival {
+    /// The kind that an item's id names. A step's names none.
+    pub fn kind_in(id: &str) -> Option<KindId> {
+        id.split(':').nth(1).and_then(KindId::from_key)
+    }
+}
+
 impl Record for Arrival {
     const KIND: &str = "arrival";
 }
@@ -47,8 +54,7 @@ pub fn follow_rename(tx: &mut Tx, rename: &Rename) -> Result<()> {
         return Ok(());
     }
     for (id, arrival) in tx.all::<Arrival>()? {
-        let kind = id.split(':').nth(1).and_then(KindId::from_key);
-        match kind.and_then(|kind| rename.respell(kind, &arrival.name)) {
+        match Arrival::kind_in(&id).and_then(|kind| rename.respell(kind, &arrival.name)) {
             Some(_) if owner_of(&rename.from) != owner_of(&rename.to) => tx.delete::<Arrival>(&id)?,
             Some(name) => tx.put(&id, &Arrival { name, ..arrival })?,
             None => {}

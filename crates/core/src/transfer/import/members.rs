@@ -32,11 +32,11 @@ impl Planner {
         let earlier =
             if matches!(whole, Outcome::Add | Outcome::Rename) { Vec::new() } else { Tie::members(view, bundle)? };
         if let Some((_, name, member)) = earlier.into_iter().find(|(kind, _, member)| is_member(find, *kind, member)) {
-            let outcome = match self.holder(view, find, &name)? {
+            let outcome = match self.is_taken(view, find, &name)? {
                 _ if has_print(find.handler(), &name, content, true, &member.source_print)? => Outcome::Same,
-                None => Outcome::Removed,
-                Some(_) if is_unedited(view, find.handler(), &name, &member.print)? => Outcome::Update,
-                Some(_) => Outcome::Edited,
+                false => Outcome::Removed,
+                true if is_unedited(view, find.handler(), &name, &member.print)? => Outcome::Update,
+                true => Outcome::Edited,
             };
             return Ok((name, outcome));
         }
@@ -47,7 +47,7 @@ impl Planner {
         let longer = format!("{folder}{bundle}-{own}");
         let stem = if longer.len() <= find.kind.max_name && own != bundle { &longer } else { &find.name };
         for name in [find.name.clone()].into_iter().chain(name::numbered(stem, find.kind.max_name)) {
-            if self.holder(view, find, &name)?.is_none() {
+            if !self.is_taken(view, find, &name)? {
                 let outcome = if name == find.name { Outcome::Add } else { Outcome::Rename };
                 return Ok((name, outcome));
             }

@@ -49,11 +49,11 @@ impl Planner {
                 bundle.is_public || secret_print_of(view, offer.find, &name).as_ref() == Some(stored)
             })
         };
-        Ok(match self.holder(view, offer.find, &name)?.filter(|_| self.is_own(offer.find, &name)) {
-            None if is_chosen || bundle.tracking == Tracking::Mirror => None,
-            None => Some((name, Outcome::Removed)),
-            Some(_) if is_unchanged => Some((name, Outcome::Same)),
-            Some(_) => (is_unedited(view, kind, &name, &print)? && keeps_secrets()).then_some((name, Outcome::Update)),
+        Ok(match self.is_taken(view, offer.find, &name)? && self.is_own(offer.find, &name) {
+            false if is_chosen || bundle.tracking == Tracking::Mirror => None,
+            false => Some((name, Outcome::Removed)),
+            true if is_unchanged => Some((name, Outcome::Same)),
+            true => (is_unedited(view, kind, &name, &print)? && keeps_secrets()).then_some((name, Outcome::Update)),
         })
     }
 
@@ -112,21 +112,30 @@ impl Planner {
         Ok(true)
     }
 
-    /// The print of whatever has this name or one that a file system would confuse with it.
-    pub fn holder(&mut self, view: &View, find: &Find, name: &str) -> Result<Option<String>> {
+    /// Whether something has this name, or one that a file system would confuse with it.
+    pub fn is_taken(&mut self, view: &View, find: &Find, name: &str) -> Result<bool> {
         let (kind, key) = (find.handler(), key_of(find));
         if let std::collections::hash_map::Entry::Vacant(e) = self.in_use.entry(key) {
             let names = kind.names_in_use(view, key.1)?;
             let folded = names.iter().map(|name| (fold(name), name.clone())).collect();
             e.insert(InUse { folded, exact: HashSet::from_iter(names), own: HashSet::from_iter(kind.names(view)?) });
         }
+        Ok(self.claimed.contains_key(&(find.kind, fold(name))) || self.in_use[&key].folded.contains_key(&fold(name)))
+    }
+
+    /// The print of whatever has taken a name.
+    pub fn holder(&mut self, view: &View, find: &Find, name: &str) -> Result<Option<String>> {
+        if !self.is_taken(view, find, name)? {
+            return Ok(None);
+        }
+        let (kind, key) = (find.handler(), key_of(find));
         if let Some(print) = self.claimed.get(&(find.kind, fold(name))) {
             return Ok(Some(print.clone()));
         }
         // One that cannot be read still has its name.
         let here = self.in_use[&key].exact.contains(name).then(|| kind.load(view, name).ok()?).flatten();
         let print = here.map(|here| kind.print(name, &here.content, false)).transpose()?;
-        Ok(print.or(self.in_use[&key].folded.contains_key(&fold(name)).then(String::new)))
+        Ok(Some(print.unwrap_or_default()))
     }
 
     fn is_own(&self, find: &Find, name: &str) -> bool {

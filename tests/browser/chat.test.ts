@@ -29,6 +29,13 @@ onHosts('managing from the chat box', { prepare }, (world) => {
     await app.page.keyboard.type(text)
   }
 
+  /** For text that a click follows. DSH 0.2 shows one key's rows until it has the next key's, and drops a click on them. */
+  async function insert(text) {
+    await type('')
+    await eventually(async () => assert.equal(await draft(), ''))
+    await app.page.keyboard.insertText(text)
+  }
+
   async function conversationLayer() {
     return (await world.call('layer.list')).items.find(({ layer }) => layer.session).layer
   }
@@ -140,7 +147,7 @@ onHosts('managing from the chat box', { prepare }, (world) => {
       ['Prompts', 'terse', 'now: terse'],
       ['Memories', 'tea', '0 on / 1 off'],
     ]) {
-      await type('/tools')
+      await insert('/tools')
       await row(domain).click()
       await row(name).click()
       await app.page.locator('.tr-toast').getByText(name).waitFor()
@@ -151,7 +158,7 @@ onHosts('managing from the chat box', { prepare }, (world) => {
 
   test('a failed write flips back and says why, and the chip shows the lock', async () => {
     await world.call('layer.lock', { layer: await conversationLayer() })
-    await type('/skills:pdf')
+    await insert('/skills:pdf')
     await row(/pdf.*On/).click()
     await row(/pdf.*On.*locked/).waitFor()
     await press('Escape')
@@ -179,11 +186,11 @@ onHosts('managing from the chat box', { prepare }, (world) => {
     await world.call('mcp.save', { name: 'helper', ...quirkyServer() })
     await world.call('mcp.test', { name: 'helper' })
     await eventually(async () => {
-      await type('/greet')
+      await insert('/greet')
       await row('helper/greet').click({ timeout: 2000 })
     })
     await eventually(async () => assert.equal(await draft(), 'Please greet me.'))
-    await type('/helper/rev')
+    await insert('/helper/rev')
     await row('helper/review').click()
     await app.dialog.getByLabel('file').fill('a.ts')
     await press('Enter')
@@ -274,7 +281,7 @@ onHosts('managing from the chat box', { prepare }, (world) => {
     await press('Enter')
     await chip('No scene').waitFor()
     await shoot('command')
-    await type('/scenes:')
+    await insert('/scenes:')
     await row('Work').click()
     await chip('Work').waitFor()
   })

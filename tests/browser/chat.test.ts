@@ -161,6 +161,7 @@ onHosts('managing from the chat box', { prepare }, (world) => {
     await insert('/skills:pdf')
     await row(/pdf.*On/).click()
     await row(/pdf.*On.*locked/).waitFor()
+    assert.match(await row(/pdf.*On.*locked/).innerText(), /conversation “Untitled \(\w{6}\)”, which is locked/)
     await press('Escape')
     await press('Enter')
     await chip('No scene · locked').click()

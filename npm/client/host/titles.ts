@@ -1,6 +1,9 @@
 // The core knows conversations by id. People know them by the host's titles.
+import { defineStrings } from './language.ts'
 import { openConversation } from './slots.ts'
 import type { ClientContext, Sessions } from './types.ts'
+
+const strings = defineStrings({ untitled: ['Untitled ({id})', '未命名（{id}）'] })
 
 let sessions: { list: { getSnapshot(): Sessions } } | undefined
 
@@ -9,12 +12,16 @@ export function followTitles(ctx: ClientContext): void {
   ctx.inject(['sessions'], (inner) => void (sessions = inner.get('sessions')))
 }
 
-export function isBlank(session: string): boolean {
-  return sessions?.list.getSnapshot().byId[session]?.blank === true
+function conversations(): Sessions['byId'] {
+  return sessions?.list.getSnapshot().byId ?? {}
 }
 
-export function titleOf(session: string): string {
-  return sessions?.list.getSnapshot().byId[session]?.title || session
+export function isBlank(session: string): boolean {
+  return conversations()[session]?.blank === true
+}
+
+export function titleOf(session: string, byId = conversations()): string {
+  return byId[session]?.title || strings.now('untitled', { id: session.slice(-6) })
 }
 
 export function openNow(): string | undefined {
@@ -23,5 +30,5 @@ export function openNow(): string | undefined {
 
 /** A message from the core, with a title in place of each conversation's id that it quotes. */
 export function withTitles(message: string): string {
-  return message.replace(/(?<=“)[\w-]+(?=”)/g, titleOf)
+  return message.replace(/(?<=“)[\w-]+(?=”)/g, (word) => (Object.hasOwn(conversations(), word) ? titleOf(word) : word))
 }

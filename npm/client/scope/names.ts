@@ -2,6 +2,7 @@
 import type { LayerId } from '../../../index.d.ts'
 import { useStrings } from '../host/language.ts'
 import { useHost } from '../host/slots.ts'
+import { titleOf } from '../host/titles.ts'
 import type { Sessions } from '../host/types.ts'
 
 import { strings } from './strings.ts'
@@ -16,11 +17,7 @@ export function useLayerName(): (layer: LayerId) => string {
   const workspaces = useHost().useWorkspaces(({ items }) => items)
   return (layer) => {
     if (layer === 'global') return t('global')
-    if ('session' in layer) {
-      return t('conversationNamed', {
-        name: byId[layer.session]?.title || t('untitled', { id: layer.session.slice(-6) }),
-      })
-    }
+    if ('session' in layer) return t('conversationNamed', { name: titleOf(layer.session, byId) })
     const known = workspaces.find(({ path }) => path.toLowerCase() === layer.workspace.toLowerCase())
     return t('workspaceNamed', { name: known?.title || layer.workspace })
   }

@@ -48,7 +48,6 @@ export const strings = defineStrings({
   editing: ['Changes apply to', '更改应用于'],
   session: ['This conversation', '此对话'],
   conversationNamed: ['Conversation: {name}', '对话：{name}'],
-  untitled: ['Untitled ({id})', '未命名（{id}）'],
   findBy: ['Title or folder', '标题或文件夹'],
   noneFound: ['Nothing has that title. Try fewer words.', '没有匹配的标题，试试更少的关键词。'],
   moreFound: ['{count} more. Type to narrow the list.', '还有 {count} 项，输入关键词可缩小范围。'],

@@ -1,5 +1,6 @@
 //! Two ways to do one thing give one result.
 
+use kernel::audience::{ToolFormat, note_format};
 use serde_json::{Value, json};
 
 use crate::testing::TestRoom;
@@ -108,10 +109,19 @@ fn a_skill_that_only_its_chinese_folder_names_is_still_found_by_that_name() {
 
 #[test]
 fn the_model_tools_cost_the_same_on_every_screen() {
-    let room = TestRoom::new();
-    let rows = room.ok("modelTool.list", json!({}))["items"].take();
-    let on = rows.as_array().unwrap().iter().filter(|row| row["state"] == "on");
-    let parts = room.ok("context.get", json!({}))["parts"].take();
-    let part = parts.as_array().unwrap().iter().find(|part| part["part"] == "model-tools").unwrap();
-    assert_eq!(part["tokens"], on.map(|row| row["tokens"].as_u64().unwrap()).sum::<u64>());
+    let totals = [ToolFormat::Messages, ToolFormat::ChatCompletions].map(|format| {
+        let room = TestRoom::new();
+        note_format(&room.room, format).unwrap();
+        let total = |op: &str, field: &str, wanted: Value| -> u64 {
+            let rows = room.ok(op, json!({}))["items"].take();
+            let on = rows.as_array().unwrap().iter().filter(|row| row[field] == wanted);
+            on.map(|row| row["tokens"].as_u64().unwrap()).sum()
+        };
+        let parts = room.ok("context.get", json!({}))["parts"].take();
+        let part = parts.as_array().unwrap().iter().find(|part| part["part"] == "model-tools").unwrap();
+        assert_eq!(part["tokens"], total("modelTool.list", "state", json!("on")), "{format:?}");
+        assert_eq!(part["tokens"], total("modelTool.describe", "isDefault", json!(true)), "{format:?}");
+        part["tokens"].as_u64().unwrap()
+    });
+    assert!(totals[0] < totals[1], "{totals:?}");
 }

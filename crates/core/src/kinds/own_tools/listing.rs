@@ -38,8 +38,9 @@ fn describe(Declared(schema, terms): &Declared, format: ToolFormat) -> ModelTool
     }
 }
 
-fn describe_all(_: &Call, paging: Paging) -> Result<Page<ModelToolInfo>> {
-    paging.cut(super::all().map(|tool| describe(tool, ToolFormat::default())).collect())
+fn describe_all(call: &Call, paging: Paging) -> Result<Page<ModelToolInfo>> {
+    let format = ToolFormat::of(call.room)?;
+    paging.cut(super::all().map(|tool| describe(tool, format)).collect())
 }
 
 #[derive(Serialize, TS)]

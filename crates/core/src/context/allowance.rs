@@ -44,7 +44,7 @@ pub fn forget(tx: &mut Tx, layer: &LayerId) -> Result<()> {
 }
 
 pub fn follow_rename(tx: &mut Tx, rename: &Rename) -> Result<()> {
-    rename.amend(tx, |Moves(moves): &mut Moves| respell_keys(moves, MCP, &|kind, id| rename.respell(kind, id)))
+    rename.amend(tx, |Moves(moves): &mut Moves, respell| respell_keys(moves, MCP, respell))
 }
 
 /// The allowance that holds in a layer.

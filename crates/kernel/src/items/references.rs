@@ -16,9 +16,9 @@ pub(crate) static FOLLOWERS: OnceLock<Vec<Follower>> = OnceLock::new();
 
 impl Rename {
     /// Changes each record of one type that may hold the old name.
-    pub fn amend<R: Record>(&self, tx: &mut Tx, change: impl Fn(&mut R)) -> Result<()> {
+    pub fn amend<R: Record>(&self, tx: &mut Tx, change: impl Fn(&mut R, Respell)) -> Result<()> {
         for (key, mut record) in tx.naming::<R>(&self.from)? {
-            change(&mut record);
+            change(&mut record, &|of, reference| self.respell(of, reference));
             tx.put(&key, &record)?;
         }
         Ok(())
@@ -42,8 +42,8 @@ pub fn redirect(tx: &mut Tx, rename: &Rename) -> Result<()> {
     let Rename { kind, from, .. } = rename;
     let respell: Respell = &|of, reference| rename.respell(of, reference);
     switches::change_layers(tx, from, |layer| layer.respell(respell))?;
-    rename.amend(tx, |list: &mut PinList| list.respell(respell))?;
-    rename.amend(tx, |scene: &mut Scene| scene.respell(respell))?;
+    rename.amend(tx, PinList::respell)?;
+    rename.amend(tx, Scene::respell)?;
     for (id, mut entry) in tx.all::<BinEntry>()? {
         // What lies in the bin under the old name is an earlier thing, and keeps its own switches.
         if entry.kind != kind.key || entry.name != *from {

@@ -104,8 +104,8 @@ impl Kind for Memories {
     }
 
     fn follow_rename(&self, tx: &mut Tx, rename: &Rename) -> Result<()> {
-        rename.amend(tx, |Proposal { replaces, .. }: &mut Proposal| {
-            replaces.iter_mut().for_each(|id| respell_name(id, MEMORY, &|kind, id| rename.respell(kind, id)));
+        rename.amend(tx, |Proposal { replaces, .. }: &mut Proposal, respell| {
+            replaces.iter_mut().for_each(|id| respell_name(id, MEMORY, respell));
         })
     }
 

@@ -89,7 +89,7 @@ pub fn follow(tx: &mut Tx, rename: &kernel::names::Rename) -> Result<()> {
         tx.delete::<Equipment>(&name)?;
         record(tx, &respell(super::PERSONA, &name).unwrap_or(name), &respelled(&equipment, respell))?;
     }
-    rename.amend(tx, |child: &mut Conversation| {
+    rename.amend(tx, |child: &mut Conversation, respell| {
         let Some(role) = &mut child.role else { return };
         respell_name(&mut role.persona, super::PERSONA, respell);
         role.equipment = respelled(&role.equipment, respell);

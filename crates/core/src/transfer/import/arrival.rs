@@ -53,7 +53,7 @@ pub fn follow_rename(tx: &mut Tx, rename: &Rename) -> Result<()> {
     if rename.kind.handler().library().is_some_and(|library| library.touched_names(tx).is_empty()) {
         return Ok(());
     }
-    for (id, arrival) in tx.all::<Arrival>()? {
+    for (id, arrival) in tx.naming::<Arrival>(&rename.from)? {
         match Arrival::kind_in(&id).and_then(|kind| rename.respell(kind, &arrival.name)) {
             Some(_) if owner_of(&rename.from) != owner_of(&rename.to) => tx.delete::<Arrival>(&id)?,
             Some(name) => tx.put(&id, &Arrival { name, ..arrival })?,

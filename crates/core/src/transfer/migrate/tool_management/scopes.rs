@@ -37,7 +37,7 @@ pub fn wake_workspaces(tx: &mut Tx) -> Result<()> {
 }
 
 pub fn respell_dormant(tx: &mut Tx, rename: &Rename) -> Result<()> {
-    rename.amend(tx, |Dormant(layer): &mut Dormant| layer.respell(&|kind, id| rename.respell(kind, id)))
+    rename.amend(tx, |Dormant(layer): &mut Dormant, respell| layer.respell(respell))
 }
 
 pub fn read(hub: &mut Hub, overrides: &Value, roots: &Roots) {

@@ -1979,7 +1979,6 @@ export type LayerInfo = {
    * How many things were changed here since the scene was entered.
    */
   edits: number
-  preset: string | null
   detached: boolean
   pinned: boolean
   locked: boolean
@@ -1997,6 +1996,7 @@ export type LayerInfo = {
    */
   project: LayerId | null
   projectScene: string | null
+  preset: string | null
 }
 
 export type LayerPin = { layer?: LayerRef; pinned: boolean }
@@ -3241,6 +3241,29 @@ export type RowReport = {
 
 export type RunSubagent = { role: Role; task: string; inherit: boolean; route: SubagentRoute }
 
+/**
+ * A section that is `null` leaves its domain alone. A list means these on and all others off, even if it is empty.
+ */
+export type Scene = {
+  description: string
+  /**
+   * Replacements for items' notes, by name.
+   */
+  notes: { [key in string]: string }
+  /**
+   * Single switches that leave the rest of their domain alone, such as one muted tool.
+   */
+  overrides: { [key in Kind]?: { [key in string]: State } }
+  bundles: Array<ScenePick> | null
+  mcp: Array<ScenePick> | null
+  skills: Array<ScenePick> | null
+  personas: Array<ScenePick> | null
+  quickPrompts: Array<ScenePick> | null
+  clis: Array<ScenePick> | null
+  modelTools: Array<ScenePick> | null
+  preset: string | null
+}
+
 export type SceneCapture = { name: string; layer?: LayerRef }
 
 export type SceneCarry = { from: string; to: string }
@@ -3297,8 +3320,6 @@ export type ScenePick = {
 export type ScenePreview = {
   layer: LayerId
   changes: Array<SceneChange>
-  presetBefore: string | null
-  presetAfter: string | null
   /**
    * What the scene names that does not exist.
    */
@@ -3308,6 +3329,8 @@ export type ScenePreview = {
    */
   droppedEdits: number
   locked: boolean
+  presetBefore: string | null
+  presetAfter: string | null
 }
 
 export type SceneRemove = {
@@ -3320,13 +3343,8 @@ export type SceneRemove = {
 
 export type SceneRow = {
   name: string
-  /**
-   * How many memories it has.
-   */
-  memories: number
   usedBy: Array<LayerId>
   description: string
-  preset: string | null
   /**
    * Replacements for items' notes, by name.
    */
@@ -3342,11 +3360,12 @@ export type SceneRow = {
   quickPrompts: Array<ScenePick> | null
   clis: Array<ScenePick> | null
   modelTools: Array<ScenePick> | null
+  preset: string | null
+  memories: number
 }
 
 export type SceneSave = { name: string; from?: string; isNew?: boolean } & {
-  [K in Exclude<keyof SceneRow, 'name' | 'memories' | 'usedBy'>]?:
-    SceneRow[K] | (ScenePick[] extends SceneRow[K] ? (string | ScenePick)[] : never)
+  [K in keyof Scene]?: Scene[K] | (ScenePick[] extends Scene[K] ? (string | ScenePick)[] : never)
 }
 
 export type Search = {

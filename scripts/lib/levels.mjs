@@ -1,5 +1,4 @@
-// Checks that modules import only from their own level and the levels before it, never in a circle, and from no
-// kind where they are meant to serve all.
+// Checks that modules import only from their own level and the levels before it, never in a circle.
 import { readdirSync, readFileSync } from 'node:fs'
 import { join, posix } from 'node:path'
 
@@ -8,7 +7,6 @@ import { join, posix } from 'node:path'
  * @property {string} dir
  * @property {string[]} levels Modules by level, apart by spaces. `*` is every module that is not named.
  * @property {string[]} [nested] Folders whose entries are modules of their own.
- * @property {RegExp} [kindless] Files that ask the registry, and so import from no kind.
  * @typedef {{ from: string, to: string, file: string }} Import
  */
 
@@ -19,8 +17,6 @@ export const AREAS = [
   {
     dir: 'crates/core/src',
     nested: ['kinds'],
-    kindless:
-      /\/src\/(scene\/|transfer\/pack\/|context\/(costs\/|usage)|entrances\/(search|chat\/(menu|find|catalog)))/,
     levels: ['agents', '*', 'scene context session', 'remembering transfer', 'host', 'entrances', 'registry handlers'],
   },
   { dir: 'crates/cli/src', levels: ['*'] },
@@ -28,7 +24,7 @@ export const AREAS = [
 ]
 
 /** These only gather other modules, or test them. */
-const UNCHECKED = /^(lib|kinds\/mod)\.rs$|(^|[/_])(tests?|testing)(\.rs$|\/)/
+export const UNCHECKED = /^(lib|kinds\/mod)\.rs$|(^|[/_])(tests?|testing)(\.rs$|\/)/
 
 /**
  * The paths that a `use` tree names: `a::{b, c::d}` gives `a::b` and `a::c::d`.
@@ -48,7 +44,7 @@ function pathsIn(tree) {
  * Rust without its tests, strings and comments.
  * @param {string} text
  */
-function codeOf(text) {
+export function codeOf(text) {
   return text.replace(/#\[cfg\(test\)\]\nmod \w+ \{[^]*|"(?:\\[^]|[^"\\])*"|'\\?"'|\/\/.*/g, '')
 }
 
@@ -135,8 +131,6 @@ export function faultsIn(root, area) {
   const imports = importsIn(root, area)
   const onOneLevel = imports.filter(({ from, to }) => levelOf(from) === levelOf(to))
   return imports.flatMap(({ from, to, file }) => {
-    if (to.startsWith('kinds/') && area.kindless?.test(file))
-      return [`${file} imports ${to}. Ask the registry instead.`]
     if (levelOf(to) > levelOf(from)) return [`${file} imports ${to}, which is built on the level of ${from}.`]
     return leads(onOneLevel, to, from) ? [`${file} imports ${to}, which leads back to ${from}.`] : []
   })

@@ -264,12 +264,12 @@ pub const BUNDLE_VARIABLES: [&str; 2] = [BUNDLE_ROOT, "CLAUDE_PLUGIN_DATA"];
 pub const BUNDLE_FOLDER: &str = "bundles";
 
 pub fn bundle_root(home: &Home, member: &Member) -> PathBuf {
-    home.data.join(BUNDLE_FOLDER).join(&member.bundle)
+    home.data.join(BUNDLE_FOLDER).join(&member.holder.name)
 }
 
 pub fn bundle_variables(home: &Home, member: &Member) -> [(&'static str, String); 2] {
     let [root, data] = BUNDLE_VARIABLES;
-    [(root, bundle_root(home, member)), (data, home.data.join("bundle-data").join(&member.bundle))]
+    [(root, bundle_root(home, member)), (data, home.data.join("bundle-data").join(&member.holder.name))]
         .map(|(name, path)| (name, path.to_string_lossy().into_owned()))
 }
 

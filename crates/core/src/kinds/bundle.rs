@@ -98,8 +98,9 @@ impl Kind for Bundles {
     }
 
     fn costs(&self, audience: &Audience) -> Result<Vec<Cost>> {
-        let members =
-            Tie::all(audience.view)?.into_iter().filter_map(|(kind, id, tie)| Some(((kind, id), tie.member?.bundle)));
+        let members = Tie::all(audience.view)?
+            .into_iter()
+            .filter_map(|(kind, id, tie)| Some(((kind, id), tie.member?.holder.name)));
         let (members, mut sums) = (HashMap::<_, _>::from_iter(members), HashMap::<&str, (Size, Size)>::new());
         for kind in members.keys().map(|(kind, _)| *kind).filter(|kind| *kind != BUNDLE).collect::<BTreeSet<_>>() {
             for Cost { id, when_on, sent, .. } in kind.handler().costs(audience)? {
@@ -117,7 +118,7 @@ impl Kind for Bundles {
 
     fn remove(&self, tx: &mut Tx, name: &str) -> Result<Receipt> {
         let root = self.shelf().require(tx, name)?.root().to_owned();
-        for (kind, id, _) in Tie::members(tx, name)? {
+        for (kind, id, _) in Tie::members(tx, BUNDLE, name)? {
             remove_member(tx, kind, &id)?;
         }
         let receipt = bin::discard(tx, BUNDLE, name, &[], &[root])?;
@@ -128,7 +129,7 @@ impl Kind for Bundles {
         self.shelf().store(tx, name, content, how.is_update)?;
         if how.is_update {
             let print = self.print(name, content, false)?;
-            for (_, server, _) in Tie::members(tx, name)?.iter().filter(|(kind, ..)| *kind == MCP) {
+            for (_, server, _) in Tie::members(tx, BUNDLE, name)?.iter().filter(|(kind, ..)| *kind == MCP) {
                 mcp::note_new_code(tx, server, &print)?;
             }
         }
@@ -180,7 +181,7 @@ fn list(view: &View, Listing { layer, paging }: Listing) -> Result<Page<BundleRo
     let (at, mut members) = (Resolver::load(view, &layer.unwrap_or_default())?, HashMap::<_, Vec<_>>::new());
     for (kind, id, member) in Tie::all(view)?.into_iter().filter_map(|(kind, id, tie)| Some((kind, id, tie.member?))) {
         let state = at.decide(kind, &id, kind.default).state;
-        members.entry(member.bundle).or_default().push(BundleMember { kind, id, state });
+        members.entry(member.holder.name).or_default().push(BundleMember { kind, id, state });
     }
     let row = |(name, facts): (String, Facts)| BundleRow {
         members: members.remove(&name).unwrap_or_default(),

@@ -2,7 +2,8 @@
 
 use base::text::name::{fold, numbered};
 use kernel::items::scenes;
-use kernel::layers::{EVERYTHING, Pick, PresetChoice, Reason};
+use kernel::layers::{EVERYTHING, Pick, Reason};
+use kernel::operations::choosing::set_choice;
 
 use super::saving;
 use crate::prelude::*;
@@ -18,7 +19,7 @@ pub struct SceneCapture {
 pub fn capture(tx: &mut Tx, SceneCapture { name, layer }: SceneCapture) -> Result<Receipt> {
     saving::require_new(tx, &name)?;
     let resolver = Resolver::load(tx, &layer.unwrap_or_default())?;
-    let mut scene = Scene { preset: resolver.preset().map(|(name, _)| name.to_owned()), ..Scene::default() };
+    let mut scene = Scene { chosen: resolver.chosen(), ..Scene::default() };
     for kind in KindId::all().filter(|kind| kind.scene_field.is_some()) {
         take_section(tx, &resolver, kind, &mut scene)?;
     }
@@ -103,18 +104,17 @@ pub fn keep(tx: &mut Tx, SceneKeep { layer, name }: SceneKeep) -> Result<Receipt
         }
     }
     scene.notes.extend(edits.notes);
-    match &edits.preset {
-        Some(PresetChoice::Named(preset)) => scene.preset = Some(preset.clone()),
-        Some(PresetChoice::Global) => scene.preset = None,
-        None => {}
-    }
+    scene.chosen.0.retain(|kind, _| !edits.choices.contains_key(kind));
+    scene.chosen.0.extend(edits.choices.iter().filter_map(|(kind, choice)| Some((*kind, choice.name()?.to_owned()))));
     scenes::put(tx, &name, scene)?;
 
     let (mut kept, after) =
         (Vec::new(), |tx: &Tx| Ok::<_, Error>(Resolver::load(tx, &layer)?.without_ceiling().without_blocks()));
-    if after(tx)?.preset().map(|(name, _)| name) != before.preset().map(|(name, _)| name) {
-        Layer::edit(tx, &layer, |layer| layer.writable().preset = edits.preset)?;
-        kept.push("AGENTS.md".to_owned());
+    for (kind, choice) in edits.choices {
+        if after(tx)?.choice(kind) != before.choice(kind) {
+            set_choice(tx, &layer, kind, Some(choice))?;
+            kept.push(kind.unchosen.unwrap_or(kind.key).to_owned());
+        }
     }
     // An item follows its source, so sources come first.
     let mut kinds = Vec::from_iter(KindId::switched());

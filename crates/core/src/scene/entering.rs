@@ -73,7 +73,7 @@ fn edited_names(edits: &Opinions) -> Vec<String> {
         .flat_map(BTreeMap::keys)
         .chain(edits.released.values().flatten())
         .chain(edits.notes.keys());
-    items.cloned().chain(edits.preset.as_ref().map(|_| "AGENTS.md".into())).collect()
+    items.cloned().chain(edits.choices.keys().map(|kind| kind.unchosen.unwrap_or(kind.key).into())).collect()
 }
 
 fn quoted(names: &[&str], verb: Text) -> Text {

@@ -95,7 +95,7 @@ impl Kind for Scenes {
             .states
             .into_iter()
             .filter_map(line)
-            .chain(scene.choice().map(|(kind, name)| format!("{}: {name}", kind.key)));
+            .chain(scene.chosen.0.iter().map(|(kind, name)| format!("{}: {name}", kind.key)));
         Summary { detail: scene.description.clone(), uses: uses.filter(|_| is_public).collect(), asks: Vec::new() }
     }
 

@@ -11,14 +11,23 @@ use crate::prelude::*;
 pub struct ScenePreview {
     layer: LayerId,
     changes: Vec<SceneChange>,
-    preset_before: Option<String>,
-    preset_after: Option<String>,
+    #[serde(flatten)]
+    choices: ChoiceChanges,
     /// What the scene names that does not exist.
     missing: Vec<String>,
     /// Edits made in the layer's present scene, which entering another drops.
     dropped_edits: usize,
     locked: bool,
 }
+
+#[derive(Serialize)]
+struct ChoiceChanges(BTreeMap<String, Option<String>>);
+
+fn choice_fields() -> impl Iterator<Item = String> {
+    KindId::chosen().flat_map(|kind| ["Before", "After"].map(|side| [kind.key, side].concat()))
+}
+
+kernel::registered_type!(ChoiceChanges, "ChoiceChanges", kernel::layers::declare(choice_fields(), "string | null"));
 
 #[derive(Serialize, TS)]
 struct SceneChange {
@@ -48,12 +57,11 @@ pub fn preview(view: &View, args: SceneEnter) -> Result<ScenePreview> {
             }
         }
     }
-    let preset = |resolver: &Resolver| resolver.preset().map(|(name, _)| name.to_owned());
-    let (preset_after, mut stock) = (preset(&after), Stock::new(view, after));
+    let chosen = KindId::chosen().flat_map(|kind| [&before, &after].map(|at| at.choice(kind).map(String::from)));
+    let (choices, mut stock) = (ChoiceChanges(choice_fields().zip(chosen).collect()), Stock::new(view, after));
     Ok(ScenePreview {
         changes,
-        preset_before: preset(&before),
-        preset_after,
+        choices,
         dropped_edits: dropped.len(),
         locked: record.locked,
         missing: entered.iter().map(|scene| stock.lacks(scene)).collect::<Result<Vec<_>>>()?.concat(),

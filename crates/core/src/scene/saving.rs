@@ -16,10 +16,7 @@ pub fn require_new(view: &View, name: &str) -> Result<()> {
     scenes::check_name(view, name)
 }
 
-#[derive(Clone, Serialize, Deserialize, TS)]
-#[ts(
-    type = "{ name: string, from?: string, isNew?: boolean } & { [K in Exclude<keyof SceneRow, 'name' | 'memories' | 'usedBy'>]?: SceneRow[K] | (ScenePick[] extends SceneRow[K] ? (string | ScenePick)[] : never) }"
-)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct SceneSave {
     pub name: String,
     /// Its name so far, to rename it in the same change.
@@ -30,6 +27,15 @@ pub struct SceneSave {
     #[serde(flatten)]
     pub fields: Map<String, Value>,
 }
+
+kernel::registered_type!(
+    SceneSave,
+    "SceneSave",
+    String::from(
+        "{ name: string, from?: string, isNew?: boolean } & { [K in keyof Scene]?: Scene[K] | (ScenePick[] extends Scene[K] ? (string | ScenePick)[] : never) }"
+    ),
+    Scene
+);
 
 pub fn save(tx: &mut Tx, SceneSave { name, from, is_new, fields }: SceneSave) -> Result<Receipt> {
     if is_new == Some(true) {

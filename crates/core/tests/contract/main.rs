@@ -1,5 +1,6 @@
-//! What holds for every kind in the registry, a toy kind included.
+//! What holds for every kind in the registry, the toy kinds included.
 
+mod new_kinds;
 mod subject;
 #[allow(dead_code)]
 #[path = "../../src/testing.rs"]
@@ -7,6 +8,7 @@ mod testing;
 mod toy;
 
 use base::disk;
+use kernel::items::Kind;
 use kernel::prelude::*;
 use serde_json::json;
 use subject::{Subject, each_kind};
@@ -16,7 +18,7 @@ use toolroom_core::handlers::import::{Arrival, Bundle, IfTaken, Outcome, Trackin
 fn install() {
     kernel::ops::install(|| {
         let mut registry = toolroom_core::registry();
-        registry.kinds.push(&toy::Toys);
+        registry.kinds.extend([&toy::Toys as &dyn Kind, &toy::HATS, &toy::CHESTS]);
         registry
     });
 }
@@ -167,21 +169,6 @@ fn the_menu_and_the_search_box_show_each_kind_that_has_a_place_there() {
         assert!(it.kind.menu_rank.is_none() || shows("menu.list", json!({ "kind": it.kind })));
         assert_eq!(shows("find", json!({ "query": "sampl" })), it.kind.tab.is_some());
     });
-}
-
-#[test]
-fn a_new_kind_has_its_costs_its_uses_and_its_advice() {
-    install();
-    let it = Subject::new(KindId::from_key("toy").unwrap());
-    ["sample", "sample-b"].iter().for_each(|name| it.add(name, "Text"));
-    it.room.shim("usage.record", json!({ "session": "one", "tool": "play", "arguments": { "toy": "sample" } }));
-    assert_eq!(it.room.ok("context.costs", json!({ "kind": "toy" }))["sample"]["uses"], 1);
-    let overview = it.room.ok("context.get", json!({}));
-    let part = overview["parts"].as_array().unwrap().iter().find(|part| part["part"] == "toys").unwrap();
-    assert_eq!((&part["tokens"], &overview["advice"][0]["kind"]), (&json!(600), &json!("toys")));
-    assert_eq!(it.room.ok("context.trim", json!({ "kind": "toys" }))["summary"], "1 toy, unused: off everywhere");
-    let costs = it.room.ok("context.costs", json!({ "kind": "toy" }));
-    assert_eq!([&costs["sample"]["tokens"], &costs["sample-b"]["tokens"]], [300, 0]);
 }
 
 #[test]

@@ -19,7 +19,9 @@ pub struct Subject {
 pub fn each_kind(check: impl Fn(&Subject)) {
     crate::install();
     let kinds: Vec<_> = KindId::all().filter(|kind| kind.travels()).collect();
-    assert!(["toy", "mcp", "skill", "scene"].iter().all(|key| kinds.iter().any(|kind| kind.key == *key)));
+    assert!(
+        ["toy", "hat", "chest", "mcp", "skill", "scene"].iter().all(|key| kinds.iter().any(|kind| kind.key == *key))
+    );
     for kind in kinds {
         println!("kind: {}", kind.key);
         check(&Subject::new(kind));
@@ -75,7 +77,7 @@ impl Subject {
         assert_eq!(self.import(self.sample(name, text), Bundle::given(IfTaken::Refuse)).unwrap().added, 1);
     }
 
-    /// Creates an item as its editor does. The toy has no editor.
+    /// Creates an item as its editor does. The toys have no editor.
     pub fn create(&self, name: &str, text: &str) -> Option<Result<Value>> {
         let (op, mut args) = match self.kind.key {
             "mcp" => ("mcp.save".into(), json!({ "command": "run", "args": [text] })),
@@ -114,7 +116,7 @@ impl Subject {
     pub fn choose(&self, name: &str, layer: Value, on: bool) -> Result<Value> {
         let (op, args) = match self.kind.control {
             Control::Entry => ("scene.enter", json!({ "layer": layer, "name": name })),
-            Control::Choice => ("preset.use", json!({ "layer": layer, "name": name })),
+            Control::Choice => ("menu.pick", json!({ "layer": layer, "kind": self.kind, "id": name, "on": true })),
             _ => {
                 let state = if on { "on" } else { "off" };
                 ("switch.set", json!({ "layer": layer, "kind": self.kind, "ids": [self.id(name)], "state": state }))
@@ -128,7 +130,7 @@ impl Subject {
         let mut scene = json!({ "name": "holder" });
         match self.kind.scene_field {
             Some(field) => scene[field] = json!([name]),
-            None if self.kind.control == Control::Choice => scene["preset"] = name.into(),
+            None if self.kind.control == Control::Choice => scene[self.kind.key] = name.into(),
             None if self.kind == SCENE => {}
             None => scene["overrides"] = json!({ self.kind.key: { self.id(name): "off" } }),
         }

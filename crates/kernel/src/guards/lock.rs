@@ -6,7 +6,7 @@
 use super::{Touched, touched_by};
 use crate::items::inventory;
 use crate::layers::conversation::Conversation;
-use crate::layers::{Layer, PinList, Reason};
+use crate::layers::{Chosen, Layer, PinList, Reason};
 use crate::prelude::*;
 use crate::settings::Settings;
 use crate::store::{Deed, RecordChange, journal};
@@ -154,7 +154,7 @@ fn resolve(view: &View, id: &LayerId) -> Result<Resolver> {
 #[derive(PartialEq)]
 struct Set<'a> {
     scenes: Vec<&'a str>,
-    preset: Option<&'a str>,
+    chosen: Chosen,
     items: Vec<(KindId, &'a str, State, Option<&'a str>)>,
 }
 
@@ -168,7 +168,7 @@ impl<'a> Set<'a> {
             }
         }
         let scenes = resolver.scenes().map(|(name, _)| name).collect();
-        Self { scenes, preset: resolver.preset().map(|(name, _)| name), items }
+        Self { scenes, chosen: resolver.chosen(), items }
     }
 }
 

@@ -129,9 +129,9 @@ impl Change<'_> {
                 gains.extend(self.coming_on(old, new, kind)?.into_iter().map(|id| Gain::Item(kind, id)));
             }
         }
-        let name = |resolver: &Resolver| resolver.preset().map(|(name, _)| name.to_owned());
-        let chosen = name(new).filter(|now| name(old) != Some(self.earlier_name(KindId::chosen(), now)));
-        Ok(gains.into_iter().chain(chosen.map(|name| Gain::Item(KindId::chosen(), name))).collect())
+        let is_new = |(kind, now): &(KindId, String)| old.choice(*kind) != Some(&self.earlier_name(*kind, now));
+        gains.extend(new.chosen().0.into_iter().filter(is_new).map(|(kind, name)| Gain::Item(kind, name)));
+        Ok(gains)
     }
 
     /// Whether items of a kind may come on although no switch has moved.

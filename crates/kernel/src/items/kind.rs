@@ -6,7 +6,7 @@ use base::search::Query;
 
 use super::{Carried, Content, Cost, Find, Installing, Item, Library, Names, Prompt, Row, Saving, Summary, bin};
 use crate::audience::{Audience, Size, Wares};
-use crate::names::Rename;
+use crate::names::{Control, Rename};
 use crate::prelude::*;
 
 pub(crate) static KINDS: OnceLock<Vec<&'static dyn Kind>> = OnceLock::new();
@@ -62,7 +62,10 @@ pub trait Kind: Sync {
     }
 
     fn rows(&self, view: &View, at: &Resolver) -> Result<Vec<Row>> {
-        let row = |item: Item| Row::new(item.id, String::new(), item.decision.state);
+        let row = |Item { id, decision, .. }| {
+            let is_idle = !self.id().has_switch() && !self.is_in_use(at, &id);
+            Row::new(id, String::new(), if is_idle { State::Off } else { decision.state })
+        };
         Ok(self.items(view, at)?.into_iter().map(row).collect())
     }
 
@@ -82,6 +85,7 @@ pub trait Kind: Sync {
         let kind = self.id();
         match kind.owner.zip(id.split_once('/')) {
             Some((of, (owner, _))) if kind.is_part() => of.handler().is_in_use(at, owner),
+            _ if kind.control == Control::Choice => at.choice(kind).or(kind.unchosen) == Some(id),
             _ => at.is_in_effect(kind, id) && at.decide(kind, id, State::On).state != State::Off,
         }
     }

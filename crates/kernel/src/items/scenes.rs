@@ -93,8 +93,8 @@ pub fn check_name_among(name: &str, others: BTreeSet<String>) -> Result<()> {
     if name::fold(name) == PROJECT || project::is_key(&name::fold(name)) {
         fail!(
             NameReserved,
-            "\"{name}\" is reserved for a project's memories. Choose another name.",
-            "“{name}”保留给项目的记忆，请换一个名称。"
+            "\"{name}\" is reserved for what belongs to a project. Choose another name.",
+            "“{name}”保留给属于项目的内容，请换一个名称。"
         );
     }
     if others.contains(name) { Ok(()) } else { name::check_among(name, others) }

@@ -101,7 +101,7 @@ impl Layer {
             for (kind, states) in edits.states {
                 self.switches.states.entry(kind).or_default().extend(states);
             }
-            self.switches.preset = edits.preset.or(self.switches.preset.take());
+            self.switches.choices.extend(edits.choices);
         }
     }
 
@@ -165,7 +165,8 @@ impl Layer {
             states.extend(self.switches.states.remove(&kind).unwrap_or_default());
             self.switches.states.insert(kind, states);
         }
-        self.switches.preset = self.switches.preset.take().or(theirs.switches.preset);
+        self.switches.choices =
+            theirs.switches.choices.into_iter().chain(std::mem::take(&mut self.switches.choices)).collect();
         self.switches.notes =
             theirs.switches.notes.into_iter().chain(std::mem::take(&mut self.switches.notes)).collect();
         self.detached |= theirs.detached && self.entered.is_none();

@@ -17,12 +17,19 @@ impl Opinion {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum PresetChoice {
-    /// No preset: the global `AGENTS.md` holds.
-    Global,
+pub enum Choice {
+    /// None, whatever the outer layers chose.
+    #[serde(rename = "global")]
+    Nothing,
     Named(String),
+}
+
+impl Choice {
+    pub fn name(&self) -> Option<&str> {
+        if let Self::Named(name) = self { Some(name) } else { None }
+    }
 }
 
 /// The id that stands for every item not named. `owner/*` does the same for one item's parts.
@@ -39,8 +46,8 @@ pub fn root_of(id: &str) -> &str {
 pub struct Opinions {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub states: BTreeMap<KindId, BTreeMap<String, Opinion>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub preset: Option<PresetChoice>,
+    #[serde(flatten, deserialize_with = "super::fields::read_choices")]
+    pub choices: BTreeMap<KindId, Choice>,
     /// By the name of the item that each is about.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub notes: BTreeMap<String, String>,
@@ -58,7 +65,7 @@ impl Opinions {
     pub fn len(&self) -> usize {
         let states: usize = self.states.values().map(BTreeMap::len).sum();
         let released: usize = self.released.values().map(BTreeSet::len).sum();
-        states + released + self.notes.len() + usize::from(self.preset.is_some())
+        states + released + self.notes.len() + self.choices.len()
     }
 
     pub(super) fn each(&self) -> impl Iterator<Item = (KindId, &String, Opinion)> {
@@ -75,6 +82,12 @@ impl Opinions {
         if states.is_empty() {
             self.states.remove(&kind);
         }
+    }
+
+    /// `None` withdraws the choice.
+    pub fn choose(&mut self, kind: KindId, choice: Option<Choice>) {
+        self.choices.remove(&kind);
+        self.choices.extend(choice.map(|choice| (kind, choice)));
     }
 
     /// Withdraws the opinions on whatever a scene's edits let inherit.

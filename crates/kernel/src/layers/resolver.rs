@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::pin::Known;
-use super::{EVERYTHING, EVERYWHERE, Layer, Opinion, Opinions, PresetChoice, Scene, Stance, project, root_of};
+use super::{Chosen, EVERYTHING, EVERYWHERE, Layer, Opinion, Opinions, Scene, Stance, project, root_of};
 use crate::prelude::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Hash, Serialize, Deserialize, TS)]
@@ -50,7 +50,7 @@ pub struct Tier {
     /// The next scene is in effect along with this one, and not just beneath it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub joins: bool,
-    /// The items whose opinions come from their bundle or their project.
+    /// The items whose opinions come from their holder or their project.
     #[serde(skip)]
     implied: HashSet<(KindId, String)>,
 }
@@ -123,13 +123,13 @@ impl Resolver {
         if let Some(session) = layer.session().filter(|_| !is_locked) {
             let roles = super::conversation::lineage(view, session)?.into_iter().filter_map(|(_, known)| known?.role);
             for role in roles.filter(|role| !role.equipment.0.is_empty()) {
-                resolver.equip(view, &role.equipment.within(&view.get(&role.persona)?.unwrap_or_default()))?;
+                resolver.equip(view, &role.confirmed_equipment(view)?)?;
             }
         }
         Ok(resolver)
     }
 
-    /// Turns on what the user gave a persona. Blocks, outer locks and the switches of parts still bind.
+    /// Turns on what the user gave a subagent. Blocks, outer locks and the switches of parts still bind.
     pub fn equip(&mut self, view: &View, equipment: &super::Equipment) -> Result<()> {
         let mut given = Opinions::default();
         for (kind, id) in equipment.items() {
@@ -235,20 +235,21 @@ impl Resolver {
         named.filter(|name| self.scenes().all(|(whole, _)| whole != *name)).collect()
     }
 
-    /// The preset that replaces the global `AGENTS.md` here, and the tier that chose it.
-    pub fn preset(&self) -> Option<(&str, &Tier)> {
-        if let Some(ceiling) = &self.ceiling {
-            return ceiling.preset();
-        }
-        match self.tiers.iter().find_map(|tier| Some((tier.opinions.preset.as_ref()?, tier)))? {
-            (PresetChoice::Named(name), tier) => Some((name, tier)),
-            (PresetChoice::Global, _) => None,
+    /// The item of a kind that is chosen here.
+    pub fn choice(&self, kind: KindId) -> Option<&str> {
+        match &self.ceiling {
+            Some(ceiling) => ceiling.choice(kind),
+            None => self.tiers.iter().find_map(|tier| tier.opinions.choices.get(&kind))?.name(),
         }
     }
 
+    pub fn chosen(&self) -> Chosen {
+        Chosen(KindId::chosen().filter_map(|kind| Some((kind, self.choice(kind)?.to_owned()))).collect())
+    }
+
     /// A scene's replacement for an item's own note.
-    pub fn note(&self, server: &str) -> Option<&str> {
-        self.tiers.iter().find_map(|tier| tier.opinions.notes.get(server).map(String::as_str))
+    pub fn note(&self, id: &str) -> Option<&str> {
+        self.tiers.iter().find_map(|tier| tier.opinions.notes.get(id).map(String::as_str))
     }
 
     /// The state of an item that has no parent. `default` holds where nobody has an opinion.

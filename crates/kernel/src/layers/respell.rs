@@ -1,6 +1,6 @@
 //! Giving new spellings to all the names in a layer or a scene.
 
-use super::{Layer, Pick, PinList, PresetChoice, Scene};
+use super::{Choice, Layer, Pick, PinList, Scene};
 use crate::prelude::*;
 
 /// Gives a reference's new spelling, or `None` to leave it.
@@ -22,8 +22,9 @@ impl Layer {
             opinions.states.iter_mut().for_each(|(kind, states)| respell_keys(states, *kind, respell));
             respell_sets(&mut opinions.released, respell);
             respell_notes(&mut opinions.notes, respell);
-            if let Some(PresetChoice::Named(name)) = &mut opinions.preset {
-                respell_name(name, KindId::chosen(), respell);
+            for (kind, choice) in &mut opinions.choices {
+                let Choice::Named(name) = choice else { continue };
+                respell_name(name, *kind, respell);
             }
         }
     }
@@ -39,7 +40,7 @@ impl Scene {
     pub fn respell(&mut self, respell: Respell) {
         self.overrides.iter_mut().for_each(|(kind, states)| respell_keys(states, *kind, respell));
         respell_notes(&mut self.notes, respell);
-        self.preset.iter_mut().for_each(|name| respell_name(name, KindId::chosen(), respell));
+        self.chosen.0.iter_mut().for_each(|(kind, name)| respell_name(name, *kind, respell));
         for (kind, picks) in &mut self.sections.0 {
             let spellings: Vec<_> = picks.iter().map(|pick| respell(*kind, &pick.name)).collect();
             // What had a name before it was given to something else is gone.

@@ -54,6 +54,11 @@ impl Equipment {
 }
 
 impl Role {
+    /// What it was given, less what the user has taken back since.
+    pub(super) fn confirmed_equipment(&self, view: &View) -> Result<Equipment> {
+        Ok(self.equipment.within(&view.get(&self.persona)?.unwrap_or_default()))
+    }
+
     pub fn permits(&self, tool: &str) -> bool {
         // What servers offer comes and goes, and is decided for child and parent alike.
         let is_from_server = tool.starts_with("mcp__") || tool.contains("_mcp_resource");

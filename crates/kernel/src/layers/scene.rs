@@ -1,8 +1,6 @@
 //! What a scene holds, and what that says to the resolver.
 
-use serde::de::{Deserializer, Error as _};
-
-use super::{EVERYTHING, Opinion, Opinions, PresetChoice};
+use super::{Choice, Chosen, EVERYTHING, Opinion, Opinions, Sections};
 use crate::names::Control;
 use crate::prelude::*;
 
@@ -17,7 +15,8 @@ pub struct Scene {
     pub description: String,
     #[serde(flatten)]
     pub sections: Sections,
-    pub preset: Option<String>,
+    #[serde(flatten)]
+    pub chosen: Chosen,
     /// Replacements for items' notes, by name.
     pub notes: BTreeMap<String, String>,
     /// Single switches that leave the rest of their domain alone, such as one muted tool.
@@ -27,38 +26,6 @@ pub struct Scene {
 
 impl Record for Scene {
     const KIND: &str = "scene";
-}
-
-/// Each kind's list, under the kind's own field.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Sections(pub BTreeMap<KindId, Vec<Pick>>);
-
-fn fields() -> impl Iterator<Item = (&'static str, KindId)> {
-    KindId::all().filter_map(|kind| Some((kind.scene_field?, kind)))
-}
-
-crate::registered_type!(
-    Sections,
-    "SceneSections",
-    format!("{{ {} }}", fields().map(|(field, _)| format!("{field}: Array<ScenePick> | null, ")).collect::<String>()),
-    Pick
-);
-
-impl Serialize for Sections {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(fields().map(|(field, kind)| (field, self.0.get(&kind))))
-    }
-}
-
-impl<'de> Deserialize<'de> for Sections {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let mut given = serde_json::Map::deserialize(input)?;
-        let listed = fields().filter_map(|(field, kind)| {
-            let picks = serde_json::from_value(given.remove(field).filter(|picks| !picks.is_null())?);
-            Some(picks.map(|picks| (kind, picks)).map_err(|cause| D::Error::custom(format!("{field}: {cause}"))))
-        });
-        listed.collect::<Result<_, _>>().map(Self)
-    }
 }
 
 /// A ticked item. Callers may write just its name.
@@ -122,11 +89,6 @@ impl Scene {
         }
     }
 
-    /// What it chooses, with its kind.
-    pub fn choice(&self) -> Option<(KindId, &String)> {
-        self.preset.as_ref().map(|name| (KindId::chosen(), name))
-    }
-
     /// Each list of parts, with their kind and their owner's name.
     fn part_lists(&self) -> impl Iterator<Item = (KindId, &str, &[Pick])> {
         let picks = self.sections.0.iter().flat_map(|(kind, picks)| picks.iter().map(move |pick| (kind, pick)));
@@ -136,8 +98,8 @@ impl Scene {
 
     pub fn opinions(&self) -> Opinions {
         const OFF: Option<Opinion> = Some(Opinion::Is(State::Off));
-        let preset = self.preset.clone().map(PresetChoice::Named);
-        let mut opinions = Opinions { preset, notes: self.notes.clone(), ..Opinions::default() };
+        let choices = self.chosen.0.iter().map(|(kind, name)| (*kind, Choice::Named(name.clone()))).collect();
+        let mut opinions = Opinions { choices, notes: self.notes.clone(), ..Opinions::default() };
         for (kind, states) in &self.overrides {
             states.iter().for_each(|(id, state)| opinions.set(*kind, id, Some(Opinion::Is(*state))));
         }
@@ -161,8 +123,8 @@ impl Scene {
                 "场景描述及每条备注最多 4 KiB。"
             );
         }
-        self.preset.take_if(|preset| preset.is_empty());
-        self.preset.as_deref().map(base::text::name::check).transpose()?;
+        self.chosen.0.retain(|_, name| !name.is_empty());
+        self.chosen.0.values().try_for_each(|name| base::text::name::check(name))?;
         self.sections.0.iter_mut().try_for_each(|(kind, picks)| check_picks(*kind, picks))?;
         let mut overrides = std::mem::take(&mut self.overrides);
         for (kind, states) in &mut overrides {

@@ -1,6 +1,6 @@
-//! What an item belongs to: the bundle whose switch it follows, or the one project that it is for.
+//! What an item belongs to: the holder whose switch it follows, or the one project that it is for.
 
-use super::{Opinion, Opinions, Reason, Tier, project};
+use super::{Holder, Opinion, Opinions, Reason, Tier, project};
 use crate::names::Rename;
 use crate::prelude::*;
 
@@ -15,17 +15,29 @@ pub struct Tie {
     pub project: Option<PathBuf>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Member {
-    pub bundle: String,
-    /// What the bundle calls it.
+    #[serde(flatten)]
+    pub holder: Holder,
+    /// What the holder calls it.
+    #[serde(default)]
     pub key: String,
-    /// Where its own files lie in the bundle.
+    /// Where its own files lie in the holder.
+    #[serde(default)]
     pub folder: String,
-    /// Its prints in the bundle and as it was stored, which tell an update from an edit.
+    /// Its prints in the holder and as it was stored, which tell an update from an edit.
+    #[serde(default)]
     pub source_print: String,
+    #[serde(default)]
     pub print: String,
+}
+
+impl Member {
+    pub fn new(kind: KindId, holder: &str, key: String, folder: String) -> Self {
+        let holder = Holder { kind, name: holder.to_owned() };
+        Self { holder, key, folder, source_print: String::new(), print: String::new() }
+    }
 }
 
 impl Record for Tie {
@@ -49,9 +61,9 @@ impl Tie {
         Ok(view.all()?.into_iter().filter_map(split).collect())
     }
 
-    pub fn members(view: &View, bundle: &str) -> Result<Vec<(KindId, String, Member)>> {
+    pub fn members(view: &View, of: KindId, name: &str) -> Result<Vec<(KindId, String, Member)>> {
         let all = Self::all(view)?.into_iter().filter_map(|(kind, id, tie)| Some((kind, id, tie.member?)));
-        Ok(all.filter(|(.., member)| member.bundle == bundle).collect())
+        Ok(all.filter(|(.., member)| member.holder.kind == of && member.holder.name == name).collect())
     }
 
     pub fn store(&self, tx: &mut Tx, kind: KindId, id: &str) -> Result<()> {
@@ -62,8 +74,8 @@ impl Tie {
     pub(crate) fn follow(tx: &mut Tx, rename: &Rename) -> Result<()> {
         for (kind, id, mut tie) in Self::all(tx)? {
             let (before, renamed) = (tie.clone(), rename.respell(kind, &id));
-            if let Some(member) = &mut tie.member {
-                super::respell_name(&mut member.bundle, KindId::holder(), &|of, id| rename.respell(of, id));
+            if let Some(Member { holder, .. }) = &mut tie.member {
+                super::respell_name(&mut holder.name, holder.kind, &|of, id| rename.respell(of, id));
             }
             if renamed.is_some() || tie != before {
                 tx.delete::<Self>(&Self::key(kind, &id))?;
@@ -74,7 +86,7 @@ impl Tie {
     }
 }
 
-/// Writes out what the ties imply. In each tier a bundle's switch counts for every member that has none of its own.
+/// Writes out what the ties imply. In each tier a holder's switch counts for every member that has none of its own.
 /// `here` is the key of the project that is looked from. The global layer has no value there, and sees all projects.
 pub(super) fn spell_out(
     view: &View,
@@ -84,7 +96,7 @@ pub(super) fn spell_out(
 ) -> Result<()> {
     let (ties, mut keys) = (view.once(Tie::KIND, "", || Tie::all(view))?, HashMap::new());
     let is_global = |tier: &Tier| tier.layer == LayerId::Global && tier.reason == Reason::Switch;
-    let (holder, has_global) = (KindId::holder(), tiers.iter().all(|tier| tier.reason != Reason::Pin));
+    let has_global = tiers.iter().all(|tier| tier.reason != Reason::Pin);
     for (kind, id, Tie { member, project }) in ties.iter() {
         let is_foreign = project
             .as_ref()
@@ -96,12 +108,12 @@ pub(super) fn spell_out(
             }
             tiers.last_mut().into_iter().for_each(|global| global.imply(*kind, id, Opinion::Is(State::Off)));
         }
-        let Some(Member { bundle, .. }) = member else { continue };
-        if blocks.get(&holder).is_some_and(|blocked| blocked.contains(bundle)) {
+        let Some(Member { holder, .. }) = member else { continue };
+        if blocks.get(&holder.kind).is_some_and(|blocked| blocked.contains(&holder.name)) {
             blocks.entry(*kind).or_default().insert(id.clone());
         }
         for tier in tiers.iter_mut().filter(|tier| !tier.opinions.names(*kind, id)) {
-            tier.opinions.on(holder, bundle).into_iter().for_each(|opinion| tier.imply(*kind, id, opinion));
+            tier.opinions.on(holder.kind, &holder.name).into_iter().for_each(|opinion| tier.imply(*kind, id, opinion));
         }
     }
     Ok(())

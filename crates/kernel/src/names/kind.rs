@@ -30,7 +30,7 @@ impl State {
 pub enum Control {
     Switch,
     SwitchOrOnDemand,
-    /// A layer or a scene chooses one at a time. Their records have one field for that, so one kind can be like this.
+    /// A layer or a scene chooses one at a time.
     Choice,
     /// A layer enters any number of them.
     Entry,
@@ -88,13 +88,15 @@ pub struct KindInfo {
     /// In English and Chinese.
     pub noun: [&'static str; 2],
     pub control: Control,
+    /// For a kind that is chosen: the name of what holds where none is.
+    pub unchosen: Option<&'static str>,
     /// An item's state where nobody has an opinion.
     pub default: State,
     /// Its ids are `owner/name`. It is renamed with its owner, and is out of effect without it.
     pub owner: Option<KindId>,
     /// The kind whose switches its own follow, although its ids do not tell.
     pub source: Option<KindId>,
-    /// Items of other kinds can be tied to one of its items, and then follow its switch. One kind can be like this.
+    /// Items of other kinds can be tied to one of its items, and then follow its switch.
     pub has_members: bool,
     /// The field in which a scene lists it.
     pub scene_field: Option<&'static str>,
@@ -134,6 +136,7 @@ pub const PLAIN: KindInfo = KindInfo {
     rank: u8::MAX,
     noun: ["item", "条目"],
     control: Control::Switch,
+    unchosen: None,
     default: State::On,
     owner: None,
     source: None,
@@ -190,14 +193,8 @@ impl KindId {
         matches!(self.control, Control::Switch | Control::SwitchOrOnDemand)
     }
 
-    /// The kind of what a layer or a scene chooses.
-    pub fn chosen() -> Self {
-        Self::all().find(|kind| kind.control == Control::Choice).expect("a kind is chosen by layers")
-    }
-
-    /// The kind of what a member is tied to.
-    pub fn holder() -> Self {
-        Self::all().find(|kind| kind.has_members).expect("a kind has members")
+    pub fn chosen() -> impl Iterator<Item = Self> {
+        Self::all().filter(|kind| kind.control == Control::Choice)
     }
 
     /// It is switched along with its owner, which may have ones that nobody has seen yet.

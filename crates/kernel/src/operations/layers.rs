@@ -5,7 +5,7 @@ use super::switching::{require_switch, set_block};
 
 use crate::guards::lock;
 use crate::items::inventory;
-use crate::layers::Layer;
+use crate::layers::{Chosen, Layer};
 use crate::names::Depth;
 use crate::prelude::*;
 
@@ -118,7 +118,8 @@ pub struct LayerInfo {
     scene_in: Option<LayerId>,
     /// How many things were changed here since the scene was entered.
     pub edits: usize,
-    preset: Option<String>,
+    #[serde(flatten)]
+    chosen: Chosen,
     detached: bool,
     pinned: bool,
     locked: bool,
@@ -141,7 +142,7 @@ pub fn get_layer(view: &View, args: InLayer) -> Result<LayerInfo> {
         scenes: resolver.scenes_as_entered().map(String::from).collect(),
         beneath: resolver.scenes_beneath().into_iter().map(String::from).collect(),
         scene_in: resolver.scene().map(|(_, layer)| layer.clone()),
-        preset: resolver.preset().map(|(name, _)| name.to_owned()),
+        chosen: resolver.chosen(),
         edits: entered.map_or(0, |entered| entered.edits.len()),
         detached: record.detached,
         pinned: record.snapshot.is_some(),

@@ -1,6 +1,7 @@
 //! The operations that the kernel offers by itself.
 
 pub mod access;
+pub mod choosing;
 pub mod layers;
 mod switching;
 

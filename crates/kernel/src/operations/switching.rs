@@ -44,7 +44,7 @@ pub fn set_switch(tx: &mut Tx, SwitchSet { layer, kind, ids, state }: SwitchSet)
     let layer = layer.unwrap_or_default();
     let id = layer.id(tx)?;
     lock::require_unlocked(tx, &id)?;
-    let members = ids.iter().filter(|_| kind.has_members).map(|holder| Tie::members(tx, holder));
+    let members = ids.iter().filter(|_| kind.has_members).map(|holder| Tie::members(tx, kind, holder));
     let members = members.collect::<Result<Vec<_>>>()?.concat();
     let is_edit = Resolver::load(tx, &layer)?.scene().is_some();
     Layer::edit(tx, &layer, |layer| {
@@ -67,7 +67,7 @@ pub fn set_switch(tx: &mut Tx, SwitchSet { layer, kind, ids, state }: SwitchSet)
     }
     let decided = decide(tx)?;
     if let Some((id, decision)) = decided.iter().find(|(_, now)| is_on && now.state == State::Off) {
-        return Err(no_effect(kind, id, decision));
+        return Err(no_effect(kind, Tie::of(tx, kind, id)?, id, decision));
     }
     let states: Vec<_> = decided.iter().map(|(_, now)| now.state).collect();
     let Text { en: now_en, zh: now_zh } = match (state, states.iter().all(|it| *it == states[0]).then_some(states[0])) {
@@ -121,7 +121,7 @@ fn bring_along(tx: &mut Tx, layer: &LayerRef, source: KindId, ids: &[String]) ->
     Ok(())
 }
 
-fn no_effect(kind: KindId, id: &str, decision: &Decision) -> Error {
+fn no_effect(kind: KindId, tie: Tie, id: &str, decision: &Decision) -> Error {
     if decision.reason == Reason::Block {
         return error!(
             SwitchBlocked,
@@ -129,7 +129,7 @@ fn no_effect(kind: KindId, id: &str, decision: &Decision) -> Error {
             "“{id}”或其所属项已被屏蔽。请先在“工具”面板中解除屏蔽。"
         );
     }
-    let [en, zh] = kind.parent().unwrap_or_else(KindId::holder).noun;
+    let [en, zh] = kind.parent().or(tie.member.map(|member| member.holder.kind)).unwrap_or(SCENE).noun;
     error!(
         SwitchIdle,
         "\"{id}\" would stay off, as its {en} is off here. Switch that on first.",
@@ -166,10 +166,15 @@ fn check_ids(kind: KindId, ids: &[String]) -> Result<String> {
     require_switch(kind)?;
     let is_malformed = |id: &&String| id.is_empty() || *id == EVERYTHING || (kind.owner.is_some() && !id.contains('/'));
     if let Some(id) = ids.iter().find(is_malformed).or(ids.is_empty().then_some(&String::new())) {
+        let [en, zh] = kind.noun;
+        let Text { en: form_en, zh: form_zh } = match kind.owner.map(|owner| owner.noun) {
+            Some([en, zh]) => text!("{en}/name", "{zh}/名称"),
+            None => text!("its name", "它的名称"),
+        };
         fail!(
             ArgsInvalid,
-            "\"{id}\" is not an id. Give names; a tool is server/tool and a memory is scene/name.",
-            "“{id}”不是有效的 id。请填写名称；工具写作 服务器/工具，记忆写作 场景/名称。"
+            "\"{id}\" is not an id. That of a {en} is {form_en}.",
+            "“{id}”不是有效的 id。{zh}的 id 写作“{form_zh}”。"
         );
     }
     Ok(some_of(ids, 3))

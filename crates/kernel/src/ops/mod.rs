@@ -34,7 +34,7 @@ pub struct Registry {
     pub tasks: Vec<TaskEntry>,
     pub followers: Vec<Follower>,
     pub allowing: crate::audience::Allowing,
-    /// For each kind that has no switch.
+    /// For the kinds without switches that have an operation of their own for it.
     pub choosers: Vec<(KindId, Chooser)>,
 }
 

@@ -1,6 +1,8 @@
 //! The rows of the `/` menu, and what picking one does.
 
 use kernel::items::Prompt;
+use kernel::names::Control;
+use kernel::operations::choosing;
 use kernel::operations::layers::{SwitchSet, SwitchTo, set_switch};
 
 use super::catalog::{self, Item, ItemKind};
@@ -134,6 +136,9 @@ pub struct MenuPick {
 pub fn pick(call: &Call, MenuPick { layer, kind, id, on }: MenuPick) -> Result<Receipt> {
     if let Some(choose) = kernel::ops::chooser(kind) {
         return choose(call, layer, id, on);
+    }
+    if kind.control == Control::Choice {
+        return call.commit(|tx| choosing::choose(tx, &layer.unwrap_or_default(), kind, on.then_some(id)));
     }
     let state = if on { way_to_turn_on(call, &layer.clone().unwrap_or_default(), kind, &id)? } else { SwitchTo::Off };
     call.run(set_switch, SwitchSet { layer, kind, ids: vec![id], state })

@@ -120,7 +120,7 @@ fn row(view: &View, resolver: &Resolver, entry: Entry) -> ServerRow {
         is_imported: entry.marks.imported,
         has_twin: entry.has_twin,
         project,
-        bundle: member.map(|member| member.bundle),
+        bundle: member.map(|member| member.holder.name),
         variables,
         definition: entry.shown,
         name: entry.name,

@@ -1,6 +1,6 @@
 //! A preset in one conversation: it is sent in a message of ours, and the host's copy of the global file is held back.
 
-use super::{global, library};
+use super::{PRESET, global, library};
 use crate::prelude::*;
 
 /// How the host names the user's global files to the model: DSH's own, and the one that agents share.
@@ -19,7 +19,7 @@ pub struct HostInstructions {
 
 /// A preset that has gone missing is as good as none: the global file holds again.
 pub fn context(audience: &Audience) -> Result<Option<Told>> {
-    let Some((name, _)) = audience.resolver.preset() else { return Ok(None) };
+    let Some(name) = audience.resolver.choice(PRESET) else { return Ok(None) };
     Ok(library::preset_body(audience.view, name)?.map(|body| {
         let text = body.0.trim();
         let lead = "Follow these in place of the user's global AGENTS.md. Project instructions still apply.";
@@ -28,8 +28,8 @@ pub fn context(audience: &Audience) -> Result<Option<Told>> {
 }
 
 pub fn context_files(audience: &Audience) -> Vec<PathBuf> {
-    let preset = audience.resolver.preset();
-    preset.and_then(|(name, _)| library::preset_path(&audience.view.room.home, name).ok()).into_iter().collect()
+    let preset = audience.resolver.choice(PRESET);
+    preset.and_then(|name| library::preset_path(&audience.view.room.home, name).ok()).into_iter().collect()
 }
 
 /// The conversation may never have seen the global file, so it comes along.

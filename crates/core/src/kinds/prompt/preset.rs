@@ -1,8 +1,9 @@
 //! Operations on presets, and the choice of one for a layer.
 
 use kernel::items::{Layout, Row};
-use kernel::layers::PresetChoice;
+use kernel::layers::Choice;
 use kernel::names::{Bill, Control, KindInfo, PLAIN, Rename};
+use kernel::operations::choosing;
 
 use super::global;
 use super::library::{self, PromptSave, PromptText};
@@ -13,6 +14,7 @@ pub const PRESET: KindId = KindId(&KindInfo {
     rank: 70,
     noun: ["preset", "预设"],
     control: Control::Choice,
+    unchosen: Some(GLOBAL_INSTRUCTIONS),
     switch_tool: Some("prompt_manager_apply"),
     tab: Some("prompts"),
     menu_rank: Some(5),
@@ -49,10 +51,6 @@ impl Kind for Presets {
     fn rows(&self, view: &View, at: &Resolver) -> Result<Vec<Row>> {
         let row = |it: PresetRow| Row::new(it.name, it.description, if it.in_effect { State::On } else { State::Off });
         Ok(rows(view, at)?.into_iter().map(row).collect())
-    }
-
-    fn is_in_use(&self, at: &Resolver, id: &str) -> bool {
-        at.preset().map_or(GLOBAL_INSTRUCTIONS, |(chosen, _)| chosen) == id
     }
 
     fn applied(&self, view: &View) -> Result<Option<String>> {
@@ -128,7 +126,7 @@ struct PresetInLayer {
 
 fn rows(view: &View, resolver: &Resolver) -> Result<Vec<PresetRow>> {
     let (applied, presets) = (global::applied(view)?, library::all(view, &Presets)?);
-    let chosen = resolver.preset().map(|(name, _)| name);
+    let chosen = resolver.choice(PRESET);
     let in_effect = chosen.filter(|name| presets.iter().any(|preset| preset.name == *name)).or(applied.as_deref());
     let row = |preset: PromptText| PresetRow {
         bytes: preset.body.len(),
@@ -143,13 +141,14 @@ fn rows(view: &View, resolver: &Resolver) -> Result<Vec<PresetRow>> {
 
 pub fn list(view: &View, Listing { layer, paging }: Listing) -> Result<PresetPage> {
     let resolver = Resolver::load(view, &layer.unwrap_or_default())?;
-    let is_own = Layer::load(view, &resolver.layer)?.writable().preset.is_some();
-    let choice = resolver.tiers().iter().find(|tier| tier.opinions.preset.is_some()).map(|tier| PresetInLayer {
-        name: resolver.preset().map(|(name, _)| name.to_owned()),
-        decided_in: tier.layer.clone(),
-        by_scene: tier.scene.clone().filter(|_| !is_own),
-        is_own,
-    });
+    let is_own = Layer::load(view, &resolver.layer)?.writable().choices.contains_key(&PRESET);
+    let choice =
+        resolver.tiers().iter().find(|tier| tier.opinions.choices.contains_key(&PRESET)).map(|tier| PresetInLayer {
+            name: resolver.choice(PRESET).map(String::from),
+            decided_in: tier.layer.clone(),
+            by_scene: tier.scene.clone().filter(|_| !is_own),
+            is_own,
+        });
     Ok(PresetPage { page: paging.cut(rows(view, &resolver)?)?, layer: resolver.layer.clone(), choice })
 }
 
@@ -164,11 +163,10 @@ fn save(tx: &mut Tx, args: PromptSave) -> Result<Receipt> {
 }
 
 pub fn remove(tx: &mut Tx, Named { name }: Named) -> Result<Receipt> {
-    let scenes = tx.all::<Scene>()?.into_iter().filter(|(_, scene)| scene.preset.as_ref() == Some(&name));
+    let scenes = tx.all::<Scene>()?.into_iter().filter(|(_, scene)| scene.chosen.get(PRESET) == Some(&name));
     let mut users: Vec<_> = scenes.map(|(scene, _)| text!("scene \"{scene}\"", "场景“{scene}”")).collect();
     for (key, mut layer) in tx.all::<Layer>()? {
-        let is_chosen =
-            layer.all_opinions().any(|it| matches!(&it.preset, Some(PresetChoice::Named(it)) if *it == name));
+        let is_chosen = layer.all_opinions().any(|it| it.choices.get(&PRESET).and_then(Choice::name) == Some(&name));
         users.extend(is_chosen.then(|| LayerId::from_key(&key).label()));
     }
     if global::applied(tx)?.as_ref() == Some(&name) {
@@ -203,36 +201,30 @@ pub fn pick(call: &Call, layer: Option<LayerRef>, name: String, on: bool) -> Res
 pub fn choose(tx: &mut Tx, PresetUse { layer, name, inherit }: PresetUse) -> Result<Receipt> {
     let layer = layer.unwrap_or_default();
     let id = layer.id(tx)?;
-    if let Some(lock) = Resolver::load(tx, &layer)?.bound_by().filter(|_| inherit != Some(true)) {
-        return Err(kernel::guards::lock::refusal(lock));
+    if inherit != Some(true) {
+        choosing::require_free(tx, &layer)?;
     }
-    let set = |tx: &mut Tx, choice| Layer::edit(tx, &layer, |layer| layer.writable().preset = choice);
-    let is_replaced = |tx: &Tx| Ok::<_, Error>(Resolver::load(tx, &layer)?.preset().is_some());
+    let is_replaced = |tx: &Tx| Ok::<_, Error>(Resolver::load(tx, &layer)?.choice(PRESET).is_some());
     let Text { en, zh } = id.phrase();
     let summary = match name {
         Some(name) if id == LayerId::Global => {
             // A scene entered globally may have a preset, which would hide the file.
             if is_replaced(tx)? {
-                set(tx, Some(PresetChoice::Global))?;
+                choosing::set_choice(tx, &layer, PRESET, Some(Choice::Nothing))?;
             }
             return global::apply(tx, Named { name });
         }
         Some(name) => {
-            library::require(tx, &Presets, &name)?;
             global::note_first_use(tx)?;
-            set(tx, Some(PresetChoice::Named(name.clone())))?;
-            text!("Using preset \"{name}\" {en}", "已使用预设“{name}”（{zh}）")
+            return choosing::choose(tx, &layer, PRESET, Some(name));
         }
         None if inherit == Some(true) => {
-            set(tx, None)?;
+            choosing::set_choice(tx, &layer, PRESET, None)?;
             text!("The preset is inherited again {en}", "已恢复继承预设（{zh}）")
         }
         None if id == LayerId::Global && !is_replaced(tx)? => return global::unapply(tx, NoArgs {}),
         None => {
-            set(tx, None)?;
-            if is_replaced(tx)? {
-                set(tx, Some(PresetChoice::Global))?;
-            }
+            choosing::choose_nothing(tx, &layer, PRESET)?;
             text!("The global AGENTS.md holds {en}", "已改用全局 AGENTS.md（{zh}）")
         }
     };

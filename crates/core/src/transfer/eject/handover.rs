@@ -112,7 +112,7 @@ impl Handover {
         for (done, Listed { name, source, path, decision }) in skills.into_iter().enumerate() {
             tx.progress(done, total, Text::verbatim(&name))?;
             let Some(path) = path.filter(|_| source == "library" && decision.state != State::Off) else { continue };
-            if let Some(bundle) = Tie::of(tx, SKILL, &name)?.member.map(|member| member.bundle) {
+            if let Some(bundle) = Tie::of(tx, SKILL, &name)?.member.map(|member| member.holder.name) {
                 self.left_behind.push(text!(
                     "\"{name}\" is not copied, as it needs the other files of bundle {bundle}.",
                     "“{name}”未复制，因为它依赖套件 {bundle} 中的其他文件。"

@@ -1,7 +1,7 @@
 //! Settling and adding the items of some bundles, inside one change.
 
 use kernel::items::{Content, Find, Installing, Names};
-use kernel::layers::{Member, Opinion, Tie};
+use kernel::layers::{Opinion, Tie};
 
 use super::arrival::{Arrival, is_unedited, lasting_print};
 use super::bundle::{Offer, Step};
@@ -249,8 +249,10 @@ fn note_arrival(
         let here = if kind.library().is_some() { at_source.clone() } else { kind.print(name, stored, false)? };
         Ok((at_source, here))
     };
-    tie.member =
-        tie.member.and_then(|member| Some(Member { bundle: names.brought(BUNDLE, &member.bundle)?, ..member }));
+    tie.member = tie.member.and_then(|mut member| {
+        member.holder.name = names.brought(member.holder.kind, &member.holder.name)?;
+        Some(member)
+    });
     if let Some(member) = tie.member.as_mut().filter(|_| bundle.is_whole) {
         (member.source_print, member.print) = prints(true)?;
     } else if is_tracked && !bundle.is_whole {

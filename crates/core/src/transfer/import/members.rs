@@ -29,8 +29,11 @@ impl Planner {
         find: &Find,
         content: &Content,
     ) -> Result<(String, Outcome)> {
-        let earlier =
-            if matches!(whole, Outcome::Add | Outcome::Rename) { Vec::new() } else { Tie::members(view, bundle)? };
+        let earlier = if matches!(whole, Outcome::Add | Outcome::Rename) {
+            Vec::new()
+        } else {
+            Tie::members(view, BUNDLE, bundle)?
+        };
         if let Some((_, name, member)) = earlier.into_iter().find(|(kind, _, member)| is_member(find, *kind, member)) {
             let outcome = match self.is_taken(view, find, &name)? {
                 _ if has_print(find.handler(), &name, content, true, &member.source_print)? => Outcome::Same,
@@ -64,7 +67,7 @@ fn is_member(find: &Find, kind: KindId, member: &Member) -> bool {
 /// Moves what a plugin no longer has to the recycle bin.
 pub fn drop_withdrawn(tx: &mut Tx, name: &str, source: &Bundle) -> Result<Vec<Text>> {
     let mut notes = Vec::new();
-    for (kind, id, member) in Tie::members(tx, name)? {
+    for (kind, id, member) in Tie::members(tx, BUNDLE, name)? {
         if !source.items.iter().any(|find| is_member(find, kind, &member)) {
             bundle::remove_member(tx, kind, &id)?;
             notes.push(text!(

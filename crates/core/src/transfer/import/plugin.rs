@@ -106,7 +106,7 @@ impl<'a> Plugin<'a> {
         let Some(mut find) = self.bundle.attempt_on(path, read).flatten() else { return };
         let folder = parent(path).to_owned();
         let key = if find.kind == MCP { find.name.clone() } else { path.to_owned() };
-        find.tie.member = Some(Member { bundle: self.name.clone(), key, folder, ..Member::default() });
+        find.tie.member = Some(Member::new(BUNDLE, &self.name, key, folder));
         self.bundle.items.push(find);
     }
 

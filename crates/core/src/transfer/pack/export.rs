@@ -48,8 +48,8 @@ impl<'a, 'v> Gatherer<'a, 'v> {
         let mut related = Vec::new();
         match checked.and_then(|()| self.export(kind, name, is_snapshot)) {
             Ok(Some(mut item)) => {
-                related.extend(item.tie.member.iter().map(|member| (KindId::holder(), member.bundle.clone())));
-                let members = kind.has_members.then(|| Tie::members(self.view, name).ok()).flatten();
+                related.extend(item.tie.member.iter().map(|member| (member.holder.kind, member.holder.name.clone())));
+                let members = kind.has_members.then(|| Tie::members(self.view, kind, name).ok()).flatten();
                 related.extend(members.into_iter().flatten().map(|(kind, id, _)| (kind, id)));
                 self.notes.extend(item.left_out.drain(..).map(|note| note.about(name)));
                 if !self.with_secrets {
@@ -105,7 +105,7 @@ impl<'a, 'v> Gatherer<'a, 'v> {
             let on = states.iter().filter(|(id, opinion)| *id != EVERYTHING && **opinion != Opinion::Is(State::Off));
             on.for_each(|(id, _)| self.take(kind, id, false));
         }
-        scene.choice().into_iter().for_each(|(kind, name)| self.take(kind, name, false));
+        scene.chosen.0.iter().for_each(|(kind, name)| self.take(*kind, name, false));
     }
 }
 

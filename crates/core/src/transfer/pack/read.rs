@@ -77,7 +77,7 @@ impl Pack {
                 "场景包应只含一个场景，此包含有 {count} 个。"
             );
         };
-        // Its memories would otherwise land in a folder that every conversation reads.
+        // What it owns would otherwise land in a folder that every conversation reads.
         scenes::check_name(view, name).or_else(|error| {
             if error.code == Code::NameClash || name == kernel::layers::project::PROJECT { Ok(()) } else { Err(error) }
         })?;
@@ -88,10 +88,11 @@ impl Pack {
         let (name, bundle) = (name.clone(), &mut self.bundle);
         let is_stray =
             |item: &mut Find| item.kind.owner == Some(SCENE) && SCENE.rest(&name, item.kind, &item.name).is_none();
-        for Find { name: id, .. } in bundle.items.extract_if(.., is_stray) {
+        for Find { name: id, kind, .. } in bundle.items.extract_if(.., is_stray) {
+            let [en, zh] = kind.noun;
             bundle.problems.push(text!(
-                "Left out the memory \"{id}\": a pack can only bring memories of its own scene.",
-                "已跳过记忆“{id}”：场景包只能包含自身场景的记忆。"
+                "Left out the {en} \"{id}\": a pack can only bring those of its own scene.",
+                "已跳过{zh}“{id}”：场景包只能包含自身场景的{zh}。"
             ));
         }
         let switched = bundle.items.iter_mut().filter(|item| item.kind.has_switch() && item.kind.owner.is_none());

@@ -44,7 +44,7 @@ fn apply(turn: &Turn) -> Result<String> {
         return turn.change(preset::choose, choice(Some(name.into())), card);
     }
     let there = turn.call.read(|view| Resolver::load(view, &layer))?;
-    if there.preset().is_none() && there.layer != LayerId::Global {
+    if there.choice(PRESET).is_none() && there.layer != LayerId::Global {
         return Ok("No preset is chosen here. To un-apply a global one, call again with scope: \"global\".".into());
     }
     // Stopping a preset is a switch of this conversation's, or an undo if it was the one to apply it globally.

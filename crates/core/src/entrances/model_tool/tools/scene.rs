@@ -70,7 +70,7 @@ fn list(turn: &Turn) -> Result<String> {
             Some(format!(" {param}=[{}]", one_line(&names.join(", "), 1000)))
         };
         let label = if current.contains(&name) { format!("{name} (current)") } else { name };
-        let prompt = scene.preset.as_ref().map(|preset| format!(" prompt={preset}"));
+        let prompt = scene.chosen.get(PRESET).map(|preset| format!(" prompt={preset}"));
         entry(&label, &scene.description) + &SECTIONS.iter().filter_map(section).chain(prompt).collect::<String>()
     };
     Ok(turn.page("scenes", turn.op(listing::list, Paging::default())?.items.into_iter().map(line).collect()))

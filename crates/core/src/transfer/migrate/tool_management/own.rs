@@ -1,7 +1,7 @@
 //! The user's own global switches. While a scene is entered the live files hold the scene's, so those come last.
 
 use kernel::items::{Content, Find};
-use kernel::layers::PresetChoice;
+use kernel::layers::Choice;
 
 use super::content::BEFORE_PRESETS;
 use super::skills::Roots;
@@ -109,6 +109,6 @@ fn add_instructions(hub: &mut Hub, global: &mut Layer) {
             "AGENTS.md still holds the entered scene's text. Conversations get your own, the preset \"{name}\"; apply it on the Prompts tab to write it back.",
             "AGENTS.md 中仍是所进入场景的内容。对话会使用你自己的预设“{name}”；在提示词标签页应用它即可写回文件。"
         ));
-        global.switches.preset = Some(PresetChoice::Named(name));
+        global.switches.choose(PRESET, Some(Choice::Named(name)));
     }
 }

@@ -1,13 +1,13 @@
 //! Scenes and their profiles.
 
 use kernel::items::{Content, Find};
-use kernel::layers::{EVERYWHERE, Pick, Scene, Sections};
+use kernel::layers::{Chosen, EVERYWHERE, Pick, Scene, Sections};
 
 use super::{Hub, TITLE, skills, tools};
 use crate::kinds::mcp::MCP;
 use crate::kinds::own_tools::MODEL_TOOL;
 use crate::kinds::persona::PERSONA;
-use crate::kinds::prompt::QUICK_PROMPT;
+use crate::kinds::prompt::{PRESET, QUICK_PROMPT};
 use crate::kinds::skill::SKILL;
 use crate::prelude::*;
 use crate::transfer::loose::Loose;
@@ -73,7 +73,7 @@ pub fn profile(hub: &Hub, name: &str, record: &Value, archive: &Value) -> Scene 
     Scene {
         description: label.into_iter().chain(record["description"].text()).collect::<Vec<_>>().join(": "),
         sections: Sections(sections.into_iter().filter_map(|(kind, picks)| Some((kind, picks?))).collect()),
-        preset: record["prompt"].text().map(String::from),
+        chosen: Chosen(record["prompt"].text().map(|name| (PRESET, name.into())).into_iter().collect()),
         notes: archive["mcpNotes"].pairs().filter_map(note).collect(),
         ..Scene::default()
     }

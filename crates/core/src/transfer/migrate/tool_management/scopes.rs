@@ -2,7 +2,7 @@
 
 use base::text::digest;
 use kernel::items::{Content, Find, Names};
-use kernel::layers::{Entered, Opinions, PresetChoice, workspace_key};
+use kernel::layers::{Choice, Entered, Opinions, workspace_key};
 use kernel::names::Rename;
 
 use super::skills::Roots;
@@ -85,7 +85,7 @@ fn layer(hub: &mut Hub, record: &Value, roots: &Roots) -> Layer {
     let prompt = &record["prompt"];
     let preset =
         prompt["presetId"].text().map(String::from).or_else(|| Some(keep_as_preset(hub, prompt["content"].text()?)));
-    overrides.preset = preset.map(PresetChoice::Named);
+    overrides.choose(PRESET, preset.map(Choice::Named));
     layer
 }
 

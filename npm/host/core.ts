@@ -146,11 +146,7 @@ export class Core {
 
   /** Asks at once whether an earlier answer still holds. Any doubt or failure is a no. */
   check<Op extends OpName>(op: Op, args: Args<Op>): boolean {
-    try {
-      return this.#native?.check(op, JSON.stringify(args)) ?? false
-    } catch {
-      return false
-    }
+    return surely(() => this.#native?.check(op, JSON.stringify(args)) ?? false)
   }
 
   /** Runs `work` so that a failure reaches the panel and never the host, which a stray rejection would end. */
@@ -177,6 +173,18 @@ export class Core {
     } catch (cause) {
       return { error: describe(cause) }
     }
+  }
+}
+
+/**
+ * Asks for a shortcut without awaiting anything, as each await lets the host's queued work go first. One that fails
+ * only leads to the long way, on which the failure is reported.
+ */
+export function surely(holds: () => boolean): boolean {
+  try {
+    return holds()
+  } catch {
+    return false
   }
 }
 

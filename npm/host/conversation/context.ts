@@ -9,22 +9,25 @@ const SAID_CHARS = 2000
 
 const summaries = new WeakMap<Message, SentMessage>()
 
+/** Whether `addContext` would change nothing. */
+export function lacksNothing(core: Core, agent: Agent, entering: Message[]): boolean {
+  if (entering.some((message) => isInstruction(message) || isCatalog(message))) return false
+  const sent = logOf(agent).map(summarise)
+  return core.check('conversation.hasContext', { session: agent.id, sent, isSpoken: !!saidIn(entering) })
+}
+
 export async function addContext(core: Core, agent: Agent, entering: Message[]): Promise<Message[]> {
   const fromHost = entering
-    .filter(({ source }) => source?.kind === 'agent-instructions')
+    .filter(isInstruction)
     .flatMap(({ content, source }) =>
       content.map((block) => ({ block, paths: source?.changes?.map((c) => c.path) ?? [] })),
     )
-  const log = agent.session.deriveMessages().filter((message) => isOurs(message) || isCatalog(message))
-  const held = { session: agent.id, sent: log.map(summarise) }
-  const [newCatalog, said] = [entering.findLast(isCatalog), saidIn(entering)]
-  const isQuiet = fromHost.length === 0 && !newCatalog
-  if (isQuiet && core.check('conversation.hasContext', { ...held, isSpoken: !!said })) return entering
-
+  const [log, newCatalog] = [logOf(agent), entering.findLast(isCatalog)]
   const entries = (newCatalog ?? log.findLast(isCatalog))?.source?.entries
   const due = await core.call('conversation.context', {
-    ...held,
-    said,
+    session: agent.id,
+    sent: log.map(summarise),
+    said: saidIn(entering),
     instructions: fromHost.map(({ block, paths }) => ({ text: block.text ?? '', paths })),
     catalog: (newCatalog || entries) && {
       entries: entries?.map(({ name, description }) => [name, description]) ?? [],
@@ -55,6 +58,14 @@ function textOf({ content }: Message): string {
 
 export function withoutSkills(messages: Message[]): Message[] {
   return messages.filter((message) => !isCatalog(message) && message.source?.kind !== 'skill-invocation')
+}
+
+function logOf(agent: Agent): Message[] {
+  return agent.session.deriveMessages().filter((message) => isOurs(message) || isCatalog(message))
+}
+
+function isInstruction({ source }: Message): boolean {
+  return source?.kind === 'agent-instructions'
 }
 
 function isCatalog({ source }: Message): boolean {

@@ -5,7 +5,7 @@ import { toolFormat } from '../compat/messages.ts'
 import { gateSteps } from '../compat/step.ts'
 import { isServerTool } from '../compat/tools.ts'
 import type { Agent, Scope, ToolExecution } from '../compat/types.ts'
-import { type Core, describe } from '../core.ts'
+import { type Core, describe, surely } from '../core.ts'
 import { AgentServers } from '../mcp/equip.ts'
 import type { Pool } from '../mcp/pool.ts'
 import { Equipment } from './equipment.ts'
@@ -24,6 +24,8 @@ export class Conversation {
   readonly isGated: boolean
   /** It has no MCP tool, skill or persona, because what is on cannot be told. */
   isHeldBack = false
+  /** Something has been said in it. */
+  hasBegun: boolean
   /** It is a persona's agent, or descends from one. */
   readonly #isLimited: boolean
   readonly #source: Conversation | undefined
@@ -36,7 +38,6 @@ export class Conversation {
   readonly #isBlank: boolean
   #recording: Promise<void> | undefined
   #isDisposed = false
-  #hasBegun = false
   #isStored = false
   #queue: Promise<unknown> = Promise.resolve()
   #syncing = 0
@@ -60,6 +61,7 @@ export class Conversation {
     ]
     this.#isLimited = isSubagent && (role !== undefined || !source || source.#isLimited || !isBlank)
     this.#isBlank = isBlank
+    this.hasBegun = !isBlank
     this.equipment = new Equipment(agent, scope.ctx, core, (tools) => pool.rows.noteSeen(agent.id, tools))
     this.#servers = new AgentServers(agent, scope.ctx, core, pool)
     scope.ctx.on('tools/pre-execute', async (exec, next) => {
@@ -85,8 +87,7 @@ export class Conversation {
 
   /** Tells the core of the first thing that is said in it. */
   async begin(said: string): Promise<void> {
-    if (this.#hasBegun || !this.#isBlank) return
-    this.#hasBegun = true
+    this.hasBegun = true
     if (await this.#core.call('conversation.begin', { session: this.#agent.id, said })) this.#onNews()
   }
 
@@ -118,18 +119,14 @@ export class Conversation {
   isPrepared(): boolean {
     const [held, session] = [this.#held, this.#agent.id]
     if (this.#syncing > 0 || !held || held.plan !== this.#applied) return false
-    try {
-      return (
+    return surely(
+      () =>
         this.#assembledAt === this.equipment.revision &&
         this.#isTold(this.#facts()) &&
         this.#servers.areReady(held.plan.servers) &&
         agentViews.get(this.#agent)?.isCurrent(held.skills) !== false &&
-        this.#core.check('conversation.hasPlan', { session, version: held.version })
-      )
-    } catch {
-      // A shortcut that fails only leads to the long way, on which the failure is reported.
-      return false
-    }
+        this.#core.check('conversation.hasPlan', { session, version: held.version }),
+    )
   }
 
   /** Syncs, and tells whether the agent's equipment differs from what its last request was assembled with. */

@@ -2,9 +2,9 @@
 import type { Role } from '../../../index.d.ts'
 import { Children } from '../compat/subagents.ts'
 import type { Agent, AssemblyContext, Context, Scope } from '../compat/types.ts'
-import type { Core } from '../core.ts'
+import { type Core, surely } from '../core.ts'
 import type { Pool } from '../mcp/pool.ts'
-import { addContext, saidIn, withoutSkills } from './context.ts'
+import { addContext, lacksNothing, saidIn, withoutSkills } from './context.ts'
 import { Conversation } from './conversation.ts'
 import { isOurToolChange } from './equipment.ts'
 
@@ -76,8 +76,11 @@ export async function followConversations(ctx: Context, core: Core, pool: Pool):
       const decision = await next()
       // Adding to an empty first step would cause a model call that nobody asked for.
       if (decision.kind !== 'enter' || (step === 1 && decision.messages.length === 0)) return decision
-      if (live.get(agent)?.isHeldBack) return { ...decision, messages: withoutSkills(decision.messages) }
-      await core.contain('the opening of a conversation', () => live.get(agent)?.begin(saidIn(decision.messages) ?? ''))
+      const conversation = live.get(agent)
+      if (conversation?.isHeldBack) return { ...decision, messages: withoutSkills(decision.messages) }
+      if (conversation?.hasBegun === false)
+        await core.contain('the opening of a conversation', () => conversation.begin(saidIn(decision.messages) ?? ''))
+      if (surely(() => lacksNothing(core, agent, decision.messages))) return decision
       const messages = await core.contain('the adding of context', () => addContext(core, agent, decision.messages))
       return messages ? { ...decision, messages } : decision
     },

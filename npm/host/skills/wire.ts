@@ -4,6 +4,7 @@ import { renewMenu } from '../compat/pages.ts'
 import type { Agent } from '../compat/types.ts'
 import { presetOf } from '../compat/presets.ts'
 import { agentViews, SkillView } from '../conversation/skills.ts'
+import { surely } from '../core.ts'
 import type { Wiring } from '../wiring.ts'
 import { hiding, serving } from './candidates.ts'
 import { isInvocation, withArguments } from './invocation.ts'
@@ -97,16 +98,17 @@ function serve(ctx: SkillsContext, { core, changes, conversations }: Wiring, sco
     }
   }
 
+  const mayBeEdited = (agent: Agent, step: number): boolean =>
+    step === 1 && viewFor({ scope: agent }).cached.size > 0 && !core.check('skill.isUnedited', { session: agent.id })
+  const isSurveyed = (agent: Agent): boolean => survey.covers(agent, conversations.live.get(agent)?.preset)
+  const mayHaveOwn = (agent: Agent): boolean => survey.givenTo(agent).length > 0 && !layers.hasJoined(agent)
+
   async function beforeStep(agent: Agent, step: number): Promise<void> {
+    if (!canLoad(agent)) return
     const view = viewFor({ scope: agent })
-    const mayBeEdited = step === 1 && view.cached.size > 0 && !core.check('skill.isUnedited', { session: agent.id })
-    const isSurveyed = survey.covers(agent, conversations.live.get(agent)?.preset)
-    const mayHaveOwn = (): boolean => survey.givenTo(agent).length > 0 && !layers.hasJoined(agent)
-    // Asking the host for a tool costs more than all the rest of an unchanged step here, so it comes last.
-    if ((isSurveyed && !mayBeEdited && !mayHaveOwn()) || !canLoad(agent)) return
-    if (mayBeEdited) await recheck(view, true)
-    if (!isSurveyed && (await survey.ofAgent(agent, () => view.latest))) await recheck(view)
-    if (mayHaveOwn()) await hideOwn(agent, view)
+    if (mayBeEdited(agent, step)) await recheck(view, true)
+    if (!isSurveyed(agent) && (await survey.ofAgent(agent, () => view.latest))) await recheck(view)
+    if (mayHaveOwn(agent)) await hideOwn(agent, view)
   }
 
   /** The fingerprint of each agent's skills when none that is off was seen to get through. */
@@ -131,7 +133,8 @@ function serve(ctx: SkillsContext, { core, changes, conversations }: Wiring, sco
   ctx.on(
     'agent/pre-step',
     async ({ agent, step }, next) => {
-      await core.contain(DURING, () => beforeStep(agent, step))
+      const isReady = surely(() => isSurveyed(agent) && !mayHaveOwn(agent) && !mayBeEdited(agent, step))
+      if (!isReady) await core.contain(DURING, () => beforeStep(agent, step))
       const decision = await next()
       if (decision.kind !== 'enter' || !decision.messages.some(isInvocation)) return decision
       const served = viewFor({ scope: agent }).latest?.served ?? []

@@ -11,8 +11,11 @@ const COALESCE_MS = 80
 export interface Changes {
   /** Has the pages refresh for something that is not in the store, such as a server's status. */
   announce(): void
-  /** Calls back shortly after each burst of commits. Returns a function that stops it. */
-  onCommit(listener: () => void): () => void
+  /**
+   * Calls back shortly after each burst of commits. All that come while the listener is at work count as one more.
+   * It must not reject. Returns a function that stops it.
+   */
+  onCommit(listener: () => Promise<unknown>): () => void
 }
 
 export function watchChanges(ctx: Context, core: Core): Changes {
@@ -64,8 +67,19 @@ export function watchChanges(ctx: Context, core: Core): Changes {
   return {
     announce,
     onCommit(listener) {
-      listeners.add(listener)
-      return () => void listeners.delete(listener)
+      let [isDue, isBusy] = [false, false]
+      async function call(): Promise<void> {
+        isDue = true
+        if (isBusy) return
+        isBusy = true
+        while (isDue && listeners.has(call)) {
+          isDue = false
+          await listener()
+        }
+        isBusy = false
+      }
+      listeners.add(call)
+      return () => void listeners.delete(call)
     },
   }
 }

@@ -30,7 +30,7 @@ export class Pool {
       if (!this.#isWatching) void core.contain('the watching of servers', () => this.#watch())
     })
     ctx.effect(() => {
-      const stopListening = changes.onCommit(() => void core.contain('a review of the servers', () => this.#review()))
+      const stopListening = changes.onCommit(() => core.contain('a review of the servers', () => this.#review()))
       return () => {
         this.#isDisposed = true
         stopListening()

@@ -146,7 +146,7 @@ function serve(ctx: SkillsContext, { core, changes, conversations }: Wiring, sco
     { prepend: true },
   )
   ctx.on('agent/disposed', ({ agent }) => void core.contain(DURING, () => layers.leaveAgent(agent)))
-  ctx.effect(() => changes.onCommit(() => void core.contain(DURING, refreshMenus)))
+  ctx.effect(() => changes.onCommit(() => core.contain(DURING, refreshMenus)))
   ctx.effect(() => () => liveViews().forEach(([agent]) => agentViews.delete(agent)))
 
   core.addTask('skills.survey', async () => {

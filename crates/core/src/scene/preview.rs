@@ -48,7 +48,8 @@ pub fn preview(view: &View, args: SceneEnter) -> Result<ScenePreview> {
     for kind in KindId::switched() {
         let (old, new) = (states(view, &before, kind)?, states(view, &after, kind)?);
         let moved: HashSet<_> = changes.iter().map(|it| (it.kind, it.id.clone(), it.from, it.to)).collect();
-        for id in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
+        let differing = old.keys().chain(new.keys()).filter(|id| old.get(*id) != new.get(*id));
+        for id in differing.collect::<BTreeSet<_>>() {
             let [from, to] = [&old, &new].map(|states| states.get(id).copied().unwrap_or(State::Off));
             // A part that just goes along with its owner needs no line of its own.
             let owner = kind.owner.zip(id.split_once('/')).filter(|_| kind.is_part());
@@ -69,6 +70,6 @@ pub fn preview(view: &View, args: SceneEnter) -> Result<ScenePreview> {
     })
 }
 
-fn states(view: &View, resolver: &Resolver, kind: KindId) -> Result<BTreeMap<String, State>> {
+fn states(view: &View, resolver: &Resolver, kind: KindId) -> Result<HashMap<String, State>> {
     Ok(kind.handler().given(view, resolver)?.into_iter().map(|item| (item.id, item.decision.state)).collect())
 }

@@ -59,7 +59,7 @@ pub struct Allowing {
 pub(crate) static ALLOWING: OnceLock<Allowing> = OnceLock::new();
 
 /// What a domain has to say: whole, and entry by entry for a conversation that needs only the difference.
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Told {
     pub body: String,
     /// What each is called when it is withdrawn, and its text.

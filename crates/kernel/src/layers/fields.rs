@@ -1,23 +1,47 @@
 //! The parts of records and replies that have a field for each kind of some sort. Flatten them into their record.
 
-use serde::de::{DeserializeOwned, Deserializer, Error as _};
+use serde::de::{Deserializer, Error as _, IgnoredAny, MapAccess, Visitor};
 
 use super::Pick;
+use crate::names::Control;
 use crate::prelude::*;
 
-type Field = (&'static str, KindId);
+type FieldOf = fn(KindId) -> Option<&'static str>;
+
+const LISTS: FieldOf = |kind| kind.0.scene_field;
+
+fn fields(field_of: FieldOf) -> impl Iterator<Item = (&'static str, KindId)> {
+    KindId::all().filter_map(move |kind| Some((field_of(kind)?, kind)))
+}
 
 /// The values of those fields that are there and not `null`.
-fn read<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+fn read<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     input: D,
-    fields: impl Iterator<Item = Field>,
+    field_of: FieldOf,
 ) -> Result<BTreeMap<KindId, T>, D::Error> {
-    let mut given = serde_json::Map::deserialize(input)?;
-    let values = fields.filter_map(|(field, kind)| {
-        let value = serde_json::from_value(given.remove(field).filter(|value| !value.is_null())?);
-        Some(value.map(|value| (kind, value)).map_err(|cause| D::Error::custom(format!("{field}: {cause}"))))
-    });
-    values.collect()
+    input.deserialize_map(Reader(field_of, BTreeMap::new()))
+}
+
+struct Reader<T>(FieldOf, BTreeMap<KindId, T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Reader<T> {
+    type Value = BTreeMap<KindId, T>;
+
+    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'de>>(mut self, mut map: M) -> Result<Self::Value, M::Error> {
+        while let Some(field) = map.next_key::<String>()? {
+            let Some((_, kind)) = fields(self.0).find(|(name, _)| *name == field) else {
+                map.next_value::<IgnoredAny>()?;
+                continue;
+            };
+            let value = map.next_value::<Option<T>>().map_err(|cause| M::Error::custom(format!("{field}: {cause}")))?;
+            self.1.extend(value.map(|value| (kind, value)));
+        }
+        Ok(self.1)
+    }
 }
 
 /// A TypeScript object with some fields of one type.
@@ -29,30 +53,31 @@ pub fn declare(fields: impl Iterator<Item = impl std::fmt::Display>, of_type: &s
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 pub struct Sections(#[serde(deserialize_with = "read_lists")] pub BTreeMap<KindId, Vec<Pick>>);
 
-fn listed() -> impl Iterator<Item = Field> {
-    KindId::all().filter_map(|kind| Some((kind.scene_field?, kind)))
-}
-
 fn read_lists<'de, D: Deserializer<'de>>(input: D) -> Result<BTreeMap<KindId, Vec<Pick>>, D::Error> {
-    read(input, listed())
+    read(input, LISTS)
 }
 
 impl Serialize for Sections {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(listed().map(|(field, kind)| (field, self.0.get(&kind))))
+        serializer.collect_map(fields(LISTS).map(|(field, kind)| (field, self.0.get(&kind))))
     }
 }
 
-crate::registered_type!(Sections, "SceneSections", declare(listed().map(|it| it.0), "Array<ScenePick> | null"), Pick);
+crate::registered_type!(
+    Sections,
+    "SceneSections",
+    declare(fields(LISTS).map(|it| it.0), "Array<ScenePick> | null"),
+    Pick
+);
 
 /// The item that is chosen of each kind, under the kind's key.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 pub struct Chosen(#[serde(deserialize_with = "read_choices")] pub BTreeMap<KindId, String>);
 
-pub(super) fn read_choices<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+pub(super) fn read_choices<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     input: D,
 ) -> Result<BTreeMap<KindId, T>, D::Error> {
-    read(input, KindId::chosen().map(|kind| (kind.key, kind)))
+    read(input, |kind| (kind.control == Control::Choice).then_some(kind.0.key))
 }
 
 impl Chosen {
@@ -84,8 +109,8 @@ impl Serialize for Holder {
 
 impl<'de> Deserialize<'de> for Holder {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let holders = KindId::all().filter(|kind| kind.has_members).map(|kind| (kind.key, kind));
-        let (kind, name) = read(input, holders)?.pop_first().ok_or_else(|| D::Error::custom("a member of nothing"))?;
+        let mut holders = read(input, |kind| kind.has_members.then_some(kind.0.key))?;
+        let (kind, name) = holders.pop_first().ok_or_else(|| D::Error::custom("a member of nothing"))?;
         Ok(Self { kind, name })
     }
 }

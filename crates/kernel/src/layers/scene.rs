@@ -44,8 +44,9 @@ pub struct Pick {
 #[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields, expecting = "expected a name, or {name, state?, tools?}")]
 enum PickSpelling {
-    Name(String),
+    // What is stored comes first, as each spelling that does not fit costs an error.
     Full { name: String, state: Option<State>, tools: Option<Vec<Pick>> },
+    Name(String),
 }
 
 impl From<PickSpelling> for Pick {

@@ -169,7 +169,7 @@ pub fn edit(text: &str, known: Keys, changes: &[(&str, Option<Value>)], body: Op
 
 pub fn is_among(key: &str, keys: &[&str]) -> bool {
     let letters = |key| str::chars(key).filter(|c| !matches!(c, '-' | '_')).flat_map(char::to_lowercase);
-    keys.iter().any(|other| letters(other).eq(letters(key)))
+    keys.iter().any(|other| *other == key || letters(other).eq(letters(key)))
 }
 
 fn as_text(value: &Value) -> Option<String> {

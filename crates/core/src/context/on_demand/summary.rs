@@ -1,6 +1,9 @@
 //! Tells the model what a search can find: every name while the names fit, and a line for each group beyond that.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use kernel::audience::{Size, Wares};
+use kernel::room::Recent;
 
 use super::search::TOOL;
 use super::shelf::{Entry, Shelf};
@@ -48,8 +51,20 @@ pub fn context(audience: &Audience) -> Result<Option<Told>> {
     if groups.is_empty() {
         return Ok(None);
     }
+    // Most conversations have the same, and most changes leave it alone.
+    let mut hasher = DefaultHasher::new();
+    (shelf.room.bytes, shelf.room.tokens).hash(&mut hasher);
+    for Group { wares, waiting } in &groups {
+        (wares.kind, &wares.name, &wares.note, Vec::from_iter(waiting.iter().map(|it| it.ware.print)))
+            .hash(&mut hasher);
+    }
+    let told = audience.view.room.shared::<Recent<Told>>().get(hasher.finish(), || summarise(&groups, shelf.room));
+    Ok(Some(Told::clone(&told)))
+}
+
+fn summarise(groups: &[Group], room: Size) -> Told {
     let lead = format!("Available on demand. Load what a task needs with {TOOL}, by keywords or by name:");
-    let room = shelf.room.less(size(&lead));
+    let room = room.less(size(&lead));
     let room = if room.tokens < LEAST_ROOM.tokens { LEAST_ROOM } else { room };
     let total = |lines: &[String]| lines.iter().map(|line| size(line)).sum::<Size>();
 
@@ -90,7 +105,7 @@ pub fn context(audience: &Audience) -> Result<Option<Told>> {
             told.entries.push((format!("the note on {name}"), format!("- {name}: {note}")));
         }
     }
-    Ok(Some(told))
+    told
 }
 
 impl Group<'_> {

@@ -27,15 +27,15 @@ pub struct Item {
     pub is_down: bool,
 }
 
-fn rows(call: &Call, layer: &LayerRef, kind: KindId) -> Result<Vec<Row>> {
+pub fn items(call: &Call, layer: &LayerRef, kind: KindId) -> Result<Vec<Item>> {
     call.catch_up(kind);
-    call.read(|view| kind.handler().rows(view, &Resolver::load(view, layer)?))
+    call.read(|view| items_in(view, &Resolver::load(view, layer)?, kind))
 }
 
-pub fn items(call: &Call, layer: &LayerRef, kind: KindId) -> Result<Vec<Item>> {
+pub fn items_in(view: &View, at: &Resolver, kind: KindId) -> Result<Vec<Item>> {
     let item =
         |Row { id, title, note, group, state, is_down, .. }| Item { kind, id, title, note, group, state, is_down };
-    let mut items = Vec::from_iter(rows(call, layer, kind)?.into_iter().map(item));
+    let mut items = Vec::from_iter(kind.handler().rows(view, at)?.into_iter().map(item));
     // What a scene owns is in the order that the user gave it.
     let groups = items.chunk_by_mut(|a, b| a.group == b.group).filter(|_| kind.owner != Some(SCENE));
     groups.for_each(|group| group.sort_by(|a, b| base::text::name::order(&a.id, &b.id)));

@@ -113,15 +113,20 @@ fn by_name(call: &Call, layer: &LayerRef, query: &str) -> Findings {
     let mut tabs: Vec<_> =
         KindId::all().filter(|kind| !is_text(*kind)).filter_map(|kind| Some((kind.tab?, kind))).collect();
     tabs.sort_by_key(|(_, kind)| (kind.control != Control::Entry, kind.owner.is_some()));
-    for (tab, kind) in tabs {
-        if kind.is_part() {
-            findings
-                .add_parts(tab, call.read(|view| kind.handler().matching(view, &Resolver::load(view, layer)?, &words)));
-            continue;
-        }
+    tabs.iter().for_each(|(_, kind)| call.catch_up(*kind));
+    // In one view, so that a folder which several kinds read is looked at once.
+    let searched = call.read(|view| {
+        let at = Resolver::load(view, layer)?;
         let matching =
             |items| catalog::matching(items, query).into_iter().map(|item| (item.title, item.note)).collect();
-        findings.add(tab, catalog::items(call, layer, kind).map(matching));
-    }
+        for (tab, kind) in tabs {
+            match kind.is_part() {
+                true => findings.add_parts(tab, kind.handler().matching(view, &at, &words)),
+                false => findings.add(tab, catalog::items_in(view, &at, kind).map(matching)),
+            }
+        }
+        Ok(())
+    });
+    findings.problems.extend(searched.err());
     findings
 }

@@ -40,5 +40,5 @@ pub fn host_tool_name(server: &str, tool: &str) -> String {
 }
 
 pub fn without_server<'a>(server: &str, host_name: &'a str) -> &'a str {
-    host_name.strip_prefix(&format!("mcp__{server}__")).unwrap_or(host_name)
+    ["mcp__", server, "__"].into_iter().try_fold(host_name, str::strip_prefix).unwrap_or(host_name)
 }

@@ -72,6 +72,7 @@ pub fn start(
         target: launch.map(|launch| Target::new(room, &entry.name, launch)),
         started: Instant::now(),
         is_requested: is_requested.into(),
+        last_user: Mutex::default(),
         last_used: Instant::now().into(),
         phase: Phase::Starting.into(),
         stop: Default::default(),
@@ -176,9 +177,10 @@ pub fn until_started(room: &Toolroom, runner: &Runner, deadline: Instant) {
 }
 
 /// A conversation that wants these servers has taken a step.
-pub fn note_use(room: &Toolroom, keys: &[MountKey]) {
+pub fn note_use(room: &Toolroom, session: &str, keys: &[MountKey]) {
     for runner in keys.iter().filter_map(|key| get(room, key)) {
         *runner.last_used.lock() = Instant::now();
+        session.clone_into(&mut runner.last_user.lock());
         runner.is_requested.store(false, Ordering::Relaxed);
     }
 }

@@ -43,6 +43,8 @@ pub struct Runner {
     /// The user started it, and no conversation has wanted it since.
     pub is_requested: AtomicBool,
     pub last_used: Mutex<Instant>,
+    /// The conversation that was last seen to want it.
+    pub last_user: Mutex<String>,
     pub phase: Mutex<Phase>,
     pub stop: SetOnce<()>,
     /// Its process is gone, and it makes no more attempts.

@@ -145,8 +145,11 @@ fn still_wanted(view: &View, runners: &[Arc<Runner>], sessions: &[String]) -> Re
         undecided.extend(is_open.then_some(&runner.key));
         entries.push(entry);
     }
-    // The latest are the likeliest to want a server that runs.
-    for session in sessions.iter().rev() {
+    // Asking a conversation takes working out its plan, so the likeliest come first: the last users, then the latest.
+    let users: HashSet<_> = runners.iter().map(|runner| runner.last_user.lock().clone()).collect();
+    let mut sessions = Vec::from_iter(sessions.iter().rev());
+    sessions.sort_by_key(|session| !users.contains(*session));
+    for session in sessions {
         if undecided.is_empty() {
             break;
         }
@@ -158,8 +161,10 @@ fn still_wanted(view: &View, runners: &[Arc<Runner>], sessions: &[String]) -> Re
         let may_want = |entry: &Entry| entry.decide(&audience.resolver).state != State::Off;
         let mut open = runners.iter().zip(&entries).filter(|(runner, _)| undecided.contains(&runner.key));
         if open.any(|(_, entry)| entry.as_ref().is_some_and(may_want)) {
-            for server in super::wanted(&audience)? {
-                undecided.remove(&server.key);
+            let wanted = super::wanted(&audience)?;
+            for runner in runners.iter().filter(|runner| wanted.iter().any(|server| server.key == runner.key)) {
+                undecided.remove(&runner.key);
+                session.clone_into(&mut runner.last_user.lock());
             }
         }
     }

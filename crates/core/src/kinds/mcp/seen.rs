@@ -29,6 +29,13 @@ pub struct KnownTool {
     pub output_schema: Option<Value>,
 }
 
+impl KnownTool {
+    /// As a switch names it.
+    pub fn id(&self, server: &str) -> String {
+        [server, "/", &self.name].concat()
+    }
+}
+
 /// What a server says of a tool. It may add caution by itself, and allows something only if the user picks read-only.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", default)]

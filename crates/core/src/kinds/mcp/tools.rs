@@ -25,7 +25,7 @@ impl Kind for Tools {
         for server in known(view, at)? {
             for tool in server.tools.iter().filter(|tool| query.matches(&[&tool.name, &tool.description])) {
                 let state = tool_decision(at, &server.name, &server.decision, tool).state;
-                rows.push(Row::new(format!("{}/{}", server.name, tool.name), tool.description.clone(), state));
+                rows.push(Row::new(tool.id(&server.name), tool.description.clone(), state));
             }
         }
         Ok(rows)
@@ -38,7 +38,7 @@ impl Kind for Tools {
         }
         Ok(known(view, &Audience::load(view, session)?.resolver)?.iter().find_map(|server| {
             let tool = server.tools.iter().find(|tool| tool.host_name == host_name)?;
-            Some(format!("{}/{}", server.name, tool.name))
+            Some(tool.id(&server.name))
         }))
     }
 
@@ -74,7 +74,7 @@ pub fn items(view: &View, at: &Resolver, decide: impl Fn(&KnownServer, &KnownToo
     let mut items = Vec::new();
     for server in known(view, at)? {
         items.extend(server.tools.iter().map(|tool| Item {
-            id: format!("{}/{}", server.name, tool.name),
+            id: tool.id(&server.name),
             default: State::On,
             decision: decide(&server, tool),
         }));
@@ -124,13 +124,8 @@ fn wares_of(room: &Toolroom, KnownServer { name, tools, .. }: &KnownServer, form
         let properties = tool.parameters["properties"].as_object().into_iter().flatten();
         let words: Vec<_> =
             properties.flat_map(|(name, it)| [name, it["description"].as_str().unwrap_or("")]).collect();
-        let texts = [
-            format!("{name}/{}", tool.name),
-            tool.host_name.clone(),
-            tool.name.clone(),
-            tool.description.clone(),
-            words.join(" "),
-        ];
+        let texts =
+            [tool.id(name), tool.host_name.clone(), tool.name.clone(), tool.description.clone(), words.join(" ")];
         Ware::new(texts, format.size(&tool.host_name, &tool.description, &tool.parameters))
     };
     let wares: Arc<[_]> = tools.iter().map(ware).collect();

@@ -53,7 +53,7 @@ pub fn note<'a>(entry: &'a Entry, resolver: &'a Resolver) -> &'a str {
 
 /// A switch may name a tool as its server does or, where that differs, as the host does after the prefix.
 pub fn tool_decision(resolver: &Resolver, server: &str, of_server: &Decision, tool: &KnownTool) -> Decision {
-    let id = format!("{server}/{}", tool.name);
+    let id = tool.id(server);
     let alias = without_server(server, &tool.host_name);
     if alias == tool.name {
         return resolver.decide_part(MCP_TOOL, of_server, &id);
@@ -105,7 +105,7 @@ pub fn wanted(audience: &Audience) -> Result<Vec<WantedServer>> {
 pub fn note_step(audience: &Audience, planned: &[WantedServer]) -> Result<()> {
     struct InUse(Vec<MountKey>);
     let keys = audience.cached(|| Ok(InUse(planned.iter().map(|server| server.key.clone()).collect())))?;
-    pool::note_use(audience.view.room, &keys.0);
+    pool::note_use(audience.view.room, audience.session, &keys.0);
     Ok(())
 }
 
@@ -126,7 +126,7 @@ fn share_of(audience: &Audience, entry: &Entry) -> Option<WantedServer> {
     };
     let is_shown = |tool: &&KnownTool| {
         let state = tool_decision(resolver, name, &decision, tool).state;
-        audience.has(MCP_TOOL, &format!("{name}/{}", tool.name), state) && is_permitted(tool)
+        audience.has(MCP_TOOL, &tool.id(name), state) && is_permitted(tool)
     };
     let shown: Vec<_> = known.iter().filter(is_shown).collect();
     let is_cautious = entry.is_cautious(audience.view).unwrap_or(true);
@@ -152,7 +152,7 @@ fn share_of(audience: &Audience, entry: &Entry) -> Option<WantedServer> {
 pub fn context(audience: &Audience) -> Result<Option<Told>> {
     let (room, resolver) = (audience.view.room, &*audience.resolver);
     let mut lines = Vec::new();
-    for entry in in_use(audience.view)?.filter(|entry| share_of(audience, entry).is_some_and(|share| share.in_reach)) {
+    for entry in in_use(audience.view)? {
         let mount = live::mount(room, &entry, resolver);
         let status = mount.as_ref().map_or(Status::Stopped, |mount| mount.status);
         let is_down = status == Status::Failed && live::offer(room, &entry, mount.as_ref()).is_some();
@@ -162,11 +162,12 @@ pub fn context(audience: &Audience) -> Result<Option<Told>> {
             Status::Connecting | Status::Stopped => "starting",
             Status::Failed => "could not connect",
         };
-        match (&entry.name, note(&entry, resolver).replace('\n', "\n  ")) {
-            (name, note) if !note.is_empty() => lines.push((name.clone(), format!("- {name} ({label}): {note}"))),
-            (name, _) if is_down => lines.push((name.clone(), format!("- {name} ({label})"))),
-            _ => {}
-        }
+        let line = match (&entry.name, note(&entry, resolver).replace('\n', "\n  ")) {
+            (name, note) if !note.is_empty() => format!("- {name} ({label}): {note}"),
+            (name, _) if is_down => format!("- {name} ({label})"),
+            _ => continue,
+        };
+        lines.extend(share_of(audience, &entry).is_some_and(|share| share.in_reach).then_some((entry.name, line)));
     }
     Ok(Told::list("MCP servers, with the user's notes:", lines))
 }

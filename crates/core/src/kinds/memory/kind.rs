@@ -71,7 +71,7 @@ impl Kind for Memories {
         let row = |memory: Memory| Row {
             title: memory.name().to_owned(),
             group: memory.scene().to_owned(),
-            text: format!("{}\n{}", memory.document.prose("description"), memory.document.body),
+            text: [&memory.document.prose("description"), "\n", &memory.document.body].concat(),
             keywords: memory.tags().join(" "),
             ..Row::plain(at, MEMORY, memory.id.clone(), memory.document.description())
         };

@@ -65,7 +65,12 @@ fn look_again(view: &View, source: &Source, root: &Path, look: Look) -> Result<(
     }
 
     let at = Instant::now();
-    let (listing, known) = scan::scan(source, root, slot.as_ref().map_or(&Known::new(), |kept| &kept.known));
+    let Some((listing, known)) = scan::scan(source, root, slot.as_ref().map(|kept| (&*kept.listing, &kept.known)))
+    else {
+        let kept = slot.as_mut().expect("only a later scan finds nothing new");
+        (kept.root, kept.at, kept.revision) = (stamp, at, revision);
+        return Ok((kept.listing.clone(), false));
+    };
     // `Arc` compares by value here, so the files that were not read again are passed over first.
     let is_same = |old: &Listing| {
         let mut pairs = old.skills.iter().zip(&listing.skills);

@@ -124,12 +124,17 @@ struct Scan<'a> {
     now: SystemTime,
     buffer: Vec<u8>,
     found: Vec<(Option<Stamp>, Arc<Skill>)>,
+    /// One of them had to be read.
+    has_news: bool,
     problems: Vec<Problem>,
 }
 
-pub fn scan(source: &Source, root: &Path, known: &Known) -> (Listing, Known) {
-    let now = SystemTime::now();
-    let start = || Scan { source, known, now, buffer: Vec::new(), found: Vec::new(), problems: Vec::new() };
+/// `None` if all is as the `last` scan found it.
+pub fn scan(source: &Source, root: &Path, last: Option<(&Listing, &Known)>) -> Option<(Listing, Known)> {
+    let (now, nothing) = (SystemTime::now(), Known::new());
+    let known = last.map_or(&nothing, |(_, known)| known);
+    let start =
+        || Scan { source, known, now, buffer: Vec::new(), found: Vec::new(), has_news: false, problems: Vec::new() };
     let mut whole = start();
     let entries = whole.entries(root);
     if source.is_custom && entries.iter().any(|entry| entry.file_name() == FILE) {
@@ -143,19 +148,21 @@ pub fn scan(source: &Source, root: &Path, known: &Known) -> (Listing, Known) {
         for part in base::threads::in_shares(&entries, ENTRIES_PER_THREAD, work) {
             whole.found.extend(part.found);
             whole.problems.extend(part.problems);
+            whole.has_news |= part.has_news;
         }
     }
-    whole.finish()
+    whole.problems.sort_by(|a, b| a.path.cmp(&b.path));
+    let is_as_listed = |last: &Listing| last.skills.len() == whole.found.len() && last.problems == whole.problems;
+    (whole.has_news || !last.is_some_and(|(last, _)| is_as_listed(last))).then(|| whole.finish())
 }
 
 impl Scan<'_> {
-    fn finish(mut self) -> (Listing, Known) {
+    fn finish(self) -> (Listing, Known) {
         let mut known = Known::with_capacity(self.found.len());
         known.extend(
             self.found.iter().filter_map(|(stamp, skill)| Some((skill.file()?.into(), ((*stamp)?, skill.clone())))),
         );
         let skills = self.found.into_iter().map(|(_, skill)| skill).collect();
-        self.problems.sort_by(|a, b| a.path.cmp(&b.path));
         (Listing::new(skills, self.problems), known)
     }
 
@@ -265,7 +272,9 @@ impl Scan<'_> {
                 .repairs
                 .push(text!("The case of the file name {spelling} is wrong.", "文件名 {spelling} 的大小写不对。"));
         }
-        Ok((!is_flat || header.is_declared).then(|| (stamp, Arc::new(Skill::new(header, place)))))
+        let is_skill = !is_flat || header.is_declared;
+        self.has_news |= is_skill;
+        Ok(is_skill.then(|| (stamp, Arc::new(Skill::new(header, place)))))
     }
 
     fn fail(&mut self, path: &Path, cause: &io::Error) {

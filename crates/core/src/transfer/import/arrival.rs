@@ -35,7 +35,8 @@ pub fn lasting_print(kind: &dyn Kind, name: &str, content: &Content, is_public: 
 
 /// Whether content is what a kept print was taken of. Homes of the first release hold prints that cover the name.
 pub fn has_print(kind: &dyn Kind, name: &str, content: &Content, is_public: bool, kept: &str) -> Result<bool> {
-    Ok(lasting_print(kind, name, content, is_public)? == kept || kind.print(name, content, is_public)? == kept)
+    Ok(lasting_print(kind, name, content, is_public)? == kept
+        || kind.library().is_some() && kind.print(name, content, is_public)? == kept)
 }
 
 /// Whether an item is here as it was stored. One that cannot be read is not.

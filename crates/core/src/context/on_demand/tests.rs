@@ -35,6 +35,18 @@ fn the_search_and_its_summary_are_there_only_while_something_is_on_demand() {
 }
 
 #[test]
+fn each_conversation_gets_the_summary_of_its_own_tools_and_notes() {
+    let t = room();
+    let mut agents = ["a", "b", "c"].map(|session| TestAgent::open(&t, session));
+    switch(&t, agents[1].layer(), "mcp-tool", "files/remove_file", "off");
+    t.ok("scene.save", json!({"name": "trip", "notes": {"maps": "For the trip"}}));
+    t.ok("scene.enter", json!({"name": "trip", "layer": agents[2].layer()}));
+    let told = agents.each_mut().map(|agent| agent.step().concat());
+    assert_eq!(told.each_ref().map(|text| text.contains("remove_file")), [true, false, true]);
+    assert_eq!(told.each_ref().map(|text| text.contains("(3 tools): For the trip")), [false, false, true]);
+}
+
+#[test]
 fn the_best_match_comes_first_in_either_language_and_across_them() {
     let t = room();
     let agent = TestAgent::open(&t, "s");

@@ -199,6 +199,21 @@ fn a_bad_entry_costs_itself_and_no_switch() {
 }
 
 #[test]
+fn a_folder_of_old_files_shows_each_edit_removal_and_fault() {
+    let room = TestRoom::new();
+    let write = |name, text: &str| room.write_settled(&format!("dsh/skills/{name}/SKILL.md"), text);
+    let listed = || column(&room.ok("skill.list", json!({}))["items"], "description");
+    ["a", "b"].into_iter().for_each(|name| drop(write(name, &markdown(name, "Old"))));
+    assert_eq!([listed(), listed()], [["Old", "Old"]; 2]);
+    write("a", &markdown("a", "New"));
+    assert_eq!(listed(), ["New", "Old"]);
+    std::fs::remove_dir_all(room.path("dsh/skills/b")).unwrap();
+    assert_eq!(listed(), ["New"]);
+    write("c", "");
+    assert!(room.ok("skillSource.list", json!({})).to_string().contains("The file is empty."));
+}
+
+#[test]
 fn a_large_folder_shows_a_new_skill_at_once() {
     let room = TestRoom::new();
     for index in 0..1100 {

@@ -215,8 +215,11 @@ pub fn choose(tx: &mut Tx, PresetUse { layer, name, inherit }: PresetUse) -> Res
             return global::apply(tx, Named { name });
         }
         Some(name) => {
+            // One that cannot be read would not be sent.
+            library::require(tx, &Presets, &name)?;
             global::note_first_use(tx)?;
-            return choosing::choose(tx, &layer, PRESET, Some(name));
+            choosing::set_choice(tx, &layer, PRESET, Some(Choice::Named(name.clone())))?;
+            text!("Using preset \"{name}\" {en}", "已使用预设“{name}”（{zh}）")
         }
         None if inherit == Some(true) => {
             choosing::set_choice(tx, &layer, PRESET, None)?;

@@ -180,3 +180,11 @@ fn a_description_is_read_as_typed_and_one_that_cannot_be_is_reported() {
         t.ok("preset.save", json!({"name": "a", "body": meta, "description": description}));
     }
 }
+
+#[test]
+fn a_preset_that_cannot_be_read_cannot_be_chosen() {
+    let (t, layer) = (TestRoom::new(), json!({"session": "s"}));
+    t.write("dsh/toolroom/prompts/a/AGENTS.md", "not\0text");
+    assert_eq!(t.err("preset.use", json!({"name": "a", "layer": layer})).code.as_str(), "prompt.missing");
+    assert!(t.ok("layer.get", json!({ "layer": layer }))["preset"].is_null());
+}

@@ -166,16 +166,11 @@ fn check_ids(kind: KindId, ids: &[String]) -> Result<String> {
     require_switch(kind)?;
     let is_malformed = |id: &&String| id.is_empty() || *id == EVERYTHING || (kind.owner.is_some() && !id.contains('/'));
     if let Some(id) = ids.iter().find(is_malformed).or(ids.is_empty().then_some(&String::new())) {
-        let [en, zh] = kind.noun;
-        let Text { en: form_en, zh: form_zh } = match kind.owner.map(|owner| owner.noun) {
-            Some([en, zh]) => text!("{en}/name", "{zh}/名称"),
-            None => text!("its name", "它的名称"),
+        let Text { en, zh } = match kind.owner.map(|owner| owner.noun) {
+            Some([en, zh]) => text!("the {en}'s name, a slash and its own name", "“{zh}名称/自身名称”"),
+            None => text!("a name", "名称"),
         };
-        fail!(
-            ArgsInvalid,
-            "\"{id}\" is not an id. That of a {en} is {form_en}.",
-            "“{id}”不是有效的 id。{zh}的 id 写作“{form_zh}”。"
-        );
+        fail!(ArgsInvalid, "\"{id}\" is not an id. Give {en}.", "“{id}”不是有效的 id。请填写{zh}。");
     }
     Ok(some_of(ids, 3))
 }

@@ -1,7 +1,7 @@
 // Checks that the code which serves every kind of item names none of them.
-import { readdirSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { codeOf, UNCHECKED } from './levels.mjs'
+import { codeOf, sourcesIn, UNCHECKED } from './levels.mjs'
 
 const KINDLESS = [
   /^kernel\/src\/(layers|guards|items|history|operations|names)\//,
@@ -27,11 +27,8 @@ const HOMONYMS = [
  */
 export function namedKinds(root) {
   const files = ['kernel/src', 'core/src']
-    .flatMap((dir) =>
-      readdirSync(join(root, 'crates', dir), { recursive: true, encoding: 'utf8' }).map((file) => `${dir}/${file}`),
-    )
-    .map((file) => file.replaceAll('\\', '/'))
-    .filter((file) => file.endsWith('.rs') && !UNCHECKED.test(file))
+    .flatMap((dir) => sourcesIn(join(root, 'crates', dir)).map((file) => `${dir}/${file}`))
+    .filter((file) => !UNCHECKED.test(file))
   const read = (/** @type {string} */ file) => readFileSync(join(root, 'crates', file), 'utf8')
   const declared = files.filter((file) => file.includes('/kinds/')).map(read)
   const keys = [...declared.join('').matchAll(/KindInfo \{\s*key: "([\w-]+)"/g)].map(([, key]) => String(key))

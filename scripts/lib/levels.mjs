@@ -72,13 +72,21 @@ function clientTargets(file, text) {
 }
 
 /**
+ * The source files under a folder, by their paths in it.
+ * @param {string} dir
+ */
+export function sourcesIn(dir) {
+  const listed = readdirSync(dir, { recursive: true, encoding: 'utf8' })
+  return listed.filter((file) => /\.(rs|tsx?)$/.test(file)).map((file) => file.replaceAll('\\', '/'))
+}
+
+/**
  * @param {string} root
  * @param {Area} area
  * @returns {Import[]}
  */
 function importsIn(root, { dir, nested = [] }) {
-  const listed = readdirSync(join(root, dir), { recursive: true, encoding: 'utf8' })
-  const files = listed.filter((file) => /\.(rs|tsx?)$/.test(file)).map((file) => file.replaceAll('\\', '/'))
+  const files = sourcesIn(join(root, dir))
   const read = (/** @type {string} */ file) => readFileSync(join(root, dir, file), 'utf8')
   const moduleOf = (/** @type {string} */ path) => {
     const parts = path.replace(/\.\w+$/, '').split('/')

@@ -23,7 +23,7 @@ pub const APPROVAL: KindId = KindId(&KindInfo {
 /// Off means that it asks. Where nobody has said, that goes by the server's own warning.
 pub fn decide(at: &Resolver, server: &str, is_cautious: bool, tool: &KnownTool) -> Decision {
     let default = if is_cautious && tool.hints.is_destructive() { State::Off } else { State::On };
-    at.decide(APPROVAL, &format!("{server}/{}", tool.name), default)
+    at.decide(APPROVAL, &tool.id(server), default)
 }
 
 impl KnownServer {
@@ -142,7 +142,7 @@ pub fn set_read_only(tx: &mut Tx, ServerReadOnly { name, layer, read_only }: Ser
             "“{name}”没有已知的只读工具。请先测试该服务器，或逐个开关它的工具。"
         );
     };
-    let (id, rest) = (|tool: &KnownTool| format!("{name}/{}", tool.name), format!("{name}/{EVERYTHING}"));
+    let (id, rest) = (|tool: &KnownTool| tool.id(&name), format!("{name}/{EVERYTHING}"));
     lock::require_unlocked(tx, &at.layer)?;
     Layer::edit(tx, &(&at.layer).into(), |layer| {
         for tool in server.tools.iter() {

@@ -125,7 +125,7 @@ pub fn call_tool(call: &Call, ServerToolCall { name, tool, arguments, layer }: S
 }
 
 fn hold_to_agent(view: &View, session: &str, entry: &Entry, at: &Resolver, tool: &KnownTool) -> Result<()> {
-    let (id, host_name) = (format!("{}/{}", entry.name, tool.name), &tool.host_name);
+    let (id, host_name) = (tool.id(&entry.name), &tool.host_name);
     let is_off = tool_decision(at, &entry.name, &entry.decide(at), tool).state == State::Off;
     if is_off || !Audience::load(view, session)?.permits(host_name) {
         return Err(off_for_agent(&id));

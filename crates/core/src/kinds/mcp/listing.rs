@@ -163,7 +163,7 @@ pub fn tools(view: &View, ServerToolList { name, layer, paging }: ServerToolList
         asks: approval(tool).state == State::Off,
         approval: Rule::of(&approval(tool)),
         only_reads: tool.hints.is_read_only(),
-        id: format!("{name}/{}", tool.name),
+        id: tool.id(&name),
         decision: tool_decision(&resolver, &name, &of_server, tool),
         tool: tool.clone(),
     };
